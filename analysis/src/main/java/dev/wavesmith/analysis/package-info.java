@@ -1,0 +1,2 @@
+/** Control flow, wait counters and hazards of machine code. */
+package dev.wavesmith.analysis;

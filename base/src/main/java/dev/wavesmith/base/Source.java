@@ -1,0 +1,77 @@
+package dev.wavesmith.base;
+
+import dev.wavesmith.base.Diagnostic.Severity;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one input. A position in it is a byte offset; lines are only counted when a diagnostic needs them. */
+public final class Source {
+    /** A longer line is generated or binary, and quoting it would bury the message. */
+    private static final int LONGEST_QUOTED_LINE = 1000;
+
+    private final String name;
+    private final byte[] bytes;
+    private volatile int @Nullable [] lineStarts;
+
+    /** Keeps {@code bytes} without copying them. */
+    public Source(String name, byte[] bytes) {
+        this.name = name;
+        this.bytes = bytes;
+    }
+
+    public static Source of(String name, String text) {
+        return new Source(name, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** The line, counted from 1, that holds this offset. */
+    public int lineOf(int offset) {
+        int found = Arrays.binarySearch(lineStarts(), offset);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    /** A diagnostic at this offset, or about the whole file when the offset is negative. */
+    public Diagnostic diagnostic(Severity severity, int offset, String message) {
+        if (offset < 0) {
+            return new Diagnostic(severity, name, 0, 0, message, "");
+        }
+        int line = lineOf(offset);
+        int start = lineStarts()[line - 1];
+        int end = start;
+        while (end < bytes.length && bytes[end] != '\n' && bytes[end] != '\r') {
+            end++;
+        }
+        String text =
+                end - start > LONGEST_QUOTED_LINE ? "" : new String(bytes, start, end - start, StandardCharsets.UTF_8);
+        return new Diagnostic(severity, name, line, offset - start + 1, message, text);
+    }
+
+    /** An exception to throw for an error at this offset. */
+    public InputException error(int offset, String message) {
+        return new InputException(diagnostic(Severity.ERROR, offset, message));
+    }
+
+    private int[] lineStarts() {
+        int[] starts = lineStarts;
+        if (starts == null) {
+            IntList found = new IntList();
+            found.add(0);
+            for (int i = 0; i < bytes.length; i++) {
+                if (bytes[i] == '\n') {
+                    found.add(i + 1);
+                }
+            }
+            starts = found.toArray();
+            lineStarts = starts;
+        }
+        return starts;
+    }
+}

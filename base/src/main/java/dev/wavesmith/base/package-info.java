@@ -1,0 +1,2 @@
+/** Source positions, diagnostics and byte buffers. */
+package dev.wavesmith.base;

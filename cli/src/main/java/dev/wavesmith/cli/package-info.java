@@ -1,0 +1,2 @@
+/** The commands and the persistent worker. */
+package dev.wavesmith.cli;

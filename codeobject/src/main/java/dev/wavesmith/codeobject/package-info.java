@@ -1,0 +1,2 @@
+/** ELF, kernel descriptors, metadata and linking. */
+package dev.wavesmith.codeobject;

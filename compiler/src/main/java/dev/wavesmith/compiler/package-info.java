@@ -1,0 +1,2 @@
+/** LLVM IR to machine code. */
+package dev.wavesmith.compiler;

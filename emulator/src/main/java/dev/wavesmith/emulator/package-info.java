@@ -1,0 +1,2 @@
+/** Runs code objects on the CPU. */
+package dev.wavesmith.emulator;

@@ -1,0 +1,2 @@
+/** Checks text against FileCheck directives. */
+package dev.wavesmith.filecheck;

@@ -1,0 +1,2 @@
+/** LLVM IR: model, readers, printer and verifier. */
+package dev.wavesmith.ir;

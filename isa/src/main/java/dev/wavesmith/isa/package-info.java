@@ -1,0 +1,2 @@
+/** Processors, formats and instructions: encode, decode, print. */
+package dev.wavesmith.isa;
