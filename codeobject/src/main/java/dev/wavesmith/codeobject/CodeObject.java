@@ -1,0 +1,195 @@
+package dev.wavesmith.codeobject;
+
+import dev.wavesmith.codeobject.ElfFile.Note;
+import dev.wavesmith.codeobject.ElfFile.Relocation;
+import dev.wavesmith.codeobject.ElfFile.Section;
+import dev.wavesmith.codeobject.ElfFile.Segment;
+import dev.wavesmith.codeobject.ElfFile.Symbol;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An AMDGPU ELF file, relocatable or linked, seen as kernels with their descriptors and metadata. */
+public final class CodeObject {
+    /** The most memory that {@link #load} sets aside for a code object's segments. */
+    public static final int LARGEST_IMAGE = 1 << 30;
+
+    /** What a kernel's name gains to name its descriptor. */
+    public static final String DESCRIPTOR_SUFFIX = ".kd";
+
+    /**
+     * One kernel.
+     *
+     * @param descriptorAddress relative to the load address; in a relocatable object, to the section
+     */
+    public record Kernel(
+            String name, long descriptorAddress, KernelDescriptor descriptor, @Nullable KernelMetadata metadata) {
+        /** The first instruction, relative to the load address. Only a linked code object knows it. */
+        public long entryAddress() {
+            return descriptorAddress + descriptor.entryOffset();
+        }
+    }
+
+    private final ElfFile elf;
+
+    private CodeObject(ElfFile elf) {
+        if (elf.machine() != Elf.EM_AMDGPU) {
+            throw elf.error("not an AMD GPU code object: its ELF machine is " + elf.machine());
+        }
+        this.elf = elf;
+    }
+
+    /** Reads a code object; {@code name} is for messages. Any method may find a fault and throw InputException. */
+    public static CodeObject read(String name, byte[] bytes) {
+        return new CodeObject(ElfFile.read(name, bytes));
+    }
+
+    public static CodeObject read(String name, ByteBuffer bytes) {
+        return new CodeObject(ElfFile.read(name, bytes));
+    }
+
+    public ElfFile elf() {
+        return elf;
+    }
+
+    public boolean isLinked() {
+        return elf.type() != Elf.ET_REL;
+    }
+
+    /** The HSA code object version, from 2 on; 0 for PAL, Mesa and files with no OS. */
+    public int version() {
+        return elf.osAbi() == Elf.OSABI_HSA ? elf.abiVersion() + 2 : 0;
+    }
+
+    /** The trees of all metadata notes. A code object linked from several objects has one from each. */
+    public List<Metadata> metadata() {
+        List<Metadata> trees = new ArrayList<>();
+        for (Note note : elf.notes()) {
+            if (note.type() == Elf.NT_AMDGPU_METADATA && note.owner().equals("AMDGPU")) {
+                try {
+                    trees.add(Metadata.fromMessagePack(note.description()));
+                } catch (IllegalArgumentException malformed) {
+                    throw elf.error("cannot read the metadata: " + malformed.getMessage());
+                }
+            }
+        }
+        return trees;
+    }
+
+    /** Every kernel that has a descriptor, in the order of the symbol table. */
+    public List<Kernel> kernels() {
+        Map<String, KernelMetadata> described = new HashMap<>();
+        for (Metadata tree : metadata()) {
+            for (Metadata item : tree instanceof Metadata.Mapping root ? root.list("amdhsa.kernels") : List.<Metadata>of()) {
+                if (item instanceof Metadata.Mapping kernel) {
+                    described.put(kernel.text(".symbol"), new KernelMetadata(kernel));
+                }
+            }
+        }
+        List<Kernel> kernels = new ArrayList<>();
+        for (Symbol symbol : elf.symbols()) {
+            String name = symbol.name();
+            if (name.endsWith(DESCRIPTOR_SUFFIX) && symbol.isInSection() && symbol.type() == Elf.STT_OBJECT) {
+                String kernelName = name.substring(0, name.length() - DESCRIPTOR_SUFFIX.length());
+                kernels.add(new Kernel(kernelName, symbol.value(), descriptorAt(symbol), described.get(name)));
+            }
+        }
+        return kernels;
+    }
+
+    /** The kernel with this symbol name or this name in the metadata, if any. */
+    public @Nullable Kernel kernel(String name) {
+        Kernel byMetadata = null;
+        for (Kernel kernel : kernels()) {
+            if (kernel.name.equals(name)) {
+                return kernel;
+            }
+            if (kernel.metadata != null && kernel.metadata.name().equals(name)) {
+                byMetadata = kernel;
+            }
+        }
+        return byMetadata;
+    }
+
+    /**
+     * The memory image of a linked code object, as a loader would place it at {@code base}: element {@code i} is the
+     * byte at address {@code base + i}, with the dynamic relocations applied.
+     */
+    public byte[] load(long base) {
+        if (!isLinked()) {
+            throw elf.error("a relocatable object cannot be loaded; link it first");
+        }
+        long end = 0;
+        for (Segment segment : elf.segments()) {
+            if (segment.type() == Elf.PT_LOAD) {
+                if (segment.address() < 0 || segment.memorySize() > LARGEST_IMAGE - segment.address()) {
+                    throw elf.error("the segments span more than " + LARGEST_IMAGE + " bytes");
+                }
+                end = Math.max(end, segment.address() + segment.memorySize());
+            }
+        }
+        byte[] image = new byte[(int) end];
+        for (Segment segment : elf.segments()) {
+            if (segment.type() == Elf.PT_LOAD && segment.fileSize() > 0) {
+                elf.view(segment.offset(), segment.fileSize())
+                        .get(image, (int) segment.address(), (int) segment.fileSize());
+            }
+        }
+        for (Section table : elf.sections()) {
+            if (table.isRelocationTable() && table.isAllocated()) {
+                relocate(image, base, table);
+            }
+        }
+        return image;
+    }
+
+    private void relocate(byte[] image, long base, Section table) {
+        List<Symbol> symbols = table.link() == 0 ? List.of() : elf.symbols(elf.section(table.link()));
+        for (Relocation relocation : elf.relocations(table)) {
+            RelocationType type = RelocationType.of(relocation.type());
+            if (type == null || type.usesGlobalOffsetTable()) {
+                throw elf.error("unsupported dynamic relocation of type " + relocation.type());
+            }
+            if (relocation.offset() < 0 || relocation.offset() > image.length - type.size()) {
+                throw elf.error("a dynamic relocation lies outside the loaded segments");
+            }
+            long symbol = 0;
+            if (type == RelocationType.RELATIVE64) {
+                symbol = base;
+            } else if (relocation.symbolIndex() != 0) {
+                if (relocation.symbolIndex() >= symbols.size()) {
+                    throw elf.error("a dynamic relocation refers to a symbol that does not exist");
+                }
+                symbol = addressOf(symbols.get(relocation.symbolIndex()), base);
+            }
+            long value = type.compute(symbol + relocation.addend(), base + relocation.offset());
+            type.store(image, (int) relocation.offset(), value);
+        }
+    }
+
+    private long addressOf(Symbol symbol, long base) {
+        if (symbol.isInSection()) {
+            return base + symbol.value();
+        }
+        if (symbol.section() == Elf.SHN_ABS) {
+            return symbol.value();
+        }
+        if (symbol.binding() == Elf.STB_WEAK) {
+            return 0;
+        }
+        throw elf.error("undefined symbol '" + symbol.name() + "'");
+    }
+
+    private KernelDescriptor descriptorAt(Symbol symbol) {
+        Section section = elf.section(symbol.section());
+        ByteBuffer bytes = elf.view(section);
+        long offset = symbol.value() - (isLinked() ? section.address() : 0);
+        if (offset < 0 || offset > bytes.limit() - KernelDescriptor.SIZE) {
+            throw elf.error("the kernel descriptor " + symbol.name() + " lies outside its section");
+        }
+        return KernelDescriptor.decode(bytes, (int) offset);
+    }
+}
