@@ -1,0 +1,49 @@
+package dev.wavesmith.cli;
+
+import dev.wavesmith.cli.frame.Command;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The table of commands. Classes are named by strings so that a run loads only the one in hand. */
+final class Commands {
+    /** A command's name, its class in the package {@code commands}, and its line in the overall help. */
+    record Entry(String name, String className, String summary) {
+        Command create() {
+            try {
+                return Class.forName("dev.wavesmith.cli.commands." + className)
+                        .asSubclass(Command.class)
+                        .getConstructor()
+                        .newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("cannot load " + className, e);
+            }
+        }
+    }
+
+    private static final Entry[] TABLE = {
+        // Compiling.
+
+        // Assembling and reading objects.
+
+        // Running.
+
+        // Checking machine code.
+
+        // Checking text.
+    };
+
+    private Commands() {}
+
+    static List<Entry> all() {
+        return List.of(TABLE);
+    }
+
+    static @Nullable Entry find(String name) {
+        for (Entry entry : TABLE) {
+            if (entry.name.equals(name)) {
+                return entry;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.wavesmith.cli;
+
+import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.cli.worker.Worker;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.util.List;
+
+/** The entry point of {@code wavesmith}. */
+public final class Main {
+    /** Parsers and graph walks recurse. Only the pages of a stack that are touched cost memory. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Context context = new Context(
+                new FileInputStream(FileDescriptor.in),
+                new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
+                new FileOutputStream(FileDescriptor.err),
+                System.getenv());
+        List<String> words = List.of(args);
+        // A class rather than a lambda, whose bootstrap would lengthen every cold start.
+        Runnable process = new Runnable() {
+            @Override
+            public void run() {
+                boolean worker = words.contains(Worker.FLAG);
+                System.exit(worker ? serve(context) : Main.run(words, context));
+            }
+        };
+        new Thread(null, process, "wavesmith", STACK_BYTES).start();
+    }
+
+    /** Runs one command line on the calling thread and returns its exit status. It throws nothing. */
+    public static int run(List<String> words, Context context) {
+        return new Dispatcher(context).run(words);
+    }
+
+    private static int serve(Context context) {
+        try {
+            new Worker(context, System.getenv(), Main::run).serve();
+            return 0;
+        } catch (RuntimeException | Error failure) {
+            return new Dispatcher(context).fail(failure);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.wavesmith.cli.frame;
+
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.base.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The world as one invocation sees it. Commands use this and never {@code System}, so that they run alike in a process
+ * of their own, in the worker and in tests. A file that cannot be read or written throws an {@code InputException}.
+ */
+public final class Context {
+    private static final String STANDARD_INPUT = "<stdin>";
+
+    private final InputStream in;
+    private final Output out;
+    private final Output err;
+    private final Map<String, String> environment;
+
+    public Context(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
+        this.in = in;
+        this.out = new Output(out, "standard output");
+        this.err = new Output(err, "standard error");
+        this.environment = environment;
+    }
+
+    public InputStream in() {
+        return in;
+    }
+
+    public Output out() {
+        return out;
+    }
+
+    /** Standard error, after flushing standard output so that the two keep their order on a terminal. */
+    public Output err() {
+        out.flush();
+        return err;
+    }
+
+    public @Nullable String environment(String name) {
+        return environment.get(name);
+    }
+
+    /** Reads a file, or standard input for {@code -}. */
+    public Source read(String path) {
+        if (!path.equals("-")) {
+            return new Source(path, FileAccess.read(path));
+        }
+        try {
+            return new Source(STANDARD_INPUT, FileAccess.readAll(in, in.available()));
+        } catch (IOException e) {
+            throw FileAccess.failure(STANDARD_INPUT, "cannot read", e);
+        }
+    }
+
+    /** Writes a whole file atomically, or to standard output for {@code -}. */
+    public void write(String path, ByteSink contents) {
+        write(path, contents.array(), contents.size());
+    }
+
+    public void write(String path, byte[] contents) {
+        write(path, contents, contents.length);
+    }
+
+    private void write(String path, byte[] contents, int length) {
+        if (path.equals("-")) {
+            out.write(contents, 0, length);
+        } else {
+            FileAccess.write(path, contents, length);
+        }
+    }
+
+    /** Prints a diagnostic on standard error. */
+    public void report(Diagnostic diagnostic) {
+        err().print(diagnostic.render());
+    }
+
+    public void report(List<Diagnostic> diagnostics) {
+        for (Diagnostic diagnostic : diagnostics) {
+            report(diagnostic);
+        }
+    }
+}

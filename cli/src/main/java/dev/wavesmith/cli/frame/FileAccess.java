@@ -1,0 +1,116 @@
+package dev.wavesmith.cli.frame;
+
+import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.base.InputException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+
+/** Reads and writes whole files. It keeps to {@code java.io}, whose classes a cold JVM has already loaded. */
+final class FileAccess {
+    private static final int LARGEST_FILE = Integer.MAX_VALUE - 16;
+    private static final int LARGEST_READ = 1 << 18;
+
+    private FileAccess() {}
+
+    static byte[] read(String path) {
+        try (InputStream stream = new FileInputStream(path)) {
+            return readAll(stream, new File(path).length());
+        } catch (IOException e) {
+            throw failure(path, "cannot read", e);
+        }
+    }
+
+    /** Reads to the end, without a copy when the stream holds just {@code expectedSize} bytes. */
+    static byte[] readAll(InputStream stream, long expectedSize) throws IOException {
+        if (expectedSize > LARGEST_FILE) {
+            throw new IOException("larger than 2 GiB");
+        }
+        byte[] bytes = new byte[(int) expectedSize];
+        int size = 0;
+        while (true) {
+            if (size == bytes.length) {
+                int next = stream.read();
+                if (next < 0) {
+                    return bytes;
+                }
+                if (size == LARGEST_FILE) {
+                    throw new IOException("larger than 2 GiB");
+                }
+                bytes = Arrays.copyOf(bytes, (int) Math.min(LARGEST_FILE, Math.max(1 << 16, 2L * size)));
+                bytes[size++] = (byte) next;
+                continue;
+            }
+            int count = stream.read(bytes, size, Math.min(LARGEST_READ, bytes.length - size));
+            if (count < 0) {
+                return Arrays.copyOf(bytes, size);
+            }
+            size += count;
+        }
+    }
+
+    /** Replaces a regular file in one step, so that a failure leaves the old one whole; writes through to others. */
+    static void write(String path, byte[] bytes, int length) {
+        File file = new File(path);
+        try {
+            if (path.isEmpty() || path.endsWith("/") || isDescriptor(path) || (file.exists() && !file.isFile())) {
+                try (OutputStream stream = new FileOutputStream(path, true)) {
+                    Output.writeInPieces(stream, bytes, 0, length);
+                }
+            } else {
+                // The canonical name, so that a symbolic link stays one.
+                replace(file.getCanonicalFile(), bytes, length);
+            }
+        } catch (IOException e) {
+            throw failure(path, "cannot write", e);
+        }
+    }
+
+    /** Such a name may lead to a regular file, but whoever opened that file would not see its replacement. */
+    private static boolean isDescriptor(String path) {
+        return path.startsWith("/dev/std") || path.startsWith("/dev/fd/") || path.startsWith("/proc/");
+    }
+
+    private static void replace(File file, byte[] bytes, int length) throws IOException {
+        File temporary;
+        do {
+            temporary = new File(file.getParentFile(), ".wavesmith-" + Long.toHexString(System.nanoTime()));
+        } while (!temporary.createNewFile());
+        boolean renamed = false;
+        try {
+            try (OutputStream stream = new FileOutputStream(temporary, true)) {
+                Output.writeInPieces(stream, bytes, 0, length);
+            }
+            if (!temporary.renameTo(file)) {
+                // Windows renames over an existing file only this way, and only this way gives a reason.
+                Files.move(temporary.toPath(), file.toPath(), StandardCopyOption.ATOMIC_MOVE);
+            }
+            renamed = true;
+        } finally {
+            if (!renamed) {
+                temporary.delete();
+            }
+        }
+    }
+
+    static InputException failure(String path, String action, IOException cause) {
+        return new InputException(Diagnostic.error(path, action + ": " + reason(cause)));
+    }
+
+    /** The operating system's words, without the file name that Java puts around them. */
+    static String reason(IOException cause) {
+        String message = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
+        if (message == null) {
+            return cause.getClass().getSimpleName();
+        }
+        int open = message.lastIndexOf(" (");
+        return open >= 0 && message.endsWith(")") ? message.substring(open + 2, message.length() - 1) : message;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.wavesmith.cli.frame;
+
+import dev.wavesmith.base.ByteSink;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+
+/** Standard output or standard error. Unlike a {@code PrintStream}, it stops the command when a write fails. */
+public final class Output extends OutputStream {
+    /** Thrown when the reader of a pipe has gone, which ends a command without a message. */
+    public static final class ClosedException extends RuntimeException {
+        ClosedException() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The JDK copies each write to native memory, so a huge one goes in pieces. */
+    static final int LARGEST_WRITE = 1 << 18;
+
+    private final OutputStream stream;
+    private final String name;
+
+    Output(OutputStream stream, String name) {
+        this.stream = stream;
+        this.name = name;
+    }
+
+    public void print(String text) {
+        write(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public void println(String line) {
+        print(line + "\n");
+    }
+
+    public void write(ByteSink bytes) {
+        write(bytes.array(), 0, bytes.size());
+    }
+
+    @Override
+    public void write(int value) {
+        write(new byte[] {(byte) value});
+    }
+
+    @Override
+    public void write(byte[] bytes) {
+        write(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        try {
+            writeInPieces(stream, bytes, offset, length);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void flush() {
+        try {
+            stream.flush();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    static void writeInPieces(OutputStream stream, byte[] bytes, int offset, int length) throws IOException {
+        for (int done = 0; done < length; done += Math.min(LARGEST_WRITE, length - done)) {
+            stream.write(bytes, offset + done, Math.min(LARGEST_WRITE, length - done));
+        }
+    }
+
+    private RuntimeException failure(IOException cause) {
+        String reason = FileAccess.reason(cause);
+        return reason.contains("pipe")
+                ? new ClosedException()
+                : new CommandException("cannot write to " + name + ": " + reason);
+    }
+}
