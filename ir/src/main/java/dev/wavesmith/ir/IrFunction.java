@@ -1,0 +1,135 @@
+package dev.wavesmith.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function, defined or declared. */
+public final class IrFunction extends GlobalValue {
+    private final IrModule module;
+    private final IrArgument[] arguments;
+    private final List<IrBlock> blocks = new ArrayList<>();
+    private final @Nullable String intrinsic;
+    private CallingConvention convention = CallingConvention.C;
+    private AttributeList attributes = AttributeList.NONE;
+    private int valueCount;
+    private int blockCount;
+    /** One bit per opcode; see {@link #mayContain}. */
+    private long opcodesSeen;
+
+    /** A declaration, not yet added to the module. */
+    public IrFunction(IrModule module, String name, IrType functionType, int addressSpace) {
+        super(name, module.types().pointer(addressSpace), functionType);
+        this.module = module;
+        intrinsic = name.startsWith("llvm.") ? IntrinsicNames.baseName(name) : null;
+        arguments = new IrArgument[functionType.parameterCount()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = new IrArgument(this, i, functionType.parameter(i));
+        }
+        valueCount = arguments.length;
+    }
+
+    public IrModule module() {
+        return module;
+    }
+
+    /** An intrinsic's name without type suffixes, such as {@code llvm.fma}; null for other functions. */
+    public @Nullable String intrinsic() {
+        return intrinsic;
+    }
+
+    @Override
+    public boolean isDeclaration() {
+        return blocks.isEmpty();
+    }
+
+    public IrType returnType() {
+        return valueType.returnType();
+    }
+
+    public int argumentCount() {
+        return arguments.length;
+    }
+
+    public IrArgument argument(int index) {
+        return arguments[index];
+    }
+
+    public CallingConvention convention() {
+        return convention;
+    }
+
+    public void setConvention(CallingConvention convention) {
+        this.convention = convention;
+    }
+
+    /** The function's own attributes, without those of its parameters and result. */
+    public Attributes attributes() {
+        return attributes.function();
+    }
+
+    public AttributeList attributeList() {
+        return attributes;
+    }
+
+    public void setAttributeList(AttributeList attributes) {
+        this.attributes = attributes;
+    }
+
+    /** The live list of blocks, the entry first. Passes may reorder it and remove from it. */
+    public List<IrBlock> blocks() {
+        return blocks;
+    }
+
+    public IrBlock entry() {
+        return blocks.get(0);
+    }
+
+    /** A new empty block at the end of the function. */
+    public IrBlock addBlock() {
+        IrBlock block = newBlock();
+        blocks.add(block);
+        return block;
+    }
+
+    /** A new empty block, which the caller places in {@link #blocks}. */
+    public IrBlock newBlock() {
+        return new IrBlock(this, blockCount++);
+    }
+
+    /** A bound on the ids of arguments and instructions. */
+    public int valueCount() {
+        return valueCount;
+    }
+
+    /** A bound on the ids of blocks. */
+    public int blockCount() {
+        return blockCount;
+    }
+
+    /** False only if no instruction has this opcode; lets a pass skip the function without a scan. */
+    public boolean mayContain(IrOpcode opcode) {
+        return (opcodesSeen >>> opcode.ordinal() & 1) != 0;
+    }
+
+    void register(IrInstruction instruction) {
+        if (instruction.id < 0) {
+            instruction.id = valueCount++;
+        }
+        opcodesSeen |= 1L << instruction.opcode().ordinal();
+    }
+
+    /** Makes the ids of blocks and values dense, in the order of the text. */
+    public void renumber() {
+        valueCount = arguments.length;
+        blockCount = 0;
+        opcodesSeen = 0;
+        for (IrBlock block : blocks) {
+            block.id = blockCount++;
+            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                instruction.id = -1;
+                register(instruction);
+            }
+        }
+    }
+}

@@ -1,0 +1,332 @@
+package dev.wavesmith.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type. Types from one {@link TypeTable} compare with {@code ==}. Sizes and alignments are AMDGPU's: as in llc, the
+ * target's data layout overrides the one that a module states.
+ */
+public final class IrType {
+    /** The families of types. */
+    public enum Kind {
+        VOID, LABEL, METADATA, TOKEN, INTEGER, HALF, BFLOAT, FLOAT, DOUBLE, FP128, X86_FP80, PPC_FP128, POINTER, VECTOR,
+        ARRAY, STRUCT, FUNCTION,
+        /** {@code target("name", ...)}. */
+        TARGET
+    }
+
+    private static final IrType[] NO_MEMBERS = {};
+
+    public static final IrType VOID = new IrType(Kind.VOID, 0, "void");
+    public static final IrType LABEL = new IrType(Kind.LABEL, 0, "label");
+    public static final IrType METADATA = new IrType(Kind.METADATA, 0, "metadata");
+    public static final IrType TOKEN = new IrType(Kind.TOKEN, 0, "token");
+    public static final IrType HALF = new IrType(Kind.HALF, 16, "half");
+    public static final IrType BFLOAT = new IrType(Kind.BFLOAT, 16, "bfloat");
+    public static final IrType FLOAT = new IrType(Kind.FLOAT, 32, "float");
+    public static final IrType DOUBLE = new IrType(Kind.DOUBLE, 64, "double");
+    public static final IrType FP128 = new IrType(Kind.FP128, 128, "fp128");
+    public static final IrType X86_FP80 = new IrType(Kind.X86_FP80, 80, "x86_fp80");
+    public static final IrType PPC_FP128 = new IrType(Kind.PPC_FP128, 128, "ppc_fp128");
+    public static final IrType I1 = newInteger(1);
+    public static final IrType I8 = newInteger(8);
+    public static final IrType I16 = newInteger(16);
+    public static final IrType I32 = newInteger(32);
+    public static final IrType I64 = newInteger(64);
+    /** The flat pointer; {@link TypeTable#pointer} gives the others. */
+    public static final IrType PTR = newPointer(0);
+
+    private final Kind kind;
+    private final @Nullable String name;
+    /** An element count, or a pointer's address space. */
+    private final long count;
+    private final @Nullable IrType element;
+    private IrType[] members = NO_MEMBERS;
+    /** Packed for a struct, variadic for a function. */
+    private boolean variant;
+    private boolean opaque;
+    private final int scalarBits;
+
+    // Aggregates are laid out on first use, since a named struct may get its body after it is mentioned.
+    private long size = -1;
+    private int alignment;
+    private long @Nullable [] offsets;
+
+    private IrType(Kind kind, int bits, @Nullable String name) {
+        this(kind, bits, name, 0, null);
+    }
+
+    private IrType(Kind kind, int scalarBits, @Nullable String name, long count, @Nullable IrType element) {
+        this.kind = kind;
+        this.scalarBits = scalarBits;
+        this.name = name;
+        this.count = count;
+        this.element = element;
+        if (kind != Kind.ARRAY && kind != Kind.STRUCT) {
+            long bytes = (bits() + 7) / 8;
+            int natural = bytes <= 1 ? 1 : (int) Math.min(Long.highestOneBit(bytes - 1) * 2, 1 << 30);
+            alignment = kind == Kind.INTEGER ? Math.min(natural, 8) : natural;
+            size = (bytes + alignment - 1) & -alignment;
+        }
+    }
+
+    static IrType newInteger(int bits) {
+        return new IrType(Kind.INTEGER, bits, null);
+    }
+
+    static IrType newPointer(int addressSpace) {
+        return new IrType(Kind.POINTER, AddressSpace.pointerBits(addressSpace), null, addressSpace, null);
+    }
+
+    static IrType newSequence(Kind kind, IrType element, long count) {
+        return new IrType(kind, kind == Kind.VECTOR ? element.scalarBits : 0, null, count, element);
+    }
+
+    static IrType newComposite(Kind kind, @Nullable IrType result, IrType[] members, boolean variant) {
+        IrType type = new IrType(kind, 0, null, 0, result);
+        type.members = members;
+        type.variant = variant;
+        return type;
+    }
+
+    static IrType newNamedStruct(String name) {
+        IrType type = new IrType(Kind.STRUCT, 0, name);
+        type.opaque = true;
+        return type;
+    }
+
+    static IrType newTarget(String spelling) {
+        // A named barrier, the only target type that AMDGPU stores, takes 16 bytes.
+        return new IrType(Kind.TARGET, 128, spelling);
+    }
+
+    /** Defines a named struct, which is opaque until then. */
+    public void setBody(IrType[] fields, boolean packed) {
+        members = fields;
+        variant = packed;
+        opaque = false;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public boolean isVoid() {
+        return this == VOID;
+    }
+
+    public boolean isInteger() {
+        return kind == Kind.INTEGER;
+    }
+
+    /** Whether this is a scalar of any floating-point format. */
+    public boolean isFloatingPoint() {
+        return kind.ordinal() >= Kind.HALF.ordinal() && kind.ordinal() <= Kind.PPC_FP128.ordinal();
+    }
+
+    public boolean isPointer() {
+        return kind == Kind.POINTER;
+    }
+
+    public boolean isVector() {
+        return kind == Kind.VECTOR;
+    }
+
+    public boolean isArray() {
+        return kind == Kind.ARRAY;
+    }
+
+    public boolean isStruct() {
+        return kind == Kind.STRUCT;
+    }
+
+    public boolean isFunction() {
+        return kind == Kind.FUNCTION;
+    }
+
+    /** Whether this is an array or a struct. */
+    public boolean isAggregate() {
+        return kind == Kind.ARRAY || kind == Kind.STRUCT;
+    }
+
+    /** Whether values of this type can be in memory. */
+    public boolean isSized() {
+        if (!isAggregate()) {
+            return scalarBits != 0;
+        }
+        return size >= 0 || layOut();
+    }
+
+    /** A vector's element, or else this type. */
+    public IrType scalar() {
+        return kind == Kind.VECTOR ? element() : this;
+    }
+
+    /** The width of a scalar, pointers included, or of a whole vector; 0 for other types. */
+    public long bits() {
+        return kind == Kind.VECTOR ? scalarBits * count : scalarBits;
+    }
+
+    /** The width of a scalar, or of one element of a vector. */
+    public int scalarBits() {
+        return scalarBits;
+    }
+
+    /** The address space of a pointer or of a vector of pointers. */
+    public int addressSpace() {
+        return (int) scalar().count;
+    }
+
+    /** The element of a vector or array. */
+    public IrType element() {
+        return requireNonNull(element);
+    }
+
+    /** The number of elements or fields, at most {@code Integer.MAX_VALUE}; 1 for a scalar. */
+    public int count() {
+        return (int) Math.min(longCount(), Integer.MAX_VALUE);
+    }
+
+    public long longCount() {
+        return switch (kind) {
+            case VECTOR, ARRAY -> count;
+            case STRUCT -> members.length;
+            default -> 1;
+        };
+    }
+
+    /** The type of a struct's field, or of any element of an array or vector. */
+    public IrType member(int index) {
+        return kind == Kind.STRUCT ? members[index] : element();
+    }
+
+    /** The byte offset of a struct's field or an array's element. */
+    public long offsetOf(int index) {
+        if (kind != Kind.STRUCT) {
+            return index * element().size();
+        }
+        size();
+        return requireNonNull(offsets)[index];
+    }
+
+    /** The bytes between consecutive values in an array, padding included. */
+    public long size() {
+        if (size < 0 && !layOut()) {
+            throw new IllegalStateException(this + " has no size");
+        }
+        return size;
+    }
+
+    /** The bytes that a store writes. */
+    public long storeSize() {
+        return isAggregate() ? size() : (bits() + 7) / 8;
+    }
+
+    /** The ABI alignment in bytes. */
+    public int alignment() {
+        size();
+        return alignment;
+    }
+
+    private boolean layOut() {
+        if (kind == Kind.ARRAY) {
+            if (!element().isSized()) {
+                return false;
+            }
+            alignment = element().alignment;
+            size = element().size * count & Long.MAX_VALUE;
+            return true;
+        }
+        if (opaque) {
+            return false;
+        }
+        long[] starts = new long[members.length];
+        long end = 0;
+        int widest = 1;
+        for (int i = 0; i < members.length; i++) {
+            if (!members[i].isSized()) {
+                return false;
+            }
+            int align = variant ? 1 : members[i].alignment;
+            starts[i] = (end + align - 1) & -align;
+            end = starts[i] + members[i].size;
+            widest = Math.max(widest, align);
+        }
+        offsets = starts;
+        alignment = widest;
+        size = (end + widest - 1) & -widest & Long.MAX_VALUE;
+        return true;
+    }
+
+    public boolean isPacked() {
+        return kind == Kind.STRUCT && variant;
+    }
+
+    public boolean isOpaque() {
+        return opaque;
+    }
+
+    /** The name of a named struct, without its {@code %}; null for every other type. */
+    public @Nullable String structName() {
+        return kind == Kind.STRUCT ? name : null;
+    }
+
+    public IrType returnType() {
+        return element();
+    }
+
+    public int parameterCount() {
+        return members.length;
+    }
+
+    public IrType parameter(int index) {
+        return members[index];
+    }
+
+    public boolean isVariadic() {
+        return kind == Kind.FUNCTION && variant;
+    }
+
+    /** The type as IR text spells it. */
+    @Override
+    public String toString() {
+        return switch (kind) {
+            case INTEGER -> "i" + scalarBits;
+            case POINTER -> count == 0 ? "ptr" : "ptr addrspace(" + count + ")";
+            case VECTOR -> "<" + count + " x " + element + ">";
+            case ARRAY -> "[" + count + " x " + element + "]";
+            case STRUCT -> name != null ? "%" + Names.quoteIfNeeded(name) : bodyText();
+            case FUNCTION -> element + " (" + memberList() + (!variant ? "" : members.length > 0 ? ", ..." : "...") + ")";
+            default -> requireNonNull(name);
+        };
+    }
+
+    /** A struct's fields as IR text spells them, whether or not it has a name. */
+    public String bodyText() {
+        if (opaque) {
+            return "opaque";
+        }
+        String body = members.length == 0 ? "{}" : "{ " + memberList() + " }";
+        return variant ? "<" + body + ">" : body;
+    }
+
+    private String memberList() {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < members.length; i++) {
+            text.append(i == 0 ? "" : ", ").append(members[i]);
+        }
+        return text.toString();
+    }
+
+    /** Compares the parts of two derived types, which are themselves interned. */
+    boolean hasShape(Kind otherKind, @Nullable IrType otherElement, long otherCount, IrType[] others, boolean flag) {
+        return kind == otherKind
+                && element == otherElement
+                && (kind == Kind.INTEGER ? scalarBits : count) == otherCount
+                && variant == flag
+                && Arrays.equals(members, others);
+    }
+}
