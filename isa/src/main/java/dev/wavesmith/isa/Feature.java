@@ -1,0 +1,102 @@
+package dev.wavesmith.isa;
+
+/**
+ * A property that some processors have. Whether an instruction exists is no feature: ask {@link InstructionSet#find}.
+ */
+public enum Feature {
+    /** Buffer instructions take a 64-bit address in a VGPR pair. */
+    ADDR64,
+    /** Scalar loads take a 32-bit literal offset. */
+    SMRD_LITERAL,
+    /** LDS instructions clamp their address to M0, which must be set first. */
+    LDS_NEEDS_M0,
+    FLAT,
+    /** FLAT instructions take an immediate offset, and their global and scratch forms exist. */
+    FLAT_OFFSETS,
+    /** Scratch instructions may have no address register at all. */
+    SCRATCH_ST_MODE,
+    /** Scratch instructions may have both a VGPR and an SGPR address. */
+    SCRATCH_SVS_MODE,
+    /** The hardware sets up the scratch base. */
+    ARCHITECTED_FLAT_SCRATCH,
+    /** Workgroup ids arrive in TTMP registers. */
+    ARCHITECTED_SGPRS,
+    /** Work-item ids arrive packed in v0. */
+    PACKED_WORKITEM_IDS,
+    KERNARG_PRELOAD,
+    /** The apertures of LDS and scratch can be read as operands. */
+    APERTURE_REGISTERS,
+    NULL_REGISTER,
+    LDS_DIRECT,
+    GDS,
+    IMAGES,
+    /** Image instructions may list their address registers one by one. */
+    NSA,
+    /** 16-bit buffer and image data take a whole register for each component. */
+    UNPACKED_D16,
+    /** 1/(2 pi) is an inline constant. */
+    INV_2PI,
+    INSTS_16_BIT,
+    /** Packed 16-bit arithmetic and {@code op_sel}. */
+    VOP3P,
+    /** VOP3 and VOP3P take a literal, and the constant bus carries two values. */
+    VOP3_LITERAL,
+    LITERAL64,
+    SDWA,
+    /** SDWA takes scalar sources, an output modifier and any compare destination. */
+    SDWA_SCALAR,
+    DPP,
+    DPP8,
+    /** DPP applies to 64-bit operands too, with one kind of control. */
+    DPP_64_BIT,
+    DPP_SCALAR_SRC1,
+    VOPD,
+    /** Short encodings can name either half of the first 128 VGPRs. */
+    HALF_REGISTERS,
+    /** Half registers are written {@code v0.l} and {@code v0.h} unless {@code -real-true16} is given. */
+    TRUE16_BY_DEFAULT,
+    SCALAR_FLOAT,
+    WAVE32,
+    WAVE64,
+    /** Workgroups may spread over a workgroup processor, unless {@code +cumode} is given. */
+    WGP_MODE,
+    /** Stores have a counter of their own. */
+    STORE_COUNTER,
+    /** Each kind of memory access has a counter and a wait instruction of its own. */
+    SPLIT_COUNTERS,
+    /** XNACK can be turned on. */
+    XNACK,
+    /** SRAM ECC can be turned on. */
+    SRAMECC,
+    FAST_FMA_F32,
+    /** Matrix instructions and AGPRs. */
+    MAI,
+    /** VGPR tuples start at an even register. */
+    ALIGNED_VGPRS,
+    /** CDNA 2 and later: VGPRs and AGPRs share one file, and memory instructions take AGPRs. */
+    GFX90A_INSTS,
+    /** CDNA 3 and later. */
+    GFX940_INSTS,
+    /** CDNA 4. */
+    GFX950_INSTS,
+    /** RDNA 2 and later. */
+    GFX10_3_INSTS,
+    /** The VGPR file is half as large again. */
+    LARGE_VGPR_FILE,
+    /** A barrier need not be preceded by a wait for all memory accesses. */
+    BACK_OFF_BARRIER,
+    /** Erratum: a kernel must declare exactly 96 SGPRs. */
+    SGPR_INIT_BUG,
+    /** Erratum: a wave32 kernel must enable at least 16 user and system SGPRs. */
+    USER_SGPR_INIT16_BUG,
+    /** Errata of RDNA 1: its hazards, the branch offset 0x3f, and the ignored offset of FLAT. */
+    GFX10_1_HAZARDS,
+    /** Erratum: a transcendental's result is not interlocked. */
+    TRANS_USE_HAZARD,
+    /** Erratum: the destination of a 64-bit multiply-add must not overlap its sources. */
+    MAD_64_FORWARDING_BUG,
+    /** Erratum: scratch accesses with a negative immediate offset go wrong. */
+    NEGATIVE_SCRATCH_OFFSET_BUG,
+    /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */
+    LDS_MISALIGNED_BUG
+}
