@@ -12,6 +12,11 @@ public final class AggregateConstant extends Constant {
         this.elements = elements;
     }
 
+    /** False while a reader has yet to see the element's definition. */
+    public boolean isResolved(int index) {
+        return elements[index].resolved() instanceof Constant;
+    }
+
     @Override
     public Constant element(int index) {
         return (Constant) elements[index].resolved();

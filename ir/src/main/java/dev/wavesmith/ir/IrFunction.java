@@ -119,13 +119,20 @@ public final class IrFunction extends GlobalValue {
         opcodesSeen |= 1L << instruction.opcode().ordinal();
     }
 
+    /** Makes each block's id its index in {@link #blocks}. */
+    public void renumberBlocks() {
+        blockCount = 0;
+        for (IrBlock block : blocks) {
+            block.id = blockCount++;
+        }
+    }
+
     /** Makes the ids of blocks and values dense, in the order of the text. */
     public void renumber() {
         valueCount = arguments.length;
-        blockCount = 0;
         opcodesSeen = 0;
+        renumberBlocks();
         for (IrBlock block : blocks) {
-            block.id = blockCount++;
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 instruction.id = -1;
                 register(instruction);

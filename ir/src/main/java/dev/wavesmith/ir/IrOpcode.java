@@ -73,6 +73,11 @@ public enum IrOpcode {
         return ordinal() >= TRUNC.ordinal() && ordinal() <= ADDRSPACECAST.ordinal();
     }
 
+    /** Whether this is a load, a store or an atomic update: an instruction with a pointer and an alignment. */
+    public boolean accessesMemory() {
+        return this == LOAD || this == STORE || this == CMPXCHG || this == ATOMICRMW;
+    }
+
     public boolean isCommutative() {
         return this == ADD || this == MUL || this == AND || this == OR || this == XOR || this == FADD || this == FMUL;
     }

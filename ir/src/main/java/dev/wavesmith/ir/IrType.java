@@ -18,6 +18,15 @@ public final class IrType {
         TARGET
     }
 
+    /** How deeply types, constants and metadata may nest, so that code can recurse over them. */
+    public static final int DEEPEST_NESTING = 200;
+
+    /** The widest integer, as in LLVM. */
+    public static final int WIDEST_INTEGER = 1 << 23;
+
+    /** The longest vector; constants hold a vector's elements one by one. */
+    public static final int LONGEST_VECTOR = 1 << 20;
+
     private static final IrType[] NO_MEMBERS = {};
 
     public static final IrType VOID = new IrType(Kind.VOID, 0, "void");
@@ -53,6 +62,7 @@ public final class IrType {
     // Aggregates are laid out on first use, since a named struct may get its body after it is mentioned.
     private long size = -1;
     private int alignment;
+    private int depth;
     private long @Nullable [] offsets;
 
     private IrType(Kind kind, int bits, @Nullable String name) {
@@ -157,7 +167,7 @@ public final class IrType {
         if (!isAggregate()) {
             return scalarBits != 0;
         }
-        return size >= 0 || layOut();
+        return size >= 0 || layOut(0);
     }
 
     /** A vector's element, or else this type. */
@@ -214,7 +224,7 @@ public final class IrType {
 
     /** The bytes between consecutive values in an array, padding included. */
     public long size() {
-        if (size < 0 && !layOut()) {
+        if (size < 0 && !layOut(0)) {
             throw new IllegalStateException(this + " has no size");
         }
         return size;
@@ -231,9 +241,18 @@ public final class IrType {
         return alignment;
     }
 
-    private boolean layOut() {
+    /** Lays out a member. Refusing deep nesting also refuses a struct that contains itself. */
+    private boolean admit(IrType member, int level) {
+        boolean sized = member.isAggregate() ? member.size >= 0 || level < DEEPEST_NESTING && member.layOut(level + 1) : member.scalarBits != 0;
+        if (sized) {
+            depth = Math.max(depth, member.depth + 1);
+        }
+        return sized && depth <= DEEPEST_NESTING;
+    }
+
+    private boolean layOut(int level) {
         if (kind == Kind.ARRAY) {
-            if (!element().isSized()) {
+            if (!admit(element(), level)) {
                 return false;
             }
             alignment = element().alignment;
@@ -247,7 +266,7 @@ public final class IrType {
         long end = 0;
         int widest = 1;
         for (int i = 0; i < members.length; i++) {
-            if (!members[i].isSized()) {
+            if (!admit(members[i], level)) {
                 return false;
             }
             int align = variant ? 1 : members[i].alignment;

@@ -1,0 +1,2 @@
+/** What the readers share. Not part of the API. */
+package dev.wavesmith.ir.support;

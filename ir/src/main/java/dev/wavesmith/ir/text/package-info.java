@@ -1,0 +1,2 @@
+/** The reader and printer of IR text. Not part of the API. */
+package dev.wavesmith.ir.text;
