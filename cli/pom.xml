@@ -87,6 +87,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/wavesmith.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -27,7 +27,8 @@ public final class Main {
             @Override
             public void run() {
                 boolean worker = words.contains(Worker.FLAG);
-                System.exit(worker ? serve(context) : Main.run(words, context));
+                // Everything is flushed, and System.exit would spend milliseconds on starting a logger.
+                Runtime.getRuntime().halt(worker ? serve(context) : Main.run(words, context));
             }
         };
         new Thread(null, process, "wavesmith", STACK_BYTES).start();
