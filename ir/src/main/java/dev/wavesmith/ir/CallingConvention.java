@@ -43,6 +43,10 @@ public enum CallingConvention {
         return keyword;
     }
 
+    public int number() {
+        return number;
+    }
+
     public boolean isKernel() {
         return this == AMDGPU_KERNEL || this == SPIR_KERNEL;
     }
