@@ -27,6 +27,7 @@
     <module>emulator</module>
     <module>filecheck</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

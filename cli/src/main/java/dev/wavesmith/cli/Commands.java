@@ -30,6 +30,7 @@ final class Commands {
         // Checking machine code.
 
         // Checking text.
+        new Entry("filecheck", "FileCheckCommand", "Check text against the directives in a file"),
     };
 
     private Commands() {}

@@ -8,6 +8,7 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.cli.frame.Output;
 import dev.wavesmith.cli.frame.Spelling;
+import dev.wavesmith.cli.frame.Words;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ final class Dispatcher {
 
     int run(List<String> words) {
         try {
-            int status = dispatch(words);
+            int status = dispatch(Words.expandFiles(words, context));
             context.out().flush();
             return status;
         } catch (RuntimeException | Error failure) {
@@ -91,8 +92,8 @@ final class Dispatcher {
             names.add(entry.name());
         }
         String nearest = Spelling.nearest(name, names);
-        throw new CommandException(
-                "unknown command '" + name + "'; " + (nearest == null ? "try --help" : "did you mean '" + nearest + "'?"));
+        throw new CommandException("unknown command '" + name + "'; "
+                + (nearest == null ? "try --help" : "did you mean '" + nearest + "'?"));
     }
 
     private static String overview() {

@@ -6,6 +6,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The entry point of {@code wavesmith}. */
@@ -28,10 +29,14 @@ public final class Main {
             public void run() {
                 boolean worker = words.contains(Worker.FLAG);
                 // Everything is flushed, and System.exit would spend milliseconds on starting a logger.
-                Runtime.getRuntime().halt(worker ? serve(context) : Main.run(words, context));
+                Runtime.getRuntime().halt(worker ? serve(words, context) : Main.run(words, context));
             }
         };
-        new Thread(null, process, "wavesmith", STACK_BYTES).start();
+        newThread(process).start();
+    }
+
+    static Thread newThread(Runnable work) {
+        return new Thread(null, work, "wavesmith", STACK_BYTES);
     }
 
     /** Runs one command line on the calling thread and returns its exit status. It throws nothing. */
@@ -39,9 +44,11 @@ public final class Main {
         return new Dispatcher(context).run(words);
     }
 
-    private static int serve(Context context) {
+    private static int serve(List<String> words, Context context) {
+        List<String> leading = new ArrayList<>(words);
+        leading.remove(Worker.FLAG);
         try {
-            new Worker(context, System.getenv(), Main::run).serve();
+            new Worker(context, leading, Main::run, Main::newThread).serve();
             return 0;
         } catch (RuntimeException | Error failure) {
             return new Dispatcher(context).fail(failure);

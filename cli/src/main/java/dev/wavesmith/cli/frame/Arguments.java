@@ -11,7 +11,16 @@ public final class Arguments {
     private final Map<String, List<String>> values = new HashMap<>();
     private final List<String> operands = new ArrayList<>();
 
-    Arguments() {}
+    private final List<String> words;
+
+    Arguments(List<String> words) {
+        this.words = List.copyOf(words);
+    }
+
+    /** The command line as it was given. */
+    public List<String> words() {
+        return words;
+    }
 
     void declare(String name) {
         values.put(name, new ArrayList<>());

@@ -29,6 +29,11 @@ public final class Context {
         this.environment = environment;
     }
 
+    /** The same environment, with no input and with both outputs sent to one stream. */
+    public Context capturedIn(OutputStream output) {
+        return new Context(InputStream.nullInputStream(), output, output, environment);
+    }
+
     public InputStream in() {
         return in;
     }

@@ -18,7 +18,7 @@ public final class Options {
     private static final int HELP_COLUMN = 32;
 
     /** One option; {@code valueName} is empty for a flag. */
-    private record Option(List<String> names, String valueName, String help) {
+    private record Option(List<String> names, String valueName, String help, boolean joined) {
         boolean isFlag() {
             return valueName.isEmpty();
         }
@@ -49,8 +49,14 @@ public final class Options {
 
     /** Adds an option that takes a value. */
     public Options value(String name, String valueName, String help) {
-        declared.add(new Option(new ArrayList<>(), valueName, help));
+        declared.add(new Option(new ArrayList<>(), valueName, help, false));
         return alias(name);
+    }
+
+    /** Adds a one-letter option whose value is always all that follows the letter, as in {@code -DNAME=1}. */
+    public Options joined(String letter, String valueName, String help) {
+        declared.add(new Option(new ArrayList<>(), valueName, help, true));
+        return alias(letter);
     }
 
     /** Gives the option added last another name. {@link Arguments} knows it by its first name only. */
@@ -65,7 +71,7 @@ public final class Options {
     public Arguments parse(List<String> words) {
         OptionParser parser = new OptionParser(false);
         Map<OptionSpec<?>, String> names = new HashMap<>();
-        Arguments arguments = new Arguments();
+        Arguments arguments = new Arguments(words);
         for (Option option : declared) {
             names.put(parser.acceptsAll(option.names).withRequiredArg(), option.names.get(0));
             arguments.declare(option.names.get(0));
@@ -102,7 +108,9 @@ public final class Options {
             int equals = word.indexOf('=');
             String name = word.substring(word.charAt(1) == '-' ? 2 : 1, equals < 0 ? word.length() : equals);
             Option option = byName.get(name);
-            if (option == null) {
+            if (option == null && name.equals("h")) {
+                result.add("--help=true");
+            } else if (option == null || option.joined) {
                 addJoined(word, name, result);
             } else if (option.isFlag()) {
                 result.add("--" + name + "=" + (equals < 0 || isTrue(name, word.substring(equals + 1))));
@@ -180,7 +188,7 @@ public final class Options {
         }
         if (!option.isFlag()) {
             boolean letter = option.names.get(option.names.size() - 1).length() == 1;
-            text.append(letter ? ' ' : '=').append(option.valueName);
+            text.append(option.joined ? "" : letter ? " " : "=").append(option.valueName);
         }
         int width = text.length() - start;
         String newLine = "\n" + " ".repeat(HELP_COLUMN);

@@ -20,6 +20,9 @@ public final class Output extends OutputStream {
     private final OutputStream stream;
     private final String name;
 
+    /** Once set, nothing is flushed again, so that the failure can still be reported on the other stream. */
+    private boolean failed;
+
     Output(OutputStream stream, String name) {
         this.stream = stream;
         this.name = name;
@@ -58,6 +61,9 @@ public final class Output extends OutputStream {
 
     @Override
     public void flush() {
+        if (failed) {
+            return;
+        }
         try {
             stream.flush();
         } catch (IOException e) {
@@ -72,6 +78,7 @@ public final class Output extends OutputStream {
     }
 
     private RuntimeException failure(IOException cause) {
+        failed = true;
         String reason = FileAccess.reason(cause);
         return reason.contains("pipe")
                 ? new ClosedException()

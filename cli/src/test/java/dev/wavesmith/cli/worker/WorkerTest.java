@@ -1,0 +1,103 @@
+package dev.wavesmith.cli.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wavesmith.cli.Main;
+import dev.wavesmith.cli.frame.Context;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.ToIntBiFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class WorkerTest {
+    private final CountDownLatch gate = new CountDownLatch(1);
+
+    /** Requests and answers are written with single quotes. */
+    private static List<String> serve(
+            List<String> leading, ToIntBiFunction<List<String>, Context> commands, String... requests) {
+        byte[] input = String.join("\n", requests).replace('\'', '"').getBytes(UTF_8);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new Worker(new Context(new ByteArrayInputStream(input), out, out, Map.of()), leading, commands, Thread::new)
+                .serve();
+        return out.toString(UTF_8).replace('"', '\'').lines().toList();
+    }
+
+    /** {@code wait} blocks until {@code open} has run, or until it is interrupted. */
+    private int gated(List<String> words, Context context) {
+        context.out().print(String.join(" ", words));
+        try {
+            if (words.contains("open")) {
+                gate.countDown();
+            } else if (words.contains("wait")) {
+                gate.await();
+            }
+            return 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return 1;
+        }
+    }
+
+    @Test
+    void failedAndMalformedRequestsDoNotHarmTheNext() {
+        assertThat(serve(
+                        List.of(),
+                        Main::run,
+                        "{'arguments': ['filecheck']}",
+                        "{'arguments': [",
+                        "{'arguments': [1]}",
+                        "",
+                        "{'inputs': [{'path': 'a', 'digest': 'b'}], 'arguments': ['--version'], 'verbosity': 1}"))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .isEqualTo("{'exitCode':2,'output':'<check-file> not specified\\n','requestId':0}"),
+                        line -> assertThat(line).startsWith("{'exitCode':1").contains("malformed request"),
+                        line -> assertThat(line).contains("must hold strings"),
+                        line -> assertThat(line).startsWith("{'exitCode':0,'output':'wavesmith "));
+    }
+
+    @Test
+    void startUpArgumentsLeadEachRequest() {
+        assertThat(serve(List.of("llc"), this::gated, "{'arguments': ['\\u00e9']}"))
+                .containsExactly("{'exitCode':0,'output':'llc \u00e9','requestId':0}");
+    }
+
+    @Test
+    void numberedRequestsRunSideBySide() {
+        assertThat(serve(
+                        List.of(),
+                        this::gated,
+                        "{'arguments': ['wait'], 'requestId': 1}",
+                        "{'arguments': ['open'], 'requestId': 2}"))
+                .containsExactlyInAnyOrder(
+                        "{'exitCode':0,'output':'wait','requestId':1}", "{'exitCode':0,'output':'open','requestId':2}");
+    }
+
+    @Test
+    void aCancelledRequestIsAnsweredOnceAndAnUnknownOneNever() {
+        assertThat(serve(
+                        List.of(),
+                        this::gated,
+                        "{'arguments': ['wait'], 'requestId': 1}",
+                        "{'requestId': 1, 'cancel': true}",
+                        "{'requestId': 9, 'cancel': true}",
+                        "{'arguments': ['next'], 'requestId': 2}"))
+                .containsExactlyInAnyOrder(
+                        "{'exitCode':1,'output':'','requestId':1,'wasCancelled':true}",
+                        "{'exitCode':0,'output':'next','requestId':2}");
+    }
+
+    @Test
+    void aSandboxIsRefusedRatherThanIgnored() {
+        assertThat(serve(List.of(), this::gated, "{'arguments': ['a'], 'requestId': 3, 'sandboxDir': 'box'}"))
+                .singleElement()
+                .asString()
+                .contains("'exitCode':1", "sandboxDir", "'requestId':3");
+    }
+}

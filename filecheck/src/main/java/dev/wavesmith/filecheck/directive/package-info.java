@@ -1,0 +1,2 @@
+/** Finds the directives in a check file. */
+package dev.wavesmith.filecheck.directive;
