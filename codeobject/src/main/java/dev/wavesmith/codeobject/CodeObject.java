@@ -5,7 +5,10 @@ import dev.wavesmith.codeobject.ElfFile.Relocation;
 import dev.wavesmith.codeobject.ElfFile.Section;
 import dev.wavesmith.codeobject.ElfFile.Segment;
 import dev.wavesmith.codeobject.ElfFile.Symbol;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +67,67 @@ public final class CodeObject {
         return elf.osAbi() == Elf.OSABI_HSA ? elf.abiVersion() + 2 : 0;
     }
 
+    /** The processor and its modes. The wave size is the first kernel's, or the processor's default without one. */
+    public Target target() {
+        return target(processor());
+    }
+
+    /** The same, for a processor that the file does not name or names wrongly. */
+    public Target target(String processor) {
+        int flags = elf.flags();
+        String attributes = version() >= 4
+                ? attribute("xnack", flags >> 8 & 3) + attribute("sramecc", flags >> 10 & 3)
+                : ((flags & (version() == 2 ? 1 : 0x100)) != 0 ? "+xnack," : "-xnack,")
+                        + ((flags & 0x200) != 0 ? "+sramecc," : "-sramecc,");
+        Target target = Target.of(processor, attributes);
+        if (target.has(Feature.WAVE32) && target.has(Feature.WAVE64)) {
+            for (Symbol symbol : elf.symbols()) {
+                if (isDescriptor(symbol)) {
+                    boolean wave32 = descriptorAt(symbol).has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
+                    return wave32 ? target : target.with("+wavefrontsize64");
+                }
+            }
+        }
+        return target;
+    }
+
+    /** The processor's name, from the ELF header or, in version 2, from a note. */
+    public String processor() {
+        int machine = elf.flags() & 0xff;
+        for (Note note : version() == 2 ? elf.notes() : List.<Note>of()) {
+            if (note.type() == Elf.NT_AMD_HSA_ISA_VERSION && note.description().length >= 16 && machine < 0x20) {
+                ByteBuffer fields = ByteBuffer.wrap(note.description()).order(ByteOrder.LITTLE_ENDIAN);
+                String name = "gfx" + fields.getInt(4) + fields.getInt(8) + Integer.toHexString(fields.getInt(12));
+                // Version 2 gave processors with XNACK on, and a few others, numbers of their own.
+                name = switch (name) {
+                    case "gfx800" -> "gfx802";
+                    case "gfx804" -> "gfx803";
+                    case "gfx901", "gfx903", "gfx905", "gfx907" -> "gfx90" + (fields.getInt(12) - 1);
+                    default -> name;
+                };
+                if (Target.processors().contains(name)) {
+                    return name;
+                }
+            }
+        }
+        String name = Target.processorOfElfMachine(machine);
+        if (name == null) {
+            throw elf.error("unknown processor: EF_AMDGPU_MACH is 0x" + Integer.toHexString(machine));
+        }
+        return name;
+    }
+
+    /** Whether a symbol names a kernel descriptor. */
+    public static boolean isDescriptor(Symbol symbol) {
+        return symbol.type() == Elf.STT_OBJECT && symbol.isInSection() && symbol.name().endsWith(DESCRIPTOR_SUFFIX);
+    }
+
+    private static String attribute(String feature, int setting) {
+        return setting == Target.Setting.ON.ordinal()
+                ? "+" + feature + ","
+                : setting == Target.Setting.OFF.ordinal() ? "-" + feature + "," : "";
+    }
+
     /** The trees of all metadata notes. A code object linked from several objects has one from each. */
     public List<Metadata> metadata() {
         List<Metadata> trees = new ArrayList<>();
@@ -92,7 +156,7 @@ public final class CodeObject {
         List<Kernel> kernels = new ArrayList<>();
         for (Symbol symbol : elf.symbols()) {
             String name = symbol.name();
-            if (name.endsWith(DESCRIPTOR_SUFFIX) && symbol.isInSection() && symbol.type() == Elf.STT_OBJECT) {
+            if (isDescriptor(symbol)) {
                 String kernelName = name.substring(0, name.length() - DESCRIPTOR_SUFFIX.length());
                 kernels.add(new Kernel(kernelName, symbol.value(), descriptorAt(symbol), described.get(name)));
             }

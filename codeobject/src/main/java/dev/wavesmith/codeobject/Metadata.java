@@ -1,6 +1,9 @@
 package dev.wavesmith.codeobject;
 
+import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.metadata.MessagePackCodec;
+import dev.wavesmith.codeobject.metadata.YamlPrinter;
+import dev.wavesmith.codeobject.metadata.YamlReader;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +21,16 @@ public sealed interface Metadata {
 
     default byte[] toMessagePack() {
         return MessagePackCodec.encode(this);
+    }
+
+    /** Reads a YAML document, and throws {@link MetadataException} if it is malformed. */
+    static Metadata fromYaml(String text) {
+        return YamlReader.read(text);
+    }
+
+    /** Appends this as a YAML document, from {@code ---} to {@code ...}. */
+    default void printYaml(ByteSink out) {
+        YamlPrinter.print(this, out);
     }
 
     /** The absent value. */

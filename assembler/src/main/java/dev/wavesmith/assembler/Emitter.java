@@ -1,0 +1,88 @@
+package dev.wavesmith.assembler;
+
+import dev.wavesmith.assembler.emit.ObjectEmitter;
+import dev.wavesmith.assembler.emit.TextEmitter;
+import dev.wavesmith.codeobject.KernelSettings;
+import dev.wavesmith.codeobject.Metadata;
+import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Target;
+
+/**
+ * Takes a program piece by piece, starting in {@code .text}, and gives either assembly or the object that assembling it
+ * would give. One emitter serves one thread and one file.
+ */
+public interface Emitter {
+    /** An emitter of assembly in LLVM's layout. */
+    static Emitter text(Target target, Platform platform) {
+        TextEmitter emitter = new TextEmitter(target, platform);
+        emitter.header();
+        return emitter;
+    }
+
+    /** An emitter of a relocatable ELF object. */
+    static Emitter object(Target target, Platform platform) {
+        ObjectEmitter emitter = new ObjectEmitter(target, platform);
+        emitter.header();
+        return emitter;
+    }
+
+    /** The one symbol of this name. Names that start with {@code .L} stay out of the symbol table. */
+    Symbol symbol(String name);
+
+    void section(Section section);
+
+    /** Pads to a power of two, in bytes: with {@code s_nop} in code, with zeros elsewhere. */
+    void align(int alignment);
+
+    void binding(Symbol symbol, Symbol.Binding binding);
+
+    void visibility(Symbol symbol, Symbol.Visibility visibility);
+
+    void type(Symbol symbol, Symbol.Type type);
+
+    void size(Symbol symbol, long size);
+
+    /** Sets a symbol's size to its distance from here. */
+    void endSymbol(Symbol symbol);
+
+    /** Defines a symbol as this place. */
+    void label(Symbol symbol);
+
+    /** Defines a symbol as a value, or as another name for a place. */
+    void assign(Symbol symbol, Expression value);
+
+    /** Declares an LDS variable for a graphics driver to place. */
+    void ldsVariable(Symbol symbol, long size, int alignment);
+
+    void bytes(byte[] data);
+
+    void zeros(long count);
+
+    /** A little-endian value of 1, 2, 4 or 8 bytes. */
+    void value(Expression value, int size);
+
+    void instruction(Instruction instruction);
+
+    /** An instruction whose branch target, or else whose literal, is an expression. */
+    void instruction(Instruction instruction, Expression operand);
+
+    /** Adds the kernel's descriptor to {@code .rodata}. It takes the binding and visibility that the kernel has now. */
+    void kernelDescriptor(Symbol kernel, KernelSettings settings);
+
+    /** Adds a metadata note: HSA's, or PAL's on that platform. */
+    void metadata(Metadata root);
+
+    /** Pads the current section so that instruction prefetch stays inside it, on the targets that need that. */
+    void endOfCode();
+
+    /** A comment on a line of its own; an object drops it. */
+    void comment(String text);
+
+    /**
+     * The assembly as UTF-8, or the object.
+     *
+     * @throws dev.wavesmith.base.InputException if a branch is out of range or a value cannot be resolved
+     */
+    byte[] finish();
+}

@@ -1,0 +1,78 @@
+package dev.wavesmith.codeobject;
+
+import dev.wavesmith.isa.Target;
+
+/** Where code is to run: the parts of a target triple after {@code amdgcn}, and the HSA code object version. */
+public record Platform(String vendor, String os, String environment, int codeObjectVersion) {
+    public static final int DEFAULT_CODE_OBJECT_VERSION = 6;
+
+    /** The version of the generic processors' definitions, which the top byte of the ELF flags records. */
+    private static final int GENERIC_VERSION = 1;
+
+    /** Checks the version, and throws {@link IllegalArgumentException} with a message for the user. */
+    public Platform {
+        if (codeObjectVersion < 4 || codeObjectVersion > 6) {
+            throw new IllegalArgumentException(
+                    "code object version " + codeObjectVersion + " cannot be written; versions 4, 5 and 6 can");
+        }
+    }
+
+    /**
+     * The platform of a triple such as {@code amdgcn-amd-amdhsa}, {@code amdgcn--amdpal} or {@code amdgcn}.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    public static Platform of(String triple, int codeObjectVersion) {
+        String[] parts = (triple + "---").split("-", -1);
+        if (!parts[0].equals("amdgcn")) {
+            throw new IllegalArgumentException("unsupported target triple '" + triple + "': only amdgcn is supported");
+        }
+        return parts[2].isEmpty() && osAbiOf(parts[1]) != Elf.OSABI_NONE
+                ? new Platform("unknown", parts[1], "", codeObjectVersion)
+                : new Platform(parts[1], parts[2], parts[3], codeObjectVersion);
+    }
+
+    public Platform withCodeObjectVersion(int version) {
+        return new Platform(vendor, os, environment, version);
+    }
+
+    public boolean isHsa() {
+        return osAbi() == Elf.OSABI_HSA;
+    }
+
+    public int osAbi() {
+        return osAbiOf(os);
+    }
+
+    /** The ELF header's ABI version. */
+    public int abiVersion() {
+        return isHsa() ? codeObjectVersion - 2 : 0;
+    }
+
+    /** The name that {@code .amdgcn_target} and the metadata give, such as {@code amdgcn-amd-amdhsa--gfx90a:xnack+}. */
+    public String targetName(Target target) {
+        return "amdgcn-" + vendor + "-" + os + "-" + environment + "-" + (isHsa() ? target.targetId() : target.name());
+    }
+
+    /** The ELF header's flags. Outside HSA they cannot tell "any" from "on". */
+    public int elfFlags(Target target) {
+        if (!isHsa()) {
+            return target.elfMachine() | (mayBeOn(target.xnack()) ? 0x100 : 0) | (mayBeOn(target.sramecc()) ? 0x200 : 0);
+        }
+        int generic = target.isGeneric() && codeObjectVersion >= 6 ? GENERIC_VERSION << 24 : 0;
+        return target.elfMachine() | target.xnack().ordinal() << 8 | target.sramecc().ordinal() << 10 | generic;
+    }
+
+    static boolean mayBeOn(Target.Setting setting) {
+        return setting == Target.Setting.ON || setting == Target.Setting.ANY;
+    }
+
+    private static int osAbiOf(String os) {
+        return switch (os) {
+            case "amdhsa" -> Elf.OSABI_HSA;
+            case "amdpal" -> Elf.OSABI_PAL;
+            case "mesa3d" -> Elf.OSABI_MESA3D;
+            default -> Elf.OSABI_NONE;
+        };
+    }
+}
