@@ -1,0 +1,63 @@
+package dev.wavesmith.analysis;
+
+import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.analysis.hazards.Hazards;
+import dev.wavesmith.analysis.hints.Clauses;
+import dev.wavesmith.analysis.hints.Delays;
+import dev.wavesmith.analysis.waits.Waits;
+import dev.wavesmith.isa.Target;
+
+/**
+ * The compiler's last passes, which make a function safe to run by the rules that the linter checks. They only add
+ * instructions, apart from removing each {@link WaitRequest}. Reuse one instance for many functions, on one thread.
+ */
+public final class LatePasses {
+    private final Code code;
+    private final Waits waits;
+    private final Hazards hazards;
+    private final Clauses clauses;
+    private final Delays delays;
+
+    /** Throws {@link IllegalArgumentException} for a processor whose rules are not known. */
+    public LatePasses(Target target) {
+        code = new Code(target, false);
+        Mends mends = new Mends(code);
+        waits = new Waits(code, mends);
+        hazards = new Hazards(code, mends);
+        clauses = new Clauses(code);
+        delays = new Delays(code);
+    }
+
+    /** Runs all three passes, which is quicker than calling each. */
+    public void run(MachineFunction function) {
+        code.load(function);
+        waits.run();
+        hazards.run();
+        delays.run();
+        clauses.run();
+        code.store(function);
+    }
+
+    /** Waits for each memory operation as late and as loosely as is safe. */
+    public void insertWaits(MachineFunction function) {
+        code.load(function);
+        waits.run();
+        code.store(function);
+    }
+
+    /** Separates the instructions that the hardware does not interlock. A second call adds nothing. */
+    public void mendHazards(MachineFunction function) {
+        code.load(function);
+        hazards.run();
+        code.store(function);
+    }
+
+    /** Adds {@code s_clause} and {@code s_delay_alu} where the processor has them. */
+    public void insertHints(MachineFunction function) {
+        code.load(function);
+        delays.run();
+        clauses.run();
+        code.store(function);
+    }
+}

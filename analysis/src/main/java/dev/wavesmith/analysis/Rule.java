@@ -1,0 +1,64 @@
+package dev.wavesmith.analysis;
+
+import java.util.Locale;
+
+/** A rule that code must keep to run correctly on a GPU. */
+public enum Rule {
+    READ_BEFORE_LOAD("a register is read while its load is outstanding"),
+    WRITE_BEFORE_LOAD("a register is overwritten while its load is outstanding"),
+    WRITE_BEFORE_SEND("a register is overwritten before a store or export has read it"),
+    LDS_LOAD("a load straight into LDS is not waited for before a barrier or a read of LDS"),
+    BARRIER_WAIT("a barrier is reached with memory operations outstanding, which this processor does not allow"),
+    RETURN_WAIT("a function returns while a load is outstanding"),
+    STALE_VCCZ("a branch tests VCCZ, which may not match VCC"),
+    XNACK_REPLAY("a run of memory instructions cannot be replayed after a page fault"),
+
+    SETREG("a hardware register is used too soon after it is set"),
+    M0_WRITE("M0 is used too soon after a scalar instruction writes it"),
+    SGPR_TO_MEMORY("a memory instruction reads a scalar register too soon after it is written"),
+    SGPR_TO_VALU("a vector instruction reads a scalar register too soon after a vector instruction writes it"),
+    LANE_SELECT("a lane is selected too soon after a vector instruction writes the selector or EXEC"),
+    LANE_READ("a register is read across lanes too soon after it is written"),
+    DIV_FMAS("v_div_fmas reads VCC too soon after a vector instruction writes it"),
+    DPP("a DPP instruction comes too soon after a write of its operand or of EXEC"),
+    STORE_DATA("the data of a wide store is overwritten too soon"),
+    TRANSCENDENTAL_USE("the result of a transcendental instruction is read too soon"),
+    PARTIAL_WRITE("a register is used too soon after a part of it is written"),
+    DOT_RESULT("the result of a dot product is used too soon"),
+    MATRIX_INPUT("a matrix instruction comes too soon after a write of its operand or of EXEC"),
+    MATRIX_RESULT("the result of a matrix instruction is used too soon"),
+    MATRIX_OVERWRITE("a register is overwritten while a matrix instruction still reads it"),
+    MATRIX_NEIGHBOR("a matrix or accumulator instruction keeps a result from being forwarded"),
+
+    VMEM_SGPR_OVERWRITE("a scalar instruction overwrites a register that a memory instruction may not have read"),
+    SMEM_SGPR_OVERWRITE("a vector instruction overwrites a register that a scalar load may not have read"),
+    EXEC_OVERWRITE("a vector instruction overwrites EXEC, which another unit may not have read"),
+    LDS_BRANCH_VMEM("only a branch separates an LDS access from a vector memory access"),
+    CMPX_PERMLANE("a lane permutation is the first vector instruction after v_cmpx"),
+    NSA_BUFFER("a buffer access with an unaligned offset follows a long image instruction"),
+    ATOMIC_DENORM_MODE("the denormal mode changes too soon after a floating-point atomic"),
+    PARTIAL_FORWARDING("an instruction reads two recent results that were written under different EXEC masks"),
+    MASK_WRITE("a scalar register is read too soon after a write that follows its use as a lane mask"),
+    SGPR_REWRITE("a scalar register is read too soon after a write that follows a vector instruction's read"),
+    LDS_DIRECT_OVERWRITE("a parameter or direct load overwrites a register that may still be in use"),
+
+    ILLEGAL_CLAUSE("a clause has a length or an instruction that the hardware does not allow"),
+    REGISTER_COUNT("a register lies beyond those that the kernel descriptor allocates"),
+    MISSING_END("a kernel runs off its end");
+
+    private final String summary;
+
+    Rule(String summary) {
+        this.summary = summary;
+    }
+
+    /** The name that reports use, such as {@code read-before-load}. */
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** What has gone wrong when the rule is broken. */
+    public String summary() {
+        return summary;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.wavesmith.analysis.code;
+
+import dev.wavesmith.isa.Counter;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Waitcnt;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The counters of one processor, and the instructions that wait for them. Counts travel in arrays indexed by the
+ * constants here, where {@link #NO_WAIT} leaves a counter alone.
+ */
+public final class Counters {
+    /** {@code vmcnt} before gfx12. */
+    public static final int LOAD = 0;
+
+    public static final int STORE = 1;
+    public static final int SAMPLE = 2;
+    public static final int BVH = 3;
+    /** {@code lgkmcnt} before gfx12. */
+    public static final int LDS = 4;
+
+    public static final int SCALAR = 5;
+    public static final int EXPORT = 6;
+    public static final int COUNT = 7;
+    public static final int NO_WAIT = 255;
+
+    private static final String[] SPLIT_WAITS = {
+        "s_wait_loadcnt", "s_wait_storecnt", "s_wait_samplecnt", "s_wait_bvhcnt", "s_wait_dscnt", "s_wait_kmcnt", "s_wait_expcnt"
+    };
+
+    private final InstructionSet set;
+    private final Waitcnt fields;
+    private final boolean split;
+    private final boolean countsStoresApart;
+    private final Opcode commonWait;
+
+    public Counters(Target target) {
+        set = target.instructions();
+        fields = set.waitcnt();
+        split = target.has(Feature.SPLIT_COUNTERS);
+        countsStoresApart = split || target.has(Feature.STORE_COUNTER);
+        commonWait = requestOpcode(target);
+    }
+
+    /** The opcode that carries a {@link dev.wavesmith.analysis.WaitRequest}. */
+    public static Opcode requestOpcode(Target target) {
+        String key = target.has(Feature.SPLIT_COUNTERS) ? "s_wait_loadcnt" : "s_waitcnt";
+        return Objects.requireNonNull(target.instructions().find(key, Encoding.SOPP));
+    }
+
+    /** The counter that counts a kind of operation on this processor. */
+    public int of(Counter kind) {
+        return switch (kind) {
+            case STORE -> countsStoresApart ? STORE : LOAD;
+            case SAMPLE -> split ? SAMPLE : LOAD;
+            case BVH -> split ? BVH : LOAD;
+            case LDS -> LDS;
+            case SCALAR -> split ? SCALAR : LDS;
+            case EXPORT -> EXPORT;
+            default -> LOAD;
+        };
+    }
+
+    /** The value at which a counter saturates. A wait for it waits for nothing. */
+    public int maximum(int counter) {
+        return switch (counter) {
+            case EXPORT, BVH -> 7;
+            case SCALAR -> 31;
+            case LDS -> fields.maxLgkm();
+            default -> fields.maxVm();
+        };
+    }
+
+    /** Fills in the counts that an instruction with {@link Facts#COUNTER_WAIT} waits for. */
+    public void decode(Instruction wait, int[] counts) {
+        Arrays.fill(counts, NO_WAIT);
+        int value = wait.get(Modifier.IMMEDIATE);
+        if (wait.opcode().encoding() == Encoding.SOPK && wait.get(Role.SRC0) != Operands.NULL) {
+            return; // The count depends on a register.
+        }
+        switch (wait.opcode().key()) {
+            case "s_waitcnt" -> {
+                if (split) {
+                    Arrays.fill(counts, 0);
+                } else {
+                    counts[LOAD] = fields.vm(value);
+                    counts[EXPORT] = fields.exp(value);
+                    counts[LDS] = fields.lgkm(value);
+                }
+            }
+            case "s_wait_idle" -> Arrays.fill(counts, 0);
+            case "s_waitcnt_vmcnt", "s_wait_loadcnt" -> counts[LOAD] = value;
+            case "s_waitcnt_vscnt", "s_wait_storecnt" -> counts[STORE] = value;
+            case "s_waitcnt_lgkmcnt", "s_wait_dscnt" -> counts[LDS] = value;
+            case "s_waitcnt_expcnt", "s_wait_expcnt" -> counts[EXPORT] = value;
+            case "s_wait_samplecnt" -> counts[SAMPLE] = value;
+            case "s_wait_bvhcnt" -> counts[BVH] = value;
+            case "s_wait_kmcnt" -> counts[SCALAR] = value;
+            case "s_wait_loadcnt_dscnt" -> {
+                counts[LOAD] = value >> 8 & 63;
+                counts[LDS] = value & 63;
+            }
+            case "s_wait_storecnt_dscnt" -> {
+                counts[STORE] = value >> 8 & 63;
+                counts[LDS] = value & 63;
+            }
+            default -> {}
+        }
+    }
+
+    /** Appends the fewest instructions that wait for these counts, which it may overwrite. */
+    void encode(int[] counts, List<Instruction> into) {
+        if (split) {
+            encodeSplit(counts, into);
+            return;
+        }
+        if ((counts[LOAD] & counts[EXPORT] & counts[LDS]) != NO_WAIT) {
+            int value = fields.pack(counts[LOAD], counts[EXPORT], counts[LDS]);
+            into.add(new Instruction(commonWait).set(Modifier.IMMEDIATE, value));
+        }
+        if (counts[STORE] != NO_WAIT) {
+            into.add(withImmediate("s_waitcnt_vscnt", counts[STORE]).set(Role.SRC0, Operands.NULL));
+        }
+    }
+
+    private void encodeSplit(int[] counts, List<Instruction> into) {
+        int partner = counts[LOAD] != NO_WAIT ? LOAD : STORE;
+        if (counts[LDS] != NO_WAIT && counts[partner] != NO_WAIT) {
+            String key = partner == LOAD ? "s_wait_loadcnt_dscnt" : "s_wait_storecnt_dscnt";
+            into.add(withImmediate(key, counts[partner] << 8 | counts[LDS]));
+            counts[partner] = NO_WAIT;
+            counts[LDS] = NO_WAIT;
+        }
+        for (int counter = 0; counter < COUNT; counter++) {
+            if (counts[counter] != NO_WAIT) {
+                into.add(withImmediate(SPLIT_WAITS[counter], counts[counter]));
+            }
+        }
+    }
+
+    private Instruction withImmediate(String key, int value) {
+        return new Instruction(Objects.requireNonNull(set.find(key))).set(Modifier.IMMEDIATE, value);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.wavesmith.analysis.code;
+
+/** A kind of instruction that mends a broken rule. Each comes with an amount. */
+public enum Remedy {
+    /** The amount is a counter times 256, plus the count. */
+    COUNTER_WAIT,
+    /** The amount is the number of wait states. */
+    WAIT_STATES,
+    /** The amount has the bits of the {@link Dependency} fields that must drain. */
+    DEPENDENCY_WAIT,
+    VECTOR_NOP,
+    /** A move of the VGPR that the amount names to itself, for where {@code v_nop} does not count. */
+    VECTOR_MOVE,
+    /** A scalar move that changes nothing. */
+    SCALAR_MOVE,
+    /** A move of VCC to itself, which recomputes VCCZ. */
+    REFRESH_VCCZ;
+
+    static final Remedy[] ALL = values();
+}

@@ -1,0 +1,37 @@
+package dev.wavesmith.analysis.hazards;
+
+import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Target;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The hazard passes of one processor. Those that count wait states come last, as every other mend gives some. */
+public final class Hazards {
+    private final List<Runnable> passes = new ArrayList<>();
+
+    public Hazards(Code code, Mends mends) {
+        Target target = code.target();
+        Generation generation = target.generation();
+        if (generation.isBefore(Generation.GFX10)) {
+            passes.add(new StaleVccz(code, mends));
+        } else {
+            passes.add(new PipelineHazards(code, mends));
+        }
+        if (target.has(Feature.GFX10_1_HAZARDS)) {
+            passes.add(new Rdna1Hazards(code, mends));
+        }
+        if (generation == Generation.GFX12 || (generation == Generation.GFX11 && target.waveSize() == 64)) {
+            passes.add(new SgprHazards(code, mends));
+        }
+        passes.add(new WaitStates(code, mends));
+    }
+
+    public void run() {
+        for (Runnable pass : passes) {
+            pass.run();
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Dependencies that the hardware does not check. */
+package dev.wavesmith.analysis.hazards;
