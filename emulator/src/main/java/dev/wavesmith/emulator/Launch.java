@@ -1,0 +1,131 @@
+package dev.wavesmith.emulator;
+
+import dev.wavesmith.emulator.dispatch.Request;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How to run a kernel once. Sizes count work-items, as in OpenCL. Setters return the launch. */
+public final class Launch {
+    public static final long DEFAULT_STEP_LIMIT = 200_000_000;
+    public static final int DEFAULT_STACK_BYTES = 8192;
+
+    /**
+     * Follows one work-item, or with {@code wholeWave} all lanes of its wave.
+     *
+     * @param workItem its position in the grid
+     * @param lines takes one line for each instruction, from any one thread
+     */
+    public record Trace(Dimensions workItem, boolean wholeWave, Consumer<String> lines) {}
+
+    /** Hears from time to time, on the launching thread, how far a launch is. */
+    public interface Progress {
+        void update(long startedWorkgroups, long allWorkgroups);
+    }
+
+    private final String kernel;
+    private final Dimensions globalSize;
+    private final Dimensions localSize;
+    private List<KernelArgument> arguments = List.of();
+    private byte @Nullable [] argumentBlock;
+    private int dynamicLdsBytes;
+    private int stackBytes = DEFAULT_STACK_BYTES;
+    private long stepLimit = DEFAULT_STEP_LIMIT;
+    private long seed;
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private boolean checks;
+    private boolean measuresTraffic;
+    private @Nullable Trace trace;
+    private @Nullable Progress progress;
+
+    public Launch(String kernel, Dimensions globalSize, Dimensions localSize) {
+        this.kernel = kernel;
+        this.globalSize = globalSize;
+        this.localSize = localSize;
+    }
+
+    /** One for each parameter that is not hidden, in order. */
+    public Launch arguments(List<KernelArgument> values) {
+        arguments = List.copyOf(values);
+        return this;
+    }
+
+    /** All arguments as they lie in the kernarg segment, in place of {@link #arguments(List)}. Hidden ones are added. */
+    public Launch argumentBlock(byte[] block) {
+        argumentBlock = block.clone();
+        return this;
+    }
+
+    /** LDS after the kernel's own, as HIP's {@code extern __shared__} uses it. */
+    public Launch dynamicLdsBytes(int bytes) {
+        dynamicLdsBytes = bytes;
+        return this;
+    }
+
+    /** The scratch that each work-item gains if the kernel's stack has no fixed size. */
+    public Launch stackBytes(int bytes) {
+        stackBytes = bytes;
+        return this;
+    }
+
+    /** The most instructions that the waves of one workgroup may execute together. */
+    public Launch stepLimit(long limit) {
+        stepLimit = limit;
+        return this;
+    }
+
+    /** A seed other than zero moves approximate f32 results within their stated error. */
+    public Launch seed(long value) {
+        seed = value;
+        return this;
+    }
+
+    /** How many workgroups may run at once. With one, a launch is deterministic. */
+    public Launch threads(int count) {
+        threads = count;
+        return this;
+    }
+
+    /** Turns on the checks for races, uninitialised memory, missing waits and the rest. */
+    public Launch check(boolean on) {
+        checks = on;
+        return this;
+    }
+
+    /** Counts bytes and bank conflicts too, which takes time. */
+    public Launch measureTraffic(boolean on) {
+        measuresTraffic = on;
+        return this;
+    }
+
+    public Launch trace(Trace request) {
+        trace = request;
+        return this;
+    }
+
+    public Launch progress(Progress listener) {
+        progress = listener;
+        return this;
+    }
+
+    String kernel() {
+        return kernel;
+    }
+
+    Request request() {
+        return new Request(
+                globalSize,
+                localSize,
+                arguments,
+                argumentBlock == null ? null : new KernelArgument.ByValue(argumentBlock),
+                dynamicLdsBytes,
+                stackBytes,
+                stepLimit,
+                seed,
+                threads,
+                checks,
+                measuresTraffic,
+                trace,
+                progress);
+    }
+}

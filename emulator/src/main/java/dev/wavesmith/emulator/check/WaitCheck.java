@@ -1,0 +1,252 @@
+package dev.wavesmith.emulator.check;
+
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Position;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.machine.Workgroup;
+import dev.wavesmith.isa.Counter;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Waitcnt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what is used before the load that writes it is known to have finished.
+ *
+ * <p>Each wave numbers its operations in three queues. Vector memory and LDS finish in order, so waiting for a count
+ * retires all but that many of their newest; scalar memory does not, so only waiting for zero retires any.
+ */
+final class WaitCheck {
+    private static final int VECTOR = 0;
+    private static final int LDS = 1;
+    private static final int SCALAR = 2;
+    private static final int QUEUES = 3;
+    private static final int NO_WAIT = Integer.MAX_VALUE;
+
+    /** What a step does to the queues. */
+    private static final class Effect {
+        final int[] waits = {NO_WAIT, NO_WAIT, NO_WAIT};
+        boolean waitsAtAll;
+        /** One bit for each queue that it joins. */
+        int queues;
+
+        boolean isFlat;
+    }
+
+    private static final class Queues {
+        final long[] issued = new long[QUEUES];
+        final long[] retired = new long[QUEUES];
+        /** For each queue and each half of each register, the number of the last operation that writes it. */
+        final long[][] writers = new long[QUEUES][2 * Operands.LIMIT];
+        /** The last load into each register, or null once that is known to have finished. */
+        final @Nullable Step[] loads = new Step[Operands.LIMIT];
+    }
+
+    /** A direct load's claim on a dword of LDS. */
+    private record Fill(Queues queues, long number, Position position) {}
+
+    private final Target target;
+    private final Reporter reporter;
+    private final List<Queues> waves = new ArrayList<>();
+    private @Nullable Effect[] effects = new Effect[256];
+    private @Nullable Fill[] fills = {};
+    /** The queues of the address spaces that the current step has touched. */
+    private int touched;
+
+    WaitCheck(Target target, Reporter reporter) {
+        this.target = target;
+        this.reporter = reporter;
+    }
+
+    void start(Workgroup group) {
+        while (waves.size() < group.waves.length) {
+            waves.add(new Queues());
+        }
+        for (Queues queues : waves) {
+            System.arraycopy(queues.issued, 0, queues.retired, 0, QUEUES);
+        }
+    }
+
+    void beforeStep(Wave wave) {
+        touched = 0;
+        Step step = wave.step();
+        Queues queues = waves.get(wave.index);
+        for (int entry : step.registers()) {
+            Step load = queues.loads[entry & Step.CODE_MASK];
+            if (load != null) {
+                checkRegister(wave, queues, entry, load);
+            }
+        }
+    }
+
+    private void checkRegister(Wave wave, Queues queues, int entry, Step load) {
+        int code = entry & Step.CODE_MASK;
+        int low = pendingQueues(queues, 2 * code);
+        int high = pendingQueues(queues, 2 * code + 1);
+        if ((low | high) == 0) {
+            queues.loads[code] = null;
+            return;
+        }
+        int pending = ((entry & Step.HIGH_HALF) == 0 ? low : 0) | ((entry & Step.LOW_HALF) == 0 ? high : 0);
+        boolean reads = (entry & Step.READ) != 0;
+        if (!reads) {
+            // A load may follow another into the same register if they finish in order.
+            pending &= ~(effect(wave.step()).queues & ~(1 << SCALAR));
+        }
+        if (pending != 0 && reporter.isNew(Finding.Kind.MISSING_WAIT, wave)) {
+            reporter.report(
+                    Finding.Kind.MISSING_WAIT,
+                    wave,
+                    Fault.WHOLE_WAVE,
+                    Step.registerName(code) + (reads ? " is read" : " is overwritten") + " before the load into it was waited for ("
+                            + counterName(Integer.numberOfTrailingZeros(pending)) + ")",
+                    new Position(load, wave.group.index, wave.workItem(Fault.WHOLE_WAVE)));
+        }
+    }
+
+    private static int pendingQueues(Queues queues, int half) {
+        int pending = 0;
+        for (int queue = 0; queue < QUEUES; queue++) {
+            pending |= queues.writers[queue][half] > queues.retired[queue] ? 1 << queue : 0;
+        }
+        return pending;
+    }
+
+    private String counterName(int queue) {
+        if (target.has(Feature.SPLIT_COUNTERS)) {
+            return List.of("loadcnt", "dscnt", "kmcnt").get(queue);
+        }
+        return queue == VECTOR ? "vmcnt" : "lgkmcnt";
+    }
+
+    void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+        boolean inLds = region.space == Region.Space.LDS;
+        boolean isFill = access.kind() == Access.Kind.DIRECT_FILL;
+        touched |= 1 << (inLds ? LDS : VECTOR);
+        if (!inLds || (fills.length == 0 && !isFill)) {
+            return;
+        }
+        if (fills.length == 0) {
+            fills = new Fill[region.size / 4 + 1];
+        }
+        Queues queues = waves.get(wave.index);
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            Fill mine = isFill ? new Fill(queues, queues.issued[VECTOR] + 1, Position.of(wave, lane)) : null;
+            for (int dword = offsets[lane] / 4; dword <= (offsets[lane] + access.size() - 1) / 4; dword++) {
+                Fill fill = fills[dword];
+                if (isFill) {
+                    fills[dword] = mine;
+                } else if (fill != null && fill.number > fill.queues.retired[VECTOR]) {
+                    String detail = "LDS address " + 4 * dword + " is " + (access.reads() ? "read" : "overwritten")
+                            + " before the direct load into it was waited for (" + counterName(VECTOR) + ")";
+                    reporter.report(Finding.Kind.MISSING_WAIT, wave, lane, detail, fill.position);
+                }
+            }
+        }
+    }
+
+    void afterStep(Wave wave) {
+        Effect effect = effect(wave.step());
+        if (effect.queues != 0) {
+            issue(wave, effect);
+        } else if (effect.waitsAtAll) {
+            Queues queues = waves.get(wave.index);
+            for (int queue = 0; queue < QUEUES; queue++) {
+                queues.retired[queue] = Math.max(queues.retired[queue], queues.issued[queue] - effect.waits[queue]);
+            }
+        }
+    }
+
+    private void issue(Wave wave, Effect effect) {
+        Step step = wave.step();
+        Queues queues = waves.get(wave.index);
+        // A FLAT access writes its registers only through the address spaces that it reached. Before gfx10 its idle
+        // half may also finish early, so it cannot be counted on.
+        int writing = effect.isFlat ? effect.queues & touched : effect.queues;
+        int joined = target.generation().isBefore(Generation.GFX10) && touched != 0 ? writing : effect.queues;
+        for (int queue = 0; queue < QUEUES; queue++) {
+            queues.issued[queue] += joined >> queue & 1;
+            if ((writing >> queue & 1) == 0) {
+                continue;
+            }
+            for (int entry : step.registers()) {
+                int code = entry & Step.CODE_MASK;
+                if ((entry & Step.WRITTEN) != 0) {
+                    queues.loads[code] = step;
+                    if ((entry & Step.HIGH_HALF) == 0) {
+                        queues.writers[queue][2 * code] = queues.issued[queue];
+                    }
+                    if ((entry & Step.LOW_HALF) == 0) {
+                        queues.writers[queue][2 * code + 1] = queues.issued[queue];
+                    }
+                }
+            }
+        }
+    }
+
+    private Effect effect(Step step) {
+        if (step.id() >= effects.length) {
+            effects = Arrays.copyOf(effects, 2 * step.id());
+        }
+        Effect effect = effects[step.id()];
+        if (effect == null) {
+            effect = new Effect();
+            if (step.instruction() != null) {
+                describe(step.instruction(), effect);
+            }
+            effects[step.id()] = effect;
+        }
+        return effect;
+    }
+
+    private void describe(Instruction instruction, Effect effect) {
+        boolean countsStores = !target.has(Feature.STORE_COUNTER);
+        boolean vector = instruction.uses(Counter.LOAD) || (countsStores && instruction.uses(Counter.STORE));
+        effect.queues = (vector ? 1 << VECTOR : 0)
+                | (instruction.uses(Counter.LDS) ? 1 << LDS : 0)
+                | (instruction.uses(Counter.SCALAR) ? 1 << SCALAR : 0);
+        effect.isFlat = instruction.opcode().encoding() == Encoding.FLAT;
+        String key = instruction.opcode().key();
+        effect.waitsAtAll = key.startsWith("s_wait");
+        int count = instruction.get(Modifier.IMMEDIATE);
+        int[] waits = effect.waits;
+        switch (key) {
+            case "s_waitcnt" -> {
+                Waitcnt fields = target.instructions().waitcnt();
+                // On gfx12 it waits for everything, whatever its operand is.
+                boolean idle = target.has(Feature.SPLIT_COUNTERS);
+                waits[VECTOR] = idle ? 0 : fields.vm(count);
+                waits[LDS] = idle ? 0 : fields.lgkm(count);
+                waits[SCALAR] = waits[LDS];
+            }
+            case "s_waitcnt_vmcnt", "s_wait_loadcnt" -> waits[VECTOR] = count;
+            case "s_waitcnt_lgkmcnt" -> {
+                waits[LDS] = count;
+                waits[SCALAR] = count;
+            }
+            case "s_wait_dscnt" -> waits[LDS] = count;
+            case "s_wait_kmcnt" -> waits[SCALAR] = count;
+            case "s_wait_storecnt_dscnt" -> waits[LDS] = count & 63;
+            case "s_wait_loadcnt_dscnt" -> {
+                waits[VECTOR] = count >> 8 & 63;
+                waits[LDS] = count & 63;
+            }
+            case "s_wait_idle" -> Arrays.fill(waits, 0);
+            default -> effect.waitsAtAll = false;
+        }
+        waits[SCALAR] = waits[SCALAR] == 0 ? 0 : NO_WAIT;
+    }
+}

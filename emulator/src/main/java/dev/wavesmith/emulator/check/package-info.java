@@ -1,0 +1,2 @@
+/** The run-time checks. */
+package dev.wavesmith.emulator.check;

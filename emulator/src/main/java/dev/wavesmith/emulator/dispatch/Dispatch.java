@@ -1,0 +1,145 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.KernelDescriptor;
+import dev.wavesmith.codeobject.KernelMetadata;
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Position;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Target;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/** One launch as the runtime prepares it: checked sizes, the kernarg segment, the dispatch packet and the queue. */
+public final class Dispatch implements AutoCloseable {
+    private static final int PACKET_SIZE = 64;
+    private static final int QUEUE_SIZE = 256;
+    private static final int QUEUE_LDS_APERTURE = 0x40;
+    private static final int QUEUE_SCRATCH_APERTURE = 0x44;
+    private static final int LARGEST_PRIVATE_SIZE = 1 << 18;
+
+    final Memory memory;
+    final Image image;
+    final Target target;
+    final CodeObject.Kernel kernel;
+    final KernelDescriptor descriptor;
+    final Request request;
+    final Grid grid;
+    final int ldsSize;
+    final int privateSize;
+    final Region queue;
+    final Region kernarg;
+    final Region packet;
+
+    public Dispatch(Memory memory, Image image, Target processor, CodeObject.Kernel kernel, Request request) {
+        if (processor.generation().atLeast(Generation.GFX12_5)) {
+            throw new LaunchException("the emulator does not support " + processor.name());
+        }
+        this.memory = memory;
+        this.image = image;
+        this.kernel = kernel;
+        this.descriptor = kernel.descriptor();
+        this.request = request;
+        boolean wave32 = descriptor.has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
+        this.target = processor.has(Feature.WAVE32)
+                ? processor.with(wave32 ? "-wavefrontsize64,+wavefrontsize32" : "-wavefrontsize32,+wavefrontsize64")
+                : processor;
+        this.grid = new Grid(request.globalSize(), request.localSize());
+        checkWorkgroupSize();
+        KernargSegment arguments = new KernargSegment(kernel, request, grid, memory.nextBase());
+        if (arguments.ldsBytes() < 0 || arguments.ldsBytes() > target.ldsBytes()) {
+            throw new LaunchException("a workgroup needs " + arguments.ldsBytes() + " bytes of LDS, but " + target.name() + " has " + target.ldsBytes());
+        }
+        this.ldsSize = (int) arguments.ldsBytes();
+        this.privateSize = privateSize();
+        this.queue = addConstant("the queue", queue());
+        this.kernarg = addConstant("the kernel arguments", arguments.bytes());
+        this.packet = addConstant("the dispatch packet", packet(kernarg.base));
+    }
+
+    private Region addConstant(String name, byte[] contents) {
+        return memory.add(name, contents, contents.length);
+    }
+
+    @Override
+    public void close() {
+        memory.remove(queue);
+        memory.remove(kernarg);
+        memory.remove(packet);
+    }
+
+    private void checkWorkgroupSize() {
+        KernelMetadata metadata = kernel.metadata();
+        if (metadata == null) {
+            return;
+        }
+        Dimensions local = grid.local();
+        List<Long> required = metadata.requiredWorkgroupSize();
+        if (required.size() == 3 && required.get(0) != 0 && !required.equals(List.of(local.x(), local.y(), local.z()))) {
+            Dimensions size = new Dimensions(required.get(0), required.get(1), required.get(2));
+            throw new LaunchException(kernel.name() + " requires workgroups of " + size + ", not " + local);
+        }
+        long largest = metadata.maxFlatWorkgroupSize();
+        if (largest > 0 && local.volume() > largest) {
+            throw new LaunchException(kernel.name() + " was compiled for workgroups of at most " + largest + " work-items, not " + local.volume());
+        }
+    }
+
+    private int privateSize() {
+        if (!descriptor.has(KernelDescriptor.Field.ENABLE_PRIVATE_SEGMENT)) {
+            return 0;
+        }
+        long size = Integer.toUnsignedLong(descriptor.get(KernelDescriptor.Field.PRIVATE_SEGMENT_FIXED_SIZE));
+        if (descriptor.has(KernelDescriptor.Field.USES_DYNAMIC_STACK)) {
+            size += request.stackBytes();
+        }
+        if (size < 0 || size > LARGEST_PRIVATE_SIZE) {
+            throw new LaunchException("a work-item needs " + size + " bytes of scratch, but can have " + LARGEST_PRIVATE_SIZE);
+        }
+        return (int) (size + 3) & -4;
+    }
+
+    private static byte[] queue() {
+        byte[] bytes = new byte[QUEUE_SIZE];
+        Bytes.put(bytes, QUEUE_LDS_APERTURE, 4, Memory.LDS_APERTURE >>> 32);
+        Bytes.put(bytes, QUEUE_SCRATCH_APERTURE, 4, Memory.SCRATCH_APERTURE >>> 32);
+        return bytes;
+    }
+
+    /** An HSA kernel dispatch packet. */
+    private byte[] packet(long kernargAddress) {
+        ByteBuffer bytes = ByteBuffer.allocate(PACKET_SIZE).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.putShort((short) 2).putShort((short) grid.rank());
+        for (int axis = 0; axis < 3; axis++) {
+            bytes.putShort(4 + 2 * axis, (short) grid.local().get(axis));
+            bytes.putInt(12 + 4 * axis, (int) grid.global().get(axis));
+        }
+        bytes.position(24).putInt(privateSize).putInt(ldsSize);
+        return bytes.putLong(image.region.base + kernel.descriptorAddress()).putLong(kernargAddress).array();
+    }
+
+    int wavesIn(Dimensions workgroupSize) {
+        return (int) (workgroupSize.volume() + target.waveSize() - 1) / target.waveSize();
+    }
+
+    Finding.Site site(Position position) {
+        Dimensions workgroup = grid.workgroups().position(position.workgroup());
+        Step step = position.step();
+        return new Finding.Site(
+                kernel.name(),
+                step.address() - image.region.base,
+                image.symbolAt(step.address()),
+                step.text(),
+                image.sourceLineAt(step.address()),
+                workgroup,
+                grid.sizeOf(workgroup).position(position.workItem()));
+    }
+}

@@ -1,0 +1,156 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Position;
+import dev.wavesmith.emulator.machine.Report;
+import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.machine.Workgroup;
+import dev.wavesmith.isa.Operands;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs workgroups on one thread, one after the other. The waves of a workgroup take turns. */
+final class Executor {
+    /** Short enough for a wave that spins on a lock to let its holder go on. */
+    private static final int TURN = 4096;
+
+    final Counts counts;
+
+    private final Program program;
+    private final WaveSetup setup;
+    private final Schedule schedule;
+    private final Workgroup group;
+    private final Map<Integer, @Nullable Step[]> tables = new HashMap<>();
+    private final long codeStart;
+    private final long stepLimit;
+
+    Executor(Dispatch dispatch, Program program, WaveSetup setup, Schedule schedule, Counts counts, List<Observer> observers) {
+        this.program = program;
+        this.setup = setup;
+        this.schedule = schedule;
+        this.counts = counts;
+        this.group = setup.newWorkgroup(observers.toArray(new Observer[0]));
+        this.codeStart = dispatch.image.codeStart;
+        this.stepLimit = dispatch.request.stepLimit();
+    }
+
+    void run() {
+        for (long index = schedule.next(); index >= 0; index = schedule.next()) {
+            setup.start(group, index);
+            counts.workgroups++;
+            counts.waves += group.waveCount;
+            runWorkgroup();
+        }
+    }
+
+    private void runWorkgroup() {
+        while (schedule.mayContinue(group.index)) {
+            Wave waiting = null;
+            boolean moved = false;
+            for (Wave wave : group.waves) {
+                if (wave.state == Wave.State.AT_BARRIER) {
+                    group.waitAtBarrier(wave);
+                }
+                if (wave.state == Wave.State.AT_BARRIER) {
+                    waiting = wave;
+                } else if (wave.state != Wave.State.ENDED) {
+                    moved = true;
+                    if (!takeTurn(wave)) {
+                        return;
+                    }
+                }
+            }
+            if (!moved) {
+                if (waiting != null) {
+                    String detail = "the wave waits for ever at a barrier that not all waves have signalled";
+                    fail(waiting, new Fault(Finding.Kind.BARRIER_NOT_REACHED, Fault.WHOLE_WAVE, detail));
+                }
+                return;
+            }
+        }
+    }
+
+    /** Returns false after a fault. */
+    private boolean takeTurn(Wave wave) {
+        if (group.steps >= stepLimit) {
+            wave.stepAddress = wave.pc;
+            String detail = "the workgroup has not ended after " + stepLimit + " instructions; it may be in an endless loop";
+            fail(wave, new Fault(Finding.Kind.STEP_LIMIT, Fault.WHOLE_WAVE, detail));
+            return false;
+        }
+        wave.state = Wave.State.RUNNING;
+        int budget = (int) Math.min(TURN, stepLimit - group.steps);
+        try {
+            int taken = group.observers.length == 0 && !wave.indexesVgprs ? runPlain(wave, budget) : runObserved(wave, budget);
+            group.steps += taken;
+            return true;
+        } catch (Fault fault) {
+            fail(wave, fault);
+            return false;
+        }
+    }
+
+    private int runPlain(Wave wave, int budget) {
+        @Nullable Step[] table = table(wave.mode);
+        long[] instructions = counts.instructions;
+        int taken = 0;
+        for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
+            Step step = fetch(table, wave);
+            instructions[step.category()]++;
+            step.operation().execute(wave);
+        }
+        return taken;
+    }
+
+    private int runObserved(Wave wave, int budget) {
+        @Nullable Step[] table = table(wave.mode);
+        int taken = 0;
+        for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
+            Step step = fetch(table, wave);
+            if (wave.indexesVgprs) {
+                step = program.indexed(step, wave.mode, wave.scalar[Operands.M0]);
+            }
+            wave.setStep(step);
+            counts.instructions[step.category()]++;
+            for (Observer observer : group.observers) {
+                observer.beforeStep(wave);
+            }
+            step.operation().execute(wave);
+            for (Observer observer : group.observers) {
+                observer.afterStep(wave);
+            }
+        }
+        return taken;
+    }
+
+    private @Nullable Step[] table(int mode) {
+        return tables.computeIfAbsent(mode, program::table);
+    }
+
+    private Step fetch(@Nullable Step[] table, Wave wave) {
+        long address = wave.pc;
+        // The rotation makes a misaligned address as far out of range as any other wrong one.
+        long slot = Long.rotateRight(address - codeStart, 2);
+        Step step = slot >= 0 && slot < table.length ? table[(int) slot] : null;
+        if (step == null) {
+            step = program.decode(address, wave.mode);
+            if (slot < 0 || slot >= table.length) {
+                // The jump is to blame, so it stays the current instruction.
+                step.operation().execute(wave);
+            }
+        }
+        wave.stepAddress = address;
+        wave.pc = address + step.size();
+        return step;
+    }
+
+    private void fail(Wave wave, Fault fault) {
+        wave.setStep(program.decode(wave.stepAddress, wave.mode));
+        schedule.fail(new Report(fault.kind, fault.detail, Position.of(wave, fault.lane), null));
+    }
+}

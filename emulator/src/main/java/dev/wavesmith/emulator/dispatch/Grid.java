@@ -1,0 +1,44 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.LaunchException;
+
+/** The work-items of a launch, cut into workgroups. The last along each axis may be partial. */
+record Grid(Dimensions global, Dimensions local) {
+    private static final int LARGEST_WORKGROUP = 1024;
+
+    Grid {
+        for (int axis = 0; axis < 3; axis++) {
+            if (global.get(axis) < 1 || global.get(axis) > 0xffffffffL) {
+                throw new LaunchException("the global size " + global + " must be from 1 to 4294967295 along each axis");
+            }
+            if (local.get(axis) < 1 || local.get(axis) > LARGEST_WORKGROUP || local.volume() > LARGEST_WORKGROUP) {
+                throw new LaunchException("a workgroup has from 1 to 1024 work-items, so its size cannot be " + local);
+            }
+        }
+        if ((double) global.x() * (double) global.y() * (double) global.z() > 0x1p60) {
+            throw new LaunchException("the global size " + global + " has too many work-items");
+        }
+    }
+
+    Dimensions workgroups() {
+        return new Dimensions(count(0), count(1), count(2));
+    }
+
+    private long count(int axis) {
+        return (global.get(axis) + local.get(axis) - 1) / local.get(axis);
+    }
+
+    /** The true size of the workgroup at this position. */
+    Dimensions sizeOf(Dimensions workgroup) {
+        return new Dimensions(extent(workgroup, 0), extent(workgroup, 1), extent(workgroup, 2));
+    }
+
+    private long extent(Dimensions workgroup, int axis) {
+        return Math.min(local.get(axis), global.get(axis) - workgroup.get(axis) * local.get(axis));
+    }
+
+    int rank() {
+        return global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Elf;
+import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Region;
+import org.jspecify.annotations.Nullable;
+
+/** A code object in the device's memory. */
+public final class Image {
+    public final Region region;
+
+    final CodeObject object;
+    /** The executable part, as addresses. */
+    final long codeStart;
+
+    final long codeEnd;
+
+    private @Nullable LineTable lines;
+
+    public Image(CodeObject object, Memory memory) {
+        this.object = object;
+        byte[] bytes = object.load(memory.nextBase());
+        long writableFrom = bytes.length;
+        long start = bytes.length;
+        long end = 0;
+        for (ElfFile.Segment segment : object.elf().segments()) {
+            if (segment.type() == Elf.PT_LOAD && (segment.flags() & Elf.PF_W) != 0) {
+                writableFrom = Math.min(writableFrom, segment.address());
+            }
+            if (segment.type() == Elf.PT_LOAD && (segment.flags() & Elf.PF_X) != 0) {
+                start = Math.min(start, segment.address());
+                end = Math.max(end, segment.address() + segment.memorySize());
+            }
+        }
+        this.region = memory.add("the code object", bytes, (int) writableFrom);
+        this.codeStart = region.base + (Math.min(start, end) & -4);
+        this.codeEnd = region.base + (end & -4);
+    }
+
+    /** The function that holds an address, and the offset in it. */
+    String symbolAt(long address) {
+        long offset = address - region.base;
+        ElfFile.Symbol best = null;
+        for (ElfFile.Symbol symbol : object.elf().symbols()) {
+            boolean isCode = symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_AMDGPU_HSA_KERNEL;
+            if (isCode && symbol.isInSection() && symbol.value() <= offset && (best == null || symbol.value() > best.value())) {
+                best = symbol;
+            }
+        }
+        return best == null ? "" : best.name() + "+0x" + Long.toHexString(offset - best.value());
+    }
+
+    String sourceLineAt(long address) {
+        if (lines == null) {
+            lines = new LineTable(object.elf());
+        }
+        return lines.find(address - region.base);
+    }
+}

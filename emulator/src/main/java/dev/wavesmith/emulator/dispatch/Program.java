@@ -1,0 +1,154 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.Statistics;
+import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.RegisterList;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Unit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The decoded code of one launch. An instruction is decoded when a wave first reaches it, and all threads share it. */
+final class Program {
+    private static final int[] NO_REGISTERS = {};
+
+    final RegisterBudget budget;
+
+    private final Dispatch dispatch;
+    private final RegisterList registerList = new RegisterList();
+    private final Map<Integer, @Nullable Step[]> stepsByMode = new HashMap<>();
+    private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
+    private final List<Step> allSteps = new ArrayList<>();
+
+    Program(Dispatch dispatch) {
+        this.dispatch = dispatch;
+        this.budget = new RegisterBudget(dispatch.target, dispatch.descriptor);
+    }
+
+    /** One slot for each dword of code. A thread may read it freely, as a step's fields are final. */
+    synchronized @Nullable Step[] table(int mode) {
+        int slots = (int) ((dispatch.image.codeEnd - dispatch.image.codeStart) / 4);
+        return stepsByMode.computeIfAbsent(mode, unused -> new Step[slots]);
+    }
+
+    synchronized Step step(int id) {
+        return allSteps.get(id);
+    }
+
+    synchronized Step decode(long address, int mode) {
+        Image image = dispatch.image;
+        if (address < image.codeStart || address >= image.codeEnd || address % 4 != 0) {
+            String detail = "the wave jumped to address 0x" + Long.toHexString(address) + ", where there is no code";
+            return faulty(address, null, new Fault(Finding.Kind.MEMORY_VIOLATION, Fault.WHOLE_WAVE, detail));
+        }
+        @Nullable Step[] table = table(mode);
+        int slot = (int) ((address - image.codeStart) / 4);
+        Step step = table[slot];
+        if (step == null) {
+            step = read(address, mode);
+            table[slot] = step;
+        }
+        return step;
+    }
+
+    private Step read(long address, int mode) {
+        Region code = dispatch.image.region;
+        int offset = (int) (address - code.base);
+        Instruction instruction = new Instruction(dispatch.target.instructions().opcode(0));
+        int size = dispatch.target.instructions().decode(code.data, offset, (int) (dispatch.image.codeEnd - code.base), instruction);
+        if (size == 0) {
+            String word = Integer.toHexString(Bytes.getInt(code.data, offset));
+            String detail = "0x" + word + " starts no instruction of " + dispatch.target.name();
+            return faulty(address, null, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, detail));
+        }
+        String illegal = instruction.check();
+        if (illegal != null) {
+            return faulty(address, instruction, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, illegal));
+        }
+        return bind(address, size, instruction, mode);
+    }
+
+    /** A vector instruction as it is while {@code s_set_gpr_idx_on} adds an index to some of its VGPRs. */
+    synchronized Step indexed(Step step, int mode, int m0) {
+        Instruction plain = step.instruction();
+        if (plain == null || plain.opcode().unit() != Unit.VALU) {
+            return step;
+        }
+        return indexedSteps.computeIfAbsent(List.of(step.id(), m0 & 0xf0ff), unused -> {
+            Instruction moved = plain.copy();
+            List<Role> roles = List.of(Role.SRC0, Role.SRC1, Role.SRC2, Role.DST);
+            for (int i = 0; i < roles.size(); i++) {
+                Role role = roles.get(i);
+                int code = plain.get(role);
+                if ((m0 >> (12 + i) & 1) != 0 && Operands.isVgpr(code) && !plain.opcode().isTied(role)) {
+                    int last = Operands.number(code) + (m0 & 0xff) + plain.dwords(role) - 1;
+                    if (last >= budget.vgprs) {
+                        String detail = "the index selects v" + last + ", which the descriptor does not declare";
+                        return faulty(step.address(), plain, new Fault(Finding.Kind.REGISTER_OUT_OF_RANGE, Fault.WHOLE_WAVE, detail));
+                    }
+                    moved.set(role, code + (m0 & 0xff));
+                }
+            }
+            return bind(step.address(), step.size(), moved, mode);
+        });
+    }
+
+    private Step bind(long address, int size, Instruction instruction, int mode) {
+        int[] registers = registers(instruction);
+        Fault beyond = budget.admit(registers);
+        if (beyond != null) {
+            return faulty(address, instruction, beyond);
+        }
+        try {
+            Operation operation = Semantics.bind(instruction, new Settings(dispatch.target, mode, dispatch.request.seed()));
+            int category = Semantics.category(instruction.opcode()).ordinal();
+            return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers));
+        } catch (Fault unsupported) {
+            return faulty(address, instruction, unsupported);
+        }
+    }
+
+    private Step faulty(long address, @Nullable Instruction instruction, Fault fault) {
+        Operation fail = wave -> {
+            throw fault;
+        };
+        return add(new Step(allSteps.size(), address, 4, instruction, fail, Statistics.Category.OTHER.ordinal(), NO_REGISTERS));
+    }
+
+    private Step add(Step step) {
+        allSteps.add(step);
+        return step;
+    }
+
+    private int[] registers(Instruction instruction) {
+        instruction.listRegisters(registerList);
+        Unit unit = instruction.opcode().unit();
+        boolean isMemory = unit == Unit.LDS || unit == Unit.VMEM;
+        String key = instruction.opcode().key();
+        IntList entries = new IntList();
+        for (int i = 0; i < registerList.size(); i++) {
+            int flags = (registerList.isRead(i) ? Step.READ : 0) | (registerList.isWritten(i) ? Step.WRITTEN : 0);
+            flags |= (registerList.isLowHalf(i) ? Step.LOW_HALF : 0) | (registerList.isHighHalf(i) ? Step.HIGH_HALF : 0);
+            // A d16 load does not really read the half that it keeps.
+            if (isMemory && registerList.role(i) == Role.DST && key.contains("_d16") && !key.contains("_xy")) {
+                flags = Step.WRITTEN | (key.contains("_d16_hi") ? Step.HIGH_HALF : Step.LOW_HALF);
+            }
+            for (int dword = 0; dword < registerList.dwords(i); dword++) {
+                entries.add((registerList.first(i) + dword) | flags);
+            }
+        }
+        return entries.toArray();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.wavesmith.emulator.dispatch;
+
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.KernelArgument;
+import dev.wavesmith.emulator.Launch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link Launch}, which documents them. */
+public record Request(
+        Dimensions globalSize,
+        Dimensions localSize,
+        List<KernelArgument> arguments,
+        KernelArgument.@Nullable ByValue argumentBlock,
+        int dynamicLdsBytes,
+        int stackBytes,
+        long stepLimit,
+        long seed,
+        int threads,
+        boolean checks,
+        boolean measuresTraffic,
+        Launch.@Nullable Trace trace,
+        Launch.@Nullable Progress progress) {}

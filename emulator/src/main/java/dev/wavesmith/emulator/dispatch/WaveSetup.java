@@ -1,0 +1,230 @@
+package dev.wavesmith.emulator.dispatch;
+
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.DX10_CLAMP;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_PRIVATE_SEGMENT;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_DISPATCH_ID;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_DISPATCH_PTR;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_FLAT_SCRATCH_INIT;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_KERNARG_SEGMENT_PTR;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_PRIVATE_SEGMENT_SIZE;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_QUEUE_PTR;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_X;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_Y;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_Z;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_INFO;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_VGPR_WORKITEM_ID;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_DENORM_MODE_16_64;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_DENORM_MODE_32;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_ROUND_MODE_16_64;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_ROUND_MODE_32;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.FP16_OVERFLOW;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.IEEE_MODE;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_LENGTH;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_OFFSET;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.codeobject.KernelDescriptor;
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.Junk;
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.machine.Workgroup;
+import dev.wavesmith.emulator.numeric.Mode;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
+import java.util.Arrays;
+
+/** Starts waves as the hardware does: what the descriptor asks for is set, and everything else is junk. */
+final class WaveSetup {
+    /** A kernel with preloaded arguments starts with this much code for firmware that cannot preload. */
+    private static final int PRELOAD_PROLOGUE = 256;
+
+    private final Dispatch dispatch;
+    private final Target target;
+    private final KernelDescriptor descriptor;
+    private final int[] vectorRegisters;
+    private final int[] vectorJunk;
+    private final byte[] memoryJunk;
+    private final int[] initialScalars = new int[Operands.VGPR0];
+    private final int mode;
+    private final long entry;
+
+    WaveSetup(Dispatch dispatch, RegisterBudget budget) {
+        this.dispatch = dispatch;
+        this.target = dispatch.target;
+        this.descriptor = dispatch.descriptor;
+        this.vectorRegisters = new int[budget.vgprs + budget.agprs];
+        Arrays.setAll(vectorRegisters, i -> i < budget.vgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.vgprs));
+        this.vectorJunk = new int[vectorRegisters.length * target.waveSize()];
+        Arrays.setAll(vectorJunk, i -> Junk.word(~i));
+        this.memoryJunk = Junk.bytes(Math.max(dispatch.ldsSize, dispatch.privateSize * target.waveSize()));
+        Arrays.setAll(initialScalars, i -> Junk.word(i << 24));
+        initialScalars[Operands.NULL] = 0;
+        initialScalars[Operands.SCC] = 1;
+        // As the LDS limit, junk would nearly always do; this does not.
+        initialScalars[Operands.M0] = target.has(Feature.LDS_NEEDS_M0) ? 3 : initialScalars[Operands.M0];
+        int[] user = userSgprs();
+        System.arraycopy(user, 0, initialScalars, 0, Math.min(user.length, descriptor.get(USER_SGPR_COUNT)));
+        this.mode = initialMode();
+        this.entry = dispatch.image.region.base + dispatch.kernel.entryAddress() + (preloadedDwords() > 0 ? PRELOAD_PROLOGUE : 0);
+    }
+
+    private int initialMode() {
+        int fields = descriptor.get(FLOAT_ROUND_MODE_32)
+                | descriptor.get(FLOAT_ROUND_MODE_16_64) << 2
+                | descriptor.get(FLOAT_DENORM_MODE_32) << 4
+                | descriptor.get(FLOAT_DENORM_MODE_16_64) << 6
+                | (descriptor.has(FP16_OVERFLOW) ? Mode.HALF_OVERFLOW_SATURATES : 0);
+        if (target.generation().atLeast(Generation.GFX12)) {
+            return fields | Mode.DX10_CLAMP;
+        }
+        return fields | (descriptor.has(DX10_CLAMP) ? Mode.DX10_CLAMP : 0) | (descriptor.has(IEEE_MODE) ? Mode.IEEE : 0);
+    }
+
+    private int preloadedDwords() {
+        return target.has(Feature.KERNARG_PRELOAD) ? descriptor.get(KERNARG_PRELOAD_LENGTH) : 0;
+    }
+
+    private int[] userSgprs() {
+        IntList values = new IntList();
+        if (descriptor.has(ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER)) {
+            addScratchDescriptor(values);
+        }
+        addPair(values, ENABLE_SGPR_DISPATCH_PTR, dispatch.packet.base);
+        addPair(values, ENABLE_SGPR_QUEUE_PTR, dispatch.queue.base);
+        addPair(values, ENABLE_SGPR_KERNARG_SEGMENT_PTR, dispatch.kernarg.base);
+        addPair(values, ENABLE_SGPR_DISPATCH_ID, 0);
+        boolean offsetAndSize = target.generation().isBefore(Generation.GFX9);
+        addPair(values, ENABLE_SGPR_FLAT_SCRATCH_INIT, offsetAndSize ? Wave.join(0, dispatch.privateSize) : Memory.SCRATCH_BACKING);
+        if (descriptor.has(ENABLE_SGPR_PRIVATE_SEGMENT_SIZE)) {
+            values.add(dispatch.privateSize);
+        }
+        for (int i = 0; i < preloadedDwords(); i++) {
+            int offset = 4 * (descriptor.get(KERNARG_PRELOAD_OFFSET) + i);
+            values.add(offset < dispatch.kernarg.size ? Bytes.getInt(dispatch.kernarg.data, offset) : Junk.word(i));
+        }
+        return values.toArray();
+    }
+
+    private void addPair(IntList values, KernelDescriptor.Field enable, long value) {
+        if (descriptor.has(enable)) {
+            values.add((int) value);
+            values.add((int) (value >>> 32));
+        }
+    }
+
+    /** A swizzled buffer of dwords, indexed by lane, with no limit. */
+    private void addScratchDescriptor(IntList values) {
+        Generation generation = target.generation();
+        int swizzle = generation.isBefore(Generation.GFX11) ? 1 << 31 : 1 << 30;
+        int elementSize = generation.isBefore(Generation.GFX9) ? 1 << 19 : 0;
+        int indexStride = (target.waveSize() == 64 ? 3 : 2) << 21;
+        int addLane = 1 << 23;
+        int unchecked = generation.isBefore(Generation.GFX10) ? 0 : 2 << 28;
+        values.add((int) Memory.SCRATCH_BACKING);
+        values.add((int) (Memory.SCRATCH_BACKING >>> 32) | swizzle);
+        values.add(-1);
+        values.add(elementSize | indexStride | addLane | unchecked);
+    }
+
+    Workgroup newWorkgroup(Observer[] observers) {
+        Workgroup group = new Workgroup(
+                dispatch.memory,
+                target.waveSize(),
+                dispatch.wavesIn(dispatch.grid.local()),
+                dispatch.ldsSize,
+                dispatch.privateSize,
+                observers);
+        for (Wave wave : group.waves) {
+            for (int register : vectorRegisters) {
+                wave.vector[register] = new int[wave.lanes];
+            }
+        }
+        return group;
+    }
+
+    void start(Workgroup group, long index) {
+        Dimensions position = dispatch.grid.workgroups().position(index);
+        Dimensions size = dispatch.grid.sizeOf(position);
+        group.start(index, dispatch.wavesIn(size));
+        System.arraycopy(memoryJunk, 0, group.lds.data, 0, group.lds.size);
+        for (int i = 0; i < group.waveCount; i++) {
+            Wave wave = group.waves[i];
+            System.arraycopy(memoryJunk, 0, wave.scratch.data, 0, wave.scratch.size);
+            System.arraycopy(initialScalars, 0, wave.scalar, 0, initialScalars.length);
+            for (int row = 0; row < vectorRegisters.length; row++) {
+                System.arraycopy(vectorJunk, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
+            }
+            setSystemSgprs(wave, position);
+            setWorkItems(wave, size);
+            wave.pc = entry;
+            wave.mode = mode;
+            wave.indexesVgprs = false;
+        }
+    }
+
+    private void setSystemSgprs(Wave wave, Dimensions position) {
+        int[] scalar = wave.scalar;
+        int next = descriptor.get(USER_SGPR_COUNT);
+        boolean hasY = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Y);
+        boolean hasZ = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Z);
+        if (target.has(Feature.ARCHITECTED_SGPRS)) {
+            scalar[Operands.ttmp(9)] = (int) position.x();
+            scalar[Operands.ttmp(8)] = wave.index << 25 | (hasY || hasZ ? 1 << 30 : 0);
+            if (hasY || hasZ) {
+                scalar[Operands.ttmp(7)] = ((int) position.y() & 0xffff) | (hasZ ? (int) position.z() << 16 : 0);
+            }
+        } else {
+            if (descriptor.has(ENABLE_SGPR_WORKGROUP_ID_X)) {
+                scalar[next++] = (int) position.x();
+            }
+            if (hasY) {
+                scalar[next++] = (int) position.y();
+            }
+            if (hasZ) {
+                scalar[next++] = (int) position.z();
+            }
+        }
+        if (descriptor.has(ENABLE_SGPR_WORKGROUP_INFO)) {
+            scalar[next++] = (wave.index == 0 ? 1 << 31 : 0) | wave.group.waveCount;
+        }
+        if (descriptor.has(ENABLE_PRIVATE_SEGMENT) && target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
+            wave.setPair(Operands.FLAT_SCRATCH, wave.scratch.base);
+        } else if (descriptor.has(ENABLE_PRIVATE_SEGMENT)) {
+            scalar[next] = (int) (wave.scratch.base - Memory.SCRATCH_BACKING);
+        }
+    }
+
+    private void setWorkItems(Wave wave, Dimensions size) {
+        int first = wave.index * wave.lanes;
+        int count = (int) Math.min(wave.lanes, size.volume() - first);
+        wave.setPair(Operands.EXEC, -1L >>> -count);
+        int axes = descriptor.get(ENABLE_VGPR_WORKITEM_ID);
+        boolean packed = target.has(Feature.PACKED_WORKITEM_IDS);
+        int[][] rows = wave.vector;
+        Dimensions start = size.position(first);
+        int x = (int) start.x();
+        int y = (int) start.y();
+        int z = (int) start.z();
+        for (int lane = 0; lane < count; lane++) {
+            rows[Operands.VGPR0][lane] = packed ? x | (axes > 0 ? y << 10 : 0) | (axes > 1 ? z << 20 : 0) : x;
+            if (!packed && axes > 0) {
+                rows[Operands.VGPR0 + 1][lane] = y;
+            }
+            if (!packed && axes > 1) {
+                rows[Operands.VGPR0 + 2][lane] = z;
+            }
+            x = x + 1 == size.x() ? 0 : x + 1;
+            if (x == 0 && ++y == size.y()) {
+                y = 0;
+                z++;
+            }
+        }
+    }
+}

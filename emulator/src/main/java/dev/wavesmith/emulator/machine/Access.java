@@ -1,0 +1,36 @@
+package dev.wavesmith.emulator.machine;
+
+/**
+ * What a memory instruction does at each address.
+ *
+ * @param size in bytes
+ * @param coherent whether its cache bits make it an atomic load or store at device scope
+ */
+public record Access(Kind kind, int size, boolean coherent) {
+    /** The direction of an access. */
+    public enum Kind {
+        LOAD,
+        STORE,
+        ATOMIC,
+        RETURNING_ATOMIC,
+        /** The LDS side of a load that goes straight to LDS. */
+        DIRECT_FILL
+    }
+
+    public boolean isAtomic() {
+        return kind == Kind.ATOMIC || kind == Kind.RETURNING_ATOMIC;
+    }
+
+    public boolean reads() {
+        return kind == Kind.LOAD || isAtomic();
+    }
+
+    public boolean writes() {
+        return kind != Kind.LOAD;
+    }
+
+    @Override
+    public String toString() {
+        return (isAtomic() ? "atomic" : writes() ? "store" : "load") + " of " + size + (size == 1 ? " byte" : " bytes");
+    }
+}

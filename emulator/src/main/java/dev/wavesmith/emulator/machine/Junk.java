@@ -1,0 +1,24 @@
+package dev.wavesmith.emulator.machine;
+
+/** What registers and memory hold before they are written: arbitrary, but the same in every run. */
+public final class Junk {
+    private Junk() {}
+
+    public static int word(int position) {
+        int mixed = (position + 0x1234567) * 0x9e3779b1;
+        mixed = (mixed ^ mixed >>> 15) * 0x85ebca6b;
+        return mixed ^ mixed >>> 13;
+    }
+
+    public static byte byteAt(int position) {
+        return (byte) (word(position >> 2) >> 8 * position);
+    }
+
+    public static byte[] bytes(int size) {
+        byte[] bytes = new byte[size];
+        for (int i = 0; i < size; i++) {
+            bytes[i] = byteAt(i);
+        }
+        return bytes;
+    }
+}

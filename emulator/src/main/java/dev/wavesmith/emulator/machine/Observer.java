@@ -1,0 +1,22 @@
+package dev.wavesmith.emulator.machine;
+
+/** Watches the workgroups that one thread runs. A launch without observers pays nothing for them. */
+public interface Observer {
+    default void workgroupStarted(Workgroup group) {}
+
+    default void beforeStep(Wave wave) {}
+
+    default void afterStep(Wave wave) {}
+
+    /** Comes before the access. Each lane in the mask has its offset in the region, and is within bounds. */
+    default void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {}
+
+    /** Something is wrong, but the hardware would carry on. */
+    default void tolerated(Wave wave, Fault fault) {}
+
+    default void signalledBarrier(Wave wave) {}
+
+    default void barrierCompleted(Workgroup group) {}
+
+    default void passedBarrier(Wave wave) {}
+}

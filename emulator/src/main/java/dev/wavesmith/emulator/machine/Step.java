@@ -1,0 +1,58 @@
+package dev.wavesmith.emulator.machine;
+
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A decoded instruction.
+ *
+ * @param id dense within a launch, so that a few bits can name the step
+ * @param instruction null where the bytes hold none
+ * @param category the ordinal of its class in the statistics
+ * @param registers every register that it reads or writes, each as its operand code plus the flags below
+ */
+@SuppressWarnings("ArrayRecordComponent") // The checks walk it for every instruction.
+public record Step(
+        int id,
+        long address,
+        int size,
+        @Nullable Instruction instruction,
+        Operation operation,
+        int category,
+        int[] registers) {
+    public static final int CODE_MASK = 0x3ff;
+    public static final int READ = 0x400;
+    public static final int WRITTEN = 0x800;
+    /** Only that half of a VGPR is meant. */
+    public static final int LOW_HALF = 0x1000;
+
+    public static final int HIGH_HALF = 0x2000;
+
+    public static String registerName(int code) {
+        return switch (code) {
+            case Operands.VCC -> "vcc_lo";
+            case Operands.VCC_HI -> "vcc_hi";
+            case Operands.EXEC -> "exec_lo";
+            case Operands.EXEC_HI -> "exec_hi";
+            case Operands.FLAT_SCRATCH -> "flat_scratch_lo";
+            case Operands.FLAT_SCRATCH_HI -> "flat_scratch_hi";
+            case Operands.M0 -> "m0";
+            case Operands.SCC -> "scc";
+            default -> {
+                String file = Operands.isAgpr(code) ? "a" : Operands.isVgpr(code) ? "v" : Operands.isTtmp(code) ? "ttmp" : "s";
+                yield file + Operands.number(code);
+            }
+        };
+    }
+
+    public String text() {
+        if (instruction == null) {
+            return "(no instruction)";
+        }
+        ByteSink text = new ByteSink();
+        instruction.print(text);
+        return text.toString();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.wavesmith.emulator.machine;
+
+/** The waves, LDS and barrier of one workgroup. A thread makes one and reuses it for every workgroup that it runs. */
+public final class Workgroup {
+    public final Memory memory;
+    public final Region lds;
+    /** The scratch bytes of each work-item. */
+    public final int privateSize;
+    /** The distance between the scratch of two waves, as addresses show it. */
+    public final long scratchStride;
+
+    public final Observer[] observers;
+    /** As many as a whole workgroup has. In a partial one the last start as ended. */
+    public final Wave[] waves;
+
+    /** Its place in the order of dispatch. */
+    public long index;
+
+    public int waveCount;
+    /** The instructions that its waves have executed in their finished turns, which serves as the clock. */
+    public long steps;
+
+    public Workgroup(Memory memory, int waveSize, int waveCount, int ldsSize, int privateSize, Observer[] observers) {
+        this.memory = memory;
+        this.lds = new Region(Region.Space.LDS, "LDS", 0, new byte[ldsSize], ldsSize, 0);
+        this.privateSize = privateSize;
+        this.scratchStride = ((long) privateSize * waveSize + 1023) & -1024;
+        this.observers = observers;
+        this.waves = new Wave[waveCount];
+        int scratchSize = privateSize * waveSize;
+        for (int i = 0; i < waveCount; i++) {
+            // The first wave's offset is not zero, so that code which forgets to add it fails.
+            long base = Memory.SCRATCH_BACKING + (i + 1) * scratchStride;
+            Region scratch = new Region(Region.Space.SCRATCH, "scratch", base, new byte[scratchSize], scratchSize, 0);
+            waves[i] = new Wave(this, i, waveSize, scratch);
+        }
+    }
+
+    public void start(long workgroupIndex, int liveWaves) {
+        index = workgroupIndex;
+        waveCount = liveWaves;
+        steps = 0;
+        for (Wave wave : waves) {
+            wave.state = wave.index < liveWaves ? Wave.State.RUNNING : Wave.State.ENDED;
+            wave.signalledBarrier = false;
+            wave.barrierOpen = false;
+        }
+        for (Observer observer : observers) {
+            observer.workgroupStarted(this);
+        }
+    }
+
+    /** Returns whether this wave is the first to arrive. */
+    public boolean signalBarrier(Wave wave) {
+        boolean first = true;
+        for (Wave other : waves) {
+            first &= !other.signalledBarrier;
+        }
+        wave.signalledBarrier = true;
+        for (Observer observer : observers) {
+            observer.signalledBarrier(wave);
+        }
+        completeBarrier();
+        return first;
+    }
+
+    /** Lets the wave pass if the barrier is open to it, and stops it if not. */
+    public void waitAtBarrier(Wave wave) {
+        if (!wave.barrierOpen) {
+            wave.state = Wave.State.AT_BARRIER;
+            return;
+        }
+        wave.barrierOpen = false;
+        wave.state = Wave.State.RUNNING;
+        for (Observer observer : observers) {
+            observer.passedBarrier(wave);
+        }
+    }
+
+    public void end(Wave wave) {
+        wave.state = Wave.State.ENDED;
+        completeBarrier();
+    }
+
+    /** As on the hardware, a barrier does not wait for waves that have ended. */
+    private void completeBarrier() {
+        boolean anySignalled = false;
+        for (Wave wave : waves) {
+            if (!wave.signalledBarrier && wave.state != Wave.State.ENDED) {
+                return;
+            }
+            anySignalled |= wave.signalledBarrier;
+        }
+        if (anySignalled) {
+            for (Observer observer : observers) {
+                observer.barrierCompleted(this);
+            }
+            for (Wave wave : waves) {
+                wave.signalledBarrier = false;
+                wave.barrierOpen = true;
+            }
+        }
+    }
+}

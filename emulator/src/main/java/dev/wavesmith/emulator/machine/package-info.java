@@ -1,0 +1,2 @@
+/** The state of the emulated machine: memory, workgroups and waves. */
+package dev.wavesmith.emulator.machine;

@@ -1,0 +1,2 @@
+/** The semantics of matrix instructions. */
+package dev.wavesmith.emulator.matrix;

@@ -1,0 +1,137 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.ScalarOperand;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Buffer instructions. Each dword of an unformatted access is addressed and range-checked by itself. */
+final class BufferInstructions implements Operation {
+    // The address registers are copied to these rows first, as a load may overwrite them.
+    private static final int INDEX_ROW = 0;
+    private static final int OFFSET_ROW = 1;
+    private static final int ADDRESS_ROW = 2;
+
+    private final Settings settings;
+    private final Spaces spaces;
+    private final Function<BufferDescriptor, Transfer[]> parts;
+    private final int resource;
+    private final ScalarOperand scalarOffset;
+    private final int offset;
+    private final int address;
+    private final boolean indexed;
+    private final boolean hasOffset;
+    private final boolean hasAddress;
+
+    private BufferInstructions(Instruction instruction, Settings settings, Function<BufferDescriptor, Transfer[]> parts) {
+        this.settings = settings;
+        this.spaces = new Spaces(settings);
+        this.parts = parts;
+        this.resource = instruction.get(Role.RESOURCE);
+        this.scalarOffset = ScalarOperand.of(instruction, Role.SOFFSET);
+        this.offset = instruction.get(Modifier.OFFSET);
+        this.address = instruction.get(Role.ADDR);
+        this.indexed = instruction.get(Modifier.IDXEN) != 0;
+        this.hasOffset = instruction.get(Modifier.OFFEN) != 0;
+        this.hasAddress = instruction.get(Modifier.ADDR64) != 0;
+    }
+
+    static @Nullable Operation bind(Instruction instruction, Settings settings) {
+        Opcode opcode = instruction.opcode();
+        if (instruction.get(Modifier.TFE) != 0) {
+            throw Fault.unsupported("the tfe modifier");
+        }
+        if (opcode.is(Trait.ATOMIC)) {
+            Transfer[] atomic = {Atomic.ofMemory(instruction, settings)};
+            return atomic[0] == null ? null : new BufferInstructions(instruction, settings, descriptor -> atomic);
+        }
+        if (opcode.key().contains("_format_")) {
+            if (DirectLoad.isDirect(instruction)) {
+                throw Fault.unsupported("formatted loads to LDS");
+            }
+            return new BufferInstructions(instruction, settings, descriptor ->
+                    new Transfer[] {FormattedTransfer.of(instruction, descriptor, settings)});
+        }
+        DataType type = DataType.of(opcode.key());
+        if (type == null || opcode.key().contains("_store_lds")) {
+            return null;
+        }
+        Transfer[] dwords = new Transfer[type.dwords()];
+        for (int i = 0; i < dwords.length; i++) {
+            dwords[i] = MemoryInstructions.loadOrStore(instruction, type.perRegister(), i, settings);
+        }
+        Operation operation = new BufferInstructions(instruction, settings, descriptor -> dwords);
+        return DirectLoad.isDirect(instruction) ? DirectLoad.after(operation, instruction, type, settings) : operation;
+    }
+
+    @Override
+    public void execute(Wave wave) {
+        long lanes = wave.exec();
+        if (lanes == 0) {
+            return;
+        }
+        BufferDescriptor descriptor = new BufferDescriptor(wave, resource, settings);
+        copy(wave, indexed ? address : Wave.ZEROS, INDEX_ROW);
+        copy(wave, hasOffset ? address + (indexed ? 1 : 0) : Wave.ZEROS, OFFSET_ROW);
+        copy(wave, hasAddress ? address : Wave.ZEROS, ADDRESS_ROW);
+        copy(wave, hasAddress ? address + 1 : Wave.ZEROS, ADDRESS_ROW + 1);
+        boolean isScratch = descriptor.base >>> 40 == Memory.SCRATCH_BACKING >>> 40;
+        Transfer[] transfers = parts.apply(descriptor);
+        for (int i = 0; i < transfers.length; i++) {
+            if (isScratch) {
+                accessScratch(wave, descriptor, transfers[i], offset + 4 * i, lanes);
+            } else {
+                accessGlobal(wave, descriptor, transfers[i], offset + 4 * i, lanes);
+            }
+        }
+    }
+
+    private static void copy(Wave wave, int from, int to) {
+        System.arraycopy(wave.vector[from], 0, wave.vector[to], 0, wave.lanes);
+    }
+
+    private void accessScratch(Wave wave, BufferDescriptor descriptor, Transfer transfer, int skip, long lanes) {
+        if (!descriptor.hasScratchLayout(wave) || indexed || hasAddress) {
+            throw new Fault(
+                    Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
+                    Fault.WHOLE_WAVE,
+                    "the access points at scratch, but does not use the layout of scratch");
+        }
+        int base = Spaces.privateAddress(wave, descriptor.base + scalarOffset.read(wave), "the buffer's base plus soffset");
+        // Before gfx9 the range check sees the register by itself, and a negative one fails.
+        boolean checksRegister = settings.isBefore(Generation.GFX9);
+        int[] offsets = wave.vector[OFFSET_ROW];
+        for (int lane = 0; lane < offsets.length; lane++) {
+            wave.offsets[lane] = checksRegister && offsets[lane] < 0 ? offsets[lane] : base + offsets[lane] + skip;
+        }
+        spaces.scratch(wave, transfer, lanes);
+    }
+
+    private void accessGlobal(Wave wave, BufferDescriptor descriptor, Transfer transfer, int skip, long lanes) {
+        int[][] rows = wave.vector;
+        long uniform = scalarOffset.read(wave);
+        long outside = 0;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            long index = Integer.toUnsignedLong(rows[INDEX_ROW][lane] + (descriptor.addsLane ? lane : 0));
+            long within = Integer.toUnsignedLong(rows[OFFSET_ROW][lane] + skip);
+            long pointer = Wave.join(rows[ADDRESS_ROW][lane], rows[ADDRESS_ROW + 1][lane]);
+            wave.addresses[lane] = descriptor.base + pointer + uniform + descriptor.place(index, within);
+            if (!hasAddress && descriptor.isOutOfRange(indexed, index, within, uniform, transfer.access.size())) {
+                outside |= 1L << lane;
+            }
+        }
+        transfer.miss(wave, lanes & outside);
+        spaces.global(wave, transfer, lanes & ~outside);
+    }
+}

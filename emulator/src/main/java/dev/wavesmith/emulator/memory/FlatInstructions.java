@@ -1,0 +1,139 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.ScalarOperand;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import org.jspecify.annotations.Nullable;
+
+/** FLAT, global and scratch instructions. */
+final class FlatInstructions {
+    private final Spaces spaces;
+    private final Transfer transfer;
+    private final int address;
+    private final boolean hasScalarBase;
+    private final ScalarOperand scalarBase;
+    private final int offset;
+    private final boolean addsLane;
+    private final boolean scratchBaseIsOffset;
+    private final boolean ignoresGlobalOffset;
+
+    private FlatInstructions(Instruction instruction, Settings settings, Transfer transfer) {
+        int vector = instruction.get(Role.ADDR);
+        int scalar = instruction.get(Role.SADDR);
+        this.spaces = new Spaces(settings);
+        this.transfer = transfer;
+        this.address = vector == Operands.OFF ? Wave.ZEROS : vector;
+        this.hasScalarBase = scalar != Operands.OFF && scalar != Operands.NULL;
+        this.scalarBase = ScalarOperand.of(instruction, Role.SADDR);
+        this.offset = instruction.get(Modifier.OFFSET);
+        this.addsLane = instruction.opcode().key().contains("_addtid_");
+        this.scratchBaseIsOffset = settings.isBefore(Generation.GFX9);
+        this.ignoresGlobalOffset = settings.has(Feature.GFX10_1_HAZARDS);
+    }
+
+    static @Nullable Operation bind(Instruction instruction, Settings settings) {
+        Opcode opcode = instruction.opcode();
+        DataType type = DataType.of(opcode.key());
+        Transfer transfer = null;
+        if (opcode.is(Trait.ATOMIC)) {
+            transfer = Atomic.ofMemory(instruction, settings);
+        } else if (type != null && !opcode.key().contains("_tr_")) {
+            transfer = MemoryInstructions.loadOrStore(instruction, type, 0, settings);
+        }
+        if (transfer == null) {
+            return null;
+        }
+        FlatInstructions bound = new FlatInstructions(instruction, settings, transfer);
+        Operation operation =
+                switch (opcode.encoding()) {
+                    case GLOBAL -> bound::global;
+                    case SCRATCH -> bound::scratch;
+                    default -> bound::flat;
+                };
+        return type != null && DirectLoad.isDirect(instruction)
+                ? DirectLoad.after(operation, instruction, type, settings)
+                : operation;
+    }
+
+    private void global(Wave wave) {
+        long[] addresses = wave.addresses;
+        int[] low = wave.vector[address];
+        if (hasScalarBase || addsLane) {
+            long base = scalarBase.read(wave) + offset;
+            for (int lane = 0; lane < addresses.length; lane++) {
+                addresses[lane] = base + (addsLane ? 4L * lane : low[lane] & 0xffffffffL);
+            }
+        } else {
+            int[] high = wave.vector[address + 1];
+            for (int lane = 0; lane < addresses.length; lane++) {
+                addresses[lane] = Wave.join(low[lane], high[lane]) + offset;
+            }
+        }
+        spaces.global(wave, transfer, wave.exec());
+    }
+
+    private void scratch(Wave wave) {
+        long lanes = wave.exec();
+        if (lanes == 0) {
+            return;
+        }
+        int[] low = wave.vector[address];
+        int base = scratchBase(wave) + (int) scalarBase.read(wave) + offset;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            wave.offsets[lane] = base + low[lane];
+        }
+        spaces.scratch(wave, transfer, lanes);
+    }
+
+    private int scratchBase(Wave wave) {
+        long base = scratchBaseIsOffset
+                ? Memory.SCRATCH_BACKING + 256 * Integer.toUnsignedLong(wave.scalar[Operands.FLAT_SCRATCH_HI])
+                : wave.pair(Operands.FLAT_SCRATCH);
+        return Spaces.privateAddress(wave, base, "FLAT_SCRATCH");
+    }
+
+    /** The register alone picks each lane's address space; the offset is added afterwards. */
+    private void flat(Wave wave) {
+        long[] addresses = wave.addresses;
+        int[] low = wave.vector[address];
+        int[] high = wave.vector[address + 1];
+        long inLds = 0;
+        long inScratch = 0;
+        for (int lane = 0; lane < addresses.length; lane++) {
+            addresses[lane] = Wave.join(low[lane], high[lane]);
+            inLds |= high[lane] == (int) (Memory.LDS_APERTURE >>> 32) ? 1L << lane : 0;
+            inScratch |= high[lane] == (int) (Memory.SCRATCH_APERTURE >>> 32) ? 1L << lane : 0;
+        }
+        long lanes = wave.exec();
+        if ((lanes & inLds) != 0) {
+            takeLowHalves(wave, offset);
+            spaces.lds(wave, transfer, lanes & inLds);
+        }
+        if ((lanes & inScratch) != 0) {
+            takeLowHalves(wave, scratchBase(wave) + offset);
+            spaces.scratch(wave, transfer, lanes & inScratch);
+        }
+        if (offset != 0 && !ignoresGlobalOffset) {
+            for (int lane = 0; lane < addresses.length; lane++) {
+                addresses[lane] += offset;
+            }
+        }
+        spaces.global(wave, transfer, lanes & ~inLds & ~inScratch);
+    }
+
+    private static void takeLowHalves(Wave wave, int added) {
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            wave.offsets[lane] = (int) wave.addresses[lane] + added;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** Binds memory instructions to their operations. */
+public final class MemoryInstructions {
+    private MemoryInstructions() {}
+
+    /** The instruction's operation, or null if the emulator has none. */
+    public static @Nullable Operation bind(Instruction instruction, Settings settings) {
+        Opcode opcode = instruction.opcode();
+        if (controlsCache(opcode)) {
+            return wave -> VarHandle.fullFence();
+        }
+        return switch (opcode.encoding()) {
+            case SMEM -> ScalarMemory.bind(instruction, settings);
+            case DS -> LdsInstructions.bind(instruction, settings);
+            case FLAT, GLOBAL, SCRATCH -> FlatInstructions.bind(instruction, settings);
+            case MUBUF, MTBUF -> BufferInstructions.bind(instruction, settings);
+            default -> null;
+        };
+    }
+
+    /** There are no caches, so invalidating, writing back and prefetching only order the host's accesses. */
+    private static boolean controlsCache(Opcode opcode) {
+        for (String word : opcode.key().split("_", -1)) {
+            if (word.startsWith("inv") || word.startsWith("wb") || word.equals("prefetch") || word.equals("dcache")) {
+                return true;
+            }
+        }
+        return opcode.key().startsWith("s_atc_probe");
+    }
+
+    /** The load or store of a FLAT or buffer instruction, from the given dword of its data on. */
+    static Transfer loadOrStore(Instruction instruction, DataType type, int dword, Settings settings) {
+        boolean coherent = Spaces.isCoherent(instruction, settings);
+        if (instruction.opcode().is(Trait.STORE) && !DirectLoad.isDirect(instruction)) {
+            return new Store(instruction.get(Role.DATA0) + dword, type, Access.Kind.STORE, coherent);
+        }
+        int register = DirectLoad.isDirect(instruction) ? DirectLoad.STAGING : instruction.get(Role.DST);
+        return new Load(register + dword, type, coherent, settings);
+    }
+}

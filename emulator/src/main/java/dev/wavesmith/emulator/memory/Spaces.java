@@ -1,0 +1,180 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Operands;
+
+/** Resolves the addresses of a transfer in each address space, and checks their bounds. */
+final class Spaces {
+    private final boolean ldsNeedsM0;
+
+    private final boolean forcesAlignment;
+    private final boolean forcesGlobalAlignment;
+
+    Spaces(Settings settings) {
+        this.ldsNeedsM0 = settings.has(Feature.LDS_NEEDS_M0);
+        this.forcesAlignment = settings.isBefore(Generation.GFX9);
+        this.forcesGlobalAlignment = settings.isBefore(Generation.GFX7);
+    }
+
+    /** Whether cache bits make an access visible to the whole device. */
+    static boolean isCoherent(Instruction instruction, Settings settings) {
+        if (settings.has(Feature.SPLIT_COUNTERS)) {
+            return instruction.get(Modifier.SCOPE) >= 2;
+        }
+        return instruction.get(settings.has(Feature.GFX940_INSTS) ? Modifier.SC1 : Modifier.GLC) != 0;
+    }
+
+    /** At {@link Wave#addresses}. */
+    void global(Wave wave, Transfer transfer, long lanes) {
+        long[] addresses = wave.addresses;
+        int[] offsets = wave.offsets;
+        Access access = transfer.access;
+        int alignment = forcesGlobalAlignment ? -Math.min(4, access.size()) : -1;
+        long remaining = lanes;
+        while (remaining != 0) {
+            int first = Long.numberOfTrailingZeros(remaining);
+            Region region = wave.group.memory.near(addresses[first]);
+            if (region == null || !region.contains(addresses[first], access.size())) {
+                throw wave.group.memory.outOfBounds(first, access, addresses[first]);
+            }
+            long inside = 0;
+            for (int lane = first; lane < addresses.length; lane++) {
+                offsets[lane] = (int) (addresses[lane] - region.base) & alignment;
+                inside |= region.contains(addresses[lane], access.size()) ? 1L << lane : 0;
+            }
+            inside &= remaining;
+            remaining &= ~inside;
+            if (access.writes() && region.writableFrom > 0) {
+                requireWritable(wave, access, region, inside);
+            }
+            if (access.coherent()) {
+                synchronized (region) {
+                    run(wave, transfer, region, inside);
+                }
+            } else {
+                run(wave, transfer, region, inside);
+            }
+        }
+    }
+
+    static void requireWritable(Wave wave, Access access, Region region, long lanes) {
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            if (wave.offsets[lane] < region.writableFrom) {
+                throw new Fault(
+                        Finding.Kind.MEMORY_VIOLATION,
+                        lane,
+                        access + " at address 0x" + Long.toHexString(region.base + wave.offsets[lane])
+                                + ", which is constant memory of " + region.name);
+            }
+        }
+    }
+
+    /** At {@link Wave#offsets}. Out of range, the hardware reads zero and drops writes. */
+    void lds(Wave wave, Transfer transfer, long lanes) {
+        int[] offsets = wave.offsets;
+        int size = transfer.access.size();
+        Region lds = wave.group.lds;
+        int limit = lds.size;
+        if (ldsNeedsM0 && Integer.compareUnsigned(wave.scalar[Operands.M0], limit) < 0) {
+            limit = wave.scalar[Operands.M0];
+        }
+        if (forcesAlignment && !transfer.access.isAtomic()) {
+            align(offsets, size == 12 ? 16 : size);
+        }
+        long outside = outside(offsets, limit - size, lanes);
+        if (outside != 0) {
+            int lane = Long.numberOfTrailingZeros(outside);
+            String bound = limit == lds.size ? "the workgroup has " + limit + " bytes" : "m0 limits it to " + limit + " bytes";
+            Fault fault = new Fault(
+                    Finding.Kind.LDS_OUT_OF_BOUNDS,
+                    lane,
+                    transfer.access + " at LDS address " + offsets[lane] + ", but " + bound);
+            for (Observer observer : wave.group.observers) {
+                observer.tolerated(wave, fault);
+            }
+            transfer.miss(wave, outside);
+        }
+        run(wave, transfer, lds, lanes & ~outside);
+    }
+
+    /** At {@link Wave#offsets}, each within its lane's private memory. */
+    void scratch(Wave wave, Transfer transfer, long lanes) {
+        int[] offsets = wave.offsets;
+        int size = transfer.access.size();
+        int privateSize = wave.group.privateSize;
+        if (forcesAlignment) {
+            align(offsets, Math.min(4, size));
+        }
+        long outside = outside(offsets, privateSize - size, lanes);
+        if (outside != 0) {
+            int lane = Long.numberOfTrailingZeros(outside);
+            throw new Fault(
+                    Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
+                    lane,
+                    transfer.access + " at private address " + offsets[lane] + ", but a work-item has " + privateSize
+                            + " bytes");
+        }
+        for (int lane = 0; lane < offsets.length; lane++) {
+            offsets[lane] += lane * privateSize;
+        }
+        run(wave, transfer, wave.scratch, lanes);
+    }
+
+    /**
+     * The private address that a scratch base stands for. Scratch interleaves the lanes' dwords, so the base moves by a
+     * whole wave's bytes for each byte of a work-item.
+     */
+    static int privateAddress(Wave wave, long base, String what) {
+        long distance = base - wave.scratch.base;
+        if (distance < 0 || distance > wave.scratch.size || distance % (4L * wave.lanes) != 0) {
+            throw new Fault(
+                    Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
+                    Fault.WHOLE_WAVE,
+                    what + " is 0x" + Long.toHexString(base) + ", which is no row of this wave's " + wave.scratch.size
+                            + " bytes of scratch at 0x" + Long.toHexString(wave.scratch.base));
+        }
+        return (int) (distance / wave.lanes);
+    }
+
+    private static void align(int[] offsets, int alignment) {
+        for (int lane = 0; lane < offsets.length; lane++) {
+            offsets[lane] &= -alignment;
+        }
+    }
+
+    /** The lanes whose offset is not from 0 to {@code last}. */
+    private static long outside(int[] offsets, int last, long lanes) {
+        int signs = last;
+        for (int offset : offsets) {
+            signs |= offset | (last - offset);
+        }
+        if (signs >= 0) {
+            return 0;
+        }
+        long outside = 0;
+        for (int lane = 0; lane < offsets.length; lane++) {
+            outside |= offsets[lane] < 0 || offsets[lane] > last ? 1L << lane : 0;
+        }
+        return outside & lanes;
+    }
+
+    private static void run(Wave wave, Transfer transfer, Region region, long lanes) {
+        if (lanes != 0) {
+            for (Observer observer : wave.group.observers) {
+                observer.accessing(wave, transfer.access, region, wave.offsets, lanes);
+            }
+            transfer.run(wave, region, wave.offsets, lanes);
+        }
+    }
+}

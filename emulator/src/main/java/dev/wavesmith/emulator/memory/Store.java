@@ -1,0 +1,37 @@
+package dev.wavesmith.emulator.memory;
+
+import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Wave;
+
+/** A store from vector registers. Where lanes collide, the highest wins. */
+final class Store extends Transfer {
+    private final int register;
+    private final DataType type;
+
+    Store(int register, DataType type, Access.Kind kind, boolean coherent) {
+        super(new Access(kind, type.size(), coherent));
+        this.register = register;
+        this.type = type;
+    }
+
+    @Override
+    void run(Wave wave, Region region, int[] offsets, long lanes) {
+        byte[] data = region.data;
+        for (int i = 0; i < type.dwords(); i++) {
+            int[] row = wave.vector[register + i];
+            for (long rest = lanes; rest != 0; rest &= rest - 1) {
+                int lane = Long.numberOfTrailingZeros(rest);
+                if (type.size() >= 4) {
+                    Bytes.putInt(data, offsets[lane] + 4 * i, row[lane]);
+                } else {
+                    Bytes.put(data, offsets[lane], type.size(), type.high() ? row[lane] >>> 16 : row[lane]);
+                }
+            }
+        }
+    }
+
+    @Override
+    void miss(Wave wave, long lanes) {}
+}

@@ -1,0 +1,2 @@
+/** The semantics of memory instructions. */
+package dev.wavesmith.emulator.memory;

@@ -1,0 +1,2 @@
+/** Floating-point formats and arithmetic, as the hardware does them. */
+package dev.wavesmith.emulator.numeric;

@@ -1,0 +1,86 @@
+package dev.wavesmith.emulator.scalar;
+
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Memory;
+import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.ScalarOperand;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.numeric.Mode;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Operands;
+
+/** s_getreg and s_setreg. Their immediate holds a register's number, a bit offset and a width. */
+final class HardwareRegisters {
+    private static final int MODE = 1;
+    private static final int MEMORY_BASES = 15;
+    private static final int FLAT_SCRATCH_LOW = 20;
+    private static final int FLAT_SCRATCH_HIGH = 21;
+    private static final int SHADER_CYCLES = 29;
+    private static final int SHADER_CYCLES_HIGH = 30;
+
+    /** The trap status, and gfx12's exception flags. Exceptions are not modelled. */
+    private static final long EXCEPTION_REGISTERS = 1L << 3 | 1L << 17 | 1L << 18;
+    /** The registers that say where a wave runs: always on the first unit. */
+    private static final long PLACE_REGISTERS = 1L << 4 | 1L << 23 | 1L << 24;
+
+    private HardwareRegisters() {}
+
+    static Operation get(int immediate, ScalarOperand result, Settings settings) {
+        int register = immediate & 63;
+        int offset = immediate >> 6 & 31;
+        int mask = mask(immediate);
+        if (register == MODE) {
+            // gfx12 has no such bit, and always clamps that way.
+            int hidden = settings.isBefore(Generation.GFX12) ? 0 : Mode.DX10_CLAMP;
+            return wave -> result.write(wave, (wave.mode & ~hidden & mask) >>> offset);
+        }
+        if (isFlatScratch(register, settings)) {
+            int half = Operands.FLAT_SCRATCH + register - FLAT_SCRATCH_LOW;
+            return wave -> result.write(wave, (wave.scalar[half] & mask) >>> offset);
+        }
+        if (register == SHADER_CYCLES || register == SHADER_CYCLES_HIGH) {
+            int shift = 32 * (register - SHADER_CYCLES);
+            return wave -> result.write(wave, ((int) (++wave.group.steps >>> shift) & mask) >>> offset);
+        }
+        if (register == MEMORY_BASES) {
+            int bases = (int) (Memory.LDS_APERTURE >>> 32 | Memory.SCRATCH_APERTURE >>> 48);
+            return wave -> result.write(wave, (bases & mask) >>> offset);
+        }
+        // CDNA 3 keeps the number of the die where RDNA keeps the scratch base.
+        if ((PLACE_REGISTERS >>> register & 1) != 0 || register == FLAT_SCRATCH_LOW) {
+            return wave -> result.write(wave, 0);
+        }
+        boolean exceptions = (EXCEPTION_REGISTERS >>> register & 1) != 0;
+        throw Fault.unsupported(exceptions ? "reading the exception flags" : "reading hardware register " + register);
+    }
+
+    static Operation set(int immediate, ScalarOperand source, Settings settings) {
+        int register = immediate & 63;
+        int offset = immediate >> 6 & 31;
+        int mask = mask(immediate);
+        if (register == MODE) {
+            int writable = settings.isBefore(Generation.GFX12) ? mask : mask & ~(Mode.DX10_CLAMP | Mode.IEEE);
+            return wave -> setMode(wave, writable, (int) source.read(wave) << offset);
+        }
+        if (isFlatScratch(register, settings)) {
+            int half = Operands.FLAT_SCRATCH + register - FLAT_SCRATCH_LOW;
+            return wave -> wave.scalar[half] = (wave.scalar[half] & ~mask) | ((int) source.read(wave) << offset & mask);
+        }
+        throw Fault.unsupported("writing hardware register " + register);
+    }
+
+    /** The wave yields, so that it carries on in the code that is decoded for the new mode. */
+    static void setMode(Wave wave, int mask, int bits) {
+        wave.mode = (wave.mode & ~mask) | (bits & mask);
+        wave.state = Wave.State.YIELDING;
+    }
+
+    private static boolean isFlatScratch(int register, Settings settings) {
+        return (register == FLAT_SCRATCH_LOW || register == FLAT_SCRATCH_HIGH) && !settings.isBefore(Generation.GFX10);
+    }
+
+    private static int mask(int immediate) {
+        return -1 >>> (31 - (immediate >> 11)) << (immediate >> 6 & 31);
+    }
+}

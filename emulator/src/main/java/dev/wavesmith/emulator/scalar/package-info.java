@@ -1,0 +1,2 @@
+/** The semantics of scalar arithmetic and control instructions. */
+package dev.wavesmith.emulator.scalar;
