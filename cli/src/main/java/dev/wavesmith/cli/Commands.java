@@ -26,6 +26,7 @@ final class Commands {
         // Assembling and reading objects.
 
         // Running.
+        new Entry("run", "RunCommand", "Run a kernel on the CPU, and check it"),
 
         // Checking machine code.
 

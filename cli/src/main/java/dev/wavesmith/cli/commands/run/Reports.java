@@ -1,0 +1,90 @@
+package dev.wavesmith.cli.commands.run;
+
+import dev.wavesmith.cli.frame.Output;
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.Outcome;
+import dev.wavesmith.emulator.Statistics;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Prints the findings and statistics of a run. */
+public final class Reports {
+    private static final int MOST_FINDINGS = 20;
+
+    private Reports() {}
+
+    /** A finding starts with its source line if that is known, and else with the file. */
+    public static void print(Outcome outcome, String file, Output out) {
+        List<Finding> findings = outcome.findings();
+        for (int i = 0; i < findings.size(); i++) {
+            // The last may be the fault that ended the run.
+            if (i < MOST_FINDINGS - 1 || i == findings.size() - 1) {
+                print(findings.get(i), file, out);
+            }
+        }
+        if (findings.size() > MOST_FINDINGS) {
+            out.println(file + ": note: " + (findings.size() - MOST_FINDINGS) + " more findings are not shown");
+        }
+        for (String gap : outcome.unchecked()) {
+            out.println(file + ": error: " + gap);
+        }
+    }
+
+    private static void print(Finding finding, String file, Output out) {
+        Finding.Site site = finding.site();
+        out.println(origin(site, file) + ": error: " + finding.detail() + " [" + finding.kind().label() + "]");
+        printSite(site, out);
+        Finding.Site other = finding.other();
+        if (other != null) {
+            String what =
+                    switch (finding.kind()) {
+                        case MISSING_WAIT -> "the load is here";
+                        case BARRIER_NOT_REACHED -> "that wave ended here";
+                        default -> "the other access is here";
+                    };
+            out.println(origin(other, file) + ": note: " + what);
+            printSite(other, out);
+        }
+    }
+
+    private static String origin(Finding.Site site, String file) {
+        return site.sourceLine().isEmpty() ? file : site.sourceLine();
+    }
+
+    private static void printSite(Finding.Site site, Output out) {
+        String symbol = site.symbol().isEmpty() ? "" : " <" + site.symbol() + ">";
+        out.println("    0x" + Long.toHexString(site.address()) + symbol + ": " + site.instruction());
+        out.println("    kernel " + site.kernel() + ", workgroup " + site.workgroup() + ", work-item " + site.workItem());
+    }
+
+    public static byte[] json(Statistics statistics) {
+        List<String> instructions = new ArrayList<>();
+        for (Statistics.Category category : Statistics.Category.values()) {
+            instructions.add(member(category, statistics.instructions(category)));
+        }
+        List<String> bytes = new ArrayList<>();
+        for (Statistics.Traffic traffic : Statistics.Traffic.values()) {
+            bytes.add(member(traffic, statistics.bytes(traffic)));
+        }
+        String text = "{\n  \"workgroups\": " + statistics.workgroups()
+                + ",\n  \"waves\": " + statistics.waves()
+                + ",\n  \"waveInstructions\": " + statistics.waveInstructions()
+                + ",\n  \"instructions\": {\n" + String.join(",\n", instructions)
+                + "\n  },\n  \"bytes\": {\n" + String.join(",\n", bytes)
+                + "\n  },\n  \"ldsBankConflicts\": " + statistics.ldsBankConflicts()
+                + "\n}\n";
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** {@code SCALAR_ALU} becomes {@code scalarAlu}. */
+    private static String member(Enum<?> key, long value) {
+        StringBuilder name = new StringBuilder();
+        for (String word : key.name().split("_", -1)) {
+            String lower = word.toLowerCase(Locale.ROOT);
+            name.append(name.isEmpty() ? lower : word.charAt(0) + lower.substring(1));
+        }
+        return "    \"" + name + "\": " + value;
+    }
+}
