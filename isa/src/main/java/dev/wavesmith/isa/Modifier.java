@@ -57,7 +57,10 @@ public enum Modifier {
     /** The first offset of a two-address LDS access, in elements. */
     OFFSET0,
     OFFSET1,
-    /** Whether a scalar access with a register offset also encodes an immediate one of 0, or a literal one that is small. */
+    /**
+     * Bit 0 gives a scalar access an immediate offset beside its register even if it is 0, or on gfx7 a literal one even
+     * if it is small. Bits 1 and 2 are that literal's top two, for which {@link #OFFSET} has no room.
+     */
     LONG_OFFSET,
     SCALE_OFFSET,
     GDS,

@@ -1,39 +1,151 @@
 package dev.wavesmith.isa;
 
+import dev.wavesmith.isa.tables.Layout;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One instruction in one encoding, in one {@link InstructionSet}. Compare opcodes by identity. */
 public final class Opcode {
-    Opcode() {}
+    /** In the order of {@link Layout#IMPLICIT_NAMES}. */
+    static final int[] IMPLICIT = {Operands.SCC, Operands.VCC, Operands.EXEC, Operands.M0, Operands.FLAT_SCRATCH};
 
-    public InstructionSet set() { throw new UnsupportedOperationException(); }
+    final InstructionSet set;
+    final Shape shape;
+    final long bitsLow;
+    final long bitsHigh;
+    /** The mnemonic with its suffix. */
+    final byte[] text;
+
+    private final int id;
+    private final String mnemonic;
+    private final String key;
+    private final int keyEntry;
+
+    Opcode(InstructionSet set, int id, Table table, int at, Shape shape) {
+        this.set = set;
+        this.id = id;
+        this.shape = shape;
+        mnemonic = table.string(table.get(at + Layout.OPCODE_MNEMONIC));
+        key = table.string(table.get(at + Layout.OPCODE_KEY));
+        byte[] keyBytes = table.bytes(table.get(at + Layout.OPCODE_KEY));
+        keyEntry = table.nameEntry(table.findName(keyBytes, 0, keyBytes.length));
+        bitsLow = table.getLong(at + Layout.OPCODE_BITS);
+        bitsHigh = table.getLong(at + Layout.OPCODE_BITS + 2);
+        text = mnemonic.concat(shape.suffix).getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    public InstructionSet set() {
+        return set;
+    }
+
     /** Dense, from 0 to the set's size. */
-    public int id() { throw new UnsupportedOperationException(); }
+    public int id() {
+        return id;
+    }
+
     /** The name on this processor, without a suffix for the encoding. */
-    public String mnemonic() { throw new UnsupportedOperationException(); }
+    public String mnemonic() {
+        return mnemonic;
+    }
+
     /** The name of the semantics, the same on every generation and in every encoding. */
-    public String key() { throw new UnsupportedOperationException(); }
-    public Encoding encoding() { throw new UnsupportedOperationException(); }
+    public String key() {
+        return key;
+    }
+
+    public Encoding encoding() {
+        return shape.encoding;
+    }
+
     /** The same instruction in another encoding, or null. */
-    public @Nullable Opcode in(Encoding other) { throw new UnsupportedOperationException(); }
-    public Unit unit() { throw new UnsupportedOperationException(); }
-    public boolean is(Trait trait) { throw new UnsupportedOperationException(); }
-    /** The passes of an MFMA or SMFMAC on this processor; 0 for anything else. */
-    public int passes() { throw new UnsupportedOperationException(); }
+    public @Nullable Opcode in(Encoding other) {
+        return set.withKey(keyEntry, other);
+    }
+
+    public Unit unit() {
+        return shape.unit;
+    }
+
+    public boolean is(Trait trait) {
+        return shape.is(trait);
+    }
+
+    /** The passes of an MFMA or SMFMAC on this processor (for f8f6f4, with 4- and 6-bit inputs); 0 for anything else. */
+    public int passes() {
+        return is(Trait.MATRIX) ? shape.detail : 0;
+    }
+
     /** Whether it may use a counter. See also {@link Instruction#uses}. */
-    public boolean uses(Counter counter) { throw new UnsupportedOperationException(); }
+    public boolean uses(Counter counter) {
+        return (shape.counters >> counter.ordinal() & 1) != 0;
+    }
+
     /** Whether it reads SCC, VCC, EXEC, M0 or FLAT_SCRATCH without naming it. */
-    public boolean readsImplicitly(int register) { throw new UnsupportedOperationException(); }
-    public boolean writesImplicitly(int register) { throw new UnsupportedOperationException(); }
-    public boolean has(Role role) { throw new UnsupportedOperationException(); }
-    public boolean has(Modifier modifier) { throw new UnsupportedOperationException(); }
+    public boolean readsImplicitly(int register) {
+        return (shape.implicit & implicitBit(register)) != 0;
+    }
+
+    public boolean writesImplicitly(int register) {
+        return (shape.implicit >> 8 & implicitBit(register)) != 0;
+    }
+
+    private static int implicitBit(int register) {
+        for (int i = 0; i < IMPLICIT.length; i++) {
+            if (IMPLICIT[i] == register) {
+                return 1 << i;
+            }
+        }
+        return 0;
+    }
+
+    public boolean has(Role role) {
+        return shape.byRole[role.ordinal()] != null;
+    }
+
+    public boolean has(Modifier modifier) {
+        return shape.byModifier[modifier.ordinal()] != null;
+    }
+
     /** Whether the modifier can take this value, as an offset in range or ABS on a floating-point source. */
-    public boolean accepts(Modifier modifier, int value) { throw new UnsupportedOperationException(); }
+    public boolean accepts(Modifier modifier, int value) {
+        Field field = shape.byModifier[modifier.ordinal()];
+        if (field == null) {
+            return value == 0;
+        }
+        if (modifier == Modifier.OFFSET && shape.encoding == Encoding.SMEM && !field.isEncoded()) {
+            return ScalarOffsets.fits(this, value);
+        }
+        return field.holds(value) && (modifier != Modifier.OFFSET || value >= 0 || !has(Role.RESOURCE));
+    }
+
     /** The operand in a role that the opcode has. */
-    public Field operand(Role role) { throw new UnsupportedOperationException(); }
+    public Field operand(Role role) {
+        Field field = shape.byRole[role.ordinal()];
+        if (field == null) {
+            throw new IllegalArgumentException(this + " has no operand " + role);
+        }
+        return field;
+    }
+
     /** All operands, tied ones too. */
-    public List<Field> operands() { throw new UnsupportedOperationException(); }
+    public List<Field> operands() {
+        return shape.operandList;
+    }
+
+    /** All operands and modifiers, in the order of the text. */
+    public List<Field> fields() {
+        return shape.fieldList;
+    }
+
     /** Whether this source is always the destination register, as the accumulator of {@code v_fmac_f32} is. */
-    public boolean isTied(Role role) { throw new UnsupportedOperationException(); }
+    public boolean isTied(Role role) {
+        Field field = shape.byRole[role.ordinal()];
+        return field != null && field.is(Layout.TIED);
+    }
+
+    @Override
+    public String toString() {
+        return mnemonic + shape.suffix;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.isa;
 
+import dev.wavesmith.isa.tables.Layout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,12 +8,13 @@ import org.jspecify.annotations.Nullable;
  * and reuse it. Constants, {@code null} and {@code off} are left out; {@code vccz} and {@code execz} count as VCC and EXEC.
  */
 public final class RegisterList {
-    static final int READ = 1;
-    static final int WRITTEN = 2;
-    static final int LOW_HALF = 4;
-    static final int HIGH_HALF = 8;
     static final int DUAL_Y = 16;
 
+    private static final int READ = Layout.READ;
+    private static final int WRITTEN = Layout.WRITTEN;
+    private static final int LOW_HALF = 4;
+    private static final int HIGH_HALF = 8;
+    private static final int READS_M0 = 1 << 3;
     private static final int CAPACITY = 32;
 
     private final int[] firsts = new int[CAPACITY];
@@ -66,7 +68,62 @@ public final class RegisterList {
         size = 0;
     }
 
-    void add(int first, int dwords, int access, @Nullable Role role) {
+    void addAll(Instruction instruction, int half) {
+        Shape shape = instruction.opcode.shape;
+        for (Field field : shape.operands) {
+            int operand = instruction.values[field.slot];
+            int access = field.flags & (READ | WRITTEN) | half;
+            if (operand == Operands.VCCZ || operand == Operands.EXECZ) {
+                add(operand == Operands.VCCZ ? Operands.VCC : Operands.EXEC, maskDwords(instruction), access, field.role);
+            } else if (operand == Operands.SCC) {
+                add(operand, 1, access, field.role);
+            } else if (operand == Operands.LDS_DIRECT) {
+                add(Operands.M0, 1, access, null);
+            } else if (Operands.isVector(operand) || Operands.isScalarRegister(operand)) {
+                int dwords = instruction.dwords(field);
+                if (dwords > 0) {
+                    add(operand, dwords, access | partOf(instruction, field), field.role);
+                }
+            }
+        }
+        int implicit = shape.implicit;
+        if (shape.unit != Unit.VALU && (instruction.get(Modifier.LDS) | instruction.get(Modifier.GDS)) != 0) {
+            implicit |= READS_M0;
+        }
+        for (int i = 0; implicit >> i != 0 && i < Opcode.IMPLICIT.length; i++) {
+            int access = (implicit >> i & 1) * READ | (implicit >> (8 + i) & 1) * WRITTEN;
+            if (access != 0) {
+                add(Opcode.IMPLICIT[i], implicitDwords(instruction, Opcode.IMPLICIT[i]), access | half, null);
+            }
+        }
+    }
+
+    private static int partOf(Instruction instruction, Field field) {
+        if (field.isHalfRegister() && Operands.isVgpr(instruction.values[field.slot])) {
+            return (instruction.get(Modifier.OP_SEL) & field.selectBit) == 0 ? LOW_HALF : HIGH_HALF;
+        }
+        boolean preserves = field.role == Role.DST
+                && instruction.opcode.encoding().isSdwa()
+                && instruction.get(Modifier.DST_UNUSED) == 2
+                && instruction.get(Modifier.DST_SEL) != 6;
+        return preserves ? READ : 0;
+    }
+
+    private static int implicitDwords(Instruction instruction, int register) {
+        if (register == Operands.SCC || register == Operands.M0) {
+            return 1;
+        }
+        if (register == Operands.EXEC && instruction.opcode.encoding() == Encoding.SOP1 && instruction.opcode.has(Role.DST)) {
+            return instruction.opcode.operand(Role.DST).dwords;
+        }
+        return register == Operands.FLAT_SCRATCH ? 2 : maskDwords(instruction);
+    }
+
+    private static int maskDwords(Instruction instruction) {
+        return instruction.opcode.set.target.waveSize() / 32;
+    }
+
+    private void add(int first, int dwords, int access, @Nullable Role role) {
         firsts[size] = first;
         sizes[size] = dwords;
         flags[size] = access;

@@ -29,5 +29,7 @@ public enum Trait {
     /** Its destination may overlap no source. */
     EARLY_CLOBBER,
     /** Its first two sources are swapped, as those of {@code v_subrev_f32}. */
-    REVERSED
+    REVERSED,
+    /** Its text must name half registers. */
+    ONLY_HALVES
 }
