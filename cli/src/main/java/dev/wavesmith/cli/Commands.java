@@ -22,6 +22,7 @@ final class Commands {
 
     private static final Entry[] TABLE = {
         // Compiling.
+        new Entry("llc", "LlcCommand", "Compile LLVM IR to GPU code"),
 
         // Assembling and reading objects.
 

@@ -1,0 +1,16 @@
+package dev.wavesmith.compiler;
+
+import java.util.function.Supplier;
+
+/** Watches the compiler's passes. Their names and what they print may change in any release. */
+public interface PassObserver {
+    PassObserver NONE = new PassObserver() {};
+
+    /** Whether to verify each function after each pass, and replay its register allocation. */
+    default boolean wantsVerification() {
+        return false;
+    }
+
+    /** {@code listing} prints the function as the pass left it, and is valid only during this call. */
+    default void passRan(String pass, String function, long nanoseconds, Supplier<String> listing) {}
+}

@@ -1,0 +1,43 @@
+package dev.wavesmith.compiler.abi;
+
+import dev.wavesmith.isa.Operands;
+import java.util.BitSet;
+
+/** The registers of LLVM's convention for {@code ccc}, {@code fastcc} and {@code coldcc} functions. */
+public final class CallConvention {
+    public static final int RETURN_ADDRESS = Operands.sgpr(30);
+
+    /** A byte offset in each lane's scratch memory; the stack grows upwards. */
+    public static final int STACK_POINTER = Operands.sgpr(32);
+
+    /** Ours never use one, but LLVM's functions expect to find theirs again. */
+    public static final int FRAME_POINTER = Operands.sgpr(33);
+
+    public static final int STACK_ALIGNMENT = 16;
+
+    /** Arguments take v0 to v30, then the stack. */
+    public static final int ARGUMENT_REGISTERS = 31;
+
+    public static final int RESULT_REGISTERS = 32;
+
+    private CallConvention() {}
+
+    /** Whether a function must leave this register as it found it. Above the first few, they alternate in eights. */
+    public static boolean isPreserved(int operand) {
+        int number = Operands.number(operand);
+        if (Operands.isSgpr(operand)) {
+            return number >= 30 && number < 40 || number >= 48 && (number & 8) == 0 || number >= 96;
+        }
+        return Operands.isVgpr(operand) ? number >= 40 && (number & 8) != 0 : Operands.isAgpr(operand) && number >= 32;
+    }
+
+    /** The operand codes that a call to an unknown function may change. */
+    public static BitSet clobberedByAnyCall() {
+        BitSet clobbered = new BitSet(Operands.LIMIT);
+        for (int operand = 0; operand < Operands.LIMIT; operand++) {
+            clobbered.set(operand, !isPreserved(operand));
+        }
+        clobbered.set(RETURN_ADDRESS, RETURN_ADDRESS + 2);
+        return clobbered;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.wavesmith.compiler.abi;
+
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.AggregateConstant;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.ConstantExpression;
+import dev.wavesmith.ir.GlobalAlias;
+import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.Linkage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Who calls whom, and which hidden inputs and LDS variables each function needs. */
+public final class CallGraph {
+    private final Map<IrFunction, FunctionUse> uses = new LinkedHashMap<>();
+    private final Set<FunctionUse> addressTaken = new LinkedHashSet<>();
+    private final List<FunctionUse> calleesFirst = new ArrayList<>();
+
+    public CallGraph(IrModule module) {
+        for (IrFunction function : module.functions()) {
+            if (!function.isDeclaration() && function.linkage() != Linkage.AVAILABLE_EXTERNALLY) {
+                uses.put(function, new FunctionUse(function));
+            }
+        }
+        for (GlobalVariable variable : module.variables()) {
+            noteReferences(variable.initializer(), null);
+        }
+        for (FunctionUse use : uses.values()) {
+            scan(use);
+        }
+        Set<FunctionUse> visited = new HashSet<>();
+        for (FunctionUse use : uses.values()) {
+            if (use.callsUnknownCode) {
+                use.callees.addAll(addressTaken);
+            }
+        }
+        for (FunctionUse use : uses.values()) {
+            appendPostorder(use, visited, calleesFirst);
+        }
+        propagateInputs();
+    }
+
+    /** The defined functions; except within a recursion, each comes after those that it calls. */
+    public List<FunctionUse> calleesFirst() {
+        return calleesFirst;
+    }
+
+    public FunctionUse of(IrFunction function) {
+        return Objects.requireNonNull(uses.get(function));
+    }
+
+    /** The function and all that it may call. */
+    public List<FunctionUse> reachableFrom(FunctionUse root) {
+        List<FunctionUse> reached = new ArrayList<>();
+        appendPostorder(root, new HashSet<>(), reached);
+        return reached;
+    }
+
+    /** The definition that a call is sure to run, if the module has it. */
+    public @Nullable FunctionUse settledCallee(IrInstruction call) {
+        IrFunction callee = call.calledFunction();
+        return callee == null || callee.linkage().isInterposable() ? null : uses.get(callee);
+    }
+
+    /** The inputs that a call must pass on. */
+    public EnumSet<HiddenInput> inputsOf(IrInstruction call) {
+        FunctionUse callee = settledCallee(call);
+        if (callee != null) {
+            return callee.inputs;
+        }
+        EnumSet<HiddenInput> inputs = EnumSet.allOf(HiddenInput.class);
+        inputs.removeIf(input -> call.hasFunctionAttribute(input.denyingAttribute()));
+        return inputs;
+    }
+
+    private void scan(FunctionUse use) {
+        for (IrBlock block : use.function.blocks()) {
+            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                int operands = instruction.operandCount();
+                if (instruction.opcode() == IrOpcode.CALL) {
+                    scanCall(instruction, use);
+                    operands -= instruction.calledFunction() != null ? 1 : 0;
+                }
+                for (int i = 0; i < operands; i++) {
+                    if (instruction.operand(i) instanceof Constant constant) {
+                        noteReferences(constant, use);
+                    }
+                }
+            }
+        }
+    }
+
+    private void scanCall(IrInstruction call, FunctionUse caller) {
+        String intrinsic = call.intrinsic();
+        if (intrinsic != null) {
+            HiddenInput input = HiddenInput.readBy(intrinsic);
+            if (input != null) {
+                caller.inputs.add(input);
+            }
+            return;
+        }
+        FunctionUse defined = uses.get(call.calledFunction());
+        if (defined != null) {
+            caller.callees.add(defined);
+        }
+        if (settledCallee(call) == null) {
+            caller.callsUnknownCode = true;
+            caller.inputs.addAll(inputsOf(call));
+        }
+    }
+
+    private void noteReferences(@Nullable IrValue value, @Nullable FunctionUse user) {
+        if (value instanceof IrFunction function) {
+            FunctionUse defined = uses.get(function);
+            if (defined != null && !function.convention().isEntryPoint()) {
+                addressTaken.add(defined);
+            }
+        } else if (value instanceof GlobalVariable variable) {
+            if (user != null && variable.addressSpace() == AddressSpace.LOCAL) {
+                user.ldsVariables.add(variable);
+            }
+        } else if (value instanceof GlobalAlias alias) {
+            noteReferences(alias.aliasee(), user);
+        } else if (value instanceof ConstantExpression expression) {
+            for (int i = 0; i < expression.operation().operandCount(); i++) {
+                noteReferences(expression.operation().operand(i), user);
+            }
+        } else if (value instanceof AggregateConstant aggregate) {
+            for (int i = 0; i < aggregate.type().count(); i++) {
+                noteReferences(aggregate.element(i), user);
+            }
+        }
+    }
+
+    private static void appendPostorder(FunctionUse root, Set<FunctionUse> visited, List<FunctionUse> order) {
+        ArrayDeque<FunctionUse> path = new ArrayDeque<>();
+        ArrayDeque<Iterator<FunctionUse>> remaining = new ArrayDeque<>();
+        FunctionUse next = root;
+        do {
+            if (next != null && visited.add(next)) {
+                path.push(next);
+                remaining.push(next.callees.iterator());
+            }
+            next = !path.isEmpty() && remaining.element().hasNext() ? remaining.element().next() : null;
+            if (next == null && !path.isEmpty()) {
+                order.add(path.pop());
+                remaining.pop();
+            }
+        } while (!path.isEmpty());
+    }
+
+    private void propagateInputs() {
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (FunctionUse caller : calleesFirst) {
+                for (FunctionUse callee : caller.callees) {
+                    changed |= caller.inputs.addAll(callee.inputs);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.wavesmith.compiler.abi;
+
+import dev.wavesmith.ir.IrFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one function fits into its module and is entered.
+ *
+ * @param kernelInputs null unless it is a kernel
+ */
+public record Signature(
+        FunctionUse use, CallGraph callGraph, FunctionModes modes, LdsLayout lds, @Nullable KernelInputs kernelInputs) {
+    public IrFunction function() {
+        return use.function;
+    }
+
+    public boolean isKernel() {
+        return kernelInputs != null;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.wavesmith.compiler.allocate;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Which registers of one bank are live at the end of each block, found by walking back from each use.
+ *
+ * <p>The wave's graph has paths that skip a definition and then come to a use with no lane active. So a walk never
+ * goes above the first block that defines the register.
+ */
+final class Liveness {
+    private final IntList[] liveOut;
+
+    /** Linked lists by register: the blocks that read it before writing it, and the blocks that write it. */
+    private final int[] firstRead;
+
+    private final int[] firstWrite;
+    private final IntList linkBlocks = new IntList(64);
+    private final IntList links = new IntList(64);
+
+    Liveness(Procedure procedure, Bank bank) {
+        int blockCount = procedure.blocks.size();
+        liveOut = new IntList[blockCount];
+        for (int i = 0; i < blockCount; i++) {
+            liveOut[i] = new IntList(0);
+        }
+        int registerCount = blockCount == 1 ? 0 : procedure.registers.count();
+        firstRead = new int[registerCount];
+        firstWrite = new int[registerCount];
+        if (registerCount > 0) {
+            Arrays.fill(firstRead, -1);
+            Arrays.fill(firstWrite, -1);
+            collect(procedure, bank);
+            propagate(procedure, bank);
+        }
+    }
+
+    IntList liveOut(MachineBlock block) {
+        return liveOut[block.index];
+    }
+
+    private void collect(Procedure procedure, Bank bank) {
+        Registers registers = procedure.registers;
+        for (MachineBlock block : procedure.blocks) {
+            for (int i = 0; i < block.code.size(); i++) {
+                MachineInstruction instruction = block.code.get(i);
+                for (int use : instruction.uses) {
+                    if (registers.isIn(bank, use) && !startsWith(firstWrite, use, block)) {
+                        prepend(firstRead, use, block);
+                    }
+                }
+                for (int def : instruction.defs) {
+                    if (registers.isIn(bank, def)) {
+                        prepend(firstWrite, def, block);
+                    }
+                }
+            }
+        }
+    }
+
+    private boolean startsWith(int[] lists, int register, MachineBlock block) {
+        return lists[register] >= 0 && linkBlocks.get(lists[register]) == block.index;
+    }
+
+    private void prepend(int[] lists, int register, MachineBlock block) {
+        if (!startsWith(lists, register, block)) {
+            linkBlocks.add(block.index);
+            links.add(lists[register]);
+            lists[register] = links.size() - 1;
+        }
+    }
+
+    private void propagate(Procedure procedure, Bank bank) {
+        // Each holds the last register, plus one, for which the block was found to be so.
+        int[] writes = new int[liveOut.length];
+        int[] isLiveIn = new int[liveOut.length];
+        int[] isLiveOut = new int[liveOut.length];
+        IntList work = new IntList();
+        for (int register = 0; register < firstRead.length; register++) {
+            if (firstRead[register] < 0) {
+                continue;
+            }
+            int stamp = register + 1;
+            int home = 0;
+            for (int link = firstWrite[register]; link >= 0; link = links.get(link)) {
+                home = linkBlocks.get(link);
+                writes[home] = stamp;
+            }
+            for (int link = firstRead[register]; link >= 0; link = links.get(link)) {
+                isLiveIn[linkBlocks.get(link)] = stamp;
+                work.add(linkBlocks.get(link));
+            }
+            while (!work.isEmpty()) {
+                List<MachineBlock> predecessors = bank.predecessors(procedure.blocks.get(work.removeLast()));
+                for (int i = 0; i < predecessors.size(); i++) {
+                    int index = predecessors.get(i).index;
+                    if (index < home || isLiveOut[index] == stamp) {
+                        continue;
+                    }
+                    isLiveOut[index] = stamp;
+                    liveOut[index].add(register);
+                    if (writes[index] != stamp && isLiveIn[index] != stamp) {
+                        isLiveIn[index] = stamp;
+                        work.add(index);
+                    }
+                }
+            }
+        }
+    }
+}

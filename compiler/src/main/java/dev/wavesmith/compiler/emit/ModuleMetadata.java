@@ -1,0 +1,89 @@
+package dev.wavesmith.compiler.emit;
+
+import dev.wavesmith.codeobject.KernelSettings;
+import dev.wavesmith.codeobject.Metadata;
+import dev.wavesmith.codeobject.Metadata.Mapping;
+import dev.wavesmith.codeobject.Metadata.Sequence;
+import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.KernelArguments;
+import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The note that tells the runtime about a module's kernels. */
+final class ModuleMetadata {
+    private final IrModule module;
+    private final Target target;
+    private final List<Mapping> kernels = new ArrayList<>();
+    private final List<Metadata> printfFormats = new ArrayList<>();
+
+    ModuleMetadata(IrModule module, Target target) {
+        this.module = module;
+        this.target = target;
+        for (MetadataNode format : module.namedMetadata().getOrDefault("llvm.printf.fmts", List.of())) {
+            String text = format.size() == 0 ? null : format.string(0);
+            if (text != null) {
+                printfFormats.add(new Metadata.Text(text));
+            }
+        }
+    }
+
+    void add(CompiledFunction compiled, Resources resources, KernelSettings settings) {
+        Signature signature = compiled.signature();
+        IrFunction kernel = signature.function();
+        KernelArguments layout = Objects.requireNonNull(signature.kernelInputs()).arguments();
+        Mapping entry = new Mapping()
+                .put(".name", Symbols.name(kernel))
+                .put(".symbol", Symbols.name(kernel) + ".kd")
+                .put(".args", ArgumentMetadata.describe(signature, layout, !printfFormats.isEmpty()))
+                .put(".kernarg_segment_size", layout.size())
+                .put(".kernarg_segment_align", layout.alignment())
+                .put(".group_segment_fixed_size", signature.lds().size())
+                .put(".private_segment_fixed_size", resources.stackBytes)
+                .put(".uses_dynamic_stack", resources.hasDynamicStack)
+                .put(".max_flat_workgroup_size", signature.modes().largestWorkgroup())
+                .put(".wavefront_size", target.waveSize())
+                .put(".sgpr_count", (long) resources.sgprs + settings.extraSgprs())
+                .put(".vgpr_count", resources.vectorRegisters(target))
+                .put(".sgpr_spill_count", compiled.usage().scalarSpills)
+                .put(".vgpr_spill_count", compiled.usage().vectorSpills);
+        if (target.has(Feature.MAI)) {
+            entry.put(".agpr_count", resources.agprs);
+        }
+        if (target.has(Feature.WGP_MODE)) {
+            entry.put(".workgroup_processor_mode", target.cuMode() ? 0 : 1);
+        }
+        if ("true".equals(kernel.attributes().value("uniform-work-group-size"))) {
+            entry.put(".uniform_work_group_size", 1);
+        }
+        putSizes(entry, ".reqd_workgroup_size", kernel.metadata("reqd_work_group_size"));
+        putSizes(entry, ".workgroup_size_hint", kernel.metadata("work_group_size_hint"));
+        List<MetadataNode> versions = module.namedMetadata().getOrDefault("opencl.ocl.version", List.of());
+        if (!versions.isEmpty() && versions.get(0).size() == 2) {
+            entry.put(".language", "OpenCL C");
+            entry.put(".language_version", Sequence.ofInts(versions.get(0).integer(0, 0), versions.get(0).integer(1, 0)));
+        }
+        kernels.add(entry);
+    }
+
+    private static void putSizes(Mapping entry, String key, @Nullable MetadataNode sizes) {
+        if (sizes != null && sizes.size() == 3) {
+            entry.put(key, Sequence.ofInts(sizes.integer(0, 1), sizes.integer(1, 1), sizes.integer(2, 1)));
+        }
+    }
+
+    Mapping finish(Platform platform) {
+        Mapping root = new Mapping()
+                .put("amdhsa.kernels", kernels)
+                .put("amdhsa.target", platform.targetName(target))
+                .put("amdhsa.version", Sequence.ofInts(1, 2));
+        return printfFormats.isEmpty() ? root : root.put("amdhsa.printf", printfFormats);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.wavesmith.compiler.emit;
+
+import dev.wavesmith.assembler.Emitter;
+import dev.wavesmith.assembler.Section;
+import dev.wavesmith.assembler.Symbol;
+import dev.wavesmith.codeobject.KernelSettings;
+import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.FunctionUse;
+import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.GlobalAlias;
+import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.isa.Target;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a whole compiled module, with its functions in the order of the source. */
+public final class ModuleWriter {
+    private static final int KERNEL_ALIGNMENT = 256;
+    private static final int FUNCTION_ALIGNMENT = 4;
+
+    /** The size of a wave's scratch memory is a field of 13 or 15 bits; this much fits either. */
+    private static final long MOST_SCRATCH_PER_WAVE = (1 << 23) - 1024;
+
+    private final IrModule module;
+    private final Machine machine;
+    private final Target target;
+    private final Emitter out;
+    private final Symbols symbols;
+    private final ModuleMetadata metadata;
+    private final Map<FunctionUse, CompiledFunction> compiled;
+
+    public ModuleWriter(IrModule module, Machine machine, Emitter out, Map<FunctionUse, CompiledFunction> compiled) {
+        this.module = module;
+        this.machine = machine;
+        this.target = machine.target();
+        this.out = out;
+        this.compiled = compiled;
+        symbols = new Symbols(module, out);
+        metadata = new ModuleMetadata(module, target);
+    }
+
+    public void write(Platform platform) {
+        List<CompiledFunction> functions = new ArrayList<>(compiled.values());
+        if (functions.size() > 1) {
+            functions.sort(Comparator.comparingInt(function -> function.signature().function().offset()));
+        }
+        for (int i = 0; i < functions.size(); i++) {
+            writeFunction(functions.get(i), i);
+        }
+        out.section(Section.TEXT);
+        out.endOfCode();
+        for (IrFunction function : module.functions()) {
+            if (function.isDeclaration() && function.intrinsic() == null) {
+                symbols.declare(function);
+            }
+        }
+        DataWriter data = new DataWriter(out, symbols);
+        for (GlobalVariable variable : module.variables()) {
+            writeData(variable, data);
+        }
+        for (GlobalAlias alias : module.aliases()) {
+            writeData(alias, data);
+        }
+        out.metadata(metadata.finish(platform));
+    }
+
+    private void writeFunction(CompiledFunction function, int number) {
+        Signature signature = function.signature();
+        IrFunction source = signature.function();
+        String section = source.section();
+        out.section(section == null ? Section.TEXT : new Section(section, Section.TEXT.type(), Section.TEXT.flags(), 0, ""));
+        Symbol symbol = symbols.declare(source);
+        out.align((int) Math.max(Math.min(source.alignment(), 1 << 20), signature.isKernel() ? KERNEL_ALIGNMENT : FUNCTION_ALIGNMENT));
+        out.type(symbol, Symbol.Type.FUNCTION);
+        out.label(symbol);
+        int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
+        out.endSymbol(symbol);
+        if (signature.isKernel()) {
+            Resources resources = new Resources(signature, compiled, target);
+            require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
+            require(source, "bytes of scratch memory for each lane", resources.stackBytes, MOST_SCRATCH_PER_WAVE / target.waveSize());
+            require(source, "vector registers with its callees", resources.vectorRegisters(target), signature.modes().vectorRegisterBudget(target));
+            KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
+            out.kernelDescriptor(symbol, settings);
+            metadata.add(function, resources, settings);
+        }
+    }
+
+    private void require(IrFunction kernel, String what, long needed, long available) {
+        if (needed > available) {
+            String message = "the kernel @" + kernel.name() + " needs " + needed + " " + what + ", and can have " + available;
+            throw module.source().error(kernel.offset(), message + " on " + target.name());
+        }
+    }
+
+    private void writeData(GlobalValue global, DataWriter data) {
+        if (global.addressSpace() == AddressSpace.LOCAL || global.name().equals("llvm.used") || global.name().equals("llvm.compiler.used")) {
+            return;
+        }
+        try {
+            Constant initializer = global instanceof GlobalVariable variable ? variable.initializer() : null;
+            if (global instanceof GlobalAlias alias) {
+                data.write(alias);
+            } else if (initializer == null || global.linkage() == Linkage.AVAILABLE_EXTERNALLY) {
+                symbols.declare(global);
+            } else if (global.name().startsWith("llvm.") && !"llvm.metadata".equals(global.section())) {
+                throw new UnsupportedException("@" + global.name());
+            } else if (!"llvm.metadata".equals(global.section())) {
+                data.write((GlobalVariable) global, initializer);
+            }
+        } catch (UnsupportedException refusal) {
+            throw module.source().error(global.offset(), String.valueOf(refusal.getMessage()));
+        }
+    }
+}

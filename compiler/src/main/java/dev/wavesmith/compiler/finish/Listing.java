@@ -1,0 +1,64 @@
+package dev.wavesmith.compiler.finish;
+
+import dev.wavesmith.compiler.machine.MachineBlock.Condition;
+import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.isa.Instruction;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A function's final instructions, block by block. */
+public final class Listing {
+    /** A run of instructions. Until {@link Branches} has written them, its branches are only described. */
+    public static final class Part {
+        public ArrayList<Instruction> code = new ArrayList<>();
+        public int index;
+
+        /** Whether a branch names it. */
+        public boolean isTarget;
+
+        Condition condition = Condition.SCC_SET;
+        @Nullable Part taken;
+        @Nullable Part next;
+
+        /** Whether it only jumps, through a register, to a part that a branch cannot reach. */
+        public boolean jumpsByAddress;
+    }
+
+    /** What an instruction refers to: a part as its branch target, or half of a distance from the last {@code s_getpc_b64}. */
+    public record Reference(@Nullable Part part, @Nullable Symbol symbol, boolean isHighHalf) {}
+
+    public final ArrayList<Part> parts = new ArrayList<>();
+
+    private final ArrayList<Reference> references = new ArrayList<>();
+
+    Instruction refer(Instruction instruction, Reference reference) {
+        references.add(reference);
+        return instruction.setTag(references.size());
+    }
+
+    public @Nullable Reference referenceOf(Instruction instruction) {
+        return instruction.tag() == 0 ? null : references.get(instruction.tag() - 1);
+    }
+
+    /** Throws {@link IllegalStateException} if an instruction is illegal. */
+    public void check() {
+        for (Part part : parts) {
+            for (Instruction instruction : part.code) {
+                String fault = instruction.check();
+                if (fault != null) {
+                    throw new IllegalStateException(instruction + ": " + fault);
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < parts.size(); i++) {
+            text.append('b').append(i).append(":\n");
+            parts.get(i).code.forEach(instruction -> text.append("  ").append(instruction).append('\n'));
+        }
+        return text.toString();
+    }
+}

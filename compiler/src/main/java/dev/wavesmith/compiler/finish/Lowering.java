@@ -1,0 +1,103 @@
+package dev.wavesmith.compiler.finish;
+
+import dev.wavesmith.compiler.finish.Listing.Part;
+import dev.wavesmith.compiler.finish.Listing.Reference;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves SSA: writes the assigned registers into the instructions, and expands copies, calls and the frame. */
+public final class Lowering {
+    private final Machine machine;
+    private final Registers registers;
+    private final Frame frame;
+    private final Copies copies;
+    private final Listing listing;
+    private final Usage usage;
+
+    private Lowering(Machine machine, Procedure procedure, Frame frame, Listing listing, Usage usage) {
+        this.machine = machine;
+        this.registers = procedure.registers;
+        this.frame = frame;
+        this.listing = listing;
+        this.usage = usage;
+        copies = new Copies(machine, registers, frame);
+    }
+
+    /** Fills the listing, and notes the frame, the spills and what callees change in {@code usage}. */
+    public static void run(Machine machine, Procedure procedure, RegisterPlan plan, int localBytes, Listing listing, Usage usage) {
+        Frame frame = new Frame(machine, procedure, plan, plan.isKernel(), localBytes);
+        usage.frameBytes = frame.size();
+        usage.scalarSpills = plan.scalarSlots();
+        usage.vectorSpills = plan.slots(Bank.VECTOR);
+        for (int i = 0; i < procedure.blocks.size(); i++) {
+            listing.parts.add(new Part());
+        }
+        frame.enter(procedure.makesCalls, listing.parts.get(0).code);
+        Lowering lowering = new Lowering(machine, procedure, frame, listing, usage);
+        for (MachineBlock block : procedure.blocks) {
+            Part part = listing.parts.get(block.index);
+            part.code.ensureCapacity(block.code.size() + 8);
+            part.condition = block.condition;
+            part.taken = block.taken == null ? null : listing.parts.get(block.taken.index);
+            part.next = block.next == null ? null : listing.parts.get(block.next.index);
+            for (int i = 0; i < block.code.size(); i++) {
+                lowering.lower(block.code.get(i), part.code);
+            }
+        }
+    }
+
+    private void lower(MachineInstruction instruction, List<Instruction> code) {
+        switch (instruction.kind) {
+            case ENTRY -> {}
+            case COPY, PHI_COPY -> copies.expand(instruction, code);
+            case PLAIN -> code.add(withRegisters(instruction));
+            case STACK_ARGUMENT -> frame.access(withRegisters(instruction), frame.size() + instruction.constants[0], code);
+            case SYMBOL_ADDRESS -> {
+                Instruction getPc = withRegisters(instruction);
+                code.add(getPc);
+                addDistance(machine, listing, getPc.get(Role.DST), null, instruction.symbol, code);
+            }
+            case CALL -> {
+                BitSet clobbers = instruction.clobbers;
+                if (clobbers != null) {
+                    usage.clobbers.or(clobbers);
+                }
+                frame.call(withRegisters(instruction), code);
+            }
+            case RETURN -> {
+                frame.leave(code);
+                code.add(instruction.hardware());
+            }
+        }
+    }
+
+    /** Adds to a pair that holds the program counter the distance to a part or a symbol. */
+    static void addDistance(Machine machine, Listing listing, int pair, @Nullable Part part, @Nullable Symbol symbol, List<Instruction> code) {
+        for (int half = 0; half < 2; half++) {
+            Instruction add = machine.instruction(half == 0 ? "s_add_u32" : "s_addc_u32");
+            add.set(Role.DST, pair + half).set(Role.SRC0, pair + half).set(Role.SRC1, Operands.LITERAL).setLiteral(Integer.MAX_VALUE);
+            code.add(listing.refer(add, new Reference(part, symbol, half == 1)));
+        }
+    }
+
+    private Instruction withRegisters(MachineInstruction instruction) {
+        Instruction hardware = instruction.hardware();
+        for (int operand : instruction.operands) {
+            int register = instruction.registersOf(operand)[MachineInstruction.first(operand)];
+            int first = registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : Operands.SGPR0;
+            hardware.set(MachineInstruction.role(operand), first + registers.location(register));
+        }
+        return hardware;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.wavesmith.compiler.finish;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.allocate.RegisterFile;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Operands;
+import java.util.BitSet;
+
+/**
+ * Divides a function's registers between the allocator and the code that spills. Spilled SGPRs go to the lanes of
+ * VGPRs that are set aside for it, so SGPRs are allocated first. Spilled VGPRs go to AGPRs while there are any to
+ * spare, and then to scratch.
+ */
+public final class RegisterPlan {
+    /** A pair that is never allocated, and that no convention preserves or passes anything in. */
+    static final int SCALAR_TEMPORARIES = Operands.sgpr(46);
+
+    /** Likewise, once a VGPR has been spilled. */
+    static final int VECTOR_TEMPORARIES = Operands.vgpr(38);
+
+    private static final int MOST_VGPRS = 256;
+    private static final int UNPRESERVED_AGPRS = 32;
+
+    private final Machine machine;
+    private final Signature signature;
+    private final Procedure procedure;
+    private final int budget;
+    private final BitSet savedSgprs = new BitSet();
+    private int[] laneRegisters = {};
+    private int scalarSlots;
+
+    public RegisterPlan(Machine machine, Signature signature, Procedure procedure) {
+        this.machine = machine;
+        this.signature = signature;
+        this.procedure = procedure;
+        budget = signature.modes().vectorRegisterBudget(machine.target());
+    }
+
+    public RegisterFile scalarFile() {
+        BitSet usable = new BitSet();
+        usable.set(0, machine.target().addressableSgprs());
+        usable.set(Operands.VCC, Operands.VCC + 2);
+        usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
+        if (!signature.isKernel() || procedure.makesCalls) {
+            usable.clear(CallConvention.STACK_POINTER);
+            usable.clear(CallConvention.FRAME_POINTER);
+        }
+        return new RegisterFile(Bank.SCALAR, Operands.SGPR0, usable, new BitSet(), 4, Operands.VCC);
+    }
+
+    /** Call once the SGPRs are allocated. */
+    public RegisterFile vectorFile() {
+        scalarSlots = slots(Bank.SCALAR);
+        Registers registers = procedure.registers;
+        for (int register = 0; register < registers.count() && !signature.isKernel(); register++) {
+            int location = registers.location(register);
+            boolean isSgpr = registers.isIn(Bank.SCALAR, register) && !registers.isSpilled(register) && location >= 0;
+            // The return address is put back in any case, to return through it.
+            if (isSgpr && CallConvention.isPreserved(location) && (location & -2) != CallConvention.RETURN_ADDRESS) {
+                savedSgprs.set(location);
+            }
+        }
+        BitSet usable = new BitSet();
+        usable.set(0, Math.min(budget, MOST_VGPRS));
+        int waveSize = machine.target().waveSize();
+        laneRegisters = new int[(scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize];
+        for (int i = 0, operand = Operands.VGPR0; i < laneRegisters.length; operand++) {
+            if (CallConvention.isPreserved(operand)) {
+                laneRegisters[i++] = operand;
+                usable.clear(Operands.number(operand));
+            }
+        }
+        BitSet temporaries = new BitSet();
+        temporaries.set(Operands.number(VECTOR_TEMPORARIES), Operands.number(VECTOR_TEMPORARIES) + 2);
+        return new RegisterFile(Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+    }
+
+    /** How many spill slots the bank's allocation uses. */
+    int slots(Bank bank) {
+        Registers registers = procedure.registers;
+        int count = 0;
+        for (int register = 0; register < registers.count(); register++) {
+            if (registers.isSpilled(register) && registers.bank(register) == bank) {
+                count = Math.max(count, registers.location(register) + 1);
+            }
+        }
+        return count;
+    }
+
+    boolean isKernel() {
+        return signature.isKernel();
+    }
+
+    int scalarSlots() {
+        return scalarSlots;
+    }
+
+    /** The SGPRs that the function uses but must preserve. They are kept in the lanes after the spill slots. */
+    BitSet savedSgprs() {
+        return savedSgprs;
+    }
+
+    int[] laneRegisters() {
+        return laneRegisters;
+    }
+
+    /** How many vector spill slots are AGPRs. A callee could overwrite them. */
+    int spareAgprs() {
+        int spare = machine.has(Feature.GFX90A_INSTS) && !procedure.makesCalls ? Math.max(0, budget - MOST_VGPRS) : 0;
+        return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.wavesmith.compiler.finish;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.RegisterList;
+import java.util.BitSet;
+
+/** The registers and scratch memory that one function's own code needs. */
+public final class Usage {
+    public int sgprs;
+    public int vgprs;
+    public int agprs;
+    public boolean usesVcc;
+    public int frameBytes;
+    public int scalarSpills;
+    public int vectorSpills;
+
+    /** The operand codes of the registers that a call to it may change. */
+    public final BitSet clobbers = new BitSet(Operands.LIMIT);
+
+    /** Counts the registers of the final code. */
+    public void measure(Listing listing) {
+        RegisterList list = new RegisterList();
+        for (Listing.Part part : listing.parts) {
+            for (Instruction instruction : part.code) {
+                instruction.listRegisters(list);
+                for (int i = 0; i < list.size(); i++) {
+                    note(list.first(i), list.dwords(i), list.isWritten(i));
+                }
+            }
+        }
+        clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
+    }
+
+    private void note(int first, int dwords, boolean isWritten) {
+        int end = Operands.number(first) + dwords;
+        if (Operands.isVgpr(first)) {
+            vgprs = Math.max(vgprs, end);
+        } else if (Operands.isAgpr(first)) {
+            agprs = Math.max(agprs, end);
+        } else if (Operands.isSgpr(first)) {
+            sgprs = Math.max(sgprs, end);
+        } else {
+            usesVcc |= first == Operands.VCC || first == Operands.VCC_HI;
+        }
+        for (int operand = first; isWritten && operand < first + dwords; operand++) {
+            if (!CallConvention.isPreserved(operand)) {
+                clobbers.set(operand);
+            }
+        }
+    }
+}

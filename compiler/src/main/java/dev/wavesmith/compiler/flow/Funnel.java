@@ -1,0 +1,42 @@
+package dev.wavesmith.compiler.flow;
+
+import dev.wavesmith.compiler.ssa.Block;
+import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Leads some of the edges into a block through one new block. */
+final class Funnel {
+    private Funnel() {}
+
+    /** Returns the new block, which becomes the target's last predecessor. */
+    static Block insert(Graph graph, Block target, Predicate<Block> isRedirected) {
+        Block funnel = graph.newBlock();
+        List<Block> old = List.copyOf(target.predecessors);
+        boolean[] redirected = new boolean[old.size()];
+        target.predecessors.clear();
+        for (int i = 0; i < redirected.length; i++) {
+            Block source = old.get(i);
+            redirected[i] = isRedirected.test(source);
+            if (redirected[i]) {
+                source.successors.set(source.successors.indexOf(target), funnel);
+            }
+            (redirected[i] ? funnel : target).predecessors.add(source);
+        }
+        funnel.addSuccessor(target);
+        for (Node phi : target.phis) {
+            ArrayList<Node> kept = new ArrayList<>();
+            ArrayList<Node> moved = new ArrayList<>();
+            boolean alike = true;
+            for (int i = 0; i < redirected.length; i++) {
+                (redirected[i] ? moved : kept).add(phi.inputs[i]);
+                alike &= !redirected[i] || phi.inputs[i] == moved.get(0);
+            }
+            kept.add(alike ? moved.get(0) : graph.newPhi(funnel, phi.dwords, moved.toArray(Node.NO_INPUTS)));
+            phi.inputs = kept.toArray(Node.NO_INPUTS);
+        }
+        return funnel;
+    }
+}

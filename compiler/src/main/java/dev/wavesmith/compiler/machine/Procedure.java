@@ -1,0 +1,18 @@
+package dev.wavesmith.compiler.machine;
+
+import java.util.ArrayList;
+
+/** One function as machine instructions. */
+public final class Procedure {
+    public final Registers registers = new Registers();
+
+    /** In the order of the final code. */
+    public final ArrayList<MachineBlock> blocks = new ArrayList<>();
+
+    public boolean makesCalls;
+
+    public void append(MachineBlock block) {
+        block.index = blocks.size();
+        blocks.add(block);
+    }
+}

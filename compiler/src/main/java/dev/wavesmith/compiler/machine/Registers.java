@@ -1,0 +1,116 @@
+package dev.wavesmith.compiler.machine;
+
+import java.util.Arrays;
+
+/** What is known of each virtual register. A register is an index into these arrays. */
+public final class Registers {
+    public static final int NONE = -1;
+
+    private static final int VECTOR = 1;
+    private static final int FIXED = 2;
+    private static final int SPILLED = 4;
+    private static final int CONSTANT = 8;
+    private static final int PREFERS_VCC = 16;
+
+    private byte[] flags = new byte[256];
+    private int[] locations = new int[256];
+    private int[] partners = new int[256];
+    private int[] constants = new int[256];
+    private int count;
+
+    public int count() {
+        return count;
+    }
+
+    public int create(Bank bank) {
+        if (count == flags.length) {
+            flags = Arrays.copyOf(flags, 2 * count);
+            locations = Arrays.copyOf(locations, 2 * count);
+            partners = Arrays.copyOf(partners, 2 * count);
+            constants = Arrays.copyOf(constants, 2 * count);
+        }
+        flags[count] = (byte) (bank == Bank.VECTOR ? VECTOR : 0);
+        locations[count] = NONE;
+        partners[count] = NONE;
+        return count++;
+    }
+
+    public int[] create(Bank bank, int dwords) {
+        int[] created = new int[dwords];
+        for (int i = 0; i < dwords; i++) {
+            created[i] = create(bank);
+        }
+        return created;
+    }
+
+    /** A short-lived register that must be this one of its bank; values reach and leave it by copies. */
+    public int createFixed(Bank bank, int number) {
+        int register = create(bank);
+        flags[register] |= FIXED;
+        locations[register] = number;
+        return register;
+    }
+
+    public Bank bank(int register) {
+        return (flags[register] & VECTOR) != 0 ? Bank.VECTOR : Bank.SCALAR;
+    }
+
+    /** Whether this is a register of the bank, and not one of a copy's other kinds of source. */
+    public boolean isIn(Bank bank, int register) {
+        return register >= 0 && bank(register) == bank;
+    }
+
+    public boolean isFixed(int register) {
+        return (flags[register] & FIXED) != 0;
+    }
+
+    /** Whether it lives in a spill slot, where only copies can reach it. */
+    public boolean isSpilled(int register) {
+        return (flags[register] & SPILLED) != 0;
+    }
+
+    public void spill(int register) {
+        flags[register] |= SPILLED;
+    }
+
+    /** Whether it only ever holds {@link #constant}, and so needs no spill slot. */
+    public boolean isConstant(int register) {
+        return (flags[register] & CONSTANT) != 0;
+    }
+
+    public int constant(int register) {
+        return constants[register];
+    }
+
+    public void setConstant(int register, int value) {
+        flags[register] |= CONSTANT;
+        constants[register] = value;
+    }
+
+    public boolean prefersVcc(int register) {
+        return (flags[register] & PREFERS_VCC) != 0;
+    }
+
+    /** Marks the low dword of a lane mask whose instructions have short encodings when it is in VCC. */
+    public void preferVcc(int register) {
+        flags[register] |= PREFERS_VCC;
+    }
+
+    /** A register whose place this one would do well to share, or {@link #NONE}. */
+    public int partner(int register) {
+        return partners[register];
+    }
+
+    public void setPartner(int register, int partner) {
+        partners[register] = partner;
+    }
+
+    /** The number within its bank, or of its spill slot; {@link #NONE} before allocation. */
+    public int location(int register) {
+        return locations[register];
+    }
+
+    public void setLocation(int register, int location) {
+        locations[register] = location;
+    }
+}

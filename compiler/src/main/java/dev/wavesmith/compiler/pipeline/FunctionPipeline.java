@@ -1,0 +1,186 @@
+package dev.wavesmith.compiler.pipeline;
+
+import dev.wavesmith.analysis.LatePasses;
+import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.Source;
+import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.allocate.AllocationChecker;
+import dev.wavesmith.compiler.allocate.Allocator;
+import dev.wavesmith.compiler.allocate.RegisterFile;
+import dev.wavesmith.compiler.emit.CompiledFunction;
+import dev.wavesmith.compiler.finish.Branches;
+import dev.wavesmith.compiler.finish.DualIssue;
+import dev.wavesmith.compiler.finish.Listing;
+import dev.wavesmith.compiler.finish.Lowering;
+import dev.wavesmith.compiler.finish.RegisterPlan;
+import dev.wavesmith.compiler.finish.Shrinking;
+import dev.wavesmith.compiler.finish.Usage;
+import dev.wavesmith.compiler.flow.Divergence;
+import dev.wavesmith.compiler.flow.IrreducibleCycles;
+import dev.wavesmith.compiler.flow.Layout;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.ProcedurePrinter;
+import dev.wavesmith.compiler.prepare.AddressSpaceInference;
+import dev.wavesmith.compiler.prepare.AllocaPromotion;
+import dev.wavesmith.compiler.prepare.AtomicExpansion;
+import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
+import dev.wavesmith.compiler.prepare.SwitchLowering;
+import dev.wavesmith.compiler.prepare.UnreachableBlocks;
+import dev.wavesmith.compiler.select.LoadClustering;
+import dev.wavesmith.compiler.select.Selector;
+import dev.wavesmith.compiler.select.UnusedCode;
+import dev.wavesmith.compiler.simplify.AccessMerging;
+import dev.wavesmith.compiler.simplify.Addressing;
+import dev.wavesmith.compiler.simplify.DeadCode;
+import dev.wavesmith.compiler.simplify.Fusion;
+import dev.wavesmith.compiler.simplify.Hoisting;
+import dev.wavesmith.compiler.simplify.Narrowing;
+import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.GraphPrinter;
+import dev.wavesmith.compiler.ssa.GraphVerifier;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.translate.Atomics;
+import dev.wavesmith.compiler.translate.Translator;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrPrinter;
+import dev.wavesmith.ir.IrVerifier;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One function on its way through the passes: what each pass does, and how its result is printed and verified. */
+final class FunctionPipeline {
+    /** The longest array that is kept in registers although its index is only known at run time. */
+    private static final int LONGEST_PROMOTED_ARRAY = 16;
+
+    final IrFunction function;
+
+    private final Machine machine;
+    private final Source source;
+    private final LatePasses latePasses;
+    private final Map<String, BitSet> knownClobbers;
+    private final Listing listing = new Listing();
+    private final Usage usage = new Usage();
+    private @Nullable Signature signature;
+    private @Nullable Graph graph;
+    private @Nullable Procedure procedure;
+    private @Nullable RegisterPlan plan;
+    private @Nullable RegisterFile lastAllocated;
+    private @Nullable MachineFunction analysed;
+    private int localBytes;
+
+    FunctionPipeline(IrFunction function, Machine machine, Source source, LatePasses latePasses, Map<String, BitSet> knownClobbers) {
+        this.function = function;
+        this.machine = machine;
+        this.source = source;
+        this.latePasses = latePasses;
+        this.knownClobbers = knownClobbers;
+    }
+
+    /** Needed from {@link Pass#TRANSLATE} on. */
+    void setSignature(Signature signature) {
+        this.signature = signature;
+    }
+
+    void run(Pass pass) {
+        switch (pass) {
+            case UNREACHABLE_BLOCKS -> UnreachableBlocks.run(function);
+            case PROMOTE_ALLOCAS -> AllocaPromotion.run(function, LONGEST_PROMOTED_ARRAY);
+            case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
+            case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
+            case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
+            case LOWER_SWITCHES -> SwitchLowering.run(function);
+            case TRANSLATE -> {
+                graph = new Graph();
+                localBytes = Translator.translate(graph, machine, signature(), source);
+            }
+            case NARROW -> {
+                Narrowing.run(graph());
+                DeadCode.run(graph());
+            }
+            case MAKE_REDUCIBLE -> IrreducibleCycles.run(graph());
+            case LAY_OUT -> Layout.run(graph());
+            case HOIST -> Hoisting.run(graph());
+            case FIND_DIVERGENCE -> Divergence.run(graph());
+            case MERGE_ACCESSES -> AccessMerging.run(graph());
+            case CHOOSE_ADDRESSING -> {
+                Addressing.run(graph());
+                DeadCode.run(graph());
+            }
+            case FUSE -> {
+                Fusion.run(graph(), machine);
+                DeadCode.run(graph());
+            }
+            case SELECT -> {
+                procedure = Selector.run(graph(), machine, signature().modes(), knownClobbers, source);
+                UnusedCode.remove(procedure);
+                plan = new RegisterPlan(machine, signature(), procedure);
+            }
+            case SCHEDULE -> LoadClustering.run(procedure(), machine);
+            case ALLOCATE_SGPRS -> allocate(plan().scalarFile());
+            case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
+            case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
+            case SHRINK -> Shrinking.run(listing, machine);
+            case PAIR -> DualIssue.run(listing, machine);
+            case WRITE_BRANCHES -> analysed = Branches.run(listing, machine, signature().isKernel());
+            case INSERT_WAITS -> latePasses.insertWaits(Objects.requireNonNull(analysed));
+            case MEND_HAZARDS -> latePasses.mendHazards(Objects.requireNonNull(analysed));
+            case INSERT_HINTS -> latePasses.insertHints(Objects.requireNonNull(analysed));
+            case CHECK_INSTRUCTIONS -> listing.check();
+        }
+    }
+
+    private void allocate(RegisterFile file) {
+        lastAllocated = file;
+        if (!Allocator.run(procedure(), file)) {
+            String shortage = " needs more than " + file.usable().cardinality() + " registers for one instruction";
+            throw source.error(function.offset(), "@" + function.name() + shortage);
+        }
+    }
+
+    CompiledFunction finish() {
+        usage.measure(listing);
+        return new CompiledFunction(signature(), listing, usage);
+    }
+
+    void verifyAfter(Pass pass) {
+        if (pass.form == Pass.Form.IR) {
+            IrVerifier.verify(function);
+        } else if (pass.form == Pass.Form.GRAPH) {
+            GraphVerifier.verify(graph());
+        } else if (pass == Pass.ALLOCATE_SGPRS || pass == Pass.ALLOCATE_VGPRS) {
+            AllocationChecker.check(procedure(), Objects.requireNonNull(lastAllocated));
+        }
+    }
+
+    String printAfter(Pass pass) {
+        return switch (pass.form) {
+            case IR -> {
+                ByteSink text = new ByteSink();
+                IrPrinter.print(function, text);
+                yield text.toString();
+            }
+            case GRAPH -> GraphPrinter.print(graph());
+            case PROCEDURE -> ProcedurePrinter.print(procedure());
+            case LISTING -> listing.toString();
+        };
+    }
+
+    private Signature signature() {
+        return Objects.requireNonNull(signature);
+    }
+
+    private Graph graph() {
+        return Objects.requireNonNull(graph);
+    }
+
+    private Procedure procedure() {
+        return Objects.requireNonNull(procedure);
+    }
+
+    private RegisterPlan plan() {
+        return Objects.requireNonNull(plan);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.wavesmith.compiler.pipeline;
+
+import java.util.Locale;
+
+/** The passes that each function goes through, in order. {@link FunctionPipeline} runs them. */
+public enum Pass {
+    UNREACHABLE_BLOCKS(Form.IR),
+    PROMOTE_ALLOCAS(Form.IR),
+    EXPAND_MEMORY_INTRINSICS(Form.IR),
+    INFER_ADDRESS_SPACES(Form.IR),
+    EXPAND_ATOMICS(Form.IR),
+    LOWER_SWITCHES(Form.IR),
+    TRANSLATE(Form.GRAPH),
+    NARROW(Form.GRAPH),
+    MAKE_REDUCIBLE(Form.GRAPH),
+    LAY_OUT(Form.GRAPH),
+    HOIST(Form.GRAPH),
+    FIND_DIVERGENCE(Form.GRAPH),
+    MERGE_ACCESSES(Form.GRAPH),
+    CHOOSE_ADDRESSING(Form.GRAPH),
+    FUSE(Form.GRAPH),
+    SELECT(Form.PROCEDURE),
+    SCHEDULE(Form.PROCEDURE),
+    ALLOCATE_SGPRS(Form.PROCEDURE),
+    ALLOCATE_VGPRS(Form.PROCEDURE),
+    LEAVE_SSA(Form.LISTING),
+    SHRINK(Form.LISTING),
+    PAIR(Form.LISTING),
+    WRITE_BRANCHES(Form.LISTING),
+    INSERT_WAITS(Form.LISTING),
+    MEND_HAZARDS(Form.LISTING),
+    INSERT_HINTS(Form.LISTING),
+    /** Always runs: an instruction that the hardware would misread must never be written. */
+    CHECK_INSTRUCTIONS(Form.LISTING);
+
+    /** What a pass leaves the function as. */
+    enum Form {
+        IR,
+        GRAPH,
+        PROCEDURE,
+        LISTING
+    }
+
+    final Form form;
+
+    Pass(Form form) {
+        this.form = form;
+    }
+
+    /** The name by which options refer to it. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,78 @@
+package dev.wavesmith.compiler.pipeline;
+
+import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.TargetRequest;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.isa.Target;
+import java.util.Objects;
+
+/** Settles what to compile for, from the request and from what the module says. */
+public record TargetChoice(Target target, Platform platform) {
+    private static final int OLDEST_CODE_OBJECT_VERSION = 5;
+
+    /** The modes that change what a function's code means, and so must agree throughout a module. */
+    private static final String[] MODES = {"+wavefrontsize32", "+wavefrontsize64", "+cumode"};
+
+    public static TargetChoice of(IrModule module, TargetRequest request) {
+        try {
+            return new TargetChoice(target(module, request), platform(module, request));
+        } catch (IllegalArgumentException problem) {
+            throw module.source().error(-1, String.valueOf(problem.getMessage()));
+        }
+    }
+
+    private static Platform platform(IrModule module, TargetRequest request) {
+        String triple = !request.triple().isEmpty() ? request.triple() : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
+        int version = (int) module.moduleFlag("amdhsa_code_object_version", 100 * Platform.DEFAULT_CODE_OBJECT_VERSION) / 100;
+        if (version < OLDEST_CODE_OBJECT_VERSION || version > Platform.DEFAULT_CODE_OBJECT_VERSION) {
+            throw new IllegalArgumentException("code object version " + version + " is not supported; use 5 or 6");
+        }
+        Platform platform = Platform.of(triple, version);
+        if (!platform.isHsa()) {
+            throw new IllegalArgumentException("the triple " + triple + " is not supported; use amdgcn-amd-amdhsa");
+        }
+        return platform;
+    }
+
+    private static Target target(IrModule module, TargetRequest request) {
+        String processor = request.processor();
+        StringBuilder attributes = new StringBuilder();
+        String seen = "";
+        for (IrFunction function : module.functions()) {
+            if (function.isDeclaration()) {
+                continue;
+            }
+            processor = processor.isEmpty() ? Objects.requireNonNullElse(function.attributes().value("target-cpu"), "") : processor;
+            String features = Objects.requireNonNullElse(function.attributes().value("target-features"), "");
+            if (!features.equals(seen)) {
+                seen = features;
+                addModes(features, attributes);
+            }
+        }
+        addModes(request.attributes(), attributes);
+        if (attributes.indexOf(MODES[0]) >= 0 && attributes.indexOf(MODES[1]) >= 0) {
+            throw new IllegalArgumentException("the module and the options ask for both wave32 and wave64, which is not supported");
+        }
+        if (processor.isEmpty()) {
+            throw new IllegalArgumentException("the module names no processor; give one, such as -mcpu=gfx1100");
+        }
+        Target target = Target.of(processor, attributes + request.attributes());
+        if (!Machine.isSupported(target)) {
+            throw new IllegalArgumentException("compiling for " + target.name() + " is not supported; CDNA 3 and 4 (gfx942, gfx950) and RDNA 3 (gfx11) are");
+        }
+        return target;
+    }
+
+    private static void addModes(String features, StringBuilder attributes) {
+        if (features.contains("+tgsplit")) {
+            throw new IllegalArgumentException("the feature tgsplit is not supported");
+        }
+        for (String mode : MODES) {
+            if (features.contains(mode) && attributes.indexOf(mode) < 0) {
+                attributes.append(mode).append(',');
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.wavesmith.compiler.select;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
+import dev.wavesmith.compiler.ssa.CallSite;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/** Moves values to and from the registers that the calling convention fixes: on entry, around calls and on return. */
+final class CallSelector {
+    private final Selection selection;
+    private final Map<String, BitSet> knownClobbers;
+
+    CallSelector(Selection selection, Map<String, BitSet> knownClobbers) {
+        this.selection = selection;
+        this.knownClobbers = knownClobbers;
+    }
+
+    private int fixed(int operand) {
+        return selection.registers.createFixed(Operands.isVector(operand) ? Bank.VECTOR : Bank.SCALAR, Operands.number(operand));
+    }
+
+    private int[] fixed(int firstOperand, int count) {
+        int[] registers = new int[count];
+        for (int i = 0; i < count; i++) {
+            registers[i] = fixed(firstOperand + i);
+        }
+        return registers;
+    }
+
+    void enter() {
+        List<Node> inputs = new ArrayList<>();
+        int count = 0;
+        for (Node node : selection.graph.entry.nodes) {
+            if (node.op == Op.INPUT) {
+                inputs.add(node);
+                count += node.dwords;
+            }
+        }
+        int[] incoming = new int[count];
+        int[] own = new int[count];
+        int at = 0;
+        for (Node input : inputs) {
+            System.arraycopy(fixed((int) input.immediate, input.dwords), 0, incoming, at, input.dwords);
+            System.arraycopy(selection.result(input), 0, own, at, input.dwords);
+            at += input.dwords;
+        }
+        MachineInstruction entry = new MachineInstruction(Kind.ENTRY, null, incoming, MachineInstruction.NONE);
+        entry.isBarrier = true;
+        selection.emit(entry);
+        receive(own, incoming);
+    }
+
+    private void receive(int[] own, int[] fixed) {
+        MachineInstruction copy = MachineInstruction.copy(own.clone(), fixed.clone(), new int[own.length]);
+        copy.isBarrier = true;
+        selection.emit(copy);
+    }
+
+    void call(Node node) {
+        if (node.a().divergent) {
+            throw new UnsupportedException("a call through a pointer that may differ between lanes");
+        }
+        CallSite site = node.detail(CallSite.class);
+        int inRegisters = site.registers().length;
+        for (int i = 1 + inRegisters; i < node.inputs.length; i++) {
+            Draft store = new Draft(selection.machine.opcode("scratch_store_b32")).barrier();
+            store.use(Role.DATA0, selection.in(Bank.VECTOR, node.inputs[i]));
+            store.instruction.kind = Kind.STACK_ARGUMENT;
+            store.instruction.constants = new int[] {4 * (i - 1 - inRegisters)};
+            selection.emit(store);
+        }
+        Draft call = new Draft(selection.machine.opcode("s_swappc_b64")).set(Role.DST, CallConvention.RETURN_ADDRESS).barrier();
+        call.use(Role.SRC0, selection.in(Bank.SCALAR, node.a()));
+        int[] arguments = new int[inRegisters];
+        for (int i = 0; i < inRegisters; i++) {
+            arguments[i] = fixed(site.registers()[i]);
+        }
+        selection.copy(arguments, Arrays.copyOfRange(node.inputs, 1, 1 + inRegisters)).isBarrier = true;
+        call.useImplicitly(arguments);
+        call.instruction.kind = Kind.CALL;
+        call.instruction.defs = fixed(Operands.vgpr(0), node.dwords);
+        BitSet clobbers = site.callee() == null ? null : knownClobbers.get(site.callee());
+        call.instruction.clobbers = clobbers != null ? clobbers : CallConvention.clobberedByAnyCall();
+        selection.emit(call);
+        receive(selection.result(node), call.instruction.defs);
+        selection.procedure.makesCalls = true;
+    }
+
+    void leave(Node node) {
+        boolean isKernel = node.inputs.length == 0;
+        Draft ending = new Draft(selection.machine.opcode(isKernel ? "s_endpgm" : "s_setpc_b64")).barrier();
+        ending.instruction.kind = Kind.RETURN;
+        if (!isKernel) {
+            int[] outgoing = Arrays.copyOf(fixed(CallConvention.RETURN_ADDRESS, 2), node.inputs.length + 1);
+            for (int i = 2; i < outgoing.length; i++) {
+                outgoing[i] = fixed(Operands.vgpr(i - 2));
+            }
+            selection.copy(outgoing, node.inputs).isBarrier = true;
+            ending.set(Role.SRC0, CallConvention.RETURN_ADDRESS).useImplicitly(outgoing);
+        }
+        selection.emit(ending);
+    }
+}

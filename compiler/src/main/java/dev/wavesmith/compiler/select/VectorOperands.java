@@ -1,0 +1,146 @@
+package dev.wavesmith.compiler.select;
+
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.ValueType;
+
+/**
+ * Gives one vector instruction its sources in the cheapest legal form: with modifiers folded in, as inline constants,
+ * over the constant bus while it has room, and otherwise in VGPRs.
+ */
+final class VectorOperands {
+    private final Selection selection;
+    private final Machine machine;
+    private final Draft draft;
+    private final Opcode opcode;
+    private int busRoom;
+    private int scalarOnBus = MachineInstruction.UNDEFINED;
+
+    VectorOperands(Selection selection, Draft draft) {
+        this.selection = selection;
+        this.machine = selection.machine;
+        this.draft = draft;
+        opcode = draft.hardware.opcode();
+        busRoom = opcode.is(Trait.ONE_SCALAR_SOURCE) ? 1 : machine.constantBusLimit();
+    }
+
+    /** Takes room on the bus for a lane mask; call it before adding the other sources. */
+    void reserveMask() {
+        busRoom--;
+    }
+
+    void add(Role role, Node value) {
+        Field field = opcode.operand(role);
+        Node source = field.type() == ValueType.PACKED_F32 ? foldSplat(role, value) : foldModifiers(role, field, value);
+        addPlain(role, field, source);
+    }
+
+    /** A source of {@code v_fma_mix_f32}, which may be either half of a dword, converted. */
+    void addMixed(Role role, Node value) {
+        int bit = 1 << role.sourceIndex();
+        Node source = stripSign(role, 32, value);
+        if (VectorAlu.isHalfToSingle(source)) {
+            source = source.a();
+            setBit(Modifier.OP_SEL_HI, bit);
+            if (source.op == Op.LSHR && source.b().is(16)) {
+                source = source.a();
+                setBit(Modifier.OP_SEL, bit);
+            }
+        }
+        // Whether a constant would be read as a half or a float varies, so only zero is inline.
+        if (source.isConstant() && !source.is(0)) {
+            draft.use(role, selection.in(Bank.VECTOR, source));
+        } else {
+            addPlain(role, opcode.operand(role), source);
+        }
+    }
+
+    private void addPlain(Role role, Field field, Node source) {
+        boolean takesConstants = field.dwords() <= 2 && field.type() != ValueType.I16 && field.accepts(Operands.ZERO);
+        if (source.op == Op.UNDEFINED && takesConstants) {
+            draft.set(role, Operands.ZERO);
+        } else if (source.isConstant() && takesConstants && takesAsConstant(field, source)) {
+            draft.hardware.setConstant(role, source.immediate);
+        } else if (!selection.isInVectorRegisters(source) && field.accepts(Operands.SGPR0) && takesAsScalar(source)) {
+            draft.use(role, selection.in(Bank.SCALAR, source));
+        } else {
+            draft.use(role, selection.in(Bank.VECTOR, source));
+        }
+    }
+
+    private boolean takesAsConstant(Field field, Node constant) {
+        if (field.type().isPacked()) {
+            return constant.is(0);
+        }
+        if (machine.isInline(constant.immediate, field.type())) {
+            return true;
+        }
+        // The literal of a double is its high half.
+        boolean fits = constant.dwords == 1 || field.type() == ValueType.F64 && (int) constant.immediate == 0;
+        if (fits && busRoom > 0 && !draft.hardware.hasLiteral() && field.accepts(Operands.LITERAL)) {
+            busRoom--;
+            return true;
+        }
+        return false;
+    }
+
+    private boolean takesAsScalar(Node source) {
+        int register = source.dwords == 1 ? selection.register(source, 0) : MachineInstruction.CONSTANT;
+        if (register >= 0 && register == scalarOnBus) {
+            return true;
+        }
+        scalarOnBus = busRoom > 0 ? register : scalarOnBus;
+        return busRoom-- > 0;
+    }
+
+    private Node foldModifiers(Role role, Field field, Node value) {
+        return field.type().isFloat() && !field.type().isPacked() ? stripSign(role, field.type().elementBits(), value) : value;
+    }
+
+    private Node stripSign(Role role, int bits, Node value) {
+        int bit = 1 << Math.max(0, role.sourceIndex());
+        Node source = value;
+        if (source.op == Op.FLOAT_NEGATE && source.immediate == bits && opcode.accepts(Modifier.NEG, bit)) {
+            setBit(Modifier.NEG, bit);
+            source = source.a();
+        }
+        if (source.op == Op.FLOAT_ABSOLUTE && source.immediate == bits && opcode.accepts(Modifier.ABS, bit)) {
+            setBit(Modifier.ABS, bit);
+            source = source.a();
+        }
+        return source;
+    }
+
+    /** Both results can read one half of a pair, whatever is in the other. */
+    private Node foldSplat(Role role, Node value) {
+        if (value.op != Op.PACK || value.a() != value.b()) {
+            return value;
+        }
+        int bit = 1 << role.sourceIndex();
+        Node element = value.a();
+        Node[] halves = {element, selection.graph.undefined(1)};
+        if (element.op == Op.PART && (element.immediate | 1) < element.a().dwords) {
+            int even = (int) element.immediate & -2;
+            halves = new Node[] {selection.part(element.a(), even), selection.part(element.a(), even + 1)};
+        }
+        if (halves[0] != element && element.immediate % 2 == 1) {
+            setBit(Modifier.OP_SEL, bit);
+        } else {
+            draft.set(Modifier.OP_SEL_HI, draft.hardware.get(Modifier.OP_SEL_HI) & ~bit);
+        }
+        return selection.graph.newNode(Op.PACK, 2, halves, value.block);
+    }
+
+    private void setBit(Modifier modifier, int bit) {
+        draft.set(modifier, draft.hardware.get(modifier) | bit);
+    }
+}

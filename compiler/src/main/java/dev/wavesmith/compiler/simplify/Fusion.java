@@ -1,0 +1,166 @@
+package dev.wavesmith.compiler.simplify;
+
+import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Rewriter;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces two vector operations by one instruction with three sources. Needs divergence and use counts. */
+public final class Fusion extends Rewriter {
+    private static final int LARGEST_WIDE_ADD_SHIFT = 4;
+
+    private final Machine machine;
+
+    private Fusion(Graph graph, Machine machine) {
+        super(graph);
+        this.machine = machine;
+    }
+
+    public static void run(Graph graph, Machine machine) {
+        new Fusion(graph, machine).sweep();
+    }
+
+    @Override
+    protected Node rewrite(Node node) {
+        Node fused = node.vector && !node.isFlag() ? fuse(node) : null;
+        if (fused == null) {
+            return keep(node);
+        }
+        fused.uses = node.uses;
+        fused.knownZeros = node.knownZeros;
+        fused.signBits = node.signBits;
+        return fused;
+    }
+
+    private @Nullable Node fuse(Node node) {
+        if (node.op == Op.FIELD_SIGNED) {
+            return signedLoad(node);
+        }
+        if (node.op == Op.SHL) {
+            boolean fuses = node.dwords == 1 && node.a().op == Op.ADD && isAbsorbable(node.a(), node);
+            return fuses ? ternary("v_add_lshl_u32", node.a().a(), node.a().b(), node.b()) : null;
+        }
+        if (!node.op.isCommutative()) {
+            return null;
+        }
+        Node fused = fuse(node, node.a(), node.b());
+        return fused != null ? fused : fuse(node, node.b(), node.a());
+    }
+
+    private static boolean isAbsorbable(Node inner, Node outer) {
+        return inner.uses == 1 && inner.vector && inner.block.loop == outer.block.loop;
+    }
+
+    private static @Nullable Node signedLoad(Node field) {
+        Node load = field.a();
+        if (load.op != Op.LOAD || load.uses != 1 || field.immediate != 8L * load.access().bytes << 16) {
+            return null;
+        }
+        load.access().signed = true;
+        return load;
+    }
+
+    private @Nullable Node fuse(Node outer, Node inner, Node other) {
+        if (!isAbsorbable(inner, outer)) {
+            return null;
+        }
+        if (outer.dwords == 2) {
+            return outer.op == Op.ADD ? wideAdd(inner, other) : null;
+        }
+        Node inserted = inner.op == Op.AND ? bitInsert(outer, inner, other) : null;
+        if (inserted != null) {
+            return inserted;
+        }
+        String key = key(outer.op, inner);
+        return key == null ? null : ternary(key, inner.a(), inner.b(), other);
+    }
+
+    /** The instruction for {@code outer(inner(a, b), c)}. */
+    private static @Nullable String key(Op outer, Node inner) {
+        if (outer == inner.op) {
+            return switch (outer) {
+                case ADD -> "v_add3_u32";
+                case OR -> "v_or3_b32";
+                case XOR -> "v_xor3_b32";
+                case SMIN -> "v_min3_i32";
+                case SMAX -> "v_max3_i32";
+                case UMIN -> "v_min3_u32";
+                case UMAX -> "v_max3_u32";
+                default -> null;
+            };
+        }
+        return switch (inner.op) {
+            case SHL -> outer == Op.ADD ? "v_lshl_add_u32" : outer == Op.OR ? "v_lshl_or_b32" : null;
+            case AND -> outer == Op.OR ? "v_and_or_b32" : null;
+            case XOR -> outer == Op.ADD ? "v_xad_u32" : null;
+            case MUL -> outer == Op.ADD ? multiplyAddKey(inner.a(), inner.b()) : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable String multiplyAddKey(Node a, Node b) {
+        if (a.fitsUnsigned(24) && b.fitsUnsigned(24)) {
+            return "v_mad_u32_u24";
+        }
+        return a.fitsSigned(24) && b.fitsSigned(24) ? "v_mad_i32_i24" : null;
+    }
+
+    /** {@code m & x | ~m & y}, or its other spelling {@code (x ^ y) & m ^ y}. */
+    private @Nullable Node bitInsert(Node outer, Node masked, Node other) {
+        for (int side = 0; side < 2; side++) {
+            Node mask = masked.inputs[side];
+            Node value = masked.inputs[1 - side];
+            if (outer.op == Op.XOR && value.op == Op.XOR && (value.a() == other || value.b() == other)) {
+                return ternary("v_bfi_b32", mask, value.a() == other ? value.b() : value.a(), other);
+            }
+            for (int otherSide = 0; otherSide < 2 && outer.op == Op.OR && other.op == Op.AND; otherSide++) {
+                if (isComplement(other.inputs[otherSide], mask)) {
+                    return ternary("v_bfi_b32", mask, value, other.inputs[1 - otherSide]);
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean isComplement(Node node, Node of) {
+        return of.isConstant() ? node.is(~of.immediate) : node.op == Op.XOR && node.a() == of && node.b().is(-1);
+    }
+
+    private @Nullable Node wideAdd(Node inner, Node other) {
+        return switch (inner.op) {
+            case MUL_WIDE_UNSIGNED -> instruction("v_mad_u64_u32", inner.a(), inner.b(), other);
+            case MUL_WIDE_SIGNED -> instruction("v_mad_i64_i32", inner.a(), inner.b(), other);
+            case SHL ->
+                inner.b().isConstant() && inner.b().immediate <= LARGEST_WIDE_ADD_SHIFT
+                        ? instruction("v_lshl_add_u64", inner.a(), inner.b(), other)
+                        : null;
+            default -> null;
+        };
+    }
+
+    /** Gains nothing if a source would first have to be moved to a register. */
+    private @Nullable Node ternary(String key, Node a, Node b, Node c) {
+        int literals = literals(a) + literals(b) + literals(c);
+        int scalars = scalars(a) + scalars(b) + scalars(c);
+        boolean fits = literals + scalars <= machine.constantBusLimit();
+        return fits && (literals <= 1 || !machine.has(Feature.VOP3_LITERAL)) ? instruction(key, a, b, c) : null;
+    }
+
+    private int literals(Node node) {
+        return node.isConstant() && !machine.isInline(node.immediate, ValueType.I32) ? 1 : 0;
+    }
+
+    private static int scalars(Node node) {
+        return node.vector || node.isFloating() ? 0 : 1;
+    }
+
+    private @Nullable Node instruction(String key, Node a, Node b, Node c) {
+        Opcode opcode = machine.find(key);
+        return opcode == null ? null : build.pinned(Op.VECTOR, c.dwords, 0, opcode, a, b, c);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.wavesmith.compiler.ssa;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The register side of a CALL.
+ *
+ * @param callee the function's name, or null unless the call is sure to run this module's definition
+ * @param registers the operand code of the register that takes each argument dword; any further ones go on the stack
+ */
+public record CallSite(@Nullable String callee, int[] registers) {}

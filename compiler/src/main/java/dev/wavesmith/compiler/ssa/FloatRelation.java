@@ -1,0 +1,17 @@
+package dev.wavesmith.compiler.ssa;
+
+/** A float comparison is the set of outcomes for which it is true. */
+public final class FloatRelation {
+    public static final int EQUAL = 1;
+    public static final int GREATER = 2;
+    public static final int LESS = 4;
+    public static final int UNORDERED = 8;
+    public static final int ALWAYS = 15;
+
+    private FloatRelation() {}
+
+    /** The relation that holds when the operands change places. */
+    public static int swapped(int relation) {
+        return relation & (EQUAL | UNORDERED) | (relation & GREATER) << 1 | (relation & LESS) >> 1;
+    }
+}

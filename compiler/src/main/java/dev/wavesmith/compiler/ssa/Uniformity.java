@@ -1,0 +1,40 @@
+package dev.wavesmith.compiler.ssa;
+
+/** Derives from a node's inputs whether lanes can disagree on it, and which unit computes it. */
+public final class Uniformity {
+    private Uniformity() {}
+
+    /** Raises the node's two flags as far as its inputs require, and says whether either changed. */
+    public static boolean update(Node node) {
+        boolean divergent = node.divergent;
+        boolean vectorInput = false;
+        for (Node input : node.inputs) {
+            divergent |= input.divergent;
+            vectorInput |= input.vector && !input.isFlag();
+        }
+        boolean vector = node.vector || divergent || vectorInput;
+        switch (node.op) {
+            case BALLOT, READ_LANE -> {
+                divergent = false;
+                vector = false;
+            }
+            case PER_LANE, CROSS_LANE, ATOMIC, CALL -> {
+                divergent = true;
+                vector = true;
+            }
+            case VECTOR, ORDERED_VECTOR, SECOND_RESULT, FLOAT_COMPARE, STORE -> vector = true;
+            // The scalar unit tests two dwords for equality only.
+            case COMPARE -> vector |= node.a().dwords == 2 && !node.relation().isEquality();
+            case LOAD -> {
+                divergent |= node.access().mayDifferByLane();
+                vector |= !node.access().scalarSafe;
+            }
+            case AND, OR, XOR, NOT, PHI -> vector &= !node.isFlag();
+            default -> {}
+        }
+        boolean changed = divergent != node.divergent || vector != node.vector;
+        node.divergent = divergent;
+        node.vector = vector;
+        return changed;
+    }
+}

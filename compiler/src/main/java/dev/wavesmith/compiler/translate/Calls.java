@@ -1,0 +1,259 @@
+package dev.wavesmith.compiler.translate;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.FunctionUse;
+import dev.wavesmith.compiler.abi.HiddenInput;
+import dev.wavesmith.compiler.abi.KernelArguments;
+import dev.wavesmith.compiler.abi.KernelInputs;
+import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.CallSite;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.compiler.translate.Leaves.Member;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.Attributes;
+import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.InlineAssembly;
+import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Operands;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** How values enter and leave a function: its arguments and hidden inputs, its calls, and its result. */
+final class Calls {
+    private static final int WORKITEM_ID_BITS = 10;
+    private static final int LDS_ADDRESS_LIMIT = 1 << 18;
+
+    private final Translation in;
+    private final Builder build;
+    private final Map<HiddenInput, Node> hidden = new EnumMap<>(HiddenInput.class);
+
+    /** In a kernel, the argument segment's address; in a function, the return address. */
+    private Node link;
+
+    private Node workitemIds;
+
+    Calls(Translation in) {
+        this.in = in;
+        build = in.build;
+        link = build.constant64(0);
+        workitemIds = build.undefined();
+    }
+
+    private Node input(int register, int dwords) {
+        Node input = build.pinned(Op.INPUT, dwords, register, null);
+        input.divergent = Operands.isVector(register);
+        input.vector = input.divergent;
+        return input;
+    }
+
+    private Node pointerInput(int register, int alignment) {
+        Node pointer = input(register, 2);
+        pointer.knownZeros |= alignment - 1;
+        return pointer;
+    }
+
+    /** Defines the arguments, at the start of the entry block. */
+    void enter() {
+        KernelInputs kernel = in.signature.kernelInputs();
+        if (kernel == null) {
+            requireCallable(in.signature.function().convention(), in.signature.function().valueType());
+            link = input(CallConvention.RETURN_ADDRESS, 2);
+        } else if (kernel.has(HiddenInput.IMPLICIT_ARGUMENTS)) {
+            link = pointerInput(kernel.register(HiddenInput.IMPLICIT_ARGUMENTS), 16);
+        }
+        for (HiddenInput input : in.signature.use().inputs) {
+            int register = kernel == null ? input.callRegister() : kernel.register(input);
+            if (input.isWorkitemId()) {
+                workitemIds = workitemIds.op == Op.INPUT ? workitemIds : input(register, 1);
+            } else if (kernel != null && input == HiddenInput.IMPLICIT_ARGUMENTS) {
+                hidden.put(input, build.binary(Op.ADD, link, kernel.arguments().implicitOffset()));
+            } else {
+                hidden.put(input, input.dwords() == 2 && input != HiddenInput.DISPATCH_ID ? pointerInput(register, 4) : input(register, input.dwords()));
+            }
+        }
+        if (kernel == null) {
+            receiveArguments();
+        } else {
+            loadArguments(kernel.arguments());
+        }
+    }
+
+    Node argumentSegment() {
+        return in.signature.isKernel() ? link : build.constant64(0);
+    }
+
+    Node hiddenInput(HiddenInput input) {
+        if (!input.isWorkitemId()) {
+            return Objects.requireNonNull(hidden.get(input));
+        }
+        int dimension = input.ordinal() - HiddenInput.WORKITEM_ID_X.ordinal();
+        int largest = in.modes.largestWorkitemId(dimension);
+        if (largest == 0) {
+            return build.constant(0);
+        }
+        return Ranges.atMost(build.field(workitemIds, WORKITEM_ID_BITS * dimension, WORKITEM_ID_BITS, false), largest);
+    }
+
+    private void loadArguments(KernelArguments layout) {
+        IrFunction kernel = in.signature.function();
+        for (int i = 0; i < kernel.argumentCount(); i++) {
+            IrArgument argument = kernel.argument(i);
+            Node[] leaves = KernelArguments.isByReference(argument)
+                    ? new Node[] {build.binary(Op.ADD, link, layout.offset(i))}
+                    : in.memory.loadConstant(link, layout.offset(i), argument.type());
+            if (argument.type().isPointer() && argument.type().addressSpace() == AddressSpace.LOCAL) {
+                Ranges.atMost(leaves[0], LDS_ADDRESS_LIMIT - 1);
+            }
+            in.define(argument, leaves);
+        }
+    }
+
+    private void receiveArguments() {
+        IrFunction function = in.signature.function();
+        int next = 0;
+        for (int i = 0; i < function.argumentCount(); i++) {
+            IrArgument argument = function.argument(i);
+            requirePlain(argument.attributes());
+            Node[] dwords = new Node[dwordCount(argument.type())];
+            for (int j = 0; j < dwords.length; j++, next++) {
+                dwords[j] = next < CallConvention.ARGUMENT_REGISTERS
+                        ? input(Operands.vgpr(next), 1)
+                        : in.memory.loadFromStack(in.pointers.allocate(4, 4));
+            }
+            in.define(argument, fromDwords(dwords, argument.type()));
+        }
+    }
+
+    /** Ends the function with these leaves as its result. */
+    void leave(Node[] result) {
+        if (in.signature.isKernel()) {
+            build.pinned(Op.RETURN, 0, 0, null);
+            return;
+        }
+        IrFunction function = in.signature.function();
+        List<Node> inputs = new ArrayList<>(List.of(link));
+        resultDwordCount(function.returnType());
+        addDwords(inputs, result, function.returnType(), function.attributeList().result());
+        build.pinned(Op.RETURN, 0, 0, null, inputs.toArray(Node.NO_INPUTS));
+    }
+
+    Node[] call(IrInstruction call) {
+        if (call.callee() instanceof InlineAssembly) {
+            throw new UnsupportedException("inline assembly");
+        }
+        requireCallable(call.convention(), call.functionType());
+        IrFunction known = call.calledFunction();
+        List<Node> arguments = new ArrayList<>();
+        for (int i = 0; i < call.argumentCount(); i++) {
+            Attributes attributes = call.attributeList().parameter(i);
+            requirePlain(attributes);
+            attributes = attributes.size() == 0 && known != null ? known.attributeList().parameter(i) : attributes;
+            requirePlain(attributes);
+            addDwords(arguments, in.leaves(call.operand(i)), call.operand(i).type(), attributes);
+        }
+        List<Node> inputs = new ArrayList<>();
+        inputs.add(call.callee() instanceof GlobalValue global ? in.pointers.symbolAddress(global, true) : in.leaf(call.callee()));
+        IntList registers = new IntList();
+        passHiddenInputs(call, inputs, registers);
+        for (int i = 0; i < Math.min(arguments.size(), CallConvention.ARGUMENT_REGISTERS); i++) {
+            registers.add(Operands.vgpr(i));
+        }
+        inputs.addAll(arguments);
+        FunctionUse callee = in.signature.callGraph().settledCallee(call);
+        CallSite site = new CallSite(callee == null ? null : callee.function.name(), registers.toArray());
+        Node result = build.pinned(Op.CALL, resultDwordCount(call.type()), 0, site, inputs.toArray(Node.NO_INPUTS));
+        return fromDwords(in.integers.parts(result), call.type());
+    }
+
+    private void passHiddenInputs(IrInstruction call, List<Node> inputs, IntList registers) {
+        for (HiddenInput input : in.signature.callGraph().inputsOf(call)) {
+            if (input.isWorkitemId()) {
+                inputs.add(workitemIds);
+                registers.add(input.callRegister());
+                return;
+            }
+            for (int i = 0; i < input.dwords(); i++) {
+                inputs.add(build.part(hiddenInput(input), i));
+                registers.add(input.callRegister() + i);
+            }
+        }
+    }
+
+    private static void requireCallable(CallingConvention convention, IrType functionType) {
+        if (convention != CallingConvention.C && convention != CallingConvention.FAST && convention != CallingConvention.COLD) {
+            throw new UnsupportedException("the calling convention " + convention.keyword() + (convention.isKernel() ? " in a call" : ""));
+        }
+        if (functionType.isVariadic()) {
+            throw new UnsupportedException("a variadic function");
+        }
+    }
+
+    private static void requirePlain(Attributes attributes) {
+        if (attributes.has("inreg") || attributes.has("byval")) {
+            throw new UnsupportedException("a parameter or result marked " + (attributes.has("inreg") ? "inreg" : "byval"));
+        }
+    }
+
+    private static int resultDwordCount(IrType type) {
+        int count = dwordCount(type);
+        if (count > CallConvention.RESULT_REGISTERS) {
+            throw new UnsupportedException("a result of more than " + CallConvention.RESULT_REGISTERS + " dwords");
+        }
+        return count;
+    }
+
+    /** A vector of 16-bit elements travels in pairs; every other scalar has registers of its own. */
+    private static boolean isPacked(IrType type) {
+        return type.isVector() && type.scalarBits() == 16;
+    }
+
+    private static int dwordCount(IrType type) {
+        int count = 0;
+        for (Member member : Leaves.members(type)) {
+            IrType part = member.type();
+            count += isPacked(part) ? Integers.dwords(part.bits()) : Leaves.count(part) * Integers.dwords(part.scalarBits());
+        }
+        return count;
+    }
+
+    private void addDwords(List<Node> dwords, Node[] leaves, IrType type, Attributes attributes) {
+        requirePlain(attributes);
+        boolean signed = attributes.has("signext");
+        for (Member member : Leaves.members(type)) {
+            if (isPacked(member.type())) {
+                dwords.addAll(Arrays.asList(in.bits.pack(leaves, member.firstLeaf(), member.type())));
+                continue;
+            }
+            for (int i = 0; i < Leaves.count(member.type()); i++) {
+                Node leaf = leaves[member.firstLeaf() + i];
+                boolean isExtended = signed || leaf.isFlag() || attributes.has("zeroext");
+                dwords.addAll(Arrays.asList(in.integers.parts(isExtended ? in.integers.clean(leaf, member.type().scalarBits(), signed) : leaf)));
+            }
+        }
+    }
+
+    private Node[] fromDwords(Node[] dwords, IrType type) {
+        List<Node> leaves = new ArrayList<>();
+        int next = 0;
+        for (Member member : Leaves.members(type)) {
+            IrType unit = isPacked(member.type()) ? member.type() : member.type().scalar();
+            for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
+                int end = next + Integers.dwords(unit.bits());
+                leaves.addAll(Arrays.asList(in.bits.unpack(Arrays.copyOfRange(dwords, next, end), unit)));
+                next = end;
+            }
+        }
+        return leaves.toArray(Node.NO_INPUTS);
+    }
+}

@@ -1,0 +1,198 @@
+package dev.wavesmith.compiler.translate;
+
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.compiler.translate.Quotients.Accuracy;
+import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.isa.Opcode;
+import org.jspecify.annotations.Nullable;
+
+/** The IR's floating-point instructions and generic intrinsics. Those on bfloat are computed in single precision. */
+final class FloatOperations {
+    private final Translation in;
+    private final Floats floats;
+    private final Quotients quotients;
+    private final Transcendentals transcendentals;
+
+    FloatOperations(Translation in) {
+        this.in = in;
+        floats = in.floats;
+        quotients = new Quotients(in.build, in.machine, floats, in.modes);
+        transcendentals = new Transcendentals(in.build, floats, in.modes);
+    }
+
+    Node[] binary(IrInstruction instruction) {
+        IrOpcode opcode = instruction.opcode();
+        IrType type = instruction.type().scalar();
+        Node[] a = in.leaves(instruction.operand(0));
+        Node[] b = in.leaves(instruction.operand(1));
+        if ((opcode == IrOpcode.FADD || opcode == IrOpcode.FSUB) && instruction.has(IrFlags.CONTRACT)) {
+            Node[] addend = opcode == IrOpcode.FSUB ? negate(type, b) : b;
+            if (instruction.operand(0) instanceof IrInstruction product && isContractible(product)) {
+                return fma(type, in.leaves(product.operand(0)), in.leaves(product.operand(1)), addend);
+            }
+            if (instruction.operand(1) instanceof IrInstruction product && isContractible(product)) {
+                Node[] factor = in.leaves(product.operand(0));
+                return fma(type, opcode == IrOpcode.FSUB ? negate(type, factor) : factor, in.leaves(product.operand(1)), a);
+            }
+        }
+        Node[] result = new Node[a.length];
+        int done =
+                switch (opcode) {
+                    case FADD -> inPairs("v_pk_add_f32", type, result, a, b);
+                    case FMUL -> inPairs("v_pk_mul_f32", type, result, a, b);
+                    default -> 0;
+                };
+        for (int i = done; i < result.length; i++) {
+            result[i] = binary(opcode, instruction, type, a[i], b[i]);
+        }
+        return result;
+    }
+
+    private static boolean isContractible(IrInstruction product) {
+        return product.opcode() == IrOpcode.FMUL && product.has(IrFlags.CONTRACT);
+    }
+
+    Node binary(IrOpcode opcode, IrInstruction instruction, IrType type, Node left, Node right) {
+        int bits = computedBits(type);
+        Node a = promote(type, left);
+        Node b = promote(type, right);
+        Node result =
+                switch (opcode) {
+                    case FADD -> floats.add(bits, a, b);
+                    case FSUB -> floats.subtract(bits, a, b);
+                    case FMUL -> floats.multiply(bits, a, b);
+                    case FDIV -> quotients.divide(bits, a, b, accuracy(instruction, a == floats.single(1) ? 1 : 2.5));
+                    default -> throw new UnsupportedException(opcode.keyword());
+                };
+        return demote(type, result);
+    }
+
+    Node[] negate(IrType type, Node[] values) {
+        Node[] result = new Node[values.length];
+        for (int i = 0; i < result.length; i++) {
+            result[i] = floats.negate(Conversions.floatBits(type), values[i]);
+        }
+        return result;
+    }
+
+    Node compare(int relation, IrType type, Node a, Node b) {
+        return in.build.floatCompare(relation, computedBits(type), promote(type, a), promote(type, b));
+    }
+
+    Node[] fma(IrType type, Node[] a, Node[] b, Node[] c) {
+        Node[] result = new Node[a.length];
+        for (int i = inPairs("v_pk_fma_f32", type, result, a, b, c); i < result.length; i++) {
+            result[i] = demote(type, floats.fma(computedBits(type), promote(type, a[i]), promote(type, b[i]), promote(type, c[i])));
+        }
+        return result;
+    }
+
+    /** Computes as many elements as it can with a packed instruction, and says how many. */
+    private int inPairs(String key, IrType type, Node[] result, Node[]... operands) {
+        Opcode packed = type == IrType.FLOAT && result.length > 1 ? in.machine.find(key) : null;
+        int done = 0;
+        for (; packed != null && done + 1 < result.length; done += 2) {
+            Node[] sources = new Node[operands.length];
+            for (int i = 0; i < sources.length; i++) {
+                sources[i] = in.build.pack(operands[i][done], operands[i][done + 1]);
+            }
+            Node pair = floats.vector(packed, sources);
+            result[done] = in.build.low(pair);
+            result[done + 1] = in.build.high(pair);
+        }
+        return done;
+    }
+
+    /** One element of an intrinsic's result, or null if the intrinsic is none of these. */
+    @Nullable Node intrinsic(String name, IrInstruction call, IrType type, Node[] arguments) {
+        int ownBits = Conversions.floatBits(type);
+        Node signOnly =
+                switch (name) {
+                    case "llvm.fabs" -> floats.absolute(ownBits, arguments[0]);
+                    case "llvm.copysign" -> floats.copySign(ownBits, arguments[0], arguments[1]);
+                    case "llvm.arithmetic.fence" -> arguments[0];
+                    default -> null;
+                };
+        if (signOnly != null) {
+            return signOnly;
+        }
+        int bits = computedBits(type);
+        Node x = promote(type, arguments[0]);
+        boolean mayBeNan = !call.has(IrFlags.NNAN);
+        Node result =
+                switch (name) {
+                    case "llvm.sqrt" -> quotients.squareRoot(bits, x, accuracy(call, 1));
+                    case "llvm.floor" -> floats.typed("v_floor", bits, x);
+                    case "llvm.ceil" -> floats.typed("v_ceil", bits, x);
+                    case "llvm.trunc" -> floats.typed("v_trunc", bits, x);
+                    case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.typed("v_rndne", bits, x);
+                    case "llvm.round" -> floats.round(bits, x);
+                    case "llvm.canonicalize" -> floats.canonicalize(bits, x);
+                    case "llvm.minnum", "llvm.minimumnum" ->
+                        floats.extremeNumber("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
+                    case "llvm.maxnum", "llvm.maximumnum" ->
+                        floats.extremeNumber("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
+                    case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
+                    case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
+                    case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
+                    default -> null;
+                };
+        if (result == null && bits < 64) {
+            result = transcendental(name, in.conversions.convert(arguments[0], type, IrType.FLOAT), call.has(IrFlags.AFN) || ownBits == 16);
+            return result == null ? null : in.conversions.convert(result, IrType.FLOAT, type);
+        }
+        return result == null ? null : demote(type, result);
+    }
+
+    private @Nullable Node ldexp(IrInstruction call, int bits, Node x, Node exponent) {
+        int exponentBits = call.operand(1).type().scalarBits();
+        return exponentBits > 32 ? null : floats.scale(bits, x, in.integers.clean(exponent, exponentBits, true));
+    }
+
+    private @Nullable Node transcendental(String name, Node x, boolean approximate) {
+        return switch (name) {
+            case "llvm.exp2" -> transcendentals.exp2(x);
+            case "llvm.exp" -> transcendentals.exp(x, Math.E, approximate);
+            case "llvm.exp10" -> transcendentals.exp(x, 10, approximate);
+            case "llvm.log2" -> transcendentals.log(x, 2, approximate);
+            case "llvm.log" -> transcendentals.log(x, Math.E, approximate);
+            case "llvm.log10" -> transcendentals.log(x, 10, approximate);
+            case "llvm.sin" -> transcendentals.sineOrCosine("v_sin_f32", x);
+            case "llvm.cos" -> transcendentals.sineOrCosine("v_cos_f32", x);
+            default -> null;
+        };
+    }
+
+    /** A bfloat is classified as the float that has the same bits on top. */
+    Node isInClass(IrType type, Node value, int classes) {
+        return floats.isInClass(computedBits(type), promote(type, value), classes);
+    }
+
+    private static Accuracy accuracy(IrInstruction instruction, double nearUlps) {
+        if (instruction.has(IrFlags.AFN)) {
+            return Accuracy.APPROXIMATE;
+        }
+        MetadataNode allowed = instruction.metadata("fpmath");
+        boolean near = allowed != null && allowed.value(0) instanceof FloatConstant ulps && ulps.value() >= nearUlps;
+        return near ? Accuracy.NEAR : Accuracy.CORRECTLY_ROUNDED;
+    }
+
+    private static int computedBits(IrType type) {
+        return type == IrType.BFLOAT ? 32 : Conversions.floatBits(type);
+    }
+
+    private Node promote(IrType type, Node value) {
+        return type == IrType.BFLOAT ? in.conversions.convert(value, type, IrType.FLOAT) : value;
+    }
+
+    private Node demote(IrType type, Node value) {
+        return type == IrType.BFLOAT ? in.conversions.convert(value, IrType.FLOAT, type) : value;
+    }
+}

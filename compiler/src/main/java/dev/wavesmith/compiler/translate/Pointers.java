@@ -1,0 +1,221 @@
+package dev.wavesmith.compiler.translate;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Relation;
+import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.GlobalAlias;
+import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Computes addresses: of globals, of stack slots and of elements. A constant part is always added last. */
+final class Pointers {
+    /** More scratch than any wave can have for each lane; it keeps frame offsets within an int. */
+    private static final long LARGEST_FRAME = 1 << 24;
+
+    private static final int SEGMENT_NULL = -1;
+
+    private final Translation in;
+    private final Builder build;
+
+    /** One object for each global, since nodes are alike only if their details are identical. */
+    private final Map<String, Symbol> symbols = new HashMap<>();
+
+    private long frameSize;
+
+    Pointers(Translation in) {
+        this.in = in;
+        build = in.build;
+    }
+
+    int frameSize() {
+        return (int) frameSize;
+    }
+
+    /** Takes the next bytes of the frame. A kernel's frame starts at zero. */
+    Node allocate(long bytes, long alignment) {
+        boolean realigns = alignment > CallConvention.STACK_ALIGNMENT && !in.signature.isKernel();
+        long offset = realigns ? frameSize : frameSize + alignment - 1 & -alignment;
+        frameSize = offset + bytes + (realigns ? alignment - 1 : 0);
+        if (bytes < 0 || bytes > LARGEST_FRAME || frameSize > LARGEST_FRAME) {
+            throw new UnsupportedException("a stack frame of more than " + LARGEST_FRAME + " bytes");
+        }
+        if (in.signature.isKernel()) {
+            return build.constant((int) offset);
+        }
+        Node base = build.pure(Op.FRAME_BASE, 1, 0, null);
+        base.knownZeros |= -LARGEST_FRAME | CallConvention.STACK_ALIGNMENT - 1;
+        return realigns
+                ? build.binary(Op.AND, build.binary(Op.ADD, base, offset + alignment - 1), -alignment)
+                : build.binary(Op.ADD, base, offset);
+    }
+
+    Node allocate(IrInstruction alloca) {
+        if (!(alloca.operand(0) instanceof IntConstant count) || build.block() != build.graph().entry) {
+            throw new UnsupportedException("a dynamic alloca");
+        }
+        long size = alloca.elementType().size();
+        long bytes = size > LARGEST_FRAME || count.unsignedValue() >>> 32 != 0 ? -1 : size * count.unsignedValue();
+        Node slot = allocate(bytes, Math.max(alloca.alignment(), bytes >= 4 ? 4 : 1));
+        int space = alloca.type().addressSpace();
+        return space == AddressSpace.PRIVATE ? slot : cast(slot, AddressSpace.PRIVATE, space);
+    }
+
+    Node addressOf(GlobalValue global) {
+        if (global.addressSpace() == AddressSpace.LOCAL) {
+            return global instanceof GlobalAlias alias
+                    ? in.leaf(alias.aliasee())
+                    : build.constant(in.signature.lds().offsetOf((GlobalVariable) global));
+        }
+        if (!isWide(global.addressSpace())) {
+            throw new UnsupportedException("a global in address space " + global.addressSpace());
+        }
+        return symbolAddress(global, false);
+    }
+
+    /** An address that is {@code fresh} is computed again for each use, rather than kept in registers. */
+    Node symbolAddress(GlobalValue global, boolean fresh) {
+        boolean preemptible = !global.isDsoLocal()
+                && !global.linkage().isLocal()
+                && global.visibility() == GlobalValue.Visibility.DEFAULT;
+        Symbol symbol = symbols.computeIfAbsent(global.name(), name -> new Symbol(name, preemptible));
+        Node address = fresh ? build.pinned(Op.SYMBOL, 2, 0, symbol) : build.pure(Op.SYMBOL, 2, 0, symbol);
+        if (preemptible) {
+            return in.memory.loadConstant(address, 0, IrType.PTR)[0];
+        }
+        address.knownZeros |= Math.max(1, global.alignment()) - 1;
+        return address;
+    }
+
+    private static boolean isWide(int space) {
+        return space == AddressSpace.FLAT || space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT;
+    }
+
+    private static boolean isSegment(int space) {
+        return space == AddressSpace.LOCAL || space == AddressSpace.PRIVATE;
+    }
+
+    Node cast(Node pointer, int from, int to) {
+        if (isWide(from) && isWide(to)) {
+            return pointer;
+        }
+        if (from == AddressSpace.FLAT && isSegment(to)) {
+            return build.select(build.compare(Relation.NE, pointer, 0), build.low(pointer), build.constant(SEGMENT_NULL));
+        }
+        if (isSegment(from) && to == AddressSpace.FLAT) {
+            Node flat = build.pack(pointer, aperture(from));
+            return build.select(build.compare(Relation.NE, pointer, SEGMENT_NULL), flat, build.constant64(0));
+        }
+        throw new UnsupportedException("addrspacecast from address space " + from + " to " + to);
+    }
+
+    Node aperture(int space) {
+        return build.pure(Op.APERTURE, 1, space == AddressSpace.LOCAL ? 0 : 1, null);
+    }
+
+    Node[] elementAddress(IrInstruction gep) {
+        int space = gep.type().scalar().addressSpace();
+        if (!isWide(space) && !isSegment(space)) {
+            throw new UnsupportedException("getelementptr in address space " + space);
+        }
+        Node[] result = new Node[gep.type().isVector() ? gep.type().count() : 1];
+        for (int lane = 0; lane < result.length; lane++) {
+            result[lane] = elementAddress(gep, lane);
+        }
+        return result;
+    }
+
+    private Node laneOf(IrValue value, int lane) {
+        return in.leaves(value)[value.type().isVector() ? lane : 0];
+    }
+
+    private Node elementAddress(IrInstruction gep, int lane) {
+        Node base = laneOf(gep.operand(0), lane);
+        int dwords = base.dwords;
+        Sum sum = new Sum(base);
+        IrType type = gep.elementType();
+        for (int i = 1; i < gep.operandCount(); i++) {
+            IrValue index = gep.operand(i);
+            if (i > 1 && type.isStruct()) {
+                int field = (int) laneOf(index, lane).immediate;
+                sum.constant += type.offsetOf(field);
+                type = type.member(field);
+                continue;
+            }
+            type = i > 1 ? type.element() : type;
+            if (index.type().isVector()) {
+                sum.add(in.integers.extend(laneOf(index, lane), index.type().scalarBits(), dwords, true), type.size());
+            } else {
+                addIndex(sum, index, type.size(), dwords);
+            }
+        }
+        return build.binary(Op.ADD, sum.variable, sum.constant);
+    }
+
+    /** Takes constants out of an index, through an extension too where the addition is known not to wrap. */
+    private void addIndex(Sum sum, IrValue wholeIndex, long stride, int dwords) {
+        IrValue index = wholeIndex;
+        boolean signed = true;
+        while (index instanceof IrInstruction step) {
+            boolean isNarrow = index.type().scalarBits() < 32 * dwords;
+            if (step.opcode() == IrOpcode.SEXT && (signed || !isNarrow) && addsConstant(step.operand(0), true)) {
+                signed = true;
+            } else if (step.opcode() == IrOpcode.ZEXT && addsConstant(step.operand(0), false)) {
+                signed = false;
+            } else if (step.opcode() == IrOpcode.ZEXT && step.has(IrFlags.NNEG) && addsConstant(step.operand(0), true)) {
+                signed = true;
+            } else if (isNarrow ? addsConstant(step, signed) : addsConstant(step)) {
+                IntConstant addend = (IntConstant) step.operand(1);
+                sum.constant += stride * (signed ? addend.value() : addend.unsignedValue());
+            } else {
+                break;
+            }
+            index = step.operand(0);
+        }
+        sum.add(in.integers.extend(in.leaf(index), index.type().scalarBits(), dwords, signed), stride);
+    }
+
+    private static boolean addsConstant(IrInstruction step) {
+        boolean adds = step.opcode() == IrOpcode.ADD || step.opcode() == IrOpcode.OR && step.has(IrFlags.DISJOINT);
+        return adds && step.operand(1) instanceof IntConstant && step.type().scalarBits() <= 64;
+    }
+
+    private static boolean addsConstant(IrValue value, boolean signed) {
+        return value instanceof IrInstruction step
+                && addsConstant(step)
+                && (step.opcode() == IrOpcode.OR || step.has(signed ? IrFlags.NSW : IrFlags.NUW));
+    }
+
+    /** An address as a node and a constant. */
+    private final class Sum {
+        Node variable;
+        long constant;
+
+        Sum(Node base) {
+            boolean splits = base.isWithConstant(Op.ADD) || base.isConstant();
+            variable = !splits ? base : base.isConstant() ? build.graph().constant(base.dwords, 0) : base.a();
+            constant = !splits ? 0 : base.isConstant() ? base.immediate : base.b().immediate;
+        }
+
+        void add(Node index, long stride) {
+            Node scaled = build.multiply(index, build.graph().constant(index.dwords, stride));
+            if (scaled.isConstant()) {
+                constant += scaled.immediate;
+            } else {
+                variable = build.add(variable, scaled);
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.wavesmith.compiler.translate;
+
+import dev.wavesmith.base.Source;
+import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.ssa.Block;
+import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.Dominators;
+import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates one function's blocks, phis and terminators. The function must have no unreachable block and no switch.
+ * The graph has dominators, and one block at most that ends the function.
+ */
+public final class Translator {
+    private final IrFunction function;
+    private final Graph graph;
+    private final Translation in;
+    private final Builder build;
+    private final Block[] blocks;
+
+    /** Where the ways out of the function meet, if there are several. */
+    private @Nullable Block commonExit;
+
+    private Translator(Graph graph, Machine machine, Signature signature) {
+        this.graph = graph;
+        function = signature.function();
+        in = new Translation(graph, machine, signature);
+        build = in.build;
+        blocks = new Block[function.blockCount()];
+    }
+
+    /** Fills an empty graph, and returns the bytes of stack that the function's allocas and arguments take. */
+    public static int translate(Graph graph, Machine machine, Signature signature, Source source) {
+        Translator translator = new Translator(graph, machine, signature);
+        translator.build.setPosition(signature.function().offset());
+        try {
+            translator.run();
+        } catch (UnsupportedException refusal) {
+            throw source.error(translator.build.position(), String.valueOf(refusal.getMessage()));
+        }
+        return translator.in.pointers.frameSize();
+    }
+
+    private void run() {
+        createBlocks();
+        Dominators.compute(graph);
+        @Nullable IrBlock[] order = new IrBlock[graph.blocks.size()];
+        for (IrBlock block : function.blocks()) {
+            order[blocks[block.id()].index] = block;
+        }
+        in.calls.enter();
+        boolean[] writtenBefore = Clobbers.writtenBefore(function);
+        for (IrBlock block : order) {
+            if (block != null) {
+                in.memory.globalWritten = writtenBefore[block.id()];
+                translate(block);
+            }
+        }
+        if (commonExit != null) {
+            build.appendTo(commonExit);
+            in.calls.leave(phiLeaves(commonExit, 0, function.returnType()));
+        }
+    }
+
+    private void createBlocks() {
+        List<Block> exits = new ArrayList<>();
+        for (IrBlock block : function.blocks()) {
+            blocks[block.id()] = block == function.entry() ? graph.entry : graph.newBlock();
+        }
+        for (IrBlock block : function.blocks()) {
+            build.setPosition(block.terminator().offset());
+            IrOpcode ending = block.terminator().opcode();
+            if (ending == IrOpcode.RET || ending == IrOpcode.UNREACHABLE) {
+                exits.add(blocks[block.id()]);
+            } else if (ending != IrOpcode.BR) {
+                throw new UnsupportedException(ending.keyword());
+            }
+            for (int i = 0; i < distinctSuccessors(block); i++) {
+                blocks[block.id()].addSuccessor(blocks[block.successor(i).id()]);
+            }
+        }
+        for (IrBlock block : function.blocks()) {
+            for (IrInstruction phi = block.first(); isPhi(phi); phi = phi.next()) {
+                build.setPosition(phi.offset());
+                createPhis(blocks[block.id()], phi.type());
+            }
+        }
+        build.setPosition(function.offset());
+        if (exits.size() > 1) {
+            Block exit = graph.newBlock();
+            exits.forEach(block -> block.addSuccessor(exit));
+            createPhis(exit, function.returnType());
+            commonExit = exit;
+        }
+    }
+
+    private static int distinctSuccessors(IrBlock block) {
+        return block.successorCount() == 2 && block.successor(0) == block.successor(1) ? 1 : block.successorCount();
+    }
+
+    private static boolean isPhi(@Nullable IrInstruction instruction) {
+        return instruction != null && instruction.opcode() == IrOpcode.PHI;
+    }
+
+    /** One for each flag or dword, so that the parts which nothing uses can go. */
+    private void createPhis(Block block, IrType type) {
+        for (IrType scalar : Leaves.scalars(type)) {
+            int dwords = Leaves.dwords(scalar);
+            for (int i = 0; i < Math.abs(dwords); i++) {
+                graph.newPhi(block, Integer.signum(dwords), new Node[block.predecessors.size()]);
+            }
+        }
+    }
+
+    private Node[] phiLeaves(Block block, int firstPhi, IrType type) {
+        IrType[] scalars = Leaves.scalars(type);
+        Node[] leaves = new Node[scalars.length];
+        for (int i = 0, next = firstPhi; i < leaves.length; i++) {
+            int end = next + Math.abs(Leaves.dwords(scalars[i]));
+            leaves[i] = build.pack(block.phis.subList(next, end).toArray(Node.NO_INPUTS));
+            next = end;
+        }
+        return leaves;
+    }
+
+    private void translate(IrBlock block) {
+        Block own = blocks[block.id()];
+        build.appendTo(own);
+        int nextPhi = 0;
+        for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+            build.setPosition(instruction.offset());
+            if (isPhi(instruction)) {
+                Node[] leaves = phiLeaves(own, nextPhi, instruction.type());
+                in.define(instruction, leaves);
+                for (Node leaf : leaves) {
+                    nextPhi += Math.abs(leaf.dwords);
+                }
+            } else if (instruction.opcode() == IrOpcode.BR) {
+                branch(block, instruction);
+            } else if (instruction.opcode().isTerminator()) {
+                leave(own, instruction);
+            } else {
+                in.define(instruction, in.operations.translate(instruction));
+                in.memory.globalWritten |= Clobbers.mayWriteGlobalMemory(instruction);
+            }
+        }
+    }
+
+    private void branch(IrBlock block, IrInstruction branch) {
+        Block own = blocks[block.id()];
+        for (int i = 0; i < own.successors.size(); i++) {
+            Block successor = own.successors.get(i);
+            int edge = successor.phis.isEmpty() ? -1 : successor.predecessors.indexOf(own);
+            int nextPhi = 0;
+            for (IrInstruction phi = block.successor(i).first(); isPhi(phi); phi = phi.next()) {
+                nextPhi = supply(successor, edge, nextPhi, in.leaves(phi.incoming(block)));
+            }
+        }
+        if (own.successors.size() == 2) {
+            build.pinned(Op.BRANCH, 0, 0, null, in.leaf(branch.operand(0)));
+        }
+    }
+
+    /** Gives leaves to the phis from {@code firstPhi} on, and returns the index of the phi after them. */
+    private int supply(Block successor, int edge, int firstPhi, Node[] leaves) {
+        int next = firstPhi;
+        for (Node leaf : leaves) {
+            for (int i = 0; i < Math.abs(leaf.dwords); i++) {
+                successor.phis.get(next++).inputs[edge] = leaf.isFlag() ? leaf : build.part(leaf, i);
+            }
+        }
+        return next;
+    }
+
+    private void leave(Block block, IrInstruction ending) {
+        Node[] result = Node.NO_INPUTS;
+        if (!function.returnType().isVoid()) {
+            result = in.leaves(ending.operandCount() == 1 ? ending.operand(0) : Constant.poison(function.returnType()));
+        }
+        if (commonExit == null) {
+            in.calls.leave(result);
+        } else if (result.length > 0) {
+            supply(commonExit, commonExit.predecessors.indexOf(block), 0, result);
+        }
+    }
+}
