@@ -31,6 +31,10 @@ public final class AttributeList {
         return new AttributeList(attributes, result, parameters);
     }
 
+    public AttributeList withResult(Attributes attributes) {
+        return new AttributeList(function, attributes, parameters);
+    }
+
     public AttributeList withParameter(int index, Attributes attributes) {
         Attributes[] all = new Attributes[Math.max(index + 1, parameters.length)];
         for (int i = 0; i < all.length; i++) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A function, defined or declared. */
 public final class IrFunction extends GlobalValue {
-    private final IrModule module;
+    private IrModule module;
     private final IrArgument[] arguments;
     private final List<IrBlock> blocks = new ArrayList<>();
     private final @Nullable String intrinsic;
@@ -32,6 +32,10 @@ public final class IrFunction extends GlobalValue {
     public IrModule module() {
         return module;
     }
+
+    void moveTo(IrModule destination) {
+ module = destination;
+ }
 
     /** An intrinsic's name without type suffixes, such as {@code llvm.fma}; null for other functions. */
     public @Nullable String intrinsic() {

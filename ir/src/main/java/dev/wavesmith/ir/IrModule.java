@@ -25,8 +25,13 @@ public final class IrModule {
     private String assembly = "";
 
     public IrModule(Source source) {
+        this(source, new TypeTable());
+    }
+
+    /** A module whose types compare with those of others. */
+    IrModule(Source source, TypeTable types) {
         this.source = source;
-        this.types = new TypeTable();
+        this.types = types;
     }
 
     /** What the offsets of instructions and globals refer to. */

@@ -1,10 +1,11 @@
 package dev.wavesmith.ir;
 
 import dev.wavesmith.base.Source;
+import dev.wavesmith.ir.bitcode.BitcodeReader;
 import dev.wavesmith.ir.support.Upgrader;
 import dev.wavesmith.ir.text.ModuleParser;
 
-/** Reads LLVM IR. */
+/** Reads LLVM IR, as text or as bitcode. */
 public final class IrReader {
     private IrReader() {}
 
@@ -14,7 +15,15 @@ public final class IrReader {
      * @throws InputException if the input is malformed, breaks a rule of the language, or is not supported
      */
     public static IrModule read(Source source) {
-        IrModule module = ModuleParser.parse(source);
+        IrModule module = new IrModule(source);
+        if (BitcodeReader.isBitcode(source)) {
+            BitcodeReader reader = new BitcodeReader(module);
+            for (IrFunction function : module.functions()) {
+                reader.readBody(function);
+            }
+        } else {
+            ModuleParser.parse(module);
+        }
         Upgrader.upgrade(module);
         IrVerifier.verify(module);
         return module;

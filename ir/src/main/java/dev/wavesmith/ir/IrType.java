@@ -63,6 +63,7 @@ public final class IrType {
     private long size = -1;
     private int alignment;
     private int depth;
+    private int nesting;
     private long @Nullable [] offsets;
 
     private IrType(Kind kind, int bits, @Nullable String name) {
@@ -75,6 +76,7 @@ public final class IrType {
         this.name = name;
         this.count = count;
         this.element = element;
+        nesting = element == null ? 0 : element.nesting + 1;
         if (kind != Kind.ARRAY && kind != Kind.STRUCT) {
             long bytes = (bits() + 7) / 8;
             int natural = bytes <= 1 ? 1 : (int) Math.min(Long.highestOneBit(bytes - 1) * 2, 1 << 30);
@@ -99,6 +101,9 @@ public final class IrType {
         IrType type = new IrType(kind, 0, null, 0, result);
         type.members = members;
         type.variant = variant;
+        for (IrType member : members) {
+            type.nesting = Math.max(type.nesting, member.nesting + 1);
+        }
         return type;
     }
 
@@ -278,6 +283,11 @@ public final class IrType {
         alignment = widest;
         size = (end + widest - 1) & -widest & Long.MAX_VALUE;
         return true;
+    }
+
+    /** How deeply the type's spelling nests; a named struct counts as a leaf. */
+    public int nesting() {
+        return nesting;
     }
 
     public boolean isPacked() {

@@ -1,6 +1,5 @@
 package dev.wavesmith.ir.text;
 
-import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AttributeList;
 import dev.wavesmith.ir.Attributes;
@@ -43,9 +42,9 @@ public final class ModuleParser {
     private final StringBuilder assembly = new StringBuilder();
     private int unnamedGlobals;
 
-    private ModuleParser(Source source) {
-        module = new IrModule(source);
-        lexer = new Lexer(source);
+    private ModuleParser(IrModule module) {
+        this.module = module;
+        lexer = new Lexer(module.source());
         types = new TypeParser(lexer, module.types());
         attributes = new AttributeParser(lexer, types);
         values = new ValueParser(lexer, types, module.types());
@@ -54,12 +53,12 @@ public final class ModuleParser {
         bodies = new BodyParser(lexer, module.types(), types, attributes, values, metadata, calls);
     }
 
-    /** The module as written, neither upgraded nor verified. */
-    public static IrModule parse(Source source) {
-        return new ModuleParser(source).file();
+    /** Fills an empty module from its source, and neither upgrades nor verifies it. */
+    public static void parse(IrModule module) {
+        new ModuleParser(module).file();
     }
 
-    private IrModule file() {
+    private void file() {
         lexer.advance();
         while (lexer.token != Token.END) {
             switch (lexer.token) {
@@ -78,7 +77,6 @@ public final class ModuleParser {
         metadata.finish();
         attributes.finish();
         module.setAssembly(assembly.toString());
-        return module;
     }
 
     private void directive() {

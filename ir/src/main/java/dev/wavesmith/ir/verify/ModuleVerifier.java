@@ -19,14 +19,19 @@ public final class ModuleVerifier {
     private ModuleVerifier() {}
 
     public static void verify(IrModule module) {
+        verifyData(module);
+        for (IrFunction function : module.functions()) {
+            FunctionVerifier.verify(function);
+        }
+    }
+
+    /** Checks all but the functions. */
+    public static void verifyData(IrModule module) {
         for (GlobalVariable variable : module.variables()) {
             report(module, variable, checkVariable(variable));
         }
         for (GlobalAlias alias : module.aliases()) {
             report(module, alias, checkAlias(alias));
-        }
-        for (IrFunction function : module.functions()) {
-            FunctionVerifier.verify(function);
         }
     }
 

@@ -1,0 +1,175 @@
+package dev.wavesmith.ir;
+
+import dev.wavesmith.base.Source;
+import dev.wavesmith.ir.bitcode.BitcodeReader;
+import dev.wavesmith.ir.support.Upgrader;
+import dev.wavesmith.ir.text.ModuleParser;
+import dev.wavesmith.ir.verify.ModuleVerifier;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a module the definitions that it lacks from device libraries, and reads nothing else of them. */
+public final class IrLinker {
+    /** A library's module, with the reader of its function bodies if it is bitcode. */
+    private record Library(IrModule module, @Nullable BitcodeReader reader) {
+        boolean defines(GlobalValue global) {
+            return !global.isDeclaration() || reader != null && global instanceof IrFunction function && reader.hasUnreadBody(function);
+        }
+    }
+
+    private record Import(GlobalValue global, Library library) {}
+
+    private final IrModule module;
+    private final List<Library> libraries = new ArrayList<>();
+    private final List<Import> imports = new ArrayList<>();
+    /** The globals that are in the module by now, whatever their origin. */
+    private final Set<GlobalValue> present = new HashSet<>();
+    private final Set<GlobalValue> imported = new HashSet<>();
+    private final Set<GlobalValue> replacedDeclarations = new HashSet<>();
+
+    private IrLinker(IrModule module) {
+        this.module = module;
+    }
+
+    /**
+     * Replaces each declaration with the first definition in {@code libraries}, text or bitcode, and likewise for all that
+     * this refers to. What is taken becomes internal. A name that no library defines stays a declaration.
+     *
+     * @throws InputException if a library is malformed
+     */
+    public static void link(IrModule module, List<Source> libraries) {
+        IrLinker linker = new IrLinker(module);
+        for (Source source : libraries) {
+            linker.open(source);
+        }
+        linker.run();
+    }
+
+    private void open(Source source) {
+        IrModule library = new IrModule(source, module.types());
+        BitcodeReader reader = BitcodeReader.isBitcode(source) ? new BitcodeReader(library) : null;
+        if (reader == null) {
+            ModuleParser.parse(library);
+        }
+        Upgrader.upgrade(library);
+        ModuleVerifier.verifyData(library);
+        libraries.add(new Library(library, reader));
+    }
+
+    private void run() {
+        List<GlobalValue> own = new ArrayList<>(module.functions());
+        own.addAll(module.variables());
+        own.addAll(module.aliases());
+        present.addAll(own);
+        for (GlobalValue global : own) {
+            if (global.isDeclaration()) {
+                resolve(global);
+            }
+        }
+        for (int next = 0; next < imports.size(); next++) {
+            scan(imports.get(next));
+        }
+        module.removeAll(replacedDeclarations);
+        for (Import taken : imports) {
+            if (!(taken.global instanceof IrFunction function && function.convention().isEntryPoint())) {
+                taken.global.setLinkage(Linkage.INTERNAL);
+                taken.global.setVisibility(GlobalValue.Visibility.DEFAULT);
+            }
+            taken.global.setComdat(null);
+        }
+    }
+
+    /** Points the uses of a global with an outside name at the one global of that name in the module. */
+    private void resolve(GlobalValue wanted) {
+        String name = wanted.name();
+        GlobalValue found = module.find(name);
+        if (found != null && found.linkage().isLocal()) {
+            module.rename(found, name + ".local");
+            found = null;
+        }
+        for (int i = 0; i < libraries.size() && (found == null || found.isDeclaration() && !imported.contains(found)); i++) {
+            Library library = libraries.get(i);
+            GlobalValue definition = library.module.find(name);
+            if (definition != null && !definition.linkage().isLocal() && library.defines(definition)) {
+                if (found != null) {
+                    module.rename(found, name + ".declared");
+                    replacedDeclarations.add(found);
+                    replace(found, definition);
+                }
+                found = take(definition, library);
+            }
+        }
+        if (found == null || wanted instanceof IrFunction function && function.intrinsic() != null && found.valueType() != wanted.valueType()) {
+            found = adopt(wanted);
+        }
+        replace(wanted, found);
+    }
+
+    private void replace(GlobalValue old, GlobalValue chosen) {
+        if (old.type() != chosen.type()) {
+            throw module.source().error(present.contains(old) ? old.offset() : -1,
+                    "'" + chosen.name() + "' is in address space " + old.addressSpace() + " in one file and " + chosen.addressSpace() + " in another");
+        }
+        old.replaceWith(chosen);
+    }
+
+    private GlobalValue take(GlobalValue definition, Library library) {
+        if (definition instanceof IrFunction function) {
+            if (library.reader != null) {
+                library.reader.readBody(function);
+                Upgrader.upgradeCalls(function);
+            }
+            IrVerifier.verify(function);
+        }
+        imports.add(new Import(definition, library));
+        imported.add(definition);
+        return adopt(definition);
+    }
+
+    private GlobalValue adopt(GlobalValue global) {
+        global.setOffset(-1);
+        if (global instanceof IrFunction function) {
+            function.moveTo(module);
+        }
+        present.add(global);
+        return module.add(global);
+    }
+
+    private void scan(Import taken) {
+        if (taken.global instanceof IrFunction function) {
+            for (IrBlock block : function.blocks()) {
+                for (IrInstruction instruction : block) {
+                    instruction.setOffset(-1);
+                    scanOperands(instruction, taken.library);
+                }
+            }
+        } else {
+            scan(taken.global instanceof GlobalVariable variable ? variable.initializer() : ((GlobalAlias) taken.global).aliasee(), taken.library);
+        }
+    }
+
+    private void scanOperands(IrInstruction instruction, Library library) {
+        for (int i = 0; i < instruction.operandCount(); i++) {
+            scan(instruction.operand(i), library);
+        }
+    }
+
+    private void scan(@Nullable IrValue value, Library library) {
+        if (value instanceof GlobalValue global && !present.contains(global)) {
+            if (global.linkage().isLocal()) {
+                take(global, library);
+            } else {
+                resolve(global);
+            }
+        } else if (value instanceof ConstantExpression expression) {
+            scanOperands(expression.operation(), library);
+        } else if (value instanceof AggregateConstant aggregate) {
+            for (int i = 0; i < aggregate.type().count(); i++) {
+                scan(aggregate.element(i), library);
+            }
+        }
+    }
+}
