@@ -121,7 +121,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-module,-processing,-serial,-requires-automatic,-exports</arg>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -173,6 +172,8 @@
         </plugins>
       </build>
       <properties>
+        <!-- The compiler stops at the first class with a warning; set this to false to see them all. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- Tables indexed by ordinal, identity of IR nodes, arrays in records and bit arithmetic are this code's idiom. -->
         <errorprone.off>-Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF</errorprone.off>
       </properties>

@@ -62,15 +62,15 @@ public final class FileCheckBenchmark {
     public static void main(String[] args) throws IOException, InterruptedException {
         Files.createDirectories(FOLDER);
         Path large = writeListing("large.s", LARGE_FUNCTIONS);
-        compare("100 MB, literal directives", writeChecks("literal.txt", LITERAL_CHECKS, LARGE_FUNCTIONS), large);
-        compare("100 MB, with variables", writeChecks("regex.txt", REGEX_CHECKS, LARGE_FUNCTIONS), large);
+        compare("100 MB, literal directives", 7, writeChecks("literal.txt", LITERAL_CHECKS, LARGE_FUNCTIONS), large);
+        compare("100 MB, with variables", 1, writeChecks("regex.txt", REGEX_CHECKS, LARGE_FUNCTIONS), large);
         List<String> small = arguments(writeChecks("small.txt", REGEX_CHECKS, 1), writeListing("small.s", 1));
         Race.run("10 kB, 10 directives", 21, Race.wavesmith("filecheck", small), "empty Java", Race.emptyJavaProgram());
     }
 
-    private static void compare(String name, Path checks, Path input) throws IOException, InterruptedException {
+    private static void compare(String name, int runs, Path checks, Path input) throws IOException, InterruptedException {
         List<String> arguments = arguments(checks, input);
-        Race.run(name, 5, Race.wavesmith("filecheck", arguments), "FileCheck", Race.llvm("FileCheck", arguments));
+        Race.run(name, runs, Race.wavesmith("filecheck", arguments), "FileCheck", Race.llvm("FileCheck", arguments));
     }
 
     private static List<String> arguments(Path checks, Path input) {

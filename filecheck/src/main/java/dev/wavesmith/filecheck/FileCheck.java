@@ -43,17 +43,17 @@ public final class FileCheck {
     }
 
     public static CheckResult check(Source checks, Source input, CheckOptions options) {
-        return check(checks, () -> input, options);
+        return checkInPlace(checks, () -> new Source(input.name(), input.bytes().clone()), options);
     }
 
-    /** Asks for the input only once the directives have proved sound. */
-    public static CheckResult check(Source checks, Supplier<Source> input, CheckOptions options) {
+    /** For a large input: asks for it only once the directives have proved sound, and then overwrites its bytes. */
+    public static CheckResult checkInPlace(Source checks, Supplier<Source> input, CheckOptions options) {
         return new FileCheck(checks, options).run(input);
     }
 
     private CheckResult run(Supplier<Source> inputSupplier) {
         Variables variables = new Variables();
-        Buffer checkFile = Buffer.canonical(checks, options.strictWhitespace());
+        Buffer checkFile = Buffer.canonical(checks.name(), checks.bytes().clone(), options.strictWhitespace());
         List<CheckFileReader.Step> steps = new CheckFileReader(checkFile, options, messages).read(variables);
         if (steps == null) {
             printMessages();
@@ -68,7 +68,7 @@ public final class FileCheck {
             messages.add(Message.error(complaint));
             return result(Verdict.EMPTY_INPUT, 2);
         }
-        Buffer input = Buffer.canonical(source, options.strictWhitespace());
+        Buffer input = Buffer.canonical(source.name(), source.bytes(), options.strictWhitespace());
         Journal journal = new Journal(input, variables, options, messages);
         boolean passed = new Checker(input, variables, options, journal).check(steps);
         printMessages();

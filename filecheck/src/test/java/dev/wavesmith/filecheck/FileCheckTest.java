@@ -69,7 +69,7 @@ class FileCheckTest {
             OTHER: a                  ; 0  ; no check strings found with prefix 'CHECK:'
             """)
     void aBadCheckFileIsRefusedBeforeInputIsRead(String checks, int column, String message) {
-        CheckResult result = FileCheck.check(
+        CheckResult result = FileCheck.checkInPlace(
                 Source.of("checks", checks),
                 () -> {
                     throw new AssertionError("read the input");

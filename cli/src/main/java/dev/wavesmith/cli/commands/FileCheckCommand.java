@@ -141,7 +141,7 @@ public final class FileCheckCommand implements Command {
                 return read(context, "input", arguments.value("input-file", "-"));
             }
         };
-        CheckResult result = FileCheck.check(read(context, "check", arguments.input()), input, options);
+        CheckResult result = FileCheck.checkInPlace(read(context, "check", arguments.input()), input, options);
         context.err().write(result.reportBytes());
         if (result.verdict() == CheckResult.Verdict.EMPTY_INPUT) {
             context.err()

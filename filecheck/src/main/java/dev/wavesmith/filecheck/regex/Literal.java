@@ -1,34 +1,36 @@
 package dev.wavesmith.filecheck.regex;
 
 import dev.wavesmith.filecheck.text.Ascii;
-import java.util.Arrays;
 
-/** Finds fixed text by Horspool's method: the byte under the text's last position tells how far to slide. */
+/**
+ * Finds fixed text by Horspool's method on pairs of bytes. Most pairs of the input occur nowhere in the text, so the
+ * search mostly slides by the text's length, on a branch that the processor predicts.
+ */
 public final class Literal {
+    private static final int TABLE_SIZE = 512;
+
     private final String text;
     private final boolean ignoreCase;
 
-    /** How far to slide for each byte; 0 for the text's last byte. */
-    private final byte[] slides = new byte[256];
+    /** The number of pairs, counted from the text's end, that the table knows. */
+    private final int stride;
 
-    private final int slideAfterMismatch;
+    /** By the hash of a pair: how much less than the stride to slide when that pair is under the text's end. */
+    private final byte[] shortfalls = new byte[TABLE_SIZE];
 
     public Literal(String text, boolean ignoreCase) {
         this.text = text;
         this.ignoreCase = ignoreCase;
-        int last = text.length() - 1;
-        int window = Math.min(text.length(), Byte.MAX_VALUE);
-        Arrays.fill(slides, (byte) window);
-        int previous = 0;
-        for (int distance = window - 1; distance >= 0; distance--) {
-            char c = text.charAt(last - distance);
-            previous = slides[c];
-            slides[c] = (byte) distance;
-            if (ignoreCase) {
-                slides[Ascii.otherCase(c)] = (byte) distance;
-            }
+        stride = Math.min(text.length() - 1, Byte.MAX_VALUE);
+        for (int pair = 1; pair <= stride; pair++) {
+            int second = text.length() - 1 - stride + pair;
+            shortfalls[hash(text.charAt(second - 1), text.charAt(second))] = (byte) pair;
         }
-        slideAfterMismatch = previous;
+    }
+
+    /** The same for a letter in either case, and for a byte with or without its sign. */
+    private static int hash(int first, int second) {
+        return ((first & 0x5f) * 23 + (second & 0x5f)) & (TABLE_SIZE - 1);
     }
 
     /** The start of the first occurrence that lies within the range, or -1. */
@@ -37,20 +39,32 @@ public final class Literal {
         if (last >= to - from) {
             return -1;
         }
-        if (last < 0) {
-            return from;
-        }
-        for (long at = from + last; at < to; ) {
-            int slide = slides[input[(int) at] & 0xff];
-            if (slide == 0) {
-                if (occursAt(text, ignoreCase, input, (int) at - last, to)) {
-                    return (int) at - last;
-                }
-                slide = slideAfterMismatch;
+        for (int start = from; start < to - last; start++) {
+            if (last > 0) {
+                start = nextCandidate(input, start + last, to) - last;
             }
-            at += slide;
+            if (occursAt(text, ignoreCase, input, start, to)) {
+                return start;
+            }
         }
         return -1;
+    }
+
+    /** The next place where the text might end, or {@code to}. */
+    private int nextCandidate(byte[] input, int earliest, int to) {
+        int at = earliest;
+        // Sliding past the largest int gives a negative one.
+        while (at >= 0 && at < to) {
+            int shortfall = shortfalls[hash(input[at - 1], input[at])];
+            if (shortfall == 0) {
+                at += stride;
+            } else if (shortfall == stride) {
+                return at;
+            } else {
+                at += stride - shortfall;
+            }
+        }
+        return to;
     }
 
     static boolean occursAt(String text, boolean ignoreCase, byte[] input, int start, int limit) {

@@ -23,11 +23,9 @@ public final class Buffer {
         return new Buffer(name, bytes.getBytes(StandardCharsets.ISO_8859_1), bytes.length());
     }
 
-    /** Turns CRLF into LF and, unless blanks are to be kept, each run of spaces and tabs into one space. */
-    public static Buffer canonical(Source source, boolean keepBlanks) {
-        byte[] original = source.bytes();
-        byte[] bytes = new byte[original.length];
-        return new Buffer(source.name(), bytes, new Canonicalizer(original, bytes, keepBlanks).run());
+    /** Rewrites the array: CRLF into LF and, unless blanks are to be kept, each run of spaces and tabs into one space. */
+    public static Buffer canonical(String name, byte[] bytes, boolean keepBlanks) {
+        return new Buffer(name, bytes, new Canonicalizer(bytes, !keepBlanks).run());
     }
 
     /** The UTF-8 bytes of ordinary text, one per character. */

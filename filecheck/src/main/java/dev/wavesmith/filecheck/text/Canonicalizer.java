@@ -1,50 +1,73 @@
 package dev.wavesmith.filecheck.text;
 
-/** Copies text while it drops the CR of each CRLF and squeezes runs of blanks. It sees every byte of every input. */
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Drops the CR of each CRLF and squeezes runs of blanks, in place. It sees every byte of every input. */
 final class Canonicalizer {
     /** Short calls get the loop compiled early, and as a whole method rather than on the stack. */
-    private static final int CHUNK = 512;
+    private static final int CHUNK = 256;
 
-    private final byte[] from;
-    private final byte[] to;
+    /** Reading by words pays only once it has been compiled. */
+    private static final int LEAST_SIZE_FOR_WORDS = 1 << 22;
 
-    /** What each byte becomes, with bit 8 set for a blank that may be squeezed. */
-    private final short[] translation = new short[256];
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x80 * ONES;
 
+    private final byte[] bytes;
+    private final boolean squeeze;
     private int size;
-    private int afterBlank;
+    private boolean afterBlank;
 
-    Canonicalizer(byte[] from, byte[] to, boolean keepBlanks) {
-        this.from = from;
-        this.to = to;
-        for (int c = 0; c < translation.length; c++) {
-            translation[c] = (short) (!keepBlanks && Ascii.isBlank(c) ? 0x100 | ' ' : c);
-        }
+    Canonicalizer(byte[] bytes, boolean squeeze) {
+        this.bytes = bytes;
+        this.squeeze = squeeze;
     }
 
     /** Returns the length of the result. */
     int run() {
-        for (int start = 0; start < from.length; start += Math.min(CHUNK, from.length - start)) {
-            copy(start, start + Math.min(CHUNK, from.length - start));
+        int start = 0;
+        if (bytes.length >= LEAST_SIZE_FOR_WORDS) {
+            ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            for (; bytes.length - start >= CHUNK; start += CHUNK) {
+                moveWords(words, start, start + CHUNK);
+            }
         }
+        moveBytes(start, bytes.length);
         return size;
     }
 
-    private void copy(int start, int end) {
-        int written = size;
-        int previous = afterBlank;
-        for (int at = start; at < end; at++) {
-            int entry = translation[from[at] & 0xff];
-            if (entry == '\r' && at + 1 < from.length && from[at + 1] == '\n') {
-                continue;
+    /** Moves eight bytes at once wherever none of them is to be dropped. */
+    private void moveWords(ByteBuffer words, int start, int end) {
+        for (int at = start; at < end; at += Long.BYTES) {
+            long word = words.getLong(at);
+            long tabs = squeeze ? bytesEqualTo('\t', word) : 0;
+            long blanks = squeeze ? tabs | bytesEqualTo(' ', word) : 0;
+            long surplus = blanks & (blanks << 8 | (afterBlank ? 0x80 : 0));
+            if ((surplus | bytesEqualTo('\r', word)) == 0) {
+                words.putLong(size, word ^ (tabs >>> 7) * ('\t' ^ ' '));
+                size += Long.BYTES;
+                afterBlank = blanks < 0;
+            } else if (surplus != HIGH_BITS) {
+                moveBytes(at, at + Long.BYTES);
             }
-            // Blanks come at no predictable place, so they are dropped by arithmetic rather than by a branch.
-            int blank = entry >> 8;
-            to[written] = (byte) entry;
-            written += 1 - (blank & previous);
-            previous = blank;
         }
-        size = written;
-        afterBlank = previous;
+    }
+
+    /** The high bit of each byte of the word that has this value. */
+    private static long bytesEqualTo(int value, long word) {
+        long difference = word ^ value * ONES;
+        return ~((difference & ~HIGH_BITS) + ~HIGH_BITS | difference) & HIGH_BITS;
+    }
+
+    private void moveBytes(int start, int end) {
+        for (int at = start; at < end; at++) {
+            byte c = bytes[at];
+            boolean blank = squeeze && (c == ' ' || c == '\t');
+            if (blank ? !afterBlank : c != '\r' || at + 1 == bytes.length || bytes[at + 1] != '\n') {
+                bytes[size++] = blank ? (byte) ' ' : c;
+            }
+            afterBlank = blank;
+        }
     }
 }
