@@ -1,6 +1,7 @@
 package dev.wavesmith.filecheck.text;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Drops the CR of each CRLF and squeezes runs of blanks, in place. It sees every byte of every input. */
@@ -14,6 +15,11 @@ final class Canonicalizer {
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x80 * ONES;
 
+    /** A class of its own, so that small inputs never pay for setting the handle up. */
+    private static final class Words {
+        static final VarHandle VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    }
+
     private final byte[] bytes;
     private final boolean squeeze;
     private int size;
@@ -26,32 +32,49 @@ final class Canonicalizer {
 
     /** Returns the length of the result. */
     int run() {
+        boolean byWords = bytes.length >= LEAST_SIZE_FOR_WORDS;
         int start = 0;
-        if (bytes.length >= LEAST_SIZE_FOR_WORDS) {
-            ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-            for (; bytes.length - start >= CHUNK; start += CHUNK) {
-                moveWords(words, start, start + CHUNK);
+        for (; bytes.length - start > CHUNK; start += CHUNK) {
+            if (byWords) {
+                moveWords(start);
+            } else {
+                moveBytes(start, start + CHUNK);
             }
         }
         moveBytes(start, bytes.length);
         return size;
     }
 
-    /** Moves eight bytes at once wherever none of them is to be dropped. */
-    private void moveWords(ByteBuffer words, int start, int end) {
-        for (int at = start; at < end; at += Long.BYTES) {
-            long word = words.getLong(at);
-            long tabs = squeeze ? bytesEqualTo('\t', word) : 0;
-            long blanks = squeeze ? tabs | bytesEqualTo(' ', word) : 0;
-            long surplus = blanks & (blanks << 8 | (afterBlank ? 0x80 : 0));
-            if ((surplus | bytesEqualTo('\r', word)) == 0) {
-                words.putLong(size, word ^ (tabs >>> 7) * ('\t' ^ ' '));
-                size += Long.BYTES;
-                afterBlank = blanks < 0;
-            } else if (surplus != HIGH_BITS) {
-                moveBytes(at, at + Long.BYTES);
+    /** Moves a chunk eight bytes at a time; at least one byte must follow it. */
+    private void moveWords(int start) {
+        byte[] text = bytes;
+        long squeezable = squeeze ? HIGH_BITS : 0;
+        long carry = afterBlank ? 0x80 : 0;
+        int written = size;
+        for (int at = start; at < start + CHUNK; at += Long.BYTES) {
+            long word = (long) Words.VIEW.get(text, at);
+            long tabs = bytesEqualTo('\t', word) & squeezable;
+            word ^= (tabs >>> 7) * ('\t' ^ ' ');
+            long blanks = bytesEqualTo(' ', word) & squeezable;
+            long surplus = blanks & (blanks << 8 | carry);
+            carry = blanks >>> 56;
+            long returns = bytesEqualTo('\r', word);
+            if (returns != 0) {
+                surplus |= returns & bytesEqualTo('\n', (long) Words.VIEW.get(text, at + 1));
             }
+            int kept = Long.BYTES - Long.bitCount(surplus);
+            // From the last byte to the first, so that those still to be dropped stay where they are.
+            while (surplus != 0 && kept > 0) {
+                long dropped = Long.highestOneBit(surplus);
+                long below = (dropped >>> 7) - 1;
+                word = word & below | word >>> 8 & ~below;
+                surplus ^= dropped;
+            }
+            Words.VIEW.set(text, written, word);
+            written += kept;
         }
+        size = written;
+        afterBlank = carry != 0;
     }
 
     /** The high bit of each byte of the word that has this value. */
