@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -32,8 +33,11 @@ class DifferentialTest {
     @TempDir
     Path folder;
 
+    private TestReporter reporter;
+
     @BeforeEach
-    void needLlvm() {
+    void needLlvm(TestReporter testReporter) {
+        reporter = testReporter;
         assumeTrue(
                 Files.isExecutable(FILE_CHECK) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null,
                 "LLVM's FileCheck is not installed");
@@ -73,11 +77,12 @@ class DifferentialTest {
             statuses.merge(result.exitStatus(), 1, Integer::sum);
             String ours = comparable(result.exitStatus(), result.reportBytes());
             String theirs = askLlvm(checks, input, tried.flags());
-            if (!ours.equals(theirs) && !theirs.contains("Can't back-reference more than 9")) {
+            if (!ours.equals(theirs)) {
                 disagreements.add("=== " + tried.flags() + "\n" + tried.checks() + "--- input\n" + tried.input()
                         + "\n--- ours " + ours + "\n--- LLVM " + theirs);
             }
         }
+        reporter.publishEntry("cases by exit status", statuses.toString());
         assertThat(disagreements.size())
                 .as("statuses %s; %s", statuses, disagreements.stream().limit(5).toList())
                 .isZero();

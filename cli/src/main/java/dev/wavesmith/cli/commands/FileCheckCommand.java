@@ -47,8 +47,7 @@ public final class FileCheckCommand implements Command {
                        CHECK-NOT (with -vv)
               - ?      the closest thing to a match
               - ...    lines left out by the filter
-              - colors green for success, red for errors, magenta for a close miss, cyan for
-                       a match passed over, and a cyan background for unmatched input
+              - colors green: success, red: error, magenta: close, cyan: passed over or unmatched
             """;
 
     /** A complaint that is printed as it stands, and its exit status. */
