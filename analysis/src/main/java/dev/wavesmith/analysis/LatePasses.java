@@ -9,7 +9,7 @@ import dev.wavesmith.analysis.waits.Waits;
 import dev.wavesmith.isa.Target;
 
 /**
- * The compiler's last passes, which make a function safe to run by the rules that the linter checks. They only add
+ * The compiler's last passes, which make a function safe to run by the rules that {@link Linter} checks. They only add
  * instructions, apart from removing each {@link WaitRequest}. Reuse one instance for many functions, on one thread.
  */
 public final class LatePasses {

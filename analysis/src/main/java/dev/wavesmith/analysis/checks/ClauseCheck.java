@@ -1,0 +1,74 @@
+package dev.wavesmith.analysis.checks;
+
+import dev.wavesmith.analysis.Finding;
+import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Facts;
+import dev.wavesmith.analysis.hints.ClauseType;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Role;
+import java.util.List;
+
+/** Checks what follows each {@code s_clause}. */
+public final class ClauseCheck {
+    private static final int LONGEST = 63;
+
+    private ClauseCheck() {}
+
+    public static void check(Code code, List<Finding> findings) {
+        for (int index = 0; code.contains(Facts.CLAUSE) && index < code.size(); index++) {
+            if (code.is(index, Facts.CLAUSE)) {
+                checkClause(code, index, findings);
+            }
+        }
+    }
+
+    private static void checkClause(Code code, int clause, List<Finding> findings) {
+        int length = (code.immediate(clause) & 63) + 1;
+        if (length < 2 || length > LONGEST) {
+            String message = "a clause must have 2 to " + LONGEST + " instructions, not " + length;
+            findings.add(new Finding(Rule.ILLEGAL_CLAUSE, message, code.instruction(clause), null, List.of()));
+            return;
+        }
+        ClauseType type = ClauseType.NONE;
+        for (int index = clause + 1; length > 0 && index < code.size(); index++) {
+            if (code.is(index, Facts.BLOCK_END)) {
+                continue;
+            }
+            boolean opens = type == ClauseType.NONE;
+            type = opens ? ClauseType.of(code, index) : type;
+            String fault = fault(code, index, type);
+            if (!fault.isEmpty()) {
+                findings.add(new Finding(Rule.ILLEGAL_CLAUSE, fault, code.instruction(index), code.instruction(clause), List.of()));
+                return;
+            }
+            if (ClauseType.of(code, index) != type && !isInternal(code, index, type)) {
+                return;
+            }
+            length--;
+        }
+    }
+
+    private static String fault(Code code, int index, ClauseType type) {
+        if (type == ClauseType.NONE) {
+            return "a clause must start with a memory or vector instruction";
+        }
+        if (code.target().has(Feature.GFX10_1_HAZARDS) && code.operand(index, Role.ADDR1) != 0) {
+            return "this processor cannot have an image instruction with listed addresses in a clause";
+        }
+        // On gfx10 an instruction of another type only ends the clause early.
+        boolean tolerated = code.target().generation() == Generation.GFX10;
+        return ClauseType.of(code, index) == type || isInternal(code, index, type) || tolerated
+                ? ""
+                : "a clause must not mix types of instruction";
+    }
+
+    private static boolean isInternal(Code code, int index, ClauseType type) {
+        String key = code.key(index);
+        return code.is(index, Facts.NOP | Facts.COUNTER_WAIT)
+                || key.equals("s_sleep")
+                || key.equals("s_trap")
+                || (key.equals("s_delay_alu") && type != ClauseType.VALU);
+    }
+}

@@ -1,0 +1,2 @@
+/** The parts of the {@code lint} command. */
+package dev.wavesmith.cli.commands.lint;
