@@ -30,6 +30,7 @@ final class Commands {
         new Entry("run", "RunCommand", "Run a kernel on the CPU, and check it"),
 
         // Checking machine code.
+        new Entry("lint", "LintCommand", "Find missing waits and wait states in machine code"),
 
         // Checking text.
         new Entry("filecheck", "FileCheckCommand", "Check text against the directives in a file"),

@@ -1,7 +1,6 @@
 package dev.wavesmith.cli.commands.lint;
 
 import dev.wavesmith.base.ByteSink;
-import dev.wavesmith.base.Source;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +19,7 @@ public final class Fixer {
     private Fixer() {}
 
     /** The source of a report on assembly, with every mend in it that is safe to write. */
-    public static Source mend(Report report) {
+    public static byte[] mend(Report report) {
         SourceMap map = report.sourceMap();
         if (map == null) {
             throw new IllegalArgumentException("only assembly can be mended");
@@ -28,7 +27,7 @@ public final class Fixer {
         byte[] bytes = map.source().bytes();
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
         if (COUNTED_BRANCH.matcher(text).find()) {
-            return map.source();
+            return bytes;
         }
         List<Report.Fault> faults = new ArrayList<>(report.faults());
         faults.sort(Comparator.comparingInt(fault -> map.position(fault.at())));
@@ -44,7 +43,7 @@ public final class Fixer {
                 }
             }
         }
-        return new Source(map.source().name(), mended.put(bytes, copied, bytes.length - copied).toArray());
+        return mended.put(bytes, copied, bytes.length - copied).toArray();
     }
 
     /** The addend of {@code symbol@rel32@lo+4} counts the bytes since {@code s_getpc_b64}. */

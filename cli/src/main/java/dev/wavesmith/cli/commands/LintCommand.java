@@ -1,0 +1,109 @@
+package dev.wavesmith.cli.commands;
+
+import dev.wavesmith.base.Source;
+import dev.wavesmith.cli.commands.lint.Fixer;
+import dev.wavesmith.cli.commands.lint.JsonFormat;
+import dev.wavesmith.cli.commands.lint.ObjectLinter;
+import dev.wavesmith.cli.commands.lint.Report;
+import dev.wavesmith.cli.commands.lint.SarifFormat;
+import dev.wavesmith.cli.commands.lint.SourceMap;
+import dev.wavesmith.cli.commands.lint.TextFormat;
+import dev.wavesmith.cli.frame.Arguments;
+import dev.wavesmith.cli.frame.Command;
+import dev.wavesmith.cli.frame.CommandException;
+import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.cli.frame.Options;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.isa.Target;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds missing waits and wait states in assembly, code objects and fat binaries. */
+public final class LintCommand implements Command {
+    private static final int FOUND = 1;
+    private static final int FAILED = 2;
+
+    @Override
+    public Options options() {
+        return new Options(
+                        "[options] [FILE...]",
+                        "Finds what a GPU would silently get wrong in assembly, code objects and fat binaries.\n"
+                                + "The exit status is 1 for a finding, and 2 if the code could not be checked.")
+                .value("triple", "TRIPLE", "The target triple of assembly (default: amdgcn-amd-amdhsa)")
+                .value("mcpu", "PROCESSOR", "The processor of assembly; in a fat binary, the only one to check")
+                .value("mattr", "ATTRIBUTES", "Modes, such as +wavefrontsize64 or -xnack")
+                .value("format", "text|json|sarif", "How to report; json and sarif go to standard output")
+                .flag("fix", "Write the mends into the assembly, and report what is left")
+                .value("o", "FILE", "Where --fix writes (default: over the input)");
+    }
+
+    @Override
+    public int failureStatus() {
+        return FAILED;
+    }
+
+    @Override
+    public int run(Arguments arguments, Context context) {
+        String format = arguments.choice("format", "text", "text", "json", "sarif");
+        List<String> files = arguments.operands().isEmpty() ? List.of("-") : arguments.operands();
+        if (arguments.has("o") && (!arguments.flag("fix") || files.size() > 1)) {
+            throw new CommandException("-o needs --fix and a single input");
+        }
+        List<Report> reports = new ArrayList<>();
+        for (String file : files) {
+            if (arguments.flag("fix")) {
+                reports.add(fix(file, arguments, context));
+            } else {
+                reports.addAll(lint(context.read(file), arguments));
+            }
+        }
+        switch (format) {
+            case "json" -> context.out().write(JsonFormat.render(reports));
+            case "sarif" -> context.out().write(SarifFormat.render(reports));
+            default -> reports.forEach(report -> context.report(TextFormat.diagnostics(report)));
+        }
+        if (reports.stream().anyMatch(report -> !report.faults().isEmpty())) {
+            return FOUND;
+        }
+        return reports.stream().allMatch(Report::isComplete) ? 0 : FAILED;
+    }
+
+    private static Report fix(String file, Arguments arguments, Context context) {
+        String output = arguments.value("o", file);
+        if (output.equals("-") && !arguments.value("format", "text").equals("text")) {
+            throw new CommandException("the mended source and the report cannot both go to standard output; give -o");
+        }
+        Source source = context.read(file);
+        if (isBinary(source)) {
+            throw new CommandException(file + " is not assembly, so --fix cannot mend it");
+        }
+        Report report = lintAssembly(source, arguments);
+        byte[] mended = Fixer.mend(report);
+        boolean changed = mended.length != source.bytes().length;
+        if (changed) {
+            report = lintAssembly(new Source(output.equals("-") ? source.name() : output, mended), arguments);
+        }
+        if (changed || output.equals("-") || !output.equals(file)) {
+            context.write(output, mended);
+        }
+        return report;
+    }
+
+    private static boolean isBinary(Source source) {
+        return ElfFile.isElf(ByteBuffer.wrap(source.bytes()));
+    }
+
+    private static List<Report> lint(Source source, Arguments arguments) {
+        if (!isBinary(source)) {
+            return List.of(lintAssembly(source, arguments));
+        }
+        CodeObject object = CodeObject.read(source.name(), source.bytes());
+        return List.of(ObjectLinter.lint(object, object.target().with(arguments.value("mattr", "")), null));
+    }
+
+    private static Report lintAssembly(Source source, Arguments arguments) {
+        throw new CommandException("TODO");
+    }
+}
