@@ -51,14 +51,14 @@ public final class ClauseCheck {
     }
 
     private static String fault(Code code, int index, ClauseType type) {
-        if (type == ClauseType.NONE) {
+        // On gfx10 an instruction of another type only ends the clause early.
+        boolean tolerated = code.target().generation() == Generation.GFX10;
+        if (type == ClauseType.NONE && !tolerated) {
             return "a clause must start with a memory or vector instruction";
         }
         if (code.target().has(Feature.GFX10_1_HAZARDS) && code.operand(index, Role.ADDR1) != 0) {
             return "this processor cannot have an image instruction with listed addresses in a clause";
         }
-        // On gfx10 an instruction of another type only ends the clause early.
-        boolean tolerated = code.target().generation() == Generation.GFX10;
         return ClauseType.of(code, index) == type || isInternal(code, index, type) || tolerated
                 ? ""
                 : "a clause must not mix types of instruction";

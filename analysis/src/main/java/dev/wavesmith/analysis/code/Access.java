@@ -61,6 +61,10 @@ public final class Access {
         return first(one) < end(other) && first(other) < end(one);
     }
 
+    public static boolean areOtherHalves(int one, int other) {
+        return ((one | other) & (LOW_HALF | HIGH_HALF)) == (LOW_HALF | HIGH_HALF);
+    }
+
     public static boolean sameRange(int one, int other) {
         return first(one) == first(other) && end(one) == end(other);
     }

@@ -132,6 +132,8 @@ public final class Code {
             int mode = (registers.isRead(i) ? Access.READ : 0) | (registers.isWritten(i) ? Access.WRITE : 0);
             if (first >= Operands.VGPR0) {
                 found |= Access.writes(mode) ? Facts.WRITES_VECTOR : 0;
+                // The lanes that DPP leaves alone keep the destination's old value.
+                mode |= (known & Facts.DPP) != 0 ? Access.READ : 0;
                 mode |= (registers.isLowHalf(i) ? Access.LOW_HALF : 0) | (registers.isHighHalf(i) ? Access.HIGH_HALF : 0);
             } else if (first == Operands.SCC) {
                 if (!tracksScc) {
@@ -316,7 +318,7 @@ public final class Code {
     public boolean touches(int index, int mode, int range) {
         int access;
         for (int at = firstAccess[index]; (access = accesses[at]) != 0; at++) {
-            if ((access & mode) != 0 && Access.overlap(access, range)) {
+            if ((access & mode) != 0 && Access.overlap(access, range) && !Access.areOtherHalves(access, range)) {
                 return true;
             }
         }

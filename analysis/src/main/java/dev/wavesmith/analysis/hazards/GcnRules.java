@@ -91,8 +91,8 @@ final class GcnRules implements PairRules {
         } else if (code.is(second, Facts.VALU) && code.touches(second, Access.WRITE, lateData(first))) {
             shortfall.require(cdna3 ? 2 : 1, Rule.STORE_DATA);
         }
-        // DPP also reads its destination, for the lanes that it leaves alone. As llc does, this counts loads as writers.
-        if (code.is(second, Facts.DPP) && code.touchesResult(second, Access.ANY, first, true)) {
+        // The manuals name only vector instructions as the writer; llc counts loads too.
+        if (code.is(second, Facts.DPP) && code.touchesResult(second, Access.READ, first, true)) {
             shortfall.require(2, Rule.DPP);
         }
     }

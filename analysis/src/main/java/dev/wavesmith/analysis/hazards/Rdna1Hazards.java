@@ -81,7 +81,8 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
         if (code.is(index, Facts.WRITES_EXEC) && (flags & EXEC_READ) != 0) {
             mends.add(index, Rule.EXEC_OVERWRITE, reader(index, ~Facts.VALU), Remedy.DEPENDENCY_WAIT, Dependency.SALU_RESULTS);
         }
-        flags &= ~EXEC_READ;
+        // A lane mask is written after all earlier reads of EXEC; the result of v_readlane is not known to be.
+        flags &= code.is(index, Facts.READ_LANE) ? -1 : ~EXEC_READ;
     }
 
     private void visitWait(int index) {
@@ -106,7 +107,10 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
         readByVectorMemory.addReads(code, index);
         readByVectorMemory.add(Access.EXEC);
         flags |= EXEC_READ;
-        if (code.is(index, Facts.FLAT)) {
+        // Versions of llc differ on whether FLAT takes part. The linter accepts either view, and the compiler obeys both.
+        boolean flat = code.is(index, Facts.FLAT);
+        if (flat && code.linting()) {
+            flags &= ~ACCESSES;
             return;
         }
         boolean lds = code.is(index, Facts.DS);
@@ -115,8 +119,9 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
                     ? lookback.cause(index, earlier -> code.is(earlier, lds ? NOT_FLAT : Facts.DS))
                     : Mends.NO_CAUSE;
             mends.addWait(index, Rule.LDS_BRANCH_VMEM, cause, Counters.STORE, 0);
+            flags &= ~ACCESSES;
         }
-        flags = (flags & ~ACCESSES) | (lds ? LDS_SEEN : VMEM_SEEN);
+        flags = (flat ? flags : flags & ~ACCESSES) | (lds ? LDS_SEEN : VMEM_SEEN);
     }
 
     private void visitScalar(int index) {

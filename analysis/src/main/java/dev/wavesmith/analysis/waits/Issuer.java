@@ -63,7 +63,7 @@ final class Issuer {
         }
         Queue queue = resultQueue(index);
         boolean overtakes = (split && code.is(index, Facts.VMEM)) || (queue == Queue.SAMPLE && mayAnswerSamplesEarly);
-        return overtakes ? 0 : queue.bit;
+        return overtakes ? 0 : queue.bit | (queue == Queue.VECTOR ? Queue.FLAT_VECTOR.bit : 0);
     }
 
     boolean mayReachLds(int index) {
