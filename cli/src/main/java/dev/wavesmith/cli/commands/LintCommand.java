@@ -104,6 +104,6 @@ public final class LintCommand implements Command {
     }
 
     private static Report lintAssembly(Source source, Arguments arguments) {
-        throw new CommandException("TODO");
+        throw new CommandException("assembly is not supported yet");
     }
 }
