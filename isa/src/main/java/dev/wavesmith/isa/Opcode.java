@@ -128,6 +128,15 @@ public final class Opcode {
         return field;
     }
 
+    /** The description of a modifier that the opcode has. */
+    public Field modifier(Modifier modifier) {
+        Field field = shape.byModifier[modifier.ordinal()];
+        if (field == null) {
+            throw new IllegalArgumentException(this + " has no modifier " + modifier);
+        }
+        return field;
+    }
+
     /** All operands, tied ones too. */
     public List<Field> operands() {
         return shape.operandList;

@@ -1,12 +1,56 @@
 package dev.wavesmith.assembler.instruction;
 
+import dev.wavesmith.assembler.instruction.Form.Suffix;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Notation;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.ValueType;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the text of one instruction into a legal {@link Instruction}. One parser serves one thread. */
+/**
+ * Turns the text of one instruction into a legal {@link Instruction}. It reads the text as each of the mnemonic's
+ * encodings in turn, shortest first, and reports the fault of the one that got furthest. One parser serves one thread.
+ */
 public final class InstructionParser {
-    public InstructionParser(Target target, Expressions expressions) {}
+    private static final Suffix[] SUFFIXES = Suffix.values();
+
+    private final InstructionSet set;
+    private final Cursor in;
+    private final OperandParser operands;
+    private final ImmediateParser immediates;
+    private final ModifierParser modifiers;
+    private final Spelling spelling;
+    private final Form[] @Nullable [] formsBySpelling;
+    private final Draft first;
+    private final Draft second;
+
+    /** The ending of the mnemonic that was looked up last. */
+    private Suffix suffix = Suffix.NONE;
+
+    private @Nullable SyntaxException bestFault;
+    private int bestProgress;
+
+    public InstructionParser(Target target, Expressions expressions) {
+        set = target.instructions();
+        in = new Cursor(expressions);
+        operands = new OperandParser(set, in);
+        immediates = new ImmediateParser(set, in);
+        modifiers = new ModifierParser(set, in, immediates);
+        spelling = new Spelling(target);
+        formsBySpelling = new Form[set.spellingLimit()][];
+        first = new Draft(set.opcode(0));
+        second = new Draft(set.opcode(0));
+    }
 
     /**
      * Parses from the mnemonic to the end of the statement, which holds no comment.
@@ -14,19 +58,248 @@ public final class InstructionParser {
      * @return an instruction that the next call overwrites
      * @throws SyntaxException if the text is no legal instruction
      */
-    public Instruction parse(byte[] text, int start, int end) { throw new UnsupportedOperationException(); }
+    public Instruction parse(byte[] text, int start, int end) {
+        in.text = text;
+        in.end = end;
+        in.moveTo(start);
+        int mnemonic = in.at;
+        Form[] forms = mnemonic();
+        int body = in.at;
+        bestFault = null;
+        if (forms[0].opcode.encoding().isDual()) {
+            return dual(forms, mnemonic);
+        }
+        for (Form form : forms) {
+            if (suffix != Suffix.NONE && suffix != form.suffix) {
+                continue;
+            }
+            if (attempt(form, false, mnemonic, body) || (form.hasShortSpelling && attempt(form, true, mnemonic, body))) {
+                return first.instruction;
+            }
+        }
+        String name = forms[0].opcode.mnemonic();
+        throw bestFault != null ? bestFault : new SyntaxException(mnemonic, name + " has no " + (suffix == Suffix.NONE ? "such" : suffix.text) + " form on " + set.target().name());
+    }
 
     /** The expression that the last instruction's literal or branch offset waits for, or null. */
-    public @Nullable Object unresolved() { throw new UnsupportedOperationException(); }
+    public @Nullable Object unresolved() {
+        return first.unresolved;
+    }
 
     /** Where that expression starts. */
-    public int unresolvedOffset() { throw new UnsupportedOperationException(); }
+    public int unresolvedOffset() {
+        return first.unresolvedOffset;
+    }
 
     /** The size of the field that waits for it: 2 for a branch offset, else 4 or 8. */
-    public int unresolvedBytes() { throw new UnsupportedOperationException(); }
+    public int unresolvedBytes() {
+        for (Field field : first.instruction.opcode().operands()) {
+            if (first.instruction.get(field.role()) == Operands.LITERAL64) {
+                return 8;
+            }
+        }
+        return first.instruction.opcode().is(Trait.BRANCH) ? 2 : 4;
+    }
 
     /** A warning about the last instruction, or null. */
-    public @Nullable String warning() { throw new UnsupportedOperationException(); }
+    public @Nullable String warning() {
+        return first.warning;
+    }
 
-    public int warningOffset() { throw new UnsupportedOperationException(); }
+    public int warningOffset() {
+        return first.warningOffset;
+    }
+
+    private Form[] mnemonic() {
+        int start = in.at;
+        int end = in.wordEnd();
+        if (end == start) {
+            throw in.expected("an instruction");
+        }
+        suffix = suffixBefore(start, end);
+        int found = set.spelling(in.text, start, end - suffix.text.length());
+        if (found < 0) {
+            throw in.error(spelling.unknownMnemonic(in.slice(start, end - suffix.text.length())));
+        }
+        in.moveTo(end);
+        Form[] forms = formsBySpelling[found];
+        if (forms == null) {
+            List<Opcode> opcodes = set.spelled(found);
+            forms = new Form[opcodes.size()];
+            for (int i = 0; i < forms.length; i++) {
+                forms[i] = new Form(opcodes.get(i));
+            }
+            formsBySpelling[found] = forms;
+        }
+        return forms;
+    }
+
+    private Suffix suffixBefore(int start, int end) {
+        byte[] text = in.text;
+        if (end - start > 5 && ((text[end - 3] | 32) == 'e' || (text[end - 3] | 32) == 'd')) {
+            for (Suffix candidate : SUFFIXES) {
+                int length = candidate.text.length();
+                int matched = 0;
+                while (matched < length && end - start > length && (text[end - length + matched] | 32) == (candidate.text.charAt(matched) | 32)) {
+                    matched++;
+                }
+                if (matched == length) {
+                    return candidate;
+                }
+            }
+        }
+        return Suffix.NONE;
+    }
+
+    private boolean attempt(Form form, boolean shortSpelling, int mnemonic, int body) {
+        Encoding encoding = form.opcode.encoding();
+        in.at = body;
+        boolean hasLanes = form.suffix == Suffix.DPP || form.suffix == Suffix.E64_DPP;
+        if (hasLanes && encoding.isDpp8() != (in.find("dpp8") >= 0)) {
+            return false;
+        }
+        try {
+            read(first, form, shortSpelling);
+        } catch (SyntaxException fault) {
+            boolean lacksControl = hasLanes && in.atEnd() && suffix == Suffix.NONE && first.instruction.get(Modifier.DPP_CTRL) == 0xe4;
+            record(fault, lacksControl ? -1 : 2 * Math.max(in.at, fault.offset()), encoding);
+            return false;
+        }
+        String reason = first.instruction.check();
+        if (reason != null) {
+            record(new SyntaxException(mnemonic, reason), 2 * in.end + 2, encoding);
+        }
+        return reason == null;
+    }
+
+    /** Of two faults equally far in, VOP3's says more: it is the encoding with the fewest limits. */
+    private void record(SyntaxException fault, int progress, Encoding encoding) {
+        int score = progress + (encoding.base() == Encoding.VOP3 ? 1 : 0);
+        if (bestFault == null || score > bestProgress) {
+            bestFault = fault;
+            bestProgress = score;
+        }
+    }
+
+    private void read(Draft draft, Form form, boolean shortSpelling) {
+        draft.start(form.opcode);
+        Instruction instruction = draft.instruction;
+        boolean formatGiven = false;
+        for (Field field : form.operands) {
+            if ((shortSpelling && form.canOmit(field)) || isLeftOff(field)) {
+                continue;
+            }
+            if (in.atEnd()) {
+                throw in.error("too few operands: " + form.opcode.mnemonic() + " needs " + OperandParser.nameOf(field) + " next");
+            }
+            if (!field.isOperand()) {
+                instruction.set(field.modifier(), immediates.parse(draft, field));
+            } else if (field.notation() == Notation.OPERAND) {
+                formatGiven |= field.role() == Role.SOFFSET && form.opcode.has(Modifier.FORMAT) && modifiers.formatBeforeOffset(instruction);
+                operands.parse(draft, field);
+            } else if (field.notation() == Notation.ADDRESSES) {
+                operands.addresses(draft, field);
+            } else {
+                operands.scalarOffset(draft, field);
+            }
+            in.accept(',');
+        }
+        modifiers.parse(draft, form, formatGiven);
+        if (form.opcode.encoding() == Encoding.EXP && instruction.get(Modifier.COMPRESSED) != 0) {
+            // The text repeats each of the two packed sources.
+            instruction.set(Role.SRC1, instruction.get(Role.SRC2)).set(Role.SRC2, Operands.OFF).set(Role.SRC3, Operands.OFF);
+            return;
+        }
+        checkSizes(draft);
+        checkHalves(draft);
+    }
+
+    /** Whether an operand that can end the list is absent. */
+    private boolean isLeftOff(Field field) {
+        if (field.isOptional()) {
+            return field.role() != Role.DST && !new RegisterParser(in).startsHere();
+        }
+        return in.atEnd() && (field.notation() == Notation.OPTIONAL_COUNT || field.notation() == Notation.SCALAR_OFFSET);
+    }
+
+    private void checkSizes(Draft draft) {
+        for (int i = 0; i < draft.sizedCount; i++) {
+            int needed = draft.instruction.dwords(draft.sizedRoles[i]);
+            if (needed != draft.sizes[i]) {
+                throw wrongSize(draft, i, needed);
+            }
+        }
+    }
+
+    private SyntaxException wrongSize(Draft draft, int index, int needed) {
+        Field field = draft.instruction.opcode().operand(draft.sizedRoles[index]);
+        String name = field.role().name().toLowerCase(Locale.ROOT);
+        String message = name + " must be " + (needed == 1 ? "one register" : needed + " registers") + ", not " + draft.sizes[index];
+        if (needed == 0) {
+            message = "a vector address needs offen or idxen";
+        } else if (field.type() == ValueType.LANE_MASK) {
+            message += ", as a lane mask in wave" + set.target().waveSize();
+        } else if (needed != field.dwords()) {
+            message += ", given the other operands and the modifiers";
+        }
+        return new SyntaxException(draft.sizeOffsets[index], message);
+    }
+
+    private void checkHalves(Draft draft) {
+        if (draft.namedWholes != 0 && (draft.namedHalves != 0 || draft.instruction.opcode().is(Trait.ONLY_HALVES))) {
+            throw new SyntaxException(draft.sizeOffsets[0], "each 16-bit VGPR here must name its half, as v0.l does");
+        }
+    }
+
+    /** VOPD is tried before VOPD3. */
+    private Instruction dual(Form[] xForms, int mnemonic) {
+        int end = in.end;
+        int xBody = in.at;
+        int separator = in.find("::");
+        if (separator < 0) {
+            throw new SyntaxException(end, "expected '::' and the second half of the dual instruction");
+        }
+        in.moveTo(separator + 2);
+        int yMnemonic = in.at;
+        Form[] yForms = mnemonic();
+        int yBody = in.at;
+        for (Form x : xForms) {
+            for (Form y : yForms) {
+                Encoding encoding = x.opcode.encoding();
+                boolean paired = (encoding == Encoding.VOPD_X && y.opcode.encoding() == Encoding.VOPD_Y)
+                        || (encoding == Encoding.VOPD3_X && y.opcode.encoding() == Encoding.VOPD3_Y);
+                if (!paired) {
+                    continue;
+                }
+                try {
+                    in.at = xBody;
+                    in.end = separator;
+                    read(first, x, false);
+                    in.at = yBody;
+                    in.end = end;
+                    read(second, y, false);
+                    return pair(mnemonic);
+                } catch (SyntaxException fault) {
+                    record(fault, 2 * Math.max(in.at, fault.offset()), encoding);
+                }
+            }
+        }
+        boolean hasX = xForms.length > 1 && xForms[1].opcode.encoding() == Encoding.VOPD_X;
+        throw bestFault != null ? bestFault : new SyntaxException(hasX ? yMnemonic : mnemonic, "this instruction cannot be the " + (hasX ? "second" : "first") + " half of this pair");
+    }
+
+    private Instruction pair(int mnemonic) {
+        if (first.hasLiteral && second.hasLiteral && (first.unresolved != null || second.unresolved != null)) {
+            throw new SyntaxException(mnemonic, "the halves of a dual instruction share one literal");
+        }
+        String reason = first.instruction.pairWith(second.instruction).check();
+        if (reason != null) {
+            throw new SyntaxException(mnemonic, reason);
+        }
+        if (second.unresolved != null) {
+            first.unresolved = second.unresolved;
+            first.unresolvedOffset = second.unresolvedOffset;
+        }
+        return first.instruction;
+    }
 }
