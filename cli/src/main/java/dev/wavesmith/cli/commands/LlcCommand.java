@@ -19,9 +19,14 @@ import java.util.function.Supplier;
 public final class LlcCommand implements Command {
     @Override
     public Options options() {
-        return new Options("[options] [FILE]", "Compiles LLVM IR to AMD GPU assembly, an object or a loadable code object.")
+        return new Options(
+                        "[options] [FILE]",
+                        "Compiles LLVM IR to AMD GPU assembly, an object or a loadable code object.")
                 .value("mtriple", "TRIPLE", "the target triple; by default the module's, or amdgcn-amd-amdhsa")
-                .value("mcpu", "PROCESSOR", "such as gfx1100 or gfx942:xnack-; by default the one that the functions name")
+                .value(
+                        "mcpu",
+                        "PROCESSOR",
+                        "such as gfx1100 or gfx942:xnack-; by default the one that the functions name")
                 .value("mattr", "FEATURES", "such as +wavefrontsize64,+cumode")
                 .value("filetype", "asm|obj|hsaco", "what to write; asm by default")
                 .value("o", "FILE", "where to write it; by default beside the input, or standard output")
@@ -35,10 +40,15 @@ public final class LlcCommand implements Command {
     public int run(Arguments arguments, Context context) {
         arguments.integer("O", 2, 0, 3);
         String fileType = arguments.choice("filetype", "asm", "asm", "obj", "hsaco");
-        OutputKind kind = fileType.equals("asm") ? OutputKind.ASSEMBLY : fileType.equals("obj") ? OutputKind.OBJECT : OutputKind.CODE_OBJECT;
+        OutputKind kind = fileType.equals("asm")
+                ? OutputKind.ASSEMBLY
+                : fileType.equals("obj") ? OutputKind.OBJECT : OutputKind.CODE_OBJECT;
         TargetRequest target = new TargetRequest(
-                arguments.value("mtriple", ""), arguments.value("mcpu", ""), String.join(",", arguments.values("mattr")));
-        boolean watches = arguments.flag("verify-machineinstrs") || arguments.has("print-after") || arguments.flag("time-passes");
+                arguments.value("mtriple", ""),
+                arguments.value("mcpu", ""),
+                String.join(",", arguments.values("mattr")));
+        boolean watches =
+                arguments.flag("verify-machineinstrs") || arguments.has("print-after") || arguments.flag("time-passes");
         PassObserver observer = watches ? new Watcher(arguments, context) : PassObserver.NONE;
         byte[] output = IrCompiler.compile(context.read(arguments.input()), target, kind, observer);
         context.write(arguments.has("o") ? arguments.required("o") : defaultOutput(arguments.input(), kind), output);
@@ -66,10 +76,13 @@ public final class LlcCommand implements Command {
         Watcher(Arguments arguments, Context context) {
             this.context = context;
             verifies = arguments.flag("verify-machineinstrs");
-            printed = arguments.has("print-after") ? List.of(String.join(",", arguments.values("print-after")).split(",", -1)) : List.of();
+            printed = arguments.has("print-after")
+                    ? List.of(String.join(",", arguments.values("print-after")).split(",", -1))
+                    : List.of();
             for (String pass : printed) {
                 if (!IrCompiler.passNames().contains(pass)) {
-                    throw new CommandException("there is no pass '" + pass + "'; the passes are " + String.join(", ", IrCompiler.passNames()));
+                    throw new CommandException("there is no pass '" + pass + "'; the passes are "
+                            + String.join(", ", IrCompiler.passNames()));
                 }
             }
         }
@@ -88,7 +101,8 @@ public final class LlcCommand implements Command {
         }
 
         void printTimes() {
-            nanoseconds.forEach((pass, time) -> context.err().println(String.format(Locale.ROOT, "%10.3f ms  %s", time / 1e6, pass)));
+            nanoseconds.forEach((pass, time) ->
+                    context.err().println(String.format(Locale.ROOT, "%10.3f ms  %s", time / 1e6, pass)));
         }
     }
 }

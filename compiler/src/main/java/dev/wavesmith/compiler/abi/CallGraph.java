@@ -157,7 +157,9 @@ public final class CallGraph {
                 path.push(next);
                 remaining.push(next.callees.iterator());
             }
-            next = !path.isEmpty() && remaining.element().hasNext() ? remaining.element().next() : null;
+            next = !path.isEmpty() && remaining.element().hasNext()
+                    ? remaining.element().next()
+                    : null;
             if (next == null && !path.isEmpty()) {
                 order.add(path.pop());
                 remaining.pop();

@@ -44,7 +44,8 @@ public final class LdsLayout {
                 Long offset = offsets.get(variable);
                 if (offset != null) {
                     layout.offsets.put(variable, offset);
-                    layout.size = Math.max(layout.size, offset + variable.valueType().size());
+                    layout.size =
+                            Math.max(layout.size, offset + variable.valueType().size());
                 }
             }
         }
@@ -104,8 +105,11 @@ public final class LdsLayout {
 
     /** Arrays are aligned beyond what they ask for, so that accesses to them can be merged. */
     private static long alignment(GlobalVariable variable) {
-        long stated = variable.alignment() != 0 ? variable.alignment() : variable.valueType().alignment();
-        return Math.max(stated, Math.min(16, Long.lowestOneBit(variable.valueType().size())));
+        long stated = variable.alignment() != 0
+                ? variable.alignment()
+                : variable.valueType().alignment();
+        return Math.max(
+                stated, Math.min(16, Long.lowestOneBit(variable.valueType().size())));
     }
 
     private static long alignUp(long offset, long alignment) {

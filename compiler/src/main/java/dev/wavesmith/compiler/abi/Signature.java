@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param kernelInputs null unless it is a kernel
  */
 public record Signature(
-        FunctionUse use, CallGraph callGraph, FunctionModes modes, LdsLayout lds, @Nullable KernelInputs kernelInputs) {
+        FunctionUse use,
+        CallGraph callGraph,
+        FunctionModes modes,
+        LdsLayout lds,
+        @Nullable KernelInputs kernelInputs) {
     public IrFunction function() {
         return use.function;
     }

@@ -67,7 +67,10 @@ public final class AllocationChecker {
             }
         }
         for (int operand : instruction.operands) {
-            checkTuple(instruction.registersOf(operand), MachineInstruction.first(operand), MachineInstruction.count(operand));
+            checkTuple(
+                    instruction.registersOf(operand),
+                    MachineInstruction.first(operand),
+                    MachineInstruction.count(operand));
         }
     }
 
@@ -146,7 +149,8 @@ public final class AllocationChecker {
 
     private void require(boolean holds, int register, String complaint) {
         if (!holds) {
-            throw new IllegalStateException("register %" + register + " at " + registers.location(register) + " " + complaint);
+            throw new IllegalStateException(
+                    "register %" + register + " at " + registers.location(register) + " " + complaint);
         }
     }
 }

@@ -111,7 +111,10 @@ final class LiveRanges {
             if (registers.isIn(bank, defs[i])) {
                 // A phi may share its source's register even while both are live: they are equal until the block ends.
                 boolean mirrors = instruction.kind == MachineInstruction.Kind.PHI_COPY && instruction.uses[i] >= 0;
-                close(defs[i], position + (instruction.writesEarly ? READ : WRITE), mirrors ? instruction.uses[i] : defs[i]);
+                close(
+                        defs[i],
+                        position + (instruction.writesEarly ? READ : WRITE),
+                        mirrors ? instruction.uses[i] : defs[i]);
             }
         }
         int early = instruction.writesEarly ? withDefs - liveCount : 0;

@@ -95,7 +95,8 @@ final class Spiller {
                         continue;
                     }
                     deepestUse[use] = Math.max(deepestUse[use], Math.min(block.loopDepth, DEEPEST_LOOP));
-                    if (instruction.kind == MachineInstruction.Kind.PHI_COPY && registers.isIn(bank, instruction.defs[i])) {
+                    if (instruction.kind == MachineInstruction.Kind.PHI_COPY
+                            && registers.isIn(bank, instruction.defs[i])) {
                         joinWebs(instruction.defs[i], use);
                     }
                 }
@@ -354,6 +355,8 @@ final class Spiller {
     }
 
     private boolean mayEvict(int register) {
-        return neededAt[register] != step && !registers.isFixed(register) && (!rewriting || registers.isSpilled(register));
+        return neededAt[register] != step
+                && !registers.isFixed(register)
+                && (!rewriting || registers.isSpilled(register));
     }
 }

@@ -39,7 +39,8 @@ final class ArgumentMetadata {
     private void explicit(IrArgument argument) {
         IrType type = KernelArguments.storedType(argument);
         Attributes attributes = argument.attributes();
-        Mapping entry = new Mapping().put(".offset", layout.offset(argument.index())).put(".size", type.size());
+        Mapping entry =
+                new Mapping().put(".offset", layout.offset(argument.index())).put(".size", type.size());
         String name = annotation("kernel_arg_name", argument);
         putUnlessEmpty(entry, ".name", name.isEmpty() ? argument.name() : name);
         putUnlessEmpty(entry, ".type_name", annotation("kernel_arg_type", argument));
@@ -51,7 +52,8 @@ final class ArgumentMetadata {
                 entry.put(".is_" + qualifier, true);
             }
         }
-        String kind = qualifiers.contains("pipe") ? "pipe" : valueKind(type, annotation("kernel_arg_base_type", argument));
+        String kind =
+                qualifiers.contains("pipe") ? "pipe" : valueKind(type, annotation("kernel_arg_base_type", argument));
         entry.put(".value_kind", kind);
         if (kind.equals("dynamic_shared_pointer")) {
             entry.put(".address_space", "local").put(".pointee_align", attributes.integer("align", 1));
@@ -59,7 +61,10 @@ final class ArgumentMetadata {
             putUnlessEmpty(entry, ".address_space", spaceName(type.addressSpace()));
         }
         if (type.isPointer() && attributes.has("noalias")) {
-            putUnlessEmpty(entry, ".actual_access", attributes.has("readonly") ? "read_only" : attributes.has("writeonly") ? "write_only" : "");
+            putUnlessEmpty(
+                    entry,
+                    ".actual_access",
+                    attributes.has("readonly") ? "read_only" : attributes.has("writeonly") ? "write_only" : "");
         }
         described.add(entry);
     }
@@ -136,7 +141,10 @@ final class ArgumentMetadata {
 
     private void hidden(String kind, int offset, int size) {
         if (offset + size <= layout.implicitSize()) {
-            described.add(new Mapping().put(".offset", layout.implicitOffset() + offset).put(".size", size).put(".value_kind", kind));
+            described.add(new Mapping()
+                    .put(".offset", layout.implicitOffset() + offset)
+                    .put(".size", size)
+                    .put(".value_kind", kind));
         }
     }
 }

@@ -81,6 +81,7 @@ final class CodeWriter {
         RelocationType low = global.preemptible() ? RelocationType.GOTPCREL32_LO : RelocationType.REL32_LO;
         RelocationType high = global.preemptible() ? RelocationType.GOTPCREL32_HI : RelocationType.REL32_HI;
         // The relocation measures from the literal itself.
-        return Expression.relocated(symbols.of(global.name()), reference.isHighHalf() ? high : low, size - LITERAL_BYTES - pcOffset);
+        return Expression.relocated(
+                symbols.of(global.name()), reference.isHighHalf() ? high : low, size - LITERAL_BYTES - pcOffset);
     }
 }

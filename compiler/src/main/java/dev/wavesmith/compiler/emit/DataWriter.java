@@ -41,12 +41,14 @@ final class DataWriter {
     void write(GlobalVariable variable, Constant initializer) {
         IrType type = variable.valueType();
         if (variable.isThreadLocal() || type.size() > LARGEST_VARIABLE) {
-            throw new UnsupportedException(variable.isThreadLocal() ? "a thread-local variable" : "a variable of over 1 GiB");
+            throw new UnsupportedException(
+                    variable.isThreadLocal() ? "a thread-local variable" : "a variable of over 1 GiB");
         }
         out.section(section(variable, initializer));
         Symbol symbol = symbols.declare(variable);
         out.type(symbol, Symbol.Type.OBJECT);
-        out.align((int) Math.min(LARGEST_VARIABLE, variable.alignment() != 0 ? variable.alignment() : type.alignment()));
+        out.align(
+                (int) Math.min(LARGEST_VARIABLE, variable.alignment() != 0 ? variable.alignment() : type.alignment()));
         out.label(symbol);
         write(initializer, type.size());
         flush();
@@ -75,7 +77,9 @@ final class DataWriter {
     }
 
     private static boolean holdsAddress(Constant constant) {
-        for (int i = 0; constant instanceof AggregateConstant && i < constant.type().count(); i++) {
+        for (int i = 0;
+                constant instanceof AggregateConstant && i < constant.type().count();
+                i++) {
             if (holdsAddress(element(constant, i))) {
                 return true;
             }
@@ -152,7 +156,8 @@ final class DataWriter {
             return Expression.of(0);
         }
         if (!(value instanceof ConstantExpression expression)) {
-            throw new UnsupportedException("the address of an LDS variable or a block, or a wide float, in an initializer");
+            throw new UnsupportedException(
+                    "the address of an LDS variable or a block, or a wide float, in an initializer");
         }
         IrInstruction operation = expression.operation();
         IrValue first = operation.operand(0);
@@ -161,7 +166,10 @@ final class DataWriter {
             case GETELEMENTPTR -> Expression.plus(address(first), elementOffset(operation));
             case SUB -> Expression.minus(address(first), address(operation.operand(1)));
             case ADDRSPACECAST, PTRTOINT, INTTOPTR, BITCAST -> {
-                boolean isNullInSegment = first instanceof Constant source && source.isZero() && first.type() == IrType.PTR && operation.type().isPointer();
+                boolean isNullInSegment = first instanceof Constant source
+                        && source.isZero()
+                        && first.type() == IrType.PTR
+                        && operation.type().isPointer();
                 if (!keepsWidth && !isNullInSegment) {
                     throw new UnsupportedException("a cast that changes an address's width in an initializer");
                 }

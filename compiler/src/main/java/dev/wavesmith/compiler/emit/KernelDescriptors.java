@@ -42,7 +42,9 @@ final class KernelDescriptors {
                 .setWhereSupported(KernelSetting.ACCUM_OFFSET, resources.agprOffset())
                 .setWhereSupported(KernelSetting.IEEE_MODE, bit(modes.ieeeMode()))
                 .setWhereSupported(KernelSetting.DX10_CLAMP, bit(modes.dx10Clamp()))
-                .setWhereSupported(KernelSetting.INST_PREF_SIZE, Math.min((codeBytes + CACHE_LINE - 1) / CACHE_LINE, MOST_PREFETCHED_LINES));
+                .setWhereSupported(
+                        KernelSetting.INST_PREF_SIZE,
+                        Math.min((codeBytes + CACHE_LINE - 1) / CACHE_LINE, MOST_PREFETCHED_LINES));
     }
 
     private static int bit(boolean value) {

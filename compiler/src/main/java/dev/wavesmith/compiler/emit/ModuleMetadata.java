@@ -38,7 +38,8 @@ final class ModuleMetadata {
     void add(CompiledFunction compiled, Resources resources, KernelSettings settings) {
         Signature signature = compiled.signature();
         IrFunction kernel = signature.function();
-        KernelArguments layout = Objects.requireNonNull(signature.kernelInputs()).arguments();
+        KernelArguments layout =
+                Objects.requireNonNull(signature.kernelInputs()).arguments();
         Mapping entry = new Mapping()
                 .put(".name", Symbols.name(kernel))
                 .put(".symbol", Symbols.name(kernel) + ".kd")
@@ -68,7 +69,10 @@ final class ModuleMetadata {
         List<MetadataNode> versions = module.namedMetadata().getOrDefault("opencl.ocl.version", List.of());
         if (!versions.isEmpty() && versions.get(0).size() == 2) {
             entry.put(".language", "OpenCL C");
-            entry.put(".language_version", Sequence.ofInts(versions.get(0).integer(0, 0), versions.get(0).integer(1, 0)));
+            entry.put(
+                    ".language_version",
+                    Sequence.ofInts(
+                            versions.get(0).integer(0, 0), versions.get(0).integer(1, 0)));
         }
         kernels.add(entry);
     }

@@ -52,7 +52,8 @@ public final class ModuleWriter {
     public void write(Platform platform) {
         List<CompiledFunction> functions = new ArrayList<>(compiled.values());
         if (functions.size() > 1) {
-            functions.sort(Comparator.comparingInt(function -> function.signature().function().offset()));
+            functions.sort(Comparator.comparingInt(
+                    function -> function.signature().function().offset()));
         }
         for (int i = 0; i < functions.size(); i++) {
             writeFunction(functions.get(i), i);
@@ -78,9 +79,13 @@ public final class ModuleWriter {
         Signature signature = function.signature();
         IrFunction source = signature.function();
         String section = source.section();
-        out.section(section == null ? Section.TEXT : new Section(section, Section.TEXT.type(), Section.TEXT.flags(), 0, ""));
+        out.section(
+                section == null
+                        ? Section.TEXT
+                        : new Section(section, Section.TEXT.type(), Section.TEXT.flags(), 0, ""));
         Symbol symbol = symbols.declare(source);
-        out.align((int) Math.max(Math.min(source.alignment(), 1 << 20), signature.isKernel() ? KERNEL_ALIGNMENT : FUNCTION_ALIGNMENT));
+        out.align((int) Math.max(
+                Math.min(source.alignment(), 1 << 20), signature.isKernel() ? KERNEL_ALIGNMENT : FUNCTION_ALIGNMENT));
         out.type(symbol, Symbol.Type.FUNCTION);
         out.label(symbol);
         int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
@@ -88,8 +93,16 @@ public final class ModuleWriter {
         if (signature.isKernel()) {
             Resources resources = new Resources(signature, compiled, target);
             require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
-            require(source, "bytes of scratch memory for each lane", resources.stackBytes, MOST_SCRATCH_PER_WAVE / target.waveSize());
-            require(source, "vector registers with its callees", resources.vectorRegisters(target), signature.modes().vectorRegisterBudget(target));
+            require(
+                    source,
+                    "bytes of scratch memory for each lane",
+                    resources.stackBytes,
+                    MOST_SCRATCH_PER_WAVE / target.waveSize());
+            require(
+                    source,
+                    "vector registers with its callees",
+                    resources.vectorRegisters(target),
+                    signature.modes().vectorRegisterBudget(target));
             KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
             out.kernelDescriptor(symbol, settings);
             metadata.add(function, resources, settings);
@@ -98,13 +111,16 @@ public final class ModuleWriter {
 
     private void require(IrFunction kernel, String what, long needed, long available) {
         if (needed > available) {
-            String message = "the kernel @" + kernel.name() + " needs " + needed + " " + what + ", and can have " + available;
+            String message =
+                    "the kernel @" + kernel.name() + " needs " + needed + " " + what + ", and can have " + available;
             throw module.source().error(kernel.offset(), message + " on " + target.name());
         }
     }
 
     private void writeData(GlobalValue global, DataWriter data) {
-        if (global.addressSpace() == AddressSpace.LOCAL || global.name().equals("llvm.used") || global.name().equals("llvm.compiler.used")) {
+        if (global.addressSpace() == AddressSpace.LOCAL
+                || global.name().equals("llvm.used")
+                || global.name().equals("llvm.compiler.used")) {
             return;
         }
         try {

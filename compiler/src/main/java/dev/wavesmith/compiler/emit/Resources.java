@@ -45,7 +45,11 @@ final class Resources {
                 hasDynamicStack = true;
                 usesVcc = true;
                 sgprs = target.addressableSgprs();
-                vgprs = Math.max(vgprs, Math.min(FunctionModes.defaultVectorRegisterBudget(target), kernel.modes().vectorRegisterBudget(target)));
+                vgprs = Math.max(
+                        vgprs,
+                        Math.min(
+                                FunctionModes.defaultVectorRegisterBudget(target),
+                                kernel.modes().vectorRegisterBudget(target)));
             }
         }
     }

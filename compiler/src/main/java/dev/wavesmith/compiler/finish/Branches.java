@@ -99,8 +99,11 @@ public final class Branches {
         }
         for (Instruction instruction : code) {
             Opcode opcode = instruction.opcode();
-            boolean isLaneWork = opcode.unit() == Unit.VALU && !opcode.is(Trait.MATRIX) && opcode.readsImplicitly(Operands.EXEC);
-            boolean isScalarArithmetic = opcode.unit() == Unit.SALU && opcode.has(Role.DST) && !opcode.key().equals("s_swappc_b64");
+            boolean isLaneWork =
+                    opcode.unit() == Unit.VALU && !opcode.is(Trait.MATRIX) && opcode.readsImplicitly(Operands.EXEC);
+            boolean isScalarArithmetic = opcode.unit() == Unit.SALU
+                    && opcode.has(Role.DST)
+                    && !opcode.key().equals("s_swappc_b64");
             if (!isLaneWork && !isScalarArithmetic) {
                 return false;
             }
@@ -145,7 +148,8 @@ public final class Branches {
     }
 
     private MachineFunction write(boolean isKernel) {
-        MachineFunction function = new MachineFunction(isKernel ? MachineFunction.Kind.KERNEL : MachineFunction.Kind.CALLABLE);
+        MachineFunction function =
+                new MachineFunction(isKernel ? MachineFunction.Kind.KERNEL : MachineFunction.Kind.CALLABLE);
         for (Part part : parts) {
             Part taken = part.taken;
             Part next = part.next;

@@ -126,7 +126,9 @@ final class Copies implements MoveOrder.Mover {
         } else if (target >= SCRATCH_SLOTS) {
             frame.storeSlot(target - SCRATCH_SLOTS, inVgpr(source, constant), code);
         } else {
-            code.add(machine.instruction("v_accvgpr_write_b32").set(Role.SRC0, inVgpr(source, constant)).set(Role.DST, target));
+            code.add(machine.instruction("v_accvgpr_write_b32")
+                    .set(Role.SRC0, inVgpr(source, constant))
+                    .set(Role.DST, target));
         }
     }
 
@@ -134,7 +136,9 @@ final class Copies implements MoveOrder.Mover {
         if (source >= SCRATCH_SLOTS) {
             frame.loadSlot(target, source - SCRATCH_SLOTS, code);
         } else if (!isLane(source) && Operands.isAgpr(source)) {
-            code.add(machine.instruction("v_accvgpr_read_b32").set(Role.DST, target).set(Role.SRC0, source));
+            code.add(machine.instruction("v_accvgpr_read_b32")
+                    .set(Role.DST, target)
+                    .set(Role.SRC0, source));
         } else {
             plainMove("v_mov_b32", "v_mov_b64", target, isLane(source) ? inSgpr(source, 0) : source, constant);
         }
@@ -179,6 +183,8 @@ final class Copies implements MoveOrder.Mover {
         if (source >= Operands.ZERO && source <= Operands.integer(-16)) {
             return high.get(Role.SRC0) == (source <= Operands.integer(64) ? Operands.ZERO : Operands.integer(-1));
         }
-        return (Operands.isVgpr(source) || Operands.isScalarRegister(source)) && source % 2 == 0 && high.get(Role.SRC0) == source + 1;
+        return (Operands.isVgpr(source) || Operands.isScalarRegister(source))
+                && source % 2 == 0
+                && high.get(Role.SRC0) == source + 1;
     }
 }

@@ -36,7 +36,8 @@ public final class DualIssue {
 
     private static boolean isCandidate(Instruction instruction) {
         Opcode opcode = instruction.opcode();
-        return (opcode.encoding() == Encoding.VOP1 || opcode.encoding() == Encoding.VOP2) && opcode.in(Encoding.VOPD_Y) != null;
+        return (opcode.encoding() == Encoding.VOP1 || opcode.encoding() == Encoding.VOP2)
+                && opcode.in(Encoding.VOPD_Y) != null;
     }
 
     private ArrayList<Instruction> pairAll(ArrayList<Instruction> code) {
@@ -60,7 +61,8 @@ public final class DualIssue {
             if (taken[i]) {
                 continue;
             }
-            if (second.opcode().unit() != Unit.VALU && (second.opcode().unit() != Unit.SALU || !second.opcode().writesImplicitly(Operands.SCC))) {
+            if (second.opcode().unit() != Unit.VALU
+                    && (second.opcode().unit() != Unit.SALU || !second.opcode().writesImplicitly(Operands.SCC))) {
                 break;
             }
             boolean isIndependent = (footprints.reads[i] & written | footprints.writes[i] & (read | written)) == 0;
@@ -85,7 +87,10 @@ public final class DualIssue {
             return null;
         }
         boolean swaps = sharesBank(x, y, Role.SRC0, Role.SRC0) || sharesBank(x, y, Role.SRC1, Role.SRC1);
-        if (swaps && (!isCommutable(y) || sharesBank(x, y, Role.SRC0, Role.SRC1) || sharesBank(x, y, Role.SRC1, Role.SRC0))) {
+        if (swaps
+                && (!isCommutable(y)
+                        || sharesBank(x, y, Role.SRC0, Role.SRC1)
+                        || sharesBank(x, y, Role.SRC1, Role.SRC0))) {
             return null;
         }
         Instruction halfY = y.copy().setOpcode(opcodeY);
@@ -97,7 +102,8 @@ public final class DualIssue {
     }
 
     private boolean isCommutable(Instruction instruction) {
-        return Operands.isVgpr(instruction.get(Role.SRC0)) && machine.swapped(instruction.opcode()) == instruction.opcode();
+        return Operands.isVgpr(instruction.get(Role.SRC0))
+                && machine.swapped(instruction.opcode()) == instruction.opcode();
     }
 
     /** Each of the four banks has one port for each source position. */

@@ -58,11 +58,17 @@ final class Frame {
     }
 
     void loadSlot(int vgpr, int slot, List<Instruction> code) {
-        access(machine.instruction("scratch_load_b32").set(Role.DST, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
+        access(
+                machine.instruction("scratch_load_b32").set(Role.DST, vgpr),
+                firstSlotOffset + 4 * (slot - agprSlots),
+                code);
     }
 
     void storeSlot(int slot, int vgpr, List<Instruction> code) {
-        access(machine.instruction("scratch_store_b32").set(Role.DATA0, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
+        access(
+                machine.instruction("scratch_store_b32").set(Role.DATA0, vgpr),
+                firstSlotOffset + 4 * (slot - agprSlots),
+                code);
     }
 
     /** Completes a scratch instruction with its place in the frame. It may change SCC, which no vector code keeps. */
@@ -70,7 +76,8 @@ final class Frame {
         int base = isKernel ? Operands.OFF : CallConvention.STACK_POINTER;
         if (offset >= OFFSET_REACH) {
             int far = RegisterPlan.SCALAR_TEMPORARIES + 1;
-            Instruction sum = machine.instruction("s_add_i32").set(Role.DST, far).set(Role.SRC0, isKernel ? Operands.ZERO : base);
+            Instruction sum =
+                    machine.instruction("s_add_i32").set(Role.DST, far).set(Role.SRC0, isKernel ? Operands.ZERO : base);
             code.add(sum.setConstant(Role.SRC1, offset & -OFFSET_REACH));
             base = far;
         }
@@ -80,7 +87,8 @@ final class Frame {
     Instruction readLane(int sgpr, int slot) {
         int waveSize = machine.target().waveSize();
         Instruction read = machine.instruction("v_readlane_b32").set(Role.DST, sgpr);
-        return read.set(Role.SRC0, plan.laneRegisters()[slot / waveSize]).set(Role.SRC1, Operands.integer(slot % waveSize));
+        return read.set(Role.SRC0, plan.laneRegisters()[slot / waveSize])
+                .set(Role.SRC1, Operands.integer(slot % waveSize));
     }
 
     Instruction writeLane(int slot, int sgpr) {
@@ -94,7 +102,9 @@ final class Frame {
             transferVgprs(true, code);
             transferSgprs(true, code);
         } else if (makesCalls) {
-            code.add(machine.instruction("s_mov_b32").set(Role.DST, CallConvention.STACK_POINTER).setConstant(Role.SRC0, size));
+            code.add(machine.instruction("s_mov_b32")
+                    .set(Role.DST, CallConvention.STACK_POINTER)
+                    .setConstant(Role.SRC0, size));
         }
     }
 
@@ -114,7 +124,10 @@ final class Frame {
     private void moveStackPointer(int distance, List<Instruction> code) {
         if (!isKernel && distance != 0) {
             int pointer = CallConvention.STACK_POINTER;
-            code.add(machine.instruction("s_add_i32").set(Role.DST, pointer).set(Role.SRC0, pointer).setConstant(Role.SRC1, distance));
+            code.add(machine.instruction("s_add_i32")
+                    .set(Role.DST, pointer)
+                    .set(Role.SRC0, pointer)
+                    .setConstant(Role.SRC1, distance));
         }
     }
 
@@ -137,9 +150,13 @@ final class Frame {
             Instruction transfer = transfer(saves, vgpr);
             int far = offset & -OFFSET_REACH;
             moveStackPointer(far, code);
-            code.add(new Instruction(machine.maskOpcode("s_or_saveexec")).set(Role.DST, RegisterPlan.SCALAR_TEMPORARIES).set(Role.SRC0, Operands.integer(-1)));
+            code.add(new Instruction(machine.maskOpcode("s_or_saveexec"))
+                    .set(Role.DST, RegisterPlan.SCALAR_TEMPORARIES)
+                    .set(Role.SRC0, Operands.integer(-1)));
             access(transfer, offset - far, code);
-            code.add(new Instruction(machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC).set(Role.SRC0, RegisterPlan.SCALAR_TEMPORARIES));
+            code.add(new Instruction(machine.maskOpcode("s_mov"))
+                    .set(Role.DST, Operands.EXEC)
+                    .set(Role.SRC0, RegisterPlan.SCALAR_TEMPORARIES));
             moveStackPointer(-far, code);
             offset += 4;
         }

@@ -17,8 +17,12 @@ public final class Listing {
         public boolean isTarget;
 
         Condition condition = Condition.SCC_SET;
-        @Nullable Part taken;
-        @Nullable Part next;
+
+        @Nullable
+        Part taken;
+
+        @Nullable
+        Part next;
 
         /** Whether it only jumps, through a register, to a part that a branch cannot reach. */
         public boolean jumpsByAddress;
@@ -57,7 +61,10 @@ public final class Listing {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < parts.size(); i++) {
             text.append('b').append(i).append(":\n");
-            parts.get(i).code.forEach(instruction -> text.append("  ").append(instruction).append('\n'));
+            parts.get(i)
+                    .code
+                    .forEach(
+                            instruction -> text.append("  ").append(instruction).append('\n'));
         }
         return text.toString();
     }

@@ -35,7 +35,8 @@ public final class Lowering {
     }
 
     /** Fills the listing, and notes the frame, the spills and what callees change in {@code usage}. */
-    public static void run(Machine machine, Procedure procedure, RegisterPlan plan, int localBytes, Listing listing, Usage usage) {
+    public static void run(
+            Machine machine, Procedure procedure, RegisterPlan plan, int localBytes, Listing listing, Usage usage) {
         Frame frame = new Frame(machine, procedure, plan, plan.isKernel(), localBytes);
         usage.frameBytes = frame.size();
         usage.scalarSpills = plan.scalarSlots();
@@ -62,7 +63,8 @@ public final class Lowering {
             case ENTRY -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> code.add(withRegisters(instruction));
-            case STACK_ARGUMENT -> frame.access(withRegisters(instruction), frame.size() + instruction.constants[0], code);
+            case STACK_ARGUMENT ->
+                frame.access(withRegisters(instruction), frame.size() + instruction.constants[0], code);
             case SYMBOL_ADDRESS -> {
                 Instruction getPc = withRegisters(instruction);
                 code.add(getPc);
@@ -83,10 +85,19 @@ public final class Lowering {
     }
 
     /** Adds to a pair that holds the program counter the distance to a part or a symbol. */
-    static void addDistance(Machine machine, Listing listing, int pair, @Nullable Part part, @Nullable Symbol symbol, List<Instruction> code) {
+    static void addDistance(
+            Machine machine,
+            Listing listing,
+            int pair,
+            @Nullable Part part,
+            @Nullable Symbol symbol,
+            List<Instruction> code) {
         for (int half = 0; half < 2; half++) {
             Instruction add = machine.instruction(half == 0 ? "s_add_u32" : "s_addc_u32");
-            add.set(Role.DST, pair + half).set(Role.SRC0, pair + half).set(Role.SRC1, Operands.LITERAL).setLiteral(Integer.MAX_VALUE);
+            add.set(Role.DST, pair + half)
+                    .set(Role.SRC0, pair + half)
+                    .set(Role.SRC1, Operands.LITERAL)
+                    .setLiteral(Integer.MAX_VALUE);
             code.add(listing.refer(add, new Reference(part, symbol, half == 1)));
         }
     }

@@ -51,7 +51,8 @@ final class MoveOrder {
     }
 
     /** What is left are cycles, in which each target is read once. */
-    private static void rotate(int first, int[] targets, int[] sources, int[] writerOfSource, boolean[] done, Mover mover) {
+    private static void rotate(
+            int first, int[] targets, int[] sources, int[] writerOfSource, boolean[] done, Mover mover) {
         int i = first;
         // Each swap settles one target, and hands the first target's old value on to the next.
         while (writerOfSource[i] != first && mover.swap(targets[i], sources[i])) {

@@ -77,7 +77,8 @@ public final class RegisterPlan {
         }
         BitSet temporaries = new BitSet();
         temporaries.set(Operands.number(VECTOR_TEMPORARIES), Operands.number(VECTOR_TEMPORARIES) + 2);
-        return new RegisterFile(Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+        return new RegisterFile(
+                Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
 
     /** How many spill slots the bank's allocation uses. */

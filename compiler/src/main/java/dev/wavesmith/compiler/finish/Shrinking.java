@@ -65,14 +65,18 @@ public final class Shrinking {
         }
         int maskOut = instruction.get(Role.SDST);
         int third = instruction.get(Role.SRC2);
-        if (maskOut != Operands.OFF && maskOut != Operands.VCC || third != Operands.OFF && third != Operands.VCC && opcode != fmac) {
+        if (maskOut != Operands.OFF && maskOut != Operands.VCC
+                || third != Operands.OFF && third != Operands.VCC && opcode != fmac) {
             return false;
         }
         return !machine.has(Feature.HALF_REGISTERS)
-                || reachesHalf(instruction, Role.DST) && reachesHalf(instruction, Role.SRC0) && reachesHalf(instruction, Role.SRC1);
+                || reachesHalf(instruction, Role.DST)
+                        && reachesHalf(instruction, Role.SRC0)
+                        && reachesHalf(instruction, Role.SRC1);
     }
 
     private static boolean reachesHalf(Instruction instruction, Role role) {
-        return instruction.get(role) < FIRST_VGPR_WITHOUT_HALVES || !instruction.opcode().operand(role).type().isHalf();
+        return instruction.get(role) < FIRST_VGPR_WITHOUT_HALVES
+                || !instruction.opcode().operand(role).type().isHalf();
     }
 }

@@ -13,12 +13,20 @@ public final class ProcedurePrinter {
             for (MachineInstruction instruction : block.code) {
                 text.append(' ');
                 print(instruction, instruction.defs, procedure.registers, text);
-                text.append(" = ").append(instruction.kind == Kind.PLAIN ? instruction.hardware().opcode().key() : instruction.kind);
+                text.append(" = ")
+                        .append(
+                                instruction.kind == Kind.PLAIN
+                                        ? instruction.hardware().opcode().key()
+                                        : instruction.kind);
                 print(instruction, instruction.uses, procedure.registers, text);
                 text.append('\n');
             }
             if (block.taken != null) {
-                text.append("  if ").append(block.condition).append(" b").append(block.taken.index).append('\n');
+                text.append("  if ")
+                        .append(block.condition)
+                        .append(" b")
+                        .append(block.taken.index)
+                        .append('\n');
             }
             if (block.next != null) {
                 text.append("  next b").append(block.next.index).append('\n');
@@ -32,12 +40,18 @@ public final class ProcedurePrinter {
             int register = operands[i];
             text.append(' ');
             if (register < 0) {
-                text.append(register == MachineInstruction.CONSTANT ? Integer.toString(instruction.constants[i]) : "undefined");
+                text.append(
+                        register == MachineInstruction.CONSTANT
+                                ? Integer.toString(instruction.constants[i])
+                                : "undefined");
                 continue;
             }
             text.append('%').append(register).append(registers.bank(register) == Bank.VECTOR ? 'v' : 's');
             text.append(registers.isSpilled(register) ? ".slot" : "");
-            text.append(registers.location(register) == Registers.NONE ? "" : Integer.toString(registers.location(register)));
+            text.append(
+                    registers.location(register) == Registers.NONE
+                            ? ""
+                            : Integer.toString(registers.location(register)));
         }
     }
 }

@@ -71,7 +71,12 @@ final class FunctionPipeline {
     private @Nullable MachineFunction analysed;
     private int localBytes;
 
-    FunctionPipeline(IrFunction function, Machine machine, Source source, LatePasses latePasses, Map<String, BitSet> knownClobbers) {
+    FunctionPipeline(
+            IrFunction function,
+            Machine machine,
+            Source source,
+            LatePasses latePasses,
+            Map<String, BitSet> knownClobbers) {
         this.function = function;
         this.machine = machine;
         this.source = source;
@@ -124,7 +129,8 @@ final class FunctionPipeline {
             case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
             case SHRINK -> Shrinking.run(listing, machine);
             case PAIR -> DualIssue.run(listing, machine);
-            case WRITE_BRANCHES -> analysed = Branches.run(listing, machine, signature().isKernel());
+            case WRITE_BRANCHES ->
+                analysed = Branches.run(listing, machine, signature().isKernel());
             case INSERT_WAITS -> latePasses.insertWaits(Objects.requireNonNull(analysed));
             case MEND_HAZARDS -> latePasses.mendHazards(Objects.requireNonNull(analysed));
             case INSERT_HINTS -> latePasses.insertHints(Objects.requireNonNull(analysed));

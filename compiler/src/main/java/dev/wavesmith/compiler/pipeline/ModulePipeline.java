@@ -59,7 +59,8 @@ public final class ModulePipeline {
         Map<IrFunction, FunctionPipeline> prepared = new HashMap<>();
         for (IrFunction function : List.copyOf(module.functions())) {
             if (!function.isDeclaration()) {
-                FunctionPipeline pipeline = new FunctionPipeline(function, machine, module.source(), latePasses, clobbers);
+                FunctionPipeline pipeline =
+                        new FunctionPipeline(function, machine, module.source(), latePasses, clobbers);
                 run(pipeline, 0, Pass.TRANSLATE.ordinal());
                 prepared.put(function, pipeline);
             }
@@ -82,7 +83,8 @@ public final class ModulePipeline {
         try {
             FunctionModes modes = new FunctionModes(use.function);
             return use.function.convention().isKernel()
-                    ? new Signature(use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine.target()))
+                    ? new Signature(
+                            use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine.target()))
                     : new Signature(use, calls, modes, sharedLds, null);
         } catch (UnsupportedException refusal) {
             throw module.source().error(use.function.offset(), String.valueOf(refusal.getMessage()));
@@ -116,7 +118,8 @@ public final class ModulePipeline {
         }
         long start = System.nanoTime();
         pipeline.run(pass);
-        observer.passRan(pass.label(), pipeline.function.name(), System.nanoTime() - start, () -> pipeline.printAfter(pass));
+        observer.passRan(
+                pass.label(), pipeline.function.name(), System.nanoTime() - start, () -> pipeline.printAfter(pass));
         if (observer.wantsVerification()) {
             pipeline.verifyAfter(pass);
         }

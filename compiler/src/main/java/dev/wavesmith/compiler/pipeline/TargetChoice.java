@@ -24,8 +24,11 @@ public record TargetChoice(Target target, Platform platform) {
     }
 
     private static Platform platform(IrModule module, TargetRequest request) {
-        String triple = !request.triple().isEmpty() ? request.triple() : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
-        int version = (int) module.moduleFlag("amdhsa_code_object_version", 100 * Platform.DEFAULT_CODE_OBJECT_VERSION) / 100;
+        String triple = !request.triple().isEmpty()
+                ? request.triple()
+                : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
+        int version =
+                (int) module.moduleFlag("amdhsa_code_object_version", 100 * Platform.DEFAULT_CODE_OBJECT_VERSION) / 100;
         if (version < OLDEST_CODE_OBJECT_VERSION || version > Platform.DEFAULT_CODE_OBJECT_VERSION) {
             throw new IllegalArgumentException("code object version " + version + " is not supported; use 5 or 6");
         }
@@ -44,7 +47,9 @@ public record TargetChoice(Target target, Platform platform) {
             if (function.isDeclaration()) {
                 continue;
             }
-            processor = processor.isEmpty() ? Objects.requireNonNullElse(function.attributes().value("target-cpu"), "") : processor;
+            processor = processor.isEmpty()
+                    ? Objects.requireNonNullElse(function.attributes().value("target-cpu"), "")
+                    : processor;
             String features = Objects.requireNonNullElse(function.attributes().value("target-features"), "");
             if (!features.equals(seen)) {
                 seen = features;
@@ -53,14 +58,16 @@ public record TargetChoice(Target target, Platform platform) {
         }
         addModes(request.attributes(), attributes);
         if (attributes.indexOf(MODES[0]) >= 0 && attributes.indexOf(MODES[1]) >= 0) {
-            throw new IllegalArgumentException("the module and the options ask for both wave32 and wave64, which is not supported");
+            throw new IllegalArgumentException(
+                    "the module and the options ask for both wave32 and wave64, which is not supported");
         }
         if (processor.isEmpty()) {
             throw new IllegalArgumentException("the module names no processor; give one, such as -mcpu=gfx1100");
         }
         Target target = Target.of(processor, attributes + request.attributes());
         if (!Machine.isSupported(target)) {
-            throw new IllegalArgumentException("compiling for " + target.name() + " is not supported; CDNA 3 and 4 (gfx942, gfx950) and RDNA 3 (gfx11) are");
+            throw new IllegalArgumentException("compiling for " + target.name()
+                    + " is not supported; CDNA 3 and 4 (gfx942, gfx950) and RDNA 3 (gfx11) are");
         }
         return target;
     }

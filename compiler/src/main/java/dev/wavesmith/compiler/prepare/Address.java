@@ -77,7 +77,8 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
                 list = new Term(index, stride, list);
             }
         }
-        boolean narrow = AddressSpace.indexBits(step.type().addressSpace()) == 32 || AddressSpace.indexBits(base.type().addressSpace()) == 32;
+        boolean narrow = AddressSpace.indexBits(step.type().addressSpace()) == 32
+                || AddressSpace.indexBits(base.type().addressSpace()) == 32;
         return new Address(base, narrow ? (int) sum : sum, list);
     }
 

@@ -82,7 +82,8 @@ public final class AddressSpaceInference {
         }
         for (int i = 0; moved && i < function.blocks().size(); i++) {
             for (IrInstruction instruction : function.blocks().get(i)) {
-                if (AllocaUses.isLifetimeMarker(instruction) && instruction.operand(0).type() == IrType.PTR) {
+                if (AllocaUses.isLifetimeMarker(instruction)
+                        && instruction.operand(0).type() == IrType.PTR) {
                     instruction.remove();
                 }
             }
@@ -92,8 +93,10 @@ public final class AddressSpaceInference {
     private static boolean accessesFlatMemory(IrFunction function) {
         for (IrBlock block : function.blocks()) {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-                if (instruction.opcode().accessesMemory() && instruction.pointer().type() == IrType.PTR
-                        || instruction.opcode() == IrOpcode.ADDRSPACECAST && instruction.operand(0).type() == IrType.PTR) {
+                if (instruction.opcode().accessesMemory()
+                                && instruction.pointer().type() == IrType.PTR
+                        || instruction.opcode() == IrOpcode.ADDRSPACECAST
+                                && instruction.operand(0).type() == IrType.PTR) {
                     return true;
                 }
             }
@@ -111,7 +114,10 @@ public final class AddressSpaceInference {
 
     private static int castSource(IrInstruction cast) {
         int space = cast.operand(0).type().addressSpace();
-        boolean reachable = space == AddressSpace.GLOBAL || space == AddressSpace.LOCAL || space == AddressSpace.CONSTANT || space == AddressSpace.PRIVATE;
+        boolean reachable = space == AddressSpace.GLOBAL
+                || space == AddressSpace.LOCAL
+                || space == AddressSpace.CONSTANT
+                || space == AddressSpace.PRIVATE;
         return reachable ? space : AddressSpace.FLAT;
     }
 
@@ -129,7 +135,9 @@ public final class AddressSpaceInference {
                     spaces[instruction.id()] = castSource(instruction);
                 } else if (instruction.opcode() == IrOpcode.LOAD && isFromHost(instruction.pointer())) {
                     spaces[instruction.id()] = AddressSpace.GLOBAL;
-                } else if (instruction.opcode() == IrOpcode.EXTRACTVALUE && function.convention().isKernel() && instruction.operand(0) instanceof IrArgument) {
+                } else if (instruction.opcode() == IrOpcode.EXTRACTVALUE
+                        && function.convention().isKernel()
+                        && instruction.operand(0) instanceof IrArgument) {
                     spaces[instruction.id()] = AddressSpace.GLOBAL;
                 } else if (derives(instruction)) {
                     spaces[instruction.id()] = UNKNOWN;
@@ -141,7 +149,8 @@ public final class AddressSpaceInference {
 
     /** Constant memory is written by the host, which knows no address in LDS or scratch. */
     private static boolean isFromHost(IrValue pointer) {
-        return pointer.type().addressSpace() == AddressSpace.CONSTANT || Address.of(pointer).base().type().addressSpace() == AddressSpace.CONSTANT;
+        return pointer.type().addressSpace() == AddressSpace.CONSTANT
+                || Address.of(pointer).base().type().addressSpace() == AddressSpace.CONSTANT;
     }
 
     private void propagate() {
@@ -186,7 +195,8 @@ public final class AddressSpaceInference {
             for (IrInstruction user = block.first(); user != null; user = user.next()) {
                 for (int i = 0; user.id() < spaces.length && i < user.operandCount(); i++) {
                     IrValue operand = user.operand(i);
-                    boolean isRetyped = operand instanceof LocalValue local && local.id() < spaces.length && retyped[local.id()];
+                    boolean isRetyped =
+                            operand instanceof LocalValue local && local.id() < spaces.length && retyped[local.id()];
                     if (!isRetyped && operand.type() != IrType.PTR) {
                         continue;
                     }
@@ -234,7 +244,9 @@ public final class AddressSpaceInference {
             return new ConstantExpression(moved);
         }
         // The flat null is not address 0 in LDS or scratch.
-        return pointer instanceof UndefConstant ? Constant.undef(type) : new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, type, pointer));
+        return pointer instanceof UndefConstant
+                ? Constant.undef(type)
+                : new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, type, pointer));
     }
 
     private IrValue castOf(LocalValue value, IrType type) {
@@ -242,7 +254,9 @@ public final class AddressSpaceInference {
         if (cast == null) {
             IrInstruction position = function.entry().first();
             if (value instanceof IrInstruction definition) {
-                position = definition.opcode() == IrOpcode.PHI ? definition.parent().firstNonPhi() : definition.next();
+                position = definition.opcode() == IrOpcode.PHI
+                        ? definition.parent().firstNonPhi()
+                        : definition.next();
             }
             cast = new IrBuilder(requireNonNull(position)).cast(IrOpcode.ADDRSPACECAST, value, type);
             casts[value.id()] = cast;

@@ -49,7 +49,10 @@ public final class AllocaPromotion {
             AllocaUses found = AllocaUses.find(alloca, uses);
             if (found != null) {
                 changed |= promoteWhole(found, slots)
-                        || (found.hasRunTimeIndex ? new VectorReplacement(found, mostElements) : new ScalarReplacement(found)).rewrite(slots);
+                        || (found.hasRunTimeIndex
+                                        ? new VectorReplacement(found, mostElements)
+                                        : new ScalarReplacement(found))
+                                .rewrite(slots);
             }
         }
         SlotPromotion.run(function, slots);
@@ -66,7 +69,9 @@ public final class AllocaPromotion {
             return false;
         }
         for (AllocaUses.Access access : uses.accesses) {
-            if (access.isCall() || access.address().offset() != 0 || access.instruction().accessType() != type) {
+            if (access.isCall()
+                    || access.address().offset() != 0
+                    || access.instruction().accessType() != type) {
                 return false;
             }
         }

@@ -95,14 +95,20 @@ abstract class AllocaRewriter {
             } else if (other == 0) {
                 pieces.add(read(access.address(), at, type));
             } else {
-                pieces.add(builder.load(type, builder.offset(call.source(), at, IrFlags.INBOUNDS | IrFlags.NUSW), call.alignment(1, at)));
+                pieces.add(builder.load(
+                        type,
+                        builder.offset(call.source(), at, IrFlags.INBOUNDS | IrFlags.NUSW),
+                        call.alignment(1, at)));
             }
             at += type.storeSize();
         }
         long at = 0;
         for (IrValue piece : pieces) {
             if (other == 0) {
-                builder.store(piece, builder.offset(call.destination(), at, IrFlags.INBOUNDS | IrFlags.NUSW), call.alignment(0, at));
+                builder.store(
+                        piece,
+                        builder.offset(call.destination(), at, IrFlags.INBOUNDS | IrFlags.NUSW),
+                        call.alignment(0, at));
             } else {
                 write(access.address(), at, piece);
             }
@@ -122,10 +128,15 @@ abstract class AllocaRewriter {
         }
         IrValue whole = value;
         if (value.type().bits() % 8 != 0) {
-            whole = builder.resize(builder.reinterpret(value, types.integer((int) value.type().bits())), wholeBytes(value.type()), false);
+            whole = builder.resize(
+                    builder.reinterpret(value, types.integer((int) value.type().bits())),
+                    wholeBytes(value.type()),
+                    false);
         }
         whole = builder.reinterpret(whole, wholeBytes(type));
-        return type.bits() % 8 == 0 ? whole : builder.reinterpret(builder.resize(whole, types.integer((int) type.bits()), false), type);
+        return type.bits() % 8 == 0
+                ? whole
+                : builder.reinterpret(builder.resize(whole, types.integer((int) type.bits()), false), type);
     }
 
     static IrValue lane(long index) {

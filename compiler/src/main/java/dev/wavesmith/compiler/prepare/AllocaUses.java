@@ -29,6 +29,7 @@ final class AllocaUses {
     final List<Access> accesses = new ArrayList<>();
     /** The casts and address computations on the way to the accesses. */
     final List<IrInstruction> pointers = new ArrayList<>();
+
     final List<IrInstruction> lifetimeMarkers = new ArrayList<>();
     boolean hasRunTimeIndex;
 
@@ -39,10 +40,13 @@ final class AllocaUses {
 
     /** Null if the address escapes, or if a user has changed since {@code uses} was taken. */
     static @Nullable AllocaUses find(IrInstruction alloca, Uses uses) {
-        if (!(alloca.operand(0) instanceof IntConstant count) || count.value() < 0 || (count.value() | alloca.elementType().size()) > Integer.MAX_VALUE) {
+        if (!(alloca.operand(0) instanceof IntConstant count)
+                || count.value() < 0
+                || (count.value() | alloca.elementType().size()) > Integer.MAX_VALUE) {
             return null;
         }
-        AllocaUses found = new AllocaUses(alloca, count.value() * alloca.elementType().size());
+        AllocaUses found =
+                new AllocaUses(alloca, count.value() * alloca.elementType().size());
         List<Address> addresses = new ArrayList<>();
         for (int next = -1; next < found.pointers.size(); next++) {
             IrInstruction pointer = next < 0 ? alloca : found.pointers.get(next);
@@ -77,7 +81,9 @@ final class AllocaUses {
             IrType type = user.accessType();
             bytes = type.storeSize();
             pointerIndex = user.pointerIndex();
-            if (!user.isSimple() || type.kind() == IrType.Kind.TARGET || type.isAggregate() && (bytes == 0 || bytes > LARGEST_AGGREGATE_ACCESS)) {
+            if (!user.isSimple()
+                    || type.kind() == IrType.Kind.TARGET
+                    || type.isAggregate() && (bytes == 0 || bytes > LARGEST_AGGREGATE_ACCESS)) {
                 return false;
             }
         } else {

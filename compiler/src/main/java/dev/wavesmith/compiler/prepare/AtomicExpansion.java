@@ -31,6 +31,7 @@ public final class AtomicExpansion {
     private final IrType type;
     /** The integer type that the expansion loads and exchanges. */
     private final IrType word;
+
     private final boolean isPartial;
     private IrValue pointer;
     /** The position of the value's lowest bit in the word. */
@@ -51,7 +52,9 @@ public final class AtomicExpansion {
         }
         // Backwards, so that splitting a block never moves an instruction twice.
         for (int i = function.blocks().size() - 1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last(), previous; instruction != null; instruction = previous) {
+            for (IrInstruction instruction = function.blocks().get(i).last(), previous;
+                    instruction != null;
+                    instruction = previous) {
                 previous = instruction.previous();
                 if (instruction.opcode() == IrOpcode.ATOMICRMW || instruction.opcode() == IrOpcode.CMPXCHG) {
                     new AtomicExpansion(instruction).expand(target);
@@ -65,10 +68,15 @@ public final class AtomicExpansion {
         if (pointer.type().addressSpace() == AddressSpace.PRIVATE) {
             atomic.replaceAndRemove(plainUpdate(exchanges));
         } else if (atomic.alignment() < type.storeSize()) {
-            throw atomic.parent().function().module().source().error(atomic.offset(), "an atomic operation that is not aligned to its size is not supported");
+            throw atomic.parent()
+                    .function()
+                    .module()
+                    .source()
+                    .error(atomic.offset(), "an atomic operation that is not aligned to its size is not supported");
         } else if (isPartial) {
             findWord();
-            atomic.replaceAndRemove(exchanges ? partialExchange() : isBitwise() ? widenedBitwise(target) : updateLoop());
+            atomic.replaceAndRemove(
+                    exchanges ? partialExchange() : isBitwise() ? widenedBitwise(target) : updateLoop());
         } else if (!exchanges && !target.hasInstructionFor(atomic)) {
             atomic.replaceAndRemove(updateLoop());
         }
@@ -78,7 +86,11 @@ public final class AtomicExpansion {
         int flags = atomic.flags() & IrFlags.VOLATILE;
         IrValue old = builder.load(type, pointer, atomic.alignment()).setFlags(flags);
         IrValue matches = exchanges ? builder.compare(ComparePredicate.EQ, old, atomic.operand(1)) : null;
-        builder.store(matches != null ? builder.select(matches, atomic.operand(2), old) : apply(old), pointer, atomic.alignment()).setFlags(flags);
+        builder.store(
+                        matches != null ? builder.select(matches, atomic.operand(2), old) : apply(old),
+                        pointer,
+                        atomic.alignment())
+                .setFlags(flags);
         return matches != null ? pair(old, matches) : old;
     }
 
@@ -88,7 +100,8 @@ public final class AtomicExpansion {
 
     private void findWord() {
         if (atomic.alignment() < 4) {
-            IrValue misalignment = builder.binary(IrOpcode.AND, builder.cast(IrOpcode.PTRTOINT, pointer, IrType.I32), 3);
+            IrValue misalignment =
+                    builder.binary(IrOpcode.AND, builder.cast(IrOpcode.PTRTOINT, pointer, IrType.I32), 3);
             pointer = builder.offset(pointer, builder.binary(IrOpcode.SUB, Constant.zero(IrType.I32), misalignment), 0);
             shift = builder.binary(IrOpcode.SHL, misalignment, 3);
         }
@@ -102,12 +115,14 @@ public final class AtomicExpansion {
 
     private IrValue extracted(IrValue whole) {
         IrType bits = builder.types().integer((int) type.bits());
-        return builder.reinterpret(isPartial ? builder.resize(builder.binary(IrOpcode.LSHR, whole, shift), bits, false) : whole, type);
+        return builder.reinterpret(
+                isPartial ? builder.resize(builder.binary(IrOpcode.LSHR, whole, shift), bits, false) : whole, type);
     }
 
     /** A mask of the bits of the word that are not the value's. */
     private IrValue neighbours() {
-        return builder.binary(IrOpcode.XOR, builder.binary(IrOpcode.SHL, IntConstant.of(word, (1L << type.bits()) - 1), shift), -1);
+        return builder.binary(
+                IrOpcode.XOR, builder.binary(IrOpcode.SHL, IntConstant.of(word, (1L << type.bits()) - 1), shift), -1);
     }
 
     private boolean isBitwise() {
@@ -119,7 +134,11 @@ public final class AtomicExpansion {
         IrValue operand = placed(atomic.operand(1));
         IrInstruction wide = atomic.copy().setAlignment(4);
         wide.setType(word);
-        wide.setOperands(pointer, atomic.atomicOperation() == AtomicOperation.AND ? builder.binary(IrOpcode.OR, operand, neighbours()) : operand);
+        wide.setOperands(
+                pointer,
+                atomic.atomicOperation() == AtomicOperation.AND
+                        ? builder.binary(IrOpcode.OR, operand, neighbours())
+                        : operand);
         builder.insert(wide);
         IrValue result = extracted(wide);
         new AtomicExpansion(wide).expand(target);
@@ -140,7 +159,8 @@ public final class AtomicExpansion {
     }
 
     private IrInstruction exchange(IrValue expected, IrValue desired, AtomicOrdering failure) {
-        IrInstruction exchange = new IrInstruction(IrOpcode.CMPXCHG, builder.types().struct(false, word, IrType.I1), pointer, expected, desired);
+        IrInstruction exchange = new IrInstruction(
+                IrOpcode.CMPXCHG, builder.types().struct(false, word, IrType.I1), pointer, expected, desired);
         exchange.setAttachments(atomic.attachments());
         exchange.setAtomic(atomic.ordering(), atomic.syncScope()).setFailureOrdering(failure);
         return builder.insert(exchange).setAlignment(word.storeSize()).setFlags(atomic.flags());
@@ -154,7 +174,9 @@ public final class AtomicExpansion {
             desired = builder.binary(IrOpcode.OR, builder.binary(IrOpcode.AND, seen, mask), desired);
         }
         AtomicOrdering ordering = atomic.ordering();
-        AtomicOrdering failure = ordering == AtomicOrdering.SEQ_CST ? ordering : ordering.acquires() ? AtomicOrdering.ACQUIRE : AtomicOrdering.MONOTONIC;
+        AtomicOrdering failure = ordering == AtomicOrdering.SEQ_CST
+                ? ordering
+                : ordering.acquires() ? AtomicOrdering.ACQUIRE : AtomicOrdering.MONOTONIC;
         IrInstruction exchange = exchange(seen, desired, failure);
         IrValue found = builder.extractValue(exchange, 0);
         builder.branch(builder.extractValue(exchange, 1), atomic.parent(), seen.parent());
@@ -170,10 +192,16 @@ public final class AtomicExpansion {
         IrValue desired = placed(atomic.operand(2));
         IrInstruction seen = beginLoop();
         IrValue others = builder.binary(IrOpcode.AND, seen, mask);
-        IrInstruction exchange = exchange(builder.binary(IrOpcode.OR, others, expected), builder.binary(IrOpcode.OR, others, desired), atomic.failureOrdering());
+        IrInstruction exchange = exchange(
+                builder.binary(IrOpcode.OR, others, expected),
+                builder.binary(IrOpcode.OR, others, desired),
+                atomic.failureOrdering());
         IrValue found = builder.extractValue(exchange, 0);
         IrValue replaced = builder.extractValue(exchange, 1);
-        builder.branch(builder.compare(ComparePredicate.EQ, builder.binary(IrOpcode.AND, found, mask), others), atomic.parent(), seen.parent());
+        builder.branch(
+                builder.compare(ComparePredicate.EQ, builder.binary(IrOpcode.AND, found, mask), others),
+                atomic.parent(),
+                seen.parent());
         seen.addIncoming(found, seen.parent());
         builder.before(atomic);
         return pair(extracted(found), replaced);
@@ -201,8 +229,16 @@ public final class AtomicExpansion {
             case FMAXIMUM -> call("llvm.maximum.", old, value);
             case FMINIMUM -> call("llvm.minimum.", old, value);
             case USUB_SAT -> call("llvm.usub.sat.", old, value);
-            case USUB_COND -> builder.select(builder.compare(ComparePredicate.UGE, old, value), builder.binary(IrOpcode.SUB, old, value), old);
-            case UINC_WRAP -> builder.select(builder.compare(ComparePredicate.UGE, old, value), Constant.zero(type), builder.binary(IrOpcode.ADD, old, 1));
+            case USUB_COND ->
+                builder.select(
+                        builder.compare(ComparePredicate.UGE, old, value),
+                        builder.binary(IrOpcode.SUB, old, value),
+                        old);
+            case UINC_WRAP ->
+                builder.select(
+                        builder.compare(ComparePredicate.UGE, old, value),
+                        Constant.zero(type),
+                        builder.binary(IrOpcode.ADD, old, 1));
             case UDEC_WRAP -> {
                 // Zero wraps to the largest number, so one comparison finds both reasons to start over.
                 IrValue less = builder.binary(IrOpcode.SUB, old, 1);

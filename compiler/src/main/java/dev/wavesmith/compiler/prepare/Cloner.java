@@ -66,7 +66,9 @@ public final class Cloner {
         // Only a phi can use a value that comes later.
         for (IrBlock original : originals) {
             IrInstruction copy = block(original).first();
-            for (IrInstruction phi = original.first(); phi != null && copy != null && phi.opcode() == IrOpcode.PHI; phi = phi.next(), copy = copy.next()) {
+            for (IrInstruction phi = original.first();
+                    phi != null && copy != null && phi.opcode() == IrOpcode.PHI;
+                    phi = phi.next(), copy = copy.next()) {
                 for (int i = 0; i < phi.operandCount(); i++) {
                     copy.setOperand(i, value(phi.operand(i)));
                 }

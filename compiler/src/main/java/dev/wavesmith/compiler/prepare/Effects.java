@@ -13,9 +13,41 @@ public final class Effects {
 
     /** Families of AMDGPU intrinsics that are plain functions of one lane's operands, or of where it runs. */
     private static final String[] PURE_TARGET_FAMILIES = {
-        "workitem.id.", "workgroup.id.", "dispatch.ptr", "implicitarg.ptr", "kernarg.segment.ptr", "queue.ptr", "dispatch.id",
-        "wavefrontsize", "mbcnt.", "is.shared", "is.private", "rcp", "rsq", "sqrt", "sin", "cos", "exp2", "log", "fract", "frexp.",
-        "class", "fmed3", "div.", "trig.preop", "mul.", "mulhi.", "ubfe", "sbfe", "alignbyte", "sdot", "udot", "sudot", "fdot2", "cvt.pk", "sad."
+        "workitem.id.",
+        "workgroup.id.",
+        "dispatch.ptr",
+        "implicitarg.ptr",
+        "kernarg.segment.ptr",
+        "queue.ptr",
+        "dispatch.id",
+        "wavefrontsize",
+        "mbcnt.",
+        "is.shared",
+        "is.private",
+        "rcp",
+        "rsq",
+        "sqrt",
+        "sin",
+        "cos",
+        "exp2",
+        "log",
+        "fract",
+        "frexp.",
+        "class",
+        "fmed3",
+        "div.",
+        "trig.preop",
+        "mul.",
+        "mulhi.",
+        "ubfe",
+        "sbfe",
+        "alignbyte",
+        "sdot",
+        "udot",
+        "sudot",
+        "fdot2",
+        "cvt.pk",
+        "sad."
     };
 
     private Effects() {}
@@ -34,8 +66,11 @@ public final class Effects {
         return switch (instruction.opcode()) {
             case LOAD -> instruction.isSimple();
             case ALLOCA, PHI -> true;
-            case CALL -> isPureIntrinsic(instruction.intrinsic())
-                    || !mayWrite(instruction) && instruction.hasFunctionAttribute("willreturn") && !instruction.type().isVoid();
+            case CALL ->
+                isPureIntrinsic(instruction.intrinsic())
+                        || !mayWrite(instruction)
+                                && instruction.hasFunctionAttribute("willreturn")
+                                && !instruction.type().isVoid();
             default -> isPure(instruction);
         };
     }
@@ -43,7 +78,8 @@ public final class Effects {
     /** Whether a pure instruction may run where the program would not have run it. */
     public static boolean isSpeculatable(IrInstruction instruction) {
         return switch (instruction.opcode()) {
-            case UDIV, UREM, SDIV, SREM -> instruction.operand(1) instanceof IntConstant divisor && !divisor.isZero() && !divisor.isAllOnes();
+            case UDIV, UREM, SDIV, SREM ->
+                instruction.operand(1) instanceof IntConstant divisor && !divisor.isZero() && !divisor.isAllOnes();
             default -> isPure(instruction);
         };
     }
@@ -67,7 +103,8 @@ public final class Effects {
             return true;
         }
         IrFunction callee = call.calledFunction();
-        return call.attributeList().function().mayWriteMemory() && (callee == null || callee.attributes().mayWriteMemory());
+        return call.attributeList().function().mayWriteMemory()
+                && (callee == null || callee.attributes().mayWriteMemory());
     }
 
     /** Whether the result of a call, or its effect, may depend on which other lanes run it. */
@@ -76,7 +113,9 @@ public final class Effects {
             return false;
         }
         String name = instruction.intrinsic();
-        return name == null || instruction.hasFunctionAttribute("convergent") && !isPureIntrinsic(name) || name.startsWith(TARGET_PREFIX) && !isPureIntrinsic(name);
+        return name == null
+                || instruction.hasFunctionAttribute("convergent") && !isPureIntrinsic(name)
+                || name.startsWith(TARGET_PREFIX) && !isPureIntrinsic(name);
     }
 
     private static boolean isPureIntrinsic(@Nullable String name) {
@@ -92,13 +131,60 @@ public final class Effects {
             return name.equals("llvm.amdgcn.perm");
         }
         return switch (name) {
-            case "llvm.fabs", "llvm.sqrt", "llvm.sin", "llvm.cos", "llvm.exp", "llvm.exp2", "llvm.exp10", "llvm.log", "llvm.log2", "llvm.log10",
-                    "llvm.floor", "llvm.ceil", "llvm.trunc", "llvm.rint", "llvm.nearbyint", "llvm.round", "llvm.roundeven", "llvm.canonicalize",
-                    "llvm.minnum", "llvm.maxnum", "llvm.minimum", "llvm.maximum", "llvm.minimumnum", "llvm.maximumnum", "llvm.copysign", "llvm.pow",
-                    "llvm.powi", "llvm.fma", "llvm.fmuladd", "llvm.ldexp", "llvm.frexp", "llvm.is.fpclass", "llvm.fptosi.sat", "llvm.fptoui.sat",
-                    "llvm.ctpop", "llvm.bswap", "llvm.bitreverse", "llvm.ctlz", "llvm.cttz", "llvm.abs", "llvm.smin", "llvm.smax", "llvm.umin",
-                    "llvm.umax", "llvm.fshl", "llvm.fshr", "llvm.sadd.sat", "llvm.ssub.sat", "llvm.uadd.sat", "llvm.usub.sat", "llvm.scmp", "llvm.ucmp",
-                    "llvm.expect", "llvm.ptrmask" -> true;
+            case "llvm.fabs",
+                    "llvm.sqrt",
+                    "llvm.sin",
+                    "llvm.cos",
+                    "llvm.exp",
+                    "llvm.exp2",
+                    "llvm.exp10",
+                    "llvm.log",
+                    "llvm.log2",
+                    "llvm.log10",
+                    "llvm.floor",
+                    "llvm.ceil",
+                    "llvm.trunc",
+                    "llvm.rint",
+                    "llvm.nearbyint",
+                    "llvm.round",
+                    "llvm.roundeven",
+                    "llvm.canonicalize",
+                    "llvm.minnum",
+                    "llvm.maxnum",
+                    "llvm.minimum",
+                    "llvm.maximum",
+                    "llvm.minimumnum",
+                    "llvm.maximumnum",
+                    "llvm.copysign",
+                    "llvm.pow",
+                    "llvm.powi",
+                    "llvm.fma",
+                    "llvm.fmuladd",
+                    "llvm.ldexp",
+                    "llvm.frexp",
+                    "llvm.is.fpclass",
+                    "llvm.fptosi.sat",
+                    "llvm.fptoui.sat",
+                    "llvm.ctpop",
+                    "llvm.bswap",
+                    "llvm.bitreverse",
+                    "llvm.ctlz",
+                    "llvm.cttz",
+                    "llvm.abs",
+                    "llvm.smin",
+                    "llvm.smax",
+                    "llvm.umin",
+                    "llvm.umax",
+                    "llvm.fshl",
+                    "llvm.fshr",
+                    "llvm.sadd.sat",
+                    "llvm.ssub.sat",
+                    "llvm.uadd.sat",
+                    "llvm.usub.sat",
+                    "llvm.scmp",
+                    "llvm.ucmp",
+                    "llvm.expect",
+                    "llvm.ptrmask" -> true;
             default -> name.endsWith(".with.overflow") || name.startsWith("llvm.vector.reduce.");
         };
     }

@@ -46,7 +46,9 @@ public final class Inliner {
             // Backwards, so that splitting a block never moves an instruction twice.
             for (int i = calls.size() - 1; i >= 0; i--) {
                 IrInstruction call = calls.get(i);
-                if (finished.contains(call.calledFunction()) && call.hasFunctionAttribute("alwaysinline") && isPossible(call)) {
+                if (finished.contains(call.calledFunction())
+                        && call.hasFunctionAttribute("alwaysinline")
+                        && isPossible(call)) {
                     inline(call);
                     changed = true;
                 }
@@ -76,9 +78,12 @@ public final class Inliner {
             return false;
         }
         // A dynamic alloca is freed by the return, so inlining it in a loop would exhaust the stack.
-        for (int i = 0; callee.mayContain(IrOpcode.ALLOCA) && i < callee.blocks().size(); i++) {
+        for (int i = 0;
+                callee.mayContain(IrOpcode.ALLOCA) && i < callee.blocks().size();
+                i++) {
             for (IrInstruction instruction : callee.blocks().get(i)) {
-                if (instruction.opcode() == IrOpcode.ALLOCA && (i > 0 || !(instruction.operand(0) instanceof IntConstant))) {
+                if (instruction.opcode() == IrOpcode.ALLOCA
+                        && (i > 0 || !(instruction.operand(0) instanceof IntConstant))) {
                     return false;
                 }
             }
@@ -97,7 +102,9 @@ public final class Inliner {
         }
         IrInstruction last = callee.entry().terminator();
         if (last.opcode() == IrOpcode.RET) {
-            for (IrInstruction original = callee.entry().first(); original != null && original != last; original = original.next()) {
+            for (IrInstruction original = callee.entry().first();
+                    original != null && original != last;
+                    original = original.next()) {
                 adopt(head.insert(cloner.copy(original), call), call);
             }
             call.replaceAndRemove(last.operandCount() == 0 ? call : cloner.value(last.operand(0)));
@@ -105,7 +112,8 @@ public final class Inliner {
         }
         int firstCopy = caller.blocks().size();
         cloner.copyBlocks(Arrays.asList(ControlFlow.reversePostorder(callee)));
-        List<IrBlock> copies = new ArrayList<>(caller.blocks().subList(firstCopy, caller.blocks().size()));
+        List<IrBlock> copies = new ArrayList<>(
+                caller.blocks().subList(firstCopy, caller.blocks().size()));
         IrBlock rest = caller.addBlock();
         head.moveTail(call, rest);
         IrBuilder builder = new IrBuilder(call);
@@ -135,11 +143,21 @@ public final class Inliner {
         if (type == null || !type.isSized() || !value.type().isPointer()) {
             return value;
         }
-        long alignment = Math.max(type.alignment(), requireNonNull(call.calledFunction()).argument(index).attributes().integer("align", 1));
-        IrBuilder builder = new IrBuilder(requireNonNull(call.parent().function().entry().first()));
-        IrValue copy = builder.alloca(type, alignment, value.type() == IrType.PTR ? AddressSpace.FLAT : AddressSpace.PRIVATE);
-        String name = "llvm.memcpy." + IntrinsicNames.suffix(copy.type()) + "." + IntrinsicNames.suffix(value.type()) + ".i64";
-        builder.before(call).intrinsic(name, IrType.VOID, copy, value, IntConstant.of(IrType.I64, type.size()), IntConstant.of(false));
+        long alignment = Math.max(
+                type.alignment(),
+                requireNonNull(call.calledFunction())
+                        .argument(index)
+                        .attributes()
+                        .integer("align", 1));
+        IrBuilder builder =
+                new IrBuilder(requireNonNull(call.parent().function().entry().first()));
+        IrValue copy =
+                builder.alloca(type, alignment, value.type() == IrType.PTR ? AddressSpace.FLAT : AddressSpace.PRIVATE);
+        String name = "llvm.memcpy." + IntrinsicNames.suffix(copy.type()) + "." + IntrinsicNames.suffix(value.type())
+                + ".i64";
+        builder.before(call)
+                .intrinsic(
+                        name, IrType.VOID, copy, value, IntConstant.of(IrType.I64, type.size()), IntConstant.of(false));
         return builder.cast(IrOpcode.ADDRSPACECAST, copy, value.type());
     }
 

@@ -18,12 +18,14 @@ public record MemoryCall(IrInstruction call, boolean fills, boolean overlaps) {
     /** Null for every other instruction. */
     public static @Nullable MemoryCall of(IrInstruction instruction) {
         String name = instruction.intrinsic();
-        return name == null ? null : switch (name) {
-            case "llvm.memcpy", "llvm.memcpy.inline" -> new MemoryCall(instruction, false, false);
-            case "llvm.memmove" -> new MemoryCall(instruction, false, true);
-            case "llvm.memset", "llvm.memset.inline" -> new MemoryCall(instruction, true, false);
-            default -> null;
-        };
+        return name == null
+                ? null
+                : switch (name) {
+                    case "llvm.memcpy", "llvm.memcpy.inline" -> new MemoryCall(instruction, false, false);
+                    case "llvm.memmove" -> new MemoryCall(instruction, false, true);
+                    case "llvm.memset", "llvm.memset.inline" -> new MemoryCall(instruction, true, false);
+                    default -> null;
+                };
     }
 
     public IrValue destination() {
@@ -66,14 +68,19 @@ public record MemoryCall(IrInstruction call, boolean fills, boolean overlaps) {
         if (source() instanceof IntConstant constant) {
             filled = IntConstant.of(word, constant.unsignedValue() * 0x01010101);
         } else {
-            filled = unit == 1 ? source() : builder.binary(IrOpcode.MUL, builder.resize(source(), word, false), 0x01010101);
+            filled = unit == 1
+                    ? source()
+                    : builder.binary(IrOpcode.MUL, builder.resize(source(), word, false), 0x01010101);
         }
         if (unit < bytes) {
             IrType vector = builder.types().vector(word, bytes / unit);
             IrValue none = Constant.poison(vector);
             filled = filled instanceof Constant constant
                     ? Constant.splat(vector, constant)
-                    : builder.shuffle(builder.insertElement(none, filled, IntConstant.of(IrType.I32, 0)), none, new int[vector.count()]);
+                    : builder.shuffle(
+                            builder.insertElement(none, filled, IntConstant.of(IrType.I32, 0)),
+                            none,
+                            new int[vector.count()]);
         }
         return builder.reinterpret(filled, type);
     }

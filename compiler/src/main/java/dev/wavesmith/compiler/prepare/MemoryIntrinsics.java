@@ -40,7 +40,9 @@ public final class MemoryIntrinsics {
         }
         // Backwards, so that splitting a block never moves an instruction twice.
         for (int i = function.blocks().size() - 1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last(), previous; instruction != null; instruction = previous) {
+            for (IrInstruction instruction = function.blocks().get(i).last(), previous;
+                    instruction != null;
+                    instruction = previous) {
                 previous = instruction.previous();
                 MemoryCall operation = MemoryCall.of(instruction);
                 if (operation != null) {
@@ -63,10 +65,13 @@ public final class MemoryIntrinsics {
         head.moveTail(call, rest);
         builder.atEnd(head);
         boolean narrow = isNarrow(operation.destination()) || !operation.fills() && isNarrow(operation.source());
-        boolean small = narrow || operation.length().type().scalarBits() < 32 || length >= 0 && length <= Integer.MAX_VALUE;
+        boolean small =
+                narrow || operation.length().type().scalarBits() < 32 || length >= 0 && length <= Integer.MAX_VALUE;
         IrValue total = builder.resize(operation.length(), small ? IrType.I32 : IrType.I64, false);
         IrValue zero = Constant.zero(total.type());
-        IrValue bulk = total instanceof IntConstant known ? IntConstant.of(total.type(), known.value() & -WIDEST) : builder.binary(IrOpcode.AND, total, -WIDEST);
+        IrValue bulk = total instanceof IntConstant known
+                ? IntConstant.of(total.type(), known.value() & -WIDEST)
+                : builder.binary(IrOpcode.AND, total, -WIDEST);
         IrValue backwards = operation.overlaps() ? sourceIsBelow() : null;
         if (backwards != null) {
             IrBlock down = head.function().addBlock();
@@ -99,7 +104,11 @@ public final class MemoryIntrinsics {
             }
             if (from >= AddressSpace.BUFFER_FAT_POINTER || to >= AddressSpace.BUFFER_FAT_POINTER) {
                 IrInstruction call = operation.call();
-                throw call.parent().function().module().source().error(call.offset(), "memmove between a buffer and another address space is not supported");
+                throw call.parent()
+                        .function()
+                        .module()
+                        .source()
+                        .error(call.offset(), "memmove between a buffer and another address space is not supported");
             }
             source = builder.cast(IrOpcode.ADDRSPACECAST, source, IrType.PTR);
             destination = builder.cast(IrOpcode.ADDRSPACECAST, destination, IrType.PTR);
@@ -125,7 +134,10 @@ public final class MemoryIntrinsics {
         List<IrValue> pieces = new ArrayList<>();
         for (long at = from; at < to; ) {
             IrType type = pieceType((int) Long.highestOneBit(Math.min(WIDEST, to - at)));
-            pieces.add(operation.fills() ? operation.pattern(type, builder) : load(type, builder.offset(operation.source(), at, IrFlags.INBOUNDS | IrFlags.NUSW), at));
+            pieces.add(
+                    operation.fills()
+                            ? operation.pattern(type, builder)
+                            : load(type, builder.offset(operation.source(), at, IrFlags.INBOUNDS | IrFlags.NUSW), at));
             at += type.storeSize();
         }
         long at = from;
@@ -159,7 +171,10 @@ public final class MemoryIntrinsics {
     }
 
     private IrValue advance(IrValue pointer, IrValue bytes) {
-        return builder.offset(pointer, builder.resize(bytes, builder.types().index(pointer.type()), false), IrFlags.INBOUNDS | IrFlags.NUSW | IrFlags.NUW);
+        return builder.offset(
+                pointer,
+                builder.resize(bytes, builder.types().index(pointer.type()), false),
+                IrFlags.INBOUNDS | IrFlags.NUSW | IrFlags.NUW);
     }
 
     private IrType pieceType(int bytes) {

@@ -108,7 +108,8 @@ final class ScalarReplacement extends AllocaRewriter {
             IrType type = leaves.get(i);
             int piece = Arrays.binarySearch(cuts, offsets.get(i));
             IrType earlier = chosen[piece];
-            if (sizeOf(piece) == type.storeSize() && (earlier == null || type.isPointer() || earlier.bits() % 8 != 0 && earlier != type)) {
+            if (sizeOf(piece) == type.storeSize()
+                    && (earlier == null || type.isPointer() || earlier.bits() % 8 != 0 && earlier != type)) {
                 chosen[piece] = earlier == null ? type : wholeBytes(type);
             }
         }
@@ -168,7 +169,9 @@ final class ScalarReplacement extends AllocaRewriter {
             return type;
         }
         int unit = Math.min(4, granule);
-        return unit == 4 || type.isVector() ? types.vector(types.integer(8 * unit), (int) type.storeSize() / unit) : null;
+        return unit == 4 || type.isVector()
+                ? types.vector(types.integer(8 * unit), (int) type.storeSize() / unit)
+                : null;
     }
 
     @Override
@@ -185,13 +188,18 @@ final class ScalarReplacement extends AllocaRewriter {
             int shift = 8 * (cuts[piece] - cuts[first]);
             if (view == null) {
                 part = builder.resize(convert(part, types.integer(8 * sizeOf(piece))), whole.type(), false);
-                whole = shift == 0 ? part : builder.binary(IrOpcode.OR, whole, builder.binary(IrOpcode.SHL, part, shift));
+                whole = shift == 0
+                        ? part
+                        : builder.binary(IrOpcode.OR, whole, builder.binary(IrOpcode.SHL, part, shift));
                 continue;
             }
             int lanes = 8 * sizeOf(piece) / view.scalarBits();
             part = convert(part, lanes == 1 ? view.element() : types.vector(view.element(), lanes));
             for (int i = 0; i < lanes; i++) {
-                whole = builder.insertElement(whole, lanes == 1 ? part : builder.extractElement(part, lane(i)), lane(shift / view.scalarBits() + i));
+                whole = builder.insertElement(
+                        whole,
+                        lanes == 1 ? part : builder.extractElement(part, lane(i)),
+                        lane(shift / view.scalarBits() + i));
             }
         }
         return convert(whole, type);
@@ -206,18 +214,24 @@ final class ScalarReplacement extends AllocaRewriter {
             return;
         }
         IrType view = laneView(value.type(), first, end);
-        IrValue whole = convert(value, view != null ? view : types.integer((int) value.type().storeSize() * 8));
+        IrValue whole = convert(
+                value, view != null ? view : types.integer((int) value.type().storeSize() * 8));
         for (int piece = first; piece < end; piece++) {
             int shift = 8 * (cuts[piece] - cuts[first]);
             IrValue part;
             if (view == null) {
-                part = builder.resize(shift == 0 ? whole : builder.binary(IrOpcode.LSHR, whole, shift), types.integer(8 * sizeOf(piece)), false);
+                part = builder.resize(
+                        shift == 0 ? whole : builder.binary(IrOpcode.LSHR, whole, shift),
+                        types.integer(8 * sizeOf(piece)),
+                        false);
             } else {
                 int[] mask = new int[8 * sizeOf(piece) / view.scalarBits()];
                 for (int i = 0; i < mask.length; i++) {
                     mask[i] = shift / view.scalarBits() + i;
                 }
-                part = mask.length == 1 ? builder.extractElement(whole, lane(mask[0])) : builder.shuffle(whole, Constant.poison(view), mask);
+                part = mask.length == 1
+                        ? builder.extractElement(whole, lane(mask[0]))
+                        : builder.shuffle(whole, Constant.poison(view), mask);
             }
             builder.store(convert(part, slot(piece).elementType()), slot(piece), 1);
         }

@@ -22,6 +22,7 @@ public final class SlotPromotion {
     private final int[] slotNumbers;
     /** By block id: the slot of each new phi, in the order in which they start the block. */
     private final @Nullable IntList[] phiSlots;
+
     private final IrValue[] current;
 
     private SlotPromotion(IrFunction function, List<IrInstruction> slots) {
@@ -54,7 +55,9 @@ public final class SlotPromotion {
     /** The slot that an instruction loads or stores, or -1. */
     private int slotOf(IrInstruction instruction) {
         boolean accesses = instruction.opcode() == IrOpcode.LOAD || instruction.opcode() == IrOpcode.STORE;
-        return accesses && instruction.pointer() instanceof IrInstruction pointer && pointer.id() < slotNumbers.length ? slotNumbers[pointer.id()] - 1 : -1;
+        return accesses && instruction.pointer() instanceof IrInstruction pointer && pointer.id() < slotNumbers.length
+                ? slotNumbers[pointer.id()] - 1
+                : -1;
     }
 
     /** Places a phi wherever a slot is live in the iterated dominance frontier of its stores. Blocks go by position. */
@@ -70,7 +73,9 @@ public final class SlotPromotion {
             readers[slot] = new IntList(2);
         }
         for (int place = 0; place < order.length; place++) {
-            for (IrInstruction instruction = order[place].first(); instruction != null; instruction = instruction.next()) {
+            for (IrInstruction instruction = order[place].first();
+                    instruction != null;
+                    instruction = instruction.next()) {
                 int slot = slotOf(instruction);
                 if (slot >= 0 && !endsWith(writers[slot], place)) {
                     (instruction.opcode() == IrOpcode.STORE ? writers : readers)[slot].add(place);
@@ -146,7 +151,8 @@ public final class SlotPromotion {
         IrBlock[] predecessors = flow.predecessors(block);
         IrValue[] values = new IrValue[predecessors.length];
         Arrays.fill(values, current[slot]);
-        IrInstruction phi = new IrInstruction(IrOpcode.PHI, current[slot].type(), values).setBlocks(predecessors.clone());
+        IrInstruction phi =
+                new IrInstruction(IrOpcode.PHI, current[slot].type(), values).setBlocks(predecessors.clone());
         block.insert(phi, block.first()).setOffset(slots.get(slot).offset());
         IntList list = phiSlots[block.id()];
         if (list == null) {
@@ -162,7 +168,8 @@ public final class SlotPromotion {
         List<IrValue> loggedValues = new ArrayList<>();
         int[] logSizeAtEnd = new int[function.blockCount()];
         for (IrBlock block : flow.dominatorPreorder()) {
-            while (loggedSlots.size() > logSizeAtEnd[flow.immediateDominator(block).id()]) {
+            while (loggedSlots.size()
+                    > logSizeAtEnd[flow.immediateDominator(block).id()]) {
                 current[loggedSlots.removeLast()] = loggedValues.remove(loggedValues.size() - 1);
             }
             IntList phis = phiSlots[block.id()];

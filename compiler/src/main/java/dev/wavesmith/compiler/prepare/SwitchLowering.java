@@ -37,6 +37,7 @@ public final class SwitchLowering {
     private final IrBlock fallback;
     /** Whether the default is unreachable, so that the value must be in one of the ranges. */
     private final boolean exhaustive;
+
     private final List<Range> ranges = new ArrayList<>();
     /** The new predecessors of each of the switch's targets. */
     private final Map<IrBlock, List<IrBlock>> sources = new LinkedHashMap<>();
@@ -89,7 +90,9 @@ public final class SwitchLowering {
         Collections.sort(cases);
         for (Range next : cases) {
             Range last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
-            if (last != null && last.target == next.target && (exhaustive || last.high.add(BigInteger.ONE).equals(next.low))) {
+            if (last != null
+                    && last.target == next.target
+                    && (exhaustive || last.high.add(BigInteger.ONE).equals(next.low))) {
                 ranges.set(ranges.size() - 1, new Range(last.low, next.high, next.target));
             } else {
                 ranges.add(next);

@@ -51,7 +51,9 @@ public final class UnreachableBlocks {
     /** Turns a branch or switch on a constant into a jump. */
     public static boolean foldBranch(IrInstruction branch) {
         IrOpcode opcode = branch.opcode();
-        if (opcode != IrOpcode.BR && opcode != IrOpcode.SWITCH || branch.operandCount() == 0 || !(branch.operand(0) instanceof IntConstant value)) {
+        if (opcode != IrOpcode.BR && opcode != IrOpcode.SWITCH
+                || branch.operandCount() == 0
+                || !(branch.operand(0) instanceof IntConstant value)) {
             return false;
         }
         jumpTo(branch, takenEdge(branch, value));

@@ -31,8 +31,12 @@ public final class UnusedGlobals {
         for (List<? extends GlobalValue> list : List.of(module.functions(), module.variables(), module.aliases())) {
             for (GlobalValue global : list) {
                 Linkage linkage = global.linkage();
-                boolean optional = dropLinkOnce ? linkage.isDiscardable() : linkage.isLocal() || linkage == Linkage.AVAILABLE_EXTERNALLY;
-                if (optional && !(global instanceof IrFunction function && function.convention().isEntryPoint())) {
+                boolean optional = dropLinkOnce
+                        ? linkage.isDiscardable()
+                        : linkage.isLocal() || linkage == Linkage.AVAILABLE_EXTERNALLY;
+                if (optional
+                        && !(global instanceof IrFunction function
+                                && function.convention().isEntryPoint())) {
                     pass.unused.add(global);
                 } else {
                     pass.work.add(global);

@@ -86,7 +86,8 @@ final class VectorReplacement extends AllocaRewriter {
         }
         IrValue whole = Constant.undef(types.vector(element, count));
         for (int i = 0; i < count; i++) {
-            whole = builder.insertElement(whole, builder.extractElement(vector, index(address, delta + i * element.storeSize())), lane(i));
+            whole = builder.insertElement(
+                    whole, builder.extractElement(vector, index(address, delta + i * element.storeSize())), lane(i));
         }
         return convert(whole, type);
     }

@@ -27,7 +27,8 @@ final class CallSelector {
     }
 
     private int fixed(int operand) {
-        return selection.registers.createFixed(Operands.isVector(operand) ? Bank.VECTOR : Bank.SCALAR, Operands.number(operand));
+        return selection.registers.createFixed(
+                Operands.isVector(operand) ? Bank.VECTOR : Bank.SCALAR, Operands.number(operand));
     }
 
     private int[] fixed(int firstOperand, int count) {
@@ -80,7 +81,9 @@ final class CallSelector {
             store.instruction.constants = new int[] {4 * (i - 1 - inRegisters)};
             selection.emit(store);
         }
-        Draft call = new Draft(selection.machine.opcode("s_swappc_b64")).set(Role.DST, CallConvention.RETURN_ADDRESS).barrier();
+        Draft call = new Draft(selection.machine.opcode("s_swappc_b64"))
+                .set(Role.DST, CallConvention.RETURN_ADDRESS)
+                .barrier();
         call.use(Role.SRC0, selection.in(Bank.SCALAR, node.a()));
         int[] arguments = new int[inRegisters];
         for (int i = 0; i < inRegisters; i++) {

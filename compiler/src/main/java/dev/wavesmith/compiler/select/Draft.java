@@ -18,7 +18,8 @@ final class Draft {
 
     Draft(Instruction hardware) {
         this.hardware = hardware;
-        instruction = new MachineInstruction(MachineInstruction.Kind.PLAIN, hardware, MachineInstruction.NONE, MachineInstruction.NONE);
+        instruction = new MachineInstruction(
+                MachineInstruction.Kind.PLAIN, hardware, MachineInstruction.NONE, MachineInstruction.NONE);
     }
 
     Draft def(Role role, int[] registers) {

@@ -15,9 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Flags {
     /** By {@link dev.wavesmith.compiler.ssa.Relation}. */
-    private static final String[] SCALAR_RELATIONS = {"eq_u", "lg_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"};
+    private static final String[] SCALAR_RELATIONS = {
+        "eq_u", "lg_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
+    };
 
-    private static final String[] VECTOR_RELATIONS = {"eq_u", "ne_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"};
+    private static final String[] VECTOR_RELATIONS = {
+        "eq_u", "ne_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
+    };
 
     /** By {@link FloatRelation}. */
     private static final String[] FLOAT_RELATIONS = {
@@ -47,12 +51,17 @@ final class Flags {
                 if (node.vector) {
                     vector.compare("v_cmp_" + VECTOR_RELATIONS[node.relation().ordinal()] + 32 * node.a().dwords, node);
                 } else {
-                    Draft choice = new Draft(machine.maskOpcode("s_cselect")).set(Role.SRC0, Operands.integer(-1)).set(Role.SRC1, Operands.ZERO);
+                    Draft choice = new Draft(machine.maskOpcode("s_cselect"))
+                            .set(Role.SRC0, Operands.integer(-1))
+                            .set(Role.SRC1, Operands.ZERO);
                     readScc(node, choice.def(Role.DST, selection.result(node)));
                 }
             }
             case FLOAT_COMPARE ->
-                vector.compare("v_cmp_" + FLOAT_RELATIONS[(int) node.immediate & FloatRelation.ALWAYS] + "_f" + (node.immediate >> 8), node);
+                vector.compare(
+                        "v_cmp_" + FLOAT_RELATIONS[(int) node.immediate & FloatRelation.ALWAYS] + "_f"
+                                + (node.immediate >> 8),
+                        node);
             case NOT -> logic("s_not", node, node.a());
             case XOR -> logic("s_xor", node, node.inputs);
             default -> andOrOr(node);
@@ -75,7 +84,10 @@ final class Flags {
 
     /** A choice between two scalars by a uniform flag. */
     void choose(Node node) {
-        readScc(node.a(), scalar.draft(machine.opcode("s_cselect_b32"), node.b(), node.c()).def(Role.DST, selection.result(node)));
+        readScc(
+                node.a(),
+                scalar.draft(machine.opcode("s_cselect_b32"), node.b(), node.c())
+                        .def(Role.DST, selection.result(node)));
     }
 
     private void readScc(Node flag, Draft reader) {

@@ -83,7 +83,8 @@ public final class LoadClustering {
             }
             if (!isPlainLoad(candidate)) {
                 stores.add(access);
-            } else if (candidate.hardware().opcode().encoding() == leader.hardware().opcode().encoding()
+            } else if (candidate.hardware().opcode().encoding()
+                            == leader.hardware().opcode().encoding()
                     && !overlapsAny(access, stores)
                     && findSlice(first, i)) {
                 budget -= candidate.defs.length + Math.min(slice.size(), 2);

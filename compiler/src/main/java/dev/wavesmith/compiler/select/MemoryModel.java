@@ -37,7 +37,8 @@ final class MemoryModel {
     }
 
     private boolean sharesNearestCache(Scope scope) {
-        return scope == Scope.WAVE || scope == Scope.WORKGROUP && (statesScope || machine.target().cuMode());
+        return scope == Scope.WAVE
+                || scope == Scope.WORKGROUP && (statesScope || machine.target().cuMode());
     }
 
     /** Emits the instruction for a LOAD, STORE or ATOMIC, with all that must surround it. */
@@ -91,7 +92,8 @@ final class MemoryModel {
 
     private void release(Scope scope, boolean writesBack) {
         if (statesScope && writesBack && !sharesNearestCache(scope)) {
-            selection.emit(stateScope(new Draft(machine.opcode("buffer_wbl2")), scope).barrier());
+            selection.emit(
+                    stateScope(new Draft(machine.opcode("buffer_wbl2")), scope).barrier());
         }
         awaitAll(scope);
     }
@@ -102,7 +104,8 @@ final class MemoryModel {
             return;
         }
         if (statesScope) {
-            selection.emit(stateScope(new Draft(machine.opcode("buffer_inv")), scope).barrier());
+            selection.emit(
+                    stateScope(new Draft(machine.opcode("buffer_inv")), scope).barrier());
             return;
         }
         if (scope != Scope.WORKGROUP) {

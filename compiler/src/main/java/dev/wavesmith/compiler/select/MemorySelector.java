@@ -46,7 +46,8 @@ final class MemorySelector {
     }
 
     private void scalarLoad(Node node, Access access) {
-        Draft draft = new Draft(machine.opcode("s_load_b" + 8 * access.bytes)).set(Modifier.OFFSET, (int) node.immediate);
+        Draft draft =
+                new Draft(machine.opcode("s_load_b" + 8 * access.bytes)).set(Modifier.OFFSET, (int) node.immediate);
         draft.use(Role.SBASE, selection.in(Bank.SCALAR, node.a())).def(Role.DST, selection.result(node));
         draft.instruction.access = access;
         // A replay after part of the data has arrived would find its address overwritten.
@@ -59,12 +60,14 @@ final class MemorySelector {
         if (access.pairDistance != 0) {
             return (isLoad ? "load_2addr_b" : "store_2addr_b") + 4 * access.bytes;
         }
-        return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u") + 8 * access.bytes;
+        return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u")
+                + 8 * access.bytes;
     }
 
     private Draft vectorMemory(Node node, Access access) {
         String prefix = access.space == Space.GLOBAL ? "global_" : access.space == Space.FLAT ? "flat_" : "scratch_";
-        Draft draft = new Draft(machine.opcode(prefix + (node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access))));
+        Draft draft = new Draft(machine.opcode(
+                prefix + (node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access))));
         draft.set(Modifier.OFFSET, (int) node.immediate).set(Modifier.GLC, returnsValue(node) ? 1 : 0);
         int first = node.op == Op.LOAD ? 0 : 1;
         if (first == 1) {
@@ -76,7 +79,8 @@ final class MemorySelector {
         }
         if (access.space == Space.GLOBAL) {
             Node laneOffset = first + 1 < node.inputs.length ? node.inputs[first + 1] : selection.graph.constant(1, 0);
-            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, laneOffset)).use(Role.SADDR, selection.in(Bank.SCALAR, address));
+            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, laneOffset))
+                    .use(Role.SADDR, selection.in(Bank.SCALAR, address));
         }
         if (address.op == Op.FRAME_BASE) {
             return draft.set(Role.SADDR, CallConvention.STACK_POINTER);
@@ -103,7 +107,8 @@ final class MemorySelector {
         }
         boolean expectedComesFirst = opcode.key().startsWith("ds_cmpst_");
         draft.use(expectedComesFirst ? Role.DATA1 : Role.DATA0, Arrays.copyOf(data, data.length / 2));
-        return draft.use(expectedComesFirst ? Role.DATA0 : Role.DATA1, Arrays.copyOfRange(data, data.length / 2, data.length));
+        return draft.use(
+                expectedComesFirst ? Role.DATA0 : Role.DATA1, Arrays.copyOfRange(data, data.length / 2, data.length));
     }
 
     private Opcode ldsAtomic(Node node, Access access) {

@@ -61,7 +61,10 @@ final class ScalarAlu {
             case MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED -> {
                 int[] result = selection.result(node);
                 emit("s_mul_i32", new int[] {result[0]}, node.inputs);
-                emit(node.op == Op.MUL_WIDE_SIGNED ? "s_mul_hi_i32" : "s_mul_hi_u32", new int[] {result[1]}, node.inputs);
+                emit(
+                        node.op == Op.MUL_WIDE_SIGNED ? "s_mul_hi_i32" : "s_mul_hi_u32",
+                        new int[] {result[1]},
+                        node.inputs);
             }
             case FIELD_UNSIGNED -> emit("s_bfe_u32", selection.result(node), node.a(), constant(node.immediate));
             case FIELD_SIGNED -> emit("s_bfe_i32", selection.result(node), node.a(), constant(node.immediate));

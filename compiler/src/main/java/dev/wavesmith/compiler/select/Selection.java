@@ -41,7 +41,8 @@ final class Selection {
         final long value;
 
         Moved(Block place, Bank bank, int dwords, boolean isConstant, long value) {
-            this.placeAndKind = (long) place.index << 8 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
+            this.placeAndKind =
+                    (long) place.index << 8 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
             this.value = value;
         }
 
@@ -84,7 +85,8 @@ final class Selection {
         code.add(instruction);
     }
 
-    @Nullable MachineInstruction lastEmitted() {
+    @Nullable
+    MachineInstruction lastEmitted() {
         return code.isEmpty() ? null : code.get(code.size() - 1);
     }
 
@@ -168,7 +170,9 @@ final class Selection {
                 result[i] = source;
             } else if (source >= 0 && bank == Bank.SCALAR) {
                 result[i] = registers.create(bank);
-                emit(new Draft(machine.opcode("v_readfirstlane_b32")).def(Role.DST, new int[] {result[i]}).use(Role.SRC0, new int[] {source}));
+                emit(new Draft(machine.opcode("v_readfirstlane_b32"))
+                        .def(Role.DST, new int[] {result[i]})
+                        .use(Role.SRC0, new int[] {source}));
             } else if (source >= 0) {
                 result[i] = vectorCopy(source, node.op == Op.PACK ? node.inputs[i].block : node.block);
             } else {
@@ -230,7 +234,8 @@ final class Selection {
 
     /** Copies the sources' dwords, in order, to these registers. */
     MachineInstruction copy(int[] targets, Node... sources) {
-        MachineInstruction copy = MachineInstruction.copy(targets.clone(), new int[targets.length], new int[targets.length]);
+        MachineInstruction copy =
+                MachineInstruction.copy(targets.clone(), new int[targets.length], new int[targets.length]);
         int at = 0;
         for (Node source : sources) {
             setCopySources(copy, at, source);

@@ -52,7 +52,8 @@ public final class Selector {
     }
 
     /** {@code knownClobbers} has, for the functions compiled so far, the registers that a call to each may change. */
-    public static Procedure run(Graph graph, Machine machine, FunctionModes modes, Map<String, BitSet> knownClobbers, Source source) {
+    public static Procedure run(
+            Graph graph, Machine machine, FunctionModes modes, Map<String, BitSet> knownClobbers, Source source) {
         Selector selector = new Selector(graph, machine, modes, knownClobbers);
         Selection selection = selector.selection;
         for (Block block : graph.blocks) {
@@ -74,7 +75,8 @@ public final class Selector {
 
     /** Emits nothing, and lets nothing move across it. */
     static MachineInstruction orderingMark() {
-        MachineInstruction mark = MachineInstruction.copy(MachineInstruction.NONE, MachineInstruction.NONE, MachineInstruction.NONE);
+        MachineInstruction mark =
+                MachineInstruction.copy(MachineInstruction.NONE, MachineInstruction.NONE, MachineInstruction.NONE);
         mark.isBarrier = true;
         return mark;
     }
@@ -150,7 +152,10 @@ public final class Selector {
             return;
         }
         Draft read = new Draft(machine.opcode("v_readlane_b32")).use(Role.SRC0, selection.in(Bank.VECTOR, node.a()));
-        Node lane = node.b().isConstant() ? selection.graph.constant(1, node.b().immediate & machine.target().waveSize() - 1) : node.b();
+        Node lane = node.b().isConstant()
+                ? selection.graph.constant(
+                        1, node.b().immediate & machine.target().waveSize() - 1)
+                : node.b();
         selection.emit(scalar.source(read, Role.SRC1, lane).def(Role.DST, selection.result(node)));
     }
 
@@ -162,12 +167,16 @@ public final class Selector {
             address.symbol = node.detail(Symbol.class);
             selection.emit(address);
         } else if (node.op == Op.FRAME_BASE) {
-            selection.emit(new Draft(machine.opcode("s_mov_b32")).set(Role.SRC0, CallConvention.STACK_POINTER).def(Role.DST, selection.result(node)));
+            selection.emit(new Draft(machine.opcode("s_mov_b32"))
+                    .set(Role.SRC0, CallConvention.STACK_POINTER)
+                    .def(Role.DST, selection.result(node)));
         } else {
             // Read as one dword, the aperture gives its low half, which is zero.
             int[] base = selection.registers.create(Bank.SCALAR, 2);
             int aperture = node.immediate == 0 ? Operands.SHARED_BASE : Operands.PRIVATE_BASE;
-            selection.emit(new Draft(machine.opcode("s_mov_b64")).set(Role.SRC0, aperture).def(Role.DST, base));
+            selection.emit(new Draft(machine.opcode("s_mov_b64"))
+                    .set(Role.SRC0, aperture)
+                    .def(Role.DST, base));
             selection.bind(node, base[1]);
         }
     }

@@ -51,10 +51,19 @@ final class VectorAlu {
             case MUL -> emit(multiplyKey(node.a(), node.b()), result, node.inputs);
             case MUL_WIDE_UNSIGNED -> emit("v_mad_u64_u32", result, node.a(), node.b(), selection.graph.constant(2, 0));
             case MUL_WIDE_SIGNED -> emit("v_mad_i64_i32", result, node.a(), node.b(), selection.graph.constant(2, 0));
-            case FIELD_UNSIGNED -> emit("v_bfe_u32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
-            case FIELD_SIGNED -> emit("v_bfe_i32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
+            case FIELD_UNSIGNED ->
+                emit("v_bfe_u32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
+            case FIELD_SIGNED ->
+                emit("v_bfe_i32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
             case COUNT_ONES -> emit("v_bcnt_u32_b32", result, node.a(), constant(0));
-            case SELECT -> emit(machine.opcode("v_cndmask_b32"), result, NONE, selection.in(Bank.SCALAR, node.a()), node.c(), node.b());
+            case SELECT ->
+                emit(
+                        machine.opcode("v_cndmask_b32"),
+                        result,
+                        NONE,
+                        selection.in(Bank.SCALAR, node.a()),
+                        node.c(),
+                        node.b());
             case VECTOR, ORDERED_VECTOR -> given(node, result);
             default -> emit(key(node.op), result, node.inputs);
         }
@@ -193,8 +202,11 @@ final class VectorAlu {
         if (wide.has(Role.SDST)) {
             defineMask(draft, maskOut);
         }
-        boolean isWideMultiply = result.length == 2 && wide.has(Role.SDST) && !wide.operand(Role.DST).type().isFloat();
-        draft.instruction.writesEarly = wide.is(Trait.EARLY_CLOBBER) || isWideMultiply && machine.has(Feature.MAD_64_FORWARDING_BUG);
+        boolean isWideMultiply = result.length == 2
+                && wide.has(Role.SDST)
+                && !wide.operand(Role.DST).type().isFloat();
+        draft.instruction.writesEarly =
+                wide.is(Trait.EARLY_CLOBBER) || isWideMultiply && machine.has(Feature.MAD_64_FORWARDING_BUG);
         selection.emit(draft);
         return draft.instruction;
     }
@@ -217,11 +229,16 @@ final class VectorAlu {
         boolean swaps = sources[1].isConstant();
         Node constant = sources[swaps ? 1 : 0];
         Node other = sources[swaps ? 0 : 1];
-        if (!constant.isConstant() || constant.dwords != 1 || other.dwords != 1 || !selection.isInVectorRegisters(other)) {
+        if (!constant.isConstant()
+                || constant.dwords != 1
+                || other.dwords != 1
+                || !selection.isInVectorRegisters(other)) {
             return null;
         }
         ValueType type = wide.operand(Role.source(swaps ? 1 : 0)).type();
-        if (machine.isInline(constant.immediate, type) || other.op == Op.FLOAT_NEGATE || other.op == Op.FLOAT_ABSOLUTE) {
+        if (machine.isInline(constant.immediate, type)
+                || other.op == Op.FLOAT_NEGATE
+                || other.op == Op.FLOAT_ABSOLUTE) {
             return null;
         }
         Opcode ordered = swaps ? machine.swapped(wide) : wide;

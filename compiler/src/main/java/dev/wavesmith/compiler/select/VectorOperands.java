@@ -103,7 +103,9 @@ final class VectorOperands {
     }
 
     private Node foldModifiers(Role role, Field field, Node value) {
-        return field.type().isFloat() && !field.type().isPacked() ? stripSign(role, field.type().elementBits(), value) : value;
+        return field.type().isFloat() && !field.type().isPacked()
+                ? stripSign(role, field.type().elementBits(), value)
+                : value;
     }
 
     private Node stripSign(Role role, int bits, Node value) {

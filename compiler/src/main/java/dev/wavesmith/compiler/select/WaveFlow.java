@@ -107,7 +107,8 @@ final class WaveFlow {
         if (!block.gathersLanes || endsKernel) {
             return Mask.NONE;
         }
-        boolean isBranchSide = block.predecessors.size() == 1 && block.predecessors.get(0) == block.anchor && block.anchor.splitsLanes;
+        boolean isBranchSide =
+                block.predecessors.size() == 1 && block.predecessors.get(0) == block.anchor && block.anchor.splitsLanes;
         if (isBranchSide) {
             return block.index == block.anchor.index + 1 ? Mask.NARROWED : Mask.BRANCH_SIDE;
         }
@@ -142,7 +143,8 @@ final class WaveFlow {
             case ANCHOR -> setExec(mask("s_mov").use(Role.SRC0, saved[anchor.index]));
             case COLLECTED -> setExec(mask("s_mov").use(Role.SRC0, collected[block.index]));
             case BRANCH_SIDE -> {
-                Draft side = mask(anchor.successors.get(0) == block ? "s_and" : "s_and_not1").use(Role.SRC0, saved[anchor.index]);
+                Draft side = mask(anchor.successors.get(0) == block ? "s_and" : "s_and_not1")
+                        .use(Role.SRC0, saved[anchor.index]);
                 setExec(scalar.source(side, Role.SRC1, anchor.last().a()));
             }
             default -> {}
@@ -222,7 +224,10 @@ final class WaveFlow {
     private void collectAll(Block successor) {
         int[] lanes = collected[successor.index];
         if (lanes != null) {
-            selection.emit(mask("s_or").use(Role.SRC0, lanes).set(Role.SRC1, Operands.EXEC).def(Role.DST, lanes));
+            selection.emit(mask("s_or")
+                    .use(Role.SRC0, lanes)
+                    .set(Role.SRC1, Operands.EXEC)
+                    .def(Role.DST, lanes));
         }
     }
 
@@ -251,7 +256,8 @@ final class WaveFlow {
         } else if (saved[block.index] == null) {
             setExec(flags.activeLanes(condition, earlier == first));
         } else {
-            Draft narrow = mask(earlier == first ? "s_and_saveexec" : "s_and_not0_saveexec").def(Role.DST, saved[block.index]);
+            Draft narrow = mask(earlier == first ? "s_and_saveexec" : "s_and_not0_saveexec")
+                    .def(Role.DST, saved[block.index]);
             selection.emit(scalar.source(narrow, Role.SRC0, condition));
         }
         body.jump(destination(block, earlier));
@@ -264,7 +270,8 @@ final class WaveFlow {
         }
         Node condition = block.last().a();
         if (successor.anchor == block) {
-            selection.emit(flags.activeLanes(condition, whereSet).def(Role.DST, lanes).barrier());
+            selection.emit(
+                    flags.activeLanes(condition, whereSet).def(Role.DST, lanes).barrier());
             return;
         }
         Draft add = mask("s_or").use(Role.SRC0, lanes).def(Role.DST, lanes);
@@ -274,7 +281,8 @@ final class WaveFlow {
             scalar.source(add, Role.SRC1, condition);
         } else {
             int[] side = selection.newMask();
-            selection.emit(flags.activeLanes(condition, whereSet).def(Role.DST, side).barrier());
+            selection.emit(
+                    flags.activeLanes(condition, whereSet).def(Role.DST, side).barrier());
             add.use(Role.SRC1, side);
         }
         selection.emit(add);

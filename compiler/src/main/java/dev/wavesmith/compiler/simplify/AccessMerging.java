@@ -51,7 +51,8 @@ public final class AccessMerging extends Rewriter {
     }
 
     private void visit(Node node) {
-        boolean plain = (node.op == Op.LOAD || node.op == Op.STORE) && node.access().isPlain();
+        boolean plain =
+                (node.op == Op.LOAD || node.op == Op.STORE) && node.access().isPlain();
         if (!plain) {
             if (DeadCode.mustStay(node)) {
                 closeAll(false);
@@ -138,7 +139,8 @@ public final class AccessMerging extends Rewriter {
 
     private static Access mergedAccess(Run run) {
         Node lowest = run.members.get(0);
-        Access access = lowest.access().resized(run.pairDistance == 0 ? run.bytes : 2 * run.bytes, AccessGroup.alignment(lowest));
+        Access access = lowest.access()
+                .resized(run.pairDistance == 0 ? run.bytes : 2 * run.bytes, AccessGroup.alignment(lowest));
         access.pairDistance = run.pairDistance;
         access.scalarSafe = !lowest.vector;
         return access;

@@ -60,7 +60,8 @@ public final class Addressing extends Rewriter {
             case GLOBAL -> offset >= -VECTOR_REACH && offset < 0 ? offset : offset & VECTOR_REACH - 1;
             case LDS -> access.pairDistance != 0 ? keptPairOffset(offset, access) : offset < 0 ? 0 : offset % LDS_REACH;
             // The base must be a valid scratch address by itself.
-            case SCRATCH -> offset >= 0 && (address.fitsUnsigned(31) || isStackSlot(address)) ? offset % VECTOR_REACH : 0;
+            case SCRATCH ->
+                offset >= 0 && (address.fitsUnsigned(31) || isStackSlot(address)) ? offset % VECTOR_REACH : 0;
             // The base alone decides which kind of memory is meant.
             case FLAT -> 0;
         };

@@ -128,7 +128,9 @@ public final class Fusion extends Rewriter {
     }
 
     private static boolean isComplement(Node node, Node of) {
-        return of.isConstant() ? node.is(~of.immediate) : node.op == Op.XOR && node.a() == of && node.b().is(-1);
+        return of.isConstant()
+                ? node.is(~of.immediate)
+                : node.op == Op.XOR && node.a() == of && node.b().is(-1);
     }
 
     private @Nullable Node wideAdd(Node inner, Node other) {

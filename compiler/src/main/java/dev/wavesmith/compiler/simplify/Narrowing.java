@@ -95,12 +95,11 @@ public final class Narrowing extends Rewriter {
         if (!isNarrowed(node)) {
             return refold(node);
         }
-        Node low =
-                switch (node.op) {
-                    case PACK -> node.a();
-                    case ADD, SUB, SHL -> build.binary(node.op, build.low(node.a()), build.low(node.b()));
-                    default -> build.multiply(node.a(), node.b());
-                };
+        Node low = switch (node.op) {
+            case PACK -> node.a();
+            case ADD, SUB, SHL -> build.binary(node.op, build.low(node.a()), build.low(node.b()));
+            default -> build.multiply(node.a(), node.b());
+        };
         return build.pack(low, build.undefined());
     }
 }

@@ -102,7 +102,8 @@ public final class Access {
 
     /** Whether the two can touch the same bytes, judged without their addresses. */
     public boolean mayOverlap(Access other) {
-        boolean distinct = distinctObject != null && other.distinctObject != null && distinctObject != other.distinctObject;
+        boolean distinct =
+                distinctObject != null && other.distinctObject != null && distinctObject != other.distinctObject;
         return space.mayOverlap(other.space) && !invariant && !other.invariant && !distinct;
     }
 }

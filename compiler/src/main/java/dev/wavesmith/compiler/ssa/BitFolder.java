@@ -10,7 +10,8 @@ final class BitFolder {
         this.build = build;
     }
 
-    @Nullable Node logic(Op op, Node a, Node b) {
+    @Nullable
+    Node logic(Op op, Node a, Node b) {
         if (a == b) {
             return op == Op.XOR ? build.constant(0) : a;
         }
@@ -91,7 +92,8 @@ final class BitFolder {
         return low << (int) node.b().immediate;
     }
 
-    @Nullable Node field(Node value, int offset, int width, boolean signed) {
+    @Nullable
+    Node field(Node value, int offset, int width, boolean signed) {
         if (offset + width == 32) {
             return build.binary(signed ? Op.ASHR : Op.LSHR, value, offset);
         }
@@ -106,7 +108,9 @@ final class BitFolder {
             return build.binary(Op.AND, value, (1 << width) - 1);
         }
         Node simpler = withoutUnneeded(value, (1 << width) - 1 << offset);
-        return simpler != value ? build.field(simpler, offset, width, signed) : fieldOfField(value, offset, width, signed);
+        return simpler != value
+                ? build.field(simpler, offset, width, signed)
+                : fieldOfField(value, offset, width, signed);
     }
 
     private @Nullable Node fieldOfField(Node value, int offset, int width, boolean signed) {
@@ -124,7 +128,8 @@ final class BitFolder {
         return offset + width <= innerWidth ? build.field(value.a(), innerOffset + offset, width, signed) : null;
     }
 
-    @Nullable Node shift(Op op, Node value, Node amount) {
+    @Nullable
+    Node shift(Op op, Node value, Node amount) {
         int limit = 32 * value.dwords - 1;
         if (value.is(0)) {
             return value;
@@ -187,7 +192,8 @@ final class BitFolder {
         return null;
     }
 
-    @Nullable Node funnel(Node high, Node low, Node amount) {
+    @Nullable
+    Node funnel(Node high, Node low, Node amount) {
         if (!amount.isConstant()) {
             return high.is(0) ? build.binary(Op.LSHR, low, amount) : null;
         }

@@ -10,7 +10,8 @@ final class FlagFolder {
         this.build = build;
     }
 
-    @Nullable Node logic(Op op, Node a, Node b) {
+    @Nullable
+    Node logic(Op op, Node a, Node b) {
         if (a == b) {
             return op == Op.XOR ? build.flag(false) : a;
         }
@@ -23,7 +24,8 @@ final class FlagFolder {
         return null;
     }
 
-    @Nullable Node not(Node flag) {
+    @Nullable
+    Node not(Node flag) {
         return switch (flag.op) {
             case CONSTANT -> build.flag(flag.is(0));
             case NOT -> flag.a();
@@ -34,7 +36,8 @@ final class FlagFolder {
         };
     }
 
-    @Nullable Node select(Node condition, Node ifSet, Node ifClear) {
+    @Nullable
+    Node select(Node condition, Node ifSet, Node ifClear) {
         if (ifSet == ifClear || condition.is(-1) || ifClear.op == Op.UNDEFINED) {
             return ifSet;
         }
@@ -44,11 +47,13 @@ final class FlagFolder {
         return condition.op == Op.NOT ? build.select(condition.a(), ifClear, ifSet) : null;
     }
 
-    @Nullable Node floatCompare(int relation) {
+    @Nullable
+    Node floatCompare(int relation) {
         return relation == 0 || relation == FloatRelation.ALWAYS ? build.flag(relation != 0) : null;
     }
 
-    @Nullable Node compare(Relation relation, Node a, Node b) {
+    @Nullable
+    Node compare(Relation relation, Node a, Node b) {
         if (a == b) {
             return build.flag(relation.holds(0, 0));
         }
@@ -78,12 +83,11 @@ final class FlagFolder {
             return build.compare(relation, build.low(a), build.low(b));
         }
         // Against a multiple of 2^32, or one less, the high dwords decide.
-        int decisiveLow =
-                switch (relation.unsigned()) {
-                    case ULT, UGE -> 0;
-                    case UGT, ULE -> -1;
-                    default -> 1;
-                };
+        int decisiveLow = switch (relation.unsigned()) {
+            case ULT, UGE -> 0;
+            case UGT, ULE -> -1;
+            default -> 1;
+        };
         if (b.isConstant() && decisiveLow != 1 && (int) b.immediate == decisiveLow) {
             return build.compare(relation, build.high(a), build.high(b));
         }

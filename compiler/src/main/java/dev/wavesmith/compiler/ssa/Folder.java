@@ -23,10 +23,14 @@ final class Folder {
             return wide.immediate == (int) wide.immediate;
         }
         return wide.fitsUnsigned(31)
-                || wide.op == Op.PACK && wide.b().op == Op.ASHR && wide.b().a() == wide.a() && wide.b().b().is(31);
+                || wide.op == Op.PACK
+                        && wide.b().op == Op.ASHR
+                        && wide.b().a() == wide.a()
+                        && wide.b().b().is(31);
     }
 
-    @Nullable Node fold(Op op, int dwords, long immediate, @Nullable Object detail, Node[] in) {
+    @Nullable
+    Node fold(Op op, int dwords, long immediate, @Nullable Object detail, Node[] in) {
         if (in.length == 2 && in[0].isConstant() && in[1].isConstant() && isArithmetic(op)) {
             return build.graph().constant(dwords, evaluate(op, in[0].dwords == 2, in[0].immediate, in[1].immediate));
         }
@@ -43,7 +47,8 @@ final class Folder {
             case FIELD_UNSIGNED, FIELD_SIGNED ->
                 bits.field(in[0], (int) immediate & 31, (int) immediate >> 16, op == Op.FIELD_SIGNED);
             case FUNNEL_RIGHT -> bits.funnel(in[0], in[1], in[2]);
-            case UMIN -> in[1].isConstant() && KnownBits.maximum(in[0]) <= (in[1].immediate & 0xffffffffL) ? in[0] : null;
+            case UMIN ->
+                in[1].isConstant() && KnownBits.maximum(in[0]) <= (in[1].immediate & 0xffffffffL) ? in[0] : null;
             case NOT -> flags.not(in[0]);
             case SELECT -> flags.select(in[0], in[1], in[2]);
             case COMPARE -> detail instanceof Relation relation ? flags.compare(relation, in[0], in[1]) : null;

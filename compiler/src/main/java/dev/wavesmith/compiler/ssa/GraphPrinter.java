@@ -24,7 +24,8 @@ public final class GraphPrinter {
         text.append("  ");
         if (node.dwords != 0) {
             text.append(name(node)).append(':').append(node.isFlag() ? "flag" : node.dwords);
-            text.append(node.divergent ? " divergent" : node.vector ? " vector" : "").append(" = ");
+            text.append(node.divergent ? " divergent" : node.vector ? " vector" : "")
+                    .append(" = ");
         }
         text.append(node.op.name().toLowerCase(Locale.ROOT));
         if (node.detail instanceof Opcode opcode) {

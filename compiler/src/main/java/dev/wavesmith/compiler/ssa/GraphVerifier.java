@@ -8,14 +8,23 @@ public final class GraphVerifier {
         boolean[] defined = new boolean[graph.nodeCount()];
         for (Block block : graph.blocks) {
             for (Node phi : block.phis) {
-                require(phi.block == block && phi.inputs.length == block.predecessors.size(), phi, "does not match its block");
+                require(
+                        phi.block == block && phi.inputs.length == block.predecessors.size(),
+                        phi,
+                        "does not match its block");
                 defined[phi.id] = true;
             }
             for (Node node : block.nodes) {
                 require(node.block == block && !defined[node.id], node, "is in the wrong list");
-                require((node.op == Op.BRANCH) == (block.successors.size() == 2 && node == block.last()), node, "ends its block wrongly");
+                require(
+                        (node.op == Op.BRANCH) == (block.successors.size() == 2 && node == block.last()),
+                        node,
+                        "ends its block wrongly");
                 for (Node input : node.inputs) {
-                    require(isAvailable(input, block, defined), node, "uses %" + input.id + ", which does not dominate it");
+                    require(
+                            isAvailable(input, block, defined),
+                            node,
+                            "uses %" + input.id + ", which does not dominate it");
                 }
                 checkWidths(node);
                 defined[node.id] = true;
@@ -37,18 +46,18 @@ public final class GraphVerifier {
     }
 
     private static void checkWidths(Node node) {
-        boolean agree =
-                switch (node.op) {
-                    case ADD, SUB -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
-                    case AND, OR, XOR, MUL, SMIN, SMAX, UMIN, UMAX ->
-                        node.dwords <= 1 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
-                    case SHL, LSHR, ASHR -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == 1;
-                    case COMPARE, FLOAT_COMPARE -> node.a().dwords == node.b().dwords && !node.a().isFlag();
-                    case SELECT -> node.a().isFlag() && node.b().dwords == 1 && node.c().dwords == 1;
-                    case BRANCH, NOT, BALLOT -> node.a().isFlag();
-                    case PART -> node.immediate < node.a().dwords;
-                    default -> true;
-                };
+        boolean agree = switch (node.op) {
+            case ADD, SUB -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
+            case AND, OR, XOR, MUL, SMIN, SMAX, UMIN, UMAX ->
+                node.dwords <= 1 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
+            case SHL, LSHR, ASHR -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == 1;
+            case COMPARE, FLOAT_COMPARE ->
+                node.a().dwords == node.b().dwords && !node.a().isFlag();
+            case SELECT -> node.a().isFlag() && node.b().dwords == 1 && node.c().dwords == 1;
+            case BRANCH, NOT, BALLOT -> node.a().isFlag();
+            case PART -> node.immediate < node.a().dwords;
+            default -> true;
+        };
         require(agree, node, "has inputs of the wrong width");
     }
 

@@ -40,9 +40,11 @@ public final class Node {
     /** How many inputs refer to this node, as of the last dead-code pass. */
     public int uses;
 
-    @Nullable Node replacement;
+    @Nullable
+    Node replacement;
 
-    @Nullable Node nextWithHash;
+    @Nullable
+    Node nextWithHash;
 
     Node(int id, Op op, int dwords, Node[] inputs, Block block) {
         this.id = id;

@@ -11,7 +11,8 @@ final class ValueTable {
     private int size;
 
     /** A matching node in a block that dominates {@code user}. */
-    @Nullable Node find(Op op, int dwords, Node[] inputs, long immediate, @Nullable Object detail, Block user) {
+    @Nullable
+    Node find(Op op, int dwords, Node[] inputs, long immediate, @Nullable Object detail, Block user) {
         Node node = buckets[hash(op, inputs, immediate) & buckets.length - 1];
         for (int steps = 0; node != null && (steps < LONGEST_SEARCH || op == Op.CONSTANT); steps++) {
             if (node.op == op

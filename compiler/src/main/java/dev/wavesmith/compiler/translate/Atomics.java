@@ -1,14 +1,14 @@
 package dev.wavesmith.compiler.translate;
 
+import dev.wavesmith.compiler.prepare.AtomicExpansion;
 import dev.wavesmith.compiler.ssa.Access.Scope;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOperation;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.compiler.prepare.AtomicExpansion;
-import dev.wavesmith.compiler.target.Machine;
 
 /** Which {@code atomicrmw} operations the hardware can be trusted with, and what it calls them. */
 public final class Atomics implements AtomicExpansion.Target {
@@ -28,7 +28,8 @@ public final class Atomics implements AtomicExpansion.Target {
         }
         if (operation == AtomicOperation.FADD) {
             // Outside LDS it fails silently on fine-grained memory, and RDNA's flushes denormals.
-            boolean keepsDenormals = machine.has(Feature.GFX940_INSTS) || atomic.metadata("amdgpu.ignore.denormal.mode") != null;
+            boolean keepsDenormals =
+                    machine.has(Feature.GFX940_INSTS) || atomic.metadata("amdgpu.ignore.denormal.mode") != null;
             boolean worksGlobally = space == AddressSpace.GLOBAL && keepsDenormals && staysOnDevice(atomic, false);
             return atomic.type() == IrType.FLOAT && (space == AddressSpace.LOCAL || worksGlobally);
         }

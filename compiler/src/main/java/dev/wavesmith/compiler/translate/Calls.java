@@ -67,7 +67,9 @@ final class Calls {
     void enter() {
         KernelInputs kernel = in.signature.kernelInputs();
         if (kernel == null) {
-            requireCallable(in.signature.function().convention(), in.signature.function().valueType());
+            requireCallable(
+                    in.signature.function().convention(),
+                    in.signature.function().valueType());
             link = input(CallConvention.RETURN_ADDRESS, 2);
         } else if (kernel.has(HiddenInput.IMPLICIT_ARGUMENTS)) {
             link = pointerInput(kernel.register(HiddenInput.IMPLICIT_ARGUMENTS), 16);
@@ -79,7 +81,11 @@ final class Calls {
             } else if (kernel != null && input == HiddenInput.IMPLICIT_ARGUMENTS) {
                 hidden.put(input, build.binary(Op.ADD, link, kernel.arguments().implicitOffset()));
             } else {
-                hidden.put(input, input.dwords() == 2 && input != HiddenInput.DISPATCH_ID ? pointerInput(register, 4) : input(register, input.dwords()));
+                hidden.put(
+                        input,
+                        input.dwords() == 2 && input != HiddenInput.DISPATCH_ID
+                                ? pointerInput(register, 4)
+                                : input(register, input.dwords()));
             }
         }
         if (kernel == null) {
@@ -144,7 +150,8 @@ final class Calls {
         IrFunction function = in.signature.function();
         List<Node> inputs = new ArrayList<>(List.of(link));
         resultDwordCount(function.returnType());
-        addDwords(inputs, result, function.returnType(), function.attributeList().result());
+        addDwords(
+                inputs, result, function.returnType(), function.attributeList().result());
         build.pinned(Op.RETURN, 0, 0, null, inputs.toArray(Node.NO_INPUTS));
     }
 
@@ -158,12 +165,17 @@ final class Calls {
         for (int i = 0; i < call.argumentCount(); i++) {
             Attributes attributes = call.attributeList().parameter(i);
             requirePlain(attributes);
-            attributes = attributes.size() == 0 && known != null ? known.attributeList().parameter(i) : attributes;
+            attributes = attributes.size() == 0 && known != null
+                    ? known.attributeList().parameter(i)
+                    : attributes;
             requirePlain(attributes);
             addDwords(arguments, in.leaves(call.operand(i)), call.operand(i).type(), attributes);
         }
         List<Node> inputs = new ArrayList<>();
-        inputs.add(call.callee() instanceof GlobalValue global ? in.pointers.symbolAddress(global, true) : in.leaf(call.callee()));
+        inputs.add(
+                call.callee() instanceof GlobalValue global
+                        ? in.pointers.symbolAddress(global, true)
+                        : in.leaf(call.callee()));
         IntList registers = new IntList();
         passHiddenInputs(call, inputs, registers);
         for (int i = 0; i < Math.min(arguments.size(), CallConvention.ARGUMENT_REGISTERS); i++) {
@@ -191,8 +203,11 @@ final class Calls {
     }
 
     private static void requireCallable(CallingConvention convention, IrType functionType) {
-        if (convention != CallingConvention.C && convention != CallingConvention.FAST && convention != CallingConvention.COLD) {
-            throw new UnsupportedException("the calling convention " + convention.keyword() + (convention.isKernel() ? " in a call" : ""));
+        if (convention != CallingConvention.C
+                && convention != CallingConvention.FAST
+                && convention != CallingConvention.COLD) {
+            throw new UnsupportedException(
+                    "the calling convention " + convention.keyword() + (convention.isKernel() ? " in a call" : ""));
         }
         if (functionType.isVariadic()) {
             throw new UnsupportedException("a variadic function");
@@ -201,7 +216,8 @@ final class Calls {
 
     private static void requirePlain(Attributes attributes) {
         if (attributes.has("inreg") || attributes.has("byval")) {
-            throw new UnsupportedException("a parameter or result marked " + (attributes.has("inreg") ? "inreg" : "byval"));
+            throw new UnsupportedException(
+                    "a parameter or result marked " + (attributes.has("inreg") ? "inreg" : "byval"));
         }
     }
 
@@ -222,7 +238,9 @@ final class Calls {
         int count = 0;
         for (Member member : Leaves.members(type)) {
             IrType part = member.type();
-            count += isPacked(part) ? Integers.dwords(part.bits()) : Leaves.count(part) * Integers.dwords(part.scalarBits());
+            count += isPacked(part)
+                    ? Integers.dwords(part.bits())
+                    : Leaves.count(part) * Integers.dwords(part.scalarBits());
         }
         return count;
     }
@@ -238,7 +256,8 @@ final class Calls {
             for (int i = 0; i < Leaves.count(member.type()); i++) {
                 Node leaf = leaves[member.firstLeaf() + i];
                 boolean isExtended = signed || leaf.isFlag() || attributes.has("zeroext");
-                dwords.addAll(Arrays.asList(in.integers.parts(isExtended ? in.integers.clean(leaf, member.type().scalarBits(), signed) : leaf)));
+                dwords.addAll(Arrays.asList(in.integers.parts(
+                        isExtended ? in.integers.clean(leaf, member.type().scalarBits(), signed) : leaf)));
             }
         }
     }
@@ -247,7 +266,8 @@ final class Calls {
         List<Node> leaves = new ArrayList<>();
         int next = 0;
         for (Member member : Leaves.members(type)) {
-            IrType unit = isPacked(member.type()) ? member.type() : member.type().scalar();
+            IrType unit =
+                    isPacked(member.type()) ? member.type() : member.type().scalar();
             for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
                 int end = next + Integers.dwords(unit.bits());
                 leaves.addAll(Arrays.asList(in.bits.unpack(Arrays.copyOfRange(dwords, next, end), unit)));

@@ -13,11 +13,13 @@ final class Clobbers {
     /** A fence counts, since it makes the writes of other waves visible. */
     static boolean mayWriteGlobalMemory(IrInstruction instruction) {
         return switch (instruction.opcode()) {
-            case STORE, ATOMICRMW, CMPXCHG -> isGlobal(instruction) || instruction.ordering().acquires();
+            case STORE, ATOMICRMW, CMPXCHG ->
+                isGlobal(instruction) || instruction.ordering().acquires();
             case LOAD -> instruction.ordering().acquires();
             case FENCE -> true;
             // The intrinsics that we translate write no global memory, but a barrier may be relied on like a fence.
-            case CALL -> instruction.intrinsic() == null || instruction.intrinsic().equals("llvm.amdgcn.s.barrier");
+            case CALL ->
+                instruction.intrinsic() == null || instruction.intrinsic().equals("llvm.amdgcn.s.barrier");
             default -> false;
         };
     }

@@ -43,7 +43,9 @@ final class Conversions {
         } else {
             single = from == IrType.BFLOAT ? build.binary(Op.SHL, value, 16) : value;
         }
-        return to == IrType.HALF ? floats.vector("v_cvt_f16_f32", single) : to == IrType.BFLOAT ? toBfloat(single) : single;
+        return to == IrType.HALF
+                ? floats.vector("v_cvt_f16_f32", single)
+                : to == IrType.BFLOAT ? toBfloat(single) : single;
     }
 
     /** A float whose last bit is set if it is inexact, so that a second rounding comes out as a single one would. */
@@ -72,9 +74,13 @@ final class Conversions {
             clean = build.low(clean);
         }
         if (floatBits(to) == 64 || to == IrType.BFLOAT && bits > 24) {
-            Node top = floats.vector(mayBeNegative ? "v_cvt_f64_i32" : "v_cvt_f64_u32", build.part(clean, clean.dwords - 1));
+            Node top = floats.vector(
+                    mayBeNegative ? "v_cvt_f64_i32" : "v_cvt_f64_u32", build.part(clean, clean.dwords - 1));
             if (clean.dwords == 2) {
-                top = floats.add(64, floats.scale(64, top, build.constant(32)), floats.vector("v_cvt_f64_u32", build.low(clean)));
+                top = floats.add(
+                        64,
+                        floats.scale(64, top, build.constant(32)),
+                        floats.vector("v_cvt_f64_u32", build.low(clean)));
             }
             return convert(top, IrType.DOUBLE, to);
         }

@@ -75,7 +75,9 @@ final class Division {
             Node tooLarge = build.compare(Relation.UGE, remainder, b);
             Node reduced = build.subtract(remainder, b);
             quotient = build.add(quotient, integers.extend(tooLarge, 1, a.dwords, false));
-            remainder = a.dwords == 1 ? build.binary(Op.UMIN, remainder, reduced) : build.select(tooLarge, reduced, remainder);
+            remainder = a.dwords == 1
+                    ? build.binary(Op.UMIN, remainder, reduced)
+                    : build.select(tooLarge, reduced, remainder);
         }
         return wantsRemainder ? remainder : quotient;
     }
@@ -88,7 +90,8 @@ final class Division {
             estimate = floats.vector("v_cvt_u32_f32", floats.multiply(32, inverse, floats.single(BELOW_2_TO_32)));
         } else {
             Node upper = floats.vector("v_cvt_f32_u32", build.high(divisor));
-            Node whole = floats.fma(32, upper, floats.single(0x1p32f), floats.vector("v_cvt_f32_u32", build.low(divisor)));
+            Node whole =
+                    floats.fma(32, upper, floats.single(0x1p32f), floats.vector("v_cvt_f32_u32", build.low(divisor)));
             Node scaled = floats.multiply(32, floats.vector("v_rcp_f32", whole), floats.single(BELOW_2_TO_64));
             Node high = floats.vector("v_trunc_f32", floats.multiply(32, scaled, floats.single(0x1p-32f)));
             Node low = floats.fma(32, high, floats.single(-0x1p32f), scaled);

@@ -8,7 +8,6 @@ import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
-import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +38,19 @@ final class FloatOperations {
             }
             if (instruction.operand(1) instanceof IrInstruction product && isContractible(product)) {
                 Node[] factor = in.leaves(product.operand(0));
-                return fma(type, opcode == IrOpcode.FSUB ? negate(type, factor) : factor, in.leaves(product.operand(1)), a);
+                return fma(
+                        type,
+                        opcode == IrOpcode.FSUB ? negate(type, factor) : factor,
+                        in.leaves(product.operand(1)),
+                        a);
             }
         }
         Node[] result = new Node[a.length];
-        int done =
-                switch (opcode) {
-                    case FADD -> inPairs("v_pk_add_f32", type, result, a, b);
-                    case FMUL -> inPairs("v_pk_mul_f32", type, result, a, b);
-                    default -> 0;
-                };
+        int done = switch (opcode) {
+            case FADD -> inPairs("v_pk_add_f32", type, result, a, b);
+            case FMUL -> inPairs("v_pk_mul_f32", type, result, a, b);
+            default -> 0;
+        };
         for (int i = done; i < result.length; i++) {
             result[i] = binary(opcode, instruction, type, a[i], b[i]);
         }
@@ -63,14 +65,13 @@ final class FloatOperations {
         int bits = computedBits(type);
         Node a = promote(type, left);
         Node b = promote(type, right);
-        Node result =
-                switch (opcode) {
-                    case FADD -> floats.add(bits, a, b);
-                    case FSUB -> floats.subtract(bits, a, b);
-                    case FMUL -> floats.multiply(bits, a, b);
-                    case FDIV -> quotients.divide(bits, a, b, accuracy(instruction, a == floats.single(1) ? 1 : 2.5));
-                    default -> throw new UnsupportedException(opcode.keyword());
-                };
+        Node result = switch (opcode) {
+            case FADD -> floats.add(bits, a, b);
+            case FSUB -> floats.subtract(bits, a, b);
+            case FMUL -> floats.multiply(bits, a, b);
+            case FDIV -> quotients.divide(bits, a, b, accuracy(instruction, a == floats.single(1) ? 1 : 2.5));
+            default -> throw new UnsupportedException(opcode.keyword());
+        };
         return demote(type, result);
     }
 
@@ -89,7 +90,9 @@ final class FloatOperations {
     Node[] fma(IrType type, Node[] a, Node[] b, Node[] c) {
         Node[] result = new Node[a.length];
         for (int i = inPairs("v_pk_fma_f32", type, result, a, b, c); i < result.length; i++) {
-            result[i] = demote(type, floats.fma(computedBits(type), promote(type, a[i]), promote(type, b[i]), promote(type, c[i])));
+            result[i] = demote(
+                    type,
+                    floats.fma(computedBits(type), promote(type, a[i]), promote(type, b[i]), promote(type, c[i])));
         }
         return result;
     }
@@ -111,41 +114,43 @@ final class FloatOperations {
     }
 
     /** One element of an intrinsic's result, or null if the intrinsic is none of these. */
-    @Nullable Node intrinsic(String name, IrInstruction call, IrType type, Node[] arguments) {
+    @Nullable
+    Node intrinsic(String name, IrInstruction call, IrType type, Node[] arguments) {
         int ownBits = Conversions.floatBits(type);
-        Node signOnly =
-                switch (name) {
-                    case "llvm.fabs" -> floats.absolute(ownBits, arguments[0]);
-                    case "llvm.copysign" -> floats.copySign(ownBits, arguments[0], arguments[1]);
-                    case "llvm.arithmetic.fence" -> arguments[0];
-                    default -> null;
-                };
+        Node signOnly = switch (name) {
+            case "llvm.fabs" -> floats.absolute(ownBits, arguments[0]);
+            case "llvm.copysign" -> floats.copySign(ownBits, arguments[0], arguments[1]);
+            case "llvm.arithmetic.fence" -> arguments[0];
+            default -> null;
+        };
         if (signOnly != null) {
             return signOnly;
         }
         int bits = computedBits(type);
         Node x = promote(type, arguments[0]);
         boolean mayBeNan = !call.has(IrFlags.NNAN);
-        Node result =
-                switch (name) {
-                    case "llvm.sqrt" -> quotients.squareRoot(bits, x, accuracy(call, 1));
-                    case "llvm.floor" -> floats.typed("v_floor", bits, x);
-                    case "llvm.ceil" -> floats.typed("v_ceil", bits, x);
-                    case "llvm.trunc" -> floats.typed("v_trunc", bits, x);
-                    case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.typed("v_rndne", bits, x);
-                    case "llvm.round" -> floats.round(bits, x);
-                    case "llvm.canonicalize" -> floats.canonicalize(bits, x);
-                    case "llvm.minnum", "llvm.minimumnum" ->
-                        floats.extremeNumber("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
-                    case "llvm.maxnum", "llvm.maximumnum" ->
-                        floats.extremeNumber("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
-                    case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
-                    case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
-                    case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
-                    default -> null;
-                };
+        Node result = switch (name) {
+            case "llvm.sqrt" -> quotients.squareRoot(bits, x, accuracy(call, 1));
+            case "llvm.floor" -> floats.typed("v_floor", bits, x);
+            case "llvm.ceil" -> floats.typed("v_ceil", bits, x);
+            case "llvm.trunc" -> floats.typed("v_trunc", bits, x);
+            case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.typed("v_rndne", bits, x);
+            case "llvm.round" -> floats.round(bits, x);
+            case "llvm.canonicalize" -> floats.canonicalize(bits, x);
+            case "llvm.minnum", "llvm.minimumnum" ->
+                floats.extremeNumber("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.maxnum", "llvm.maximumnum" ->
+                floats.extremeNumber("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
+            default -> null;
+        };
         if (result == null && bits < 64) {
-            result = transcendental(name, in.conversions.convert(arguments[0], type, IrType.FLOAT), call.has(IrFlags.AFN) || ownBits == 16);
+            result = transcendental(
+                    name,
+                    in.conversions.convert(arguments[0], type, IrType.FLOAT),
+                    call.has(IrFlags.AFN) || ownBits == 16);
             return result == null ? null : in.conversions.convert(result, IrType.FLOAT, type);
         }
         return result == null ? null : demote(type, result);

@@ -120,25 +120,30 @@ final class Floats {
         }
         if (source.op == Op.VECTOR) {
             Opcode opcode = source.detail(Opcode.class);
-            if (opcode.operand(Role.DST).type().isFloat() && opcode.operand(Role.DST).type().elementBits() == bits) {
+            if (opcode.operand(Role.DST).type().isFloat()
+                    && opcode.operand(Role.DST).type().elementBits() == bits) {
                 return value;
             }
         }
-        boolean finiteSingle = bits == 32 && source.isConstant() && Float.isFinite(Float.intBitsToFloat((int) source.immediate));
+        boolean finiteSingle =
+                bits == 32 && source.isConstant() && Float.isFinite(Float.intBitsToFloat((int) source.immediate));
         return finiteSingle || source.is(0) ? value : canonicalize(bits, value);
     }
 
     /** A NaN if either operand is one. */
     Node extreme(String stem, int bits, Node a, Node b, boolean mayBeNan) {
         Node number = typed(stem, bits, a, b);
-        return mayBeNan ? build.select(build.floatCompare(FloatRelation.UNORDERED, bits, a, b), notANumber(bits), number) : number;
+        return mayBeNan
+                ? build.select(build.floatCompare(FloatRelation.UNORDERED, bits, a, b), notANumber(bits), number)
+                : number;
     }
 
     /** Halves round away from zero. */
     Node round(int bits, Node value) {
         Node whole = typed("v_trunc", bits, value);
         Node fraction = absolute(bits, subtract(bits, value, whole));
-        Node roundsUp = build.floatCompare(FloatRelation.GREATER | FloatRelation.EQUAL, bits, fraction, constant(bits, 0.5));
+        Node roundsUp =
+                build.floatCompare(FloatRelation.GREATER | FloatRelation.EQUAL, bits, fraction, constant(bits, 0.5));
         return add(bits, whole, copySign(bits, build.select(roundsUp, constant(bits, 1), constant(bits, 0)), value));
     }
 }

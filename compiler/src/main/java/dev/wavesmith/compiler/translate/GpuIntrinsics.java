@@ -43,7 +43,9 @@ final class GpuIntrinsics {
             return Node.NO_INPUTS;
         }
         Node result = value(operation, call);
-        if (result == null || !result.isFlag() && result.dwords != Integers.dwords(call.type().bits())) {
+        if (result == null
+                || !result.isFlag()
+                        && result.dwords != Integers.dwords(call.type().bits())) {
             throw Intrinsics.unsupported(call);
         }
         return result.isFlag() ? new Node[] {result} : in.bits.split(result, call.type());
@@ -82,38 +84,47 @@ final class GpuIntrinsics {
             case "mov.dpp" -> dpp(call, in.undefined(Integers.dwords(call.type().bits())), 0);
             case "mbcnt.lo", "mbcnt.hi" -> laneCount(operation, call);
             case "ds.swizzle" ->
-                crossLane(call, Template.of(set(in.machine.instruction("ds_swizzle_b32"), Modifier.OFFSET, call, 1), Role.ADDR));
+                crossLane(
+                        call,
+                        Template.of(
+                                set(in.machine.instruction("ds_swizzle_b32"), Modifier.OFFSET, call, 1), Role.ADDR));
             case "ds.bpermute", "ds.permute" ->
-                crossLane(call, Template.of(in.machine.instruction(operation.replace('.', '_') + "_b32"), Role.ADDR, Role.DATA0));
-            default -> operation.startsWith("mfma.") || operation.startsWith("wmma.") ? matrix(operation, call) : arithmetic(operation, call);
+                crossLane(
+                        call,
+                        Template.of(
+                                in.machine.instruction(operation.replace('.', '_') + "_b32"), Role.ADDR, Role.DATA0));
+            default ->
+                operation.startsWith("mfma.") || operation.startsWith("wmma.")
+                        ? matrix(operation, call)
+                        : arithmetic(operation, call);
         };
     }
 
     /** The intrinsics that are one vector instruction, with the same operands in the same order. */
     private @Nullable Node arithmetic(String operation, IrInstruction call) {
         IrType type = call.argumentCount() == 0 ? IrType.VOID : call.operand(0).type();
-        String precision = type == IrType.HALF ? "_f16" : type == IrType.FLOAT ? "_f32" : type == IrType.DOUBLE ? "_f64" : "";
-        String key =
-                switch (operation) {
-                    case "rcp", "rsq", "sqrt", "sin", "cos", "log", "fract", "frexp.mant", "div.fixup", "trig.preop" ->
-                        "v_" + operation.replace('.', '_') + precision;
-                    case "exp2" -> "v_exp" + precision;
-                    case "fmed3" -> "v_med3" + precision;
-                    case "class" -> "v_cmp_class" + precision;
-                    case "frexp.exp" -> "v_frexp_exp_i32" + precision;
-                    case "fmul.legacy" -> "v_mul_dx9_zero_f32";
-                    case "cvt.pkrtz" -> "v_cvt_pk_rtz_f16_f32";
-                    case "perm", "alignbyte" -> "v_" + operation + "_b32";
-                    case "ubfe" -> type == IrType.I32 ? "v_bfe_u32" : "";
-                    case "sbfe" -> type == IrType.I32 ? "v_bfe_i32" : "";
-                    case "mul.u24" -> "v_mul_u32_u24";
-                    case "mul.i24" -> "v_mul_i32_i24";
-                    case "mulhi.u24" -> "v_mul_hi_u32_u24";
-                    case "mulhi.i24" -> "v_mul_hi_i32_i24";
-                    case "lerp" -> "v_lerp_u8";
-                    case "sad.u8", "sad.u16", "sad.hi.u8", "msad.u8" -> "v_" + operation.replace('.', '_');
-                    default -> "";
-                };
+        String precision =
+                type == IrType.HALF ? "_f16" : type == IrType.FLOAT ? "_f32" : type == IrType.DOUBLE ? "_f64" : "";
+        String key = switch (operation) {
+            case "rcp", "rsq", "sqrt", "sin", "cos", "log", "fract", "frexp.mant", "div.fixup", "trig.preop" ->
+                "v_" + operation.replace('.', '_') + precision;
+            case "exp2" -> "v_exp" + precision;
+            case "fmed3" -> "v_med3" + precision;
+            case "class" -> "v_cmp_class" + precision;
+            case "frexp.exp" -> "v_frexp_exp_i32" + precision;
+            case "fmul.legacy" -> "v_mul_dx9_zero_f32";
+            case "cvt.pkrtz" -> "v_cvt_pk_rtz_f16_f32";
+            case "perm", "alignbyte" -> "v_" + operation + "_b32";
+            case "ubfe" -> type == IrType.I32 ? "v_bfe_u32" : "";
+            case "sbfe" -> type == IrType.I32 ? "v_bfe_i32" : "";
+            case "mul.u24" -> "v_mul_u32_u24";
+            case "mul.i24" -> "v_mul_i32_i24";
+            case "mulhi.u24" -> "v_mul_hi_u32_u24";
+            case "mulhi.i24" -> "v_mul_hi_i32_i24";
+            case "lerp" -> "v_lerp_u8";
+            case "sad.u8", "sad.u16", "sad.hi.u8", "msad.u8" -> "v_" + operation.replace('.', '_');
+            default -> "";
+        };
         Opcode opcode = in.machine.find(key);
         return opcode == null ? null : in.floats.vector(opcode, arguments(call, call.argumentCount()));
     }
@@ -160,13 +171,16 @@ final class GpuIntrinsics {
         if (predicate == null || predicate.isFloatingPoint() != type.isFloatingPoint()) {
             return null;
         }
-        return ballot(in.operations.compare(predicate, type, in.leaf(call.operand(0)), in.leaf(call.operand(1))), call.type());
+        return ballot(
+                in.operations.compare(predicate, type, in.leaf(call.operand(0)), in.leaf(call.operand(1))),
+                call.type());
     }
 
     private Node readLane(IrInstruction call) {
         Node[] parts = in.integers.parts(argument(call, 0));
         for (int i = 0; i < parts.length; i++) {
-            Node[] inputs = call.argumentCount() == 1 ? new Node[] {parts[i]} : new Node[] {parts[i], argument(call, 1)};
+            Node[] inputs =
+                    call.argumentCount() == 1 ? new Node[] {parts[i]} : new Node[] {parts[i], argument(call, 1)};
             parts[i] = build.pinned(Op.READ_LANE, 1, 0, null, inputs);
         }
         return build.pack(parts);
@@ -182,12 +196,14 @@ final class GpuIntrinsics {
         set(move, Modifier.ROW_MASK, call, sourceIndex + 2);
         set(move, Modifier.BANK_MASK, call, sourceIndex + 3);
         set(move, Modifier.BOUND_CTRL, call, sourceIndex + 4);
-        boolean writesEveryLane =
-                move.get(Modifier.ROW_MASK) == 15 && move.get(Modifier.BANK_MASK) == 15 && move.get(Modifier.BOUND_CTRL) == 1;
+        boolean writesEveryLane = move.get(Modifier.ROW_MASK) == 15
+                && move.get(Modifier.BANK_MASK) == 15
+                && move.get(Modifier.BOUND_CTRL) == 1;
         Template template = new Template(move, new Role[] {Role.SRC0, Role.DST}, 1);
         Node[] parts = in.integers.parts(argument(call, sourceIndex));
         for (int i = 0; i < parts.length; i++) {
-            parts[i] = build.pinned(Op.CROSS_LANE, 1, 0, template, parts[i], writesEveryLane ? build.undefined() : build.part(old, i));
+            parts[i] = build.pinned(
+                    Op.CROSS_LANE, 1, 0, template, parts[i], writesEveryLane ? build.undefined() : build.part(old, i));
         }
         return build.pack(parts);
     }
@@ -212,7 +228,8 @@ final class GpuIntrinsics {
         }
         Instruction product = new Instruction(opcode);
         for (int i = 0; i < 3; i++) {
-            if (opcode.operand(Role.source(i)).dwords() != Integers.dwords(call.operand(i).type().bits())) {
+            if (opcode.operand(Role.source(i)).dwords()
+                    != Integers.dwords(call.operand(i).type().bits())) {
                 return null;
             }
         }

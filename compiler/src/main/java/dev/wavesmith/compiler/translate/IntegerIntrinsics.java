@@ -25,7 +25,8 @@ final class IntegerIntrinsics {
     }
 
     /** The result, before it is cut to its own width; or null if the intrinsic is none of these. */
-    @Nullable Node apply(String name, int bits, Node[] in) {
+    @Nullable
+    Node apply(String name, int bits, Node[] in) {
         return switch (name) {
             case "llvm.smin" -> extreme(Op.SMIN, bits, in[0], in[1]);
             case "llvm.smax" -> extreme(Op.SMAX, bits, in[0], in[1]);
@@ -111,12 +112,14 @@ final class IntegerIntrinsics {
         }
         Node amount = Integer.bitCount(bits) == 1
                 ? build.binary(Op.AND, build.low(rawAmount), bits - 1)
-                : build.low(division.divide(integers.clean(rawAmount, bits, false), integers.constant(high.dwords, bits), false, true));
+                : build.low(division.divide(
+                        integers.clean(rawAmount, bits, false), integers.constant(high.dwords, bits), false, true));
         // The other half moves in two steps, since it may have to move by the whole width.
         Node rest = build.subtract(build.constant(bits - 1), amount);
         Node cleanLow = integers.clean(low, bits, false);
         Node upper = integers.shift(Op.SHL, left ? high : integers.shift(Op.SHL, high, 1), left ? amount : rest);
-        Node lower = integers.shift(Op.LSHR, left ? integers.shift(Op.LSHR, cleanLow, 1) : cleanLow, left ? rest : amount);
+        Node lower =
+                integers.shift(Op.LSHR, left ? integers.shift(Op.LSHR, cleanLow, 1) : cleanLow, left ? rest : amount);
         return integers.bitwise(Op.OR, upper, lower);
     }
 
@@ -125,7 +128,8 @@ final class IntegerIntrinsics {
         int dwords = Integers.dwords(bits);
         Node limit;
         if (signed) {
-            Node largest = integers.constant(dwords, BigInteger.ONE.shiftLeft(bits - 1).subtract(BigInteger.ONE));
+            Node largest =
+                    integers.constant(dwords, BigInteger.ONE.shiftLeft(bits - 1).subtract(BigInteger.ONE));
             limit = integers.bitwise(Op.XOR, largest, integers.sign(integers.clean(a, bits, true)));
         } else {
             limit = integers.constant(dwords, op == Op.ADD ? -1 : 0);
@@ -147,8 +151,11 @@ final class IntegerIntrinsics {
         int exactDwords = op == Op.MUL ? Integers.dwords(2L * bits) : dwords;
         Node x = integers.extend(a, bits, exactDwords, signed);
         Node y = integers.extend(b, bits, exactDwords, signed);
-        Node exact = op == Op.MUL ? integers.multiply(x, y) : op == Op.ADD ? integers.add(x, y) : integers.subtract(x, y);
+        Node exact =
+                op == Op.MUL ? integers.multiply(x, y) : op == Op.ADD ? integers.add(x, y) : integers.subtract(x, y);
         Node result = integers.extend(exact, 32 * exactDwords, dwords, false);
-        return new Node[] {result, integers.compare(Relation.NE, exact, integers.extend(result, bits, exactDwords, signed))};
+        return new Node[] {
+            result, integers.compare(Relation.NE, exact, integers.extend(result, bits, exactDwords, signed))
+        };
     }
 }

@@ -149,7 +149,8 @@ final class Integers {
         }
         Node first = multiplyAdd(build.high(a), build.low(b), multiplyHigh(build.low(a), build.low(b)));
         Node second = multiplyAdd(build.low(a), build.high(b), build.low(first));
-        return build.add(multiplyAdd(build.high(a), build.high(b), build.high(first)), build.widen(build.high(second), false));
+        return build.add(
+                multiplyAdd(build.high(a), build.high(b), build.high(first)), build.widen(build.high(second), false));
     }
 
     Node shift(Op op, Node value, int amount) {
@@ -174,7 +175,8 @@ final class Integers {
         Node[] old = parts.clone();
         for (int i = 0; i < parts.length; i++) {
             Node neighbour = limb(old, i + direction, fill);
-            parts[i] = op == Op.SHL ? funnelLeft(old[i], neighbour, amount) : build.funnelRight(neighbour, old[i], amount);
+            parts[i] =
+                    op == Op.SHL ? funnelLeft(old[i], neighbour, amount) : build.funnelRight(neighbour, old[i], amount);
         }
         return build.pack(parts);
     }
@@ -192,7 +194,8 @@ final class Integers {
             return build.funnelRight(high, low, build.negate(amount));
         }
         Node one = build.constant(1);
-        return build.funnelRight(build.binary(Op.LSHR, high, one), build.funnelRight(high, low, one), build.not(amount));
+        return build.funnelRight(
+                build.binary(Op.LSHR, high, one), build.funnelRight(high, low, one), build.not(amount));
     }
 
     /** Compares clean values. */
@@ -223,13 +226,12 @@ final class Integers {
         if (a.dwords == 1) {
             return build.binary(op, a, b);
         }
-        Relation firstWins =
-                switch (op) {
-                    case SMIN -> Relation.SLT;
-                    case SMAX -> Relation.SGT;
-                    case UMIN -> Relation.ULT;
-                    default -> Relation.UGT;
-                };
+        Relation firstWins = switch (op) {
+            case SMIN -> Relation.SLT;
+            case SMAX -> Relation.SGT;
+            case UMIN -> Relation.ULT;
+            default -> Relation.UGT;
+        };
         return build.select(compare(firstWins, a, b), a, b);
     }
 }

@@ -23,7 +23,8 @@ final class Intrinsics {
     }
 
     static UnsupportedException unsupported(IrInstruction call) {
-        return new UnsupportedException("the intrinsic " + Objects.requireNonNull(call.calledFunction()).name());
+        return new UnsupportedException(
+                "the intrinsic " + Objects.requireNonNull(call.calledFunction()).name());
     }
 
     Node[] translate(IrInstruction call) {
@@ -42,8 +43,10 @@ final class Intrinsics {
                     "llvm.donothing",
                     "llvm.prefetch" -> Node.NO_INPUTS;
             case "llvm.invariant.start" -> new Node[] {in.undefined(Leaves.dwords(call.type()))};
-            case "llvm.expect", "llvm.expect.with.probability", "llvm.launder.invariant.group", "llvm.strip.invariant.group" ->
-                in.leaves(call.operand(0));
+            case "llvm.expect",
+                    "llvm.expect.with.probability",
+                    "llvm.launder.invariant.group",
+                    "llvm.strip.invariant.group" -> in.leaves(call.operand(0));
             case "llvm.trap" -> gpuIntrinsics.trap();
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);
             case "llvm.uadd.with.overflow" -> withOverflow(call, Op.ADD, false);
@@ -52,7 +55,8 @@ final class Intrinsics {
             case "llvm.ssub.with.overflow" -> withOverflow(call, Op.SUB, true);
             case "llvm.umul.with.overflow" -> withOverflow(call, Op.MUL, false);
             case "llvm.smul.with.overflow" -> withOverflow(call, Op.MUL, true);
-            default -> name.startsWith(REDUCTION) ? reduce(name.substring(REDUCTION.length()), call) : elementwise(name, call);
+            default ->
+                name.startsWith(REDUCTION) ? reduce(name.substring(REDUCTION.length()), call) : elementwise(name, call);
         };
     }
 
@@ -62,7 +66,10 @@ final class Intrinsics {
             throw unsupported(call);
         }
         return in.operations.floatOperations.fma(
-                call.type().scalar(), in.leaves(call.operand(0)), in.leaves(call.operand(1)), in.leaves(call.operand(2)));
+                call.type().scalar(),
+                in.leaves(call.operand(0)),
+                in.leaves(call.operand(1)),
+                in.leaves(call.operand(2)));
     }
 
     private Node[] withOverflow(IrInstruction call, Op op, boolean signed) {
@@ -80,10 +87,13 @@ final class Intrinsics {
 
     private Node[] elementwise(String name, IrInstruction call) {
         Node[][] operands = new Node[call.argumentCount()][];
-        boolean isElementwise = operands.length > 0 && !call.type().isVoid() && !call.type().isAggregate();
+        boolean isElementwise =
+                operands.length > 0 && !call.type().isVoid() && !call.type().isAggregate();
         for (int i = 0; i < operands.length && isElementwise; i++) {
             IrType type = call.operand(i).type();
-            isElementwise = type.isSized() && !type.isAggregate() && (!type.isVector() || type.count() == Leaves.count(call.type()));
+            isElementwise = type.isSized()
+                    && !type.isAggregate()
+                    && (!type.isVector() || type.count() == Leaves.count(call.type()));
             operands[i] = isElementwise ? in.leaves(call.operand(i)) : Node.NO_INPUTS;
         }
         if (!isElementwise) {
@@ -102,23 +112,25 @@ final class Intrinsics {
 
     private Node element(String name, IrInstruction call, IrType type, Node... arguments) {
         int resultBits = call.type().scalarBits();
-        Node result =
-                switch (name) {
-                    case "llvm.fptosi.sat", "llvm.fptoui.sat" ->
-                        in.conversions.toInteger(arguments[0], type, resultBits, name.equals("llvm.fptosi.sat"), true);
-                    case "llvm.is.fpclass" ->
-                        in.operations.floatOperations.isInClass(type, arguments[0], (int) arguments[1].immediate);
-                    case "llvm.scmp", "llvm.ucmp" -> {
-                        Node order = integerIntrinsics.threeWayCompare(name.equals("llvm.scmp"), type.scalarBits(), arguments[0], arguments[1]);
-                        yield in.integers.extend(order, 32, Integers.dwords(resultBits), true);
-                    }
-                    case "llvm.ptrmask" ->
-                        arguments[0].dwords == arguments[1].dwords ? in.integers.bitwise(Op.AND, arguments[0], arguments[1]) : null;
-                    default ->
-                        type.isFloatingPoint()
-                                ? in.operations.floatOperations.intrinsic(name, call, type, arguments)
-                                : integerIntrinsics.apply(name, type.scalarBits(), arguments);
-                };
+        Node result = switch (name) {
+            case "llvm.fptosi.sat", "llvm.fptoui.sat" ->
+                in.conversions.toInteger(arguments[0], type, resultBits, name.equals("llvm.fptosi.sat"), true);
+            case "llvm.is.fpclass" ->
+                in.operations.floatOperations.isInClass(type, arguments[0], (int) arguments[1].immediate);
+            case "llvm.scmp", "llvm.ucmp" -> {
+                Node order = integerIntrinsics.threeWayCompare(
+                        name.equals("llvm.scmp"), type.scalarBits(), arguments[0], arguments[1]);
+                yield in.integers.extend(order, 32, Integers.dwords(resultBits), true);
+            }
+            case "llvm.ptrmask" ->
+                arguments[0].dwords == arguments[1].dwords
+                        ? in.integers.bitwise(Op.AND, arguments[0], arguments[1])
+                        : null;
+            default ->
+                type.isFloatingPoint()
+                        ? in.operations.floatOperations.intrinsic(name, call, type, arguments)
+                        : integerIntrinsics.apply(name, type.scalarBits(), arguments);
+        };
         if (result == null) {
             throw unsupported(call);
         }

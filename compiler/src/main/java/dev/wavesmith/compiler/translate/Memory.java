@@ -69,9 +69,12 @@ final class Memory {
             Node[] dwords = new Node[(bytes + 3) / 4];
             for (int at = 0; at < bytes; ) {
                 Access access = piece(whole, member.offset() + at, bytes - at);
-                Node piece = loadPiece(address, offset + member.offset() + at, access, whole.scalarSafe && whole.invariant);
+                Node piece =
+                        loadPiece(address, offset + member.offset() + at, access, whole.scalarSafe && whole.invariant);
                 for (int i = 0; i < piece.dwords; i++) {
-                    dwords[at / 4 + i] = at % 4 == 0 ? build.part(piece, i) : build.or(dwords[at / 4], build.binary(Op.SHL, piece, 16));
+                    dwords[at / 4 + i] = at % 4 == 0
+                            ? build.part(piece, i)
+                            : build.or(dwords[at / 4], build.binary(Op.SHL, piece, 16));
                 }
                 at += access.bytes;
             }
@@ -150,13 +153,16 @@ final class Memory {
         }
         if (!compares) {
             access.operation = Atomics.operationKey(instruction);
-            return in.bits.split(build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, operand, baseOf(address)), type);
+            return in.bits.split(
+                    build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, operand, baseOf(address)),
+                    type);
         }
         access.operation = "cmpswap_b" + 8 * access.bytes;
         access.ordering = withFailure(access.ordering, instruction.failureOrdering());
         Node[] data = Arrays.copyOf(in.integers.parts(in.leaf(instruction.operand(2))), 2 * operand.dwords);
         System.arraycopy(in.integers.parts(operand), 0, data, operand.dwords, operand.dwords);
-        Node old = build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, build.pack(data), baseOf(address));
+        Node old =
+                build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, build.pack(data), baseOf(address));
         return new Node[] {old, build.compare(Relation.EQ, old, operand)};
     }
 
@@ -177,14 +183,13 @@ final class Memory {
 
     private Access describe(IrInstruction instruction, IrType type) {
         int addressSpace = instruction.pointer().type().addressSpace();
-        Space space =
-                switch (addressSpace) {
-                    case AddressSpace.FLAT -> Space.FLAT;
-                    case AddressSpace.GLOBAL, AddressSpace.CONSTANT -> Space.GLOBAL;
-                    case AddressSpace.LOCAL -> Space.LDS;
-                    case AddressSpace.PRIVATE -> Space.SCRATCH;
-                    default -> throw new UnsupportedException("an access to address space " + addressSpace);
-                };
+        Space space = switch (addressSpace) {
+            case AddressSpace.FLAT -> Space.FLAT;
+            case AddressSpace.GLOBAL, AddressSpace.CONSTANT -> Space.GLOBAL;
+            case AddressSpace.LOCAL -> Space.LDS;
+            case AddressSpace.PRIVATE -> Space.SCRATCH;
+            default -> throw new UnsupportedException("an access to address space " + addressSpace);
+        };
         Access access = new Access(space, (int) type.storeSize(), (int) Math.min(instruction.alignment(), 64));
         access.isVolatile = instruction.isVolatile();
         access.nonTemporal = instruction.metadata("nontemporal") != null;
@@ -209,7 +214,9 @@ final class Memory {
         }
         if (object instanceof IrArgument argument && argument.attributes().has("noalias")) {
             access.distinctObject = object;
-            access.invariant = in.signature.isKernel() && access.space == Space.GLOBAL && argument.attributes().has("readonly");
+            access.invariant = in.signature.isKernel()
+                    && access.space == Space.GLOBAL
+                    && argument.attributes().has("readonly");
         } else if (object instanceof GlobalVariable variable && !variable.isDeclaration()) {
             access.distinctObject = object;
             access.invariant = variable.isConstant();

@@ -52,7 +52,8 @@ final class Operations {
             case STORE -> in.memory.store(instruction);
             case ATOMICRMW, CMPXCHG -> in.memory.atomic(instruction);
             case FENCE -> in.memory.fence(instruction);
-            case CALL -> instruction.intrinsic() != null ? intrinsics.translate(instruction) : in.calls.call(instruction);
+            case CALL ->
+                instruction.intrinsic() != null ? intrinsics.translate(instruction) : in.calls.call(instruction);
             default -> throw new UnsupportedException(opcode.keyword());
         };
     }
@@ -100,7 +101,8 @@ final class Operations {
             default -> {
                 boolean signed = opcode == IrOpcode.SDIV || opcode == IrOpcode.SREM;
                 boolean wantsRemainder = opcode == IrOpcode.UREM || opcode == IrOpcode.SREM;
-                yield in.division.divide(integers.clean(a, bits, signed), integers.clean(b, bits, signed), signed, wantsRemainder);
+                yield in.division.divide(
+                        integers.clean(a, bits, signed), integers.clean(b, bits, signed), signed, wantsRemainder);
             }
         };
     }
@@ -116,19 +118,18 @@ final class Operations {
         if (a.isFlag() && predicate.isEquality()) {
             return build.xor(a, predicate == ComparePredicate.EQ ? build.not(b) : b);
         }
-        Relation relation =
-                switch (predicate) {
-                    case EQ -> Relation.EQ;
-                    case NE -> Relation.NE;
-                    case ULT -> Relation.ULT;
-                    case ULE -> Relation.ULE;
-                    case UGT -> Relation.UGT;
-                    case UGE -> Relation.UGE;
-                    case SLT -> Relation.SLT;
-                    case SLE -> Relation.SLE;
-                    case SGT -> Relation.SGT;
-                    default -> Relation.SGE;
-                };
+        Relation relation = switch (predicate) {
+            case EQ -> Relation.EQ;
+            case NE -> Relation.NE;
+            case ULT -> Relation.ULT;
+            case ULE -> Relation.ULE;
+            case UGT -> Relation.UGT;
+            case UGE -> Relation.UGE;
+            case SLT -> Relation.SLT;
+            case SLE -> Relation.SLE;
+            case SGT -> Relation.SGT;
+            default -> Relation.SGE;
+        };
         int bits = type.scalarBits();
         boolean signed = relation.isSigned();
         return integers.compare(relation, integers.clean(a, bits, signed), integers.clean(b, bits, signed));
@@ -153,7 +154,9 @@ final class Operations {
             case FPEXT, FPTRUNC -> in.conversions.convert(value, from, to);
             case SITOFP, UITOFP -> in.conversions.fromInteger(value, from.scalarBits(), opcode == IrOpcode.SITOFP, to);
             case FPTOSI, FPTOUI ->
-                integers.truncate(in.conversions.toInteger(value, from, to.scalarBits(), opcode == IrOpcode.FPTOSI, false), to.scalarBits());
+                integers.truncate(
+                        in.conversions.toInteger(value, from, to.scalarBits(), opcode == IrOpcode.FPTOSI, false),
+                        to.scalarBits());
             case ADDRSPACECAST -> in.pointers.cast(value, from.addressSpace(), to.addressSpace());
             default ->
                 to.scalarBits() <= from.scalarBits()
@@ -179,7 +182,8 @@ final class Operations {
         for (int i = 0; i < result.length; i++) {
             Node[] parts = leaves[i].isFlag() ? new Node[] {leaves[i]} : integers.parts(leaves[i]);
             for (int part = 0; part < parts.length; part++) {
-                parts[part] = parts[part].op == Op.UNDEFINED ? build.graph().constant(parts[part].dwords, 0) : parts[part];
+                parts[part] =
+                        parts[part].op == Op.UNDEFINED ? build.graph().constant(parts[part].dwords, 0) : parts[part];
             }
             result[i] = build.pack(parts);
         }
@@ -187,14 +191,20 @@ final class Operations {
     }
 
     private Node index(IrInstruction instruction, int operand) {
-        return integers.extend(in.leaf(instruction.operand(operand)), instruction.operand(operand).type().scalarBits(), 1, false);
+        return integers.extend(
+                in.leaf(instruction.operand(operand)),
+                instruction.operand(operand).type().scalarBits(),
+                1,
+                false);
     }
 
     private Node[] extractElement(IrInstruction instruction) {
         Node[] elements = in.leaves(instruction.operand(0));
         Node index = index(instruction, 1);
         if (index.isConstant()) {
-            return new Node[] {elements[index.immediate >= 0 && index.immediate < elements.length ? (int) index.immediate : 0]};
+            return new Node[] {
+                elements[index.immediate >= 0 && index.immediate < elements.length ? (int) index.immediate : 0]
+            };
         }
         Node result = elements[0];
         for (int i = 1; i < elements.length; i++) {

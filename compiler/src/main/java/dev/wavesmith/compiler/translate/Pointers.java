@@ -112,7 +112,8 @@ final class Pointers {
             return pointer;
         }
         if (from == AddressSpace.FLAT && isSegment(to)) {
-            return build.select(build.compare(Relation.NE, pointer, 0), build.low(pointer), build.constant(SEGMENT_NULL));
+            return build.select(
+                    build.compare(Relation.NE, pointer, 0), build.low(pointer), build.constant(SEGMENT_NULL));
         }
         if (isSegment(from) && to == AddressSpace.FLAT) {
             Node flat = build.pack(pointer, aperture(from));
@@ -174,7 +175,9 @@ final class Pointers {
                 signed = true;
             } else if (step.opcode() == IrOpcode.ZEXT && addsConstant(step.operand(0), false)) {
                 signed = false;
-            } else if (step.opcode() == IrOpcode.ZEXT && step.has(IrFlags.NNEG) && addsConstant(step.operand(0), true)) {
+            } else if (step.opcode() == IrOpcode.ZEXT
+                    && step.has(IrFlags.NNEG)
+                    && addsConstant(step.operand(0), true)) {
                 signed = true;
             } else if (isNarrow ? addsConstant(step, signed) : addsConstant(step)) {
                 IntConstant addend = (IntConstant) step.operand(1);

@@ -67,7 +67,8 @@ final class Quotients {
             build.pinned(Op.DENORMAL_MODE, 0, 1, null);
         }
         for (int i = 0; i < bits / 32; i++) {
-            inverse = fma(bits, switchesMode, fma(bits, switchesMode, minusDenominator, inverse, one), inverse, inverse);
+            inverse =
+                    fma(bits, switchesMode, fma(bits, switchesMode, minusDenominator, inverse, one), inverse, inverse);
         }
         Node quotient = switchesMode
                 ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode("v_mul_f32"), numerator, inverse)
@@ -80,18 +81,23 @@ final class Quotients {
         if (switchesMode) {
             build.pinned(Op.DENORMAL_MODE, 0, 0, null);
         }
-        return floats.typed("v_div_fixup", bits, floats.typed("v_div_fmas", bits, residual, inverse, quotient, wasScaled), b, a);
+        return floats.typed(
+                "v_div_fixup", bits, floats.typed("v_div_fmas", bits, residual, inverse, quotient, wasScaled), b, a);
     }
 
     private Node fma(int bits, boolean ordered, Node a, Node b, Node c) {
-        return ordered ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode("v_fma_f32"), a, b, c) : floats.fma(bits, a, b, c);
+        return ordered
+                ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode("v_fma_f32"), a, b, c)
+                : floats.fma(bits, a, b, c);
     }
 
     Node squareRoot(int bits, Node x, Accuracy accuracy) {
         if (bits == 64) {
             return doubleRoot(x);
         }
-        if (bits == 16 || accuracy == Accuracy.APPROXIMATE || accuracy == Accuracy.NEAR && !modes.keepsSingleDenormals()) {
+        if (bits == 16
+                || accuracy == Accuracy.APPROXIMATE
+                || accuracy == Accuracy.NEAR && !modes.keepsSingleDenormals()) {
             return floats.typed("v_sqrt", bits, x);
         }
         // Small inputs are scaled up: the instruction flushes denormals, and the residuals must not underflow.
@@ -109,7 +115,8 @@ final class Quotients {
         Node below = build.binary(Op.ADD, root, -1);
         Node above = build.binary(Op.ADD, root, 1);
         Node zero = build.constant(0);
-        Node tooHigh = build.floatCompare(FloatRelation.LESS | FloatRelation.EQUAL, 32, floats.residual(32, below, root, scaled), zero);
+        Node tooHigh = build.floatCompare(
+                FloatRelation.LESS | FloatRelation.EQUAL, 32, floats.residual(32, below, root, scaled), zero);
         Node tooLow = build.floatCompare(FloatRelation.GREATER, 32, floats.residual(32, above, root, scaled), zero);
         Node best = build.select(tooLow, above, build.select(tooHigh, below, root));
         return unlessOwnRoot(32, x, floats.scale(32, best, down));

@@ -40,7 +40,8 @@ final class Transcendentals {
         // Far outside the range the fraction is meaningless, and for an infinity it is a NaN.
         Node underflows = build.floatCompare(FloatRelation.LESS, 32, x, floats.single((float) (-151 / log2OfBase)));
         Node overflows = build.floatCompare(FloatRelation.GREATER, 32, x, floats.single((float) (129 / log2OfBase)));
-        return build.select(overflows, floats.single(Float.POSITIVE_INFINITY), build.select(underflows, floats.single(0), result));
+        return build.select(
+                overflows, floats.single(Float.POSITIVE_INFINITY), build.select(underflows, floats.single(0), result));
     }
 
     /** What {@code product}, the float nearest to {@code x * (float) factor}, lacks of {@code x * factor}. */
@@ -70,7 +71,8 @@ final class Transcendentals {
         if (approximate) {
             return product;
         }
-        Node isFinite = build.floatCompare(FloatRelation.LESS, 32, floats.absolute(32, log2), floats.single(Float.POSITIVE_INFINITY));
+        Node isFinite = build.floatCompare(
+                FloatRelation.LESS, 32, floats.absolute(32, log2), floats.single(Float.POSITIVE_INFINITY));
         return build.select(isFinite, floats.add(32, product, productError(log2, factor, product)), log2);
     }
 

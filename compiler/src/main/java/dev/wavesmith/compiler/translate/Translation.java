@@ -100,7 +100,9 @@ final class Translation {
     private Node scalarConstant(Constant constant) {
         int dwords = Leaves.count(constant.type()) * Leaves.dwords(constant.type());
         if (constant instanceof IntConstant integer) {
-            return dwords <= 2 ? build.graph().constant(dwords, integer.value()) : integers.constant(dwords, integer.bigValue());
+            return dwords <= 2
+                    ? build.graph().constant(dwords, integer.value())
+                    : integers.constant(dwords, integer.bigValue());
         }
         if (constant instanceof FloatConstant real && dwords <= 2) {
             return build.graph().constant(dwords, real.bits());
@@ -114,6 +116,7 @@ final class Translation {
         if (constant instanceof GlobalValue global) {
             return pointers.addressOf(global);
         }
-        throw new UnsupportedException(constant.type().isPointer() ? "blockaddress" : "a constant of type " + constant.type());
+        throw new UnsupportedException(
+                constant.type().isPointer() ? "blockaddress" : "a constant of type " + constant.type());
     }
 }

@@ -1,0 +1,2 @@
+/** What the passes ask about the processor. */
+package dev.wavesmith.compiler.target;
