@@ -2,6 +2,7 @@ package dev.wavesmith.assembler;
 
 import dev.wavesmith.assembler.emit.ObjectEmitter;
 import dev.wavesmith.assembler.emit.TextEmitter;
+import dev.wavesmith.assembler.source.InlineAssembly;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Metadata;
 import dev.wavesmith.codeobject.Platform;
@@ -66,6 +67,14 @@ public interface Emitter {
 
     /** An instruction whose branch target, or else whose literal, is an expression. */
     void instruction(Instruction instruction, Expression operand);
+
+    /**
+     * Source text at this place. An object assembles it, with the same symbols, and throws {@code InputException} if it
+     * is faulty; assembly takes it as it is.
+     */
+    default void inlineAssembly(String text) {
+        InlineAssembly.emit(this, text);
+    }
 
     /** Adds the kernel's descriptor to {@code .rodata}. It takes the binding and visibility that the kernel has now. */
     void kernelDescriptor(Symbol kernel, KernelSettings settings);

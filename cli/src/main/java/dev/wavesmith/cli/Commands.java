@@ -25,6 +25,7 @@ final class Commands {
         new Entry("llc", "LlcCommand", "Compile LLVM IR to GPU code"),
 
         // Assembling and reading objects.
+        new Entry("mc", "McCommand", "Assemble or disassemble machine code"),
 
         // Running.
         new Entry("run", "RunCommand", "Run a kernel on the CPU, and check it"),

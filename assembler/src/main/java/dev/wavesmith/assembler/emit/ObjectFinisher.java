@@ -1,7 +1,5 @@
 package dev.wavesmith.assembler.emit;
 
-import dev.wavesmith.assembler.Expression;
-import dev.wavesmith.assembler.Operator;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.assembler.emit.SectionBuffer.Fixup;
@@ -115,7 +113,7 @@ final class ObjectFinisher {
         }
         Position place = fixup.position();
         long addend = value.constant();
-        boolean relative = fixup.use() == Use.BRANCH || fixup.use() == Use.LITERAL && isRelative(fixup.value());
+        boolean relative = fixup.use() == Use.BRANCH || fixup.use() == Use.LITERAL && Syntax.isRelativeLiteral(fixup.value());
         if (value.subtracted() != null) {
             Position from = value.subtracted().position;
             if (from == null || from.section() != place.section() || relative) {
@@ -150,14 +148,6 @@ final class ObjectFinisher {
             symbol.neededByRelocation = true;
             relocations.add(new Pending(place, type, symbol, null, addend));
         }
-    }
-
-    /** A literal that names a symbol is relative to its own address, unless a subtraction or specifier says more. */
-    private static boolean isRelative(Expression expression) {
-        if (expression instanceof Expression.Binary binary) {
-            return binary.operator() != Operator.SUBTRACT && (isRelative(binary.left()) || isRelative(binary.right()));
-        }
-        return expression instanceof Symbol || expression instanceof Expression.Unary unary && isRelative(unary.operand());
     }
 
     private static RelocationType impliedType(Fixup fixup, SymbolState symbol, boolean relative) {

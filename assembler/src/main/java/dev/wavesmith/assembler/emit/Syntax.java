@@ -99,6 +99,17 @@ public final class Syntax {
         return text.toString();
     }
 
+    /** A literal that names a symbol counts from its own address, unless it is a difference or marked as absolute. */
+    public static boolean isRelativeLiteral(Expression literal) {
+        if (literal instanceof Expression.Binary binary) {
+            return binary.operator() != Operator.SUBTRACT
+                    && (isRelativeLiteral(binary.left()) || isRelativeLiteral(binary.right()));
+        }
+        return literal instanceof Symbol
+                || literal instanceof Expression.Specified specified && specified.type().isRelativeToPlace()
+                || literal instanceof Expression.Unary unary && isRelativeLiteral(unary.operand());
+    }
+
     public static String expression(Expression expression) {
         if (expression instanceof Expression.Constant constant) {
             return Long.toString(constant.value());

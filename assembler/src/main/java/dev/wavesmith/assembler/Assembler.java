@@ -1,0 +1,136 @@
+package dev.wavesmith.assembler;
+
+import dev.wavesmith.assembler.emit.ObjectEmitter;
+import dev.wavesmith.assembler.emit.Origin;
+import dev.wavesmith.assembler.emit.TextEmitter;
+import dev.wavesmith.assembler.source.DeclaredTarget;
+import dev.wavesmith.assembler.source.Listing;
+import dev.wavesmith.assembler.source.SourceAssembler;
+import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Assembles sources for one target. Faults in a source are not thrown but collected in the {@link Assembly}. */
+public final class Assembler {
+    private static final String DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
+
+    private final Target target;
+    private Platform platform;
+    private final List<Path> includeDirectories = new ArrayList<>();
+    private final Map<String, Long> definitions = new LinkedHashMap<>();
+    private boolean keepsPositions;
+
+    public Assembler(Target target, Platform platform) {
+        this.target = target;
+        this.platform = platform;
+    }
+
+    /**
+     * An assembler for {@code -triple}, {@code -mcpu} and {@code -mattr}. An empty triple or processor is taken from the
+     * source's {@code .amdgcn_target}; with the processor comes the wave size of its first kernel.
+     *
+     * @throws IllegalArgumentException with a message for the user, if they name no target
+     */
+    public static Assembler forSource(Source source, String triple, String processor, String attributes) {
+        DeclaredTarget declared = triple.isEmpty() || processor.isEmpty() ? DeclaredTarget.find(source) : null;
+        Target target = Target.of(processor.isEmpty() && declared != null ? declared.targetId() : processor, attributes);
+        if (processor.isEmpty() && !attributes.contains("wavefrontsize") && target.has(Feature.WAVE32) && DeclaredTarget.declaresWave64(source)) {
+            target = target.with("+wavefrontsize64");
+        }
+        String chosen = !triple.isEmpty() ? triple : declared != null ? declared.triple() : DEFAULT_TRIPLE;
+        return new Assembler(target, Platform.of(chosen, Platform.DEFAULT_CODE_OBJECT_VERSION));
+    }
+
+    public Target target() {
+        return target;
+    }
+
+    /** Sets the version to write unless the source names one. */
+    public Assembler codeObjectVersion(int version) {
+        platform = platform.withCodeObjectVersion(version);
+        return this;
+    }
+
+    /** Adds a directory to search for {@code .include} and {@code .incbin}. */
+    public Assembler includeDirectory(Path directory) {
+        includeDirectories.add(directory);
+        return this;
+    }
+
+    /** Defines a symbol ahead of the source. */
+    public Assembler define(String name, long value) {
+        definitions.put(name, value);
+        return this;
+    }
+
+    /** Remembers where each instruction came from, for {@link Assembly#positions}. */
+    public Assembler keepPositions() {
+        keepsPositions = true;
+        return this;
+    }
+
+    /** A relocatable object. */
+    public Assembly toObject(Source source) {
+        return assemble(source, null, false);
+    }
+
+    /** A linked, loadable code object. */
+    public Assembly toCodeObject(Source source) {
+        return assemble(source, null, true);
+    }
+
+    /** Assembly again, with macros expanded and instructions in their canonical form. */
+    public Assembly toText(Source source, boolean showEncoding) {
+        TextEmitter text = new TextEmitter(target, platform);
+        return assemble(source, new Listing(text, showEncoding), false);
+    }
+
+    /** The instructions that a text of bytes such as {@code 0x00,0x00,0x81,0xbf} encodes; other bytes draw a warning. */
+    public Assembly disassemble(Source bytes, boolean showEncoding) {
+        return new ByteListDisassembler(bytes, target, platform, showEncoding).run();
+    }
+
+    private Assembly assemble(Source source, @Nullable Listing listing, boolean link) {
+        ObjectEmitter emitter = new ObjectEmitter(target, platform);
+        emitter.setOrigin(new WholeFile(source.name()));
+        SourceAssembler reader = new SourceAssembler(source, emitter, listing);
+        for (Path directory : includeDirectories) {
+            reader.addIncludeDirectory(directory);
+        }
+        for (Map.Entry<String, Long> definition : definitions.entrySet()) {
+            reader.define(definition.getKey(), definition.getValue());
+        }
+        List<SourceAssembler.Located> instructions = keepsPositions ? reader.locateInstructions() : List.of();
+        reader.read();
+        byte[] object = reader.finish(listing == null);
+        List<Diagnostic> diagnostics = new ArrayList<>(reader.diagnostics());
+        if (link && object != null) {
+            try {
+                object = Linker.link(List.of(CodeObject.read(source.name(), object)));
+            } catch (InputException unlinkable) {
+                diagnostics.addAll(unlinkable.diagnostics());
+                object = null;
+            }
+        }
+        byte[] output = listing != null ? listing.toBytes() : object != null ? object : new byte[0];
+        return new Assembly(output, diagnostics, reader.failed() || listing == null && object == null, reader.printed(), instructions);
+    }
+
+    private record WholeFile(String name) implements Origin {
+        @Override
+        public List<Diagnostic> error(String message) {
+            return List.of(Diagnostic.error(name, message));
+        }
+    }
+}
