@@ -6,6 +6,9 @@ import dev.wavesmith.isa.Generation;
 
 /** The four dwords that describe a buffer, and the addressing and range check that follow from them. */
 final class BufferDescriptor {
+    /** Buffer addresses have 48 bits and wrap, so a base may be a negative offset. */
+    static final long ADDRESS_MASK = 0xffff_ffff_ffffL;
+
     private final Settings settings;
     private final int word3;
     private final int elementSize;
@@ -21,7 +24,7 @@ final class BufferDescriptor {
         int word1 = wave.scalar[register + 1];
         this.settings = settings;
         this.word3 = wave.scalar[register + 3];
-        this.base = wave.pair(register) & 0xffff_ffff_ffffL;
+        this.base = wave.pair(register) & ADDRESS_MASK;
         this.stride = word1 >>> 16 & 0x3fff;
         this.records = Integer.toUnsignedLong(wave.scalar[register + 2]);
         this.addsLane = (word3 >>> 23 & 1) != 0;

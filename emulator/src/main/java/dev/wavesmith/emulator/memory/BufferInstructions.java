@@ -126,7 +126,8 @@ final class BufferInstructions implements Operation {
             long index = Integer.toUnsignedLong(rows[INDEX_ROW][lane] + (descriptor.addsLane ? lane : 0));
             long within = Integer.toUnsignedLong(rows[OFFSET_ROW][lane] + skip);
             long pointer = Wave.join(rows[ADDRESS_ROW][lane], rows[ADDRESS_ROW + 1][lane]);
-            wave.addresses[lane] = descriptor.base + pointer + uniform + descriptor.place(index, within);
+            long sum = descriptor.base + uniform + (hasAddress ? pointer + within : descriptor.place(index, within));
+            wave.addresses[lane] = sum & BufferDescriptor.ADDRESS_MASK;
             if (!hasAddress && descriptor.isOutOfRange(indexed, index, within, uniform, transfer.access.size())) {
                 outside |= 1L << lane;
             }
