@@ -53,6 +53,27 @@ public final class Cloner {
         return copy;
     }
 
+    /** Forgets the copies of these blocks and their instructions. */
+    public void forget(List<IrBlock> originals) {
+        for (IrBlock original : originals) {
+            blocks[original.id()] = null;
+            for (IrInstruction instruction : original) {
+                values[instruction.id()] = null;
+            }
+        }
+    }
+
+    /** Appends to {@code copy} what a block does, up to its terminator, when it is entered from {@code source}. */
+    public void copyBodyAsEnteredFrom(IrBlock original, IrBlock source, IrBlock copy) {
+        for (IrInstruction instruction : original) {
+            if (instruction.opcode() == IrOpcode.PHI) {
+                map(instruction, instruction.incoming(source));
+            } else if (instruction != original.last()) {
+                copy.append(copy(instruction));
+            }
+        }
+    }
+
     /** Appends copies of blocks, given in reverse postorder, to the target. */
     public void copyBlocks(List<IrBlock> originals) {
         for (IrBlock original : originals) {

@@ -1,0 +1,82 @@
+package dev.wavesmith.compiler.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wavesmith.compiler.prepare.CallOrder;
+import dev.wavesmith.compiler.prepare.Inliner;
+import dev.wavesmith.compiler.prepare.UnreachableBlocks;
+import dev.wavesmith.compiler.prepare.UnusedGlobals;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Inlines all but the largest functions, callees first, and simplifies each function before it is judged. */
+public final class CallInlining {
+    /** Calls are dear on a GPU: they pass through the stack, and make every value that they return divergent. */
+    private static final int LARGEST_CALLEE = 1500;
+    private static final int LARGEST_CALLER = 50_000;
+
+    private CallInlining() {}
+
+    /** Simplifies every function, and leaves out the functions that no longer have a use. */
+    public static void run(IrModule module) {
+        Set<IrFunction> all = new HashSet<>(module.functions());
+        run(module, all);
+        UnusedGlobals.run(module, true);
+    }
+
+    /** Inlines only {@code candidates}, and simplifies only them and the functions that they end up in. */
+    static void run(IrModule module, Set<IrFunction> candidates) {
+        List<IrFunction> order = CallOrder.calleesFirst(module);
+        Map<IrFunction, Integer> callCounts = new HashMap<>();
+        for (IrFunction function : order) {
+            for (IrInstruction call : CallOrder.callsToDefinitions(function)) {
+                callCounts.put(call.calledFunction(), callCounts.getOrDefault(call.calledFunction(), 0) + 1);
+            }
+        }
+        Set<IrFunction> finished = new HashSet<>();
+        for (IrFunction function : order) {
+            UnreachableBlocks.run(function);
+            if (function.attributes().has("optnone")) {
+                continue;
+            }
+            boolean changed = candidates.contains(function);
+            List<IrInstruction> calls = CallOrder.callsToDefinitions(function);
+            for (int i = calls.size() - 1; i >= 0; i--) {
+                IrInstruction call = calls.get(i);
+                IrFunction callee = requireNonNull(call.calledFunction());
+                if (finished.contains(callee) && candidates.contains(callee) && isWorthwhile(call, callee, callCounts.getOrDefault(callee, 0)) && Inliner.isPossible(call)) {
+                    Inliner.inline(call);
+                    changed = true;
+                }
+            }
+            if (changed) {
+                Optimizer.simplify(function);
+            }
+            finished.add(function);
+        }
+    }
+
+    private static boolean isWorthwhile(IrInstruction call, IrFunction callee, int callCount) {
+        IrFunction caller = call.parent().function();
+        if (call.hasFunctionAttribute("alwaysinline")) {
+            return true;
+        }
+        if (callee.attributes().has("noinline") || callee.attributes().has("strictfp") != caller.attributes().has("strictfp")
+                || !hasModeOf(caller, callee, "denormal-fp-math") || !hasModeOf(caller, callee, "denormal-fp-math-f32")) {
+            return false;
+        }
+        return callCount == 1 && callee.linkage().isLocal() || callee.valueCount() <= LARGEST_CALLEE && caller.valueCount() <= LARGEST_CALLER;
+    }
+
+    /** A callee that states no mode runs in its caller's, as the hardware has one mode for the whole kernel. */
+    private static boolean hasModeOf(IrFunction caller, IrFunction callee, String attribute) {
+        String wanted = callee.attributes().value(attribute);
+        return wanted == null || wanted.contains("dynamic") || wanted.equals(caller.attributes().value(attribute));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.wavesmith.compiler.optimize;
+
+import dev.wavesmith.compiler.prepare.Cloner;
+import dev.wavesmith.compiler.prepare.Effects;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Moves a loop's test from its top to its bottom, and copies it in front of the loop, so an iteration has one branch. */
+public final class LoopRotation {
+    private static final int COSTLIEST_HEADER = 16;
+
+    private LoopRotation() {}
+
+    public static void run(IrFunction function) {
+        if (function.blocks().size() == 1) {
+            return;
+        }
+        List<Loop> chosen = new ArrayList<>();
+        for (Loop loop : Loop.find(function).loops()) {
+            if (isWorthwhile(loop)) {
+                chosen.add(loop);
+            }
+        }
+        if (chosen.isEmpty()) {
+            return;
+        }
+        Demotion demotion = new Demotion(function);
+        for (Loop loop : chosen) {
+            demotion.demoteEscaping(List.of(loop.header));
+        }
+        Cloner cloner = new Cloner(function, function);
+        for (Loop loop : chosen) {
+            rotate(loop, cloner);
+            cloner.forget(List.of(loop.header));
+        }
+        demotion.restore();
+    }
+
+    private static boolean isWorthwhile(Loop loop) {
+        if (!Edges.isConditional(loop.header.terminator()) || !loop.isExiting(loop.header) || !Edges.isJump(loop.latch.terminator())) {
+            return false;
+        }
+        int cost = 0;
+        for (IrInstruction instruction : loop.header) {
+            cost += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA ? COSTLIEST_HEADER + 1 : Costs.of(instruction);
+        }
+        return cost <= COSTLIEST_HEADER && Demotion.isPossible(loop.header);
+    }
+
+    private static void rotate(Loop loop, Cloner cloner) {
+        IrBlock header = loop.header;
+        IrBlock guard = header.function().addBlock();
+        cloner.copyBodyAsEnteredFrom(header, loop.preheader, guard);
+        guard.append(cloner.copy(header.terminator()));
+        for (int i = 0; i < header.successorCount(); i++) {
+            Edges.addEntries(header.successor(i), guard, header, cloner);
+        }
+        Edges.retarget(loop.preheader.terminator(), header, guard);
+        header.removeIncoming(loop.preheader);
+        Loop.moveHints(loop.latch.terminator(), header.terminator());
+    }
+}

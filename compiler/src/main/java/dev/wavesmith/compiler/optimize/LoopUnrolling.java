@@ -1,0 +1,174 @@
+package dev.wavesmith.compiler.optimize;
+
+import dev.wavesmith.compiler.prepare.Address;
+import dev.wavesmith.compiler.prepare.Cloner;
+import dev.wavesmith.compiler.prepare.Effects;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.ControlFlow;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.MetadataNode;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces loops of a known length with their iterations: short ones, those whose hints ask for it, and longer ones
+ * that index an alloca, which can then live in registers.
+ */
+public final class LoopUnrolling {
+    // What the unrolled code may cost, once all that depends only on the counter has folded.
+    private static final int BUDGET = 300;
+    private static final int BUDGET_FOR_LDS = 1000;
+    private static final int BUDGET_FOR_ALLOCAS = 2700;
+    private static final int BUDGET_WHEN_ASKED = 1 << 16;
+
+    /** A larger array would not fit in registers anyway. */
+    private static final int LARGEST_ALLOCA = 960;
+    private static final int MOST_ITERATIONS = 4096;
+    private static final int MOST_INSTRUCTIONS = 1 << 19;
+
+    private LoopUnrolling() {}
+
+    /** Unrolls loops of which none holds another, and returns whether there were any. */
+    public static boolean run(IrFunction function) {
+        if (function.blocks().size() == 1) {
+            return false;
+        }
+        Loop.Forest forest = Loop.find(function);
+        Map<Loop, TripCount> chosen = new LinkedHashMap<>();
+        BitSet taken = new BitSet();
+        long total = function.valueCount();
+        for (Loop loop : forest.loops()) {
+            TripCount trips = taken.intersects(loop.members) ? null : plan(loop, forest.flow());
+            long growth = trips == null ? 0 : (long) trips.count() * size(loop);
+            if (trips != null && total + growth <= MOST_INSTRUCTIONS) {
+                chosen.put(loop, trips);
+                taken.or(loop.members);
+                total += growth;
+            }
+        }
+        if (chosen.isEmpty()) {
+            return false;
+        }
+        Demotion demotion = new Demotion(function);
+        for (Loop loop : chosen.keySet()) {
+            demotion.demoteEscaping(loop.blocks);
+        }
+        Cloner cloner = new Cloner(function, function);
+        for (Map.Entry<Loop, TripCount> entry : chosen.entrySet()) {
+            unroll(entry.getKey(), entry.getValue(), cloner);
+            cloner.forget(entry.getKey().blocks);
+        }
+        demotion.restore();
+        return true;
+    }
+
+    private static int size(Loop loop) {
+        int size = 0;
+        for (IrBlock block : loop.blocks) {
+            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                size++;
+            }
+        }
+        return size;
+    }
+
+    private static @Nullable TripCount plan(Loop loop, ControlFlow flow) {
+        if (loop.hint("llvm.loop.unroll.disable") != null) {
+            return null;
+        }
+        List<IrInstruction> constantPart = TripCount.constantPart(loop);
+        if (constantPart.isEmpty() || !loop.isCopyable()) {
+            return null;
+        }
+        Set<IrValue> constants = new HashSet<>(constantPart);
+        int cost = 0;
+        int budget = BUDGET;
+        for (IrBlock block : loop.blocks) {
+            for (IrInstruction instruction : block) {
+                cost += constants.contains(instruction) || instruction.opcode() == IrOpcode.BR ? 0 : Math.min(4, Costs.of(instruction));
+                if (instruction.opcode() == IrOpcode.GETELEMENTPTR) {
+                    budget = Math.max(budget, budgetFor(instruction, constants, loop));
+                }
+            }
+        }
+        MetadataNode factor = loop.hint("llvm.loop.unroll.count");
+        boolean asked = factor != null || loop.hint("llvm.loop.unroll.enable") != null || loop.hint("llvm.loop.unroll.full") != null;
+        long limit = Math.min(MOST_ITERATIONS, (asked ? BUDGET_WHEN_ASKED : budget) / Math.max(1, cost));
+        // A test at the top runs once more than the body.
+        int extra = loop.isExiting(loop.latch) ? 0 : 1;
+        return TripCount.of(loop, flow, constantPart, (int) Math.min(limit, factor == null ? limit : factor.integer(1, 1)) + extra);
+    }
+
+    private static int budgetFor(IrInstruction address, Set<IrValue> constants, Loop loop) {
+        boolean indexed = false;
+        for (int i = 1; i < address.operandCount(); i++) {
+            indexed |= constants.contains(address.operand(i)) || address.operand(i) instanceof IrInstruction index && dependsOnCounter(index, constants, 0);
+        }
+        IrValue base = Address.of(address).base();
+        IrInstruction alloca = Rules.as(base, IrOpcode.ALLOCA);
+        if (indexed && alloca != null) {
+            return alloca.elementType().size() <= LARGEST_ALLOCA && becomesConstant(address, constants) ? BUDGET_FOR_ALLOCAS : BUDGET;
+        }
+        return indexed && loop.isInnermost && base.type().addressSpace() == AddressSpace.LOCAL ? BUDGET_FOR_LDS : BUDGET;
+    }
+
+    private static boolean dependsOnCounter(IrInstruction index, Set<IrValue> constants, int depth) {
+        for (int i = 0; depth < 3 && Effects.isPure(index) && i < index.operandCount(); i++) {
+            if (constants.contains(index.operand(i)) || index.operand(i) instanceof IrInstruction inner && dependsOnCounter(inner, constants, depth + 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether no index depends on anything but counters, of this loop or of others that may be unrolled later. */
+    private static boolean becomesConstant(IrInstruction address, Set<IrValue> constants) {
+        for (Address.Term term = Address.of(address).terms(); term != null; term = term.next()) {
+            if (!isOfCounters(term.index(), constants, 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isOfCounters(IrValue value, Set<IrValue> constants, int depth) {
+        if (!(value instanceof IrInstruction instruction) || constants.contains(value)) {
+            return !(value instanceof IrArgument);
+        }
+        if (instruction.opcode() == IrOpcode.PHI) {
+            return true;
+        }
+        boolean all = depth < 5 && instruction.opcode() != IrOpcode.CALL && Effects.isPure(instruction);
+        for (int i = 0; all && i < instruction.operandCount(); i++) {
+            all = isOfCounters(instruction.operand(i), constants, depth + 1);
+        }
+        return all;
+    }
+
+    /** Leaves the loop itself unreachable. */
+    private static void unroll(Loop loop, TripCount trips, Cloner cloner) {
+        IrValue[] carried = loop.initialValues();
+        IrInstruction entering = loop.preheader.terminator();
+        IrBlock entered = loop.header;
+        boolean leavesIfTrue = !loop.contains(trips.exiting().successor(0));
+        for (int run = 1; run <= trips.count(); run++) {
+            loop.copyIteration(cloner, carried);
+            cloner.block(trips.exiting()).terminator().setOperand(0, IntConstant.of(leavesIfTrue == (run == trips.count())));
+            Edges.retarget(entering, entered, cloner.block(loop.header));
+            entering = cloner.block(loop.latch).terminator();
+            entered = cloner.block(loop.header);
+        }
+        loop.header.removeIncoming(loop.preheader);
+    }
+}
