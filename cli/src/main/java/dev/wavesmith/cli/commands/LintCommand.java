@@ -1,22 +1,18 @@
 package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Source;
+import dev.wavesmith.cli.commands.lint.CodeInput;
 import dev.wavesmith.cli.commands.lint.Fixer;
 import dev.wavesmith.cli.commands.lint.JsonFormat;
 import dev.wavesmith.cli.commands.lint.ObjectLinter;
 import dev.wavesmith.cli.commands.lint.Report;
 import dev.wavesmith.cli.commands.lint.SarifFormat;
-import dev.wavesmith.cli.commands.lint.SourceMap;
 import dev.wavesmith.cli.commands.lint.TextFormat;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
-import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.ElfFile;
-import dev.wavesmith.isa.Target;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,13 +23,10 @@ public final class LintCommand implements Command {
 
     @Override
     public Options options() {
-        return new Options(
+        return CodeInput.addOptions(new Options(
                         "[options] [FILE...]",
                         "Finds what a GPU would silently get wrong in assembly, code objects and fat binaries.\n"
-                                + "The exit status is 1 for a finding, and 2 if the code could not be checked.")
-                .value("triple", "TRIPLE", "The target triple of assembly (default: amdgcn-amd-amdhsa)")
-                .value("mcpu", "PROCESSOR", "The processor of assembly; in a fat binary, the only one to check")
-                .value("mattr", "ATTRIBUTES", "Modes, such as +wavefrontsize64 or -xnack")
+                                + "The exit status is 1 for a finding, and 2 if the code could not be checked."))
                 .value("format", "text|json|sarif", "How to report; json and sarif go to standard output")
                 .flag("fix", "Write the mends into the assembly, and report what is left")
                 .value("o", "FILE", "Where --fix writes (default: over the input)");
@@ -56,7 +49,9 @@ public final class LintCommand implements Command {
             if (arguments.flag("fix")) {
                 reports.add(fix(file, arguments, context));
             } else {
-                reports.addAll(lint(context.read(file), arguments));
+                for (CodeInput input : CodeInput.read(context.read(file), arguments)) {
+                    reports.add(new ObjectLinter(input).lintAll());
+                }
             }
         }
         switch (format) {
@@ -76,7 +71,7 @@ public final class LintCommand implements Command {
             throw new CommandException("the mended source and the report cannot both go to standard output; give -o");
         }
         Source source = context.read(file);
-        if (isBinary(source)) {
+        if (CodeInput.isBinary(source)) {
             throw new CommandException(file + " is not assembly, so --fix cannot mend it");
         }
         Report report = lintAssembly(source, arguments);
@@ -91,19 +86,7 @@ public final class LintCommand implements Command {
         return report;
     }
 
-    private static boolean isBinary(Source source) {
-        return ElfFile.isElf(ByteBuffer.wrap(source.bytes()));
-    }
-
-    private static List<Report> lint(Source source, Arguments arguments) {
-        if (!isBinary(source)) {
-            return List.of(lintAssembly(source, arguments));
-        }
-        CodeObject object = CodeObject.read(source.name(), source.bytes());
-        return List.of(ObjectLinter.lint(object, object.target().with(arguments.value("mattr", "")), null));
-    }
-
     private static Report lintAssembly(Source source, Arguments arguments) {
-        throw new CommandException("assembly is not supported yet");
+        return new ObjectLinter(CodeInput.assemble(source, arguments)).lintAll();
     }
 }

@@ -4,6 +4,6 @@ package dev.wavesmith.cli.commands.lint;
  * Where an instruction is.
  *
  * @param address its address in a linked code object, or else its offset in its section
- * @param instruction its text; empty where the bytes are no instruction
+ * @param instruction its text; empty where it is not known
  */
-public record Place(String function, int sectionIndex, String section, long address, String instruction) {}
+public record Place(String function, String section, long address, String instruction) {}

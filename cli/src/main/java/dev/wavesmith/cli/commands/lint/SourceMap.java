@@ -1,46 +1,48 @@
 package dev.wavesmith.cli.commands.lint;
 
+import dev.wavesmith.assembler.Assembly.Position;
 import dev.wavesmith.base.Source;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Leads from an assembled instruction back to its statement. */
 public final class SourceMap {
-    private record Statement(int position, boolean expanded) {}
+    private static final Comparator<Position> BY_PLACE = Comparator.comparing(Position::section).thenComparingLong(Position::offset);
 
     private final Source source;
-    private final Map<Long, Statement> statements = new HashMap<>();
+    private final List<Position> positions;
 
-    public SourceMap(Source source) {
+    SourceMap(Source source, List<Position> positions) {
         this.source = source;
-    }
-
-    /** Records an instruction. One that is {@code expanded} came from a macro, a repetition or another file. */
-    public void add(int sectionIndex, long offset, int position, boolean expanded) {
-        statements.put(key(sectionIndex, offset), new Statement(position, expanded));
-    }
-
-    private static long key(int sectionIndex, long offset) {
-        return (long) sectionIndex << 32 | offset;
+        this.positions = new ArrayList<>(positions);
+        this.positions.sort(BY_PLACE);
     }
 
     Source source() {
         return source;
     }
 
-    boolean hasInstruction(int sectionIndex, int offset) {
-        return statements.containsKey(key(sectionIndex, offset));
+    private @Nullable Position find(String section, long offset) {
+        int index = Collections.binarySearch(positions, new Position(section, offset, 0, false), BY_PLACE);
+        return index < 0 ? null : positions.get(index);
+    }
+
+    boolean hasInstruction(String section, int offset) {
+        return find(section, offset) != null;
     }
 
     /** The offset in the source, or -1 for an instruction that was written as data. */
     int position(Place place) {
-        Statement statement = statements.get(key(place.sectionIndex(), place.address()));
-        return statement == null ? -1 : statement.position();
+        Position found = find(place.section(), place.address());
+        return found == null ? -1 : found.sourceOffset();
     }
 
-    /** Whether the statement at {@link #position} is this very instruction. */
+    /** Whether the statement at {@link #position} is this very instruction, and no macro call or the like. */
     boolean isWrittenOut(Place place) {
-        Statement statement = statements.get(key(place.sectionIndex(), place.address()));
-        return statement != null && !statement.expanded();
+        Position found = find(place.section(), place.address());
+        return found != null && !found.expanded();
     }
 }

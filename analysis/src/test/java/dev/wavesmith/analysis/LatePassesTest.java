@@ -1,0 +1,99 @@
+package dev.wavesmith.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Target;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LatePassesTest {
+    private static final Target GFX1100 = Target.of("gfx1100");
+
+    /** The listing after all passes, with a request before the instruction at a position in the first block. */
+    private static List<String> withRequest(Target target, String code, int position, int kinds) {
+        MachineFunction function = Snippets.function(target, code);
+        Instruction request = WaitRequest.of(target, kinds);
+        assertThat(WaitRequest.is(request)).isTrue();
+        function.block(0).add(position, request);
+        new LatePasses(target).run(function);
+        return Snippets.listing(function);
+    }
+
+    private static List<String> hinted(Target target, String code) {
+        MachineFunction function = Snippets.function(target, code);
+        new LatePasses(target).run(function);
+        assertThat(new Linter(target).check(function)).isEmpty();
+        return Snippets.listing(function);
+    }
+
+    @Test
+    void dropsARequestWhenNothingOfItsKindIsOutstanding() {
+        assertThat(withRequest(GFX1100, "ds_store_b32 v0, v1", 1, WaitRequest.VECTOR_LOADS | WaitRequest.VECTOR_STORES))
+                .containsExactly("ds_store_b32 v0, v1", "s_endpgm");
+    }
+
+    @Test
+    void mergesARequestWithTheWaitThatTheNextInstructionNeeds() {
+        String code = "ds_store_b32 v0, v1\nglobal_load_b32 v2, v[0:1], off\nv_mov_b32 v3, v2";
+        assertThat(withRequest(GFX1100, code, 2, WaitRequest.LDS)).hasSize(5).contains("s_waitcnt vmcnt(0) lgkmcnt(0)");
+    }
+
+    @Test
+    void spellsARequestForStoresInEachGenerationsWay() {
+        String code = "global_store_dword v[0:1], v2, off";
+        assertThat(withRequest(Target.of("gfx942"), code, 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt vmcnt(0)");
+        assertThat(withRequest(GFX1100, code, 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt_vscnt null, 0x0");
+        assertThat(withRequest(Target.of("gfx1200"), code, 1, WaitRequest.VECTOR_STORES)).contains("s_wait_storecnt 0x0");
+    }
+
+    @Test
+    void waitsForAWriteBackAsForAStore() {
+        assertThat(withRequest(Target.of("gfx942"), "buffer_wbl2 sc1", 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt vmcnt(0)");
+        assertThat(withRequest(Target.of("gfx1200"), "global_wb", 1, WaitRequest.VECTOR_STORES)).contains("s_wait_storecnt 0x0");
+    }
+
+    @Test
+    void takesACalleesStoresAsOutstanding() {
+        assertThat(withRequest(GFX1100, "s_swappc_b64 s[30:31], s[0:1]", 1, WaitRequest.VECTOR_STORES))
+                .contains("s_waitcnt_vscnt null, 0x0");
+    }
+
+    @Test
+    void keepsAWaitThatIsAlreadyThere() {
+        assertThat(hinted(GFX1100, "s_waitcnt vmcnt(3)")).containsExactly("s_waitcnt vmcnt(3)", "s_endpgm");
+    }
+
+    @Test
+    void countsAFlatAccessThatAvoidsLdsOnce() {
+        assertThat(hinted(Target.of("gfx803"), "flat_load_dword v2, v[0:1]\nflat_load_dword v3, v[0:1]\nv_mov_b32 v4, v2"))
+                .contains("s_waitcnt vmcnt(1)");
+    }
+
+    @Test
+    void groupsLoadsOfOneType() {
+        String code = "s_load_b32 s4, s[0:1], 0\ns_load_b32 s5, s[0:1], 4\ns_load_b32 s6, s[0:1], 8\nglobal_load_b32 v2, v[0:1], off";
+        assertThat(hinted(GFX1100, code)).hasSize(6).startsWith("s_clause 0x2");
+    }
+
+    @Test
+    void formsNoClauseThatCouldNotBeReplayed() {
+        String code = "global_load_dword v2, v[0:1], off\nglobal_load_dword v0, v[0:1], off";
+        assertThat(hinted(Target.of("gfx1010"), code)).hasSize(3);
+        assertThat(hinted(Target.of("gfx1010", "-xnack"), code)).startsWith("s_clause 0x1");
+    }
+
+    @Test
+    void packsTwoDelaysIntoOneInstruction() {
+        assertThat(hinted(GFX1100, "v_mov_b32 v1, 0\nv_mov_b32 v2, 0\nv_add_f32 v3, v1, v1\nv_add_f32 v4, v3, v3"))
+                .hasSize(6)
+                .element(2)
+                .isEqualTo("s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)");
+    }
+
+    @Test
+    void refusesAProcessorWhoseRulesItLacks() {
+        assertThatIllegalArgumentException().isThrownBy(() -> new LatePasses(Target.of("gfx1250"))).withMessageContaining("gfx1250");
+    }
+}
