@@ -61,6 +61,13 @@ class LatePassesTest {
     }
 
     @Test
+    void waitsForLoadsWhereAShaderRunsOffItsEnd() {
+        MachineFunction shader = Snippets.decode(GFX1100, "global_load_b32 v0, v[0:1], off").function();
+        new LatePasses(GFX1100).run(shader);
+        assertThat(Snippets.listing(shader)).endsWith("s_waitcnt vmcnt(0)");
+    }
+
+    @Test
     void keepsAWaitThatIsAlreadyThere() {
         assertThat(hinted(GFX1100, "s_waitcnt vmcnt(3)")).containsExactly("s_waitcnt vmcnt(3)", "s_endpgm");
     }

@@ -78,10 +78,17 @@ public final class Code {
                 }
                 size++;
             }
-            facts[size] = Facts.BLOCK_END;
+            facts[size] = Facts.BLOCK_END | (!linting && runsIntoEpilogue(function, block) ? Facts.RETURN : 0);
             firstAccess[size++] = 0;
             blockStarts[block + 1] = size;
         }
+    }
+
+    /** Whether the block just loaded ends a shader that a driver appends more code to. */
+    private boolean runsIntoEpilogue(MachineFunction function, int block) {
+        return kind == MachineFunction.Kind.SHADER
+                && function.successors(block).length == 0
+                && (function.block(block).isEmpty() || !is(size - 1, Facts.END_PROGRAM | Facts.SET_PC | Facts.BRANCH));
     }
 
     /** Writes the edits back to the function's lists. */

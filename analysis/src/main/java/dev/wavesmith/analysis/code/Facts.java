@@ -91,7 +91,7 @@ public final class Facts {
     public static final long TO_LDS = 1L << 53;
     /** A FLAT access that is known not to reach LDS. */
     public static final long AVOIDS_LDS = 1L << 54;
-    /** A return or a tail call. */
+    /** A return, a tail call, or the end of a shader that runs on into other code. */
     public static final long RETURN = 1L << 55;
 
     public static final long INSERTED = 1L << 56;

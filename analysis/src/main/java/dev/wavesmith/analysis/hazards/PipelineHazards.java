@@ -82,7 +82,7 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
             }
         }
         for (int block = 0; block < code.blockCount(); block++) {
-            for (current = code.start(block); current < code.end(block); current++) {
+            for (current = code.start(block); current <= code.end(block); current++) {
                 if (code.is(current, Facts.VALU)) {
                     checkVector(block, forwarding);
                 } else if (code.is(current, Facts.LDS_DIRECT)) {

@@ -57,13 +57,13 @@ final class SgprHazards extends ForwardFlow implements Runnable {
         exposed.load(entry, 0);
         writtenBySalu.load(entry, 2);
         writtenByValu.load(entry, 4);
-        for (int index = code.start(block); index < code.end(block); index++) {
+        for (int index = code.start(block); index <= code.end(block); index++) {
             if (code.is(index, Facts.DEPENDENCY_WAIT)) {
                 drain(~code.immediate(index));
             } else if (!masksOnly && code.is(index, Facts.SMEM | Facts.BUFFER | Facts.IMAGE)) {
                 drain(-1);
-            } else if (code.is(index, Facts.READS_SCALAR | Facts.WRITES_SCALAR)
-                    && (masksOnly || code.is(index, Facts.VALU | Facts.SALU | Facts.CONTROL))) {
+            } else if (code.is(index, Facts.READS_SCALAR | Facts.WRITES_SCALAR | Facts.RETURN)
+                    && (masksOnly || !code.is(index, Facts.VMEM | Facts.DS | Facts.LDS_DIRECT | Facts.EXPORT))) {
                 visitUser(index);
             }
         }

@@ -107,9 +107,13 @@ public final class Waits extends ForwardFlow {
     /** By LLVM's convention a caller waits for nothing, not even for the arguments. */
     private void waitForCaller() {
         for (Queue queue : Queue.ALL) {
-            int counter = board.counterOf(queue.ordinal());
-            if (counter != Counters.STORE) {
-                need(counter, 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
+            need(board.counterOf(queue.ordinal()), 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
+        }
+        neededCounters &= ~(1 << Counters.STORE);
+        for (int index = 0; code.is(index, Facts.COUNTER_WAIT) && code.requestedKinds(index) == 0; index++) {
+            counters.decode(code.instruction(index), decoded);
+            for (int counter = 0; counter < Counters.COUNT; counter++) {
+                neededCounters &= decoded[counter] == 0 ? ~(1 << counter) : -1;
             }
         }
         insertNeeded(0);
