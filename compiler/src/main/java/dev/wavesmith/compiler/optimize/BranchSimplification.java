@@ -29,20 +29,27 @@ public final class BranchSimplification {
     private final List<List<IrBlock>> sources = new ArrayList<>();
     private final boolean[] removed;
 
-    private BranchSimplification(IrFunction function) {
+    private final boolean speculates;
+
+    private BranchSimplification(IrFunction function, boolean speculates) {
+        this.speculates = speculates;
         for (IrBlock[] predecessors : ControlFlow.findPredecessors(function)) {
             sources.add(new ArrayList<>(Arrays.asList(predecessors)));
         }
         removed = new boolean[function.blockCount()];
     }
 
-    /** Returns whether anything changed. */
-    public static boolean run(IrFunction function) {
+    /**
+     * Returns whether anything changed.
+     *
+     * @param speculates whether to make selects, which hide from {@link JumpThreading} the constants that it looks for
+     */
+    public static boolean run(IrFunction function, boolean speculates) {
         boolean changed = UnreachableBlocks.run(function);
         if (function.blocks().size() == 1 || function.mayContain(IrOpcode.CALLBR) || function.mayContain(IrOpcode.INDIRECTBR)) {
             return changed;
         }
-        BranchSimplification pass = new BranchSimplification(function);
+        BranchSimplification pass = new BranchSimplification(function, speculates);
         IrBlock[] order = ControlFlow.reversePostorder(function);
         boolean simplified = false;
         for (boolean progress = true; progress; simplified |= progress) {
@@ -86,7 +93,7 @@ public final class BranchSimplification {
             UnreachableBlocks.jumpTo(last, 0);
             return true;
         }
-        return absorbArm(last, 0) || absorbArm(last, 1) || absorbBothArms(last);
+        return speculates && (absorbArm(last, 0) || absorbArm(last, 1) || absorbBothArms(last));
     }
 
     private boolean mergeSuccessor(IrBlock block, IrInstruction jump) {

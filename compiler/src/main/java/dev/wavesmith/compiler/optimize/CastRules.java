@@ -31,7 +31,7 @@ final class CastRules extends Rules {
             return null;
         }
         return switch (cast.opcode()) {
-            case TRUNC -> narrows(inner, type, 0) ? narrowed(inner, type) : null;
+            case TRUNC -> isNarrowable(inner, type, 0) && truncations(inner, type, 0) <= 1 ? narrowed(inner, type, 0) : null;
             case ZEXT, SEXT -> extend(cast, inner);
             case BITCAST -> inner.opcode() == IrOpcode.BITCAST ? cast(IrOpcode.BITCAST, inner.operand(0), type) : null;
             case ADDRSPACECAST -> inner.opcode() == IrOpcode.ADDRSPACECAST && source.type() == IrType.PTR && inner.operand(0).type() == type ? inner.operand(0) : null;
@@ -58,36 +58,34 @@ final class CastRules extends Rules {
         return null;
     }
 
-    /** Whether the low bits of a value can be computed in a narrower type with no truncation left but at one leaf. */
-    private static boolean narrows(IrValue value, IrType type, int depth) {
-        if (!(value instanceof IrInstruction instruction)) {
-            return number(value) != null;
-        }
+    /** Whether an instruction's low bits follow from those of its operands. Below 32 bits, arithmetic is no cheaper. */
+    private static boolean isNarrowable(IrInstruction instruction, IrType type, int depth) {
+        boolean worthwhile = depth < DEEPEST_NARROWING && instruction.type().scalarBits() > 32 && type.scalarBits() >= 32;
         return switch (instruction.opcode()) {
             case ZEXT, SEXT, TRUNC -> true;
-            case ADD, SUB, MUL, AND, OR, XOR -> mayDescend(instruction, type, depth)
-                    && narrows(instruction.operand(0), type, depth + 1) && narrows(instruction.operand(1), type, depth + 1);
-            case SHL -> mayDescend(instruction, type, depth)
-                    && instruction.operand(1) instanceof IntConstant amount && amount.value() >= 0 && amount.value() < type.scalarBits()
-                    && narrows(instruction.operand(0), type, depth + 1);
+            case ADD, SUB, MUL, AND, OR, XOR -> worthwhile;
+            case SHL -> worthwhile && instruction.operand(1) instanceof IntConstant amount && amount.value() >= 0 && amount.value() < type.scalarBits();
             default -> false;
         };
     }
 
-    /** Arithmetic below 32 bits is no cheaper on a GPU. */
-    private static boolean mayDescend(IrInstruction instruction, IrType type, int depth) {
-        return depth < DEEPEST_NARROWING && instruction.type().scalarBits() > 32 && type.scalarBits() >= 32;
+    /** How many values would have to be truncated, to compute this one in a narrower type. */
+    private static int truncations(IrValue value, IrType type, int depth) {
+        if (!(value instanceof IrInstruction instruction) || !isNarrowable(instruction, type, depth)) {
+            return number(value) != null ? 0 : 1;
+        }
+        return instruction.opcode().isCast() ? 0 : truncations(instruction.operand(0), type, depth + 1) + truncations(instruction.operand(1), type, depth + 1);
     }
 
-    private IrValue narrowed(IrValue value, IrType type) {
-        if (!(value instanceof IrInstruction instruction)) {
+    private IrValue narrowed(IrValue value, IrType type, int depth) {
+        if (!(value instanceof IrInstruction instruction) || !isNarrowable(instruction, type, depth)) {
             return cast(IrOpcode.TRUNC, value, type);
         }
         IrValue first = instruction.operand(0);
         if (instruction.opcode().isCast()) {
             return cast(first.type().scalarBits() > type.scalarBits() ? IrOpcode.TRUNC : instruction.opcode(), first, type);
         }
-        return binary(instruction.opcode(), narrowed(first, type), narrowed(instruction.operand(1), type), 0);
+        return binary(instruction.opcode(), narrowed(first, type, depth + 1), narrowed(instruction.operand(1), type, depth + 1), 0);
     }
 
     /** An operation in a format with over twice the precision, between conversions, rounds as it would in the narrow one. */

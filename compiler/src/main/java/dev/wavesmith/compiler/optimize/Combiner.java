@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.DeadCode;
 import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
@@ -138,6 +139,9 @@ public final class Combiner {
             }
         }
         IrOpcode opcode = instruction.opcode();
+        if (opcode == IrOpcode.LOAD || opcode == IrOpcode.STORE) {
+            instruction.setAlignment(Math.max(instruction.alignment(), Address.knownAlignment(instruction.pointer())));
+        }
         boolean compares = opcode == IrOpcode.ICMP || opcode == IrOpcode.FCMP;
         if ((compares || opcode.isCommutative()) && instruction.operand(0) instanceof Constant && !(instruction.operand(1) instanceof Constant)) {
             instruction.setOperands(instruction.operand(1), instruction.operand(0));

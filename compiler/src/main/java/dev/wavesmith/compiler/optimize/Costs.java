@@ -22,6 +22,7 @@ final class Costs {
             case GETELEMENTPTR -> instruction.operand(instruction.operandCount() - 1) instanceof Constant ? 0 : 1;
             case LOAD, STORE, ZEXT, SEXT -> 1;
             case UDIV, SDIV, UREM, SREM -> words * words * (instruction.operand(1) instanceof Constant ? 4 : EXPENSIVE);
+            case MUL -> type.scalarBits() > 32 ? 2 * words : words;
             case FDIV, FREM -> words * EXPENSIVE;
             case CALL -> ofCall(instruction.intrinsic()) * words;
             default -> words;

@@ -117,6 +117,17 @@ final class Loop {
         return members.get(block.id());
     }
 
+    /** The number of instructions. */
+    int size() {
+        int size = 0;
+        for (IrBlock block : blocks) {
+            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                size++;
+            }
+        }
+        return size;
+    }
+
     boolean isInvariant(IrValue value) {
         return !(value instanceof IrInstruction instruction && contains(instruction.parent()));
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces loops of a known length with their iterations: short ones, those whose hints ask for it, and longer ones
- * that index an alloca, which can then live in registers.
+ * that index an alloca or a vector, which can then live in registers.
  */
 public final class LoopUnrolling {
     // What the unrolled code may cost, once all that depends only on the counter has folded.
@@ -50,7 +50,7 @@ public final class LoopUnrolling {
         long total = function.valueCount();
         for (Loop loop : forest.loops()) {
             TripCount trips = taken.intersects(loop.members) ? null : plan(loop, forest.flow());
-            long growth = trips == null ? 0 : (long) trips.count() * size(loop);
+            long growth = trips == null ? 0 : (long) trips.count() * loop.size();
             if (trips != null && total + growth <= MOST_INSTRUCTIONS) {
                 chosen.put(loop, trips);
                 taken.or(loop.members);
@@ -73,16 +73,6 @@ public final class LoopUnrolling {
         return true;
     }
 
-    private static int size(Loop loop) {
-        int size = 0;
-        for (IrBlock block : loop.blocks) {
-            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-                size++;
-            }
-        }
-        return size;
-    }
-
     private static @Nullable TripCount plan(Loop loop, ControlFlow flow) {
         if (loop.hint("llvm.loop.unroll.disable") != null) {
             return null;
@@ -96,8 +86,13 @@ public final class LoopUnrolling {
         int budget = BUDGET;
         for (IrBlock block : loop.blocks) {
             for (IrInstruction instruction : block) {
-                cost += constants.contains(instruction) || instruction.opcode() == IrOpcode.BR ? 0 : Math.min(4, Costs.of(instruction));
-                if (instruction.opcode() == IrOpcode.GETELEMENTPTR) {
+                IrOpcode opcode = instruction.opcode();
+                if ((opcode == IrOpcode.INSERTELEMENT || opcode == IrOpcode.EXTRACTELEMENT) && constants.contains(instruction.operand(instruction.operandCount() - 1))) {
+                    budget = Math.max(budget, BUDGET_FOR_ALLOCAS);
+                } else if (opcode != IrOpcode.BR && !constants.contains(instruction)) {
+                    cost += Math.min(4, Costs.of(instruction));
+                }
+                if (opcode == IrOpcode.GETELEMENTPTR) {
                     budget = Math.max(budget, budgetFor(instruction, constants, loop));
                 }
             }

@@ -31,8 +31,12 @@ public final class Optimizer {
         AllocaPromotion.run(function, 0);
         for (int round = 0; round < MOST_ROUNDS; round++) {
             boolean combined = Combiner.run(function);
-            boolean changed = BranchSimplification.run(function);
-            changed |= JumpThreading.run(function);
+            boolean changed = BranchSimplification.run(function, false);
+            for (int link = 0; link < MOST_ROUNDS && JumpThreading.run(function); link++) {
+                BranchSimplification.run(function, false);
+                changed = true;
+            }
+            changed |= BranchSimplification.run(function, true);
             changed |= (combined || changed) && AllocaPromotion.run(function, 0);
             if (!changed) {
                 break;
@@ -50,6 +54,9 @@ public final class Optimizer {
         }
         LoopRotation.run(function);
         simplify(function);
+        for (int round = 0; round < MOST_ROUNDS && PartialUnrolling.run(function); round++) {
+            simplify(function);
+        }
         LoadForwarding.run(function);
         InvariantHoisting.run(function);
         simplify(function);

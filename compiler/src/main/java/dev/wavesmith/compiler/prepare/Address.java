@@ -105,7 +105,31 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
             ofBase = Math.max(1, variable.alignment());
         } else if (address.base instanceof IrArgument argument) {
             ofBase = Math.max(1, argument.attributes().integer("align", 1));
+        } else if (address.base instanceof IrInstruction call && call.opcode() == IrOpcode.CALL) {
+            ofBase = Math.max(1, call.attributeList().result().integer("align", 1));
         }
-        return Long.lowestOneBit(ofBase | address.granule());
+        long bits = ofBase | address.offset;
+        for (Term term = address.terms; term != null; term = term.next) {
+            bits |= term.stride << Math.min(16, trailingZeros(term.index, 0));
+        }
+        return Long.lowestOneBit(bits);
+    }
+
+    /** How many of an integer's low bits are sure to be zero. */
+    private static int trailingZeros(IrValue value, int depth) {
+        if (value instanceof IntConstant constant) {
+            return Long.numberOfTrailingZeros(constant.value());
+        }
+        if (depth == 5 || !(value instanceof IrInstruction step)) {
+            return 0;
+        }
+        return switch (step.opcode()) {
+            case ZEXT, SEXT, TRUNC -> trailingZeros(step.operand(0), depth + 1);
+            case ADD, SUB, OR -> Math.min(trailingZeros(step.operand(0), depth + 1), trailingZeros(step.operand(1), depth + 1));
+            case MUL -> trailingZeros(step.operand(0), depth + 1) + trailingZeros(step.operand(1), depth + 1);
+            case AND -> Math.max(trailingZeros(step.operand(0), depth + 1), trailingZeros(step.operand(1), depth + 1));
+            case SHL -> trailingZeros(step.operand(0), depth + 1) + (step.operand(1) instanceof IntConstant amount ? (int) (amount.value() & 63) : 0);
+            default -> 0;
+        };
     }
 }
