@@ -68,7 +68,8 @@ public final class FileCheckBenchmark {
         Race.run("10 kB, 10 directives", 21, Race.wavesmith("filecheck", small), "empty Java", Race.emptyJavaProgram());
     }
 
-    private static void compare(String name, int runs, Path checks, Path input) throws IOException, InterruptedException {
+    private static void compare(String name, int runs, Path checks, Path input)
+            throws IOException, InterruptedException {
         List<String> arguments = arguments(checks, input);
         Race.run(name, runs, Race.wavesmith("filecheck", arguments), "FileCheck", Race.llvm("FileCheck", arguments));
     }

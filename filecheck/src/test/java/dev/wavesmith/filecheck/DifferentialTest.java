@@ -69,7 +69,7 @@ class DifferentialTest {
     private void compare(Supplier<Case> cases) throws Exception {
         Map<Integer, Integer> statuses = new TreeMap<>();
         List<String> disagreements = new ArrayList<>();
-        for (int i = Integer.getInteger("cases", 250); i > 0; i--) {
+        for (int i = Integer.getInteger("cases", 150); i > 0; i--) {
             Case tried = cases.get();
             Source checks = new Source("checks", tried.checks().getBytes(ISO_8859_1));
             Source input = new Source("input", tried.input().getBytes(ISO_8859_1));

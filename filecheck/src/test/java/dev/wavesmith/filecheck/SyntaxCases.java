@@ -16,7 +16,8 @@ final class SyntaxCases {
         for (int lines = 1 + random.nextInt(4); lines > 0; lines--) {
             String directive = rarely(15) ? mutate(directive()) : directive();
             // FileCheck cannot refer back beyond a line's ninth group.
-            checks.append(directive.split("\\(", -1).length > 6 ? "CHECK: a" : directive).append(pick("\n", "\n", "\n", " \r\n"));
+            checks.append(directive.split("\\(", -1).length > 6 ? "CHECK: a" : directive)
+                    .append(pick("\n", "\n", "\n", " \r\n"));
         }
         StringBuilder input = new StringBuilder();
         for (int length = 1 + random.nextInt(60); length > 0; length--) {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,17 +22,32 @@ public final class Context {
     private final Output out;
     private final Output err;
     private final Map<String, String> environment;
+    private final @Nullable Executor background;
 
     public Context(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
+        this(in, out, err, environment, null);
+    }
+
+    private Context(
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            Map<String, String> environment,
+            @Nullable Executor background) {
+        this.background = background;
         this.in = in;
         this.out = new Output(out, "standard output");
         this.err = new Output(err, "standard error");
         this.environment = environment;
     }
 
-    /** The same environment, with no input and with both outputs sent to one stream. */
-    public Context capturedIn(OutputStream output) {
-        return new Context(InputStream.nullInputStream(), output, output, environment);
+    /**
+     * The same environment, with no input and with both outputs sent to one stream.
+     *
+     * @param background takes the tidying up that the command need not wait for
+     */
+    public Context capturedIn(OutputStream output, @Nullable Executor background) {
+        return new Context(InputStream.nullInputStream(), output, output, environment, background);
     }
 
     public InputStream in() {
@@ -77,7 +93,7 @@ public final class Context {
         if (path.equals("-")) {
             out.write(contents, 0, length);
         } else {
-            FileAccess.write(path, contents, length);
+            FileAccess.write(path, contents, length, background);
         }
     }
 

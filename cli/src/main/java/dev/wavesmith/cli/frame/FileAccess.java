@@ -12,6 +12,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes whole files. It keeps to {@code java.io}, whose classes a cold JVM has already loaded. */
 final class FileAccess {
@@ -57,7 +59,7 @@ final class FileAccess {
     }
 
     /** Replaces a regular file in one step, so that a failure leaves the old one whole; writes through to others. */
-    static void write(String path, byte[] bytes, int length) {
+    static void write(String path, byte[] bytes, int length, @Nullable Executor background) {
         File file = new File(path);
         try {
             if (path.isEmpty() || path.endsWith("/") || isDescriptor(path) || (file.exists() && !file.isFile())) {
@@ -66,7 +68,13 @@ final class FileAccess {
                 }
             } else {
                 // The canonical name, so that a symbolic link stays one.
-                replace(file.getCanonicalFile(), bytes, length);
+                File target = file.getCanonicalFile();
+                // Windows cannot replace a file that is open.
+                if (background != null && File.separatorChar == '/' && target.canRead()) {
+                    replaceAndFreeLater(target, bytes, length, background);
+                } else {
+                    replace(target, bytes, length);
+                }
             }
         } catch (IOException e) {
             throw failure(path, "cannot write", e);
@@ -76,6 +84,23 @@ final class FileAccess {
     /** Such a name may lead to a regular file, but whoever opened that file would not see its replacement. */
     private static boolean isDescriptor(String path) {
         return path.startsWith("/dev/std") || path.startsWith("/dev/fd/") || path.startsWith("/proc/");
+    }
+
+    /** Freeing the old file's blocks is most of a rename's cost. While it is open, that waits for the close. */
+    private static void replaceAndFreeLater(File file, byte[] bytes, int length, Executor background)
+            throws IOException {
+        InputStream old = new FileInputStream(file);
+        try {
+            replace(file, bytes, length);
+        } finally {
+            background.execute(() -> {
+                try {
+                    old.close();
+                } catch (IOException e) {
+                    // Nothing was written through it, so nothing is lost.
+                }
+            });
+        }
     }
 
     private static void replace(File file, byte[] bytes, int length) throws IOException {

@@ -134,7 +134,7 @@ public final class Worker {
                     List<String> words = new ArrayList<>(leadingArguments);
                     words.addAll(request.arguments());
                     ByteArrayOutputStream captured = new ByteArrayOutputStream();
-                    status = commands.applyAsInt(words, context.capturedIn(captured));
+                    status = commands.applyAsInt(words, context.capturedIn(captured, request.id() == 0 ? pool : null));
                     output = captured.toString(StandardCharsets.UTF_8);
                 }
             } catch (OutOfMemoryError e) {

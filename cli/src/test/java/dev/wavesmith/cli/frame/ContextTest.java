@@ -10,6 +10,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,18 @@ class ContextTest {
         assertThat(link).isSymbolicLink();
         assertThat(target).hasContent("new");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("link", "target");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aReplacedFileIsCompleteBeforeTheTidyingUpRuns() throws IOException {
+        Path target = Files.writeString(folder.resolve("target"), "old");
+        List<Runnable> chores = new ArrayList<>();
+        context.capturedIn(out, chores::add).write(target.toString(), NEW);
+        assertThat(target).hasContent("new");
+        assertThat(chores).hasSize(1);
+        chores.get(0).run();
+        assertThat(folder.toFile().list()).containsExactly("target");
     }
 
     @Test

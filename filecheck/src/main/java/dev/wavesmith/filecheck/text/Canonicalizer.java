@@ -13,7 +13,7 @@ final class Canonicalizer {
     private static final int LEAST_SIZE_FOR_WORDS = 1 << 22;
 
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x80 * ONES;
+    private static final long HIGH_BITS = ONES << 7;
 
     /** A class of its own, so that small inputs never pay for setting the handle up. */
     private static final class Words {

@@ -20,7 +20,8 @@ class BufferTest {
         while (text.length() < size) {
             text.append(PIECES[random.nextInt(PIECES.length)]);
         }
-        String expected = (keepBlanks ? text.toString() : text.toString().replaceAll("[ \t]+", " ")).replace("\r\n", "\n");
+        String expected =
+                (keepBlanks ? text.toString() : text.toString().replaceAll("[ \t]+", " ")).replace("\r\n", "\n");
         Buffer buffer = Buffer.canonical("input", text.toString().getBytes(ISO_8859_1), keepBlanks);
         assertThat(buffer.slice(0, buffer.length()).getBytes(ISO_8859_1)).isEqualTo(expected.getBytes(ISO_8859_1));
     }
