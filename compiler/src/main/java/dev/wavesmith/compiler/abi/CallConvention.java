@@ -7,7 +7,10 @@ import java.util.BitSet;
 public final class CallConvention {
     public static final int RETURN_ADDRESS = Operands.sgpr(30);
 
-    /** A byte offset in each lane's scratch memory; the stack grows upwards. */
+    /** The buffer descriptor of the wave's scratch memory, where scratch instructions do not find it themselves. */
+    public static final int SCRATCH_DESCRIPTOR = Operands.sgpr(0);
+
+    /** An offset in scratch memory; the stack grows upwards. */
     public static final int STACK_POINTER = Operands.sgpr(32);
 
     /** Ours never use one, but LLVM's functions expect to find theirs again. */

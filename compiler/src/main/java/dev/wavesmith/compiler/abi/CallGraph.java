@@ -13,6 +13,8 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -32,7 +34,11 @@ public final class CallGraph {
     private final Set<FunctionUse> addressTaken = new LinkedHashSet<>();
     private final List<FunctionUse> calleesFirst = new ArrayList<>();
 
-    public CallGraph(IrModule module) {
+    /** Whether the apertures and the queue that traps need are found among the implicit arguments. */
+    private final boolean lacksApertureRegisters;
+
+    public CallGraph(IrModule module, Target target) {
+        lacksApertureRegisters = !target.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {
             if (!function.isDeclaration() && function.linkage() != Linkage.AVAILABLE_EXTERNALLY) {
                 uses.put(function, new FunctionUse(function));
@@ -93,6 +99,7 @@ public final class CallGraph {
         for (IrBlock block : use.function.blocks()) {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 int operands = instruction.operandCount();
+                noteCast(instruction, use);
                 if (instruction.opcode() == IrOpcode.CALL) {
                     scanCall(instruction, use);
                     operands -= instruction.calledFunction() != null ? 1 : 0;
@@ -106,12 +113,25 @@ public final class CallGraph {
         }
     }
 
+    private void noteCast(IrInstruction cast, FunctionUse user) {
+        if (cast.opcode() == IrOpcode.ADDRSPACECAST) {
+            int from = cast.operand(0).type().scalar().addressSpace();
+            user.usesFlatScratch |= from == AddressSpace.PRIVATE;
+            if (lacksApertureRegisters && (from == AddressSpace.PRIVATE || from == AddressSpace.LOCAL)) {
+                user.inputs.add(HiddenInput.IMPLICIT_ARGUMENTS);
+            }
+        }
+    }
+
     private void scanCall(IrInstruction call, FunctionUse caller) {
         String intrinsic = call.intrinsic();
         if (intrinsic != null) {
             HiddenInput input = HiddenInput.readBy(intrinsic);
             if (input != null) {
                 caller.inputs.add(input);
+            } else if (lacksApertureRegisters
+                    && (intrinsic.equals("llvm.trap") || intrinsic.startsWith("llvm.amdgcn.is."))) {
+                caller.inputs.add(HiddenInput.IMPLICIT_ARGUMENTS);
             }
             return;
         }
@@ -121,6 +141,7 @@ public final class CallGraph {
         }
         if (settledCallee(call) == null) {
             caller.callsUnknownCode = true;
+            caller.usesFlatScratch = true;
             caller.inputs.addAll(inputsOf(call));
         }
     }
@@ -138,6 +159,9 @@ public final class CallGraph {
         } else if (value instanceof GlobalAlias alias) {
             noteReferences(alias.aliasee(), user);
         } else if (value instanceof ConstantExpression expression) {
+            if (user != null) {
+                noteCast(expression.operation(), user);
+            }
             for (int i = 0; i < expression.operation().operandCount(); i++) {
                 noteReferences(expression.operation().operand(i), user);
             }
@@ -172,7 +196,8 @@ public final class CallGraph {
             changed = false;
             for (FunctionUse caller : calleesFirst) {
                 for (FunctionUse callee : caller.callees) {
-                    changed |= caller.inputs.addAll(callee.inputs);
+                    changed |= caller.inputs.addAll(callee.inputs) || callee.usesFlatScratch && !caller.usesFlatScratch;
+                    caller.usesFlatScratch |= callee.usesFlatScratch;
                 }
             }
         }

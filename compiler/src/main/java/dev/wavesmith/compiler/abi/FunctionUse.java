@@ -22,6 +22,9 @@ public final class FunctionUse {
     /** Whether it makes a call whose callee this module does not settle. */
     public boolean callsUnknownCode;
 
+    /** Whether it, or anything that it calls, may reach scratch memory through a flat pointer. */
+    public boolean usesFlatScratch;
+
     FunctionUse(IrFunction function) {
         this.function = function;
     }

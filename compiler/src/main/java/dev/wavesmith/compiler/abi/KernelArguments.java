@@ -6,6 +6,12 @@ import dev.wavesmith.ir.IrType;
 
 /** The layout of a kernel's argument segment: the explicit arguments, then the runtime's implicit ones if it reads any. */
 public final class KernelArguments {
+    /** Offsets among the implicit arguments. The apertures are there only where no register holds them. */
+    public static final int PRIVATE_APERTURE = 192;
+
+    public static final int SHARED_APERTURE = 196;
+    public static final int QUEUE = 200;
+
     private static final int IMPLICIT_BYTES = 256;
     private static final int IMPLICIT_ALIGNMENT = 8;
 

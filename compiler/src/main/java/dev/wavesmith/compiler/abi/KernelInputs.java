@@ -5,7 +5,7 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.EnumSet;
 
-/** The registers that the hardware fills before a kernel starts: user SGPRs, then system SGPRs, and v0. */
+/** The registers that the hardware fills before a kernel starts: user SGPRs, then system SGPRs, and the work-item ids. */
 public final class KernelInputs {
     private static final int INIT16_SGPRS = 16;
 
@@ -13,6 +13,9 @@ public final class KernelInputs {
     private final int[] registers = new int[HiddenInput.values().length];
     private final KernelArguments arguments;
     private final int userSgprs;
+    private final boolean packsWorkitemIds;
+    private final boolean hasScratchDescriptor;
+    private final int flatScratchInit;
     private int nextSgpr;
 
     public KernelInputs(FunctionUse kernel, Target target) {
@@ -23,14 +26,22 @@ public final class KernelInputs {
         if (arguments.size() > 0) {
             enabled.add(HiddenInput.IMPLICIT_ARGUMENTS);
         }
+        packsWorkitemIds = target.has(Feature.PACKED_WORKITEM_IDS);
+        hasScratchDescriptor = !target.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+        nextSgpr = hasScratchDescriptor ? 4 : 0;
         assign(EnumSet.range(HiddenInput.DISPATCH_POINTER, HiddenInput.DISPATCH_ID));
+        boolean setsUpFlatScratch = hasScratchDescriptor && kernel.usesFlatScratch && target.has(Feature.FLAT);
+        flatScratchInit = setsUpFlatScratch ? Operands.sgpr(nextSgpr) : Operands.OFF;
+        nextSgpr += setsUpFlatScratch ? 2 : 0;
         EnumSet<HiddenInput> system = EnumSet.range(HiddenInput.WORKGROUP_ID_X, HiddenInput.WORKGROUP_ID_Z);
         system.retainAll(enabled);
         if (target.has(Feature.USER_SGPR_INIT16_BUG) && target.waveSize() == 32) {
             nextSgpr = INIT16_SGPRS - system.size();
         }
         userSgprs = nextSgpr;
-        assign(system);
+        if (!target.has(Feature.ARCHITECTED_SGPRS)) {
+            assign(system);
+        }
     }
 
     private void assign(EnumSet<HiddenInput> inputs) {
@@ -53,15 +64,41 @@ public final class KernelInputs {
 
     /** The operand code of the input's first register. */
     public int register(HiddenInput input) {
-        return input.isWorkitemId() ? Operands.vgpr(0) : registers[input.ordinal()];
+        if (input.isWorkitemId()) {
+            return Operands.vgpr(packsWorkitemIds ? 0 : input.ordinal() - HiddenInput.WORKITEM_ID_X.ordinal());
+        }
+        return registers[input.ordinal()];
     }
 
     public int userSgprs() {
         return userSgprs;
     }
 
+    public boolean packsWorkitemIds() {
+        return packsWorkitemIds;
+    }
+
+    /** Whether s[0:3] describe the dispatch's scratch memory, to which the kernel must add its wave's offset. */
+    public boolean hasScratchDescriptor() {
+        return hasScratchDescriptor;
+    }
+
+    /** The pair from which the kernel must set up FLAT_SCRATCH, or OFF. */
+    public int flatScratchInit() {
+        return flatScratchInit;
+    }
+
+    /** Only with a scratch descriptor. It is the last system SGPR. */
+    public int waveOffset() {
+        return Operands.sgpr(nextSgpr);
+    }
+
     public int sgprs() {
-        return nextSgpr;
+        return nextSgpr + (hasScratchDescriptor ? 1 : 0);
+    }
+
+    public int vgprs() {
+        return packsWorkitemIds ? 1 : 1 + lastWorkitemDimension();
     }
 
     /** The last dimension whose work-item id is set up. */

@@ -25,13 +25,14 @@ final class ArgumentMetadata {
         this.layout = layout;
     }
 
-    static List<Mapping> describe(Signature kernel, KernelArguments layout, boolean modulePrints) {
+    static List<Mapping> describe(
+            Signature kernel, KernelArguments layout, boolean modulePrints, boolean passesApertures) {
         ArgumentMetadata arguments = new ArgumentMetadata(kernel.function(), layout);
         for (int i = 0; i < kernel.function().argumentCount(); i++) {
             arguments.explicit(kernel.function().argument(i));
         }
         if (layout.implicitSize() > 0) {
-            arguments.hidden(modulePrints, kernel.lds().hasDynamicPart());
+            arguments.hidden(modulePrints, kernel.lds().hasDynamicPart(), passesApertures);
         }
         return arguments.described;
     }
@@ -107,7 +108,7 @@ final class ArgumentMetadata {
     }
 
     /** The offsets are those of code object versions 5 and 6. */
-    private void hidden(boolean modulePrints, boolean hasDynamicLds) {
+    private void hidden(boolean modulePrints, boolean hasDynamicLds, boolean passesApertures) {
         perAxis("hidden_block_count", 0, 4);
         perAxis("hidden_group_size", 12, 2);
         perAxis("hidden_remainder", 18, 2);
@@ -124,7 +125,13 @@ final class ArgumentMetadata {
         if (hasDynamicLds) {
             hidden("hidden_dynamic_lds_size", 120, 4);
         }
-        pointerUnless("amdgpu-no-queue-ptr", "hidden_queue_ptr", 200);
+        if (passesApertures) {
+            hidden("hidden_private_base", KernelArguments.PRIVATE_APERTURE, 4);
+            hidden("hidden_shared_base", KernelArguments.SHARED_APERTURE, 4);
+        }
+        if (passesApertures || !kernel.attributes().has("amdgpu-no-queue-ptr")) {
+            hidden("hidden_queue_ptr", KernelArguments.QUEUE, 8);
+        }
     }
 
     private void perAxis(String kind, int offset, int size) {

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.HiddenInput;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
 
@@ -24,12 +25,16 @@ final class KernelDescriptors {
                 .set(KernelSetting.PRIVATE_SEGMENT_FIXED_SIZE, resources.stackBytes)
                 .set(KernelSetting.KERNARG_SIZE, inputs.arguments().size())
                 .set(KernelSetting.USER_SGPR_COUNT, inputs.userSgprs())
+                .setWhereSupported(KernelSetting.USER_SGPR_PRIVATE_SEGMENT_BUFFER, bit(inputs.hasScratchDescriptor()))
+                .setWhereSupported(
+                        KernelSetting.USER_SGPR_FLAT_SCRATCH_INIT, bit(inputs.flatScratchInit() != Operands.OFF))
+                .setWhereSupported(KernelSetting.RESERVE_FLAT_SCRATCH, bit(inputs.flatScratchInit() != Operands.OFF))
                 .set(KernelSetting.USER_SGPR_DISPATCH_PTR, bit(inputs.has(HiddenInput.DISPATCH_POINTER)))
                 .set(KernelSetting.USER_SGPR_QUEUE_PTR, bit(inputs.has(HiddenInput.QUEUE_POINTER)))
                 .set(KernelSetting.USER_SGPR_KERNARG_SEGMENT_PTR, bit(inputs.has(HiddenInput.IMPLICIT_ARGUMENTS)))
                 .set(KernelSetting.USER_SGPR_DISPATCH_ID, bit(inputs.has(HiddenInput.DISPATCH_ID)))
                 .set(KernelSetting.USES_DYNAMIC_STACK, bit(resources.hasDynamicStack))
-                .set(KernelSetting.ENABLE_PRIVATE_SEGMENT, bit(resources.stackBytes > 0 || resources.hasDynamicStack))
+                .set(KernelSetting.ENABLE_PRIVATE_SEGMENT, bit(resources.usesScratch || resources.hasDynamicStack))
                 .set(KernelSetting.SYSTEM_SGPR_WORKGROUP_ID_X, bit(inputs.has(HiddenInput.WORKGROUP_ID_X)))
                 .set(KernelSetting.SYSTEM_SGPR_WORKGROUP_ID_Y, bit(inputs.has(HiddenInput.WORKGROUP_ID_Y)))
                 .set(KernelSetting.SYSTEM_SGPR_WORKGROUP_ID_Z, bit(inputs.has(HiddenInput.WORKGROUP_ID_Z)))

@@ -43,7 +43,10 @@ final class ModuleMetadata {
         Mapping entry = new Mapping()
                 .put(".name", Symbols.name(kernel))
                 .put(".symbol", Symbols.name(kernel) + ".kd")
-                .put(".args", ArgumentMetadata.describe(signature, layout, !printfFormats.isEmpty()))
+                .put(
+                        ".args",
+                        ArgumentMetadata.describe(
+                                signature, layout, !printfFormats.isEmpty(), !target.has(Feature.APERTURE_REGISTERS)))
                 .put(".kernarg_segment_size", layout.size())
                 .put(".kernarg_segment_align", layout.alignment())
                 .put(".group_segment_fixed_size", signature.lds().size())

@@ -2,7 +2,9 @@ package dev.wavesmith.compiler.emit;
 
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
+import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.finish.RegisterPlan;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
@@ -15,9 +17,10 @@ final class Resources {
     private static final int AGPR_ALIGNMENT = 4;
 
     int sgprs;
-    int vgprs = 1;
+    int vgprs;
     int agprs;
     boolean usesVcc;
+    boolean usesScratch;
 
     /** The deepest chain of frames that is known. */
     long stackBytes;
@@ -26,7 +29,9 @@ final class Resources {
     boolean hasDynamicStack;
 
     Resources(Signature kernel, Map<FunctionUse, CompiledFunction> compiled, Target target) {
-        sgprs = Objects.requireNonNull(kernel.kernelInputs()).sgprs();
+        KernelInputs inputs = Objects.requireNonNull(kernel.kernelInputs());
+        sgprs = inputs.sgprs();
+        vgprs = inputs.vgprs();
         Map<FunctionUse, Long> depths = new HashMap<>();
         for (FunctionUse function : kernel.callGraph().reachableFrom(kernel.use())) {
             Usage usage = Objects.requireNonNull(compiled.get(function)).usage();
@@ -34,6 +39,7 @@ final class Resources {
             vgprs = Math.max(vgprs, usage.vgprs);
             agprs = Math.max(agprs, usage.agprs);
             usesVcc |= usage.usesVcc;
+            usesScratch |= usage.setsUpScratch || usage.frameBytes > 0 || function.callsUnknownCode;
             long deepestCallee = 0;
             for (FunctionUse callee : function.callees) {
                 hasDynamicStack |= !depths.containsKey(callee);
@@ -44,7 +50,7 @@ final class Resources {
             if (function.callsUnknownCode) {
                 hasDynamicStack = true;
                 usesVcc = true;
-                sgprs = target.addressableSgprs();
+                sgprs = RegisterPlan.numberedSgprs(target);
                 vgprs = Math.max(
                         vgprs,
                         Math.min(

@@ -101,8 +101,15 @@ final class Copies implements MoveOrder.Mover {
     @Override
     public boolean swap(int first, int second) {
         boolean swaps = Operands.isVgpr(first) && Operands.isVgpr(second);
-        if (swaps) {
+        if (swaps && machine.has("v_swap_b32")) {
             code.add(machine.instruction("v_swap_b32").set(Role.DST, first).set(Role.SRC0, second));
+        } else if (swaps) {
+            for (int target : new int[] {first, second, first}) {
+                code.add(machine.instruction("v_xor_b32")
+                        .set(Role.DST, target)
+                        .set(Role.SRC0, first)
+                        .set(Role.SRC1, second));
+            }
         }
         return swaps;
     }

@@ -4,7 +4,9 @@ import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.ssa.Access.Space;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -22,6 +24,8 @@ final class Frame {
 
     private final Machine machine;
     private final RegisterPlan plan;
+    private final Route route;
+    private final int stackScale;
     private final boolean isKernel;
     private final int firstSlotOffset;
     private final int firstSaveOffset;
@@ -33,6 +37,8 @@ final class Frame {
         this.machine = machine;
         this.plan = plan;
         this.isKernel = isKernel;
+        route = machine.memory().route(Space.SCRATCH);
+        stackScale = machine.memory().stackScale();
         agprSlots = plan.spareAgprs();
         firstSlotOffset = localBytes + 3 & -4;
         firstSaveOffset = firstSlotOffset + 4 * Math.max(0, plan.slots(Bank.VECTOR) - agprSlots);
@@ -58,17 +64,11 @@ final class Frame {
     }
 
     void loadSlot(int vgpr, int slot, List<Instruction> code) {
-        access(
-                machine.instruction("scratch_load_b32").set(Role.DST, vgpr),
-                firstSlotOffset + 4 * (slot - agprSlots),
-                code);
+        access(transfer(false, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
     }
 
     void storeSlot(int slot, int vgpr, List<Instruction> code) {
-        access(
-                machine.instruction("scratch_store_b32").set(Role.DATA0, vgpr),
-                firstSlotOffset + 4 * (slot - agprSlots),
-                code);
+        access(transfer(true, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
     }
 
     /** Completes a scratch instruction with its place in the frame. It may change SCC, which no vector code keeps. */
@@ -78,10 +78,16 @@ final class Frame {
             int far = RegisterPlan.SCALAR_TEMPORARIES + 1;
             Instruction sum =
                     machine.instruction("s_add_i32").set(Role.DST, far).set(Role.SRC0, isKernel ? Operands.ZERO : base);
-            code.add(sum.setConstant(Role.SRC1, offset & -OFFSET_REACH));
+            code.add(sum.setConstant(Role.SRC1, (long) stackScale * (offset & -OFFSET_REACH)));
             base = far;
         }
-        code.add(access.set(Role.SADDR, base).set(Modifier.OFFSET, offset & OFFSET_REACH - 1));
+        if (route == Route.BUFFER) {
+            access.set(Role.RESOURCE, CallConvention.SCRATCH_DESCRIPTOR)
+                    .set(Role.SOFFSET, base == Operands.OFF ? Operands.ZERO : base);
+        } else {
+            access.set(Role.SADDR, base);
+        }
+        code.add(access.set(Modifier.OFFSET, offset & OFFSET_REACH - 1));
     }
 
     Instruction readLane(int sgpr, int slot) {
@@ -104,7 +110,7 @@ final class Frame {
         } else if (makesCalls) {
             code.add(machine.instruction("s_mov_b32")
                     .set(Role.DST, CallConvention.STACK_POINTER)
-                    .setConstant(Role.SRC0, size));
+                    .setConstant(Role.SRC0, (long) stackScale * size));
         }
     }
 
@@ -127,7 +133,7 @@ final class Frame {
             code.add(machine.instruction("s_add_i32")
                     .set(Role.DST, pointer)
                     .set(Role.SRC0, pointer)
-                    .setConstant(Role.SRC1, distance));
+                    .setConstant(Role.SRC1, (long) stackScale * distance));
         }
     }
 
@@ -164,7 +170,7 @@ final class Frame {
 
     private Instruction transfer(boolean saves, int vgpr) {
         return saves
-                ? machine.instruction("scratch_store_b32").set(Role.DATA0, vgpr)
-                : machine.instruction("scratch_load_b32").set(Role.DST, vgpr);
+                ? machine.instruction(route.prefix + "store_b32").set(Role.DATA0, vgpr)
+                : machine.instruction(route.prefix + "load_b32").set(Role.DST, vgpr);
     }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.finish;
 
+import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.finish.Listing.Part;
 import dev.wavesmith.compiler.finish.Listing.Reference;
 import dev.wavesmith.compiler.machine.Bank;
@@ -9,6 +10,8 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -37,12 +40,17 @@ public final class Lowering {
     /** Fills the listing, and notes the frame, the spills and what callees change in {@code usage}. */
     public static void run(
             Machine machine, Procedure procedure, RegisterPlan plan, int localBytes, Listing listing, Usage usage) {
-        Frame frame = new Frame(machine, procedure, plan, plan.isKernel(), localBytes);
+        Frame frame = new Frame(machine, procedure, plan, plan.signature().isKernel(), localBytes);
         usage.frameBytes = frame.size();
         usage.scalarSpills = plan.scalarSlots();
         usage.vectorSpills = plan.slots(Bank.VECTOR);
         for (int i = 0; i < procedure.blocks.size(); i++) {
             listing.parts.add(new Part());
+        }
+        KernelInputs inputs = plan.signature().kernelInputs();
+        if (inputs != null && inputs.hasScratchDescriptor() && (frame.size() > 0 || procedure.makesCalls)) {
+            ScratchSetup.emit(machine, inputs, listing.parts.get(0).code);
+            usage.setsUpScratch = true;
         }
         frame.enter(procedure.makesCalls, listing.parts.get(0).code);
         Lowering lowering = new Lowering(machine, procedure, frame, listing, usage);
@@ -55,6 +63,9 @@ public final class Lowering {
             for (int i = 0; i < block.code.size(); i++) {
                 lowering.lower(block.code.get(i), part.code);
             }
+        }
+        if (machine.has(Feature.LDS_NEEDS_M0)) {
+            LdsBound.lift(listing, machine);
         }
     }
 
@@ -92,6 +103,12 @@ public final class Lowering {
             @Nullable Part part,
             @Nullable Symbol symbol,
             List<Instruction> code) {
+        if (machine.isAtLeast(Generation.GFX12)) {
+            // The program counter comes with 48 bits, zero-extended.
+            code.add(machine.instruction("s_sext_i32_i16")
+                    .set(Role.DST, pair + 1)
+                    .set(Role.SRC0, pair + 1));
+        }
         for (int half = 0; half < 2; half++) {
             Instruction add = machine.instruction(half == 0 ? "s_add_u32" : "s_addc_u32");
             add.set(Role.DST, pair + half)

@@ -8,7 +8,9 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
 import java.util.BitSet;
 
 /**
@@ -23,6 +25,7 @@ public final class RegisterPlan {
     /** Likewise, once a VGPR has been spilled. */
     static final int VECTOR_TEMPORARIES = Operands.vgpr(38);
 
+    private static final int SPECIAL_SGPRS = 6;
     private static final int MOST_VGPRS = 256;
     private static final int UNPRESERVED_AGPRS = 32;
 
@@ -41,9 +44,17 @@ public final class RegisterPlan {
         budget = signature.modes().vectorRegisterBudget(machine.target());
     }
 
+    /** The oldest processors take VCC, FLAT_SCRATCH and XNACK_MASK from the same allowance. */
+    public static int numberedSgprs(Target target) {
+        boolean sharesAllowance = target.generation().isBefore(Generation.GFX8) || target.has(Feature.SGPR_INIT_BUG);
+        return target.addressableSgprs() - (sharesAllowance ? SPECIAL_SGPRS : 0);
+    }
+
     public RegisterFile scalarFile() {
         BitSet usable = new BitSet();
-        usable.set(0, machine.target().addressableSgprs());
+        usable.set(
+                machine.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 0 : CallConvention.SCRATCH_DESCRIPTOR + 4,
+                numberedSgprs(machine.target()));
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
         if (!signature.isKernel() || procedure.makesCalls) {
@@ -66,7 +77,7 @@ public final class RegisterPlan {
             }
         }
         BitSet usable = new BitSet();
-        usable.set(0, Math.min(budget, MOST_VGPRS));
+        usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
         int waveSize = machine.target().waveSize();
         laneRegisters = new int[(scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize];
         for (int i = 0, operand = Operands.VGPR0; i < laneRegisters.length; operand++) {
@@ -93,8 +104,8 @@ public final class RegisterPlan {
         return count;
     }
 
-    boolean isKernel() {
-        return signature.isKernel();
+    Signature signature() {
+        return signature;
     }
 
     int scalarSlots() {

@@ -17,12 +17,12 @@ public final class Shrinking {
 
     private final Machine machine;
     private final Opcode fma;
-    private final Opcode fmac;
+    private final @Nullable Opcode fmac;
 
     private Shrinking(Machine machine) {
         this.machine = machine;
         fma = machine.opcode("v_fma_f32");
-        fmac = machine.opcode("v_fmac_f32");
+        fmac = machine.find("v_fmac_f32");
     }
 
     public static void run(Listing listing, Machine machine) {
@@ -38,7 +38,8 @@ public final class Shrinking {
 
     private void shrink(Instruction instruction) {
         Opcode wide = instruction.opcode();
-        Opcode opcode = wide == fma && instruction.get(Role.SRC2) == instruction.get(Role.DST) ? fmac : wide;
+        Opcode opcode =
+                wide == fma && fmac != null && instruction.get(Role.SRC2) == instruction.get(Role.DST) ? fmac : wide;
         Opcode narrow = Machine.shortForm(opcode);
         if (narrow == null || !fitsApartFromOrder(instruction, opcode)) {
             return;

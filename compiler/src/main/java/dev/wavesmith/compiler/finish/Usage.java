@@ -1,6 +1,8 @@
 package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
@@ -12,6 +14,10 @@ public final class Usage {
     public int vgprs;
     public int agprs;
     public boolean usesVcc;
+
+    /** Whether the code reads the SGPR that holds the wave's offset in scratch memory. */
+    public boolean setsUpScratch;
+
     public int frameBytes;
     public int scalarSpills;
     public int vectorSpills;
@@ -20,7 +26,7 @@ public final class Usage {
     public final BitSet clobbers = new BitSet(Operands.LIMIT);
 
     /** Counts the registers of the final code. */
-    public void measure(Listing listing) {
+    public void measure(Listing listing, Machine machine) {
         RegisterList list = new RegisterList();
         for (Listing.Part part : listing.parts) {
             for (Instruction instruction : part.code) {
@@ -30,6 +36,7 @@ public final class Usage {
                 }
             }
         }
+        vgprs += hasShiftErratum(machine) && vgprs % 8 == 0 ? 1 : 0;
         clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
     }
 
@@ -49,5 +56,10 @@ public final class Usage {
                 clobbers.set(operand);
             }
         }
+    }
+
+    /** Whether a wide shift goes wrong when its amount is in the last VGPR that the wave has, which so stays unused. */
+    static boolean hasShiftErratum(Machine machine) {
+        return machine.has(Feature.GFX90A_INSTS) && !machine.has(Feature.GFX940_INSTS);
     }
 }

@@ -60,7 +60,7 @@ public final class Divergence {
                     node.divergent = true;
                 }
             }
-            Uniformity.update(node);
+            Uniformity.update(node, graph.scalarUnit);
         }
         if (loop != null && loop.latch == block) {
             changed |= updatePhis(loop.header);
@@ -70,7 +70,7 @@ public final class Divergence {
         }
     }
 
-    private static boolean updatePhis(Block block) {
+    private boolean updatePhis(Block block) {
         boolean anyChanged = false;
         for (int i = 0; i < block.phis.size(); i++) {
             Node phi = block.phis.get(i);
@@ -79,7 +79,7 @@ public final class Divergence {
             for (Node input : phi.inputs) {
                 phi.divergent |= outlivesDivergentLoop(input, block);
             }
-            anyChanged |= Uniformity.update(phi) || phi.divergent != wasDivergent;
+            anyChanged |= Uniformity.update(phi, graph.scalarUnit) || phi.divergent != wasDivergent;
         }
         return anyChanged;
     }

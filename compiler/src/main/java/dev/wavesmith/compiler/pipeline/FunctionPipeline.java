@@ -39,6 +39,7 @@ import dev.wavesmith.compiler.simplify.Narrowing;
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.GraphPrinter;
 import dev.wavesmith.compiler.ssa.GraphVerifier;
+import dev.wavesmith.compiler.ssa.ScalarUnit;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.translate.Atomics;
 import dev.wavesmith.compiler.translate.Translator;
@@ -98,7 +99,7 @@ final class FunctionPipeline {
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
             case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
-                graph = new Graph();
+                graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));
                 localBytes = Translator.translate(graph, machine, signature(), source);
             }
             case NARROW -> {
@@ -109,9 +110,9 @@ final class FunctionPipeline {
             case LAY_OUT -> Layout.run(graph());
             case HOIST -> Hoisting.run(graph());
             case FIND_DIVERGENCE -> Divergence.run(graph());
-            case MERGE_ACCESSES -> AccessMerging.run(graph());
+            case MERGE_ACCESSES -> AccessMerging.run(graph(), machine.memory());
             case CHOOSE_ADDRESSING -> {
-                Addressing.run(graph());
+                Addressing.run(graph(), machine.memory());
                 DeadCode.run(graph());
             }
             case FUSE -> {
@@ -147,7 +148,7 @@ final class FunctionPipeline {
     }
 
     CompiledFunction finish() {
-        usage.measure(listing);
+        usage.measure(listing, machine);
         return new CompiledFunction(signature(), listing, usage);
     }
 

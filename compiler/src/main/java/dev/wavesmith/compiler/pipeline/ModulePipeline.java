@@ -65,7 +65,7 @@ public final class ModulePipeline {
                 prepared.put(function, pipeline);
             }
         }
-        CallGraph calls = new CallGraph(module);
+        CallGraph calls = new CallGraph(module, machine.target());
         LdsLayout sharedLds = LdsLayout.shared(calls);
         Map<FunctionUse, CompiledFunction> compiled = new LinkedHashMap<>();
         for (FunctionUse use : calls.calleesFirst()) {

@@ -66,8 +66,8 @@ public record TargetChoice(Target target, Platform platform) {
         }
         Target target = Target.of(processor, attributes + request.attributes());
         if (!Machine.isSupported(target)) {
-            throw new IllegalArgumentException("compiling for " + target.name()
-                    + " is not supported; CDNA 3 and 4 (gfx942, gfx950) and RDNA 3 (gfx11) are");
+            throw new IllegalArgumentException(
+                    "compiling for " + target.name() + " is not supported; gfx600 to gfx1201 are");
         }
         return target;
     }

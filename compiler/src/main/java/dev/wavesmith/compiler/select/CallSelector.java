@@ -4,10 +4,12 @@ import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
+import dev.wavesmith.compiler.ssa.Access.Space;
 import dev.wavesmith.compiler.ssa.CallSite;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -18,6 +20,8 @@ import java.util.Map;
 
 /** Moves values to and from the registers that the calling convention fixes: on entry, around calls and on return. */
 final class CallSelector {
+    private static final int HSA_TRAP = 2;
+
     private final Selection selection;
     private final Map<String, BitSet> knownClobbers;
 
@@ -43,7 +47,7 @@ final class CallSelector {
         List<Node> inputs = new ArrayList<>();
         int count = 0;
         for (Node node : selection.graph.entry.nodes) {
-            if (node.op == Op.INPUT) {
+            if (node.op == Op.INPUT && !Operands.isTtmp((int) node.immediate)) {
                 inputs.add(node);
                 count += node.dwords;
             }
@@ -62,6 +66,29 @@ final class CallSelector {
         receive(own, incoming);
     }
 
+    /** No function overwrites these, so they need not be copied on entry. */
+    void readTrapRegister(Node input) {
+        if (Operands.isTtmp((int) input.immediate)) {
+            Draft read = new Draft(selection.machine.opcode("s_mov_b32")).set(Role.SRC0, (int) input.immediate);
+            selection.emit(read.def(Role.DST, selection.result(input)));
+        }
+    }
+
+    void trap(Node node) {
+        Draft trap = new Draft(selection.machine.opcode("s_trap"))
+                .set(Modifier.IMMEDIATE, HSA_TRAP)
+                .barrier();
+        if (node.inputs.length > 0) {
+            // This overwrites the scratch descriptor, but the handler does not return.
+            int[] queue = fixed(Operands.sgpr(0), 2);
+            Draft move = new Draft(selection.machine.opcode("s_mov_b64"))
+                    .use(Role.SRC0, selection.in(Bank.SCALAR, node.a()));
+            selection.emit(move.def(Role.DST, queue).barrier());
+            trap.useImplicitly(queue);
+        }
+        selection.emit(trap);
+    }
+
     private void receive(int[] own, int[] fixed) {
         MachineInstruction copy = MachineInstruction.copy(own.clone(), fixed.clone(), new int[own.length]);
         copy.isBarrier = true;
@@ -75,7 +102,9 @@ final class CallSelector {
         CallSite site = node.detail(CallSite.class);
         int inRegisters = site.registers().length;
         for (int i = 1 + inRegisters; i < node.inputs.length; i++) {
-            Draft store = new Draft(selection.machine.opcode("scratch_store_b32")).barrier();
+            Draft store = new Draft(selection.machine.opcode(
+                            selection.machine.memory().route(Space.SCRATCH).prefix + "store_b32"))
+                    .barrier();
             store.use(Role.DATA0, selection.in(Bank.VECTOR, node.inputs[i]));
             store.instruction.kind = Kind.STACK_ARGUMENT;
             store.instruction.constants = new int[] {4 * (i - 1 - inRegisters)};

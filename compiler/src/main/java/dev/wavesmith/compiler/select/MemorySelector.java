@@ -7,8 +7,10 @@ import dev.wavesmith.compiler.ssa.Access.Space;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.Arrays;
 
@@ -32,7 +34,7 @@ final class MemorySelector {
             scalarLoad(node, access);
         } else {
             Draft draft = access.space == Space.LDS ? lds(node, access) : vectorMemory(node, access);
-            if (node.op == Op.LOAD || returnsValue(node)) {
+            if ((node.op == Op.LOAD || returnsValue(node)) && draft.instruction.defs.length == 0) {
                 draft.def(Role.DST, selection.result(node));
             }
             draft.instruction.access = access;
@@ -65,27 +67,59 @@ final class MemorySelector {
     }
 
     private Draft vectorMemory(Node node, Access access) {
-        String prefix = access.space == Space.GLOBAL ? "global_" : access.space == Space.FLAT ? "flat_" : "scratch_";
-        Draft draft = new Draft(machine.opcode(
-                prefix + (node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access))));
-        draft.set(Modifier.OFFSET, (int) node.immediate).set(Modifier.GLC, returnsValue(node) ? 1 : 0);
-        int first = node.op == Op.LOAD ? 0 : 1;
-        if (first == 1) {
+        Route route = machine.memory().route(access.space);
+        String operation = node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access);
+        Draft draft = new Draft(machine.opcode(route.prefix + operation)).set(Modifier.OFFSET, (int) node.immediate);
+        if (returnsValue(node)) {
+            draft.set(draft.hardware.opcode().has(Modifier.TH) ? Modifier.TH : Modifier.GLC, 1);
+        }
+        Node[] address = Arrays.copyOfRange(node.inputs, node.op == Op.LOAD ? 0 : 1, node.inputs.length);
+        if (route == Route.BUFFER && returnsValue(node)) {
+            // The old value replaces the data.
+            int[] data = selection.registers.create(Bank.VECTOR, node.a().dwords);
+            selection.copy(data, node.a());
+            selection.bind(node, Arrays.copyOf(data, node.dwords));
+            draft.useImplicitly(data).def(Role.DATA0, data);
+        } else if (node.op != Op.LOAD) {
             draft.use(Role.DATA0, selection.in(Bank.VECTOR, node.a()));
         }
-        Node address = node.inputs[first];
-        if (access.space == Space.FLAT || selection.isInVectorRegisters(address)) {
-            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, address));
+        if (route == Route.BUFFER) {
+            return access.space == Space.SCRATCH ? scratchBuffer(draft, address[0]) : globalBuffer(draft, address);
         }
-        if (access.space == Space.GLOBAL) {
-            Node laneOffset = first + 1 < node.inputs.length ? node.inputs[first + 1] : selection.graph.constant(1, 0);
-            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, laneOffset))
-                    .use(Role.SADDR, selection.in(Bank.SCALAR, address));
+        if (route == Route.FLAT || selection.isInVectorRegisters(address[0])) {
+            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
         }
+        return route == Route.GLOBAL ? scalarBase(draft, address) : scalarScratchAddress(draft, address[0]);
+    }
+
+    private Draft scalarBase(Draft draft, Node[] address) {
+        Node laneOffset = address.length > 1 ? address[1] : selection.graph.constant(1, 0);
+        return draft.use(Role.ADDR, selection.in(Bank.VECTOR, laneOffset))
+                .use(Role.SADDR, selection.in(Bank.SCALAR, address[0]));
+    }
+
+    private Draft scalarScratchAddress(Draft draft, Node address) {
         if (address.op == Op.FRAME_BASE) {
             return draft.set(Role.SADDR, CallConvention.STACK_POINTER);
         }
         return address.is(0) ? draft : draft.use(Role.SADDR, selection.in(Bank.SCALAR, address));
+    }
+
+    private Draft globalBuffer(Draft draft, Node[] address) {
+        draft.use(Role.RESOURCE, selection.descriptor(address[0])).set(Role.SOFFSET, Operands.ZERO);
+        return address.length == 1
+                ? draft
+                : draft.set(Modifier.ADDR64, 1).use(Role.ADDR, selection.in(Bank.VECTOR, address[1]));
+    }
+
+    /** The scalar offset counts the whole wave's bytes, so only the stack pointer can go there. */
+    private Draft scratchBuffer(Draft draft, Node address) {
+        boolean isFrame = address.op == Op.FRAME_BASE;
+        draft.set(Role.RESOURCE, CallConvention.SCRATCH_DESCRIPTOR)
+                .set(Role.SOFFSET, isFrame ? CallConvention.STACK_POINTER : Operands.ZERO);
+        return isFrame || address.is(0)
+                ? draft
+                : draft.set(Modifier.OFFEN, 1).use(Role.ADDR, selection.in(Bank.VECTOR, address));
     }
 
     private Draft lds(Node node, Access access) {

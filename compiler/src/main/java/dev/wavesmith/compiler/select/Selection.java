@@ -199,6 +199,26 @@ final class Selection {
         return result;
     }
 
+    /** A buffer descriptor, put together once for a whole block or loop. */
+    int[] descriptor(Node pack) {
+        Block home = graph.entry;
+        for (Node part : pack.inputs) {
+            home = part.block.index > home.index ? part.block : home;
+        }
+        Block place = outsideLoops(home);
+        Moved key = new Moved(place, Bank.SCALAR, pack.dwords, false, pack.id);
+        int[] result = moved.get(key);
+        if (result == null) {
+            result = registers.create(Bank.SCALAR, pack.dwords);
+            MachineInstruction copy =
+                    MachineInstruction.copy(result.clone(), new int[result.length], new int[result.length]);
+            setCopySources(copy, 0, pack);
+            codeOf(place).add(copy);
+            moved.put(key, result);
+        }
+        return result;
+    }
+
     private int vectorCopy(int scalar, Block home) {
         Block place = outsideLoops(home);
         Moved key = new Moved(place, Bank.VECTOR, 1, false, scalar);

@@ -83,7 +83,9 @@ public final class Selector {
 
     private void select(Node node) {
         switch (node.op) {
-            case INPUT, PACK, PART, BRANCH -> {}
+            case PACK, PART, BRANCH -> {}
+            case INPUT -> calls.readTrapRegister(node);
+            case TRAP -> calls.trap(node);
             case PER_LANE -> perLane(node);
             case FLOAT_NEGATE, FLOAT_ABSOLUTE -> changeSign(node);
             case SECOND_RESULT -> vector.secondResult(node);
@@ -167,9 +169,11 @@ public final class Selector {
             address.symbol = node.detail(Symbol.class);
             selection.emit(address);
         } else if (node.op == Op.FRAME_BASE) {
-            selection.emit(new Draft(machine.opcode("s_mov_b32"))
-                    .set(Role.SRC0, CallConvention.STACK_POINTER)
-                    .def(Role.DST, selection.result(node)));
+            int shift = Integer.numberOfTrailingZeros(machine.memory().stackScale());
+            Draft base = shift == 0
+                    ? new Draft(machine.opcode("s_mov_b32"))
+                    : new Draft(machine.opcode("s_lshr_b32")).set(Role.SRC1, Operands.integer(shift));
+            selection.emit(base.set(Role.SRC0, CallConvention.STACK_POINTER).def(Role.DST, selection.result(node)));
         } else {
             // Read as one dword, the aperture gives its low half, which is zero.
             int[] base = selection.registers.create(Bank.SCALAR, 2);

@@ -45,12 +45,11 @@ final class VectorAlu {
         boolean wide = node.dwords == 2;
         switch (node.op) {
             case ADD, SUB -> add(node, result);
-            case SHL -> emit(wide ? "v_lshlrev_b64" : "v_lshlrev_b32", result, node.b(), node.a());
-            case LSHR -> emit(wide ? "v_lshrrev_b64" : "v_lshrrev_b32", result, node.b(), node.a());
-            case ASHR -> emit(wide ? "v_ashrrev_i64" : "v_ashrrev_i32", result, node.b(), node.a());
+            case SHL -> shift(wide ? "v_lshlrev_b64" : "v_lshlrev_b32", node, result);
+            case LSHR -> shift(wide ? "v_lshrrev_b64" : "v_lshrrev_b32", node, result);
+            case ASHR -> shift(wide ? "v_ashrrev_i64" : "v_ashrrev_i32", node, result);
             case MUL -> emit(multiplyKey(node.a(), node.b()), result, node.inputs);
-            case MUL_WIDE_UNSIGNED -> emit("v_mad_u64_u32", result, node.a(), node.b(), selection.graph.constant(2, 0));
-            case MUL_WIDE_SIGNED -> emit("v_mad_i64_i32", result, node.a(), node.b(), selection.graph.constant(2, 0));
+            case MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED -> multiplyWide(node, result);
             case FIELD_UNSIGNED ->
                 emit("v_bfe_u32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
             case FIELD_SIGNED ->
@@ -108,10 +107,40 @@ final class VectorAlu {
         return a.fitsSigned(24) && b.fitsSigned(24) ? "v_mul_i32_i24" : "v_mul_lo_u32";
     }
 
+    /** The oldest wide shifts take the amount second. */
+    private void shift(String reversedKey, Node node, int[] result) {
+        if (node.dwords == 1 || machine.has(reversedKey)) {
+            emit(reversedKey, result, node.b(), node.a());
+        } else {
+            emit(reversedKey.replace("rev", ""), result, node.inputs);
+        }
+    }
+
+    private void multiplyWide(Node node, int[] result) {
+        boolean signed = node.op == Op.MUL_WIDE_SIGNED;
+        if (machine.has("v_mad_u64_u32")) {
+            emit(
+                    signed ? "v_mad_i64_i32" : "v_mad_u64_u32",
+                    result,
+                    node.a(),
+                    node.b(),
+                    selection.graph.constant(2, 0));
+        } else {
+            emit(multiplyKey(node.a(), node.b()), new int[] {result[0]}, node.inputs);
+            emit(signed ? "v_mul_hi_i32" : "v_mul_hi_u32", new int[] {result[1]}, node.inputs);
+        }
+    }
+
     private void add(Node node, int[] result) {
         boolean adds = node.op == Op.ADD;
         if (node.dwords == 1) {
-            emit(adds ? "v_add_nc_u32" : "v_sub_nc_u32", result, node.inputs);
+            Opcode carryless = machine.find(adds ? "v_add_nc_u32" : "v_sub_nc_u32");
+            emit(
+                    carryless != null ? carryless : machine.opcode(adds ? "v_add_co_u32" : "v_sub_co_u32"),
+                    result,
+                    NONE,
+                    NONE,
+                    node.inputs);
         } else if (adds && machine.find("v_lshl_add_u64") != null) {
             emit("v_lshl_add_u64", result, node.a(), constant(0), node.b());
         } else {
@@ -170,10 +199,7 @@ final class VectorAlu {
         for (int i = 0; i < 3; i++) {
             operands.add(Role.source(i), sources[i]);
         }
-        int[] vcc = new int[machine.maskDwords()];
-        for (int i = 0; i < vcc.length; i++) {
-            vcc[i] = selection.registers.createFixed(Bank.SCALAR, Operands.VCC + i);
-        }
+        int[] vcc = vcc();
         selection.copy(vcc, sources[3]);
         selection.emit(draft.useImplicitly(vcc));
         return draft.instruction;
@@ -200,7 +226,7 @@ final class VectorAlu {
             draft.def(Role.DST, result);
         }
         if (wide.has(Role.SDST)) {
-            defineMask(draft, maskOut);
+            defineMask(draft, draft.hardware.opcode() == wide ? maskOut : vcc());
         }
         boolean isWideMultiply = result.length == 2
                 && wide.has(Role.SDST)
@@ -209,6 +235,14 @@ final class VectorAlu {
                 wide.is(Trait.EARLY_CLOBBER) || isWideMultiply && machine.has(Feature.MAD_64_FORWARDING_BUG);
         selection.emit(draft);
         return draft.instruction;
+    }
+
+    private int[] vcc() {
+        int[] vcc = new int[machine.maskDwords()];
+        for (int i = 0; i < vcc.length; i++) {
+            vcc[i] = selection.registers.createFixed(Bank.SCALAR, Operands.VCC + i);
+        }
+        return vcc;
     }
 
     private void defineMask(Draft draft, int[] mask) {
@@ -223,7 +257,7 @@ final class VectorAlu {
 
     /** Where only short encodings take a literal: one of those, if the other source is a plain VGPR. */
     private @Nullable Draft shortWithLiteral(Opcode wide, Node[] sources) {
-        if (sources.length != 2 || machine.has(Feature.VOP3_LITERAL) || wide.has(Role.SDST)) {
+        if (sources.length != 2 || machine.has(Feature.VOP3_LITERAL)) {
             return null;
         }
         boolean swaps = sources[1].isConstant();

@@ -253,7 +253,8 @@ final class WaveFlow {
         Block earlier = first.index < second.index ? first : second;
         if (masks[earlier.index] != Mask.NARROWED) {
             saveLanes(block);
-        } else if (saved[block.index] == null) {
+        } else if (saved[block.index] == null || earlier == second && !machine.has("s_and_not0_saveexec_b64")) {
+            saveLanes(block);
             setExec(flags.activeLanes(condition, earlier == first));
         } else {
             Draft narrow = mask(earlier == first ? "s_and_saveexec" : "s_and_not0_saveexec")

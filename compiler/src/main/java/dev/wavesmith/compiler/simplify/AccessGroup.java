@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.simplify;
 
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.target.MemoryLimits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,8 +37,10 @@ final class AccessGroup {
     final ArrayList<Node> crossed = new ArrayList<>(0);
 
     private final Node first;
+    private final MemoryLimits limits;
 
-    AccessGroup(Node first) {
+    AccessGroup(Node first, MemoryLimits limits) {
+        this.limits = limits;
         this.first = first;
     }
 
@@ -120,15 +123,9 @@ final class AccessGroup {
         if (!first.vector) {
             return Integer.bitCount(bytes) == 1;
         }
-        if (bytes > 16 || bytes > 2 && bytes % 4 != 0) {
-            return false;
-        }
-        // Misaligned accesses work everywhere, but are slow in LDS and in swizzled scratch.
-        return switch (access().space) {
-            case GLOBAL -> true;
-            case SCRATCH -> alignment >= Math.min(bytes, 4);
-            case LDS, FLAT -> alignment >= (bytes > 8 ? 16 : bytes);
-        };
+        // Misaligned accesses are slow everywhere but in global memory.
+        boolean isWorthwhile = access().space == Access.Space.GLOBAL || alignment >= Math.min(bytes, 4);
+        return isWorthwhile && limits.allows(access().space, bytes, alignment);
     }
 
     private boolean pair(Run low, Run high) {

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Rewriter;
+import dev.wavesmith.compiler.target.MemoryLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +24,21 @@ public final class AccessMerging extends Rewriter {
     private static final int LARGEST_GROUP = 64;
 
     private final Op kind;
+    private final MemoryLimits limits;
     private final ArrayList<AccessGroup> open = new ArrayList<>();
     private final @Nullable Run[] runs;
     private boolean foundAny;
 
-    private AccessMerging(Graph graph, Op kind) {
+    private AccessMerging(Graph graph, Op kind, MemoryLimits limits) {
         super(graph);
+        this.limits = limits;
         this.kind = kind;
         runs = new Run[graph.nodeCount()];
     }
 
-    public static void run(Graph graph) {
-        new AccessMerging(graph, Op.LOAD).merge();
-        new AccessMerging(graph, Op.STORE).merge();
+    public static void run(Graph graph, MemoryLimits limits) {
+        new AccessMerging(graph, Op.LOAD, limits).merge();
+        new AccessMerging(graph, Op.STORE, limits).merge();
     }
 
     private void merge() {
@@ -96,7 +99,7 @@ public final class AccessMerging extends Rewriter {
         if (open.size() == MOST_OPEN_GROUPS) {
             close(0);
         }
-        open.add(new AccessGroup(node));
+        open.add(new AccessGroup(node, limits));
         return open.get(open.size() - 1);
     }
 

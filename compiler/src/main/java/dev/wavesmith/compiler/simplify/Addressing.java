@@ -1,96 +1,129 @@
 package dev.wavesmith.compiler.simplify;
 
 import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.ssa.Access.Space;
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Rewriter;
+import dev.wavesmith.compiler.target.MemoryLimits;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses addressing modes: leaves in each access only as much of its constant offset as the instruction can hold, and
- * splits a global address into a scalar base and an offset per lane where it is their sum. Needs divergence.
+ * splits a global address into a scalar base and a part for each lane where it is their sum. Needs divergence.
  */
 public final class Addressing extends Rewriter {
-    private static final int SCALAR_REACH = 1 << 20;
-    private static final int LDS_REACH = 1 << 16;
-    private static final int VECTOR_REACH = 1 << 12;
-
     /** An LDS pair's two offsets count elements, up to this many. */
     private static final int PAIR_REACH = 1 << 8;
 
-    private Addressing(Graph graph) {
+    /** How many additions deep a lane's part is looked for. */
+    private static final int DEEPEST_SUM = 2;
+
+    /** The last dword of a buffer descriptor for raw dwords at HSA's addresses. */
+    private static final int RAW_BUFFER_FORMAT = 0x100f000;
+
+    private final MemoryLimits limits;
+
+    private Addressing(Graph graph, MemoryLimits limits) {
         super(graph);
+        this.limits = limits;
     }
 
-    public static void run(Graph graph) {
-        new Addressing(graph).sweep();
+    public static void run(Graph graph, MemoryLimits limits) {
+        new Addressing(graph, limits).sweep();
     }
 
     @Override
     protected Node rewrite(Node node) {
         if (node.op == Op.LOAD || node.op == Op.STORE || node.op == Op.ATOMIC) {
-            int last = node.inputs.length - 1;
-            Node address = node.inputs[last];
+            Node address = AccessGroup.base(node);
             long kept = keptOffset(node, address);
             long excess = node.immediate - kept;
             node.immediate = kept;
-            Node laneOffset = node.access().space == Access.Space.GLOBAL ? laneOffset(address, 2) : null;
-            if (laneOffset == null) {
-                node.inputs[last] = build.binary(Op.ADD, address, excess);
+            boolean isGlobal = node.vector && node.access().space == Space.GLOBAL;
+            Route route = limits.route(Space.GLOBAL);
+            Node laneOffset = isGlobal && route == Route.GLOBAL ? laneOffset(address, DEEPEST_SUM) : null;
+            if (laneOffset != null) {
+                setAddress(node, build.binary(Op.ADD, scalarBase(address), excess), laneOffset);
+            } else if (isGlobal && route == Route.BUFFER) {
+                throughBuffer(node, address, excess);
             } else {
-                node.inputs = Arrays.copyOf(node.inputs, last + 2);
-                node.inputs[last] = build.binary(Op.ADD, scalarBase(address), excess);
-                node.inputs[last + 1] = laneOffset;
+                setAddress(node, build.binary(Op.ADD, address, excess));
             }
         }
         return keep(node);
     }
 
+    private static void setAddress(Node access, Node... parts) {
+        int first = access.inputs.length - 1;
+        access.inputs = Arrays.copyOf(access.inputs, first + parts.length);
+        System.arraycopy(parts, 0, access.inputs, first, parts.length);
+    }
+
     /** What does not fit is a multiple of the reach, so that neighbouring accesses share the addition. */
-    private static long keptOffset(Node node, Node address) {
+    private long keptOffset(Node node, Node address) {
         long offset = node.immediate;
         Access access = node.access();
         if (!node.vector) {
             // Scalar loads ignore the low bits of the base and of the offset, each on its own.
-            return offset >= 0 && offset % 4 == 0 ? offset % SCALAR_REACH : 0;
+            return offset >= 0 && offset % 4 == 0 ? offset % limits.scalarReach() : 0;
         }
-        return switch (access.space) {
-            case GLOBAL -> offset >= -VECTOR_REACH && offset < 0 ? offset : offset & VECTOR_REACH - 1;
-            case LDS -> access.pairDistance != 0 ? keptPairOffset(offset, access) : offset < 0 ? 0 : offset % LDS_REACH;
-            // The base must be a valid scratch address by itself.
-            case SCRATCH ->
-                offset >= 0 && (address.fitsUnsigned(31) || isStackSlot(address)) ? offset % VECTOR_REACH : 0;
-            // The base alone decides which kind of memory is meant.
-            case FLAT -> 0;
-        };
-    }
-
-    private static boolean isStackSlot(Node address) {
-        return address.op == Op.FRAME_BASE;
+        int reach = limits.reach(access.space);
+        if (limits.route(access.space) == Route.GLOBAL) {
+            return offset >= -reach && offset < 0 ? offset : offset & reach - 1;
+        }
+        if (offset < 0 || limits.checksBase(access.space) && !address.fitsUnsigned(31)) {
+            return 0;
+        }
+        return access.pairDistance != 0 ? keptPairOffset(offset, access) : offset % reach;
     }
 
     private static long keptPairOffset(long offset, Access access) {
         int element = access.bytes / 2;
         long kept = offset % (PAIR_REACH * element);
-        return offset >= 0 && kept % element == 0 && kept + access.pairDistance < PAIR_REACH * element ? kept : 0;
+        return kept % element == 0 && kept + access.pairDistance < PAIR_REACH * element ? kept : 0;
     }
 
     /** If the address is scalars plus one unsigned dword per lane: that dword. */
     private @Nullable Node laneOffset(Node address, int depth) {
-        if (address.vector && address.fitsUnsigned(32) && depth < 2) {
+        if (address.vector && address.fitsUnsigned(32) && depth < DEEPEST_SUM) {
             return build.low(address);
         }
-        if (address.op != Op.ADD || address.a().vector == address.b().vector || depth == 0) {
-            return null;
-        }
-        return laneOffset(address.a().vector ? address.a() : address.b(), depth - 1);
+        return isScalarPlusVector(address) && depth > 0 ? laneOffset(vectorPart(address), depth - 1) : null;
+    }
+
+    private static boolean isScalarPlusVector(Node address) {
+        return address.op == Op.ADD && address.a().vector != address.b().vector;
+    }
+
+    private static Node vectorPart(Node sum) {
+        return sum.a().vector ? sum.a() : sum.b();
+    }
+
+    private static Node scalarPart(Node sum) {
+        return sum.a().vector ? sum.b() : sum.a();
     }
 
     private Node scalarBase(Node address) {
-        Node scalar = address.a().vector ? address.b() : address.a();
-        Node rest = address.a().vector ? address.a() : address.b();
-        return rest.fitsUnsigned(32) ? scalar : build.add(scalar, scalarBase(rest));
+        Node rest = vectorPart(address);
+        return rest.fitsUnsigned(32) ? scalarPart(address) : build.add(scalarPart(address), scalarBase(rest));
+    }
+
+    /** A descriptor's base has only 48 bits, so it can hold an address but not a negative offset. */
+    private void throughBuffer(Node access, Node address, long excess) {
+        if (!address.vector) {
+            setAddress(access, descriptor(build.binary(Op.ADD, address, excess), -1));
+        } else if (isScalarPlusVector(address) && scalarPart(address).isAddress) {
+            setAddress(access, descriptor(scalarPart(address), 0), build.binary(Op.ADD, vectorPart(address), excess));
+        } else {
+            setAddress(access, descriptor(build.constant64(0), 0), build.binary(Op.ADD, address, excess));
+        }
+    }
+
+    private Node descriptor(Node base, int size) {
+        return build.pack(build.low(base), build.high(base), build.constant(size), build.constant(RAW_BUFFER_FORMAT));
     }
 }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a LOAD, STORE, ATOMIC or FENCE does to memory. An address is one input until addressing modes are chosen; a
- * global one may then be two, a uniform base and a one-dword offset per lane.
+ * global one may then be two: a uniform base or buffer descriptor, and a part for each lane.
  */
 public final class Access {
     /** Where an address points. */

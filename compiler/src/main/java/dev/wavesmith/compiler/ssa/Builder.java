@@ -55,7 +55,7 @@ public final class Builder {
         node.detail = detail;
         node.position = position;
         KnownBits.compute(node);
-        Uniformity.update(node);
+        Uniformity.update(node, graph.scalarUnit);
         block.nodes.add(node);
         return node;
     }

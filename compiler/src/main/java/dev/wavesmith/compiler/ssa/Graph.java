@@ -8,12 +8,15 @@ public final class Graph {
     public final Block entry = new Block();
     public final ArrayList<Block> blocks = new ArrayList<>();
 
+    public final ScalarUnit scalarUnit;
+
     private final ValueTable constants = new ValueTable();
     private final Node undefinedFlag;
     private final Node undefinedDword;
     private int nodeCount;
 
-    public Graph() {
+    public Graph(ScalarUnit scalarUnit) {
+        this.scalarUnit = scalarUnit;
         blocks.add(entry);
         undefinedFlag = newNode(Op.UNDEFINED, Node.FLAG, Node.NO_INPUTS, entry);
         undefinedDword = newNode(Op.UNDEFINED, 1, Node.NO_INPUTS, entry);

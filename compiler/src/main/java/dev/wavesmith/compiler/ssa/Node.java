@@ -37,6 +37,9 @@ public final class Node {
     /** Whether the vector unit computes it: the value is then in VGPRs, or for a flag, set for active lanes only. */
     public boolean vector;
 
+    /** Whether the IR used it as a pointer, so that it is an address and not some offset. */
+    public boolean isAddress;
+
     /** How many inputs refer to this node, as of the last dead-code pass. */
     public int uses;
 

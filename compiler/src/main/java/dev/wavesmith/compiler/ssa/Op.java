@@ -89,6 +89,8 @@ public enum Op {
     /** Inputs: the data (for compare-and-swap the new value, then the expected one, packed), then the address. */
     ATOMIC(Kind.EFFECT),
     FENCE(Kind.EFFECT),
+    /** Stops the dispatch. Its input, if it has one, is the queue's address. */
+    TRAP(Kind.EFFECT),
     /** Lets single-precision denormals through ({@code immediate} 1), or goes back to flushing them (0). */
     DENORMAL_MODE(Kind.EFFECT),
     /** Like VECTOR, but keeps its place between changes of the denormal mode. */

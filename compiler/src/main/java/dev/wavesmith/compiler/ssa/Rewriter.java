@@ -40,6 +40,7 @@ public abstract class Rewriter {
                 Node result = rewrite(node);
                 if (result != node) {
                     node.replacement = result;
+                    result.isAddress |= node.isAddress;
                 }
             }
         }

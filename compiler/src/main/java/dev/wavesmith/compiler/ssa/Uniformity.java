@@ -5,7 +5,7 @@ public final class Uniformity {
     private Uniformity() {}
 
     /** Raises the node's two flags as far as its inputs require, and says whether either changed. */
-    public static boolean update(Node node) {
+    public static boolean update(Node node, ScalarUnit scalarUnit) {
         boolean divergent = node.divergent;
         boolean vectorInput = false;
         for (Node input : node.inputs) {
@@ -23,8 +23,10 @@ public final class Uniformity {
                 vector = true;
             }
             case VECTOR, ORDERED_VECTOR, SECOND_RESULT, FLOAT_COMPARE, STORE -> vector = true;
-            // The scalar unit tests two dwords for equality only.
-            case COMPARE -> vector |= node.a().dwords == 2 && !node.relation().isEquality();
+            case MUL_HIGH_UNSIGNED, MUL_HIGH_SIGNED, MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED ->
+                vector |= !scalarUnit.hasHighMultiply();
+            case COMPARE ->
+                vector |= node.a().dwords == 2 && !(node.relation().isEquality() && scalarUnit.hasWideEquality());
             case LOAD -> {
                 divergent |= node.access().mayDifferByLane();
                 vector |= !node.access().scalarSafe;

@@ -16,20 +16,33 @@ import org.jspecify.annotations.Nullable;
 public final class Machine {
     private final Target target;
     private final InstructionSet instructions;
+    private final MemoryLimits memory;
 
     public Machine(Target target) {
         this.target = target;
         this.instructions = target.instructions();
+        memory = new MemoryLimits(target);
     }
 
     /** Whether the compiler knows this processor's scratch set-up, memory model and kernel inputs. */
     public static boolean isSupported(Target target) {
-        return target.has(Feature.ARCHITECTED_FLAT_SCRATCH)
-                && target.generation().isBefore(Generation.GFX12);
+        return target.generation().isBefore(Generation.GFX12_5);
     }
 
     public Target target() {
         return target;
+    }
+
+    public MemoryLimits memory() {
+        return memory;
+    }
+
+    public boolean isAtLeast(Generation generation) {
+        return target.generation().atLeast(generation);
+    }
+
+    public boolean has(String key) {
+        return instructions.find(key) != null;
     }
 
     public boolean has(Feature feature) {

@@ -21,6 +21,7 @@ import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,8 @@ import java.util.Objects;
 /** How values enter and leave a function: its arguments and hidden inputs, its calls, and its result. */
 final class Calls {
     private static final int WORKITEM_ID_BITS = 10;
+    private static final int WORKGROUP_ID_X = Operands.ttmp(9);
+    private static final int WORKGROUP_IDS_YZ = Operands.ttmp(7);
     private static final int LDS_ADDRESS_LIMIT = 1 << 18;
 
     private final Translation in;
@@ -47,7 +50,7 @@ final class Calls {
         this.in = in;
         build = in.build;
         link = build.constant64(0);
-        workitemIds = build.undefined();
+        workitemIds = build.constant(0);
     }
 
     private Node input(int register, int dwords) {
@@ -77,7 +80,13 @@ final class Calls {
         for (HiddenInput input : in.signature.use().inputs) {
             int register = kernel == null ? input.callRegister() : kernel.register(input);
             if (input.isWorkitemId()) {
-                workitemIds = workitemIds.op == Op.INPUT ? workitemIds : input(register, 1);
+                receiveWorkitemId(input, register, kernel == null || kernel.packsWorkitemIds());
+            } else if (isInTrapRegister(input)) {
+                boolean isX = input == HiddenInput.WORKGROUP_ID_X;
+                Node holder = input(isX ? WORKGROUP_ID_X : WORKGROUP_IDS_YZ, 1);
+                hidden.put(
+                        input,
+                        isX ? holder : build.field(holder, input == HiddenInput.WORKGROUP_ID_Y ? 0 : 16, 16, false));
             } else if (kernel != null && input == HiddenInput.IMPLICIT_ARGUMENTS) {
                 hidden.put(input, build.binary(Op.ADD, link, kernel.arguments().implicitOffset()));
             } else {
@@ -100,15 +109,48 @@ final class Calls {
     }
 
     Node hiddenInput(HiddenInput input) {
-        if (!input.isWorkitemId()) {
-            return Objects.requireNonNull(hidden.get(input));
-        }
+        return Objects.requireNonNull(hidden.get(input));
+    }
+
+    /** Reads one of the implicit arguments. */
+    Node implicitArgument(int offset, IrType type) {
+        return in.memory.loadConstant(hiddenInput(HiddenInput.IMPLICIT_ARGUMENTS), offset, type)[0];
+    }
+
+    /** Where no register gives the apertures, the trap handler cannot find the queue by itself either. */
+    Node[] trap() {
+        boolean passesQueue = !in.machine.has(Feature.APERTURE_REGISTERS);
+        build.pinned(
+                Op.TRAP,
+                0,
+                0,
+                null,
+                passesQueue ? new Node[] {implicitArgument(KernelArguments.QUEUE, IrType.PTR)} : Node.NO_INPUTS);
+        return Node.NO_INPUTS;
+    }
+
+    private boolean isInTrapRegister(HiddenInput input) {
+        return input.dwords() == 1 && !input.isWorkitemId() && in.machine.has(Feature.ARCHITECTED_SGPRS);
+    }
+
+    /** Also keeps all three in the packed form that calls pass on. */
+    private void receiveWorkitemId(HiddenInput input, int register, boolean arrivesPacked) {
         int dimension = input.ordinal() - HiddenInput.WORKITEM_ID_X.ordinal();
         int largest = in.modes.largestWorkitemId(dimension);
-        if (largest == 0) {
-            return build.constant(0);
+        Node id;
+        if (arrivesPacked) {
+            workitemIds = workitemIds.op == Op.INPUT ? workitemIds : input(register, 1);
+            KernelInputs kernel = in.signature.kernelInputs();
+            if (kernel != null) {
+                // The fields of the dimensions that are not set up are zero.
+                Ranges.atMost(workitemIds, (1 << WORKITEM_ID_BITS * (kernel.lastWorkitemDimension() + 1)) - 1);
+            }
+            id = build.field(workitemIds, WORKITEM_ID_BITS * dimension, WORKITEM_ID_BITS, false);
+        } else {
+            id = Ranges.atMost(input(register, 1), largest);
+            workitemIds = build.or(workitemIds, build.binary(Op.SHL, id, (long) WORKITEM_ID_BITS * dimension));
         }
-        return Ranges.atMost(build.field(workitemIds, WORKITEM_ID_BITS * dimension, WORKITEM_ID_BITS, false), largest);
+        hidden.put(input, largest == 0 ? build.constant(0) : Ranges.atMost(id, largest));
     }
 
     private void loadArguments(KernelArguments layout) {
@@ -195,7 +237,7 @@ final class Calls {
                 registers.add(input.callRegister());
                 return;
             }
-            for (int i = 0; i < input.dwords(); i++) {
+            for (int i = 0; i < input.dwords() && !isInTrapRegister(input); i++) {
                 inputs.add(build.part(hiddenInput(input), i));
                 registers.add(input.callRegister() + i);
             }
@@ -221,7 +263,7 @@ final class Calls {
         }
     }
 
-    private static int resultDwordCount(IrType type) {
+    private int resultDwordCount(IrType type) {
         int count = dwordCount(type);
         if (count > CallConvention.RESULT_REGISTERS) {
             throw new UnsupportedException("a result of more than " + CallConvention.RESULT_REGISTERS + " dwords");
@@ -230,11 +272,18 @@ final class Calls {
     }
 
     /** A vector of 16-bit elements travels in pairs; every other scalar has registers of its own. */
-    private static boolean isPacked(IrType type) {
-        return type.isVector() && type.scalarBits() == 16;
+    private boolean isPacked(IrType type) {
+        return type.isVector() && type.scalarBits() == 16 && in.machine.has(Feature.INSTS_16_BIT);
     }
 
-    private static int dwordCount(IrType type) {
+    /** Without 16-bit instructions, a 16-bit float travels as a float. */
+    private IrType passedType(IrType scalar) {
+        boolean isWidened =
+                scalar.isFloatingPoint() && scalar.scalarBits() == 16 && !in.machine.has(Feature.INSTS_16_BIT);
+        return isWidened ? IrType.FLOAT : scalar;
+    }
+
+    private int dwordCount(IrType type) {
         int count = 0;
         for (Member member : Leaves.members(type)) {
             IrType part = member.type();
@@ -254,7 +303,8 @@ final class Calls {
                 continue;
             }
             for (int i = 0; i < Leaves.count(member.type()); i++) {
-                Node leaf = leaves[member.firstLeaf() + i];
+                IrType scalar = member.type().scalar();
+                Node leaf = in.conversions.convert(leaves[member.firstLeaf() + i], scalar, passedType(scalar));
                 boolean isExtended = signed || leaf.isFlag() || attributes.has("zeroext");
                 dwords.addAll(Arrays.asList(in.integers.parts(
                         isExtended ? in.integers.clean(leaf, member.type().scalarBits(), signed) : leaf)));
@@ -270,7 +320,9 @@ final class Calls {
                     isPacked(member.type()) ? member.type() : member.type().scalar();
             for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
                 int end = next + Integers.dwords(unit.bits());
-                leaves.addAll(Arrays.asList(in.bits.unpack(Arrays.copyOfRange(dwords, next, end), unit)));
+                for (Node leaf : in.bits.unpack(Arrays.copyOfRange(dwords, next, end), unit)) {
+                    leaves.add(in.conversions.convert(leaf, passedType(unit.scalar()), unit.scalar()));
+                }
                 next = end;
             }
         }

@@ -133,8 +133,8 @@ final class Conversions {
 
     /** A NaN gives zero in both halves. */
     private Node toWideInteger(Node x, int width, boolean signed) {
-        Node whole = floats.absolute(width, floats.typed("v_trunc", width, x));
-        Node high = floats.typed("v_floor", width, floats.multiply(width, whole, floats.constant(width, 0x1p-32)));
+        Node whole = floats.absolute(width, floats.truncate(width, x));
+        Node high = floats.truncate(width, floats.multiply(width, whole, floats.constant(width, 0x1p-32)));
         Node low = floats.fma(width, high, floats.constant(width, -0x1p32), whole);
         Node magnitude = build.pack(floats.typed("v_cvt_u32", width, low), floats.typed("v_cvt_u32", width, high));
         if (!signed) {

@@ -1,6 +1,9 @@
 package dev.wavesmith.compiler.translate;
 
+import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.compiler.translate.Quotients.Accuracy;
 import dev.wavesmith.ir.FloatConstant;
@@ -9,10 +12,11 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
-/** The IR's floating-point instructions and generic intrinsics. Those on bfloat are computed in single precision. */
+/** The IR's floating-point instructions and generic intrinsics. A 16-bit type that the hardware lacks is computed in single precision. */
 final class FloatOperations {
     private final Translation in;
     private final Floats floats;
@@ -23,7 +27,7 @@ final class FloatOperations {
         this.in = in;
         floats = in.floats;
         quotients = new Quotients(in.build, in.machine, floats, in.modes);
-        transcendentals = new Transcendentals(in.build, floats, in.modes);
+        transcendentals = new Transcendentals(in.build, in.machine, floats, in.modes);
     }
 
     Node[] binary(IrInstruction instruction) {
@@ -34,11 +38,11 @@ final class FloatOperations {
         if ((opcode == IrOpcode.FADD || opcode == IrOpcode.FSUB) && instruction.has(IrFlags.CONTRACT)) {
             Node[] addend = opcode == IrOpcode.FSUB ? negate(type, b) : b;
             if (instruction.operand(0) instanceof IrInstruction product && isContractible(product)) {
-                return fma(type, in.leaves(product.operand(0)), in.leaves(product.operand(1)), addend);
+                return multiplyAdd(type, in.leaves(product.operand(0)), in.leaves(product.operand(1)), addend);
             }
             if (instruction.operand(1) instanceof IrInstruction product && isContractible(product)) {
                 Node[] factor = in.leaves(product.operand(0));
-                return fma(
+                return multiplyAdd(
                         type,
                         opcode == IrOpcode.FSUB ? negate(type, factor) : factor,
                         in.leaves(product.operand(1)),
@@ -87,12 +91,35 @@ final class FloatOperations {
         return in.build.floatCompare(relation, computedBits(type), promote(type, a), promote(type, b));
     }
 
+    /** {@code a * b + c}, rounded once or twice, whichever is faster. */
+    Node[] multiplyAdd(IrType type, Node[] a, Node[] b, Node[] c) {
+        int bits = computedBits(type);
+        if (!isPromoted(type) && (bits != 32 || in.machine.has(Feature.FAST_FMA_F32))) {
+            return fma(type, a, b, c);
+        }
+        Node[] result = new Node[a.length];
+        for (int i = 0; i < result.length; i++) {
+            Node product = demote(type, floats.multiply(bits, promote(type, a[i]), promote(type, b[i])));
+            result[i] = demote(type, floats.add(bits, promote(type, product), promote(type, c[i])));
+        }
+        return result;
+    }
+
     Node[] fma(IrType type, Node[] a, Node[] b, Node[] c) {
+        if (type == IrType.BFLOAT) {
+            throw new UnsupportedException("a fused multiply-add of bfloat");
+        }
+        // In single precision, the result of halves would be rounded twice.
+        IrType wide = isPromoted(type) ? IrType.DOUBLE : type;
+        Conversions convert = in.conversions;
         Node[] result = new Node[a.length];
         for (int i = inPairs("v_pk_fma_f32", type, result, a, b, c); i < result.length; i++) {
-            result[i] = demote(
-                    type,
-                    floats.fma(computedBits(type), promote(type, a[i]), promote(type, b[i]), promote(type, c[i])));
+            Node sum = floats.fma(
+                    Conversions.floatBits(wide),
+                    convert.convert(a[i], type, wide),
+                    convert.convert(b[i], type, wide),
+                    convert.convert(c[i], type, wide));
+            result[i] = convert.convert(sum, wide, type);
         }
         return result;
     }
@@ -131,10 +158,10 @@ final class FloatOperations {
         boolean mayBeNan = !call.has(IrFlags.NNAN);
         Node result = switch (name) {
             case "llvm.sqrt" -> quotients.squareRoot(bits, x, accuracy(call, 1));
-            case "llvm.floor" -> floats.typed("v_floor", bits, x);
-            case "llvm.ceil" -> floats.typed("v_ceil", bits, x);
-            case "llvm.trunc" -> floats.typed("v_trunc", bits, x);
-            case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.typed("v_rndne", bits, x);
+            case "llvm.floor" -> floats.floor(bits, x);
+            case "llvm.ceil" -> floats.ceiling(bits, x);
+            case "llvm.trunc" -> floats.truncate(bits, x);
+            case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.roundToEven(bits, x);
             case "llvm.round" -> floats.round(bits, x);
             case "llvm.canonicalize" -> floats.canonicalize(bits, x);
             case "llvm.minnum", "llvm.minimumnum" ->
@@ -175,9 +202,16 @@ final class FloatOperations {
         };
     }
 
-    /** A bfloat is classified as the float that has the same bits on top. */
     Node isInClass(IrType type, Node value, int classes) {
-        return floats.isInClass(computedBits(type), promote(type, value), classes);
+        if (type != IrType.HALF || !isPromoted(type)) {
+            return floats.isInClass(computedBits(type), promote(type, value), classes);
+        }
+        // Converting would make denormals normal and NaNs quiet, so the fields are moved by hand.
+        Builder build = in.build;
+        Node fields = build.binary(Op.SHL, build.field(value, 0, 15, false), 13);
+        Node restOfExponent = build.select(build.compare(Relation.UGE, fields, 0x1f << 23), 0x7 << 28, 0);
+        return floats.isInClass(
+                32, floats.copySign(32, build.or(fields, restOfExponent), build.binary(Op.SHL, value, 16)), classes);
     }
 
     private static Accuracy accuracy(IrInstruction instruction, double nearUlps) {
@@ -189,15 +223,19 @@ final class FloatOperations {
         return near ? Accuracy.NEAR : Accuracy.CORRECTLY_ROUNDED;
     }
 
-    private static int computedBits(IrType type) {
-        return type == IrType.BFLOAT ? 32 : Conversions.floatBits(type);
+    private boolean isPromoted(IrType type) {
+        return type == IrType.BFLOAT || type == IrType.HALF && !in.machine.has(Feature.INSTS_16_BIT);
+    }
+
+    private int computedBits(IrType type) {
+        return isPromoted(type) ? 32 : Conversions.floatBits(type);
     }
 
     private Node promote(IrType type, Node value) {
-        return type == IrType.BFLOAT ? in.conversions.convert(value, type, IrType.FLOAT) : value;
+        return isPromoted(type) ? in.conversions.convert(value, type, IrType.FLOAT) : value;
     }
 
     private Node demote(IrType type, Node value) {
-        return type == IrType.BFLOAT ? in.conversions.convert(value, IrType.FLOAT, type) : value;
+        return isPromoted(type) ? in.conversions.convert(value, IrType.FLOAT, type) : value;
     }
 }

@@ -4,7 +4,9 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
 
@@ -105,7 +107,10 @@ final class Floats {
 
     /** Quiets a signalling NaN, and flushes a denormal if the mode says so. */
     Node canonicalize(int bits, Node value) {
-        return typed("v_max", bits, value, value);
+        // Before gfx9 a maximum leaves denormals alone.
+        return machine.isAtLeast(Generation.GFX9)
+                ? typed("v_max", bits, value, value)
+                : multiply(bits, value, constant(bits, 1));
     }
 
     /** The other operand if one is a NaN. The instruction would let a signalling one through. */
@@ -140,10 +145,65 @@ final class Floats {
 
     /** Halves round away from zero. */
     Node round(int bits, Node value) {
-        Node whole = typed("v_trunc", bits, value);
+        Node whole = truncate(bits, value);
         Node fraction = absolute(bits, subtract(bits, value, whole));
         Node roundsUp =
                 build.floatCompare(FloatRelation.GREATER | FloatRelation.EQUAL, bits, fraction, constant(bits, 0.5));
         return add(bits, whole, copySign(bits, build.select(roundsUp, constant(bits, 1), constant(bits, 0)), value));
+    }
+
+    /** Whether the hardware rounds this type to whole numbers; gfx6 does not round doubles. */
+    private boolean rounds(int bits) {
+        return bits < 64 || machine.has("v_trunc_f64");
+    }
+
+    Node truncate(int bits, Node value) {
+        if (rounds(bits)) {
+            return typed("v_trunc", bits, value);
+        }
+        Node exponent = build.binary(Op.ADD, build.field(build.high(value), 20, 11, false), -Double.MAX_EXPONENT);
+        Node fractionBits =
+                build.binary(Op.LSHR, build.constant64((1L << 52) - 1), build.binary(Op.SMIN, exponent, 52));
+        Node dropped =
+                build.select(build.compare(Relation.SLT, exponent, 0), build.constant64(Long.MAX_VALUE), fractionBits);
+        return build.and(value, build.not(dropped));
+    }
+
+    Node floor(int bits, Node value) {
+        return rounds(bits) ? typed("v_floor", bits, value) : stepAwayFromZero(value, FloatRelation.LESS, -1);
+    }
+
+    Node ceiling(int bits, Node value) {
+        return rounds(bits) ? typed("v_ceil", bits, value) : stepAwayFromZero(value, FloatRelation.GREATER, 1);
+    }
+
+    /** Adding minus zero changes nothing, not even the sign of a zero. */
+    private Node stepAwayFromZero(Node value, int relation, double step) {
+        Node whole = truncate(64, value);
+        return add(
+                64,
+                whole,
+                build.select(build.floatCompare(relation, 64, value, whole), constant(64, step), constant(64, -0.0)));
+    }
+
+    Node roundToEven(int bits, Node value) {
+        if (rounds(bits)) {
+            return typed("v_rndne", bits, value);
+        }
+        Node magnitude = absolute(64, value);
+        Node firstWhole = constant(64, 0x1p52);
+        Node rounded = copySign(64, subtract(64, add(64, magnitude, firstWhole), firstWhole), value);
+        return build.select(build.floatCompare(FloatRelation.LESS, 64, magnitude, firstWhole), rounded, value);
+    }
+
+    /** The value scaled into [0.5, 1), or itself if it is zero or not finite; gfx6 gets infinities wrong. */
+    Node mantissa(Node single) {
+        Node mantissa = vector("v_frexp_mant_f32", single);
+        if (machine.isAtLeast(Generation.GFX7)) {
+            return mantissa;
+        }
+        Node isFinite =
+                build.floatCompare(FloatRelation.LESS, 32, absolute(32, single), single(Float.POSITIVE_INFINITY));
+        return build.select(isFinite, mantissa, single);
     }
 }

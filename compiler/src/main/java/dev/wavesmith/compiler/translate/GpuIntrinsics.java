@@ -58,7 +58,14 @@ final class GpuIntrinsics {
 
     private void effect(String operation, IrInstruction call) {
         switch (operation) {
-            case "s.barrier" -> effect(in.machine.instruction("s_barrier"));
+            case "s.barrier" -> {
+                if (in.machine.has("s_barrier_signal")) {
+                    effect(in.machine.instruction("s_barrier_signal").setConstant(Role.SRC0, -1));
+                    effect(in.machine.instruction("s_barrier_wait").set(Modifier.IMMEDIATE, -1));
+                } else {
+                    effect(in.machine.instruction("s_barrier"));
+                }
+            }
             case "s.sleep", "s.setprio", "s.nop", "s.waitcnt" ->
                 effect(set(in.machine.instruction(operation.replace('.', '_')), Modifier.IMMEDIATE, call, 0));
             // A wave runs in step anyway; only the compiler has to keep the order.

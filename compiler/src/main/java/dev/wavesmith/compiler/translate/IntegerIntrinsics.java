@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
+import dev.wavesmith.compiler.target.Machine;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -12,16 +13,18 @@ final class IntegerIntrinsics {
     /** The selector with which {@code v_perm_b32} reverses the bytes of its second source. */
     private static final int REVERSED_BYTES = 0x00010203;
 
+    private final Machine machine;
     private final Builder build;
     private final Integers integers;
     private final Division division;
     private final Floats floats;
 
-    IntegerIntrinsics(Builder build, Integers integers, Division division, Floats floats) {
-        this.build = build;
-        this.integers = integers;
-        this.division = division;
-        this.floats = floats;
+    IntegerIntrinsics(Translation in) {
+        machine = in.machine;
+        build = in.build;
+        integers = in.integers;
+        division = in.division;
+        floats = in.floats;
     }
 
     /** The result, before it is cut to its own width; or null if the intrinsic is none of these. */
@@ -96,11 +99,18 @@ final class IntegerIntrinsics {
         Node[] parts = new Node[value.dwords];
         for (int i = 0; i < parts.length; i++) {
             Node part = build.part(value, parts.length - 1 - i);
-            parts[i] = byBytes
-                    ? floats.vector("v_perm_b32", build.constant(0), part, build.constant(REVERSED_BYTES))
-                    : build.unary(Op.REVERSE_BITS, part);
+            parts[i] = byBytes ? reverseBytes(part) : build.unary(Op.REVERSE_BITS, part);
         }
         return integers.shift(Op.LSHR, build.pack(parts), -bits & 31);
+    }
+
+    private Node reverseBytes(Node dword) {
+        if (machine.has("v_perm_b32")) {
+            return floats.vector("v_perm_b32", build.constant(0), dword, build.constant(REVERSED_BYTES));
+        }
+        Node evenBytes = build.binary(Op.AND, build.funnelRight(dword, dword, build.constant(24)), 0x00ff00ff);
+        return build.or(
+                evenBytes, build.binary(Op.AND, build.funnelRight(dword, dword, build.constant(8)), 0xff00ff00));
     }
 
     private Node funnel(boolean left, int bits, Node high, Node low, Node rawAmount) {

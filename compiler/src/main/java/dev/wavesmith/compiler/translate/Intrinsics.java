@@ -18,7 +18,7 @@ final class Intrinsics {
 
     Intrinsics(Translation in) {
         this.in = in;
-        integerIntrinsics = new IntegerIntrinsics(in.build, in.integers, in.division, in.floats);
+        integerIntrinsics = new IntegerIntrinsics(in);
         gpuIntrinsics = new GpuIntrinsics(in);
     }
 
@@ -47,7 +47,7 @@ final class Intrinsics {
                     "llvm.expect.with.probability",
                     "llvm.launder.invariant.group",
                     "llvm.strip.invariant.group" -> in.leaves(call.operand(0));
-            case "llvm.trap" -> gpuIntrinsics.trap();
+            case "llvm.trap" -> in.calls.trap();
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);
             case "llvm.uadd.with.overflow" -> withOverflow(call, Op.ADD, false);
             case "llvm.sadd.with.overflow" -> withOverflow(call, Op.ADD, true);
@@ -61,15 +61,12 @@ final class Intrinsics {
     }
 
     private Node[] fma(String name, IrInstruction call) {
-        if (call.type().scalar() == IrType.BFLOAT && name.equals("llvm.fma")) {
-            // Computing in single precision would round twice.
-            throw unsupported(call);
-        }
-        return in.operations.floatOperations.fma(
-                call.type().scalar(),
-                in.leaves(call.operand(0)),
-                in.leaves(call.operand(1)),
-                in.leaves(call.operand(2)));
+        IrType type = call.type().scalar();
+        Node[] a = in.leaves(call.operand(0));
+        Node[] b = in.leaves(call.operand(1));
+        Node[] c = in.leaves(call.operand(2));
+        FloatOperations floats = in.operations.floatOperations;
+        return name.equals("llvm.fma") ? floats.fma(type, a, b, c) : floats.multiplyAdd(type, a, b, c);
     }
 
     private Node[] withOverflow(IrInstruction call, Op op, boolean signed) {

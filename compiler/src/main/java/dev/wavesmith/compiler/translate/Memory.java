@@ -68,13 +68,13 @@ final class Memory {
             int bytes = (int) member.type().storeSize();
             Node[] dwords = new Node[(bytes + 3) / 4];
             for (int at = 0; at < bytes; ) {
-                Access access = piece(whole, member.offset() + at, bytes - at);
+                Access access = piece(whole, member.offset(), at, bytes);
                 Node piece =
                         loadPiece(address, offset + member.offset() + at, access, whole.scalarSafe && whole.invariant);
                 for (int i = 0; i < piece.dwords; i++) {
                     dwords[at / 4 + i] = at % 4 == 0
                             ? build.part(piece, i)
-                            : build.or(dwords[at / 4], build.binary(Op.SHL, piece, 16));
+                            : build.or(dwords[at / 4], build.binary(Op.SHL, piece, 8L * (at % 4)));
                 }
                 at += access.bytes;
             }
@@ -85,10 +85,15 @@ final class Memory {
     }
 
     /** The next access of a value of which this many bytes remain. Only volatile and atomic ones are wide from the start. */
-    private static Access piece(Access whole, long offset, int remaining) {
-        int alignment = (int) Long.lowestOneBit(offset | whole.alignment);
-        int widest = whole.isPlain() ? 4 : whole.space == Space.GLOBAL ? 16 : Math.max(4, Math.min(alignment, 16));
-        int bytes = remaining >= 4 ? Math.min(remaining & -4, widest) : Integer.highestOneBit(remaining);
+    private Access piece(Access whole, long offset, int done, int size) {
+        int alignment = (int) Long.lowestOneBit(offset + done | whole.alignment);
+        if (whole.ordering != Ordering.NOT_ATOMIC) {
+            return whole.resized(size, alignment);
+        }
+        int bytes = Math.min(size - done, done % 4 != 0 ? Integer.lowestOneBit(done) : whole.isPlain() ? 4 : 16);
+        while (!in.machine.memory().allows(whole.space, bytes, alignment)) {
+            bytes--;
+        }
         return whole.resized(bytes, alignment);
     }
 
@@ -131,10 +136,10 @@ final class Memory {
             int bytes = (int) member.type().storeSize();
             Node[] dwords = in.bits.pack(leaves, member.firstLeaf(), member.type());
             for (int at = 0; at < bytes; ) {
-                Access access = piece(whole, member.offset() + at, bytes - at);
+                Access access = piece(whole, member.offset(), at, bytes);
                 Node data = at % 4 == 0
                         ? build.pack(Arrays.copyOfRange(dwords, at / 4, (at + access.bytes + 3) / 4))
-                        : build.binary(Op.LSHR, dwords[at / 4], 16);
+                        : build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4));
                 build.pinned(Op.STORE, 0, constantOf(address) + member.offset() + at, access, data, baseOf(address));
                 at += access.bytes;
             }

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.translate;
 
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
@@ -17,6 +18,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.isa.Feature;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -123,6 +125,11 @@ final class Pointers {
     }
 
     Node aperture(int space) {
+        if (!in.machine.has(Feature.APERTURE_REGISTERS)) {
+            int offset =
+                    space == AddressSpace.LOCAL ? KernelArguments.SHARED_APERTURE : KernelArguments.PRIVATE_APERTURE;
+            return in.calls.implicitArgument(offset, IrType.I32);
+        }
         return build.pure(Op.APERTURE, 1, space == AddressSpace.LOCAL ? 0 : 1, null);
     }
 
@@ -217,6 +224,7 @@ final class Pointers {
             if (scaled.isConstant()) {
                 constant += scaled.immediate;
             } else {
+                variable.isAddress = !variable.isFloating();
                 variable = build.add(variable, scaled);
             }
         }

@@ -5,7 +5,9 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
 
 /** Floating-point division and square roots: the hardware's estimates, refined as far as the IR asks. */
 final class Quotients {
@@ -44,12 +46,12 @@ final class Quotients {
             return isReciprocal ? inverse : floats.multiply(32, a, inverse);
         }
         // The reciprocal flushes denormals, so it is given only the mantissa.
-        Node inverse = floats.vector("v_rcp_f32", floats.vector("v_frexp_mant_f32", b));
+        Node inverse = floats.vector("v_rcp_f32", floats.mantissa(b));
         Node exponentOfB = floats.vector("v_frexp_exp_i32_f32", b);
         if (isReciprocal) {
             return floats.scale(32, inverse, build.negate(exponentOfB));
         }
-        Node mantissa = floats.multiply(32, floats.vector("v_frexp_mant_f32", a), inverse);
+        Node mantissa = floats.multiply(32, floats.mantissa(a), inverse);
         return floats.scale(32, mantissa, build.subtract(floats.vector("v_frexp_exp_i32_f32", a), exponentOfB));
     }
 
@@ -57,7 +59,12 @@ final class Quotients {
     private Node exactQuotient(int bits, Node a, Node b) {
         Node denominator = floats.typed("v_div_scale", bits, b, b, a);
         Node numerator = floats.typed("v_div_scale", bits, a, b, a);
-        Node wasScaled = build.pure(Op.SECOND_RESULT, Node.FLAG, 0, null, numerator);
+        // For doubles, gfx6 does not set the flag reliably; it is whether just one of the two was scaled.
+        Node wasScaled = bits == 64 && !machine.isAtLeast(Generation.GFX7)
+                ? build.xor(
+                        build.compare(Relation.EQ, build.high(a), build.high(numerator)),
+                        build.compare(Relation.EQ, build.high(b), build.high(denominator)))
+                : build.pure(Op.SECOND_RESULT, Node.FLAG, 0, null, numerator);
         Node inverse = floats.typed("v_rcp", bits, denominator);
         Node minusDenominator = floats.negate(bits, denominator);
         Node one = floats.constant(bits, 1);

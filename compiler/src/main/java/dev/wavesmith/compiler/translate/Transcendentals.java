@@ -4,14 +4,18 @@ import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
 
 /** Single-precision exponentials, logarithms and sines, built on the hardware's base-2 instructions. */
 final class Transcendentals {
     private final Builder build;
+    private final Machine machine;
     private final Floats floats;
     private final FunctionModes modes;
 
-    Transcendentals(Builder build, Floats floats, FunctionModes modes) {
+    Transcendentals(Builder build, Machine machine, Floats floats, FunctionModes modes) {
+        this.machine = machine;
         this.build = build;
         this.floats = floats;
         this.modes = modes;
@@ -76,8 +80,9 @@ final class Transcendentals {
         return build.select(isFinite, floats.add(32, product, productError(log2, factor, product)), log2);
     }
 
-    /** The instructions take their angle in turns. */
+    /** The instructions take their angle in turns, and before gfx9 no more than 256 of them. */
     Node sineOrCosine(String key, Node radians) {
-        return floats.vector(key, floats.multiply(32, radians, floats.single((float) (0.5 / Math.PI))));
+        Node turns = floats.multiply(32, radians, floats.single((float) (0.5 / Math.PI)));
+        return floats.vector(key, machine.isAtLeast(Generation.GFX9) ? turns : floats.vector("v_fract_f32", turns));
     }
 }

@@ -1,0 +1,94 @@
+package dev.wavesmith.compiler.target;
+
+import dev.wavesmith.compiler.ssa.Access.Space;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Target;
+
+/** Which instructions reach each kind of memory, and the sizes, alignments and offsets that they take. */
+public final class MemoryLimits {
+    /** The family of instructions that serves an address space. */
+    public enum Route {
+        GLOBAL("global_"),
+        FLAT("flat_"),
+        SCRATCH("scratch_"),
+        BUFFER("buffer_"),
+        LDS("ds_");
+
+        /** How the keys of its instructions begin. */
+        public final String prefix;
+
+        Route(String prefix) {
+            this.prefix = prefix;
+        }
+    }
+
+    private final Target target;
+    private final Generation generation;
+
+    MemoryLimits(Target target) {
+        this.target = target;
+        generation = target.generation();
+    }
+
+    public Route route(Space space) {
+        return switch (space) {
+            case FLAT -> Route.FLAT;
+            case LDS -> Route.LDS;
+            case SCRATCH -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? Route.SCRATCH : Route.BUFFER;
+            case GLOBAL ->
+                target.has(Feature.FLAT_OFFSETS) ? Route.GLOBAL : target.has(Feature.FLAT) ? Route.FLAT : Route.BUFFER;
+        };
+    }
+
+    /** Whether an access of up to a dword may have any alignment. */
+    public boolean allowsMisalignment(Space space) {
+        return generation.atLeast(space == Space.GLOBAL ? Generation.GFX7 : Generation.GFX9);
+    }
+
+    /** Whether one vector instruction moves this many bytes at this alignment, at full speed. */
+    public boolean allows(Space space, int bytes, int alignment) {
+        if (bytes <= 4) {
+            return bytes != 3 && (alignment >= bytes || allowsMisalignment(space));
+        }
+        if (bytes > 16 || bytes % 4 != 0 || bytes == 12 && generation == Generation.GFX6) {
+            return false;
+        }
+        boolean isNatural = alignment >= (bytes > 8 ? 16 : 8);
+        // A buffer interleaves the lanes' scratch dword by dword, and older flat instructions do not follow that.
+        return switch (space) {
+            case GLOBAL -> alignment >= 4 || allowsMisalignment(space);
+            case SCRATCH -> route(space) == Route.SCRATCH && alignment >= 4;
+            case FLAT -> isNatural && generation.atLeast(Generation.GFX9);
+            case LDS -> isNatural && (bytes == 8 || generation != Generation.GFX6);
+        };
+    }
+
+    /** A power of two; offsets from zero up to it fit in a scalar load. */
+    public int scalarReach() {
+        return generation == Generation.GFX6 ? 1 << 10 : 1 << 20;
+    }
+
+    /** Likewise for a vector instruction. Global ones reach as far below zero. */
+    public int reach(Space space) {
+        return switch (route(space)) {
+            // The base of a flat address alone decides which kind of memory is meant.
+            case FLAT -> 1;
+            case LDS -> 1 << 16;
+            case BUFFER -> 1 << 12;
+            case GLOBAL, SCRATCH ->
+                generation.atLeast(Generation.GFX12) ? 1 << 23 : generation == Generation.GFX10 ? 1 << 11 : 1 << 12;
+        };
+    }
+
+    /** Whether a base is range-checked before the offset is added, and so must not be negative. */
+    public boolean checksBase(Space space) {
+        return space == Space.SCRATCH && generation.isBefore(Generation.GFX12)
+                || space == Space.LDS && generation == Generation.GFX6;
+    }
+
+    /** What the stack pointer counts for each byte of a lane: with buffer instructions, the whole wave's bytes. */
+    public int stackScale() {
+        return route(Space.SCRATCH) == Route.BUFFER ? target.waveSize() : 1;
+    }
+}
