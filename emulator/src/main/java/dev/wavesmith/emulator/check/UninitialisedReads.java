@@ -43,6 +43,9 @@ final class UninitialisedReads implements Observer {
         }
         byte[] marks = written[region.space == Region.Space.LDS ? 0 : 1 + wave.index];
         int size = access.size();
+        if (lanes == wave.allLanes && size % 4 == 0 && areWritten(marks, offsets, size)) {
+            return;
+        }
         boolean reads = access.reads();
         boolean writes = access.writes();
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
@@ -59,5 +62,15 @@ final class UninitialisedReads implements Observer {
                 marks[offset] = writes ? (byte) WRITTEN_DWORD : marks[offset];
             }
         }
+    }
+
+    private static boolean areWritten(byte[] marks, int[] offsets, int size) {
+        int all = WRITTEN_DWORD;
+        for (int skip = 0; skip < size; skip += 4) {
+            for (int offset : offsets) {
+                all &= Bytes.getInt(marks, offset + skip);
+            }
+        }
+        return all == WRITTEN_DWORD;
     }
 }

@@ -58,7 +58,7 @@ final class WorkgroupChecks implements Observer {
             uninitialised.accessing(wave, access, region, offsets, lanes);
         }
         if (region.space == Region.Space.LDS) {
-            ldsRaces.accessing(wave, access, region, offsets, lanes);
+            ldsRaces.accessing(wave, access, offsets, lanes);
         }
     }
 
@@ -75,7 +75,7 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void barrierCompleted(Workgroup group) {
-        ldsRaces.completeBarrier();
+        ldsRaces.completeBarrier(group);
         Wave arrived = null;
         Wave missing = null;
         for (int i = group.waveCount - 1; i >= 0; i--) {

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
@@ -102,7 +103,10 @@ final class Executor {
         for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
             Step step = fetch(table, wave);
             instructions[step.category()]++;
-            step.operation().execute(wave);
+            // A third of all instructions are waits and hints, and an indirect call is dear.
+            if (step.operation() != Operation.NOTHING) {
+                step.operation().execute(wave);
+            }
         }
         return taken;
     }

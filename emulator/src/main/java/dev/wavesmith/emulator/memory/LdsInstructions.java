@@ -89,7 +89,8 @@ final class LdsInstructions {
                 spaces.lds(wave, transfer, wave.exec());
             };
         }
-        return wave -> access(wave, transfer, wave.vector[address], offset);
+        Operation general = wave -> access(wave, transfer, wave.vector[address], offset);
+        return withFastPath(general, transfer, transfer.access.size(), offset);
     }
 
     private @Nullable Operation twoAddresses() {
@@ -104,11 +105,21 @@ final class LdsInstructions {
         int firstOffset = unit * instruction.get(Modifier.OFFSET0);
         int secondOffset = unit * instruction.get(Modifier.OFFSET1);
         boolean overwritesAddress = address >= destination && address < destination + size / 4;
-        return wave -> {
+        Operation general = wave -> {
             int[] addresses = overwritesAddress ? save(wave, address) : wave.vector[address];
             access(wave, first, addresses, firstOffset);
             access(wave, second, addresses, secondOffset);
         };
+        return withFastPath(general, first, size, firstOffset, secondOffset);
+    }
+
+    private Operation withFastPath(Operation general, Transfer transfer, int size, int... starts) {
+        if (!(transfer instanceof Load) || size < 4 || settings.isBefore(Generation.GFX9)) {
+            return general;
+        }
+        int[] dwords = new int[starts.length * size / 4];
+        Arrays.setAll(dwords, i -> starts[4 * i / size] + 4 * i % size);
+        return new FastLdsLoad(general, destination, address, dwords);
     }
 
     private void access(Wave wave, Transfer transfer, int[] addresses, int added) {

@@ -40,7 +40,7 @@ final class Load extends Transfer {
         }
     }
 
-    private static void loadAll(int[] row, byte[] data, int[] offsets, int skip) {
+    static void loadAll(int[] row, byte[] data, int[] offsets, int skip) {
         for (int lane = 0; lane < row.length; lane++) {
             row[lane] = Bytes.getInt(data, offsets[lane] + skip);
         }

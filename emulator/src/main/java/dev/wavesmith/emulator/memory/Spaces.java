@@ -39,7 +39,6 @@ final class Spaces {
         long[] addresses = wave.addresses;
         int[] offsets = wave.offsets;
         Access access = transfer.access;
-        int alignment = forcesGlobalAlignment ? -Math.min(4, access.size()) : -1;
         long remaining = lanes;
         while (remaining != 0) {
             int first = Long.numberOfTrailingZeros(remaining);
@@ -47,12 +46,10 @@ final class Spaces {
             if (region == null || !region.contains(addresses[first], access.size())) {
                 throw wave.group.memory.outOfBounds(first, access, addresses[first]);
             }
-            long inside = 0;
-            for (int lane = first; lane < addresses.length; lane++) {
-                offsets[lane] = (int) (addresses[lane] - region.base) & alignment;
-                inside |= region.contains(addresses[lane], access.size()) ? 1L << lane : 0;
+            long inside = resolve(addresses, region, access.size(), offsets) & remaining;
+            if (forcesGlobalAlignment) {
+                align(offsets, Math.min(4, access.size()));
             }
-            inside &= remaining;
             remaining &= ~inside;
             if (access.writes() && region.writableFrom > 0) {
                 requireWritable(wave, access, region, inside);
@@ -65,6 +62,25 @@ final class Spaces {
                 run(wave, transfer, region, inside);
             }
         }
+    }
+
+    /** Turns addresses into offsets, and returns the lanes that the region holds. */
+    private static long resolve(long[] addresses, Region region, int size, int[] offsets) {
+        long last = region.size - size;
+        long signs = 0;
+        for (int lane = 0; lane < addresses.length; lane++) {
+            long offset = addresses[lane] - region.base;
+            offsets[lane] = (int) offset;
+            signs |= offset | (last - offset);
+        }
+        if (signs >= 0) {
+            return -1;
+        }
+        long inside = 0;
+        for (int lane = 0; lane < addresses.length; lane++) {
+            inside |= region.contains(addresses[lane], size) ? 1L << lane : 0;
+        }
+        return inside;
     }
 
     static void requireWritable(Wave wave, Access access, Region region, long lanes) {

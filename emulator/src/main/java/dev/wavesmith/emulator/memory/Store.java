@@ -19,15 +19,18 @@ final class Store extends Transfer {
     @Override
     void run(Wave wave, Region region, int[] offsets, long lanes) {
         byte[] data = region.data;
+        int size = Math.min(4, type.size());
         for (int i = 0; i < type.dwords(); i++) {
             int[] row = wave.vector[register + i];
+            if (lanes == wave.allLanes && size == 4) {
+                for (int lane = 0; lane < row.length; lane++) {
+                    Bytes.putInt(data, offsets[lane] + 4 * i, row[lane]);
+                }
+                continue;
+            }
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
-                if (type.size() >= 4) {
-                    Bytes.putInt(data, offsets[lane] + 4 * i, row[lane]);
-                } else {
-                    Bytes.put(data, offsets[lane], type.size(), type.high() ? row[lane] >>> 16 : row[lane]);
-                }
+                Bytes.put(data, offsets[lane] + 4 * i, size, type.high() ? row[lane] >>> 16 : row[lane]);
             }
         }
     }

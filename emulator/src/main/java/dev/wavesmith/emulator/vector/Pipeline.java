@@ -21,25 +21,6 @@ final class Pipeline {
         void run(Wave wave, long lanes);
     }
 
-    /** A function of three 32-bit values. It is an operation too, which saves a call for most instructions. */
-    private record NarrowPass(LaneLoops loops, LaneFunction function, Value result, Value a, Value b, Value c)
-            implements Pass, Operation {
-        @Override
-        public void execute(Wave wave) {
-            run(wave, wave.exec());
-        }
-
-        @Override
-        public void run(Wave wave, long lanes) {
-            int[][] rows = wave.vector;
-            if (lanes == wave.allLanes) {
-                loops.all(function, result.low(rows), a.low(rows), b.low(rows), c.low(rows));
-            } else {
-                loops.some(function, lanes, result.low(rows), a.low(rows), b.low(rows), c.low(rows));
-            }
-        }
-    }
-
     private final List<Pass> passes = new ArrayList<>();
     private int temporaries;
 
@@ -81,13 +62,14 @@ final class Pipeline {
         return copy;
     }
 
-    Value spreadMask(ScalarOperand mask) {
+    private Value spreadMask(ScalarOperand mask) {
         Value flags = temporary(false);
         add((wave, lanes) -> {
             long bits = mask.read(wave);
             int[] row = flags.low(wave.vector);
-            for (int i = 0; i < row.length; i++) {
-                row[i] = (int) (bits >>> i) & 1;
+            Arrays.fill(row, 0);
+            for (long rest = bits & lanes; rest != 0; rest &= rest - 1) {
+                row[Long.numberOfTrailingZeros(rest)] = 1;
             }
         });
         return flags;
@@ -99,12 +81,7 @@ final class Pipeline {
 
     /** Writes the active lanes of the result, which may be one of the sources, and returns it. */
     Value compute(LaneFunction function, Value result, Value a, Value b, Value c) {
-        LaneLoops loops = LaneLoops.of(function);
-        if (result.isWide() || a.isWide() || b.isWide() || c.isWide()) {
-            add((wave, lanes) -> loops.wide(function, lanes, wave.vector, result, a, b, c));
-        } else {
-            add(new NarrowPass(loops, function, result, a, b, c));
-        }
+        add(LaneLoop.of(function, result, a, b, c));
         return result;
     }
 
@@ -114,13 +91,9 @@ final class Pipeline {
 
     /** Writes a lane mask, with zero for inactive lanes, and to EXEC too if asked. */
     void computeMask(LaneFunction function, ScalarOperand result, boolean toExec, Value a, Value b, Value c) {
-        LaneLoops loops = LaneLoops.of(function);
-        boolean wide = a.isWide() || b.isWide() || c.isWide();
+        LaneLoop loop = LaneLoop.of(function, Value.ZERO, a, b, c);
         add((wave, lanes) -> {
-            int[][] rows = wave.vector;
-            long mask = wide
-                    ? loops.wideMask(function, lanes, rows, a, b, c)
-                    : loops.mask(function, wave.lanes, a.low(rows), b.low(rows), c.low(rows)) & lanes;
+            long mask = loop.mask(wave, lanes);
             result.write(wave, mask);
             if (toExec) {
                 wave.setMask(Operands.EXEC, mask);
@@ -133,7 +106,7 @@ final class Pipeline {
     }
 
     Operation build() {
-        if (passes.size() == 1 && passes.get(0) instanceof NarrowPass only) {
+        if (passes.size() == 1 && passes.get(0) instanceof LaneLoop only) {
             return only;
         }
         Pass[] all = passes();

@@ -161,12 +161,12 @@ public final class VectorAlu {
         Value result = pipeline.temporary(format == FloatFormat.F64);
         LaneFunction plain = (x, y, z) -> Arithmetic.fma(format, mode, x, y, z);
         LaneFunction scaled = (x, y, z) -> Division.fmaAndScaleBack(format, mode, x, y, z);
-        LaneLoops loops = LaneLoops.of(scaled);
+        LaneLoop scaling = LaneLoop.of(scaled, result, a, b, c);
         pipeline.compute(plain, result, a, b, c);
         pipeline.add((wave, lanes) -> {
             long flagged = lanes & wave.mask(Operands.VCC);
             if (flagged != 0) {
-                loops.wide(scaled, flagged, wave.vector, result, a, b, c);
+                scaling.run(wave, flagged);
             }
         });
         modifiers.compute(
