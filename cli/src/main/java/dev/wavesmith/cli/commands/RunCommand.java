@@ -1,6 +1,5 @@
 package dev.wavesmith.cli.commands;
 
-import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.commands.run.ArgumentParser;
 import dev.wavesmith.cli.commands.run.Buffers;
 import dev.wavesmith.cli.commands.run.CodeLoader;
@@ -89,8 +88,8 @@ public final class RunCommand implements Command {
     }
 
     private static int launch(Arguments arguments, Context context) {
-        Source source = context.read(arguments.input());
-        Device device = new Device(CodeLoader.load(source, arguments));
+        CodeLoader code = new CodeLoader(arguments, context);
+        Device device = new Device(code.object());
         CodeObject.Kernel kernel = kernel(device, arguments);
         Launch launch = configure(kernel, arguments);
         Buffers buffers = new Buffers(device, context);
@@ -106,7 +105,7 @@ public final class RunCommand implements Command {
             boolean onTerminal = !arguments.has("trace") && !arguments.has("trace-wave") && System.console() != null;
             outcome = device.run(onTerminal ? launch.progress(progress) : launch);
         }
-        Reports.print(outcome, source.name(), context.err());
+        Reports.print(outcome, code, context.err());
         if (arguments.has("stats")) {
             context.write(arguments.required("stats"), Reports.json(outcome.statistics()));
         }

@@ -105,7 +105,9 @@ final class WaitCheck {
             // A load may follow another into the same register if they finish in order.
             pending &= ~(effect(wave.step()).queues & ~(1 << SCALAR));
         }
-        if (pending != 0 && reporter.isNew(Finding.Kind.MISSING_WAIT, wave)) {
+        if (pending != 0) {
+            // One finding for each missing wait is enough.
+            queues.loads[code] = null;
             reporter.report(
                     Finding.Kind.MISSING_WAIT,
                     wave,

@@ -138,6 +138,7 @@ final class Program {
         boolean isMemory = unit == Unit.LDS || unit == Unit.VMEM;
         String key = instruction.opcode().key();
         IntList entries = new IntList();
+        IntList onlyWritten = new IntList();
         for (int i = 0; i < registerList.size(); i++) {
             int flags = (registerList.isRead(i) ? Step.READ : 0) | (registerList.isWritten(i) ? Step.WRITTEN : 0);
             flags |= (registerList.isLowHalf(i) ? Step.LOW_HALF : 0) | (registerList.isHighHalf(i) ? Step.HIGH_HALF : 0);
@@ -146,8 +147,11 @@ final class Program {
                 flags = Step.WRITTEN | (key.contains("_d16_hi") ? Step.HIGH_HALF : Step.LOW_HALF);
             }
             for (int dword = 0; dword < registerList.dwords(i); dword++) {
-                entries.add((registerList.first(i) + dword) | flags);
+                ((flags & Step.READ) != 0 ? entries : onlyWritten).add((registerList.first(i) + dword) | flags);
             }
+        }
+        for (int i = 0; i < onlyWritten.size(); i++) {
+            entries.add(onlyWritten.get(i));
         }
         return entries.toArray();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param id dense within a launch, so that a few bits can name the step
  * @param instruction null where the bytes hold none
  * @param category the ordinal of its class in the statistics
- * @param registers every register that it reads or writes, each as its operand code plus the flags below
+ * @param registers every register that it reads and then those that it only writes, each as its operand code plus the flags below
  */
 @SuppressWarnings("ArrayRecordComponent") // The checks walk it for every instruction.
 public record Step(

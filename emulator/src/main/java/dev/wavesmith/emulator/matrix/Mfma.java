@@ -15,28 +15,28 @@ import dev.wavesmith.isa.ValueType;
 import java.util.List;
 
 /** CDNA's dense matrix instructions. */
-final class Mfma extends MatrixProduct {
+class Mfma extends MatrixProduct {
     private static final int LANES = 64;
     /** The formats that CBSZ and BLGP name in the {@code f8f6f4} instructions. */
     private static final List<FloatFormat> SELECTABLE =
             List.of(FloatFormat.FP8, FloatFormat.BF8, FloatFormat.FP6, FloatFormat.BF6, FloatFormat.FP4);
 
-    private final Element leftType;
-    private final Element rightType;
+    final Element leftType;
+    final Element rightType;
+    /** How many consecutive values of k a lane holds. */
+    final int run;
+
     private final int leftRegister;
     private final int rightRegister;
     private final boolean selectsFormats;
     private final boolean broadcasts;
     private final boolean flushesSources;
     private final int negations;
-    /** How many consecutive values of k a lane holds. */
-    private final int run;
-
     private final int groupHeight;
     private final int blocksPerIndex;
     private final int rowsPerIndex;
 
-    private Mfma(Instruction instruction, Shape shape, Settings settings) {
+    Mfma(Instruction instruction, Shape shape, Settings settings) {
         super(instruction, shape, settings);
         boolean isDouble = shape.left().equals("f64");
         this.selectsFormats = shape.left().equals("f8f6f4");

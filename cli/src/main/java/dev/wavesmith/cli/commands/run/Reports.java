@@ -15,13 +15,13 @@ public final class Reports {
 
     private Reports() {}
 
-    /** A finding starts with its source line if that is known, and else with the file. */
-    public static void print(Outcome outcome, String file, Output out) {
+    public static void print(Outcome outcome, CodeLoader code, Output out) {
+        String file = code.name();
         List<Finding> findings = outcome.findings();
         for (int i = 0; i < findings.size(); i++) {
             // The last may be the fault that ended the run.
             if (i < MOST_FINDINGS - 1 || i == findings.size() - 1) {
-                print(findings.get(i), file, out);
+                print(findings.get(i), code, out);
             }
         }
         if (findings.size() > MOST_FINDINGS) {
@@ -32,9 +32,9 @@ public final class Reports {
         }
     }
 
-    private static void print(Finding finding, String file, Output out) {
+    private static void print(Finding finding, CodeLoader code, Output out) {
         Finding.Site site = finding.site();
-        out.println(origin(site, file) + ": error: " + finding.detail() + " [" + finding.kind().label() + "]");
+        out.println(code.origin(site) + ": error: " + finding.detail() + " [" + finding.kind().label() + "]");
         printSite(site, out);
         Finding.Site other = finding.other();
         if (other != null) {
@@ -44,13 +44,9 @@ public final class Reports {
                         case BARRIER_NOT_REACHED -> "that wave ended here";
                         default -> "the other access is here";
                     };
-            out.println(origin(other, file) + ": note: " + what);
+            out.println(code.origin(other) + ": note: " + what);
             printSite(other, out);
         }
-    }
-
-    private static String origin(Finding.Site site, String file) {
-        return site.sourceLine().isEmpty() ? file : site.sourceLine();
     }
 
     private static void printSite(Finding.Site site, Output out) {

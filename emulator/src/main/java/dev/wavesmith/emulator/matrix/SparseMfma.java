@@ -1,0 +1,39 @@
+package dev.wavesmith.emulator.matrix;
+
+import dev.wavesmith.emulator.machine.Elements;
+import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Role;
+
+/** CDNA 3's sparse matrix instructions. A lane of A has two of every four elements that its lane of B has. */
+final class SparseMfma extends Mfma {
+    private static final int INDEX_BITS = 2;
+
+    private final int firstIndex;
+
+    SparseMfma(Instruction instruction, Shape shape, Settings settings) {
+        super(instruction, shape, settings);
+        int indexesPerLane = run / 2;
+        int sets = 32 / INDEX_BITS / indexesPerLane;
+        this.firstIndex = (instruction.get(Modifier.CBSZ) & 3) == 0 ? instruction.get(Modifier.ABID) % sets * indexesPerLane : 0;
+    }
+
+    @Override
+    double left(Wave wave, int block, int row, int k) {
+        int lane = row + shape.rows() * (k / run);
+        int first = k % run / 4 * 2;
+        for (int i = first; i < first + 2; i++) {
+            if (Elements.get(wave, instruction.get(Role.SRC3), lane, firstIndex + i, INDEX_BITS) == k % 4) {
+                return leftType.read(wave, instruction.get(Role.SRC0), lane, i);
+            }
+        }
+        return 0;
+    }
+
+    @Override
+    double right(Wave wave, int block, int k, int column) {
+        return rightType.read(wave, instruction.get(Role.SRC1), column + shape.columns() * (k / run), k % run);
+    }
+}
