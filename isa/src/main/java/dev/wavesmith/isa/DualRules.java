@@ -17,7 +17,7 @@ final class DualRules {
         if (reason != null) {
             return reason;
         }
-        if (x.opcode.set.target.waveSize() != 32) {
+        if (x.opcode.set.target.waveSize() != 32 && x.opcode.set.target.has(Feature.WAVE64)) {
             return "dual instructions need wave32";
         }
         if (x.ownLiteralBytes() > 0 && y.ownLiteralBytes() > 0 && x.literal() != y.literal()) {
@@ -37,7 +37,7 @@ final class DualRules {
     private static @Nullable String checkBanks(Instruction x, Instruction y, boolean extended) {
         Generation generation = x.opcode.set.generation;
         // From gfx12 on, the second of two moves reads through the port of the third source.
-        if (!extended && generation.atLeast(Generation.GFX12) && !x.opcode.has(Role.SRC1) && !y.opcode.has(Role.SRC1)) {
+        if (generation.atLeast(Generation.GFX12) && !x.opcode.has(Role.SRC1) && !y.opcode.has(Role.SRC1)) {
             return null;
         }
         for (int index = 0; index < 3; index++) {

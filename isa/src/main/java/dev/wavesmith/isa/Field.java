@@ -28,7 +28,7 @@ public final class Field {
     private final int[] pieces;
     private final int width;
 
-    Field(Table table, int at, int waveSize) {
+    Field(Table table, int at, Target target) {
         isOperand = table.get(at + Layout.FIELD_ROLE) >= 0;
         role = Role.ALL[Math.max(0, table.get(at + Layout.FIELD_ROLE))];
         modifier = Modifier.ALL[Math.max(0, table.get(at + Layout.FIELD_MODIFIER))];
@@ -39,7 +39,8 @@ public final class Field {
                 ? List.of(table.string(table.get(at + Layout.FIELD_CHOICES)).split(",", -1))
                 : List.of();
         type = ValueType.ALL[table.get(at + Layout.FIELD_TYPE)];
-        dwords = table.get(at + (waveSize == 32 ? Layout.FIELD_DWORDS_WAVE32 : Layout.FIELD_DWORDS_WAVE64));
+        boolean wave64 = target.waveSize() == 64 && (target.has(Feature.WAVE64) || type == ValueType.LANE_MASK);
+        dwords = table.get(at + (wave64 ? Layout.FIELD_DWORDS_WAVE64 : Layout.FIELD_DWORDS_WAVE32));
         accepts = table.get(at + Layout.FIELD_ACCEPTS);
         flags = table.get(at + Layout.FIELD_FLAGS);
         slot = table.get(at + Layout.FIELD_SLOT);
@@ -129,6 +130,11 @@ public final class Field {
     /** Whether text may name half of a VGPR here. */
     public boolean isHalfRegister() {
         return is(Layout.HALF);
+    }
+
+    /** Whether this is a modifier that LLVM accepts here although the encoding has no bit for it. */
+    public boolean isDropped() {
+        return is(Layout.DROPPED);
     }
 
     /** Whether text may not give a negative number for this immediate. */

@@ -37,7 +37,7 @@ final class Images {
     private static int longestList(Instruction instruction) {
         Generation generation = instruction.opcode.set.generation;
         if (generation == Generation.GFX10) {
-            return instruction.opcode.set.target.has(Feature.GFX10_3_INSTS) || is(instruction, Layout.IMAGE_BVH) ? 13 : 5;
+            return 13;
         }
         return generation == Generation.GFX12 && is(instruction, Layout.IMAGE_VSAMPLE) ? 4 : 5;
     }

@@ -83,7 +83,7 @@ public final class InstructionSet {
                 int record = table.get(at + Layout.SHAPE_FIELDS + 1 + i);
                 Field field = fields.get(record);
                 if (field == null) {
-                    field = new Field(table, record, target.waveSize());
+                    field = new Field(table, record, target);
                     fields.put(record, field);
                 }
                 own[i] = field;

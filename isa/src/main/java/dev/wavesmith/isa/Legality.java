@@ -31,11 +31,21 @@ final class Legality {
         if (encoding.isVectorAlu()) {
             return VectorRules.check(instruction);
         }
+        if (encoding == Encoding.SOPK && instruction.get(Role.SRC0) != Operands.NULL && isRegisterWait(instruction.opcode)) {
+            return "src0 must be null on gfx11";
+        }
         return encoding.isScalarAlu() ? VectorRules.checkLiteralSizes(instruction) : MemoryRules.check(instruction);
+    }
+
+    private static boolean isRegisterWait(Opcode opcode) {
+        return opcode.set.generation == Generation.GFX11 && opcode.key().startsWith("s_waitcnt_");
     }
 
     static @Nullable String checkFields(Instruction instruction) {
         Opcode opcode = instruction.opcode;
+        if (opcode.is(Trait.ONLY_HALVES) && !opcode.set.target.true16()) {
+            return opcode.mnemonic() + " needs -mattr=+real-true16";
+        }
         for (Field field : opcode.shape.modifiers) {
             int value = instruction.values[field.slot];
             if (value != field.defaultValue && field.accepts != -1 && !opcode.accepts(field.modifier, value)) {

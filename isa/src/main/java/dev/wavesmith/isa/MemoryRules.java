@@ -14,6 +14,9 @@ final class MemoryRules {
         if (instruction.get(Modifier.LDS) != 0 && (instruction.get(Role.DST) != Operands.OFF || instruction.get(Modifier.TFE) != 0)) {
             return "a load into LDS has neither a destination nor tfe";
         }
+        if (opcode.is(Trait.NEVER_RETURNS) && instruction.returnsOldValue()) {
+            return opcode + " cannot return the old value on " + opcode.set.target.name();
+        }
         return switch (opcode.encoding()) {
             case SMEM -> checkScalar(instruction);
             case MUBUF, MTBUF -> checkBuffer(instruction);
@@ -66,6 +69,9 @@ final class MemoryRules {
         if (opcode.encoding() == Encoding.SCRATCH && vector == scalar
                 && !target.has(vector ? Feature.SCRATCH_SVS_MODE : Feature.SCRATCH_ST_MODE)) {
             return "a scratch access on " + target.name() + (vector ? " cannot have both a vector and a scalar address" : " needs an address");
+        }
+        if (instruction.get(Role.SADDR) == Operands.EXEC_HI) {
+            return "exec_hi cannot be an address";
         }
         if (instruction.get(Modifier.SCALE_OFFSET) != 0 && !(vector && (scalar || opcode.encoding() == Encoding.SCRATCH))) {
             return "scale_offset needs a 32-bit vector offset";

@@ -19,7 +19,7 @@ public enum Modifier {
     CLAMP,
     /** 1 multiplies by 2, 2 by 4, and 3 divides by 2. */
     OMOD,
-    /** Whether text names half registers ({@code v0.l}). It changes no bit of the encoding. */
+    /** 1 if text names half registers ({@code v0.l}), 2 if it then leaves out {@code op_sel}. It changes no encoded bit. */
     HALF_NAMES,
     /** 0 to 3 for a byte, 4 and 5 for a word, 6 (the default) for the dword. */
     DST_SEL,

@@ -13,9 +13,8 @@ final class ModifierPrinter {
 
     private ModifierPrinter() {}
 
-    static void print(Instruction instruction, Field field, ByteSink out) {
+    static void print(Instruction instruction, Field field, int value, ByteSink out) {
         InstructionSet set = instruction.opcode.set;
-        int value = instruction.values[field.slot];
         if (field.nameBytes.length > 0) {
             out.put(field.nameBytes);
             if (field.notation == Notation.FLAG) {

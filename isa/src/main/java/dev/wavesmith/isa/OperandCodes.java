@@ -61,7 +61,8 @@ final class OperandCodes {
         if (target.has(Feature.XNACK) && generation.isBefore(Generation.GFX10)) {
             map(Operands.XNACK_MASK, 104, 2);
         }
-        if (target.has(Feature.LDS_DIRECT)) {
+        // LLVM lets a dual instruction name it, although it is reserved on the processors that have those.
+        if (target.has(Feature.LDS_DIRECT) || (target.has(Feature.VOPD) && !target.has(Feature.LITERAL64))) {
             same(LDS_DIRECT, 1);
         }
         if (target.has(Feature.LITERAL64)) {

@@ -75,8 +75,10 @@ final class OperandPrinter {
         boolean wide = instruction.values[field.slot] == Operands.LITERAL64;
         boolean pair = field.type.elementBits() == 64;
         long bits = instruction.literal;
-        if (instruction.literalForced || (wide ? fitsShorter(instruction, field) : isInlinable(instruction, field, lossy))) {
+        if (instruction.literalForced || (wide ? fitsShorter(instruction, field, lossy) : isInlinable(instruction, field, lossy))) {
             hex(word(out, wide ? "lit64(" : "lit("), bits).put8(')');
+        } else if (!lossy && isModifiedDouble(instruction, field) && Double.isFinite(Double.longBitsToDouble(bits << 32))) {
+            word(out, Double.toString(Double.longBitsToDouble(bits << 32)));
         } else if (wide) {
             hex(out, field.type == ValueType.F64 && (int) bits == 0 ? bits >>> 32 : bits);
         } else {
@@ -84,27 +86,33 @@ final class OperandPrinter {
             if (inline != Operands.LITERAL && (field.isFixed() ? field.type == ValueType.I32 : pair)) {
                 constant(out, inline, field.type);
             } else {
-                hex(out, pair ? bits : field.type.isHalf() ? bits & 0xffff : bits & 0xffffffffL);
+                hex(out, pair ? bits : field.type.isHalf() && !instruction.opcode.is(Trait.WIDE_LITERAL) ? bits & 0xffff : bits & 0xffffffffL);
             }
         }
     }
 
+    /** LLVM takes a modifier on an f64 literal only if that is written as a float. */
+    private static boolean isModifiedDouble(Instruction instruction, Field field) {
+        return field.type == ValueType.F64 && ((instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS)) & field.selectBit) != 0;
+    }
+
     /** Whether an assembler would read the bare number as an inline constant. */
     private static boolean isInlinable(Instruction instruction, Field field, boolean lossy) {
-        if (field.isFixed() || (lossy && field.type == ValueType.F64)) {
+        if (field.isFixed() || instruction.opcode.is(Trait.SPLAT_CONSTANTS) || (lossy && field.type == ValueType.F64)) {
             return false;
         }
         InstructionSet set = instruction.opcode.set;
         long bits = instruction.literal;
-        return set.inlineConstant(bits, field.type == ValueType.I16 ? ValueType.I32 : field.type) != Operands.LITERAL
+        boolean integer = field.type == ValueType.I16 || instruction.opcode.is(Trait.WIDE_LITERAL);
+        return set.inlineConstant(bits, integer ? ValueType.I32 : field.type) != Operands.LITERAL
                 || (field.type == ValueType.F64 && set.inlineConstant(bits << 32, field.type) != Operands.LITERAL);
     }
 
     /** Whether an assembler would read the bare number as a 32-bit literal, or for a fixed operand as a high half. */
-    private static boolean fitsShorter(Instruction instruction, Field field) {
+    private static boolean fitsShorter(Instruction instruction, Field field, boolean lossy) {
         long bits = instruction.literal;
         if (field.type != ValueType.F64) {
-            return bits >>> 31 == 0 || instruction.opcode.set.inlineConstant(bits, field.type) != Operands.LITERAL;
+            return bits >>> (lossy ? 32 : 31) == 0 || instruction.opcode.set.inlineConstant(bits, field.type) != Operands.LITERAL;
         }
         boolean fixed = instruction.opcode.shape.literalSources[instruction.opcode.shape.literalSources.length - 1].isFixed();
         return bits >>> 32 == 0 || ((int) bits == 0 && !fixed);

@@ -19,8 +19,8 @@ final class Printer {
                     positional(instruction, field, out, symbolic, lossy);
                     comma = field.notation != Notation.EXPORT_TARGET;
                 }
-            } else if (field.notation != Notation.HIDDEN && isWritten(field, value) && !(lossy && isUnspelled(instruction, field))) {
-                ModifierPrinter.print(instruction, field, out.put8(' '));
+            } else if (field.notation != Notation.HIDDEN && isWritten(field, value) && !isUnspelled(instruction, field, lossy)) {
+                ModifierPrinter.print(instruction, field, lossy ? value : spelledValue(instruction, field), out.put8(' '));
             }
         }
         if (instruction.dualY != null) {
@@ -42,8 +42,19 @@ final class Printer {
         return ((value ^ field.defaultValue) & (field.notation == Notation.BITS ? field.listedBits() : -1)) != 0;
     }
 
-    private static boolean isUnspelled(Instruction instruction, Field field) {
-        return field.modifier == Modifier.OP_SEL && !instruction.opcode.is(Trait.WHOLE_REGISTER_OP_SEL) && !namesHalves(instruction, true);
+    /** An accumulator is in the destination's half, and {@code op_sel} must say so although no bit does. */
+    private static int spelledValue(Instruction instruction, Field field) {
+        int value = instruction.values[field.slot];
+        boolean accumulates = field.modifier == Modifier.OP_SEL && instruction.opcode.isTied(Role.SRC2) && !field.holds(4);
+        return accumulates ? value | value >> 1 & 4 : value;
+    }
+
+    private static boolean isUnspelled(Instruction instruction, Field field, boolean lossy) {
+        if (field.modifier != Modifier.OP_SEL) {
+            return false;
+        }
+        boolean spellable = instruction.opcode.is(Trait.WHOLE_REGISTER_OP_SEL) || namesHalves(instruction, lossy);
+        return !spellable || instruction.get(Modifier.HALF_NAMES) == 2;
     }
 
     private static void positional(Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
@@ -59,6 +70,8 @@ final class Printer {
             addresses(instruction, out);
         } else if (field.notation == Notation.BRANCH && symbolic != null) {
             out.text(symbolic);
+        } else if (field.notation == Notation.VERSION && !lossy) {
+            hex(out, instruction.values[field.slot]);
         } else {
             ImmediatePrinter.print(instruction.opcode.set, field.notation, instruction.values[field.slot], out);
         }

@@ -22,8 +22,12 @@ public enum Trait {
     MIX,
     /** An atomic whose data is twice the size of its result. */
     COMPARE_AND_SWAP,
+    /** An atomic that cannot return the old value. */
+    NEVER_RETURNS,
     /** Takes {@code op_sel} in text that names whole registers. */
     WHOLE_REGISTER_OP_SEL,
+    /** Runs on the double-precision unit although no operand has 64 bits, which limits its DPP controls. */
+    DOUBLE_UNIT,
     /** The constant bus carries one value for it, even where it carries two for others. */
     ONE_SCALAR_SOURCE,
     /** Its destination may overlap no source. */
@@ -31,5 +35,9 @@ public enum Trait {
     /** Its first two sources are swapped, as those of {@code v_subrev_f32}. */
     REVERSED,
     /** Its text must name half registers. */
-    ONLY_HALVES
+    ONLY_HALVES,
+    /** Text gives its 16-bit source as an integer of 32 bits, which is never taken for an f16 inline constant. */
+    WIDE_LITERAL,
+    /** A float inline constant fills both halves of its packed source, not the low one alone. */
+    SPLAT_CONSTANTS
 }

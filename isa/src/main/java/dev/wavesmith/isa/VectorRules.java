@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** The rules that relate several operands of a vector ALU instruction. */
 final class VectorRules {
     private static final int ROW_BROADCASTS = 0x15;
+    private static final int WHOLE_DWORD = 6;
 
     private VectorRules() {}
 
@@ -20,8 +21,8 @@ final class VectorRules {
         if (reason == null && opcode.encoding().isDpp()) {
             reason = checkDpp(instruction);
         }
-        if (reason == null && (opcode.is(Trait.MATRIX) || opcode.is(Trait.EARLY_CLOBBER))) {
-            reason = checkOverlap(instruction);
+        if (reason == null && opcode.is(Trait.MATRIX)) {
+            reason = checkMatrix(instruction);
         }
         return reason != null ? reason : checkSelects(instruction);
     }
@@ -81,7 +82,10 @@ final class VectorRules {
             return -1;
         }
         int free = Layout.INLINE | Layout.NULL | Layout.LDS_DIRECT | Layout.OFF;
-        return (OperandCodes.classOf(operand) & free) != 0 ? -1 : operand | field.dwords << 16;
+        int kind = OperandCodes.classOf(operand);
+        // The VCC that a dual select implies is read whole.
+        int dwords = field.notation == Notation.HIDDEN ? 2 : field.dwords;
+        return (kind & free) != 0 ? -1 : kind == Layout.STATE ? operand : operand | dwords << 16;
     }
 
     private static @Nullable String checkDpp(Instruction instruction) {
@@ -92,18 +96,24 @@ final class VectorRules {
         }
         if (target.has(Feature.DPP_64_BIT) && control >> 4 != ROW_BROADCASTS) {
             for (Field field : instruction.opcode.shape.operands) {
-                if (field.type.elementBits() == 64) {
-                    return "64-bit DPP takes only " + DppControls.name(target, ROW_BROADCASTS << 4);
+                if ((field.dwords > 1 && field.type != ValueType.LANE_MASK) || instruction.opcode.is(Trait.DOUBLE_UNIT)) {
+                    return "on the double-precision unit, DPP takes only " + DppControls.name(target, ROW_BROADCASTS << 4);
                 }
             }
         }
         return null;
     }
 
-    private static @Nullable String checkOverlap(Instruction instruction) {
+    private static @Nullable String checkMatrix(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         int destination = instruction.get(Role.DST);
         int accumulator = instruction.get(Role.SRC2);
+        if (opcode.has(Modifier.INDEX_KEY) && instruction.get(Modifier.INDEX_KEY) > largestIndexKey(opcode)) {
+            return "index_key must be at most " + largestIndexKey(opcode) + " here";
+        }
+        if (Operands.isInlineConstant(accumulator) && opcode.has(Modifier.CBSZ) && !opcode.set.target.has(Feature.GFX90A_INSTS)) {
+            return "the accumulator cannot be a constant on " + opcode.set.target.name();
+        }
         if (!opcode.has(Modifier.CBSZ) || !Operands.isVector(accumulator)) {
             return null;
         }
@@ -115,14 +125,33 @@ final class VectorRules {
         return partly && dwords > 4 ? "src2 must be dst itself or not overlap it" : null;
     }
 
+    /** The key picks a lane's indices from one register. They take half as many bits in wave64. */
+    private static int largestIndexKey(Opcode opcode) {
+        int keys = opcode.set.target.waveSize() == 64 && opcode.set.generation == Generation.GFX12 ? 4 : 2;
+        return opcode.key().endsWith("x64_iu4") ? keys / 2 - 1 : opcode.key().endsWith("iu4") ? 1 : keys - 1;
+    }
+
+    private static boolean selectsSecondScalar(Instruction instruction) {
+        int high = instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.OP_SEL_HI);
+        for (Field field : instruction.opcode.shape.operands) {
+            if (field.type == ValueType.PACKED_F32 && (high & field.selectBit) != 0 && Operands.isScalarRegister(instruction.values[field.slot])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static @Nullable String checkSelects(Instruction instruction) {
         Opcode opcode = instruction.opcode;
+        if (opcode.encoding().isSdwa() && opcode.isTied(Role.SRC2) && instruction.get(Modifier.DST_SEL) != WHOLE_DWORD && opcode.set.generation == Generation.GFX8) {
+            return "an instruction that accumulates needs dst_sel:DWORD";
+        }
+        if (opcode.set.generation == Generation.GFX12_5 && selectsSecondScalar(instruction)) {
+            return "only the first SGPR of a packed f32 source is read, so its op_sel and op_sel_hi must be 0";
+        }
         int selects = instruction.get(Modifier.OP_SEL);
         if (selects == 0) {
             return null;
-        }
-        if (opcode.is(Trait.DOT) && opcode.encoding().base() == Encoding.VOP3 && (selects & 3) != 0) {
-            return "op_sel does not apply to the packed sources of " + opcode;
         }
         for (Field field : opcode.shape.operands) {
             if (field.is(Layout.HALF_IN_FIELD) && (selects & field.selectBit) != 0 && !Operands.isVgpr(instruction.values[field.slot])) {

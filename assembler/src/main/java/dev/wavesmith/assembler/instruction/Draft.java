@@ -41,6 +41,11 @@ final class Draft {
         namedWholes = 0;
     }
 
+    void warn(int offset, String message) {
+        warning = message;
+        warningOffset = offset;
+    }
+
     void stateSize(Role role, int dwords, int offset) {
         sizedRoles[sizedCount] = role;
         sizes[sizedCount] = dwords;

@@ -2,6 +2,7 @@ package dev.wavesmith.assembler.instruction;
 
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Notation;
 import dev.wavesmith.isa.Opcode;
@@ -75,6 +76,8 @@ final class Form {
         if (field.isOperand() && field.role() == Role.DST) {
             return field.isOptional() || opcode.has(Modifier.LDS);
         }
-        return field.isFixed() && field.defaultValue() == Operands.VCC;
+        boolean carries = opcode.has(Role.DST) && opcode.has(Role.SDST);
+        boolean implied = !carries || opcode.set().target().generation().atLeast(Generation.GFX10);
+        return implied && field.isFixed() && field.defaultValue() == Operands.VCC;
     }
 }

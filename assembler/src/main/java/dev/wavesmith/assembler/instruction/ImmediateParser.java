@@ -166,7 +166,10 @@ final class ImmediateParser {
             in.expect(')');
         } else if (in.accept('{')) {
             int given = 0;
-            do {
+            while (!in.accept('}')) {
+                if (given != 0) {
+                    in.expect(',');
+                }
                 int part = HWREG_FIELDS.indexOf(in.peekWord());
                 if (part < 0 || (given >> part & 1) != 0) {
                     throw in.expected("id, offset or size, each at most once");
@@ -175,8 +178,7 @@ final class ImmediateParser {
                 in.moveTo(in.wordEnd());
                 in.expect(':');
                 parts[part] = hardwareRegisterPart(part);
-            } while (in.accept(','));
-            in.expect('}');
+            }
         } else {
             return unsigned16();
         }

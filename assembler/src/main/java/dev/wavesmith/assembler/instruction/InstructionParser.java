@@ -2,6 +2,7 @@ package dev.wavesmith.assembler.instruction;
 
 import dev.wavesmith.assembler.instruction.Form.Suffix;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
@@ -33,6 +34,10 @@ public final class InstructionParser {
     private final Form[] @Nullable [] formsBySpelling;
     private final Draft first;
     private final Draft second;
+    /** Asked for wave64 on a processor that has only wave32, LLVM takes the text of both. This reads the other. */
+    private final @Nullable InstructionParser wave32;
+
+    private Draft result;
 
     /** The ending of the mnemonic that was looked up last. */
     private Suffix suffix = Suffix.NONE;
@@ -50,6 +55,9 @@ public final class InstructionParser {
         formsBySpelling = new Form[set.spellingLimit()][];
         first = new Draft(set.opcode(0));
         second = new Draft(set.opcode(0));
+        result = first;
+        boolean both = target.waveSize() == 64 && !target.has(Feature.WAVE64);
+        wave32 = both ? new InstructionParser(target.with("-wavefrontsize64"), expressions) : null;
     }
 
     /**
@@ -59,6 +67,19 @@ public final class InstructionParser {
      * @throws SyntaxException if the text is no legal instruction
      */
     public Instruction parse(byte[] text, int start, int end) {
+        if (wave32 == null) {
+            return match(text, start, end);
+        }
+        try {
+            result = wave32.first;
+            return wave32.match(text, start, end);
+        } catch (SyntaxException notWave32) {
+            result = first;
+            return match(text, start, end);
+        }
+    }
+
+    private Instruction match(byte[] text, int start, int end) {
         in.text = text;
         in.end = end;
         in.moveTo(start);
@@ -83,31 +104,31 @@ public final class InstructionParser {
 
     /** The expression that the last instruction's literal or branch offset waits for, or null. */
     public @Nullable Object unresolved() {
-        return first.unresolved;
+        return result.unresolved;
     }
 
     /** Where that expression starts. */
     public int unresolvedOffset() {
-        return first.unresolvedOffset;
+        return result.unresolvedOffset;
     }
 
     /** The size of the field that waits for it: 2 for a branch offset, else 4 or 8. */
     public int unresolvedBytes() {
-        for (Field field : first.instruction.opcode().operands()) {
-            if (first.instruction.get(field.role()) == Operands.LITERAL64) {
+        for (Field field : result.instruction.opcode().operands()) {
+            if (result.instruction.get(field.role()) == Operands.LITERAL64) {
                 return 8;
             }
         }
-        return first.instruction.opcode().is(Trait.BRANCH) ? 2 : 4;
+        return result.instruction.opcode().is(Trait.BRANCH) ? 2 : 4;
     }
 
     /** A warning about the last instruction, or null. */
     public @Nullable String warning() {
-        return first.warning;
+        return result.warning;
     }
 
     public int warningOffset() {
-        return first.warningOffset;
+        return result.warningOffset;
     }
 
     private Form[] mnemonic() {
@@ -162,22 +183,24 @@ public final class InstructionParser {
             read(first, form, shortSpelling);
         } catch (SyntaxException fault) {
             boolean lacksControl = hasLanes && in.atEnd() && suffix == Suffix.NONE && first.instruction.get(Modifier.DPP_CTRL) == 0xe4;
-            record(fault, lacksControl ? -1 : 2 * Math.max(in.at, fault.offset()), encoding);
+            boolean meantForDpp = !hasLanes && modifiers.isAtLanePattern();
+            record(fault, lacksControl ? -1 : meantForDpp ? 0 : Math.max(in.at, fault.offset()), encoding);
             return false;
         }
         String reason = first.instruction.check();
         if (reason != null) {
-            record(new SyntaxException(mnemonic, reason), 2 * in.end + 2, encoding);
+            record(new SyntaxException(mnemonic, reason), in.end + 1, encoding);
         }
         return reason == null;
     }
 
     /** Of two faults equally far in, VOP3's says more: it is the encoding with the fewest limits. */
     private void record(SyntaxException fault, int progress, Encoding encoding) {
-        int score = progress + (encoding.base() == Encoding.VOP3 ? 1 : 0);
-        if (bestFault == null || score > bestProgress) {
+        if (bestFault == null
+                || progress > bestProgress
+                || (progress == bestProgress && encoding.base() == Encoding.VOP3 && fault.offset() >= bestFault.offset())) {
             bestFault = fault;
-            bestProgress = score;
+            bestProgress = progress;
         }
     }
 
@@ -219,7 +242,10 @@ public final class InstructionParser {
         if (field.isOptional()) {
             return field.role() != Role.DST && !new RegisterParser(in).startsHere();
         }
-        return in.atEnd() && (field.notation() == Notation.OPTIONAL_COUNT || field.notation() == Notation.SCALAR_OFFSET);
+        if (field.notation() == Notation.SCALAR_OFFSET) {
+            return in.atEnd() || in.isWord("glc") || in.isWord("dlc");
+        }
+        return field.notation() == Notation.OPTIONAL_COUNT && in.atEnd();
     }
 
     private void checkSizes(Draft draft) {
@@ -280,7 +306,7 @@ public final class InstructionParser {
                     read(second, y, false);
                     return pair(mnemonic);
                 } catch (SyntaxException fault) {
-                    record(fault, 2 * Math.max(in.at, fault.offset()), encoding);
+                    record(fault, Math.max(in.at, fault.offset()), encoding);
                 }
             }
         }

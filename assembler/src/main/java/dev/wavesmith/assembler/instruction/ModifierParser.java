@@ -7,6 +7,7 @@ import dev.wavesmith.isa.InstructionSet;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Notation;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Symbols;
 import dev.wavesmith.isa.Symbols.Kind;
 import dev.wavesmith.isa.Trait;
@@ -53,6 +54,9 @@ final class ModifierParser {
                 throw new SyntaxException(start, String.valueOf(instruction.set(field.modifier(), value).check()));
             }
             instruction.set(field.modifier(), value);
+            if (field.isDropped() && value != 0) {
+                draft.warn(start, form.opcode + " has no bit for " + field.name() + " on " + set.target().name() + "; it has no effect");
+            }
             in.accept(',');
         }
         int missing = form.requiredModifiers & ~given;
@@ -66,8 +70,13 @@ final class ModifierParser {
         }
     }
 
+    boolean isAtLanePattern() {
+        return lanes.isControl() || in.isWord("dpp8");
+    }
+
     private int find(Form form) {
         Field[] fields = form.modifiers;
+        in.at += in.isWord("inst_offset") && form.opcode.encoding().isFlat() ? "inst_".length() : 0;
         int length = in.wordEnd() - in.at;
         for (int index = 0; index < fields.length; index++) {
             Field field = fields[index];
@@ -92,6 +101,9 @@ final class ModifierParser {
         boolean isOperand = in.wordEnd() == in.at || Cursor.isDigit(in.peek()) || new RegisterParser(in).startsHere();
         if (isOperand) {
             return in.error(Cursor.isInWord(in.peek()) || in.peek() == '-' ? "too many operands for " + form.opcode.mnemonic() : "unexpected '" + in.slice(in.at, in.at + 1) + "'");
+        }
+        if (isAtLanePattern()) {
+            return in.error(form.opcode + " has no DPP form that takes this on " + set.target().name());
         }
         List<String> names = new ArrayList<>();
         for (Field field : form.modifiers) {
@@ -119,6 +131,7 @@ final class ModifierParser {
         in.expect(':');
         return switch (field.notation()) {
             case BITS -> bits(draft, field);
+            case HEX_NUMBER -> field.modifier() == Modifier.DMASK ? channels(draft) : in.inRange(field.name(), 0, 15);
             case CHOICE -> choice(field);
             case OMOD -> outputModifier(in.startsWith(start, "div"));
             case BOUND_CONTROL -> boundControl();
@@ -149,15 +162,30 @@ final class ModifierParser {
         in.expect(']');
         if (field.modifier() == Modifier.OP_SEL) {
             Instruction instruction = draft.instruction;
+            if (instruction.opcode().isTied(Role.SRC2) && !instruction.opcode().accepts(Modifier.OP_SEL, 4)) {
+                // The accumulator has no bit of its own: it must be in the destination's half.
+                value ^= value >> 1 & 4;
+            }
             if (((value ^ instruction.get(Modifier.OP_SEL)) & draft.namedHalves) != 0) {
                 throw new SyntaxException(start, "op_sel disagrees with the halves that the operands name");
             }
+            instruction.set(Modifier.HALF_NAMES, Math.min(1, instruction.get(Modifier.HALF_NAMES)));
             boolean halves = set.target().true16() && draft.namedWholes == 0;
             if (!halves && !instruction.opcode().is(Trait.WHOLE_REGISTER_OP_SEL)) {
                 throw new SyntaxException(start, "op_sel on " + instruction.opcode() + " needs half registers, such as v0.h");
             }
         }
         return value;
+    }
+
+    /** llc passes on whatever mask the IR had, so one with more than four bits is not an error. */
+    private int channels(Draft draft) {
+        int start = in.at;
+        int mask = in.inRange("dmask", 0, Integer.MAX_VALUE);
+        if (mask > 15) {
+            draft.warn(start, "dmask has four bits; the others are ignored");
+        }
+        return mask & 15;
     }
 
     private int choice(Field field) {
@@ -167,7 +195,7 @@ final class ModifierParser {
                 return value;
             }
         }
-        if (Cursor.isDigit(in.peek()) && field.name().startsWith("matrix")) {
+        if (!Character.isUpperCase(in.peek())) {
             return in.inRange(field.name(), 0, choices.size() - 1);
         }
         throw in.expected("one of " + String.join(", ", choices));

@@ -1,6 +1,7 @@
 package dev.wavesmith.assembler.instruction;
 
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -9,6 +10,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Notation;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
 import java.util.Locale;
 
@@ -134,6 +136,9 @@ final class OperandParser {
         if (!set.hasOperand(operand)) {
             throw new SyntaxException(start, in.slice(start, in.at).trim() + " does not exist on " + set.target().name());
         }
+        if (operand >= Operands.FLAT_SCRATCH_BASE && !Operands.isVector(operand)) {
+            warnOfReserved(draft, field, start);
+        }
         Instruction instruction = draft.instruction.set(field.role(), operand);
         if (registers.dwords != RegisterParser.ANY_SIZE) {
             draft.stateSize(field.role(), registers.dwords, start);
@@ -146,10 +151,18 @@ final class OperandParser {
             throw new SyntaxException(start, "half registers need -mattr=+real-true16");
         } else {
             draft.namedHalves |= sourceBit(field);
-            instruction.set(Modifier.HALF_NAMES, 1);
+            instruction.set(Modifier.HALF_NAMES, instruction.opcode().encoding() == Encoding.VINTERP ? 2 : 1);
             if (registers.half == RegisterParser.HIGH) {
                 instruction.set(Modifier.OP_SEL, instruction.get(Modifier.OP_SEL) | sourceBit(field));
             }
+        }
+    }
+
+    /** These have an encoding, and LLVM accepts them, but the hardware gives them no meaning. */
+    private void warnOfReserved(Draft draft, Field field, int start) {
+        if (field.isWritten() || (registers.operand == Operands.LDS_DIRECT && !set.target().has(Feature.LDS_DIRECT))) {
+            String name = in.slice(start, in.at).trim();
+            draft.warn(start, name + (field.isWritten() ? " cannot be written" : " is reserved on " + set.target().name()));
         }
     }
 
@@ -176,7 +189,10 @@ final class OperandParser {
             if (modifiers != 0) {
                 throw new SyntaxException(start, "a value that is not known yet takes no modifier");
             }
-            boolean wide = field.accepts(Operands.LITERAL64) && set.hasOperand(Operands.LITERAL64);
+            boolean wide = hasLiteral64(field);
+            if (!wide && (field.type().elementBits() != 32 || field.isFixed())) {
+                throw new SyntaxException(start, "the value of '" + in.slice(start, in.at).trim() + "' must be known here");
+            }
             literal(draft, field, wide ? Operands.LITERAL64 : Operands.LITERAL, 0, start);
             draft.unresolved = in.pending;
             draft.unresolvedOffset = start;
@@ -207,16 +223,20 @@ final class OperandParser {
         if (type != ValueType.F64) {
             throw new SyntaxException(start, "a 64-bit integer operand takes a float only if it is an inline constant");
         }
-        if ((modifiers & LIT64) != 0 || field.isFixed() || ((int) bits != 0 && hasLiteral64(field))) {
+        if ((modifiers & LIT64) != 0 || hasFixedLiteral(draft) || ((int) bits != 0 && hasLiteral64(field))) {
             literal(draft, field, Operands.LITERAL64, bits, start);
         } else {
             literal(draft, field, Operands.LITERAL, bits >>> 32, start);
             if ((int) bits != 0) {
-                draft.warning = "an f64 literal holds only the high 32 bits; the low 32 will be zero";
-                draft.warningOffset = start;
+                draft.warn(start, "an f64 literal holds only the high 32 bits; the low 32 will be zero");
             }
         }
         force(draft, modifiers);
+    }
+
+    /** The literal of {@code v_fmaak_f64} has 64 bits, so a first source that shares it has too. */
+    private static boolean hasFixedLiteral(Draft draft) {
+        return draft.instruction.get(Role.SRC1) == Operands.LITERAL64 || draft.instruction.get(Role.SRC2) == Operands.LITERAL64;
     }
 
     private boolean hasLiteral64(Field field) {
@@ -224,14 +244,15 @@ final class OperandParser {
     }
 
     private void narrowInteger(Draft draft, Field field, long value, int folded, int modifiers, int start) {
-        int width = field.type().isHalf() ? 16 : 32;
+        boolean wide = draft.instruction.opcode().is(Trait.WIDE_LITERAL);
+        int width = field.type().isHalf() && !wide ? 16 : 32;
         if (value >> width != 0 && value >> (width - 1) != -1) {
             throw new SyntaxException(start, in.slice(start, in.at).trim() + " does not fit in " + width + " bits");
         }
         long sign = 1L << (width - 1);
         long bits = (folded & ABS) != 0 ? value & ~sign : value;
         bits = (folded & NEG) != 0 ? bits ^ sign : bits;
-        ValueType type = field.type() == ValueType.I16 ? ValueType.I32 : field.type();
+        ValueType type = field.type() == ValueType.I16 || wide ? ValueType.I32 : field.type();
         narrow(draft, field, type.isHalf() && !field.isFixed() ? bits & 0xffff : bits, type, modifiers, start);
     }
 
@@ -251,11 +272,11 @@ final class OperandParser {
                 || (highHalf && inline(draft, field, value << 32, type, modifiers, start))) {
             return;
         }
-        if (field.isFixed()) {
+        if (hasFixedLiteral(draft)) {
             literal(draft, field, Operands.LITERAL64, highHalf ? value << 32 : value, start);
         } else if ((modifiers & LIT64) != 0) {
             literal(draft, field, Operands.LITERAL64, value, start);
-        } else if (hasLiteral64(field) && (modifiers & LIT) == 0 && (type == ValueType.F64 ? !fits : value >>> 31 != 0)) {
+        } else if (hasLiteral64(field) && (type == ValueType.F64 ? !fits : value >>> 31 != 0)) {
             boolean onlyHigh = type == ValueType.F64 && (int) value == 0;
             literal(draft, field, onlyHigh ? Operands.LITERAL : Operands.LITERAL64, onlyHigh ? value >>> 32 : value, start);
         } else if (fits) {
@@ -269,7 +290,8 @@ final class OperandParser {
 
     private boolean inline(Draft draft, Field field, long bits, ValueType type, int modifiers, int start) {
         int operand = field.isFixed() || (modifiers & (LIT | LIT64)) != 0 ? Operands.LITERAL : set.inlineConstant(bits, type);
-        if (operand == Operands.LITERAL) {
+        boolean splat = operand >= Operands.FLOAT_HALF && draft.instruction.opcode().is(Trait.SPLAT_CONSTANTS);
+        if (operand == Operands.LITERAL || splat) {
             return false;
         }
         require(field, operand, start);

@@ -75,7 +75,7 @@ final class FieldDraft {
             notation = Notation.HIDDEN;
         } else {
             pieces.addAll(rule.pieces());
-            narrow(operand.classes(), destination, row);
+            narrow(operand.classes(), row);
         }
     }
 
@@ -103,6 +103,7 @@ final class FieldDraft {
             case "signed" -> flags |= Layout.SIGNED;
             case "unsigned" -> flags |= Layout.UNSIGNED;
             case "always" -> flags |= Layout.ALWAYS_PRINTED;
+            case "dropped" -> flags |= Layout.DROPPED;
             case "optional" -> flags |= Layout.OPTIONAL;
             case "implied-vcc" -> {
                 fix(Operands.VCC);
@@ -135,9 +136,9 @@ final class FieldDraft {
     }
 
     /** A row can narrow what the format accepts, or replace it with another register file. */
-    private void narrow(String classes, boolean destination, Row row) {
+    private void narrow(String classes, Row row) {
         if (!classes.isEmpty()) {
-            int wanted = classes(classes, row.line) & (destination ? ~Layout.STATE : -1);
+            int wanted = classes(classes, row.line);
             accepts = (accepts & wanted & ~Layout.LDS_DIRECT) == 0 ? wanted : accepts & wanted;
         }
         if (type.elementBits() != 64) {
@@ -154,11 +155,12 @@ final class FieldDraft {
             classes |= switch (letters.charAt(i)) {
                 case 'v' -> Layout.VGPR;
                 case 'a' -> Layout.AGPR;
-                case 'r' -> Layout.SGPR | Layout.NULL;
+                case 'r' -> Layout.SGPR;
                 case 'w' -> SCALAR;
                 case 's' -> SCALAR | Layout.STATE;
                 case 'm' -> Layout.M0;
                 case 'e' -> Layout.EXEC;
+                case 'x' -> Layout.STATE;
                 case 'n' -> Layout.NULL;
                 case 'c' -> Layout.INLINE;
                 case 'l' -> Layout.LITERAL;

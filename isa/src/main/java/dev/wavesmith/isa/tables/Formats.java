@@ -4,6 +4,7 @@ import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Unit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,10 +28,15 @@ final class Formats {
     private final Map<String, Line> headers = new HashMap<>();
     private final Map<String, List<Line>> bodies = new HashMap<>();
     private final Map<String, Format> expanded = new HashMap<>();
+    private final Set<String> mentioned = new HashSet<>();
 
     Formats(List<Line> lines, Scopes scopes, int set) {
         List<Line> body = new ArrayList<>();
         for (Line whole : lines) {
+            int conditions = whole.words().indexOf("if");
+            for (String condition : conditions < 0 ? List.<String>of() : whole.from(conditions + 1)) {
+                mentioned.add(condition.replace("!", ""));
+            }
             Line line = scopes.narrow(whole, set);
             if (line.words().isEmpty()) {
                 continue;
@@ -47,6 +53,11 @@ final class Formats {
                 body.add(line);
             }
         }
+    }
+
+    /** Whether any rule, for any instruction set, depends on a tag. */
+    boolean asksAbout(String tag) {
+        return mentioned.contains(tag);
     }
 
     boolean has(String name) {

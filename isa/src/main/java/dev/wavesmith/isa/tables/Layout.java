@@ -79,6 +79,8 @@ public final class Layout {
     public static final int HALF = 256;
     /** The top bit of the register number selects the half. */
     public static final int HALF_IN_FIELD = 512;
+    /** Text may have the modifier, but it has no bit. */
+    public static final int DROPPED = 1024;
 
     public static final int VGPR = 1;
     public static final int AGPR = 2;

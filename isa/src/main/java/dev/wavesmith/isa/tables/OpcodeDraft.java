@@ -25,6 +25,7 @@ final class OpcodeDraft {
     private static final List<String> READ_TAGS = tags("reads-", Layout.IMPLICIT_NAMES.split(" ", -1));
     private static final List<String> WRITE_TAGS = tags("writes-", Layout.IMPLICIT_NAMES.split(" ", -1));
     private static final List<String> IMAGE_TAGS = tags("", Layout.IMAGE_TAGS.split(" ", -1));
+    private static final List<String> OTHER_TAGS = List.of("passes", "extra", "neg-hi", "never-decoded", "vop3-alias");
 
     final Row row;
     final Format format;
@@ -61,6 +62,12 @@ final class OpcodeDraft {
         for (int word = 0; word < format.bytes() / 4; word++) {
             mask[word] |= ~free[word];
         }
+    }
+
+    /** Whether a tag goes into the resource, or to the compiler, by itself. */
+    static boolean hasMeaning(String tag) {
+        return List.of(TRAIT_TAGS, COUNTER_TAGS, READ_TAGS, WRITE_TAGS, IMAGE_TAGS, OTHER_TAGS).stream()
+                .anyMatch(tags -> tags.contains(tag));
     }
 
     private void apply(Rule rule, int number) {

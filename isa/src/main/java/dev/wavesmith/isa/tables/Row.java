@@ -44,7 +44,7 @@ final class Row {
             } else if (name.equals("is")) {
                 signature = value;
             } else if (name.startsWith("-")) {
-                refused.add(name.substring(1));
+                refused.add(known(name.substring(1), formats));
             } else if (equals >= 0 && formats.has(name)) {
                 if (!format.isEmpty()) {
                     throw line.error("two opcodes hold for one instruction set");
@@ -53,9 +53,16 @@ final class Row {
                 number = Integer.parseInt(value);
                 tags.put(name, "");
             } else {
-                tags.put(name, value);
+                tags.put(known(name, formats), value);
             }
         }
+    }
+
+    private String known(String flag, Formats formats) {
+        if (!formats.asksAbout(flag) && !OpcodeDraft.hasMeaning(flag)) {
+            throw line.error("no format asks about '" + flag + "'");
+        }
+        return flag;
     }
 
     void imply(String flag) {

@@ -86,6 +86,10 @@ final class SetCompiler {
             for (String alias : row.aliases) {
                 addName(spelled, alias, id);
             }
+            String longAlias = row.tags.get("vop3-alias");
+            if (longAlias != null && opcodes.get(id).format.encoding() == Encoding.VOP3) {
+                addName(spelled, longAlias, id);
+            }
         }
         TreeSet<String> names = new TreeSet<>(spelled.keySet());
         names.addAll(keyed.keySet());
