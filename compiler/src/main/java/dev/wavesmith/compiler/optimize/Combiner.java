@@ -192,7 +192,7 @@ public final class Combiner {
 
     /** An earlier instruction that computes the same, or else this one, which is remembered. */
     private IrValue number(IrInstruction instruction) {
-        int hash = instruction.opcode().ordinal();
+        int hash = instruction.opcode() == IrOpcode.PHI ? ~instruction.parent().id() : instruction.opcode().ordinal();
         for (int i = 0; i < instruction.operandCount(); i++) {
             IrValue operand = instruction.operand(i);
             int part = (operand instanceof LocalValue local ? local.id() : operand.hashCode()) * 0x9E3779B9;
