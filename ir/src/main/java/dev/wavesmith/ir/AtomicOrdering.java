@@ -4,7 +4,13 @@ import java.util.Locale;
 
 /** Memory orderings, in the order of their numbers in bitcode. */
 public enum AtomicOrdering {
-    NOT_ATOMIC, UNORDERED, MONOTONIC, ACQUIRE, RELEASE, ACQ_REL, SEQ_CST;
+    NOT_ATOMIC,
+    UNORDERED,
+    MONOTONIC,
+    ACQUIRE,
+    RELEASE,
+    ACQ_REL,
+    SEQ_CST;
 
     public String keyword() {
         return name().toLowerCase(Locale.ROOT);

@@ -3,7 +3,8 @@ package dev.wavesmith.ir;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable list of the metadata attached to an instruction or global; null is the empty list. */
-public record Attachment(String kind, MetadataNode node, @Nullable Attachment next) {
+public record Attachment(
+        String kind, MetadataNode node, @Nullable Attachment next) {
     static @Nullable MetadataNode find(@Nullable Attachment list, String kind) {
         for (Attachment link = list; link != null; link = link.next) {
             if (link.kind.equals(kind)) {

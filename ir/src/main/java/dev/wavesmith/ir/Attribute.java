@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *     such as {@code memory(read)}; else empty
  * @param type the type in {@code byval(T)} and its kin
  */
-public record Attribute(String name, boolean quoted, String value, @Nullable IrType type) {
+public record Attribute(
+        String name, boolean quoted, String value, @Nullable IrType type) {
     /** An attribute that is just a keyword. */
     public static Attribute of(String name) {
         return new Attribute(name, false, "", null);

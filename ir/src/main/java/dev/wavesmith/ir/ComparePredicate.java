@@ -6,8 +6,32 @@ import org.jspecify.annotations.Nullable;
 /** The conditions of {@code fcmp} and {@code icmp}. */
 public enum ComparePredicate {
     // The ordinal of a floating-point predicate is a mask of outcomes: 1 equal, 2 greater, 4 less, 8 unordered.
-    F_FALSE, F_OEQ, F_OGT, F_OGE, F_OLT, F_OLE, F_ONE, F_ORD, F_UNO, F_UEQ, F_UGT, F_UGE, F_ULT, F_ULE, F_UNE, F_TRUE,
-    EQ, NE, UGT, UGE, ULT, ULE, SGT, SGE, SLT, SLE;
+    F_FALSE,
+    F_OEQ,
+    F_OGT,
+    F_OGE,
+    F_OLT,
+    F_OLE,
+    F_ONE,
+    F_ORD,
+    F_UNO,
+    F_UEQ,
+    F_UGT,
+    F_UGE,
+    F_ULT,
+    F_ULE,
+    F_UNE,
+    F_TRUE,
+    EQ,
+    NE,
+    UGT,
+    UGE,
+    ULT,
+    ULE,
+    SGT,
+    SGE,
+    SLT,
+    SLE;
 
     private static final ComparePredicate[] ALL = values();
 

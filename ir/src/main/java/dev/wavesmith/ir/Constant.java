@@ -5,7 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A value known at link time. Constants other than globals are not interned: compare them with {@code equals}. */
 public abstract sealed class Constant extends IrValue
-        permits IntConstant, FloatConstant, ZeroConstant, UndefConstant, AggregateConstant, BytesConstant, ConstantExpression, BlockAddress, GlobalValue {
+        permits IntConstant,
+                FloatConstant,
+                ZeroConstant,
+                UndefConstant,
+                AggregateConstant,
+                BytesConstant,
+                ConstantExpression,
+                BlockAddress,
+                GlobalValue {
     Constant(IrType type) {
         super(type);
     }

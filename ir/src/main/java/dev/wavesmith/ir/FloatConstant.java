@@ -99,7 +99,10 @@ public final class FloatConstant extends Constant {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof FloatConstant that && type == that.type && bits == that.bits && highBits == that.highBits;
+        return other instanceof FloatConstant that
+                && type == that.type
+                && bits == that.bits
+                && highBits == that.highBits;
     }
 
     @Override

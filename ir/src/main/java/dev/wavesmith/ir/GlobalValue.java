@@ -5,10 +5,18 @@ import org.jspecify.annotations.Nullable;
 /** A function, variable or alias. As a value it is its address. */
 public abstract sealed class GlobalValue extends Constant permits IrFunction, GlobalVariable, GlobalAlias {
     /** The ELF visibility of the symbol. */
-    public enum Visibility { DEFAULT, HIDDEN, PROTECTED }
+    public enum Visibility {
+        DEFAULT,
+        HIDDEN,
+        PROTECTED
+    }
 
     /** Where the address is insignificant. */
-    public enum UnnamedAddress { NONE, LOCAL, GLOBAL }
+    public enum UnnamedAddress {
+        NONE,
+        LOCAL,
+        GLOBAL
+    }
 
     String name;
     IrType valueType;

@@ -38,7 +38,10 @@ public final class GlobalVariable extends GlobalValue {
 
     /** Whether every load is sure to see the initializer. */
     public boolean hasFixedContents() {
-        return constant && initializer != null && !externallyInitialized && !linkage().isInterposable();
+        return constant
+                && initializer != null
+                && !externallyInitialized
+                && !linkage().isInterposable();
     }
 
     public boolean isExternallyInitialized() {

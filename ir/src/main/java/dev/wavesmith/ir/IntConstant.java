@@ -80,7 +80,10 @@ public final class IntConstant extends Constant {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof IntConstant that && type == that.type && low == that.low && Objects.equals(wide, that.wide);
+        return other instanceof IntConstant that
+                && type == that.type
+                && low == that.low
+                && Objects.equals(wide, that.wide);
     }
 
     @Override

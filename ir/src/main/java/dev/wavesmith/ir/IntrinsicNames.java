@@ -6,7 +6,19 @@ public final class IntrinsicNames {
 
     /** Families whose own names hold scalar types, as in {@code cvt.pk.u8.f32}. Their suffixes start with a vector. */
     private static final String[] TYPED_FAMILIES = {
-        "cvt.", "mfma.", "smfmac.", "wmma.", "swmmac.", "fdot2", "dot4.", "interp.", "ashr.", "sat.", "add.m", "pk.add.", "image.atomic.pk."
+        "cvt.",
+        "mfma.",
+        "smfmac.",
+        "wmma.",
+        "swmmac.",
+        "fdot2",
+        "dot4.",
+        "interp.",
+        "ashr.",
+        "sat.",
+        "add.m",
+        "pk.add.",
+        "image.atomic.pk."
     };
 
     private IntrinsicNames() {}

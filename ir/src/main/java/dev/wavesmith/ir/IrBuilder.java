@@ -94,7 +94,8 @@ public final class IrBuilder {
 
     public IrInstruction compare(ComparePredicate predicate, IrValue left, IrValue right) {
         IrOpcode opcode = predicate.isFloatingPoint() ? IrOpcode.FCMP : IrOpcode.ICMP;
-        return insert(new IrInstruction(opcode, types.withScalar(left.type(), IrType.I1), left, right)).setPredicate(predicate);
+        return insert(new IrInstruction(opcode, types.withScalar(left.type(), IrType.I1), left, right))
+                .setPredicate(predicate);
     }
 
     public IrInstruction select(IrValue condition, IrValue ifTrue, IrValue ifFalse) {
@@ -111,12 +112,15 @@ public final class IrBuilder {
     }
 
     public IrInstruction store(IrValue value, IrValue pointer, long alignment) {
-        return insert(new IrInstruction(IrOpcode.STORE, IrType.VOID, value, pointer)).setAlignment(alignment);
+        return insert(new IrInstruction(IrOpcode.STORE, IrType.VOID, value, pointer))
+                .setAlignment(alignment);
     }
 
     /** The pointer advanced by a number of bytes. */
     public IrInstruction offset(IrValue pointer, IrValue bytes, int flags) {
-        return insert(new IrInstruction(IrOpcode.GETELEMENTPTR, pointer.type(), pointer, bytes)).setElementType(IrType.I8).setFlags(flags);
+        return insert(new IrInstruction(IrOpcode.GETELEMENTPTR, pointer.type(), pointer, bytes))
+                .setElementType(IrType.I8)
+                .setFlags(flags);
     }
 
     public IrValue offset(IrValue pointer, long bytes, int flags) {
@@ -124,7 +128,8 @@ public final class IrBuilder {
     }
 
     public IrInstruction alloca(IrType type, long alignment, int addressSpace) {
-        IrInstruction alloca = new IrInstruction(IrOpcode.ALLOCA, types.pointer(addressSpace), IntConstant.of(IrType.I32, 1));
+        IrInstruction alloca =
+                new IrInstruction(IrOpcode.ALLOCA, types.pointer(addressSpace), IntConstant.of(IrType.I32, 1));
         return insert(alloca).setElementType(type).setAlignment(alignment);
     }
 
@@ -138,15 +143,18 @@ public final class IrBuilder {
 
     public IrInstruction shuffle(IrValue left, IrValue right, int... mask) {
         IrType type = types.vector(left.type().element(), mask.length);
-        return insert(new IrInstruction(IrOpcode.SHUFFLEVECTOR, type, left, right)).setIndices(mask);
+        return insert(new IrInstruction(IrOpcode.SHUFFLEVECTOR, type, left, right))
+                .setIndices(mask);
     }
 
     public IrInstruction extractValue(IrValue aggregate, int index) {
-        return insert(new IrInstruction(IrOpcode.EXTRACTVALUE, aggregate.type().member(index), aggregate)).setIndices(index);
+        return insert(new IrInstruction(IrOpcode.EXTRACTVALUE, aggregate.type().member(index), aggregate))
+                .setIndices(index);
     }
 
     public IrInstruction insertValue(IrValue aggregate, IrValue member, int index) {
-        return insert(new IrInstruction(IrOpcode.INSERTVALUE, aggregate.type(), aggregate, member)).setIndices(index);
+        return insert(new IrInstruction(IrOpcode.INSERTVALUE, aggregate.type(), aggregate, member))
+                .setIndices(index);
     }
 
     /** Calls an intrinsic, given its name with type suffixes, and declares it if need be. */
@@ -158,7 +166,8 @@ public final class IrBuilder {
         IrType signature = types.function(result, false, parameters);
         IrValue[] operands = Arrays.copyOf(arguments, arguments.length + 1);
         operands[arguments.length] = module.declareIntrinsic(name, signature);
-        return insert(new IrInstruction(IrOpcode.CALL, result, operands)).setCall(signature, CallingConvention.C, AttributeList.NONE);
+        return insert(new IrInstruction(IrOpcode.CALL, result, operands))
+                .setCall(signature, CallingConvention.C, AttributeList.NONE);
     }
 
     public IrInstruction jump(IrBlock target) {

@@ -10,6 +10,7 @@ public final class IrFlags {
     public static final int SAMESIGN = 1 << 5;
     /** Always comes with {@link #NUSW}. */
     public static final int INBOUNDS = 1 << 6;
+
     public static final int NUSW = 1 << 7;
     public static final int NNAN = 1 << 8;
     public static final int NINF = 1 << 9;

@@ -34,8 +34,8 @@ public final class IrFunction extends GlobalValue {
     }
 
     void moveTo(IrModule destination) {
- module = destination;
- }
+        module = destination;
+    }
 
     /** An intrinsic's name without type suffixes, such as {@code llvm.fma}; null for other functions. */
     public @Nullable String intrinsic() {

@@ -14,9 +14,15 @@ public final class IrInstruction extends LocalValue {
     private static final IrBlock[] NO_BLOCKS = {};
     private static final int[] NO_INDICES = {};
 
-    @Nullable IrBlock parent;
-    @Nullable IrInstruction previous;
-    @Nullable IrInstruction next;
+    @Nullable
+    IrBlock parent;
+
+    @Nullable
+    IrInstruction previous;
+
+    @Nullable
+    IrInstruction next;
+
     private final IrOpcode opcode;
     private IrValue[] operands;
     private IrBlock[] blocks = NO_BLOCKS;
@@ -27,6 +33,7 @@ public final class IrInstruction extends LocalValue {
     private @Nullable Enum<?> variant;
     /** The indices, the synchronisation scope or the call's attributes. */
     private @Nullable Object detail;
+
     private @Nullable IrType elementType;
     private AtomicOrdering ordering = AtomicOrdering.NOT_ATOMIC;
     private List<Bundle> bundles = List.of();
@@ -331,14 +338,17 @@ public final class IrInstruction extends LocalValue {
     /** Whether a call or its callee has this function attribute. */
     public boolean hasFunctionAttribute(String name) {
         IrFunction function = calledFunction();
-        return attributeList().function().has(name) || function != null && function.attributes().has(name);
+        return attributeList().function().has(name)
+                || function != null && function.attributes().has(name);
     }
 
     /** An attribute of an argument, from the call or else from its callee. */
     public @Nullable Attribute argumentAttribute(int index, String name) {
         Attribute found = attributeList().parameter(index).find(name);
         IrFunction function = calledFunction();
-        return found != null || function == null ? found : function.attributeList().parameter(index).find(name);
+        return found != null || function == null
+                ? found
+                : function.attributeList().parameter(index).find(name);
     }
 
     public List<Bundle> bundles() {

@@ -16,7 +16,8 @@ public final class IrLinker {
     /** A library's module, with the reader of its function bodies if it is bitcode. */
     private record Library(IrModule module, @Nullable BitcodeReader reader) {
         boolean defines(GlobalValue global) {
-            return !global.isDeclaration() || reader != null && global instanceof IrFunction function && reader.hasUnreadBody(function);
+            return !global.isDeclaration()
+                    || reader != null && global instanceof IrFunction function && reader.hasUnreadBody(function);
         }
     }
 
@@ -27,6 +28,7 @@ public final class IrLinker {
     private final List<Import> imports = new ArrayList<>();
     /** The globals that are in the module by now, whatever their origin. */
     private final Set<GlobalValue> present = new HashSet<>();
+
     private final Set<GlobalValue> imported = new HashSet<>();
     private final Set<GlobalValue> replacedDeclarations = new HashSet<>();
 
@@ -74,7 +76,8 @@ public final class IrLinker {
         }
         module.removeAll(replacedDeclarations);
         for (Import taken : imports) {
-            if (!(taken.global instanceof IrFunction function && function.convention().isEntryPoint())) {
+            if (!(taken.global instanceof IrFunction function
+                    && function.convention().isEntryPoint())) {
                 taken.global.setLinkage(Linkage.INTERNAL);
                 taken.global.setVisibility(GlobalValue.Visibility.DEFAULT);
             }
@@ -90,7 +93,9 @@ public final class IrLinker {
             module.rename(found, name + ".local");
             found = null;
         }
-        for (int i = 0; i < libraries.size() && (found == null || found.isDeclaration() && !imported.contains(found)); i++) {
+        for (int i = 0;
+                i < libraries.size() && (found == null || found.isDeclaration() && !imported.contains(found));
+                i++) {
             Library library = libraries.get(i);
             GlobalValue definition = library.module.find(name);
             if (definition != null && !definition.linkage().isLocal() && library.defines(definition)) {
@@ -102,7 +107,10 @@ public final class IrLinker {
                 found = take(definition, library);
             }
         }
-        if (found == null || wanted instanceof IrFunction function && function.intrinsic() != null && found.valueType() != wanted.valueType()) {
+        if (found == null
+                || wanted instanceof IrFunction function
+                        && function.intrinsic() != null
+                        && found.valueType() != wanted.valueType()) {
             found = adopt(wanted);
         }
         replace(wanted, found);
@@ -110,8 +118,11 @@ public final class IrLinker {
 
     private void replace(GlobalValue old, GlobalValue chosen) {
         if (old.type() != chosen.type()) {
-            throw module.source().error(present.contains(old) ? old.offset() : -1,
-                    "'" + chosen.name() + "' is in address space " + old.addressSpace() + " in one file and " + chosen.addressSpace() + " in another");
+            throw module.source()
+                    .error(
+                            present.contains(old) ? old.offset() : -1,
+                            "'" + chosen.name() + "' is in address space " + old.addressSpace() + " in one file and "
+                                    + chosen.addressSpace() + " in another");
         }
         old.replaceWith(chosen);
     }
@@ -147,7 +158,11 @@ public final class IrLinker {
                 }
             }
         } else {
-            scan(taken.global instanceof GlobalVariable variable ? variable.initializer() : ((GlobalAlias) taken.global).aliasee(), taken.library);
+            scan(
+                    taken.global instanceof GlobalVariable variable
+                            ? variable.initializer()
+                            : ((GlobalAlias) taken.global).aliasee(),
+                    taken.library);
         }
     }
 

@@ -12,8 +12,23 @@ import org.jspecify.annotations.Nullable;
 public final class IrType {
     /** The families of types. */
     public enum Kind {
-        VOID, LABEL, METADATA, TOKEN, INTEGER, HALF, BFLOAT, FLOAT, DOUBLE, FP128, X86_FP80, PPC_FP128, POINTER, VECTOR,
-        ARRAY, STRUCT, FUNCTION,
+        VOID,
+        LABEL,
+        METADATA,
+        TOKEN,
+        INTEGER,
+        HALF,
+        BFLOAT,
+        FLOAT,
+        DOUBLE,
+        FP128,
+        X86_FP80,
+        PPC_FP128,
+        POINTER,
+        VECTOR,
+        ARRAY,
+        STRUCT,
+        FUNCTION,
         /** {@code target("name", ...)}. */
         TARGET
     }
@@ -52,10 +67,12 @@ public final class IrType {
     private final @Nullable String name;
     /** An element count, or a pointer's address space. */
     private final long count;
+
     private final @Nullable IrType element;
     private IrType[] members = NO_MEMBERS;
     /** Packed for a struct, variadic for a function. */
     private boolean variant;
+
     private boolean opaque;
     private final int scalarBits;
 
@@ -248,7 +265,9 @@ public final class IrType {
 
     /** Lays out a member. Refusing deep nesting also refuses a struct that contains itself. */
     private boolean admit(IrType member, int level) {
-        boolean sized = member.isAggregate() ? member.size >= 0 || level < DEEPEST_NESTING && member.layOut(level + 1) : member.scalarBits != 0;
+        boolean sized = member.isAggregate()
+                ? member.size >= 0 || level < DEEPEST_NESTING && member.layOut(level + 1)
+                : member.scalarBits != 0;
         if (sized) {
             depth = Math.max(depth, member.depth + 1);
         }
@@ -328,7 +347,8 @@ public final class IrType {
             case VECTOR -> "<" + count + " x " + element + ">";
             case ARRAY -> "[" + count + " x " + element + "]";
             case STRUCT -> name != null ? "%" + Names.quoteIfNeeded(name) : bodyText();
-            case FUNCTION -> element + " (" + memberList() + (!variant ? "" : members.length > 0 ? ", ..." : "...") + ")";
+            case FUNCTION ->
+                element + " (" + memberList() + (!variant ? "" : members.length > 0 ? ", ..." : "...") + ")";
             default -> requireNonNull(name);
         };
     }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class IrValue {
     IrType type;
-    @Nullable IrValue replacement;
+
+    @Nullable
+    IrValue replacement;
 
     protected IrValue(IrType type) {
         this.type = type;

@@ -4,7 +4,17 @@ import java.util.Locale;
 
 /** How a global takes part in linking. */
 public enum Linkage {
-    EXTERNAL, PRIVATE, INTERNAL, AVAILABLE_EXTERNALLY, LINKONCE, LINKONCE_ODR, WEAK, WEAK_ODR, COMMON, APPENDING, EXTERN_WEAK;
+    EXTERNAL,
+    PRIVATE,
+    INTERNAL,
+    AVAILABLE_EXTERNALLY,
+    LINKONCE,
+    LINKONCE_ODR,
+    WEAK,
+    WEAK_ODR,
+    COMMON,
+    APPENDING,
+    EXTERN_WEAK;
 
     public String keyword() {
         return name().toLowerCase(Locale.ROOT);

@@ -5,7 +5,13 @@ public final class Names {
     private Names() {}
 
     public static boolean isNameCharacter(int c) {
-        return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '.' || c == '_' || c == '$' || c == '-';
+        return c >= 'a' && c <= 'z'
+                || c >= 'A' && c <= 'Z'
+                || c >= '0' && c <= '9'
+                || c == '.'
+                || c == '_'
+                || c == '$'
+                || c == '-';
     }
 
     /** The name as it follows {@code %} or {@code @}. */
@@ -24,7 +30,9 @@ public final class Names {
             if (c >= ' ' && c < 127 && c != '"' && c != '\\') {
                 quoted.append(c);
             } else {
-                quoted.append('\\').append("0123456789ABCDEF".charAt(c >> 4 & 15)).append("0123456789ABCDEF".charAt(c & 15));
+                quoted.append('\\')
+                        .append("0123456789ABCDEF".charAt(c >> 4 & 15))
+                        .append("0123456789ABCDEF".charAt(c & 15));
             }
         }
         return quoted.append('"').toString();

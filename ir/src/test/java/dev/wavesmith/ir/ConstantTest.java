@@ -13,7 +13,9 @@ class ConstantTest {
         for (IrType type : List.of(IrType.HALF, IrType.BFLOAT)) {
             for (int bits = 0; bits < 1 << 16; bits++) {
                 FloatConstant constant = FloatConstant.ofBits(type, bits);
-                assertThat(FloatConstant.ofDoubleBits(type, constant.doubleBits()).bits()).isEqualTo(bits);
+                assertThat(FloatConstant.ofDoubleBits(type, constant.doubleBits())
+                                .bits())
+                        .isEqualTo(bits);
             }
         }
     }
@@ -24,7 +26,9 @@ class ConstantTest {
         for (int i = 0; i < 50_000; i++) {
             // Few significant bits make ties, and the exponents span denormals and overflow.
             double value = Math.scalb((double) (random.nextInt() >> random.nextInt(8)), random.nextInt(300) - 190);
-            assertThat((int) FloatConstant.of(IrType.FLOAT, value).bits()).as("%a", value).isEqualTo(Float.floatToRawIntBits((float) value));
+            assertThat((int) FloatConstant.of(IrType.FLOAT, value).bits())
+                    .as("%a", value)
+                    .isEqualTo(Float.floatToRawIntBits((float) value));
         }
     }
 
@@ -33,7 +37,8 @@ class ConstantTest {
         IrType wide = new TypeTable().integer(65);
         assertThat(IntConstant.of(IrType.I8, 384).value()).isEqualTo(-128);
         assertThat(IntConstant.of(true).unsignedValue()).isEqualTo(1);
-        assertThat(IntConstant.of(wide, BigInteger.ONE.shiftLeft(65).subtract(BigInteger.ONE))).isEqualTo(IntConstant.of(wide, -1));
+        assertThat(IntConstant.of(wide, BigInteger.ONE.shiftLeft(65).subtract(BigInteger.ONE)))
+                .isEqualTo(IntConstant.of(wide, -1));
         assertThat(IntConstant.of(wide, BigInteger.ONE.shiftLeft(64)).isZero()).isFalse();
     }
 

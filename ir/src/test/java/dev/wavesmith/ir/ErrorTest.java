@@ -8,7 +8,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ErrorTest {
     private static void assertRefused(String text, String place, String message) {
-        assertThatThrownBy(() -> Samples.read(text)).isInstanceOf(InputException.class).hasMessageStartingWith("test.ll:" + place).hasMessageContaining(message);
+        assertThatThrownBy(() -> Samples.read(text))
+                .isInstanceOf(InputException.class)
+                .hasMessageStartingWith("test.ll:" + place)
+                .hasMessageContaining(message);
     }
 
     /** The body starts on line 2, and a slash stands for a line break. */
@@ -41,7 +44,10 @@ class ErrorTest {
             ret void, !note !7                                                       | 2:17 | undefined metadata '!7'
             """)
     void aBadBodyGetsALocatedError(String body, String place, String message) {
-        assertRefused("define void @f(i32 %x, ptr %p) {\n" + body.replace(" / ", "\n") + "\n}\n", place + ": error: ", message);
+        assertRefused(
+                "define void @f(i32 %x, ptr %p) {\n" + body.replace(" / ", "\n") + "\n}\n",
+                place + ": error: ",
+                message);
     }
 
     @ParameterizedTest

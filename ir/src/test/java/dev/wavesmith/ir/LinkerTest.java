@@ -27,11 +27,15 @@ class LinkerTest {
         IrLinker.link(module, List.of(Samples.resource(library)));
         IrVerifier.verify(module);
 
-        assertThat(module.functions()).extracting(IrFunction::name).containsExactlyInAnyOrder("nowhere", "callback", "wanted", "helper", "llvm.smax.i32");
+        assertThat(module.functions())
+                .extracting(IrFunction::name)
+                .containsExactlyInAnyOrder("nowhere", "callback", "wanted", "helper", "llvm.smax.i32");
         IrFunction wanted = Samples.function(module, "wanted");
         assertThat(wanted.linkage()).isEqualTo(Linkage.INTERNAL);
         assertThat(callback.entry().first().callee()).isSameAs(wanted);
-        assertThat(wanted.entry().terminator().previous().callee()).as("the module's own definition wins").isSameAs(callback);
+        assertThat(wanted.entry().terminator().previous().callee())
+                .as("the module's own definition wins")
+                .isSameAs(callback);
         assertThat(module.find("table").addressSpace()).isEqualTo(AddressSpace.GLOBAL);
         assertThat(module.find("setting").isDeclaration()).isTrue();
         assertThat(Samples.read(IrPrinter.toText(module)).variables()).hasSize(3);
@@ -40,13 +44,18 @@ class LinkerTest {
     @Test
     void aLaterLibraryServesAnEarlierOne() {
         IrModule module = Samples.read("declare i32 @wanted(i32)");
-        IrLinker.link(module, List.of(Samples.resource("library.bc"), Source.of("settings.ll", "@setting = addrspace(4) constant i32 3")));
+        IrLinker.link(
+                module,
+                List.of(
+                        Samples.resource("library.bc"),
+                        Source.of("settings.ll", "@setting = addrspace(4) constant i32 3")));
         assertThat(((GlobalVariable) module.find("setting")).initializer()).isEqualTo(IntConstant.of(IrType.I32, 3));
     }
 
     @Test
     void anErrorNamesTheLibrary() {
         IrModule module = Samples.read("declare i32 @f()");
-        assertThatThrownBy(() -> IrLinker.link(module, List.of(Source.of("broken.ll", "define i32 @f() { ret void }")))).hasMessageStartingWith("broken.ll:1:19: error:");
+        assertThatThrownBy(() -> IrLinker.link(module, List.of(Source.of("broken.ll", "define i32 @f() { ret void }"))))
+                .hasMessageStartingWith("broken.ll:1:19: error:");
     }
 }

@@ -48,15 +48,20 @@ class ReaderTest {
     @ValueSource(strings = {"language.ll", "language.bc"})
     void llvmFindsNoChangeInWhatIsPrinted(String file, @TempDir Path folder) throws Exception {
         String original = new String(Samples.resource("language.ll").bytes(), StandardCharsets.UTF_8);
-        assertThat(normalized(IrPrinter.toText(IrReader.read(Samples.resource(file))), folder)).isEqualTo(normalized(original, folder));
+        assertThat(normalized(IrPrinter.toText(IrReader.read(Samples.resource(file))), folder))
+                .isEqualTo(normalized(original, folder));
     }
 
     /** The text as LLVM prints it, without the names of local values. */
     private static String normalized(String text, Path folder) throws IOException, InterruptedException {
         Path tool = Path.of(System.getenv().getOrDefault("LLVM_BIN", "/usr/lib/llvm-22/bin"), "opt");
-        assumeTrue(Files.isExecutable(tool) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "LLVM 22 is not installed");
+        assumeTrue(
+                Files.isExecutable(tool) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null,
+                "LLVM 22 is not installed");
         Path input = Files.writeString(folder.resolve("input.ll"), text);
-        Process process = new ProcessBuilder(tool.toString(), "-S", "-passes=strip", input.toString()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(tool.toString(), "-S", "-passes=strip", input.toString())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;
@@ -66,7 +71,8 @@ class ReaderTest {
     @ValueSource(strings = {"lines.ll", "lines.bc"})
     void keepsSourceLines(String file) {
         IrFunction function = Samples.function(IrReader.read(Samples.resource(file)), "twice");
-        assertThat(DebugLocation.of(function.entry().terminator().metadata("dbg"))).isEqualTo(new DebugLocation("twice.cl", "/source", 5, 12));
+        assertThat(DebugLocation.of(function.entry().terminator().metadata("dbg")))
+                .isEqualTo(new DebugLocation("twice.cl", "/source", 5, 12));
         assertThat(function.valueCount()).isEqualTo(3);
     }
 
@@ -80,7 +86,9 @@ class ReaderTest {
                   ret void
                 }
                 """);
-        assertThat(module.functions()).extracting(IrFunction::intrinsic).containsExactly(null, "llvm.fabs", "llvm.fabs");
+        assertThat(module.functions())
+                .extracting(IrFunction::intrinsic)
+                .containsExactly(null, "llvm.fabs", "llvm.fabs");
     }
 
     @Test
@@ -98,8 +106,12 @@ class ReaderTest {
                 }
                 """));
         assertThat(printed)
-                .contains("%node = type { ptr addrspace(1), ptr }", "@llvm.lifetime.start.p5(ptr addrspace(5) %v.2)", "zext i32 %size to i64")
-                .contains("atomicrmw uinc_wrap ptr addrspace(1) %p, i32 9 syncscope(\"agent\") monotonic", "(ptr addrspace(1), i16, i64, i32)")
+                .contains(
+                        "%node = type { ptr addrspace(1), ptr }",
+                        "@llvm.lifetime.start.p5(ptr addrspace(5) %v.2)", "zext i32 %size to i64")
+                .contains(
+                        "atomicrmw uinc_wrap ptr addrspace(1) %p, i32 9 syncscope(\"agent\") monotonic",
+                        "(ptr addrspace(1), i16, i64, i32)")
                 .doesNotContain("dbg");
     }
 
@@ -115,7 +127,8 @@ class ReaderTest {
                   resume { ptr, i32 } %pad
                 }
                 """);
-        assertThat(IrPrinter.toText(Samples.function(module, "f").entry().terminator())).isEqualTo("br i1 true, label %b.1, label %b.2");
+        assertThat(IrPrinter.toText(Samples.function(module, "f").entry().terminator()))
+                .isEqualTo("br i1 true, label %b.1, label %b.2");
     }
 
     @ParameterizedTest

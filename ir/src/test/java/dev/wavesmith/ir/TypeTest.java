@@ -32,7 +32,8 @@ class TypeTest {
     void followsTheLayoutOfAmdgpu(String spelling, long storeSize, long size, int alignment) {
         IrType type = parse(spelling);
         assertThat(type).hasToString(spelling);
-        assertThat(List.of(type.storeSize(), type.size(), (long) type.alignment())).containsExactly(storeSize, size, (long) alignment);
+        assertThat(List.of(type.storeSize(), type.size(), (long) type.alignment()))
+                .containsExactly(storeSize, size, (long) alignment);
     }
 
     @Test
@@ -42,7 +43,8 @@ class TypeTest {
         for (int count = 0; count < 500; count++) {
             assertThat(types.array(first, count).longCount()).isEqualTo(count);
         }
-        assertThat(types.struct(false, types.vector(types.integer(7), 3), types.pointer(999))).isSameAs(first);
+        assertThat(types.struct(false, types.vector(types.integer(7), 3), types.pointer(999)))
+                .isSameAs(first);
         assertThat(types.struct(true, first.member(0), first.member(1))).isNotSameAs(first);
     }
 

@@ -24,17 +24,19 @@ final class AttributeRecords {
     private static final int MOST_PARAMETERS = 1 << 20;
 
     /** The keyword of each code from 0, with a dash for those that are dropped. */
-    private static final List<String> KEYWORDS = List.of(("- align alwaysinline byval inlinehint inreg minsize naked nest noalias"
-            + " nobuiltin nocapture noduplicate noimplicitfloat noinline nonlazybind noredzone noreturn nounwind optsize"
-            + " readnone readonly returned returns_twice signext alignstack ssp sspreq sspstrong sret"
-            + " sanitize_address sanitize_thread sanitize_memory - zeroext builtin cold optnone inalloca nonnull"
-            + " jumptable dereferenceable dereferenceable_or_null convergent safestack - swiftself swifterror norecurse -"
-            + " - - writeonly speculatable strictfp sanitize_hwaddress nocf_check optforfuzzing shadowcallstack speculative_load_hardening"
-            + " immarg willreturn nofree nosync sanitize_memtag preallocated nomerge null_pointer_is_valid noundef byref"
-            + " mustprogress nocallback hot noprofile - swiftasync nosanitize_coverage elementtype disable_sanitizer_instrumentation nosanitize_bounds"
-            + " allocalign allocptr - presplitcoroutine fn_ret_thunk_extern skipprofile memory nofpclass optdebug writable"
-            + " - dead_on_unwind range - - - - - - noext"
-            + " nodivergencesource - captures dead_on_return - nocreateundeforpoison").split(" ", -1));
+    private static final List<String> KEYWORDS =
+            List.of(("- align alwaysinline byval inlinehint inreg minsize naked nest noalias"
+                            + " nobuiltin nocapture noduplicate noimplicitfloat noinline nonlazybind noredzone noreturn nounwind optsize"
+                            + " readnone readonly returned returns_twice signext alignstack ssp sspreq sspstrong sret"
+                            + " sanitize_address sanitize_thread sanitize_memory - zeroext builtin cold optnone inalloca nonnull"
+                            + " jumptable dereferenceable dereferenceable_or_null convergent safestack - swiftself swifterror norecurse -"
+                            + " - - writeonly speculatable strictfp sanitize_hwaddress nocf_check optforfuzzing shadowcallstack speculative_load_hardening"
+                            + " immarg willreturn nofree nosync sanitize_memtag preallocated nomerge null_pointer_is_valid noundef byref"
+                            + " mustprogress nocallback hot noprofile - swiftasync nosanitize_coverage elementtype disable_sanitizer_instrumentation nosanitize_bounds"
+                            + " allocalign allocptr - presplitcoroutine fn_ret_thunk_extern skipprofile memory nofpclass optdebug writable"
+                            + " - dead_on_unwind range - - - - - - noext"
+                            + " nodivergencesource - captures dead_on_return - nocreateundeforpoison")
+                    .split(" ", -1));
 
     /** Attributes for the function, its result (0) or a parameter (from 1). */
     private record Group(long index, Attributes attributes) {}
@@ -76,13 +78,16 @@ final class AttributeRecords {
             AttributeList list = AttributeList.NONE;
             while (in.fieldsLeft() > 0) {
                 Group group = groups.get(in.field());
-                if (group == null || group.index != FUNCTION_INDEX && Long.compareUnsigned(group.index, MOST_PARAMETERS) > 0) {
+                if (group == null
+                        || group.index != FUNCTION_INDEX && Long.compareUnsigned(group.index, MOST_PARAMETERS) > 0) {
                     throw in.malformed("unknown attribute group");
                 }
                 if (group.index == FUNCTION_INDEX) {
                     list = list.withFunction(group.attributes);
                 } else {
-                    list = group.index == 0 ? list.withResult(group.attributes) : list.withParameter((int) group.index - 1, group.attributes);
+                    list = group.index == 0
+                            ? list.withResult(group.attributes)
+                            : list.withParameter((int) group.index - 1, group.attributes);
                 }
             }
             lists.add(list);
@@ -136,7 +141,8 @@ final class AttributeRecords {
     }
 
     private static String floatClasses(long mask) {
-        List<String> names = List.of("nan", "inf", "snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf");
+        List<String> names = List.of(
+                "nan", "inf", "snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf");
         List<String> found = new ArrayList<>();
         long rest = mask;
         for (int i = 0; i < names.size(); i++) {

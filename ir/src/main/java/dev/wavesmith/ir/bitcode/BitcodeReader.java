@@ -72,6 +72,7 @@ public final class BitcodeReader {
     private final ArrayDeque<IrFunction> awaitingBodies = new ArrayDeque<>();
     /** The position of each body that has not been read. */
     private final Map<IrFunction, Long> bodies = new HashMap<>();
+
     private int stringsStart;
     private int stringsLength;
     private int unnamedGlobals;
@@ -223,7 +224,9 @@ public final class BitcodeReader {
     private String name() {
         int start = in.index(stringsLength + 1L);
         int length = in.index(stringsLength - start + 1L);
-        return length == 0 ? "__unnamed_" + ++unnamedGlobals : new String(module.source().bytes(), stringsStart + start, length, StandardCharsets.ISO_8859_1);
+        return length == 0
+                ? "__unnamed_" + ++unnamedGlobals
+                : new String(module.source().bytes(), stringsStart + start, length, StandardCharsets.ISO_8859_1);
     }
 
     private GlobalVariable variable() {
@@ -272,7 +275,8 @@ public final class BitcodeReader {
         }
         skipFields(1);
         boolean dsoLocal = in.optionalField() != 0;
-        IrFunction function = new IrFunction(module, name, type, in.fieldsLeft() > 0 ? in.index(TypeRecords.ADDRESS_SPACES) : 0);
+        IrFunction function =
+                new IrFunction(module, name, type, in.fieldsLeft() > 0 ? in.index(TypeRecords.ADDRESS_SPACES) : 0);
         function.setConvention(convention);
         function.setLinkage(linkage);
         function.setAttributeList(attributeList);

@@ -12,7 +12,11 @@ import java.util.Map;
 /** Walks the blocks and records of a bitstream. It holds one record, whose fields are read in order. */
 final class Bitstream {
     /** What {@link #next} found. */
-    enum Entry { END, BLOCK, RECORD }
+    enum Entry {
+        END,
+        BLOCK,
+        RECORD
+    }
 
     private static final int LITERAL = 0;
     private static final int FIXED = 1;
@@ -36,6 +40,7 @@ final class Bitstream {
     private Scope scope = new Scope(2, new ArrayList<>());
     /** Where new abbreviations go: the current scope, or within the block info block the block it describes. */
     private List<Abbreviation> definitions = scope.abbreviations;
+
     private long[] fields = new long[64];
     private int size;
     private int cursor;
@@ -44,6 +49,7 @@ final class Bitstream {
     long position;
     /** The code of the current record, or the id of the block about to be entered. */
     int code;
+
     int blobStart;
     int blobLength;
 

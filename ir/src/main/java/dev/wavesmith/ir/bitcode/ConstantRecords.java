@@ -96,7 +96,9 @@ final class ConstantRecords {
         }
         BigInteger value = BigInteger.ZERO;
         for (int shift = 0; in.fieldsLeft() > 0; shift += 64) {
-            value = value.or(IntConstant.of(IrType.I64, in.signedField()).unsignedBigValue().shiftLeft(shift));
+            value = value.or(IntConstant.of(IrType.I64, in.signedField())
+                    .unsignedBigValue()
+                    .shiftLeft(shift));
         }
         return IntConstant.of(type, value);
     }
@@ -108,7 +110,9 @@ final class ConstantRecords {
             return FloatConstant.ofBits(type, first);
         }
         long second = in.field();
-        return type == IrType.X86_FP80 ? FloatConstant.ofBits(type, first << 16 | second & 0xFFFF, first >>> 48) : FloatConstant.ofBits(type, first, second);
+        return type == IrType.X86_FP80
+                ? FloatConstant.ofBits(type, first << 16 | second & 0xFFFF, first >>> 48)
+                : FloatConstant.ofBits(type, first, second);
     }
 
     private Constant aggregate(IrType type) {
@@ -153,7 +157,8 @@ final class ConstantRecords {
     private IrInstruction expression(IrType type) {
         switch (in.code) {
             case BINARY -> {
-                IrInstruction operation = new IrInstruction(Operations.binary(in, type), type, operand(type), operand(type));
+                IrInstruction operation =
+                        new IrInstruction(Operations.binary(in, type), type, operand(type), operand(type));
                 return Operations.withFlags(operation, in.optionalField());
             }
             case CAST -> {
@@ -166,7 +171,12 @@ final class ConstantRecords {
                 return new IrInstruction(IrOpcode.EXTRACTELEMENT, type, typedOperand(), typedOperand());
             }
             case INSERT_ELEMENT -> {
-                return new IrInstruction(IrOpcode.INSERTELEMENT, type, operand(type), operand(Operations.elementOf(in, type)), typedOperand());
+                return new IrInstruction(
+                        IrOpcode.INSERTELEMENT,
+                        type,
+                        operand(type),
+                        operand(Operations.elementOf(in, type)),
+                        typedOperand());
             }
             case COMPARE -> {
                 IrValue left = typedOperand();

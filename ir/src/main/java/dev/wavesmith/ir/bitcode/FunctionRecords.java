@@ -15,6 +15,7 @@ final class FunctionRecords {
     private static final int OPERAND_BUNDLE = 55;
     /** The codes from here to {@link #LAST_IGNORED} list users of block addresses and the places of source variables. */
     private static final int FIRST_IGNORED = 60;
+
     private static final int LAST_IGNORED = 66;
     private static final int VALUE_NAME = 1;
 

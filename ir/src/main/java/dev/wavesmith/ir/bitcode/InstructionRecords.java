@@ -63,7 +63,8 @@ final class InstructionRecords {
     private final List<IrValue> bundleOperands = new ArrayList<>();
 
     /** The branch that follows the call just read, if that was an invoke. */
-    @Nullable IrInstruction branchAfterCall;
+    @Nullable
+    IrInstruction branchAfterCall;
 
     InstructionRecords(BitcodeReader reader, List<IrBlock> blocks) {
         this.reader = reader;
@@ -124,7 +125,9 @@ final class InstructionRecords {
     }
 
     private IrValue operand(IrType type) {
-        return type == IrType.METADATA ? new MetadataValue(reader.metadata.get(relative())) : values.get(relative(), type);
+        return type == IrType.METADATA
+                ? new MetadataValue(reader.metadata.get(relative()))
+                : values.get(relative(), type);
     }
 
     private IrBlock block() {
@@ -181,7 +184,8 @@ final class InstructionRecords {
         if (mask == null) {
             throw in.malformed("the mask of shufflevector must be a constant vector of i32");
         }
-        return new IrInstruction(IrOpcode.SHUFFLEVECTOR, types.table.vector(element, mask.length), vector, second).setIndices(mask);
+        return new IrInstruction(IrOpcode.SHUFFLEVECTOR, types.table.vector(element, mask.length), vector, second)
+                .setIndices(mask);
     }
 
     private IrInstruction memberAccess() {
@@ -260,13 +264,17 @@ final class InstructionRecords {
         // Three flags sit between the two parts of the alignment's logarithm.
         long alignment = 1L << Math.min(33, packed & 31 | packed >> 3 & 0xE0) >> 1;
         int space = in.fieldsLeft() > 0 ? in.index(TypeRecords.ADDRESS_SPACES) : reader.allocaSpace();
-        return new IrInstruction(IrOpcode.ALLOCA, types.table.pointer(space), count).setElementType(type).setAlignment(alignment == 0 ? type.alignment() : alignment);
+        return new IrInstruction(IrOpcode.ALLOCA, types.table.pointer(space), count)
+                .setElementType(type)
+                .setAlignment(alignment == 0 ? type.alignment() : alignment);
     }
 
     private IrInstruction loadOrStore() {
         IrValue pointer = typed();
         boolean loads = in.code == LOAD || in.code == ATOMIC_LOAD;
-        IrInstruction access = loads ? new IrInstruction(IrOpcode.LOAD, types.nextSized(), pointer) : statement(IrOpcode.STORE, typed(), pointer);
+        IrInstruction access = loads
+                ? new IrInstruction(IrOpcode.LOAD, types.nextSized(), pointer)
+                : statement(IrOpcode.STORE, typed(), pointer);
         aligned(access).setFlags(volatility());
         return in.code == ATOMIC_LOAD || in.code == ATOMIC_STORE ? atomic(access) : access;
     }
@@ -286,7 +294,12 @@ final class InstructionRecords {
     private IrInstruction compareExchange() {
         IrValue pointer = typed();
         IrValue expected = typed();
-        IrInstruction exchange = new IrInstruction(IrOpcode.CMPXCHG, types.table.struct(false, expected.type(), IrType.I1), pointer, expected, operand(expected.type()));
+        IrInstruction exchange = new IrInstruction(
+                IrOpcode.CMPXCHG,
+                types.table.struct(false, expected.type(), IrType.I1),
+                pointer,
+                expected,
+                operand(expected.type()));
         int flags = volatility();
         atomic(exchange).setFailureOrdering(in.entryOf(ORDERINGS));
         return aligned(exchange.setFlags(flags | (in.field() != 0 ? IrFlags.WEAK : 0)));
@@ -296,7 +309,8 @@ final class InstructionRecords {
         IrValue pointer = typed();
         IrValue value = typed();
         IrInstruction update = new IrInstruction(IrOpcode.ATOMICRMW, value.type(), pointer, value);
-        return aligned(atomic(update.setAtomicOperation(in.entryOf(ATOMIC_OPERATIONS)).setFlags(volatility())));
+        return aligned(
+                atomic(update.setAtomicOperation(in.entryOf(ATOMIC_OPERATIONS)).setFlags(volatility())));
     }
 
     private IrInstruction call() {
@@ -304,7 +318,10 @@ final class InstructionRecords {
         long kind = in.field();
         long fastMath = (kind & 1 << 17) != 0 ? in.field() : 0;
         IrInstruction call = calleeAndArguments(IrOpcode.CALL, kind >> 1, attributes);
-        call.setFlags((kind & 1 << 14) != 0 ? IrFlags.MUSTTAIL : (kind & 1 << 16) != 0 ? IrFlags.NOTAIL : (kind & 1) != 0 ? IrFlags.TAIL : 0);
+        call.setFlags(
+                (kind & 1 << 14) != 0
+                        ? IrFlags.MUSTTAIL
+                        : (kind & 1 << 16) != 0 ? IrFlags.NOTAIL : (kind & 1) != 0 ? IrFlags.TAIL : 0);
         return Operations.withFlags(call, fastMath);
     }
 

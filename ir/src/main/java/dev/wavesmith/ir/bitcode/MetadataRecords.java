@@ -44,6 +44,7 @@ final class MetadataRecords {
     private final List<Metadata> list = new ArrayList<>();
     /** Nodes that are mentioned before their records. Strings and values always come before their uses. */
     private final Map<Long, MetadataNode> awaited = new HashMap<>();
+
     private final Map<Long, String> kinds = new HashMap<>();
     private String pendingName = "";
 
@@ -112,7 +113,9 @@ final class MetadataRecords {
             if (kind == null) {
                 throw in.malformed("unknown kind of metadata");
             }
-            if (owner instanceof IrInstruction instruction && !kind.equals("DIAssignID") && !kind.equals("heapallocsite")) {
+            if (owner instanceof IrInstruction instruction
+                    && !kind.equals("DIAssignID")
+                    && !kind.equals("heapallocsite")) {
                 instruction.setMetadata(kind, node);
             } else if (owner instanceof GlobalValue global && (global instanceof IrFunction || !kind.equals("dbg"))) {
                 global.setMetadata(kind, node);
@@ -142,7 +145,8 @@ final class MetadataRecords {
             if (length < 0 || length > in.blobStart + in.blobLength - at) {
                 throw in.malformed("a metadata string is too long");
             }
-            list.add(new Metadata.Text(new String(module.source().bytes(), at, (int) length, StandardCharsets.ISO_8859_1)));
+            list.add(new Metadata.Text(
+                    new String(module.source().bytes(), at, (int) length, StandardCharsets.ISO_8859_1)));
             at += (int) length;
         }
     }
@@ -169,12 +173,30 @@ final class MetadataRecords {
         }
         boolean distinct = (in.optionalField() & 1) != 0;
         switch (in.code) {
-            case LOCATION -> node.define("DILocation", distinct, LOCATION_FIELDS, new Metadata[] {number(), number(), nextNode(), optional()});
-            case FILE -> node.define("DIFile", distinct, new String[] {"filename", "directory"}, new Metadata[] {text(), text()});
-            case LEXICAL_BLOCK -> node.define("DILexicalBlock", distinct, new String[] {"scope", "file", "line", "column"}, new Metadata[] {optional(), optional(), number(), number()});
-            case LEXICAL_BLOCK_FILE -> node.define("DILexicalBlockFile", distinct, new String[] {"scope", "file", "discriminator"}, new Metadata[] {optional(), optional(), number()});
-            case COMPILE_UNIT -> node.define("DICompileUnit", true, new String[] {"language", "file", "emissionKind"},
-                    new Metadata[] {new Metadata.Literal(Long.toString(in.field() & 0xFFFF)), optional(), new Metadata.Literal("LineTablesOnly")});
+            case LOCATION ->
+                node.define("DILocation", distinct, LOCATION_FIELDS, new Metadata[] {
+                    number(), number(), nextNode(), optional()
+                });
+            case FILE ->
+                node.define(
+                        "DIFile", distinct, new String[] {"filename", "directory"}, new Metadata[] {text(), text()});
+            case LEXICAL_BLOCK ->
+                node.define(
+                        "DILexicalBlock", distinct, new String[] {"scope", "file", "line", "column"}, new Metadata[] {
+                            optional(), optional(), number(), number()
+                        });
+            case LEXICAL_BLOCK_FILE ->
+                node.define(
+                        "DILexicalBlockFile",
+                        distinct,
+                        new String[] {"scope", "file", "discriminator"},
+                        new Metadata[] {optional(), optional(), number()});
+            case COMPILE_UNIT ->
+                node.define("DICompileUnit", true, new String[] {"language", "file", "emissionKind"}, new Metadata[] {
+                    new Metadata.Literal(Long.toString(in.field() & 0xFFFF)),
+                    optional(),
+                    new Metadata.Literal("LineTablesOnly")
+                });
             case SUBPROGRAM -> subprogram(node, distinct);
             default -> {}
         }
@@ -196,6 +218,10 @@ final class MetadataRecords {
             in.field();
         }
         Metadata flags = new Metadata.Literal(isDefinition ? "DISPFlagDefinition" : "0");
-        node.define("DISubprogram", isDefinition, new String[] {"name", "linkageName", "file", "line", "spFlags", "unit"}, new Metadata[] {name, linkageName, file, line, flags, optional()});
+        node.define(
+                "DISubprogram",
+                isDefinition,
+                new String[] {"name", "linkageName", "file", "line", "spFlags", "unit"},
+                new Metadata[] {name, linkageName, file, line, flags, optional()});
     }
 }

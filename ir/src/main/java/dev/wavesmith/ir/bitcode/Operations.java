@@ -12,24 +12,51 @@ import java.util.List;
 
 /** The numbers of operations and the bits of their flags, which constants and instructions share. */
 final class Operations {
-    private static final List<IrOpcode> BINARY = List.of(IrOpcode.ADD, IrOpcode.SUB, IrOpcode.MUL, IrOpcode.UDIV, IrOpcode.SDIV, IrOpcode.UREM,
-            IrOpcode.SREM, IrOpcode.SHL, IrOpcode.LSHR, IrOpcode.ASHR, IrOpcode.AND, IrOpcode.OR, IrOpcode.XOR);
+    private static final List<IrOpcode> BINARY = List.of(
+            IrOpcode.ADD,
+            IrOpcode.SUB,
+            IrOpcode.MUL,
+            IrOpcode.UDIV,
+            IrOpcode.SDIV,
+            IrOpcode.UREM,
+            IrOpcode.SREM,
+            IrOpcode.SHL,
+            IrOpcode.LSHR,
+            IrOpcode.ASHR,
+            IrOpcode.AND,
+            IrOpcode.OR,
+            IrOpcode.XOR);
 
-    static final List<IrOpcode> CASTS = List.of(IrOpcode.TRUNC, IrOpcode.ZEXT, IrOpcode.SEXT, IrOpcode.FPTOUI, IrOpcode.FPTOSI, IrOpcode.UITOFP,
-            IrOpcode.SITOFP, IrOpcode.FPTRUNC, IrOpcode.FPEXT, IrOpcode.PTRTOINT, IrOpcode.INTTOPTR, IrOpcode.BITCAST, IrOpcode.ADDRSPACECAST, IrOpcode.PTRTOADDR);
+    static final List<IrOpcode> CASTS = List.of(
+            IrOpcode.TRUNC,
+            IrOpcode.ZEXT,
+            IrOpcode.SEXT,
+            IrOpcode.FPTOUI,
+            IrOpcode.FPTOSI,
+            IrOpcode.UITOFP,
+            IrOpcode.SITOFP,
+            IrOpcode.FPTRUNC,
+            IrOpcode.FPEXT,
+            IrOpcode.PTRTOINT,
+            IrOpcode.INTTOPTR,
+            IrOpcode.BITCAST,
+            IrOpcode.ADDRSPACECAST,
+            IrOpcode.PTRTOADDR);
 
     private Operations() {}
 
     static IrOpcode binary(Bitstream in, IrType type) {
         IrOpcode opcode = in.entryOf(BINARY);
-        return !type.scalar().isFloatingPoint() ? opcode : switch (opcode) {
-            case ADD -> IrOpcode.FADD;
-            case SUB -> IrOpcode.FSUB;
-            case MUL -> IrOpcode.FMUL;
-            case SDIV -> IrOpcode.FDIV;
-            case SREM -> IrOpcode.FREM;
-            default -> opcode;
-        };
+        return !type.scalar().isFloatingPoint()
+                ? opcode
+                : switch (opcode) {
+                    case ADD -> IrOpcode.FADD;
+                    case SUB -> IrOpcode.FSUB;
+                    case MUL -> IrOpcode.FMUL;
+                    case SDIV -> IrOpcode.FDIV;
+                    case SREM -> IrOpcode.FREM;
+                    default -> opcode;
+                };
     }
 
     static IrInstruction compare(Bitstream in, TypeTable types, IrValue left, IrValue right) {
@@ -66,7 +93,8 @@ final class Operations {
             case OR -> first & IrFlags.DISJOINT;
             case ZEXT, UITOFP -> first & IrFlags.NNEG;
             case ICMP -> first & IrFlags.SAMESIGN;
-            case GETELEMENTPTR -> first & IrFlags.INBOUNDS | ((bits & 3) != 0 ? IrFlags.NUSW : 0) | ((bits & 4) != 0 ? IrFlags.NUW : 0);
+            case GETELEMENTPTR ->
+                first & IrFlags.INBOUNDS | ((bits & 3) != 0 ? IrFlags.NUSW : 0) | ((bits & 4) != 0 ? IrFlags.NUW : 0);
             // Bit 0 is the old flag for all of fast math; the rest are in the order of ours.
             default -> (first | (bits >> 1) * IrFlags.NNAN) & IrFlags.FAST;
         };

@@ -39,7 +39,9 @@ public final class ResultTypes {
 
     /** The lanes that a constant shuffle mask selects, with -1 for poison. */
     public static int @Nullable [] shuffleMask(IrValue mask) {
-        if (!(mask instanceof Constant constant) || !mask.type().isVector() || mask.type().element() != IrType.I32) {
+        if (!(mask instanceof Constant constant)
+                || !mask.type().isVector()
+                || mask.type().element() != IrType.I32) {
             return null;
         }
         int[] lanes = new int[mask.type().count()];

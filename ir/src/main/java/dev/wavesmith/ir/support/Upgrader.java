@@ -57,7 +57,10 @@ public final class Upgrader {
         for (IrBlock block : function.blocks()) {
             for (IrInstruction call : block) {
                 IrFunction callee = call.calledFunction();
-                if (callee != null && isOutdated(callee) && callee.valueType() == call.functionType() && call.argumentCount() >= callee.argumentCount()) {
+                if (callee != null
+                        && isOutdated(callee)
+                        && callee.valueType() == call.functionType()
+                        && call.argumentCount() >= callee.argumentCount()) {
                     IrValue result = rewrite(call, requireNonNull(callee.intrinsic()), new IrBuilder(call));
                     call.replaceAndRemove(result != null ? result : Constant.poison(call.type()));
                     changed = true;
@@ -84,7 +87,11 @@ public final class Upgrader {
             case "llvm.amdgcn.alignbit" -> count == 3;
             case "llvm.convert.to.fp16", "llvm.convert.from.fp16" -> count == 1;
             case "llvm.amdgcn.make.buffer.rsrc" -> count == 4 && type.parameter(2) == IrType.I32;
-            default -> count >= 2 && atomicOperation(name) != null && type.parameter(0).isPointer() && type.parameter(1) == type.returnType();
+            default ->
+                count >= 2
+                        && atomicOperation(name) != null
+                        && type.parameter(0).isPointer()
+                        && type.parameter(1) == type.returnType();
         };
     }
 
@@ -94,9 +101,12 @@ public final class Upgrader {
             case "llvm.amdgcn.atomic.dec" -> AtomicOperation.UDEC_WRAP;
             case "llvm.amdgcn.atomic.cond.sub.u32" -> AtomicOperation.USUB_COND;
             case "llvm.amdgcn.global.atomic.csub" -> AtomicOperation.USUB_SAT;
-            case "llvm.amdgcn.ds.fadd", "llvm.amdgcn.global.atomic.fadd", "llvm.amdgcn.flat.atomic.fadd" -> AtomicOperation.FADD;
-            case "llvm.amdgcn.ds.fmin", "llvm.amdgcn.global.atomic.fmin", "llvm.amdgcn.flat.atomic.fmin" -> AtomicOperation.FMIN;
-            case "llvm.amdgcn.ds.fmax", "llvm.amdgcn.global.atomic.fmax", "llvm.amdgcn.flat.atomic.fmax" -> AtomicOperation.FMAX;
+            case "llvm.amdgcn.ds.fadd", "llvm.amdgcn.global.atomic.fadd", "llvm.amdgcn.flat.atomic.fadd" ->
+                AtomicOperation.FADD;
+            case "llvm.amdgcn.ds.fmin", "llvm.amdgcn.global.atomic.fmin", "llvm.amdgcn.flat.atomic.fmin" ->
+                AtomicOperation.FMIN;
+            case "llvm.amdgcn.ds.fmax", "llvm.amdgcn.global.atomic.fmax", "llvm.amdgcn.flat.atomic.fmax" ->
+                AtomicOperation.FMAX;
             default -> null;
         };
     }
@@ -114,12 +124,22 @@ public final class Upgrader {
             case "llvm.lifetime.start", "llvm.lifetime.end" -> lifetime(name, old[1], builder);
             case "llvm.ctlz", "llvm.cttz" -> builder.intrinsic(mangle(name, type), type, old[0], IntConstant.of(false));
             case "llvm.flt.rounds" -> builder.intrinsic("llvm.get.rounding", type);
-            case "llvm.amdgcn.ldexp" -> builder.intrinsic(mangle("llvm.ldexp", type, old[1].type()), type, old).setFlags(call.flags());
+            case "llvm.amdgcn.ldexp" ->
+                builder.intrinsic(mangle("llvm.ldexp", type, old[1].type()), type, old)
+                        .setFlags(call.flags());
             case "llvm.amdgcn.alignbit" -> builder.intrinsic(mangle("llvm.fshr", type), type, old);
-            case "llvm.convert.to.fp16" -> builder.cast(IrOpcode.BITCAST, builder.cast(IrOpcode.FPTRUNC, old[0], IrType.HALF), type);
-            case "llvm.convert.from.fp16" -> builder.cast(IrOpcode.FPEXT, builder.cast(IrOpcode.BITCAST, old[0], IrType.HALF), type);
+            case "llvm.convert.to.fp16" ->
+                builder.cast(IrOpcode.BITCAST, builder.cast(IrOpcode.FPTRUNC, old[0], IrType.HALF), type);
+            case "llvm.convert.from.fp16" ->
+                builder.cast(IrOpcode.FPEXT, builder.cast(IrOpcode.BITCAST, old[0], IrType.HALF), type);
             case "llvm.amdgcn.make.buffer.rsrc" ->
-                builder.intrinsic(mangle(name, type, old[0].type()), type, old[0], old[1], builder.resize(old[2], IrType.I64, false), old[3]);
+                builder.intrinsic(
+                        mangle(name, type, old[0].type()),
+                        type,
+                        old[0],
+                        old[1],
+                        builder.resize(old[2], IrType.I64, false),
+                        old[3]);
             case "llvm.memcpy", "llvm.memmove", "llvm.memset" -> memoryOperation(name, old, builder);
             default -> atomic(requireNonNull(atomicOperation(name)), old, builder);
         };
@@ -136,7 +156,9 @@ public final class Upgrader {
     /** A marker now takes only an alloca; one on any other pointer is dropped, which is always safe. */
     private static @Nullable IrValue lifetime(String name, IrValue pointer, IrBuilder builder) {
         IrValue base = pointer;
-        for (int steps = 0; steps < 8 && base instanceof IrInstruction cast && cast.opcode().isCast(); steps++) {
+        for (int steps = 0;
+                steps < 8 && base instanceof IrInstruction cast && cast.opcode().isCast();
+                steps++) {
             base = cast.operand(0);
         }
         boolean isAlloca = base instanceof IrInstruction alloca && alloca.opcode() == IrOpcode.ALLOCA;
@@ -146,11 +168,17 @@ public final class Upgrader {
     /** The alignment was an argument until LLVM 7. */
     private static IrValue memoryOperation(String name, IrValue[] old, IrBuilder builder) {
         boolean copies = !name.equals("llvm.memset");
-        String mangled = copies ? mangle(name, old[0].type(), old[1].type(), old[2].type()) : mangle(name, old[0].type(), old[2].type());
+        String mangled = copies
+                ? mangle(name, old[0].type(), old[1].type(), old[2].type())
+                : mangle(name, old[0].type(), old[2].type());
         IrInstruction call = builder.intrinsic(mangled, IrType.VOID, old[0], old[1], old[2], old[4]);
         if (old[3] instanceof IntConstant alignment && Long.bitCount(alignment.value()) == 1) {
-            Attributes aligned = Attributes.NONE.with(new Attribute("align", false, Long.toString(alignment.value()), null));
-            call.setCall(call.functionType(), call.convention(), AttributeList.NONE.withParameter(0, aligned).withParameter(1, copies ? aligned : Attributes.NONE));
+            Attributes aligned =
+                    Attributes.NONE.with(new Attribute("align", false, Long.toString(alignment.value()), null));
+            call.setCall(
+                    call.functionType(),
+                    call.convention(),
+                    AttributeList.NONE.withParameter(0, aligned).withParameter(1, copies ? aligned : Attributes.NONE));
         }
         return call;
     }
@@ -169,7 +197,9 @@ public final class Upgrader {
         }
         IrType type = old[1].type();
         boolean bfloats = operation.isFloatingPoint() && type.isVector() && type.element() == IrType.I16;
-        IrValue value = bfloats ? builder.cast(IrOpcode.BITCAST, old[1], builder.types().withScalar(type, IrType.BFLOAT)) : old[1];
+        IrValue value = bfloats
+                ? builder.cast(IrOpcode.BITCAST, old[1], builder.types().withScalar(type, IrType.BFLOAT))
+                : old[1];
         IrInstruction update = builder.insert(new IrInstruction(IrOpcode.ATOMICRMW, value.type(), old[0], value));
         update.setAtomicOperation(operation).setAtomic(ordering, "agent").setAlignment(Math.max(1, type.bits() / 8));
         if (old.length > 4 && !(old[4] instanceof IntConstant isVolatile && isVolatile.isZero())) {
@@ -183,9 +213,11 @@ public final class Upgrader {
             }
         }
         if (space == AddressSpace.FLAT) {
-            update.setMetadata("noalias.addrspace", new MetadataNode(
-                    new Metadata.Value(IntConstant.of(IrType.I32, AddressSpace.PRIVATE)),
-                    new Metadata.Value(IntConstant.of(IrType.I32, AddressSpace.PRIVATE + 1))));
+            update.setMetadata(
+                    "noalias.addrspace",
+                    new MetadataNode(
+                            new Metadata.Value(IntConstant.of(IrType.I32, AddressSpace.PRIVATE)),
+                            new Metadata.Value(IntConstant.of(IrType.I32, AddressSpace.PRIVATE + 1))));
         }
         return builder.cast(IrOpcode.BITCAST, update, type);
     }

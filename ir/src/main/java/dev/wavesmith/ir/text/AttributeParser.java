@@ -44,7 +44,9 @@ final class AttributeParser {
             }
             return convention;
         }
-        if (lexer.token == Token.WORD && lexer.keyword == Keyword.NONE && lexer.text().endsWith("cc")) {
+        if (lexer.token == Token.WORD
+                && lexer.keyword == Keyword.NONE
+                && lexer.text().endsWith("cc")) {
             throw lexer.error("calling convention '" + lexer.text() + "' is not supported on AMDGPU");
         }
         return CallingConvention.C;

@@ -40,9 +40,17 @@ final class BodyParser {
     private @Nullable IrFunction function;
     /** The least number that the next unnamed value or block may have. */
     private long nextNumber;
+
     private boolean tookComma;
 
-    BodyParser(Lexer lexer, TypeTable table, TypeParser types, AttributeParser attributes, ValueParser values, MetadataParser metadata, CallParser calls) {
+    BodyParser(
+            Lexer lexer,
+            TypeTable table,
+            TypeParser types,
+            AttributeParser attributes,
+            ValueParser values,
+            MetadataParser metadata,
+            CallParser calls) {
         this.lexer = lexer;
         this.table = table;
         this.types = types;
@@ -58,7 +66,8 @@ final class BodyParser {
 
     /** Defines the local name in the current token and skips it, or defines the next number if not {@code written}. */
     SymbolTable.Symbol<Object> define(boolean written) {
-        SymbolTable.Symbol<Object> symbol = written ? values.locals.at(lexer) : values.locals.numbered((int) nextNumber++, lexer.start);
+        SymbolTable.Symbol<Object> symbol =
+                written ? values.locals.at(lexer) : values.locals.numbered((int) nextNumber++, lexer.start);
         if (symbol.isDefined) {
             throw lexer.error("redefinition of '" + lexer.spelling() + "'");
         }
@@ -284,7 +293,8 @@ final class BodyParser {
 
     private IrInstruction ret() {
         IrType type = types.type();
-        return new IrInstruction(IrOpcode.RET, IrType.VOID, type.isVoid() ? NO_VALUES : new IrValue[] {values.value(type)});
+        return new IrInstruction(
+                IrOpcode.RET, IrType.VOID, type.isVoid() ? NO_VALUES : new IrValue[] {values.value(type)});
     }
 
     private IrInstruction branch() {
@@ -373,7 +383,8 @@ final class BodyParser {
         if (member == null) {
             throw lexer.errorAt(start, "these indices name no member of '" + list[0].type() + "'");
         }
-        return new IrInstruction(opcode, opcode == IrOpcode.EXTRACTVALUE ? member : list[0].type(), list).setIndices(path);
+        return new IrInstruction(opcode, opcode == IrOpcode.EXTRACTVALUE ? member : list[0].type(), list)
+                .setIndices(path);
     }
 
     private IrInstruction getElementPtr(int start) {
@@ -401,7 +412,9 @@ final class BodyParser {
                 count = values.typedValue();
             }
         }
-        return new IrInstruction(IrOpcode.ALLOCA, table.pointer(addressSpace), count).setElementType(type).setAlignment(alignment);
+        return new IrInstruction(IrOpcode.ALLOCA, table.pointer(addressSpace), count)
+                .setElementType(type)
+                .setAlignment(alignment);
     }
 
     private IrInstruction loadOrStore(IrOpcode opcode) {
@@ -411,13 +424,17 @@ final class BodyParser {
         IrValue stored = opcode == IrOpcode.STORE ? values.value(type) : null;
         lexer.expect(Token.COMMA);
         IrValue pointer = values.typedValue();
-        IrInstruction access = stored == null ? new IrInstruction(opcode, type, pointer) : new IrInstruction(opcode, IrType.VOID, stored, pointer);
-        return withAlignment(atomic ? withOrdering(access) : access, type.alignment()).setFlags(flags);
+        IrInstruction access = stored == null
+                ? new IrInstruction(opcode, type, pointer)
+                : new IrInstruction(opcode, IrType.VOID, stored, pointer);
+        return withAlignment(atomic ? withOrdering(access) : access, type.alignment())
+                .setFlags(flags);
     }
 
     private IrInstruction compareExchange() {
         IrValue[] list = typedOperands(3);
-        IrInstruction exchange = withOrdering(new IrInstruction(IrOpcode.CMPXCHG, table.struct(false, list[1].type(), IrType.I1), list));
+        IrInstruction exchange =
+                withOrdering(new IrInstruction(IrOpcode.CMPXCHG, table.struct(false, list[1].type(), IrType.I1), list));
         return withAlignment(exchange.setFailureOrdering(ordering()), naturalAlignment(list[1].type()));
     }
 
@@ -428,7 +445,8 @@ final class BodyParser {
         }
         lexer.advance();
         IrValue[] list = typedOperands(2);
-        IrInstruction update = new IrInstruction(IrOpcode.ATOMICRMW, list[1].type(), list).setAtomicOperation(operation);
+        IrInstruction update =
+                new IrInstruction(IrOpcode.ATOMICRMW, list[1].type(), list).setAtomicOperation(operation);
         return withAlignment(withOrdering(update), naturalAlignment(list[1].type()));
     }
 

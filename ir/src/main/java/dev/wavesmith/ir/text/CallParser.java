@@ -38,7 +38,13 @@ final class CallParser {
     /** Calls of intrinsics that were not declared by then. */
     private final List<EarlyCall> earlyCalls = new ArrayList<>();
 
-    CallParser(Lexer lexer, IrModule module, TypeParser types, AttributeParser attributes, ValueParser values, MetadataParser metadata) {
+    CallParser(
+            Lexer lexer,
+            IrModule module,
+            TypeParser types,
+            AttributeParser attributes,
+            ValueParser values,
+            MetadataParser metadata) {
         this.lexer = lexer;
         this.module = module;
         this.types = types;
@@ -53,8 +59,11 @@ final class CallParser {
         Attributes resultAttributes = attributes.attributes();
         int addressSpace = types.addressSpace(AddressSpace.FLAT);
         IrType written = types.type();
-        SymbolTable.Symbol<IrValue> symbol = lexer.token == Token.GLOBAL && lexer.textStartsWith(INTRINSIC_PREFIX) ? values.globals.at(lexer) : null;
-        IrValue callee = lexer.accept("asm") ? inlineAssembly() : values.value(module.types().pointer(addressSpace));
+        SymbolTable.Symbol<IrValue> symbol =
+                lexer.token == Token.GLOBAL && lexer.textStartsWith(INTRINSIC_PREFIX) ? values.globals.at(lexer) : null;
+        IrValue callee = lexer.accept("asm")
+                ? inlineAssembly()
+                : values.value(module.types().pointer(addressSpace));
         Attributes[] parameterAttributes = arguments();
         IrType functionType = written.isFunction() ? written : typeOfArguments(written);
         IrInstruction call = new IrInstruction(opcode, functionType.returnType(), NO_VALUES);
@@ -68,7 +77,12 @@ final class CallParser {
             earlyCalls.add(new EarlyCall(call, symbol));
         }
         boolean plain = functionAttributes.size() + resultAttributes.size() + parameterAttributes.length == 0;
-        return call.setCall(functionType, convention, plain ? AttributeList.NONE : new AttributeList(functionAttributes, resultAttributes, parameterAttributes));
+        return call.setCall(
+                functionType,
+                convention,
+                plain
+                        ? AttributeList.NONE
+                        : new AttributeList(functionAttributes, resultAttributes, parameterAttributes));
     }
 
     private Attributes[] arguments() {

@@ -18,7 +18,9 @@ final class FloatLiterals {
             if (hexadecimal && Character.digit(text.charAt(2), 16) < 0) {
                 return ofOwnFormat(lexer, type, text.charAt(2), text.substring(3));
             }
-            long bits = hexadecimal ? Long.parseUnsignedLong(text, 2, text.length(), 16) : Double.doubleToRawLongBits(Double.parseDouble(text));
+            long bits = hexadecimal
+                    ? Long.parseUnsignedLong(text, 2, text.length(), 16)
+                    : Double.doubleToRawLongBits(Double.parseDouble(text));
             if (type.isFloatingPoint() && type.scalarBits() <= 64) {
                 FloatConstant constant = FloatConstant.ofDoubleBits(type, bits);
                 if (constant.doubleBits() == bits) {
@@ -39,7 +41,9 @@ final class FloatLiterals {
         long last = bits.longValue();
         long first = bits.shiftRight(64).longValue();
         // The 128-bit formats spell their low half first.
-        return type.scalarBits() == 128 ? FloatConstant.ofBits(type, first, last) : FloatConstant.ofBits(type, last, first);
+        return type.scalarBits() == 128
+                ? FloatConstant.ofBits(type, first, last)
+                : FloatConstant.ofBits(type, last, first);
     }
 
     static void print(FloatConstant constant, ByteSink out) {

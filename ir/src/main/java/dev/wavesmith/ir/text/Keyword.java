@@ -18,30 +18,50 @@ final class Keyword {
     /** The keyword of a token that is not a reserved word. */
     static final Keyword NONE = new Keyword("");
 
-    private static final String PLAIN_WORDS = "define declare global constant alias ifunc target triple datalayout source_filename module asm"
-            + " type opaque attributes comdat section partition code_model gc prefix prologue personality addrspace x vscale to"
-            + " null none undef poison zeroinitializer splat c blockaddress distinct atomic syncscope sideeffect inteldialect unwind"
-            + " dso_local dso_preemptable default hidden protected dllimport dllexport thread_local unnamed_addr local_unnamed_addr"
-            + " invoke landingpad resume cleanup catch filter externally_initialized cc inrange uselistorder uselistorder_bb dbg tbaa prof fpmath llvm.loop invariant.load"
-            + " alias.scope tbaa.struct srcloc line column scope file name";
+    private static final String PLAIN_WORDS =
+            "define declare global constant alias ifunc target triple datalayout source_filename module asm"
+                    + " type opaque attributes comdat section partition code_model gc prefix prologue personality addrspace x vscale to"
+                    + " null none undef poison zeroinitializer splat c blockaddress distinct atomic syncscope sideeffect inteldialect unwind"
+                    + " dso_local dso_preemptable default hidden protected dllimport dllexport thread_local unnamed_addr local_unnamed_addr"
+                    + " invoke landingpad resume cleanup catch filter externally_initialized cc inrange uselistorder uselistorder_bb dbg tbaa prof fpmath llvm.loop invariant.load"
+                    + " alias.scope tbaa.struct srcloc line column scope file name";
 
-    private static final String ATTRIBUTES = "align alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin byref"
-            + " byval captures cold convergent coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind"
-            + " dereferenceable dereferenceable_or_null disable_sanitizer_instrumentation elementtype fn_ret_thunk_extern hot"
-            + " hybrid_patchable immarg inaccessiblemem_or_argmemonly inaccessiblememonly inalloca initializes inlinehint inreg"
-            + " jumptable memory minsize mustprogress naked nest noalias nobuiltin nocallback nocapture nocf_check"
-            + " nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree noimplicitfloat noinline nomerge"
-            + " nonlazybind nonnull noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync noundef"
-            + " nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize preallocated presplitcoroutine range readnone"
-            + " readonly returned returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory"
-            + " sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread"
-            + " sanitize_type shadowcallstack signext skipprofile speculatable speculative_load_hardening sret ssp sspreq sspstrong"
-            + " strictfp swiftasync swifterror swiftself uwtable vscale_range willreturn writable writeonly zeroext";
+    private static final String ATTRIBUTES =
+            "align alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin byref"
+                    + " byval captures cold convergent coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind"
+                    + " dereferenceable dereferenceable_or_null disable_sanitizer_instrumentation elementtype fn_ret_thunk_extern hot"
+                    + " hybrid_patchable immarg inaccessiblemem_or_argmemonly inaccessiblememonly inalloca initializes inlinehint inreg"
+                    + " jumptable memory minsize mustprogress naked nest noalias nobuiltin nocallback nocapture nocf_check"
+                    + " nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree noimplicitfloat noinline nomerge"
+                    + " nonlazybind nonnull noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync noundef"
+                    + " nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize preallocated presplitcoroutine range readnone"
+                    + " readonly returned returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory"
+                    + " sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread"
+                    + " sanitize_type shadowcallstack signext skipprofile speculatable speculative_load_hardening sret ssp sspreq sspstrong"
+                    + " strictfp swiftasync swifterror swiftself uwtable vscale_range willreturn writable writeonly zeroext";
 
     /** The word of each bit of {@link IrFlags}, lowest first. */
     static final List<String> FLAGS = List.of(
-            "nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "nnan", "ninf", "nsz", "arcp", "contract",
-            "afn", "reassoc", "volatile", "weak", "tail", "musttail", "notail");
+            "nuw",
+            "nsw",
+            "exact",
+            "disjoint",
+            "nneg",
+            "samesign",
+            "inbounds",
+            "nusw",
+            "nnan",
+            "ninf",
+            "nsz",
+            "arcp",
+            "contract",
+            "afn",
+            "reassoc",
+            "volatile",
+            "weak",
+            "tail",
+            "musttail",
+            "notail");
 
     private static final int SLOTS = 2048;
     private static final @Nullable Keyword[] TABLE = new Keyword[SLOTS];
@@ -49,22 +69,51 @@ final class Keyword {
     final String text;
     private final byte[] bytes;
     int flags;
-    @Nullable IrOpcode opcode;
-    @Nullable IrType type;
-    @Nullable ComparePredicate integerPredicate;
-    @Nullable ComparePredicate floatPredicate;
-    @Nullable Attribute attribute;
-    @Nullable CallingConvention convention;
-    @Nullable Linkage linkage;
-    @Nullable AtomicOperation atomicOperation;
-    @Nullable AtomicOrdering ordering;
+
+    @Nullable
+    IrOpcode opcode;
+
+    @Nullable
+    IrType type;
+
+    @Nullable
+    ComparePredicate integerPredicate;
+
+    @Nullable
+    ComparePredicate floatPredicate;
+
+    @Nullable
+    Attribute attribute;
+
+    @Nullable
+    CallingConvention convention;
+
+    @Nullable
+    Linkage linkage;
+
+    @Nullable
+    AtomicOperation atomicOperation;
+
+    @Nullable
+    AtomicOrdering ordering;
 
     static {
         for (IrOpcode opcode : IrOpcode.values()) {
             define(opcode.keyword()).opcode = opcode;
         }
-        for (IrType type : List.of(IrType.VOID, IrType.LABEL, IrType.METADATA, IrType.TOKEN, IrType.HALF, IrType.BFLOAT,
-                IrType.FLOAT, IrType.DOUBLE, IrType.FP128, IrType.X86_FP80, IrType.PPC_FP128, IrType.PTR)) {
+        for (IrType type : List.of(
+                IrType.VOID,
+                IrType.LABEL,
+                IrType.METADATA,
+                IrType.TOKEN,
+                IrType.HALF,
+                IrType.BFLOAT,
+                IrType.FLOAT,
+                IrType.DOUBLE,
+                IrType.FP128,
+                IrType.X86_FP80,
+                IrType.PPC_FP128,
+                IrType.PTR)) {
             define(type.toString()).type = type;
         }
         for (int bit = 0; bit < FLAGS.size(); bit++) {
@@ -126,7 +175,8 @@ final class Keyword {
             if (found == null) {
                 return NONE;
             }
-            if (found.bytes.length == end - start && SymbolTable.sameBytes(found.bytes, 0, source, start, end - start)) {
+            if (found.bytes.length == end - start
+                    && SymbolTable.sameBytes(found.bytes, 0, source, start, end - start)) {
                 return found;
             }
         }

@@ -90,7 +90,8 @@ final class Lexer {
             case '%' -> name(Token.LOCAL);
             case '@' -> name(Token.GLOBAL);
             case '^' -> name(Token.SUMMARY);
-            case '!' -> NAME_CHARACTER[peek(at + 1)] ? numberedOr(Token.METADATA_ID, Token.METADATA_NAME) : Token.EXCLAMATION;
+            case '!' ->
+                NAME_CHARACTER[peek(at + 1)] ? numberedOr(Token.METADATA_ID, Token.METADATA_NAME) : Token.EXCLAMATION;
             case '#' -> numberedOr(Token.ATTRIBUTE_GROUP, Token.DEBUG_RECORD);
             case '"' -> quoted();
             default -> word(c);
@@ -247,7 +248,10 @@ final class Lexer {
             return Token.ELLIPSIS;
         }
         keyword = Keyword.find(bytes, start, position, textHash);
-        if (keyword == Keyword.NONE && (first == 'u' || first == 's') && peek(start + 1) == '0' && peek(start + 2) == 'x') {
+        if (keyword == Keyword.NONE
+                && (first == 'u' || first == 's')
+                && peek(start + 1) == '0'
+                && peek(start + 2) == 'x') {
             isBig = true;
             return Token.INTEGER;
         }
@@ -307,7 +311,9 @@ final class Lexer {
     }
 
     boolean textStartsWith(byte[] prefix) {
-        return !isNumbered && textEnd - textStart >= prefix.length && SymbolTable.sameBytes(prefix, 0, textBytes, textStart, prefix.length);
+        return !isNumbered
+                && textEnd - textStart >= prefix.length
+                && SymbolTable.sameBytes(prefix, 0, textBytes, textStart, prefix.length);
     }
 
     boolean is(String word) {
@@ -379,7 +385,9 @@ final class Lexer {
             }
             BigInteger value = new BigInteger(text.substring(3), 16);
             // A signed hexadecimal number is only as wide as its highest set bit, which is its sign.
-            return text.charAt(0) == 's' && value.signum() > 0 ? value.subtract(BigInteger.ONE.shiftLeft(value.bitLength())) : value;
+            return text.charAt(0) == 's' && value.signum() > 0
+                    ? value.subtract(BigInteger.ONE.shiftLeft(value.bitLength()))
+                    : value;
         } catch (NumberFormatException e) {
             throw error("malformed integer");
         }

@@ -84,7 +84,9 @@ final class MetadataParser {
     /** A node, a string or a typed value. */
     Metadata operand() {
         if (lexer.accept(Token.EXCLAMATION)) {
-            return lexer.token == Token.STRING ? new Metadata.Text(lexer.string()) : fill(new MetadataNode(NO_OPERANDS), false);
+            return lexer.token == Token.STRING
+                    ? new Metadata.Text(lexer.string())
+                    : fill(new MetadataNode(NO_OPERANDS), false);
         }
         if (lexer.token == Token.METADATA_ID || lexer.token == Token.METADATA_NAME) {
             return node();

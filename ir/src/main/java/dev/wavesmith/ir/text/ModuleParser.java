@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class ModuleParser {
     /** The words between a global's name and its kind. */
     private static final class Prefix {
-        @Nullable Linkage linkage;
+        @Nullable
+        Linkage linkage;
+
         GlobalValue.Visibility visibility = GlobalValue.Visibility.DEFAULT;
         boolean dsoLocal;
 
@@ -166,7 +168,8 @@ public final class ModuleParser {
     }
 
     private String globalName() {
-        String name = lexer.isNumbered || lexer.textEnd == lexer.textStart ? "__unnamed_" + ++unnamedGlobals : lexer.text();
+        String name =
+                lexer.isNumbered || lexer.textEnd == lexer.textStart ? "__unnamed_" + ++unnamedGlobals : lexer.text();
         lexer.advance();
         return name;
     }
@@ -297,14 +300,16 @@ public final class ModuleParser {
         String name = globalName();
         Parameters parameters = new Parameters();
         GlobalValue.UnnamedAddress unnamedAddress = unnamedAddress();
-        IrType type = module.types().function(result, parameters.variadic, parameters.valueTypes.toArray(new IrType[0]));
+        IrType type =
+                module.types().function(result, parameters.variadic, parameters.valueTypes.toArray(new IrType[0]));
         IrFunction function = new IrFunction(module, name, type, types.addressSpace(AddressSpace.FLAT));
         add(function, symbol, prefix, start);
         function.setUnnamedAddress(unnamedAddress);
         function.setConvention(convention);
         Attributes own = attributes.attributesAndGroups(function);
         function.setAlignment(own.integer("align", 0));
-        function.setAttributeList(new AttributeList(own.without("align"), resultAttributes, parameters.attributeSets.toArray(new Attributes[0])));
+        function.setAttributeList(new AttributeList(
+                own.without("align"), resultAttributes, parameters.attributeSets.toArray(new Attributes[0])));
         for (int i = 0; i < function.argumentCount(); i++) {
             function.argument(i).setName(parameters.names.get(i));
             parameters.symbols.get(i).value = function.argument(i);

@@ -66,7 +66,8 @@ public final class ModulePrinter {
             function(function);
         }
         out.put8('\n');
-        for (Map.Entry<String, List<MetadataNode>> named : module.namedMetadata().entrySet()) {
+        for (Map.Entry<String, List<MetadataNode>> named :
+                module.namedMetadata().entrySet()) {
             out.text("!" + named.getKey() + " = !{");
             for (int i = 0; i < named.getValue().size(); i++) {
                 out.text(i == 0 ? "" : ", ");
@@ -128,7 +129,8 @@ public final class ModulePrinter {
     private void variable(GlobalVariable variable) {
         globalName(variable);
         out.text(variable.isExternallyInitialized() ? "externally_initialized " : "");
-        out.text(variable.isConstant() ? "constant " : "global ").text(variable.valueType().toString());
+        out.text(variable.isConstant() ? "constant " : "global ")
+                .text(variable.valueType().toString());
         Constant initializer = variable.initializer();
         if (initializer != null) {
             out.put8(' ');
@@ -193,7 +195,12 @@ public final class ModulePrinter {
             values.value(instruction);
             out.text(" = ");
         }
-        out.text(instruction.has(IrFlags.TAIL) ? "tail " : instruction.has(IrFlags.MUSTTAIL) ? "musttail " : instruction.has(IrFlags.NOTAIL) ? "notail " : "");
+        out.text(
+                instruction.has(IrFlags.TAIL)
+                        ? "tail "
+                        : instruction.has(IrFlags.MUSTTAIL)
+                                ? "musttail "
+                                : instruction.has(IrFlags.NOTAIL) ? "notail " : "");
         values.mnemonic(instruction);
         IrOpcode opcode = instruction.opcode();
         switch (opcode) {
@@ -219,9 +226,15 @@ public final class ModulePrinter {
     private void memoryProperties(IrInstruction instruction) {
         IrOpcode opcode = instruction.opcode();
         if (instruction.ordering() != AtomicOrdering.NOT_ATOMIC) {
-            out.text(instruction.syncScope().isEmpty() ? "" : " syncscope(" + Names.quote(instruction.syncScope()) + ")");
+            out.text(
+                    instruction.syncScope().isEmpty()
+                            ? ""
+                            : " syncscope(" + Names.quote(instruction.syncScope()) + ")");
             out.put8(' ').text(instruction.ordering().keyword());
-            out.text(opcode == IrOpcode.CMPXCHG ? " " + instruction.failureOrdering().keyword() : "");
+            out.text(
+                    opcode == IrOpcode.CMPXCHG
+                            ? " " + instruction.failureOrdering().keyword()
+                            : "");
         }
         if (opcode.accessesMemory()) {
             out.text(", align ").decimal(instruction.alignment());

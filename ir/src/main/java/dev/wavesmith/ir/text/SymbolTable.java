@@ -17,7 +17,9 @@ final class SymbolTable<T> {
         /** Where the name is first mentioned. */
         final int offset;
 
-        @Nullable T value;
+        @Nullable
+        T value;
+
         boolean isDefined;
 
         private Symbol(byte @Nullable [] bytes, int start, int length, int hash, int offset) {
@@ -101,7 +103,8 @@ final class SymbolTable<T> {
         for (int i = 0; i < symbols.size(); i++) {
             Symbol<T> symbol = symbols.get(i);
             if (!symbol.isDefined) {
-                throw lexer.errorAt(symbol.offset, "use of undefined " + what + " '" + lexer.spellingAt(symbol.offset) + "'");
+                throw lexer.errorAt(
+                        symbol.offset, "use of undefined " + what + " '" + lexer.spellingAt(symbol.offset) + "'");
             }
             buckets[bucketOf(symbol.hash)] = null;
         }

@@ -90,7 +90,9 @@ final class TypeParser {
         } else {
             type = compoundType();
         }
-        return lexer.token == Token.STAR || lexer.token == Token.OPEN_PAREN || lexer.is("addrspace") ? withSuffixes(type) : type;
+        return lexer.token == Token.STAR || lexer.token == Token.OPEN_PAREN || lexer.is("addrspace")
+                ? withSuffixes(type)
+                : type;
     }
 
     private IrType withSuffixes(IrType base) {

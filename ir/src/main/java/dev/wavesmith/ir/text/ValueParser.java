@@ -59,7 +59,8 @@ final class ValueParser {
 
     private IrValue checked(IrValue value, IrType type) {
         if (value.type() != type) {
-            throw lexer.error("'" + lexer.spelling() + "' has type '" + value.type() + "', but is used as '" + type + "'");
+            throw lexer.error(
+                    "'" + lexer.spelling() + "' has type '" + value.type() + "', but is used as '" + type + "'");
         }
         lexer.advance();
         return value;
@@ -69,8 +70,10 @@ final class ValueParser {
     void resolve(@Nullable Object earlier, IrValue value, int offset) {
         if (earlier instanceof Placeholder placeholder) {
             if (placeholder.type() != value.type()) {
-                throw lexer.errorAt(placeholder.offset(), "'" + lexer.spellingAt(placeholder.offset()) + "' has type '" + value.type()
-                        + "', but is used as '" + placeholder.type() + "'");
+                throw lexer.errorAt(
+                        placeholder.offset(),
+                        "'" + lexer.spellingAt(placeholder.offset()) + "' has type '" + value.type()
+                                + "', but is used as '" + placeholder.type() + "'");
             }
             placeholder.replaceWith(value);
         } else if (earlier != null) {
@@ -129,17 +132,23 @@ final class ValueParser {
                 value = IntConstant.of(lexer.is("true"));
             }
             case "null", "none", "zeroinitializer" -> {
-                requireType(lexer.is("null") ? type.isPointer() : lexer.is("none") ? type == IrType.TOKEN : ResultTypes.isMember(type), type);
+                requireType(
+                        lexer.is("null")
+                                ? type.isPointer()
+                                : lexer.is("none") ? type == IrType.TOKEN : ResultTypes.isMember(type),
+                        type);
                 value = Constant.zero(type);
             }
             case "c" -> value = bytes(type);
             default -> {
                 int start = lexer.start;
                 lexer.enter();
-                IrValue compound = lexer.is("splat") ? splat(type) : lexer.is("blockaddress") ? blockAddress(type) : expression();
+                IrValue compound =
+                        lexer.is("splat") ? splat(type) : lexer.is("blockaddress") ? blockAddress(type) : expression();
                 lexer.leave();
                 if (compound.type() != type) {
-                    throw lexer.errorAt(start, "this constant has type '" + compound.type() + "', but is used as '" + type + "'");
+                    throw lexer.errorAt(
+                            start, "this constant has type '" + compound.type() + "', but is used as '" + type + "'");
                 }
                 return compound;
             }
@@ -184,7 +193,11 @@ final class ValueParser {
     private IrValue aggregate(IrType type) {
         int start = lexer.start;
         Token open = lexer.token;
-        requireType(open == Token.OPEN_BRACKET ? type.isArray() : open == Token.LESS ? type.isVector() || type.isPacked() : type.isStruct() && !type.isPacked(), type);
+        requireType(
+                open == Token.OPEN_BRACKET
+                        ? type.isArray()
+                        : open == Token.LESS ? type.isVector() || type.isPacked() : type.isStruct() && !type.isPacked(),
+                type);
         lexer.enter();
         lexer.advance();
         if (type.isPacked()) {
@@ -246,7 +259,8 @@ final class ValueParser {
     }
 
     ComparePredicate predicate(IrOpcode opcode) {
-        ComparePredicate predicate = opcode == IrOpcode.ICMP ? lexer.keyword.integerPredicate : lexer.keyword.floatPredicate;
+        ComparePredicate predicate =
+                opcode == IrOpcode.ICMP ? lexer.keyword.integerPredicate : lexer.keyword.floatPredicate;
         if (predicate == null) {
             throw lexer.expected("a predicate of " + opcode.keyword());
         }
@@ -289,7 +303,8 @@ final class ValueParser {
         } else if (indexed != null) {
             operation = getElementPtr(indexed, operands, start);
         } else if (predicate != null) {
-            operation = new IrInstruction(opcode, types.withScalar(operands[0].type(), IrType.I1), operands).setPredicate(predicate);
+            operation = new IrInstruction(opcode, types.withScalar(operands[0].type(), IrType.I1), operands)
+                    .setPredicate(predicate);
         } else {
             operation = operation(opcode, operands, start);
         }
@@ -335,6 +350,7 @@ final class ValueParser {
         if (mask == null) {
             throw lexer.errorAt(start, "the mask of shufflevector must be a constant vector of i32");
         }
-        return new IrInstruction(opcode, types.vector(first.element(), mask.length), operands[0], operands[1]).setIndices(mask);
+        return new IrInstruction(opcode, types.vector(first.element(), mask.length), operands[0], operands[1])
+                .setIndices(mask);
     }
 }

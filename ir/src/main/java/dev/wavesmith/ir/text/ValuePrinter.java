@@ -77,7 +77,10 @@ final class ValuePrinter {
     private void constant(Constant constant) {
         IrType type = constant.type();
         if (constant instanceof IntConstant integer) {
-            out.text(type == IrType.I1 ? Boolean.toString(integer.isOne()) : integer.bigValue().toString());
+            out.text(
+                    type == IrType.I1
+                            ? Boolean.toString(integer.isOne())
+                            : integer.bigValue().toString());
         } else if (constant instanceof FloatConstant number) {
             FloatLiterals.print(number, out);
         } else if (constant instanceof ZeroConstant) {
@@ -113,7 +116,8 @@ final class ValuePrinter {
     void mnemonic(IrInstruction instruction) {
         IrOpcode opcode = instruction.opcode();
         out.text(opcode.keyword());
-        if ((opcode == IrOpcode.LOAD || opcode == IrOpcode.STORE) && instruction.ordering() != AtomicOrdering.NOT_ATOMIC) {
+        if ((opcode == IrOpcode.LOAD || opcode == IrOpcode.STORE)
+                && instruction.ordering() != AtomicOrdering.NOT_ATOMIC) {
             out.text(" atomic");
         }
         int flags = instruction.flags() & (IrFlags.WEAK - 1);
@@ -210,7 +214,11 @@ final class ValuePrinter {
         for (int number = 0; number < nodes.size(); number++) {
             MetadataNode node = nodes.get(number);
             boolean tuple = node.kind().isEmpty();
-            out.put8('!').decimal(number).text(node.isDistinct() ? " = distinct !" : " = !").text(node.kind()).put8(tuple ? '{' : '(');
+            out.put8('!')
+                    .decimal(number)
+                    .text(node.isDistinct() ? " = distinct !" : " = !")
+                    .text(node.kind())
+                    .put8(tuple ? '{' : '(');
             for (int i = 0; i < node.size(); i++) {
                 out.text(i == 0 ? "" : ", ").text(node.fieldName(i).isEmpty() ? "" : node.fieldName(i) + ": ");
                 if (!tuple && node.get(i) instanceof Metadata.Text text) {

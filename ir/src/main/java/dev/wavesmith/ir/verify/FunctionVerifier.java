@@ -38,7 +38,9 @@ public final class FunctionVerifier {
         checkBlocks();
         ControlFlow flow = new ControlFlow(function);
         if (flow.predecessors(function.entry()).length > 0) {
-            throw error(flow.predecessors(function.entry())[0].terminator(), "the entry block cannot be the target of a branch");
+            throw error(
+                    flow.predecessors(function.entry())[0].terminator(),
+                    "the entry block cannot be the target of a branch");
         }
         int[] edges = new int[function.blockCount()];
         IrValue[] incoming = new IrValue[function.blockCount()];
@@ -62,18 +64,25 @@ public final class FunctionVerifier {
     private void checkSignature() {
         String problem = null;
         if (function.intrinsic() != null) {
-            problem = function.isDeclaration() ? IntrinsicRules.checkDeclaration(function) : "an intrinsic cannot be defined";
+            problem = function.isDeclaration()
+                    ? IntrinsicRules.checkDeclaration(function)
+                    : "an intrinsic cannot be defined";
         } else if (function.convention().isKernel() && !function.returnType().isVoid()) {
             problem = "a kernel must return void";
         } else if (function.convention().isEntryPoint() && function.valueType().isVariadic()) {
             problem = "an entry point cannot be variadic";
-        } else if (function.isDeclaration() && function.linkage() != Linkage.EXTERNAL && function.linkage() != Linkage.EXTERN_WEAK) {
+        } else if (function.isDeclaration()
+                && function.linkage() != Linkage.EXTERNAL
+                && function.linkage() != Linkage.EXTERN_WEAK) {
             problem = "a declaration cannot have " + function.linkage().keyword() + " linkage";
         }
-        for (int i = 0; i < function.argumentCount() && function.intrinsic() == null && !function.isDeclaration(); i++) {
+        for (int i = 0;
+                i < function.argumentCount() && function.intrinsic() == null && !function.isDeclaration();
+                i++) {
             IrArgument argument = function.argument(i);
             IrType pointee = argument.attributes().type(argument.attributes().has("byval") ? "byval" : "byref");
-            if (!argument.type().isSized() || pointee != null && !(pointee.isSized() && argument.type().isPointer())) {
+            if (!argument.type().isSized()
+                    || pointee != null && !(pointee.isSized() && argument.type().isPointer())) {
                 problem = "parameter " + (i + 1) + " has no size";
             }
         }
@@ -87,13 +96,16 @@ public final class FunctionVerifier {
         for (IrBlock block : function.blocks()) {
             IrInstruction last = block.last();
             if (last == null || !last.opcode().isTerminator() || listed[block.id()]) {
-                throw source.error(function.offset(), inFunction(-1, "block " + block.id() + " has no terminator, or is listed twice"));
+                throw source.error(
+                        function.offset(),
+                        inFunction(-1, "block " + block.id() + " has no terminator, or is listed twice"));
             }
             listed[block.id()] = true;
         }
         for (IrBlock block : function.blocks()) {
             for (int i = 0; i < block.successorCount(); i++) {
-                if (block.successor(i).function() != function || !listed[block.successor(i).id()]) {
+                if (block.successor(i).function() != function
+                        || !listed[block.successor(i).id()]) {
                     throw error(block.terminator(), "this branches to a block that is not in the function");
                 }
             }
@@ -103,7 +115,10 @@ public final class FunctionVerifier {
     /** Both arrays are scratch space by block id; {@code edges} is all zero before and after. */
     private void checkPhi(IrInstruction phi, IrBlock[] predecessors, int[] edges, IrValue[] incoming) {
         if (phi.blockCount() != predecessors.length) {
-            throw error(phi, "this phi has " + phi.blockCount() + " entries, but its block has " + predecessors.length + " incoming edges");
+            throw error(
+                    phi,
+                    "this phi has " + phi.blockCount() + " entries, but its block has " + predecessors.length
+                            + " incoming edges");
         }
         for (int i = 0; i < predecessors.length; i++) {
             edges[predecessors[i].id()]++;
@@ -143,7 +158,8 @@ public final class FunctionVerifier {
                 if (argument.function() != function) {
                     throw error(user, "operand " + (i + 1) + " is an argument of another function");
                 }
-            } else if (value instanceof Constant constant && !(i == user.operandCount() - 1 && user.calledFunction() != null)) {
+            } else if (value instanceof Constant constant
+                    && !(i == user.operandCount() - 1 && user.calledFunction() != null)) {
                 String problem = ModuleVerifier.checkConstant(constant, 0);
                 if (problem != null) {
                     throw error(user, problem);
@@ -157,11 +173,16 @@ public final class FunctionVerifier {
         if (instruction.opcode().isTerminator() && instruction.next() != null) {
             problem = "a terminator must be last in its block";
         } else if (instruction.opcode() == IrOpcode.RET) {
-            IrType returned = instruction.operandCount() == 0 ? IrType.VOID : instruction.operand(0).type();
+            IrType returned = instruction.operandCount() == 0
+                    ? IrType.VOID
+                    : instruction.operand(0).type();
             if (returned != function.returnType()) {
-                problem = "this returns '" + returned + "' from a function that returns '" + function.returnType() + "'";
+                problem =
+                        "this returns '" + returned + "' from a function that returns '" + function.returnType() + "'";
             }
-        } else if (!instruction.type().isSized() && !instruction.type().isVoid() && instruction.type() != IrType.TOKEN) {
+        } else if (!instruction.type().isSized()
+                && !instruction.type().isVoid()
+                && instruction.type() != IrType.TOKEN) {
             problem = "type '" + instruction.type() + "' has no size";
         }
         if (problem != null) {

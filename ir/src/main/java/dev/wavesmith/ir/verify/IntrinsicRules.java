@@ -21,21 +21,58 @@ final class IntrinsicRules {
      */
     private static @Nullable String pattern(String intrinsic) {
         return switch (intrinsic) {
-            case "llvm.fabs", "llvm.sqrt", "llvm.sin", "llvm.cos", "llvm.exp", "llvm.exp2", "llvm.exp10", "llvm.log", "llvm.log2", "llvm.log10",
-                    "llvm.floor", "llvm.ceil", "llvm.trunc", "llvm.rint", "llvm.nearbyint", "llvm.round", "llvm.roundeven", "llvm.canonicalize" -> "FF";
-            case "llvm.minnum", "llvm.maxnum", "llvm.minimum", "llvm.maximum", "llvm.minimumnum", "llvm.maximumnum", "llvm.copysign", "llvm.pow" -> "FFF";
+            case "llvm.fabs",
+                    "llvm.sqrt",
+                    "llvm.sin",
+                    "llvm.cos",
+                    "llvm.exp",
+                    "llvm.exp2",
+                    "llvm.exp10",
+                    "llvm.log",
+                    "llvm.log2",
+                    "llvm.log10",
+                    "llvm.floor",
+                    "llvm.ceil",
+                    "llvm.trunc",
+                    "llvm.rint",
+                    "llvm.nearbyint",
+                    "llvm.round",
+                    "llvm.roundeven",
+                    "llvm.canonicalize" -> "FF";
+            case "llvm.minnum",
+                    "llvm.maxnum",
+                    "llvm.minimum",
+                    "llvm.maximum",
+                    "llvm.minimumnum",
+                    "llvm.maximumnum",
+                    "llvm.copysign",
+                    "llvm.pow" -> "FFF";
             case "llvm.fma", "llvm.fmuladd" -> "FFFF";
             case "llvm.ldexp", "llvm.powi" -> "FFi";
-            case "llvm.lround", "llvm.llround", "llvm.lrint", "llvm.llrint", "llvm.fptosi.sat", "llvm.fptoui.sat" -> "if";
+            case "llvm.lround", "llvm.llround", "llvm.lrint", "llvm.llrint", "llvm.fptosi.sat", "llvm.fptoui.sat" ->
+                "if";
             case "llvm.is.fpclass" -> "ifi";
             case "llvm.ctpop", "llvm.bswap", "llvm.bitreverse" -> "II";
             case "llvm.ctlz", "llvm.cttz", "llvm.abs" -> "IIc";
-            case "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.sadd.sat", "llvm.ssub.sat", "llvm.uadd.sat", "llvm.usub.sat",
-                    "llvm.sshl.sat", "llvm.ushl.sat", "llvm.expect" -> "III";
+            case "llvm.smin",
+                    "llvm.smax",
+                    "llvm.umin",
+                    "llvm.umax",
+                    "llvm.sadd.sat",
+                    "llvm.ssub.sat",
+                    "llvm.uadd.sat",
+                    "llvm.usub.sat",
+                    "llvm.sshl.sat",
+                    "llvm.ushl.sat",
+                    "llvm.expect" -> "III";
             case "llvm.scmp", "llvm.ucmp" -> "iII";
             case "llvm.fshl", "llvm.fshr" -> "IIII";
-            case "llvm.sadd.with.overflow", "llvm.ssub.with.overflow", "llvm.smul.with.overflow", "llvm.uadd.with.overflow",
-                    "llvm.usub.with.overflow", "llvm.umul.with.overflow" -> "?II";
+            case "llvm.sadd.with.overflow",
+                    "llvm.ssub.with.overflow",
+                    "llvm.smul.with.overflow",
+                    "llvm.uadd.with.overflow",
+                    "llvm.usub.with.overflow",
+                    "llvm.umul.with.overflow" -> "?II";
             case "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove" -> "vppic";
             case "llvm.memset", "llvm.memset.inline" -> "vpbic";
             case "llvm.lifetime.start", "llvm.lifetime.end" -> "vp";

@@ -77,7 +77,9 @@ public final class ModuleVerifier {
         } else if (constant instanceof ConstantExpression expression) {
             IrInstruction operation = expression.operation();
             for (int i = 0; problem == null && i < operation.operandCount(); i++) {
-                problem = operation.operand(i) instanceof Constant part ? checkConstant(part, depth + 1) : "a constant uses a local value";
+                problem = operation.operand(i) instanceof Constant part
+                        ? checkConstant(part, depth + 1)
+                        : "a constant uses a local value";
             }
             problem = problem != null ? problem : TypeRules.check(operation);
         } else if (constant instanceof AggregateConstant aggregate) {

@@ -23,29 +23,53 @@ final class TypeRules {
         IrType type = instruction.type();
         return switch (opcode) {
             case RET, UNREACHABLE, FREEZE, VA_ARG -> null;
-            case BR -> unless(instruction.operandCount() == 0 || operand(instruction, 0) == IrType.I1, "a branch's condition must be i1");
+            case BR ->
+                unless(
+                        instruction.operandCount() == 0 || operand(instruction, 0) == IrType.I1,
+                        "a branch's condition must be i1");
             case SWITCH -> switchCases(instruction);
             case INDIRECTBR -> unless(operand(instruction, 0).isPointer(), "indirectbr needs a pointer");
-            case FNEG, FADD, FSUB, FMUL, FDIV, FREM -> arithmetic(instruction, type.scalar().isFloatingPoint(), "floating-point");
+            case FNEG, FADD, FSUB, FMUL, FDIV, FREM ->
+                arithmetic(instruction, type.scalar().isFloatingPoint(), "floating-point");
             case ICMP, FCMP -> compare(instruction);
             case SELECT -> select(instruction);
             case PHI -> unless(allHave(instruction, 0, type), "a phi's values must have its type");
-            case EXTRACTELEMENT -> unless(
-                    operand(instruction, 0).isVector() && operand(instruction, 0).element() == type && operand(instruction, 1).isInteger(),
-                    "extractelement needs a vector and an integer index");
-            case INSERTELEMENT -> unless(
-                    type.isVector() && operand(instruction, 0) == type && operand(instruction, 1) == type.element() && operand(instruction, 2).isInteger(),
-                    "insertelement needs a vector, an element of it and an integer index");
+            case EXTRACTELEMENT ->
+                unless(
+                        operand(instruction, 0).isVector()
+                                && operand(instruction, 0).element() == type
+                                && operand(instruction, 1).isInteger(),
+                        "extractelement needs a vector and an integer index");
+            case INSERTELEMENT ->
+                unless(
+                        type.isVector()
+                                && operand(instruction, 0) == type
+                                && operand(instruction, 1) == type.element()
+                                && operand(instruction, 2).isInteger(),
+                        "insertelement needs a vector, an element of it and an integer index");
             case SHUFFLEVECTOR -> shuffle(instruction);
-            case EXTRACTVALUE, INSERTVALUE -> unless(
-                    ResultTypes.ofMember(operand(instruction, 0), instruction.indices()) == (opcode == IrOpcode.EXTRACTVALUE ? type : operand(instruction, 1)),
-                    "the member at these indices has another type");
-            case ALLOCA -> unless(operand(instruction, 0).isInteger() && instruction.elementType().isSized(), "alloca needs a sized type and an integer count");
+            case EXTRACTVALUE, INSERTVALUE ->
+                unless(
+                        ResultTypes.ofMember(operand(instruction, 0), instruction.indices())
+                                == (opcode == IrOpcode.EXTRACTVALUE ? type : operand(instruction, 1)),
+                        "the member at these indices has another type");
+            case ALLOCA ->
+                unless(
+                        operand(instruction, 0).isInteger()
+                                && instruction.elementType().isSized(),
+                        "alloca needs a sized type and an integer count");
             case LOAD, STORE, CMPXCHG, ATOMICRMW -> access(instruction);
             case GETELEMENTPTR -> getElementPtr(instruction);
-            case FENCE -> unless(instruction.ordering().acquires() || instruction.ordering().releases(), "a fence must acquire or release");
+            case FENCE ->
+                unless(
+                        instruction.ordering().acquires()
+                                || instruction.ordering().releases(),
+                        "a fence must acquire or release");
             case CALL, CALLBR -> call(instruction);
-            default -> opcode.isCast() ? cast(instruction) : arithmetic(instruction, type.scalar().isInteger(), "integer");
+            default ->
+                opcode.isCast()
+                        ? cast(instruction)
+                        : arithmetic(instruction, type.scalar().isInteger(), "integer");
         };
     }
 
@@ -67,18 +91,24 @@ final class TypeRules {
     }
 
     private static @Nullable String arithmetic(IrInstruction instruction, boolean suitable, String kind) {
-        return suitable && allHave(instruction, 0, instruction.type()) ? null : instruction.opcode().keyword() + " needs " + kind + " operands of one type";
+        return suitable && allHave(instruction, 0, instruction.type())
+                ? null
+                : instruction.opcode().keyword() + " needs " + kind + " operands of one type";
     }
 
     private static @Nullable String compare(IrInstruction instruction) {
         IrType type = operand(instruction, 0);
         if (instruction.opcode() == IrOpcode.FCMP) {
             return unless(
-                    type.scalar().isFloatingPoint() && type == operand(instruction, 1) && instruction.predicate().isFloatingPoint(),
+                    type.scalar().isFloatingPoint()
+                            && type == operand(instruction, 1)
+                            && instruction.predicate().isFloatingPoint(),
                     "fcmp needs floating-point operands of one type");
         }
         return unless(
-                (type.scalar().isInteger() || type.scalar().isPointer()) && type == operand(instruction, 1) && !instruction.predicate().isFloatingPoint(),
+                (type.scalar().isInteger() || type.scalar().isPointer())
+                        && type == operand(instruction, 1)
+                        && !instruction.predicate().isFloatingPoint(),
                 "icmp needs integer or pointer operands of one type");
     }
 
@@ -115,7 +145,8 @@ final class TypeRules {
                 return "shufflevector's mask selects element " + lane + " of " + 2 * type.count();
             }
         }
-        return unless(type.isVector() && type == operand(instruction, 1), "shufflevector needs two vectors of one type");
+        return unless(
+                type.isVector() && type == operand(instruction, 1), "shufflevector needs two vectors of one type");
     }
 
     private static @Nullable String cast(IrInstruction instruction) {
@@ -134,7 +165,10 @@ final class TypeRules {
             case PTRTOINT, PTRTOADDR -> from.isPointer() && to.isInteger();
             case INTTOPTR -> from.isInteger() && to.isPointer();
             case ADDRSPACECAST -> from.isPointer() && to.isPointer() && from != to;
-            default -> source.bits() == result.bits() && source.bits() > 0 && (from == to || !from.isPointer() && !to.isPointer());
+            default ->
+                source.bits() == result.bits()
+                        && source.bits() > 0
+                        && (from == to || !from.isPointer() && !to.isPointer());
         };
         if (valid && (instruction.opcode() == IrOpcode.BITCAST || sameShape(source, result))) {
             return null;
@@ -147,7 +181,8 @@ final class TypeRules {
         if (!indexed.isSized() && instruction.operandCount() > 1) {
             return "getelementptr cannot index '" + indexed + "', which has no size";
         }
-        if (!instruction.type().scalar().isPointer() || operand(instruction, 0).scalar() != instruction.type().scalar()) {
+        if (!instruction.type().scalar().isPointer()
+                || operand(instruction, 0).scalar() != instruction.type().scalar()) {
             return "getelementptr must give a pointer like its base";
         }
         for (int i = 1; i < instruction.operandCount(); i++) {
@@ -159,7 +194,8 @@ final class TypeRules {
                 continue;
             }
             if (indexed.isStruct()) {
-                if (!(instruction.operand(i) instanceof Constant constant && constant.splatValue() instanceof IntConstant field)
+                if (!(instruction.operand(i) instanceof Constant constant
+                                && constant.splatValue() instanceof IntConstant field)
                         || field.type() != IrType.I32
                         || field.unsignedValue() >= indexed.count()) {
                     return "an index into '" + indexed + "' must be an i32 constant below " + indexed.count();
@@ -197,15 +233,22 @@ final class TypeRules {
 
     private static @Nullable String compareExchange(IrInstruction instruction, IrType type) {
         AtomicOrdering failure = instruction.failureOrdering();
-        if (instruction.ordering() == AtomicOrdering.UNORDERED || failure != AtomicOrdering.MONOTONIC && failure != AtomicOrdering.ACQUIRE && failure != AtomicOrdering.SEQ_CST) {
+        if (instruction.ordering() == AtomicOrdering.UNORDERED
+                || failure != AtomicOrdering.MONOTONIC
+                        && failure != AtomicOrdering.ACQUIRE
+                        && failure != AtomicOrdering.SEQ_CST) {
             return "cmpxchg must be at least monotonic, and cannot release on failure";
         }
-        return unless((type.isInteger() || type.isPointer()) && type == operand(instruction, 2), "cmpxchg needs two integers or pointers of one type");
+        return unless(
+                (type.isInteger() || type.isPointer()) && type == operand(instruction, 2),
+                "cmpxchg needs two integers or pointers of one type");
     }
 
     private static @Nullable String readModifyWrite(IrInstruction instruction, IrType type) {
         AtomicOperation operation = instruction.atomicOperation();
-        boolean suitable = operation.isFloatingPoint() ? type.scalar().isFloatingPoint() : type.isInteger() || operation == AtomicOperation.XCHG && !type.isVector();
+        boolean suitable = operation.isFloatingPoint()
+                ? type.scalar().isFloatingPoint()
+                : type.isInteger() || operation == AtomicOperation.XCHG && !type.isVector();
         if (!suitable || operand(instruction, 1) != type) {
             return "atomicrmw " + operation.keyword() + " cannot work on '" + type + "'";
         }
@@ -220,7 +263,8 @@ final class TypeRules {
         }
         for (int i = 0; i < signature.parameterCount(); i++) {
             if (operand(call, i) != signature.parameter(i)) {
-                return "argument " + (i + 1) + " has type '" + operand(call, i) + "', but the call's type is '" + signature + "'";
+                return "argument " + (i + 1) + " has type '" + operand(call, i) + "', but the call's type is '"
+                        + signature + "'";
             }
         }
         if (!call.callee().type().isPointer()) {
@@ -234,7 +278,8 @@ final class TypeRules {
             return null;
         }
         if (callee.valueType() != signature) {
-            return "intrinsic '" + callee.name() + "' is declared as '" + callee.valueType() + "', but called as '" + signature + "'";
+            return "intrinsic '" + callee.name() + "' is declared as '" + callee.valueType() + "', but called as '"
+                    + signature + "'";
         }
         return IntrinsicRules.checkCall(call, callee);
     }
