@@ -121,6 +121,11 @@ final class LiveRanges {
         if (instruction.clobbers != null) {
             calls.add(instruction);
             callPositions.add(position + WRITE);
+            if (instruction.assembly != null) {
+                // Unlike a callee, assembly may overwrite them before it has read its inputs.
+                calls.add(instruction);
+                callPositions.add(position + READ);
+            }
             mostLiveAcrossCalls = Math.max(mostLiveAcrossCalls, liveCount);
         }
         for (int use : instruction.uses) {

@@ -37,7 +37,8 @@ public final class DualIssue {
     private static boolean isCandidate(Instruction instruction) {
         Opcode opcode = instruction.opcode();
         return (opcode.encoding() == Encoding.VOP1 || opcode.encoding() == Encoding.VOP2)
-                && opcode.in(Encoding.VOPD_Y) != null;
+                && opcode.in(Encoding.VOPD_Y) != null
+                && instruction.tag() != Listing.VERBATIM;
     }
 
     private ArrayList<Instruction> pairAll(ArrayList<Instruction> code) {
@@ -60,6 +61,9 @@ public final class DualIssue {
             Instruction second = code.get(i);
             if (taken[i]) {
                 continue;
+            }
+            if (second.tag() == Listing.VERBATIM) {
+                break;
             }
             if (second.opcode().unit() != Unit.VALU
                     && (second.opcode().unit() != Unit.SALU || !second.opcode().writesImplicitly(Operands.SCC))) {

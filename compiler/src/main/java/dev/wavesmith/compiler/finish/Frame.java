@@ -50,6 +50,11 @@ final class Frame {
                 savedVgprs.set(Operands.vgpr(location));
             }
         }
+        for (int vgpr = Operands.VGPR0; vgpr < procedure.namedRegisters.length() && !isKernel; vgpr++) {
+            if (procedure.namedRegisters.get(vgpr) && Operands.isVgpr(vgpr) && CallConvention.isPreserved(vgpr)) {
+                savedVgprs.set(vgpr);
+            }
+        }
         int end = firstSaveOffset + (isKernel ? 0 : 4 * (savedVgprs.cardinality() + plan.laneRegisters().length));
         size = procedure.makesCalls ? end + CallConvention.STACK_ALIGNMENT - 1 & -CallConvention.STACK_ALIGNMENT : end;
     }

@@ -31,6 +31,9 @@ public final class Listing {
     /** What an instruction refers to: a part as its branch target, or half of a distance from the last {@code s_getpc_b64}. */
     public record Reference(@Nullable Part part, @Nullable Symbol symbol, boolean isHighHalf) {}
 
+    /** The tag of an instruction from inline assembly, which keeps its encoding. */
+    static final int VERBATIM = -1;
+
     public final ArrayList<Part> parts = new ArrayList<>();
 
     private final ArrayList<Reference> references = new ArrayList<>();
@@ -41,7 +44,7 @@ public final class Listing {
     }
 
     public @Nullable Reference referenceOf(Instruction instruction) {
-        return instruction.tag() == 0 ? null : references.get(instruction.tag() - 1);
+        return instruction.tag() <= 0 ? null : references.get(instruction.tag() - 1);
     }
 
     /** Throws {@link IllegalStateException} if an instruction is illegal. */

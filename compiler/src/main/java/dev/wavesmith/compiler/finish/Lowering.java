@@ -25,6 +25,7 @@ public final class Lowering {
     private final Registers registers;
     private final Frame frame;
     private final Copies copies;
+    private final Waterfall waterfall;
     private final Listing listing;
     private final Usage usage;
 
@@ -34,6 +35,7 @@ public final class Lowering {
         this.frame = frame;
         this.listing = listing;
         this.usage = usage;
+        waterfall = new Waterfall(machine, registers);
         copies = new Copies(machine, registers, frame);
     }
 
@@ -64,6 +66,8 @@ public final class Lowering {
                 lowering.lower(block.code.get(i), part.code);
             }
         }
+        lowering.waterfall.closeLoops(listing);
+        usage.noteWritten(procedure.namedRegisters);
         if (machine.has(Feature.LDS_NEEDS_M0)) {
             LdsBound.lift(listing, machine);
         }
@@ -74,6 +78,8 @@ public final class Lowering {
             case ENTRY -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> code.add(withRegisters(instruction));
+            case WATERFALL -> waterfall.expand(instruction, code);
+            case ASSEMBLY -> AssemblyText.expand(machine.target(), registers, instruction, code);
             case STACK_ARGUMENT ->
                 frame.access(withRegisters(instruction), frame.size() + instruction.constants[0], code);
             case SYMBOL_ADDRESS -> {

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
@@ -76,12 +77,24 @@ public final class RegisterPlan {
                 savedSgprs.set(location);
             }
         }
+        BitSet named = procedure.namedRegisters;
+        for (int operand = named.nextSetBit(0); operand >= 0 && !isKernel(); operand = named.nextSetBit(operand + 1)) {
+            if (Operands.isAgpr(operand) && CallConvention.isPreserved(operand) && machine.has(Feature.GFX90A_INSTS)) {
+                throw new UnsupportedException("inline assembly that names an AGPR which its function must preserve");
+            }
+            if (Operands.isSgpr(operand) && CallConvention.isPreserved(operand) && (operand & -2) != CallConvention.RETURN_ADDRESS) {
+                savedSgprs.set(operand);
+            }
+        }
         BitSet usable = new BitSet();
         usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
         int waveSize = machine.target().waveSize();
         laneRegisters = new int[(scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize];
         for (int i = 0, operand = Operands.VGPR0; i < laneRegisters.length; operand++) {
-            if (CallConvention.isPreserved(operand)) {
+            if (!Operands.isVgpr(operand)) {
+                throw new UnsupportedException("a function that leaves no VGPR to keep its spilled SGPRs in");
+            }
+            if (CallConvention.isPreserved(operand) && !named.get(operand)) {
                 laneRegisters[i++] = operand;
                 usable.clear(Operands.number(operand));
             }
@@ -123,6 +136,9 @@ public final class RegisterPlan {
 
     /** How many vector spill slots are AGPRs. A callee could overwrite them. */
     int spareAgprs() {
+        if (procedure.namedRegisters.nextSetBit(Operands.AGPR0) >= 0) {
+            return 0;
+        }
         int spare = machine.has(Feature.GFX90A_INSTS) && !procedure.makesCalls ? Math.max(0, budget - MOST_VGPRS) : 0;
         return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
     }

@@ -29,7 +29,7 @@ public final class Shrinking {
         Shrinking shrinking = new Shrinking(machine);
         for (Listing.Part part : listing.parts) {
             for (Instruction instruction : part.code) {
-                if (instruction.opcode().encoding() == Encoding.VOP3) {
+                if (instruction.opcode().encoding() == Encoding.VOP3 && instruction.tag() != Listing.VERBATIM) {
                     shrinking.shrink(instruction);
                 }
             }
@@ -62,6 +62,9 @@ public final class Shrinking {
 
     private boolean fitsApartFromOrder(Instruction instruction, Opcode opcode) {
         if ((instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS) | instruction.get(Modifier.CLAMP)) != 0) {
+            return false;
+        }
+        if ((instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.FETCH_INACTIVE) | instruction.get(Modifier.BOUND_CTRL)) != 0) {
             return false;
         }
         int maskOut = instruction.get(Role.SDST);

@@ -40,6 +40,12 @@ public final class Usage {
         clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
     }
 
+    void noteWritten(BitSet operands) {
+        for (int operand = operands.nextSetBit(0); operand >= 0; operand = operands.nextSetBit(operand + 1)) {
+            note(operand, 1, true);
+        }
+    }
+
     private void note(int first, int dwords, boolean isWritten) {
         int end = Operands.number(first) + dwords;
         if (Operands.isVgpr(first)) {

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.machine;
 
 import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.ssa.AssemblyStatement;
 import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
@@ -25,6 +26,13 @@ public final class MachineInstruction {
         SYMBOL_ADDRESS,
         /** Stores an argument, at an offset from the end of a frame whose size is not known yet. */
         STACK_ARGUMENT,
+        /**
+         * The instruction, once for each distinct value of the vector registers that are its last uses. Its scalar defs
+         * take those values, but for three lane masks in roles that the instruction lacks.
+         */
+        WATERFALL,
+        /** The statement in {@link #assembly}. Its operands in SGPRs and VGPRs, but for tied inputs, are in order. */
+        ASSEMBLY,
         CALL,
         RETURN
     }
@@ -61,6 +69,7 @@ public final class MachineInstruction {
     public @Nullable BitSet clobbers;
 
     public @Nullable Symbol symbol;
+    public @Nullable AssemblyStatement assembly;
 
     private final @Nullable Instruction hardware;
 

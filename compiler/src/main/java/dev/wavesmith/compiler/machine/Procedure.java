@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.machine;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 
 /** One function as machine instructions. */
 public final class Procedure {
@@ -10,6 +11,9 @@ public final class Procedure {
     public final ArrayList<MachineBlock> blocks = new ArrayList<>();
 
     public boolean makesCalls;
+
+    /** The operand codes of the registers that inline assembly names in its constraints. */
+    public final BitSet namedRegisters = new BitSet();
 
     public void append(MachineBlock block) {
         block.index = blocks.size();

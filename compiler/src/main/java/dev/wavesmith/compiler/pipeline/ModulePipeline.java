@@ -50,7 +50,7 @@ public final class ModulePipeline {
 
     private void compile(Platform platform, Emitter out) {
         if (!module.assembly().isBlank()) {
-            throw module.source().error(-1, "module-level inline assembly is not supported");
+            out.inlineAssembly(module.assembly());
         }
         Inliner.run(module);
         UnusedGlobals.run(module, false);
@@ -101,7 +101,7 @@ public final class ModulePipeline {
             } catch (InputException located) {
                 throw located;
             } catch (UnsupportedException refusal) {
-                throw module.source().error(pipeline.function.offset(), String.valueOf(refusal.getMessage()));
+                throw module.source().error(refusal.positionOr(pipeline.function.offset()), String.valueOf(refusal.getMessage()));
             } catch (RuntimeException fault) {
                 String place = "internal error in the pass " + passes[i].label() + " on @" + pipeline.function.name();
                 InputException report = module.source().error(pipeline.function.offset(), place + ": " + fault);

@@ -7,11 +7,13 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
 import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.ssa.AssemblyStatement;
 import dev.wavesmith.compiler.ssa.Block;
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.compiler.ssa.Template;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Modifier;
@@ -39,6 +41,8 @@ public final class Selector {
     private final Flags flags;
     private final MemorySelector memory;
     private final CallSelector calls;
+    private final TemplateSelector templates;
+    private final AssemblySelector assembly;
 
     private Selector(Graph graph, Machine machine, FunctionModes modes, Map<String, BitSet> knownClobbers) {
         this.machine = machine;
@@ -46,6 +50,8 @@ public final class Selector {
         selection = new Selection(machine, graph);
         scalar = new ScalarAlu(selection);
         vector = new VectorAlu(selection);
+        templates = new TemplateSelector(selection);
+        assembly = new AssemblySelector(selection);
         flags = new Flags(selection, scalar, vector);
         memory = new MemorySelector(selection);
         calls = new CallSelector(selection, knownClobbers);
@@ -95,16 +101,23 @@ public final class Selector {
             case RETURN -> calls.leave(node);
             case BALLOT -> selection.emit(flags.activeLanes(node.a(), true).def(Role.DST, selection.result(node)));
             case READ_LANE -> readLane(node);
-            case CROSS_LANE, SIDE_EFFECT -> {
-                if (node.detail == null) {
-                    selection.emit(orderingMark());
-                } else {
-                    vector.fromTemplate(node);
-                }
-            }
+            case CROSS_LANE, SIDE_EFFECT -> named(node);
             case FRAME_BASE, APERTURE, SYMBOL -> address(node);
             case DENORMAL_MODE -> setDenormalMode(node.immediate == 1 ? KEEP_DENORMALS : modes.singleDenormalMode());
             default -> arithmetic(node);
+        }
+    }
+
+    /** What the source asks for by name: an intrinsic's instruction, or inline assembly. */
+    private void named(Node node) {
+        if (node.detail instanceof Template) {
+            templates.select(node);
+        } else if (node.detail instanceof AssemblyStatement) {
+            assembly.statement(node);
+        } else if (node.detail instanceof AssemblyStatement.Operand) {
+            assembly.output(node);
+        } else {
+            selection.emit(orderingMark());
         }
     }
 

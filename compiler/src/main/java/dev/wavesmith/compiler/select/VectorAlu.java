@@ -4,14 +4,12 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
-import dev.wavesmith.compiler.ssa.Template;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
-import dev.wavesmith.isa.Unit;
 import dev.wavesmith.isa.ValueType;
 import java.util.HashMap;
 import java.util.Map;
@@ -283,30 +281,5 @@ final class VectorAlu {
         Draft draft = new Draft(opcode).use(Role.SRC1, selection.in(Bank.VECTOR, other));
         draft.hardware.setConstant(Role.SRC0, constant.immediate);
         return draft;
-    }
-
-    /** An instruction whose operands an intrinsic lists. */
-    void fromTemplate(Node node) {
-        Template template = node.detail(Template.class);
-        Draft draft = new Draft(template.prototype().copy());
-        Opcode opcode = draft.hardware.opcode();
-        VectorOperands operands = new VectorOperands(selection, draft);
-        int[] result = selection.result(node);
-        for (int i = 0; i < node.inputs.length; i++) {
-            Role role = template.roles()[i];
-            if (i != template.updated() && opcode.unit() == Unit.VALU && !opcode.is(Trait.MATRIX)) {
-                operands.add(role, node.inputs[i]);
-            } else if (i != template.updated()) {
-                draft.use(role, selection.in(Bank.VECTOR, node.inputs[i]));
-            } else if (node.inputs[i].op != Op.UNDEFINED) {
-                selection.copy(result, node.inputs[i]);
-                draft = role == Role.DST ? draft.useImplicitly(result) : draft.use(role, result);
-            }
-        }
-        if (result.length > 0) {
-            draft.def(Role.DST, result);
-        }
-        draft.instruction.isBarrier = node.op == Op.SIDE_EFFECT;
-        selection.emit(draft);
     }
 }

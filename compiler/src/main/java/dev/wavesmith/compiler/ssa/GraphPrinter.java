@@ -31,7 +31,7 @@ public final class GraphPrinter {
         if (node.detail instanceof Opcode opcode) {
             text.append(' ').append(opcode.key());
         } else if (node.detail instanceof Template template) {
-            text.append(' ').append(template.prototype().opcode().key());
+            text.append(' ').append(template.prototype.opcode().key());
         } else if (node.detail instanceof Access access) {
             text.append(' ').append(access.space).append('.').append(access.bytes);
         } else if (node.detail instanceof Relation || node.detail instanceof Symbol) {

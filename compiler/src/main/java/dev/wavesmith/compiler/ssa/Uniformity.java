@@ -18,7 +18,12 @@ public final class Uniformity {
                 divergent = false;
                 vector = false;
             }
-            case PER_LANE, CROSS_LANE, ATOMIC, CALL -> {
+            case CROSS_LANE, SIDE_EFFECT -> {
+                Placement placement = node.detail instanceof Placement.Source source ? source.placement() : Placement.SCALAR;
+                divergent = placement == Placement.PER_LANE || divergent && placement != Placement.SCALAR;
+                vector = !node.isFlag() && (placement == Placement.LIKE_INPUTS ? vector : placement != Placement.SCALAR);
+            }
+            case PER_LANE, ATOMIC, CALL -> {
                 divergent = true;
                 vector = true;
             }

@@ -198,8 +198,8 @@ final class Calls {
     }
 
     Node[] call(IrInstruction call) {
-        if (call.callee() instanceof InlineAssembly) {
-            throw new UnsupportedException("inline assembly");
+        if (call.callee() instanceof InlineAssembly assembly) {
+            return Constraints.translate(in, call, assembly);
         }
         requireCallable(call.convention(), call.functionType());
         IrFunction known = call.calledFunction();

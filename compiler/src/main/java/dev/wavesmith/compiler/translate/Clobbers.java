@@ -17,9 +17,8 @@ final class Clobbers {
                 isGlobal(instruction) || instruction.ordering().acquires();
             case LOAD -> instruction.ordering().acquires();
             case FENCE -> true;
-            // The intrinsics that we translate write no global memory, but a barrier may be relied on like a fence.
             case CALL ->
-                instruction.intrinsic() == null || instruction.intrinsic().equals("llvm.amdgcn.s.barrier");
+                instruction.intrinsic() == null || GpuIntrinsics.mayWriteGlobalMemory(instruction.intrinsic());
             default -> false;
         };
     }

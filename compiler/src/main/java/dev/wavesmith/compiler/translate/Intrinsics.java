@@ -48,6 +48,8 @@ final class Intrinsics {
                     "llvm.launder.invariant.group",
                     "llvm.strip.invariant.group" -> in.leaves(call.operand(0));
             case "llvm.trap" -> in.calls.trap();
+            case "llvm.debugtrap", "llvm.readcyclecounter", "llvm.readsteadycounter" ->
+                gpuIntrinsics.translateGeneric(name, call);
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);
             case "llvm.uadd.with.overflow" -> withOverflow(call, Op.ADD, false);
             case "llvm.sadd.with.overflow" -> withOverflow(call, Op.ADD, true);

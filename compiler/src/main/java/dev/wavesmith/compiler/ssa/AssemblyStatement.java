@@ -1,0 +1,47 @@
+package dev.wavesmith.compiler.ssa;
+
+import dev.wavesmith.isa.Operands;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Inline assembly with its constraints decided. It is the detail of a node that has an input for each input operand
+ * held in registers, in order, and whose outputs are nodes of their own.
+ *
+ * @param operands in the order in which the text numbers them
+ * @param clobbers the operand codes of the registers that it overwrites besides
+ * @param position where it is in the source
+ */
+public record AssemblyStatement(String text, List<Operand> operands, BitSet clobbers, int position) {
+    /** What holds an operand. */
+    public enum Holder {
+        SGPR,
+        VGPR,
+        AGPR,
+        /** M0, EXEC or SCC. */
+        SPECIAL,
+        IMMEDIATE
+    }
+
+    /** One operand of the text. */
+    public static final class Operand implements Placement.Source {
+        public boolean isOutput;
+        public boolean isEarlyClobber;
+        public Holder holder = Holder.IMMEDIATE;
+        public int dwords;
+        public boolean isMask;
+
+        /** The operand code of the first register, if that is not left to the allocator. */
+        public int register = Operands.OFF;
+
+        /** For an input: the index of the output whose registers it shares, or -1. */
+        public int tiedTo = -1;
+
+        public long immediate;
+
+        @Override
+        public Placement placement() {
+            return isMask || holder == Holder.VGPR || holder == Holder.AGPR ? Placement.PER_LANE : Placement.SCALAR;
+        }
+    }
+}
