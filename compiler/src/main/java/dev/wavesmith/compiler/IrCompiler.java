@@ -1,16 +1,20 @@
 package dev.wavesmith.compiler;
 
 import dev.wavesmith.assembler.Emitter;
+import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.compiler.pipeline.ModulePass;
 import dev.wavesmith.compiler.pipeline.ModulePipeline;
 import dev.wavesmith.compiler.pipeline.Pass;
 import dev.wavesmith.compiler.pipeline.TargetChoice;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrReader;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Compiles LLVM IR to AMD GPU code. Safe to call from many threads. */
 public final class IrCompiler {
@@ -18,22 +22,38 @@ public final class IrCompiler {
 
     /** Throws {@link dev.wavesmith.base.InputException} if the IR is malformed or uses something unsupported. */
     public static byte[] compile(Source source, TargetRequest request, OutputKind kind) {
-        return compile(source, request, kind, PassObserver.NONE);
+        return compile(source, CompileOptions.of(request, kind));
     }
 
     public static byte[] compile(Source source, TargetRequest request, OutputKind kind, PassObserver observer) {
+        return compile(source, CompileOptions.of(request, kind).withObserver(observer));
+    }
+
+    /** Compiles text or bitcode. */
+    public static byte[] compile(Source source, CompileOptions options) {
         IrModule module = IrReader.read(source);
-        TargetChoice choice = TargetChoice.of(module, request);
+        TargetChoice choice = TargetChoice.of(module, options.target());
+        ModulePass.LINK.run(module, choice.target(), options);
+        ModulePass.OPTIMIZE.run(module, choice.target(), options);
+        OutputKind kind = options.kind();
+        if (kind == OutputKind.LLVM_IR) {
+            ByteSink text = new ByteSink();
+            IrPrinter.print(module, text);
+            return text.toArray();
+        }
         Emitter out = kind == OutputKind.ASSEMBLY
                 ? Emitter.text(choice.target(), choice.platform())
                 : Emitter.object(choice.target(), choice.platform());
-        ModulePipeline.run(module, choice.target(), choice.platform(), out, observer);
+        ModulePipeline.run(module, choice.target(), choice.platform(), out, options);
         byte[] bytes = out.finish();
         return kind == OutputKind.CODE_OBJECT ? Linker.link(List.of(CodeObject.read(source.name(), bytes))) : bytes;
     }
 
-    /** The passes that each function goes through, in order. */
+    /** The passes that the module and then each function go through, in order. */
     public static List<String> passNames() {
-        return Arrays.stream(Pass.values()).map(Pass::label).toList();
+        return Stream.concat(
+                        Arrays.stream(ModulePass.values()).map(ModulePass::label),
+                        Arrays.stream(Pass.values()).map(Pass::label))
+                .toList();
     }
 }

@@ -6,5 +6,7 @@ public enum OutputKind {
     /** A relocatable ELF object. */
     OBJECT,
     /** A linked code object that a runtime can load. */
-    CODE_OBJECT
+    CODE_OBJECT,
+    /** IR text, after linking and optimisation. */
+    LLVM_IR
 }

@@ -11,6 +11,9 @@ public interface PassObserver {
         return false;
     }
 
-    /** {@code listing} prints the function as the pass left it, and is valid only during this call. */
+    /**
+     * {@code listing} prints the function as the pass left it, and is valid only during this call. For a pass on the
+     * whole module, {@code function} is empty.
+     */
     default void passRan(String pass, String function, long nanoseconds, Supplier<String> listing) {}
 }

@@ -1,14 +1,17 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
+import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.TargetRequest;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,11 +20,22 @@ import java.util.function.Supplier;
 
 /** {@code wavesmith llc}. */
 public final class LlcCommand implements Command {
+    /** Switches that only choose between ways that LLVM has inside, and so mean nothing here. */
+    private static final String[] IGNORED_FLAGS = {
+        "global-isel", "new-reg-bank-select", "fast-isel", "enable-new-pm", "enable-misched", "enable-post-misched",
+        "disable-verify", "asm-verbose", "amdgpu-enable-delay-alu", "amdgpu-enable-vopd", "amdgpu-sdwa-peephole",
+        "amdgpu-dpp-combine", "amdgpu-load-store-vectorizer", "amdgpu-early-inline-all", "amdgpu-function-calls"
+    };
+
+    private static final String[] IGNORED_VALUES = {
+        "global-isel-abort", "amdgpu-atomic-optimizer-strategy", "amdgpu-sched-strategy", "relocation-model"
+    };
+
     @Override
     public Options options() {
-        return new Options(
+        Options options = new Options(
                         "[options] [FILE]",
-                        "Compiles LLVM IR to AMD GPU assembly, an object or a loadable code object.")
+                        "Compiles LLVM IR, as text or bitcode, to AMD GPU assembly, an object or a loadable code object.")
                 .value("mtriple", "TRIPLE", "the target triple; by default the module's, or amdgcn-amd-amdhsa")
                 .value(
                         "mcpu",
@@ -31,9 +45,21 @@ public final class LlcCommand implements Command {
                 .value("filetype", "asm|obj|hsaco", "what to write; asm by default")
                 .value("o", "FILE", "where to write it; by default beside the input, or standard output")
                 .value("O", "LEVEL", "0 to 3; every level gives the same code")
+                .value("march", "amdgcn", "")
+                .value("link", "FILE", "take missing functions from this device library; may be repeated")
+                .flag("optimize", "inline, simplify and unroll first, for IR that no optimiser has seen")
+                .flag("emit-llvm", "write the IR after --link and --optimize, in place of code")
+                .flag("amdgpu-scalarize-global-loads", "with =false, only loads of constant memory are scalar")
                 .flag("verify-machineinstrs", "verify after each pass, and replay the register allocation")
                 .value("print-after", "PASS,...", "print each function after these passes")
                 .flag("time-passes", "print the time that each pass took");
+        for (String name : IGNORED_FLAGS) {
+            options.flag(name, "");
+        }
+        for (String name : IGNORED_VALUES) {
+            options.value(name, "VALUE", "");
+        }
+        return options;
     }
 
     @Override
@@ -43,6 +69,13 @@ public final class LlcCommand implements Command {
         OutputKind kind = fileType.equals("asm")
                 ? OutputKind.ASSEMBLY
                 : fileType.equals("obj") ? OutputKind.OBJECT : OutputKind.CODE_OBJECT;
+        if (arguments.flag("emit-llvm")) {
+            if (kind != OutputKind.ASSEMBLY) {
+                throw new CommandException("--emit-llvm writes text only, not -filetype=" + fileType);
+            }
+            kind = OutputKind.LLVM_IR;
+        }
+        arguments.choice("march", "amdgcn", "amdgcn");
         TargetRequest target = new TargetRequest(
                 arguments.value("mtriple", ""),
                 arguments.value("mcpu", ""),
@@ -50,7 +83,16 @@ public final class LlcCommand implements Command {
         boolean watches =
                 arguments.flag("verify-machineinstrs") || arguments.has("print-after") || arguments.flag("time-passes");
         PassObserver observer = watches ? new Watcher(arguments, context) : PassObserver.NONE;
-        byte[] output = IrCompiler.compile(context.read(arguments.input()), target, kind, observer);
+        List<Source> libraries = new ArrayList<>();
+        for (String library : arguments.values("link")) {
+            libraries.add(context.read(library));
+        }
+        CompileOptions options = CompileOptions.of(target, kind)
+                .withLibraries(libraries)
+                .withOptimization(arguments.flag("optimize"))
+                .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
+                .withObserver(observer);
+        byte[] output = IrCompiler.compile(context.read(arguments.input()), options);
         context.write(arguments.has("o") ? arguments.required("o") : defaultOutput(arguments.input(), kind), output);
         if (observer instanceof Watcher watcher && arguments.flag("time-passes")) {
             watcher.printTimes();
@@ -59,8 +101,8 @@ public final class LlcCommand implements Command {
     }
 
     private static String defaultOutput(String input, OutputKind kind) {
-        if (input.equals("-")) {
-            return input;
+        if (input.equals("-") || kind == OutputKind.LLVM_IR) {
+            return "-";
         }
         String stem = input.endsWith(".ll") || input.endsWith(".bc") ? input.substring(0, input.length() - 3) : input;
         return stem + (kind == OutputKind.ASSEMBLY ? ".s" : kind == OutputKind.OBJECT ? ".o" : ".hsaco");
@@ -96,7 +138,8 @@ public final class LlcCommand implements Command {
         public void passRan(String pass, String function, long time, Supplier<String> listing) {
             nanoseconds.merge(pass, time, Long::sum);
             if (printed.contains(pass)) {
-                context.err().print("; @" + function + " after " + pass + "\n" + listing.get());
+                String subject = function.isEmpty() ? "the module" : "@" + function;
+                context.err().print("; " + subject + " after " + pass + "\n" + listing.get());
             }
         }
 

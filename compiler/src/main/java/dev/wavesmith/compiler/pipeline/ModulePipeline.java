@@ -4,6 +4,7 @@ import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
@@ -13,8 +14,6 @@ import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.emit.CompiledFunction;
 import dev.wavesmith.compiler.emit.ModuleWriter;
-import dev.wavesmith.compiler.prepare.Inliner;
-import dev.wavesmith.compiler.prepare.UnusedGlobals;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrFunction;
@@ -35,25 +34,26 @@ import java.util.concurrent.CancellationException;
 public final class ModulePipeline {
     private final IrModule module;
     private final Machine machine;
+    private final CompileOptions options;
     private final PassObserver observer;
     private final Pass[] passes = Pass.values();
 
-    private ModulePipeline(IrModule module, Target target, PassObserver observer) {
+    private ModulePipeline(IrModule module, Target target, CompileOptions options) {
         this.module = module;
-        this.machine = new Machine(target);
-        this.observer = observer;
+        this.machine = new Machine(target, options.scalarizesGlobalLoads());
+        this.options = options;
+        this.observer = options.observer();
     }
 
-    public static void run(IrModule module, Target target, Platform platform, Emitter out, PassObserver observer) {
-        new ModulePipeline(module, target, observer).compile(platform, out);
+    public static void run(IrModule module, Target target, Platform platform, Emitter out, CompileOptions options) {
+        new ModulePipeline(module, target, options).compile(platform, out);
     }
 
     private void compile(Platform platform, Emitter out) {
         if (!module.assembly().isBlank()) {
             out.inlineAssembly(module.assembly());
         }
-        Inliner.run(module);
-        UnusedGlobals.run(module, false);
+        ModulePass.INLINE.run(module, machine.target(), options);
         LatePasses latePasses = new LatePasses(machine.target());
         Map<String, BitSet> clobbers = new HashMap<>();
         Map<IrFunction, FunctionPipeline> prepared = new HashMap<>();

@@ -17,8 +17,10 @@ public final class Machine {
     private final Target target;
     private final InstructionSet instructions;
     private final MemoryLimits memory;
+    private final boolean scalarizesGlobalLoads;
 
-    public Machine(Target target) {
+    public Machine(Target target, boolean scalarizesGlobalLoads) {
+        this.scalarizesGlobalLoads = scalarizesGlobalLoads;
         this.target = target;
         this.instructions = target.instructions();
         memory = new MemoryLimits(target);
@@ -31,6 +33,11 @@ public final class Machine {
 
     public Target target() {
         return target;
+    }
+
+    /** Whether a load outside the constant address space may be scalar. */
+    public boolean scalarizesGlobalLoads() {
+        return scalarizesGlobalLoads;
     }
 
     public MemoryLimits memory() {

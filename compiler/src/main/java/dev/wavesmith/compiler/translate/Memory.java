@@ -42,6 +42,8 @@ final class Memory {
             access.invariant |= load.metadata("invariant.load") != null;
             access.scalarSafe = access.invariant
                     || in.signature.isKernel() && (!globalWritten || load.metadata("amdgpu.noclobber") != null);
+            access.scalarSafe &=
+                    in.machine.scalarizesGlobalLoads() || load.pointer().type().addressSpace() != AddressSpace.GLOBAL;
         }
         Node[] leaves = load(in.leaf(load.pointer()), 0, load.type(), access);
         if (load.metadata("range") != null) {

@@ -1,0 +1,61 @@
+package dev.wavesmith.compiler.pipeline;
+
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.compiler.CompileOptions;
+import dev.wavesmith.compiler.PassObserver;
+import dev.wavesmith.compiler.optimize.DeviceLibraries;
+import dev.wavesmith.compiler.optimize.Optimizer;
+import dev.wavesmith.compiler.prepare.Inliner;
+import dev.wavesmith.compiler.prepare.UnusedGlobals;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrPrinter;
+import dev.wavesmith.ir.IrVerifier;
+import dev.wavesmith.isa.Target;
+import java.util.Locale;
+
+/** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
+public enum ModulePass {
+    LINK,
+    OPTIMIZE,
+    INLINE;
+
+    /** The name by which options refer to it. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Runs the pass, if the options ask for it, under the eyes of their observer. */
+    public void run(IrModule module, Target target, CompileOptions options) {
+        if (this == LINK && options.libraries().isEmpty() || this == OPTIMIZE && !options.optimizes()) {
+            return;
+        }
+        long start = System.nanoTime();
+        try {
+            apply(module, target, options);
+        } catch (InputException located) {
+            throw located;
+        } catch (RuntimeException fault) {
+            InputException report = module.source().error(-1, "internal error in the pass " + label() + ": " + fault);
+            report.initCause(fault);
+            throw report;
+        }
+        PassObserver observer = options.observer();
+        if (observer != PassObserver.NONE) {
+            observer.passRan(label(), "", System.nanoTime() - start, () -> IrPrinter.toText(module));
+        }
+        if (observer.wantsVerification()) {
+            IrVerifier.verify(module);
+        }
+    }
+
+    private void apply(IrModule module, Target target, CompileOptions options) {
+        switch (this) {
+            case LINK -> DeviceLibraries.link(module, options.libraries(), target);
+            case OPTIMIZE -> Optimizer.run(module);
+            case INLINE -> {
+                Inliner.run(module);
+                UnusedGlobals.run(module, false);
+            }
+        }
+    }
+}
