@@ -20,11 +20,25 @@ public final class Device {
     private final Image image;
     private final List<CodeObject.Kernel> kernels;
 
-    /** Loads a linked code object. Throws InputException if it is malformed. */
+    /** Loads a linked code object, and runs its constructors. Throws InputException if it is malformed. */
     public Device(CodeObject object) {
         this.object = object;
         this.image = new Image(object, memory);
         this.kernels = object.kernels();
+        runConstructors();
+    }
+
+    private void runConstructors() {
+        for (CodeObject.Kernel kernel : kernels) {
+            KernelMetadata metadata = kernel.metadata();
+            if (metadata != null && metadata.tree().text(".kind").equals("init")) {
+                Outcome outcome = run(new Launch(kernel.name(), Dimensions.of(1), Dimensions.of(1)));
+                if (!outcome.completed()) {
+                    Finding fault = outcome.findings().get(0);
+                    throw new LaunchException("a constructor failed at " + fault.site().symbol() + ": " + fault.detail());
+                }
+            }
+        }
     }
 
     public List<CodeObject.Kernel> kernels() {

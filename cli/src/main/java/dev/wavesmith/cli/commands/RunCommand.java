@@ -19,6 +19,7 @@ import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.Outcome;
+import java.util.ArrayList;
 import java.util.List;
 
 /** {@code wavesmith run}: executes a kernel on the CPU. */
@@ -47,7 +48,7 @@ public final class RunCommand implements Command {
     @Override
     public Options options() {
         return new Options("FILE --global-size X[,Y,Z] [options] --arg ARG...", DESCRIPTION)
-                .value("kernel", "NAME", "The kernel, if there are several")
+                .value("kernel", "NAME", "The kernel, or a part of its name, if there are several")
                 .value("global-size", "X[,Y,Z]", "Work-items in all, as in OpenCL")
                 .value("local-size", "X[,Y,Z]", "Work-items in a workgroup (default: up to 64)")
                 .value("grid", "X[,Y,Z]", "Workgroups, as in HIP; in place of --global-size")
@@ -102,7 +103,7 @@ public final class RunCommand implements Command {
         }
         Outcome outcome;
         try (ProgressLine progress = new ProgressLine(context)) {
-            boolean onTerminal = !arguments.has("trace") && !arguments.has("trace-wave") && System.console() != null;
+            boolean onTerminal = !arguments.has("trace") && !arguments.has("trace-wave") && "1".equals(context.environment("WAVESMITH_COLOR"));
             outcome = device.run(onTerminal ? launch.progress(progress) : launch);
         }
         Reports.print(outcome, code, context.err());
@@ -122,7 +123,11 @@ public final class RunCommand implements Command {
     private static CodeObject.Kernel kernel(Device device, Arguments arguments) {
         List<CodeObject.Kernel> kernels = device.kernels();
         if (arguments.has("kernel")) {
-            return device.kernel(arguments.required("kernel"));
+            String name = arguments.required("kernel");
+            // Mangled names are long, so any part that only one kernel has will do.
+            List<CodeObject.Kernel> matches = new ArrayList<>(kernels);
+            matches.removeIf(kernel -> !kernel.name().contains(name));
+            return matches.size() == 1 ? matches.get(0) : device.kernel(name);
         }
         if (kernels.size() != 1) {
             throw new CommandException(

@@ -49,9 +49,9 @@ public final class Dispatch implements AutoCloseable {
         this.descriptor = kernel.descriptor();
         this.request = request;
         boolean wave32 = descriptor.has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
-        this.target = processor.has(Feature.WAVE32)
-                ? processor.with(wave32 ? "-wavefrontsize64,+wavefrontsize32" : "-wavefrontsize32,+wavefrontsize64")
-                : processor;
+        String waves = wave32 ? "-wavefrontsize64,+wavefrontsize32" : "-wavefrontsize32,+wavefrontsize64";
+        String placement = descriptor.has(KernelDescriptor.Field.WORKGROUP_PROCESSOR_MODE) ? ",-cumode" : ",+cumode";
+        this.target = processor.has(Feature.WAVE32) ? processor.with(waves + placement) : processor;
         this.grid = new Grid(request.globalSize(), request.localSize());
         checkWorkgroupSize();
         KernargSegment arguments = new KernargSegment(kernel, request, grid, memory.nextBase());
@@ -98,7 +98,8 @@ public final class Dispatch implements AutoCloseable {
             return 0;
         }
         long size = Integer.toUnsignedLong(descriptor.get(KernelDescriptor.Field.PRIVATE_SEGMENT_FIXED_SIZE));
-        if (descriptor.has(KernelDescriptor.Field.USES_DYNAMIC_STACK)) {
+        KernelMetadata metadata = kernel.metadata();
+        if (descriptor.has(KernelDescriptor.Field.USES_DYNAMIC_STACK) || (metadata != null && metadata.usesDynamicStack())) {
             size += request.stackBytes();
         }
         if (size < 0 || size > LARGEST_PRIVATE_SIZE) {

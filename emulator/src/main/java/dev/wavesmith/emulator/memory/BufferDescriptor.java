@@ -43,6 +43,11 @@ final class BufferDescriptor {
         return swizzles && addsLane && stride == 0 && elementSize == 4 && indexStride == wave.lanes;
     }
 
+    /** A descriptor without a data format stands for no buffer: loads give zero and stores are dropped. */
+    boolean isUnbound() {
+        return !addsLane && (settings.isBefore(Generation.GFX10) ? format() & 15 : format()) == 0;
+    }
+
     /** The distance from the base of a byte of a record. */
     long place(long index, long offset) {
         if (!swizzles) {

@@ -11,6 +11,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import java.util.function.Function;
@@ -30,6 +31,8 @@ final class BufferInstructions implements Operation {
     private final ScalarOperand scalarOffset;
     private final int offset;
     private final int address;
+    private final int result;
+    private final int resultDwords;
     private final boolean indexed;
     private final boolean hasOffset;
     private final boolean hasAddress;
@@ -42,6 +45,9 @@ final class BufferInstructions implements Operation {
         this.scalarOffset = ScalarOperand.of(instruction, Role.SOFFSET);
         this.offset = instruction.get(Modifier.OFFSET);
         this.address = instruction.get(Role.ADDR);
+        boolean direct = DirectLoad.isDirect(instruction);
+        this.result = direct ? DirectLoad.STAGING : instruction.get(Role.DST);
+        this.resultDwords = direct ? 4 : result == Operands.OFF ? 0 : instruction.dwords(Role.DST);
         this.indexed = instruction.get(Modifier.IDXEN) != 0;
         this.hasOffset = instruction.get(Modifier.OFFEN) != 0;
         this.hasAddress = instruction.get(Modifier.ADDR64) != 0;
@@ -82,6 +88,10 @@ final class BufferInstructions implements Operation {
             return;
         }
         BufferDescriptor descriptor = new BufferDescriptor(wave, resource, settings);
+        if (descriptor.isUnbound()) {
+            Transfer.zero(wave, result, resultDwords, lanes, 0);
+            return;
+        }
         copy(wave, indexed ? address : Wave.ZEROS, INDEX_ROW);
         copy(wave, hasOffset ? address + (indexed ? 1 : 0) : Wave.ZEROS, OFFSET_ROW);
         copy(wave, hasAddress ? address : Wave.ZEROS, ADDRESS_ROW);

@@ -114,7 +114,7 @@ final class LdsInstructions {
     }
 
     private Operation withFastPath(Operation general, Transfer transfer, int size, int... starts) {
-        if (!(transfer instanceof Load) || size < 4 || settings.isBefore(Generation.GFX9)) {
+        if (!(transfer instanceof Load) || size < 4 || !spaces.takesAnyLdsAddress(size)) {
             return general;
         }
         int[] dwords = new int[starts.length * size / 4];

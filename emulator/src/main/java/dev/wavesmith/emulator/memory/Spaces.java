@@ -19,11 +19,18 @@ final class Spaces {
 
     private final boolean forcesAlignment;
     private final boolean forcesGlobalAlignment;
+    private final boolean misplacesWideLds;
 
     Spaces(Settings settings) {
         this.ldsNeedsM0 = settings.has(Feature.LDS_NEEDS_M0);
         this.forcesAlignment = settings.isBefore(Generation.GFX9);
         this.forcesGlobalAlignment = settings.isBefore(Generation.GFX7);
+        this.misplacesWideLds = settings.has(Feature.LDS_MISALIGNED_BUG) && !settings.target().cuMode();
+    }
+
+    /** Whether an LDS access of this size goes to its address as it is. */
+    boolean takesAnyLdsAddress(int size) {
+        return !forcesAlignment && !(misplacesWideLds && size > 4);
     }
 
     /** Whether cache bits make an access visible to the whole device. */
@@ -105,7 +112,7 @@ final class Spaces {
         if (ldsNeedsM0 && Integer.compareUnsigned(wave.scalar[Operands.M0], limit) < 0) {
             limit = wave.scalar[Operands.M0];
         }
-        if (forcesAlignment && !transfer.access.isAtomic()) {
+        if (!takesAnyLdsAddress(size) && !transfer.access.isAtomic()) {
             align(offsets, size == 12 ? 16 : size);
         }
         long outside = outside(offsets, limit - size, lanes);
@@ -152,6 +159,9 @@ final class Spaces {
      * whole wave's bytes for each byte of a work-item.
      */
     static int privateAddress(Wave wave, long base, String what) {
+        if (wave.scratch.size == 0) {
+            throw new Fault(Finding.Kind.SCRATCH_OUT_OF_BOUNDS, Fault.WHOLE_WAVE, "the kernel's descriptor asks for no scratch");
+        }
         long distance = base - wave.scratch.base;
         if (distance < 0 || distance > wave.scratch.size || distance % (4L * wave.lanes) != 0) {
             throw new Fault(

@@ -10,6 +10,7 @@ import dev.wavesmith.emulator.numeric.FloatFormat;
 import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.emulator.numeric.Rounding;
 import dev.wavesmith.emulator.numeric.Transcendental;
+import dev.wavesmith.isa.Generation;
 import org.jspecify.annotations.Nullable;
 
 /** Floating-point arithmetic in one format. Flushing as the mode asks, and the modifiers, are the caller's. */
@@ -17,11 +18,13 @@ public final class FloatFunctions {
     private final FloatFormat format;
     private final int mode;
     private final long seed;
+    private final boolean limitsAngles;
 
     private FloatFunctions(FloatFormat format, Settings settings) {
         this.format = format;
         this.mode = settings.mode();
         this.seed = settings.seed();
+        this.limitsAngles = settings.isBefore(Generation.GFX9);
     }
 
     public static @Nullable LaneFunction find(Key key, Settings settings) {
@@ -195,14 +198,25 @@ public final class FloatFunctions {
             case "sqrt" -> (a, b, c) -> approximate(Math.sqrt(argument(a)));
             case "exp" -> (a, b, c) -> approximate(Transcendental.exp2(argument(a)));
             case "log" -> (a, b, c) -> approximate(Transcendental.log2(argument(a)));
-            case "sin" -> (a, b, c) -> approximate(Transcendental.sine(argument(a)));
-            case "cos" -> (a, b, c) -> approximate(Transcendental.cosine(argument(a)));
+            case "sin" -> (a, b, c) -> periodic(Transcendental.sine(angle(a)));
+            case "cos" -> (a, b, c) -> periodic(Transcendental.cosine(angle(a)));
             default -> null;
         };
     }
 
     private double argument(long bits) {
         return format.decode(format == FloatFormat.F32 ? format.flush(bits) : bits);
+    }
+
+    /** Before gfx9, an angle beyond 256 turns counts as none. */
+    private double angle(long bits) {
+        double turns = format.decode(bits);
+        return limitsAngles && Double.isFinite(turns) && Math.abs(turns) > 256 ? 0 : turns;
+    }
+
+    /** Unlike the other approximations, these keep denormals. */
+    private long periodic(double value) {
+        return Math.abs(value) < Float.MIN_NORMAL ? format.encode(value) : approximate(value);
     }
 
     private long approximate(double value) {

@@ -136,11 +136,7 @@ public final class VectorAlu {
         }
         int flags = instruction.get(Role.SDST);
         if (flags != Operands.OFF && flags != Operands.NULL) {
-            FloatFormat format = key.format();
-            LaneFunction flag = format != null
-                    ? (x, denominator, numerator) -> Division.scalesQuotient(format, denominator, numerator) ? 1 : 0
-                    : Objects.requireNonNull(IntegerFunctions.carry(key));
-            pipeline.computeMask(flag, ScalarOperand.of(instruction, Role.SDST), false, a, b, c);
+            pipeline.computeMask(flag(), ScalarOperand.of(instruction, Role.SDST), false, a, b, c);
         }
         ValueType type = modifiers.type(Role.DST);
         FloatFormat format = isFloat && !type.isPacked() ? Modifiers.format(type) : null;
@@ -150,6 +146,17 @@ public final class VectorAlu {
         } else {
             modifiers.deliver(modifiers.compute(function, finishing, pipeline.temporary(false), a, b, c));
         }
+    }
+
+    /** The carry, or the flag of v_div_scale. */
+    private LaneFunction flag() {
+        FloatFormat format = key.format();
+        if (format == null) {
+            return Objects.requireNonNull(IntegerFunctions.carry(key));
+        }
+        // On gfx6 the f64 flag cannot be relied on, and compilers work it out themselves.
+        boolean works = format != FloatFormat.F64 || !settings.isBefore(Generation.GFX7);
+        return (operand, denominator, numerator) -> works && Division.scalesQuotient(format, denominator, numerator) ? 1 : 0;
     }
 
     /** v_div_fmas: one function for the lanes that VCC names, and another for the rest. */

@@ -1,0 +1,94 @@
+package dev.wavesmith.emulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Linker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Kernels as clang builds them, for what hand-written ones do not show: the ABI, and line tables. */
+class CompiledKernelsTest {
+    private static final Path LLVM = Path.of(System.getenv().getOrDefault("LLVM_BIN", "/usr/lib/llvm-22/bin"));
+
+    /** A call, a dynamic stack, a generic pointer to each address space, globals with a constructor, and the dispatch packet. */
+    private static final String SOURCE = """
+            global int bias = 1, start;
+            __attribute__((constructor)) void construct() { start = 1000; }
+            __attribute__((noinline)) int sum(generic int *p, int n) { return n > 1 ? p[1] ^ 2 * p[0] : p[0]; }
+            kernel void test(int scale, global int *out, local int *shared) {
+              int item = __builtin_amdgcn_workitem_id_x(), *own = __builtin_alloca(4 * scale);
+              own[0] = item, own[1] = scale, shared[item] = __builtin_amdgcn_grid_size_x();
+              int at = __builtin_amdgcn_workgroup_id_x() * 64 + item;
+              out[at] = sum(own, 2) + sum(shared + item, 1) + sum(&bias, 1) + start;
+            }
+            """;
+
+    private static final int WORK_ITEMS = 100;
+
+    private final Path folder;
+
+    CompiledKernelsTest(@TempDir Path folder) {
+        this.folder = folder;
+    }
+
+    private Device build(String options) throws IOException, InterruptedException {
+        boolean present = Files.isExecutable(LLVM.resolve("clang"));
+        assumeTrue(present || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "needs LLVM 22");
+        Files.writeString(folder.resolve("k.cl"), SOURCE);
+        List<String> command = new ArrayList<>(List.of(LLVM.resolve("clang").toString()));
+        String common = "--target=amdgcn-amd-amdhsa -nogpulib -cl-std=CL2.0 -O1 -c k.cl -o k.o ";
+        command.addAll(List.of((common + options).split(" ", -1)));
+        Process clang = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+        String messages = new String(clang.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(clang.waitFor()).as(messages).isZero();
+        CodeObject object = CodeObject.read("k.o", Files.readAllBytes(folder.resolve("k.o")));
+        return new Device(CodeObject.read("k", Linker.link(List.of(object))));
+    }
+
+    private static Outcome run(Device device, Buffer out) {
+        return device.run(new Launch("test", Dimensions.of(WORK_ITEMS), Dimensions.of(64))
+                .arguments(List.of(KernelArgument.ofInt(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
+                .check(true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "-mcpu=gfx700 -mcode-object-version=4",
+        "-mcpu=gfx803 -mcode-object-version=5",
+        "-mcpu=gfx900 -Xclang -target-feature -Xclang +enable-flat-scratch",
+        "-mcpu=gfx942 -mllvm -amdgpu-kernarg-preload-count=3",
+        "-mcpu=gfx10-3-generic",
+        "-mcpu=gfx1100 -mwavefrontsize64",
+        "-mcpu=gfx1201"
+    })
+    void callsGenericPointersAndGlobals(String options) throws IOException, InterruptedException {
+        Device device = build(options);
+        Objects.requireNonNull(device.global("bias")).write(new byte[] {7});
+        Buffer out = device.allocate("out", new byte[4 * WORK_ITEMS]);
+        assertThat(run(device, out).findings()).isEmpty();
+        ByteBuffer results = ByteBuffer.wrap(out.read()).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < WORK_ITEMS; i++) {
+            assertThat(results.getInt()).isEqualTo((5 ^ 2 * (i % 64)) + WORK_ITEMS + 7 + 1000);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-gdwarf-4", "-gdwarf-5"})
+    void aFindingHasItsSourceLine(String dwarf) throws IOException, InterruptedException {
+        Device device = build("-mcpu=gfx1100 " + dwarf);
+        Outcome outcome = run(device, device.allocate("out", new byte[8]));
+        assertThat(outcome.findings().get(0).site().sourceLine()).isEqualTo("k.cl:8:11");
+    }
+}
