@@ -28,7 +28,7 @@ class CompiledKernelsTest {
             __attribute__((constructor)) void construct() { start = 1000; }
             __attribute__((noinline)) int sum(generic int *p, int n) { return n > 1 ? p[1] ^ 2 * p[0] : p[0]; }
             kernel void test(int scale, global int *out, local int *shared) {
-              int item = __builtin_amdgcn_workitem_id_x(), *own = __builtin_alloca(4 * scale);
+              int item = __builtin_amdgcn_workitem_id_x(), *own = __builtin_alloca(OWN_BYTES);
               own[0] = item, own[1] = scale, shared[item] = __builtin_amdgcn_grid_size_x();
               int at = __builtin_amdgcn_workgroup_id_x() * 64 + item;
               out[at] = sum(own, 2) + sum(shared + item, 1) + sum(&bias, 1) + start;
@@ -49,6 +49,8 @@ class CompiledKernelsTest {
         Files.writeString(folder.resolve("k.cl"), SOURCE);
         List<String> command = new ArrayList<>(List.of(LLVM.resolve("clang").toString()));
         String common = "--target=amdgcn-amd-amdhsa -nogpulib -cl-std=CL2.0 -O1 -c k.cl -o k.o ";
+        // clang 22 crashes on this dynamic stack for older processors.
+        common += options.contains("gfx1201") ? "-DOWN_BYTES=4*scale " : "-DOWN_BYTES=8 ";
         command.addAll(List.of((common + options).split(" ", -1)));
         Process clang = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
         String messages = new String(clang.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
