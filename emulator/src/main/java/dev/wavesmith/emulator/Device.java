@@ -35,7 +35,8 @@ public final class Device {
                 Outcome outcome = run(new Launch(kernel.name(), Dimensions.of(1), Dimensions.of(1)));
                 if (!outcome.completed()) {
                     Finding fault = outcome.findings().get(0);
-                    throw new LaunchException("a constructor failed at " + fault.site().symbol() + ": " + fault.detail());
+                    throw new LaunchException(
+                            "a constructor failed at " + fault.site().symbol() + ": " + fault.detail());
                 }
             }
         }
@@ -53,7 +54,9 @@ public final class Device {
     /** The code object's variable of this name, or null. */
     public @Nullable Buffer global(String name) {
         for (ElfFile.Symbol symbol : object.elf().symbols()) {
-            boolean loaded = symbol.size() >= 0 && image.region.contains(image.region.base + symbol.value(), (int) Math.min(symbol.size(), Integer.MAX_VALUE));
+            boolean loaded = symbol.size() >= 0
+                    && image.region.contains(
+                            image.region.base + symbol.value(), (int) Math.min(symbol.size(), Integer.MAX_VALUE));
             if (symbol.name().equals(name) && symbol.type() == Elf.STT_OBJECT && symbol.isInSection() && loaded) {
                 return new Buffer(image.region, (int) symbol.value(), (int) symbol.size());
             }
@@ -68,9 +71,11 @@ public final class Device {
      * @throws java.util.concurrent.CancellationException if this thread is interrupted
      */
     public Outcome run(Launch launch) {
-        try (Dispatch dispatch = new Dispatch(memory, image, object.target(), kernel(launch.kernel()), launch.request())) {
+        try (Dispatch dispatch =
+                new Dispatch(memory, image, object.target(), kernel(launch.kernel()), launch.request())) {
             Runner.Result result = new Runner(dispatch).run();
-            return new Outcome(result.completed(), result.findings(), result.unchecked(), new Statistics(result.counts()));
+            return new Outcome(
+                    result.completed(), result.findings(), result.unchecked(), new Statistics(result.counts()));
         }
     }
 
@@ -79,7 +84,8 @@ public final class Device {
         List<String> names = new ArrayList<>();
         for (CodeObject.Kernel kernel : kernels) {
             KernelMetadata metadata = kernel.metadata();
-            if (kernel.name().equals(name) || (metadata != null && metadata.name().equals(name))) {
+            if (kernel.name().equals(name)
+                    || (metadata != null && metadata.name().equals(name))) {
                 return kernel;
             }
             names.add(kernel.name());
@@ -87,7 +93,8 @@ public final class Device {
         String known = names.size() > 10
                 ? String.join(", ", names.subList(0, 10)) + " and " + (names.size() - 10) + " more"
                 : String.join(", ", names);
-        throw new LaunchException("there is no kernel '" + name + "'; the code object has " + (names.isEmpty() ? "none" : known));
+        throw new LaunchException(
+                "there is no kernel '" + name + "'; the code object has " + (names.isEmpty() ? "none" : known));
     }
 
     /** A kernel's name and parameters, as messages show them. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param other the earlier access of a race, or the load that was not waited for
  */
-public record Finding(Kind kind, String detail, Site site, @Nullable Site other) {
+public record Finding(
+        Kind kind, String detail, Site site, @Nullable Site other) {
     /** What was found. */
     public enum Kind {
         GLOBAL_OUT_OF_BOUNDS,

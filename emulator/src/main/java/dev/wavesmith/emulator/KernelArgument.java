@@ -6,7 +6,6 @@ import java.nio.ByteOrder;
 /** What is passed for one of a kernel's parameters. */
 public sealed interface KernelArgument {
     /** A scalar, vector or struct, as its little-endian bytes. */
-    @SuppressWarnings("ArrayRecordComponent") // It is copied into the kernarg segment, and never compared.
     record ByValue(byte[] bytes) implements KernelArgument {}
 
     /** The address of a buffer. */
@@ -16,6 +15,9 @@ public sealed interface KernelArgument {
     record Local(int bytes) implements KernelArgument {}
 
     static KernelArgument ofInt(int value) {
-        return new ByValue(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(value).array());
+        return new ByValue(ByteBuffer.allocate(4)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(value)
+                .array());
     }
 }

@@ -36,8 +36,12 @@ class ChecksTest {
     @Test
     void globalAccessPastTheEnd() {
         Finding finding = twins(
-                Kind.GLOBAL_OUT_OF_BOUNDS, offset -> gfx1100("global_store_b32 v1, v0, s[4:5] offset:" + offset), "3972", "3968");
-        assertThat(finding.detail()).contains("store of 4 bytes at address 0x", "offset 4096 of the buffer (4096 bytes)");
+                Kind.GLOBAL_OUT_OF_BOUNDS,
+                offset -> gfx1100("global_store_b32 v1, v0, s[4:5] offset:" + offset),
+                "3972",
+                "3968");
+        assertThat(finding.detail())
+                .contains("store of 4 bytes at address 0x", "offset 4096 of the buffer (4096 bytes)");
         assertThat(finding.site().workItem()).isEqualTo(new Dimensions(31, 0, 0));
         assertThat(finding.site().instruction()).startsWith("global_store_b32");
         assertThat(finding.site().symbol()).startsWith("test+0x");
@@ -46,7 +50,10 @@ class ChecksTest {
     @Test
     void ldsAccessPastTheEnd() {
         Finding finding = twins(
-                Kind.LDS_OUT_OF_BOUNDS, offset -> gfx1100("ds_store_b32 v1, v0 offset:" + offset).lds(128), "8", "0");
+                Kind.LDS_OUT_OF_BOUNDS,
+                offset -> gfx1100("ds_store_b32 v1, v0 offset:" + offset).lds(128),
+                "8",
+                "0");
         assertThat(finding.site().workItem().x()).isEqualTo(30);
     }
 
@@ -62,7 +69,11 @@ class ChecksTest {
 
     @Test
     void scratchAccessPastTheEnd() {
-        twins(Kind.SCRATCH_OUT_OF_BOUNDS, at -> gfx1100("scratch_store_b32 off, v0, off offset:" + at).scratch(16), "16", "12");
+        twins(
+                Kind.SCRATCH_OUT_OF_BOUNDS,
+                at -> gfx1100("scratch_store_b32 off, v0, off offset:" + at).scratch(16),
+                "16",
+                "12");
     }
 
     @Test
@@ -72,26 +83,33 @@ class ChecksTest {
 
     @Test
     void storeToConstantMemory() {
-        twins(Kind.MEMORY_VIOLATION, base -> gfx1100("v_mov_b32 v2, 0 / global_store_b32 v2, v0, " + base), "s[0:1]", "s[4:5]");
+        twins(
+                Kind.MEMORY_VIOLATION,
+                base -> gfx1100("v_mov_b32 v2, 0 / global_store_b32 v2, v0, " + base),
+                "s[0:1]",
+                "s[4:5]");
     }
 
     @Test
     void ldsReadOfAnotherWavesWrite() {
         String body = "ds_store_b32 v1, v0 / %s / v_xor_b32 v3, 128, v1 / ds_load_b32 v2, v3";
-        TestKernel.Run run = gfx1100(body.formatted("s_nop 0")).lds(256).size(1, 64).check();
+        TestKernel.Run run =
+                gfx1100(body.formatted("s_nop 0")).lds(256).size(1, 64).check();
         assertThat(run.kinds()).containsOnly(Kind.LDS_RACE);
         Finding read = run.outcome().findings().get(1);
         assertThat(read.site().instruction()).startsWith("ds_load_b32");
         assertThat(read.site().workItem().x()).isEqualTo(32);
         assertThat(otherInstruction(read)).startsWith("ds_store_b32");
         assertThat(Objects.requireNonNull(read.other()).workItem().x()).isZero();
-        assertThat(gfx1100(body.formatted(BARRIER)).lds(256).size(1, 64).check().kinds()).isEmpty();
+        assertThat(gfx1100(body.formatted(BARRIER)).lds(256).size(1, 64).check().kinds())
+                .isEmpty();
     }
 
     @Test
     void ldsReadBetweenSignalAndWait() {
         // Only the second wave loads, and it has not yet waited for the first one's store.
-        String body = "ds_store_b32 v1, v0 / s_wait_dscnt 0 / s_barrier_signal -1 / v_xor_b32 v3, 128, v1 / v_cmpx_lt_u32 31, v0 / ";
+        String body =
+                "ds_store_b32 v1, v0 / s_wait_dscnt 0 / s_barrier_signal -1 / v_xor_b32 v3, 128, v1 / v_cmpx_lt_u32 31, v0 / ";
         twins(
                 Kind.LDS_RACE,
                 order -> new TestKernel("gfx1200", body + order).lds(256).size(1, 64),
@@ -103,7 +121,9 @@ class ChecksTest {
     void ldsStoresOfDifferentValues() {
         twins(
                 Kind.LDS_RACE,
-                value -> gfx1100("v_mov_b32 v3, 0 / ds_store_b32 v3, " + value).lds(4).size(1, 64),
+                value -> gfx1100("v_mov_b32 v3, 0 / ds_store_b32 v3, " + value)
+                        .lds(4)
+                        .size(1, 64),
                 "v0",
                 "v3");
     }
@@ -112,7 +132,9 @@ class ChecksTest {
     void ldsBytesOfOneDwordDoNotRace() {
         twins(
                 Kind.LDS_RACE,
-                store -> gfx1100("v_lshrrev_b32 v3, 5, v0 / v_add_nc_u32 v4, 1, v0 / " + store + " v3, v4").lds(8).size(1, 64),
+                store -> gfx1100("v_lshrrev_b32 v3, 5, v0 / v_add_nc_u32 v4, 1, v0 / " + store + " v3, v4")
+                        .lds(8)
+                        .size(1, 64),
                 "ds_store_b16",
                 "ds_store_b8");
     }
@@ -130,8 +152,9 @@ class ChecksTest {
 
     @Test
     void globalDataPassedWithAFlag() {
-        String body = "s_cmp_eq_u32 s2, 0 / s_cbranch_scc0 reader / global_store_b32 v1, v0, s[4:5] / s_waitcnt_vscnt null, 0"
-                + " / global_atomic_add_u32 v1, v0, s[4:5] offset:256 / s_endpgm / reader: / %s / global_load_b32 v2, v1, s[4:5]";
+        String body =
+                "s_cmp_eq_u32 s2, 0 / s_cbranch_scc0 reader / global_store_b32 v1, v0, s[4:5] / s_waitcnt_vscnt null, 0"
+                        + " / global_atomic_add_u32 v1, v0, s[4:5] offset:256 / s_endpgm / reader: / %s / global_load_b32 v2, v1, s[4:5]";
         twins(
                 Kind.GLOBAL_RACE,
                 acquire -> gfx1100(body.formatted(acquire)).size(2, 32).launch(launch -> launch.threads(1)),
@@ -144,14 +167,16 @@ class ChecksTest {
         // Work-item 31 reads a dword that nobody wrote. In the twin it does too, but the value is masked out.
         String body = "ds_store_b32 v1, v0 / ds_load_b32 v2, v1 offset:4 / s_waitcnt 0"
                 + " / v_cmp_gt_u32 vcc_lo, %s, v0 / v_cndmask_b32 v2, 0, v2, vcc_lo" + STORE;
-        Finding finding = twins(Kind.UNINITIALISED_LDS, limit -> gfx1100(body.formatted(limit)).lds(256), "32", "31");
+        Finding finding = twins(
+                Kind.UNINITIALISED_LDS, limit -> gfx1100(body.formatted(limit)).lds(256), "32", "31");
         assertThat(finding.site().instruction()).startsWith("ds_load_b32");
         assertThat(finding.site().workItem().x()).isEqualTo(31);
     }
 
     @Test
     void uninitialisedScratchBlamesTheReadThatMatters() {
-        String body = "%s / scratch_load_b32 v3, off, off / scratch_load_b32 v2, off, off offset:4 / s_waitcnt 0" + STORE;
+        String body =
+                "%s / scratch_load_b32 v3, off, off / scratch_load_b32 v2, off, off offset:4 / s_waitcnt 0" + STORE;
         Finding finding = twins(
                 Kind.UNINITIALISED_SCRATCH,
                 first -> gfx1100(body.formatted(first)).scratch(8),
@@ -163,7 +188,11 @@ class ChecksTest {
     @Test
     void barrierAfterAnEarlyReturn() {
         String body = "v_cmp_gt_u32 vcc_lo, %s, v0 / s_cbranch_vccz done / s_barrier / done:";
-        Finding finding = twins(Kind.BARRIER_NOT_REACHED, limit -> gfx1100(body.formatted(limit)).size(1, 64), "32", "64");
+        Finding finding = twins(
+                Kind.BARRIER_NOT_REACHED,
+                limit -> gfx1100(body.formatted(limit)).size(1, 64),
+                "32",
+                "64");
         assertThat(finding.site().instruction()).isEqualTo("s_barrier");
         assertThat(otherInstruction(finding)).isEqualTo("s_endpgm");
     }
@@ -189,7 +218,10 @@ class ChecksTest {
             """)
     void registerReadBeforeItsWait(String processor, String loads, String faulty, String mended) {
         Finding finding = twins(
-                Kind.MISSING_WAIT, wait -> new TestKernel(processor, loads + " / " + wait + " / v_or_b32 v4, s8, v2"), faulty, mended);
+                Kind.MISSING_WAIT,
+                wait -> new TestKernel(processor, loads + " / " + wait + " / v_or_b32 v4, s8, v2"),
+                faulty,
+                mended);
         assertThat(finding.site().instruction()).startsWith("v_or_b32");
         assertThat(otherInstruction(finding)).startsWith(loads.substring(0, loads.indexOf(' ')));
     }
@@ -208,7 +240,10 @@ class ChecksTest {
     void ldsReadBeforeItsDirectLoadIsWaitedFor() {
         String body = "s_mov_b32 m0, 0 / global_load_lds_dword v1, s[4:5] / %s / ds_read_b32 v2, v1";
         Finding finding = twins(
-                Kind.MISSING_WAIT, wait -> new TestKernel("gfx942", body.formatted(wait)).lds(256), "s_nop 0", "s_waitcnt vmcnt(0)");
+                Kind.MISSING_WAIT,
+                wait -> new TestKernel("gfx942", body.formatted(wait)).lds(256),
+                "s_nop 0",
+                "s_waitcnt vmcnt(0)");
         assertThat(otherInstruction(finding)).startsWith("global_load_lds_dword");
     }
 
@@ -247,13 +282,17 @@ class ChecksTest {
     void endlessLoop() {
         String body = "s_mov_b32 s8, 100 / loop: / s_sub_u32 s8, s8, %s / s_cbranch_scc0 loop";
         Finding finding = twins(
-                Kind.STEP_LIMIT, step -> gfx1100(body.formatted(step)).launch(launch -> launch.stepLimit(10_000)), "0", "1");
+                Kind.STEP_LIMIT,
+                step -> gfx1100(body.formatted(step)).launch(launch -> launch.stepLimit(10_000)),
+                "0",
+                "1");
         assertThat(finding.kind().blamesKernel()).isFalse();
     }
 
     @Test
     void unsupportedInstructionIsNamed() {
-        Finding finding = twins(Kind.UNSUPPORTED_INSTRUCTION, ChecksTest::gfx1100, "exp mrt0 v0, v0, v0, v0", "s_nop 0");
+        Finding finding =
+                twins(Kind.UNSUPPORTED_INSTRUCTION, ChecksTest::gfx1100, "exp mrt0 v0, v0, v0, v0", "s_nop 0");
         assertThat(finding.detail()).endsWith("does not support exp");
     }
 }

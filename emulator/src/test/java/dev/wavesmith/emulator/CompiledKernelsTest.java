@@ -52,7 +52,10 @@ class CompiledKernelsTest {
         // clang 22 crashes on this dynamic stack for older processors.
         common += options.contains("gfx1201") ? "-DOWN_BYTES=4*scale " : "-DOWN_BYTES=8 ";
         command.addAll(List.of((common + options).split(" ", -1)));
-        Process clang = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+        Process clang = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
         String messages = new String(clang.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(clang.waitFor()).as(messages).isZero();
         CodeObject object = CodeObject.read("k.o", Files.readAllBytes(folder.resolve("k.o")));
@@ -61,20 +64,22 @@ class CompiledKernelsTest {
 
     private static Outcome run(Device device, Buffer out) {
         return device.run(new Launch("test", Dimensions.of(WORK_ITEMS), Dimensions.of(64))
-                .arguments(List.of(KernelArgument.ofInt(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
+                .arguments(List.of(
+                        KernelArgument.ofInt(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
                 .check(true));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "-mcpu=gfx700 -mcode-object-version=4",
-        "-mcpu=gfx803 -mcode-object-version=5",
-        "-mcpu=gfx900 -Xclang -target-feature -Xclang +enable-flat-scratch",
-        "-mcpu=gfx942 -mllvm -amdgpu-kernarg-preload-count=3",
-        "-mcpu=gfx10-3-generic",
-        "-mcpu=gfx1100 -mwavefrontsize64",
-        "-mcpu=gfx1201"
-    })
+    @ValueSource(
+            strings = {
+                "-mcpu=gfx700 -mcode-object-version=4",
+                "-mcpu=gfx803 -mcode-object-version=5",
+                "-mcpu=gfx900 -Xclang -target-feature -Xclang +enable-flat-scratch",
+                "-mcpu=gfx942 -mllvm -amdgpu-kernarg-preload-count=3",
+                "-mcpu=gfx10-3-generic",
+                "-mcpu=gfx1100 -mwavefrontsize64",
+                "-mcpu=gfx1201"
+            })
     void callsGenericPointersAndGlobals(String options) throws IOException, InterruptedException {
         Device device = build(options);
         Objects.requireNonNull(device.global("bias")).write(new byte[] {7});

@@ -91,7 +91,8 @@ class InstructionPageTest {
         } catch (Fault refusal) {
             return Treatment.REFUSED;
         }
-        boolean sumsFloats = (opcode.is(Trait.DOT) || opcode.is(Trait.MATRIX)) && key.matches("v_[a-z0-9]+_(scale_)?b?f\\d+_.*");
+        boolean sumsFloats =
+                (opcode.is(Trait.DOT) || opcode.is(Trait.MATRIX)) && key.matches("v_[a-z0-9]+_(scale_)?b?f\\d+_.*");
         boolean approximates = key.matches("v_(s_)?(rcp|rsq|sqrt|exp|log|sin|cos)_.*|s_mem(real)?time|v_cvt_.*sr_.*");
         return sumsFloats || approximates ? Treatment.APPROXIMATE : Treatment.EXACT;
     }
@@ -100,7 +101,9 @@ class InstructionPageTest {
         Instruction instruction = new Instruction(opcode);
         for (Field field : opcode.operands()) {
             for (int operand : new int[] {Operands.vgpr(8), Operands.agpr(8), Operands.sgpr(8), Operands.ZERO}) {
-                if (instruction.get(field.role()) == Operands.OFF && !opcode.isTied(field.role()) && field.accepts(operand)) {
+                if (instruction.get(field.role()) == Operands.OFF
+                        && !opcode.isTied(field.role())
+                        && field.accepts(operand)) {
                     instruction.set(field.role(), operand);
                 }
             }
@@ -111,7 +114,9 @@ class InstructionPageTest {
     private static String render(Map<String, Treatment> treatments) {
         StringBuilder page = new StringBuilder(HEAD);
         for (Treatment treatment : Treatment.values()) {
-            List<String> keys = treatments.keySet().stream().filter(key -> treatments.get(key) == treatment).toList();
+            List<String> keys = treatments.keySet().stream()
+                    .filter(key -> treatments.get(key) == treatment)
+                    .toList();
             page.append("\n## %s (%d)\n\n%s\n\n   ".formatted(treatment.title, keys.size(), treatment.explanation));
             for (String key : keys) {
                 boolean fits = page.length() - page.lastIndexOf("\n") + key.length() <= LINE_WIDTH;

@@ -101,7 +101,8 @@ class InstructionsTest {
         String[] values = sources.split(", ", -1);
         String setUp = "v_mov_b32 v2, 0xaaaabbbb / v_mov_b32 v3, %s / v_mov_b32 v4, %s / v_mov_b32 v5, %s / "
                 .formatted(values[0], values[1], values[2]);
-        assertThat("%08x".formatted(TestKernel.lanes(processor, setUp + code)[0])).isEqualTo(expected);
+        assertThat("%08x".formatted(TestKernel.lanes(processor, setUp + code)[0]))
+                .isEqualTo(expected);
     }
 
     /** s8 and SCC, after s10 and s11 got the sources and SCC was cleared. */
@@ -125,8 +126,8 @@ class InstructionsTest {
             """)
     void scalarResult(String processor, String code, String sources, String expected, int scc) {
         String[] values = sources.split(", ", -1);
-        String body = "s_mov_b32 s10, %s / s_mov_b32 s11, %s / s_cmp_eq_u32 0, 1 / ".formatted(values[0], values[1]) + code
-                + " / s_cselect_b32 s9, 1, 0 / v_mov_b32 v2, s8 / v_writelane_b32 v2, s9, 1";
+        String body = "s_mov_b32 s10, %s / s_mov_b32 s11, %s / s_cmp_eq_u32 0, 1 / ".formatted(values[0], values[1])
+                + code + " / s_cselect_b32 s9, 1, 0 / v_mov_b32 v2, s8 / v_writelane_b32 v2, s9, 1";
         int[] lanes = TestKernel.lanes(processor, body);
         assertThat("%08x".formatted(lanes[0])).isEqualTo(expected);
         assertThat(lanes[1]).isEqualTo(scc);
@@ -155,7 +156,8 @@ class InstructionsTest {
             """)
     void acrossLanes(String processor, String code, String expected) {
         int[] lanes = TestKernel.lanes(processor, "v_mov_b32 v2, -1 / " + code);
-        assertThat(lanes[0] + " " + lanes[1] + " " + lanes[17] + " " + lanes[31]).isEqualTo(expected);
+        assertThat(lanes[0] + " " + lanes[1] + " " + lanes[17] + " " + lanes[31])
+                .isEqualTo(expected);
     }
 
     /**
@@ -176,7 +178,8 @@ class InstructionsTest {
             gfx1200 | v_mov_b32 v24, 0 / v_mov_b32 v7, 0xdddd / v_swmmac_i32_16x16x32_iu8 v[24:31], v[8:9], v[16:19], v7 | 16 | 16
             """)
     void matrixColumns(String processor, String code, int columns, int depth) {
-        StringBuilder body = new StringBuilder("v_and_b32 v3, " + (columns - 1) + ", v0 / v_mul_u32_u24 v3, 0x101, v3 / v_lshl_or_b32 v3, v3, 16, v3");
+        StringBuilder body = new StringBuilder(
+                "v_and_b32 v3, " + (columns - 1) + ", v0 / v_mul_u32_u24 v3, 0x101, v3 / v_lshl_or_b32 v3, v3, 16, v3");
         for (int i = 0; i < 4; i++) {
             body.append(" / v_mov_b32 v%d, 0x01010101 / v_mov_b32 v%d, v3".formatted(8 + i, 16 + i));
         }

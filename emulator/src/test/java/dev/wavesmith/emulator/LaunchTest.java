@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchTest {
     @ParameterizedTest
-    @ValueSource(strings = {"v_mov_b32 v2, v9", "v_mov_b32 v2, s20", "ds_load_b32 v2, v1", "scratch_load_b32 v2, off, off"})
+    @ValueSource(
+            strings = {"v_mov_b32 v2, v9", "v_mov_b32 v2, s20", "ds_load_b32 v2, v1", "scratch_load_b32 v2, off, off"})
     void whatWasNeverWrittenIsJunk(String read) {
         TestKernel kernel = new TestKernel("gfx1100", read + STORE).lds(128).scratch(4);
         assertThat(kernel.run().word(0)).isNotZero().isEqualTo(kernel.run().word(0));
@@ -28,28 +29,36 @@ class LaunchTest {
                 .with("system_vgpr_workitem_id", 1)
                 .size(new Dimensions(6, 2, 1), new Dimensions(4, 3, 1))
                 .run();
-        assertThat(List.of(run.word(0), run.word(1), run.word(2), run.word(3), run.word(4))).containsExactly(0, 1, 1024, 1025, 0);
+        assertThat(List.of(run.word(0), run.word(1), run.word(2), run.word(3), run.word(4)))
+                .containsExactly(0, 1, 1024, 1025, 0);
     }
 
     @Test
     void theDescriptorSetsTheDenormalMode() {
         String body = "v_mul_f32 v2, 1, 1.0" + STORE;
         assertThat(new TestKernel("gfx900", body).run().word(0)).isEqualTo(1);
-        assertThat(new TestKernel("gfx900", body).with("float_denorm_mode_32", 0).run().word(0)).isZero();
+        assertThat(new TestKernel("gfx900", body)
+                        .with("float_denorm_mode_32", 0)
+                        .run()
+                        .word(0))
+                .isZero();
     }
 
     @Test
     void outputModifiersNeedFlushingAndNoIeeeMode() {
-        TestKernel kernel = new TestKernel("gfx900", "v_add_f32 v2, 1.0, 1.0 div:2" + STORE).with("float_denorm_mode_32", 0);
+        TestKernel kernel =
+                new TestKernel("gfx900", "v_add_f32 v2, 1.0, 1.0 div:2" + STORE).with("float_denorm_mode_32", 0);
         assertThat(kernel.run().word(0)).isEqualTo(Float.floatToIntBits(2));
         assertThat(kernel.with("ieee_mode", 0).run().word(0)).isEqualTo(Float.floatToIntBits(1));
     }
 
     @Test
     void aWaveThatSpinsLetsTheOthersRun() {
-        String body = "v_mov_b32 v3, 0 / ds_store_b32 v3, v3 / s_waitcnt 0 / s_barrier / v_readfirstlane_b32 s8, v0 / s_cmp_eq_u32 s8, 0"
-                + " / s_cbranch_scc1 spin / ds_max_u32 v3, v0 / s_endpgm"
-                + " / spin: / ds_or_rtn_b32 v2, v3, v3 / s_waitcnt 0 / v_cmp_eq_u32 vcc_lo, 0, v2 / s_cbranch_vccnz spin" + STORE;
+        String body =
+                "v_mov_b32 v3, 0 / ds_store_b32 v3, v3 / s_waitcnt 0 / s_barrier / v_readfirstlane_b32 s8, v0 / s_cmp_eq_u32 s8, 0"
+                        + " / s_cbranch_scc1 spin / ds_max_u32 v3, v0 / s_endpgm"
+                        + " / spin: / ds_or_rtn_b32 v2, v3, v3 / s_waitcnt 0 / v_cmp_eq_u32 vcc_lo, 0, v2 / s_cbranch_vccnz spin"
+                        + STORE;
         TestKernel.Run run = new TestKernel("gfx1100", body).lds(4).size(1, 64).check();
         assertThat(run.kinds()).isEmpty();
         assertThat(run.word(0)).isEqualTo(63);
@@ -57,7 +66,8 @@ class LaunchTest {
 
     @Test
     void atomicsOfParallelWorkgroupsAllCount() {
-        TestKernel.Run run = new TestKernel("gfx1100", "v_mov_b32 v2, 0 / v_mov_b32 v3, 1 / global_atomic_add_u32 v2, v3, s[4:5]")
+        TestKernel.Run run = new TestKernel(
+                        "gfx1100", "v_mov_b32 v2, 0 / v_mov_b32 v3, 1 / global_atomic_add_u32 v2, v3, s[4:5]")
                 .size(2000, 64)
                 .launch(launch -> launch.threads(4))
                 .run();
@@ -77,7 +87,8 @@ class LaunchTest {
     @Test
     void aSeedMovesApproximateResultsByLessThanOneUnit() {
         String body = "v_cvt_f32_u32 v3, v0 / v_add_f32 v3, 1.0, v3 / v_rcp_f32 v2, v3" + STORE;
-        TestKernel.Run run = new TestKernel("gfx1100", body).launch(launch -> launch.seed(7)).run();
+        TestKernel.Run run =
+                new TestKernel("gfx1100", body).launch(launch -> launch.seed(7)).run();
         int moved = 0;
         for (int i = 0; i < 32; i++) {
             float result = Float.intBitsToFloat(run.word(i));
@@ -117,7 +128,9 @@ class LaunchTest {
     @Test
     void anInterruptEndsTheLaunch() {
         TestKernel endless = new TestKernel("gfx1100", "loop: / s_branch loop").size(8, 32);
-        endless.launch(launch -> launch.progress((started, all) -> Thread.currentThread().interrupt()).threads(1));
+        endless.launch(launch -> launch.progress(
+                        (started, all) -> Thread.currentThread().interrupt())
+                .threads(1));
         assertThatThrownBy(endless::run).isInstanceOf(CancellationException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
@@ -127,7 +140,10 @@ class LaunchTest {
         assertThatThrownBy(() -> new TestKernel("gfx1100", "").size(1, 1025).run())
                 .isInstanceOf(LaunchException.class)
                 .hasMessageContaining("1024");
-        assertThatThrownBy(() -> new TestKernel("gfx1100", "").lds(4).launch(launch -> launch.dynamicLdsBytes(65536)).run())
+        assertThatThrownBy(() -> new TestKernel("gfx1100", "")
+                        .lds(4)
+                        .launch(launch -> launch.dynamicLdsBytes(65536))
+                        .run())
                 .hasMessageContaining("65540 bytes of LDS");
     }
 }

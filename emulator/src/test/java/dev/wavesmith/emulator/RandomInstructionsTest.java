@@ -34,7 +34,8 @@ class RandomInstructionsTest {
         Workgroup group = new Workgroup(new Memory(), target.waveSize(), 1, 4096, 64, new Observer[0]);
         Wave wave = group.waves[0];
         for (int register = Operands.VGPR0; register < Operands.LIMIT; register++) {
-            wave.vector[register] = random.ints(wave.lanes).map(bits -> bits >> bits).toArray();
+            wave.vector[register] =
+                    random.ints(wave.lanes).map(bits -> bits >> bits).toArray();
         }
         Map<String, String> crashes = new TreeMap<>();
         int executed = 0;
@@ -45,14 +46,18 @@ class RandomInstructionsTest {
             }
             Arrays.setAll(wave.scalar, register -> random.nextInt() >> random.nextInt(32));
             try {
-                Semantics.bind(instruction, new Settings(target, random.nextInt(1 << 10), attempt % 2)).execute(wave);
+                Semantics.bind(instruction, new Settings(target, random.nextInt(1 << 10), attempt % 2))
+                        .execute(wave);
                 executed++;
             } catch (Fault fault) {
                 assertThat(fault.detail).isNotEmpty();
             } catch (RuntimeException crash) {
                 ByteSink text = new ByteSink();
                 instruction.print(text);
-                crashes.put(instruction.opcode().key(), text + ": " + crash + " at " + Arrays.stream(crash.getStackTrace()).findFirst());
+                crashes.put(
+                        instruction.opcode().key(),
+                        text + ": " + crash + " at "
+                                + Arrays.stream(crash.getStackTrace()).findFirst());
             }
         }
         assertThat(crashes).isEmpty();
@@ -61,7 +66,8 @@ class RandomInstructionsTest {
 
     /** A random opcode, with a few bits of its encoding flipped. */
     private static @Nullable Instruction randomInstruction(Target target, Random random) {
-        Opcode opcode = target.instructions().opcode(random.nextInt(target.instructions().size()));
+        Opcode opcode = target.instructions()
+                .opcode(random.nextInt(target.instructions().size()));
         Instruction plain = InstructionPageTest.sample(opcode);
         if (opcode.encoding().isDual() || plain.check() != null) {
             return null;

@@ -138,7 +138,10 @@ final class TestKernel {
         text.append(body).append("\ns_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel test\n");
         directives.forEach((name, value) -> text.append(".amdhsa_" + name + " " + value + "\n"));
         text.append(".end_amdhsa_kernel\n");
-        Assembler assembler = new Assembler(target, Platform.of("amdgcn-amd-amdhsa", Platform.DEFAULT_CODE_OBJECT_VERSION));
-        return CodeObject.read("test", assembler.toCodeObject(Source.of("test.s", text.toString())).bytes());
+        Assembler assembler =
+                new Assembler(target, Platform.of("amdgcn-amd-amdhsa", Platform.DEFAULT_CODE_OBJECT_VERSION));
+        return CodeObject.read(
+                "test",
+                assembler.toCodeObject(Source.of("test.s", text.toString())).bytes());
     }
 }

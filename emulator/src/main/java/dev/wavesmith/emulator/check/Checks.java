@@ -55,7 +55,9 @@ public final class Checks {
     /** In the order of the code. */
     public synchronized List<Report> reports() {
         List<Report> sorted = new ArrayList<>(reports.values());
-        sorted.sort(Comparator.comparingLong((Report report) -> report.position().step().address()).thenComparing(Report::kind));
+        sorted.sort(Comparator.comparingLong(
+                        (Report report) -> report.position().step().address())
+                .thenComparing(Report::kind));
         return sorted;
     }
 
@@ -67,7 +69,9 @@ public final class Checks {
     synchronized void add(Report report) {
         Subject subject = new Subject(report.kind(), report.position().step().address());
         Report known = reports.get(subject);
-        if (known == null ? reports.size() < MOST_REPORTS : report.position().workgroup() < known.position().workgroup()) {
+        if (known == null
+                ? reports.size() < MOST_REPORTS
+                : report.position().workgroup() < known.position().workgroup()) {
             reports.put(subject, report);
         }
     }

@@ -47,7 +47,8 @@ final class GlobalRaces {
 
     private final Map<Region, AtomicReferenceArray<long @Nullable []>> shadows = new ConcurrentHashMap<>();
     private final Set<Long> releasingGroups = ConcurrentHashMap.newKeySet();
-    private final AtomicLong pagesLeft = new AtomicLong(Runtime.getRuntime().maxMemory() / 2 / (8L * RECORDS * PAGE_DWORDS));
+    private final AtomicLong pagesLeft =
+            new AtomicLong(Runtime.getRuntime().maxMemory() / 2 / (8L * RECORDS * PAGE_DWORDS));
 
     GlobalRaces(Target target, long workgroups) {
         this.needed = workgroups > 1;
@@ -76,16 +77,19 @@ final class GlobalRaces {
                 return;
             }
             if (group > MOST_WORKGROUPS || wave.step().id() >= MOST_STEPS) {
-                reporter.checks.giveUp("global races were not checked in full: there are too many workgroups or instructions");
+                reporter.checks.giveUp(
+                        "global races were not checked in full: there are too many workgroups or instructions");
                 return;
             }
             if (access.coherent() && access.writes()) {
                 release();
             }
             hasAcquired |= access.coherent() && access.reads() && access.kind() != Access.Kind.ATOMIC;
-            AtomicReferenceArray<long @Nullable []> pages =
-                    shadows.computeIfAbsent(region, key -> new AtomicReferenceArray<>((key.size >> (PAGE_SHIFT + 2)) + 1));
-            long record = group << GROUP_SHIFT | (long) wave.step().id() << STEP_SHIFT | (access.coherent() ? COHERENT_BIT : 0);
+            AtomicReferenceArray<long @Nullable []> pages = shadows.computeIfAbsent(
+                    region, key -> new AtomicReferenceArray<>((key.size >> (PAGE_SHIFT + 2)) + 1));
+            long record = group << GROUP_SHIFT
+                    | (long) wave.step().id() << STEP_SHIFT
+                    | (access.coherent() ? COHERENT_BIT : 0);
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 int end = offsets[lane] + access.size();
@@ -95,7 +99,13 @@ final class GlobalRaces {
                         return;
                     }
                     int bytes = (BYTES_MASK >> (4 - Math.min(4, end - offset))) << (offset & 3) & BYTES_MASK;
-                    touch(wave, access, region, page, offset, record | (long) wave.workItem(lane) << ITEM_SHIFT | bytes);
+                    touch(
+                            wave,
+                            access,
+                            region,
+                            page,
+                            offset,
+                            record | (long) wave.workItem(lane) << ITEM_SHIFT | bytes);
                 }
             }
         }
@@ -113,7 +123,8 @@ final class GlobalRaces {
                 return page;
             }
             if (pagesLeft.getAndDecrement() <= 0) {
-                reporter.checks.giveUp("global races were not checked in full: the Java heap is too small for these buffers");
+                reporter.checks.giveUp(
+                        "global races were not checked in full: the Java heap is too small for these buffers");
                 return null;
             }
             pages.compareAndSet(index, null, new long[RECORDS * PAGE_DWORDS]);
@@ -134,7 +145,10 @@ final class GlobalRaces {
                     remember(page, cell + WRITE, record);
                 } else {
                     long first = page[cell + FIRST_READ];
-                    remember(page, cell + (first == 0 || first >>> GROUP_SHIFT == group ? FIRST_READ : SECOND_READ), record);
+                    remember(
+                            page,
+                            cell + (first == 0 || first >>> GROUP_SHIFT == group ? FIRST_READ : SECOND_READ),
+                            record);
                 }
             }
         }
@@ -143,7 +157,8 @@ final class GlobalRaces {
             page[slot] = record | (page[slot] >>> GROUP_SHIFT == group ? page[slot] & BYTES_MASK : 0);
         }
 
-        private void compare(Wave wave, Access access, Region region, int offset, long record, long earlier, boolean earlierWrote) {
+        private void compare(
+                Wave wave, Access access, Region region, int offset, long record, long earlier, boolean earlierWrote) {
             long otherGroup = earlier >>> GROUP_SHIFT;
             if ((record & earlier & BYTES_MASK) == 0 || otherGroup == group || (record & earlier & COHERENT_BIT) != 0) {
                 return;
@@ -154,11 +169,15 @@ final class GlobalRaces {
                     releasingGroups.add(otherGroup);
                     return;
                 }
-            } else if (!storesShowScope && access.kind() == Access.Kind.STORE && (earlier & COHERENT_BIT) != 0 && !earlierWrote) {
+            } else if (!storesShowScope
+                    && access.kind() == Access.Kind.STORE
+                    && (earlier & COHERENT_BIT) != 0
+                    && !earlierWrote) {
                 release();
                 return;
             }
-            if ((hasAcquired && releasingGroups.contains(otherGroup)) || !reporter.isNew(Finding.Kind.GLOBAL_RACE, wave)) {
+            if ((hasAcquired && releasingGroups.contains(otherGroup))
+                    || !reporter.isNew(Finding.Kind.GLOBAL_RACE, wave)) {
                 return;
             }
             Step step = reporter.checks.step((int) (earlier >>> STEP_SHIFT) & (MOST_STEPS - 1));

@@ -53,7 +53,8 @@ final class JunkReplay {
         }
     }
 
-    private @Nullable Report bisect(Predicate<Observer> launch, long allReads, int flipped, boolean completes, List<byte[]> expected) {
+    private @Nullable Report bisect(
+            Predicate<Observer> launch, long allReads, int flipped, boolean completes, List<byte[]> expected) {
         Report culprit = lastChanged;
         long harmless = 0;
         long harmful = allReads;

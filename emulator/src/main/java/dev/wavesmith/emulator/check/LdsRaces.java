@@ -195,7 +195,8 @@ final class LdsRaces {
                 for (int cell = cellAt(read.offsets[lane]); cell < end; cell += RECORDS) {
                     // The first slot gives way to its own wave, and to any once a barrier has passed it.
                     long first = cells[cell + FIRST_READ];
-                    boolean keepsFirst = waveOf(first) != waveOf(read.record) && isConcurrent(first, clocks[waveOf(read.record)]);
+                    boolean keepsFirst =
+                            waveOf(first) != waveOf(read.record) && isConcurrent(first, clocks[waveOf(read.record)]);
                     cells[cell + (keepsFirst ? SECOND_READ : FIRST_READ)] = read.record | lane;
                 }
             }

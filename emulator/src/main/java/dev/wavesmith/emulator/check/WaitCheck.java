@@ -112,7 +112,8 @@ final class WaitCheck {
                     Finding.Kind.MISSING_WAIT,
                     wave,
                     Fault.WHOLE_WAVE,
-                    Step.registerName(code) + (reads ? " is read" : " is overwritten") + " before the load into it was waited for ("
+                    Step.registerName(code) + (reads ? " is read" : " is overwritten")
+                            + " before the load into it was waited for ("
                             + counterName(Integer.numberOfTrailingZeros(pending)) + ")",
                     new Position(load, wave.group.index, wave.workItem(Fault.WHOLE_WAVE)));
         }

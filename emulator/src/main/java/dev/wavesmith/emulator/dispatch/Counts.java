@@ -36,12 +36,11 @@ public final class Counts implements Observer {
 
     @Override
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
-        int read =
-                switch (region.space) {
-                    case GLOBAL -> Statistics.Traffic.GLOBAL_READ.ordinal();
-                    case LDS -> Statistics.Traffic.LDS_READ.ordinal();
-                    case SCRATCH -> Statistics.Traffic.SCRATCH_READ.ordinal();
-                };
+        int read = switch (region.space) {
+            case GLOBAL -> Statistics.Traffic.GLOBAL_READ.ordinal();
+            case LDS -> Statistics.Traffic.LDS_READ.ordinal();
+            case SCRATCH -> Statistics.Traffic.SCRATCH_READ.ordinal();
+        };
         long moved = (long) access.size() * Long.bitCount(lanes);
         bytes[read] += access.reads() ? moved : 0;
         bytes[read + 1] += access.writes() ? moved : 0;

@@ -56,7 +56,8 @@ public final class Dispatch implements AutoCloseable {
         checkWorkgroupSize();
         KernargSegment arguments = new KernargSegment(kernel, request, grid, memory.nextBase());
         if (arguments.ldsBytes() < 0 || arguments.ldsBytes() > target.ldsBytes()) {
-            throw new LaunchException("a workgroup needs " + arguments.ldsBytes() + " bytes of LDS, but " + target.name() + " has " + target.ldsBytes());
+            throw new LaunchException("a workgroup needs " + arguments.ldsBytes() + " bytes of LDS, but "
+                    + target.name() + " has " + target.ldsBytes());
         }
         this.ldsSize = (int) arguments.ldsBytes();
         this.privateSize = privateSize();
@@ -83,13 +84,16 @@ public final class Dispatch implements AutoCloseable {
         }
         Dimensions local = grid.local();
         List<Long> required = metadata.requiredWorkgroupSize();
-        if (required.size() == 3 && required.get(0) != 0 && !required.equals(List.of(local.x(), local.y(), local.z()))) {
+        if (required.size() == 3
+                && required.get(0) != 0
+                && !required.equals(List.of(local.x(), local.y(), local.z()))) {
             Dimensions size = new Dimensions(required.get(0), required.get(1), required.get(2));
             throw new LaunchException(kernel.name() + " requires workgroups of " + size + ", not " + local);
         }
         long largest = metadata.maxFlatWorkgroupSize();
         if (largest > 0 && local.volume() > largest) {
-            throw new LaunchException(kernel.name() + " was compiled for workgroups of at most " + largest + " work-items, not " + local.volume());
+            throw new LaunchException(kernel.name() + " was compiled for workgroups of at most " + largest
+                    + " work-items, not " + local.volume());
         }
     }
 
@@ -99,11 +103,13 @@ public final class Dispatch implements AutoCloseable {
         }
         long size = Integer.toUnsignedLong(descriptor.get(KernelDescriptor.Field.PRIVATE_SEGMENT_FIXED_SIZE));
         KernelMetadata metadata = kernel.metadata();
-        if (descriptor.has(KernelDescriptor.Field.USES_DYNAMIC_STACK) || (metadata != null && metadata.usesDynamicStack())) {
+        if (descriptor.has(KernelDescriptor.Field.USES_DYNAMIC_STACK)
+                || (metadata != null && metadata.usesDynamicStack())) {
             size += request.stackBytes();
         }
         if (size < 0 || size > LARGEST_PRIVATE_SIZE) {
-            throw new LaunchException("a work-item needs " + size + " bytes of scratch, but can have " + LARGEST_PRIVATE_SIZE);
+            throw new LaunchException(
+                    "a work-item needs " + size + " bytes of scratch, but can have " + LARGEST_PRIVATE_SIZE);
         }
         return (int) (size + 3) & -4;
     }
@@ -124,7 +130,9 @@ public final class Dispatch implements AutoCloseable {
             bytes.putInt(12 + 4 * axis, (int) grid.global().get(axis));
         }
         bytes.position(24).putInt(privateSize).putInt(ldsSize);
-        return bytes.putLong(image.region.base + kernel.descriptorAddress()).putLong(kernargAddress).array();
+        return bytes.putLong(image.region.base + kernel.descriptorAddress())
+                .putLong(kernargAddress)
+                .array();
     }
 
     int wavesIn(Dimensions workgroupSize) {

@@ -30,7 +30,13 @@ final class Executor {
     private final long codeStart;
     private final long stepLimit;
 
-    Executor(Dispatch dispatch, Program program, WaveSetup setup, Schedule schedule, Counts counts, List<Observer> observers) {
+    Executor(
+            Dispatch dispatch,
+            Program program,
+            WaveSetup setup,
+            Schedule schedule,
+            Counts counts,
+            List<Observer> observers) {
         this.program = program;
         this.setup = setup;
         this.schedule = schedule;
@@ -80,14 +86,17 @@ final class Executor {
     private boolean takeTurn(Wave wave) {
         if (group.steps >= stepLimit) {
             wave.stepAddress = wave.pc;
-            String detail = "the workgroup has not ended after " + stepLimit + " instructions; it may be in an endless loop";
+            String detail =
+                    "the workgroup has not ended after " + stepLimit + " instructions; it may be in an endless loop";
             fail(wave, new Fault(Finding.Kind.STEP_LIMIT, Fault.WHOLE_WAVE, detail));
             return false;
         }
         wave.state = Wave.State.RUNNING;
         int budget = (int) Math.min(TURN, stepLimit - group.steps);
         try {
-            int taken = group.observers.length == 0 && !wave.indexesVgprs ? runPlain(wave, budget) : runObserved(wave, budget);
+            int taken = group.observers.length == 0 && !wave.indexesVgprs
+                    ? runPlain(wave, budget)
+                    : runObserved(wave, budget);
             group.steps += taken;
             return true;
         } catch (Fault fault) {

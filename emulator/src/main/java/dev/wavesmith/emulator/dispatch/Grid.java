@@ -10,7 +10,8 @@ record Grid(Dimensions global, Dimensions local) {
     Grid {
         for (int axis = 0; axis < 3; axis++) {
             if (global.get(axis) < 1 || global.get(axis) > 0xffffffffL) {
-                throw new LaunchException("the global size " + global + " must be from 1 to 4294967295 along each axis");
+                throw new LaunchException(
+                        "the global size " + global + " must be from 1 to 4294967295 along each axis");
             }
             if (local.get(axis) < 1 || local.get(axis) > LARGEST_WORKGROUP || local.volume() > LARGEST_WORKGROUP) {
                 throw new LaunchException("a workgroup has from 1 to 1024 work-items, so its size cannot be " + local);

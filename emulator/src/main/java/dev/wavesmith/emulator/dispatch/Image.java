@@ -45,7 +45,10 @@ public final class Image {
         ElfFile.Symbol best = null;
         for (ElfFile.Symbol symbol : object.elf().symbols()) {
             boolean isCode = symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_AMDGPU_HSA_KERNEL;
-            if (isCode && symbol.isInSection() && symbol.value() <= offset && (best == null || symbol.value() > best.value())) {
+            if (isCode
+                    && symbol.isInSection()
+                    && symbol.value() <= offset
+                    && (best == null || symbol.value() > best.value())) {
                 best = symbol;
             }
         }

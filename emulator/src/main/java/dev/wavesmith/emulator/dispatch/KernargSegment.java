@@ -27,7 +27,8 @@ public final class KernargSegment {
         this.kernel = kernel;
         this.request = request;
         this.grid = grid;
-        this.fixedLds = Integer.toUnsignedLong(kernel.descriptor().get(KernelDescriptor.Field.GROUP_SEGMENT_FIXED_SIZE));
+        this.fixedLds =
+                Integer.toUnsignedLong(kernel.descriptor().get(KernelDescriptor.Field.GROUP_SEGMENT_FIXED_SIZE));
         this.ldsBytes = fixedLds + request.dynamicLdsBytes();
         KernelMetadata metadata = kernel.metadata();
         reserve(Integer.toUnsignedLong(kernel.descriptor().get(KernelDescriptor.Field.KERNARG_SIZE)));
@@ -39,10 +40,15 @@ public final class KernargSegment {
         } else {
             placeUndescribed();
         }
-        for (KernelMetadata.Argument parameter : metadata == null ? List.<KernelMetadata.Argument>of() : metadata.arguments()) {
+        for (KernelMetadata.Argument parameter :
+                metadata == null ? List.<KernelMetadata.Argument>of() : metadata.arguments()) {
             if (parameter.isHidden()) {
                 reserve(parameter.offset(), parameter.size());
-                Bytes.put(bytes, (int) parameter.offset(), (int) Math.min(8, parameter.size()), hidden(parameter.valueKind(), queueAddress));
+                Bytes.put(
+                        bytes,
+                        (int) parameter.offset(),
+                        (int) Math.min(8, parameter.size()),
+                        hidden(parameter.valueKind(), queueAddress));
             }
         }
     }
@@ -113,7 +119,8 @@ public final class KernargSegment {
     private void placeDescribed(List<KernelMetadata.Argument> parameters) {
         List<KernelArgument> arguments = request.arguments();
         if (arguments.size() != parameters.size()) {
-            throw mismatch("the kernel takes " + parameters.size() + (parameters.size() == 1 ? " argument" : " arguments") + ", not " + arguments.size());
+            throw mismatch("the kernel takes " + parameters.size()
+                    + (parameters.size() == 1 ? " argument" : " arguments") + ", not " + arguments.size());
         }
         for (int i = 0; i < arguments.size(); i++) {
             KernelMetadata.Argument parameter = parameters.get(i);
@@ -177,7 +184,8 @@ public final class KernargSegment {
         return switch (kind) {
             case "hidden_block_count_x", "hidden_block_count_y", "hidden_block_count_z" ->
                 grid.global().get(axis) / grid.local().get(axis);
-            case "hidden_group_size_x", "hidden_group_size_y", "hidden_group_size_z" -> grid.local().get(axis);
+            case "hidden_group_size_x", "hidden_group_size_y", "hidden_group_size_z" ->
+                grid.local().get(axis);
             case "hidden_remainder_x", "hidden_remainder_y", "hidden_remainder_z" ->
                 grid.global().get(axis) % grid.local().get(axis);
             case "hidden_global_offset_x", "hidden_global_offset_y", "hidden_global_offset_z", "hidden_none" -> 0;

@@ -35,7 +35,10 @@ final class LineTable {
                 }
                 in.position(end);
             }
-        } catch (BufferUnderflowException | IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException malformed) {
+        } catch (BufferUnderflowException
+                | IllegalArgumentException
+                | IndexOutOfBoundsException
+                | ArithmeticException malformed) {
             return "";
         }
         return "";
@@ -43,7 +46,9 @@ final class LineTable {
 
     private ByteBuffer section(String name) {
         ElfFile.Section section = elf.section(name);
-        return section == null ? ByteBuffer.allocate(0) : elf.view(section).slice().order(ByteOrder.LITTLE_ENDIAN);
+        return section == null
+                ? ByteBuffer.allocate(0)
+                : elf.view(section).slice().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private String searchUnit(long wanted, int end) {
@@ -76,7 +81,9 @@ final class LineTable {
             }
             if (special >= 0 || opcode == 1 || endsSequence) {
                 if (previous != null && previous.address <= wanted && wanted < row.address) {
-                    return previous.line == 0 ? "" : files.get((int) previous.file) + ":" + previous.line + ":" + previous.column;
+                    return previous.line == 0
+                            ? ""
+                            : files.get((int) previous.file) + ":" + previous.line + ":" + previous.column;
                 }
                 previous = endsSequence ? null : row.copy();
                 row = endsSequence ? new Row() : row;
@@ -156,7 +163,8 @@ final class LineTable {
                 return text(in);
             }
             case 0x0e, 0x1f -> {
-                return text(section(form == 0x0e ? ".debug_str" : ".debug_line_str").position(in.getInt()));
+                return text(
+                        section(form == 0x0e ? ".debug_str" : ".debug_line_str").position(in.getInt()));
             }
             case 0x0f -> number(false);
             case 0x0b -> skip(1);

@@ -67,7 +67,9 @@ final class Program {
         Region code = dispatch.image.region;
         int offset = (int) (address - code.base);
         Instruction instruction = new Instruction(dispatch.target.instructions().opcode(0));
-        int size = dispatch.target.instructions().decode(code.data, offset, (int) (dispatch.image.codeEnd - code.base), instruction);
+        int size = dispatch.target
+                .instructions()
+                .decode(code.data, offset, (int) (dispatch.image.codeEnd - code.base), instruction);
         if (size == 0) {
             String word = Integer.toHexString(Bytes.getInt(code.data, offset));
             String detail = "0x" + word + " starts no instruction of " + dispatch.target.name();
@@ -92,11 +94,16 @@ final class Program {
             for (int i = 0; i < roles.size(); i++) {
                 Role role = roles.get(i);
                 int code = plain.get(role);
-                if ((m0 >> (12 + i) & 1) != 0 && Operands.isVgpr(code) && !plain.opcode().isTied(role)) {
+                if ((m0 >> (12 + i) & 1) != 0
+                        && Operands.isVgpr(code)
+                        && !plain.opcode().isTied(role)) {
                     int last = Operands.number(code) + (m0 & 0xff) + plain.dwords(role) - 1;
                     if (last >= budget.vgprs) {
                         String detail = "the index selects v" + last + ", which the descriptor does not declare";
-                        return faulty(step.address(), plain, new Fault(Finding.Kind.REGISTER_OUT_OF_RANGE, Fault.WHOLE_WAVE, detail));
+                        return faulty(
+                                step.address(),
+                                plain,
+                                new Fault(Finding.Kind.REGISTER_OUT_OF_RANGE, Fault.WHOLE_WAVE, detail));
                     }
                     moved.set(role, code + (m0 & 0xff));
                 }
@@ -112,7 +119,8 @@ final class Program {
             return faulty(address, instruction, beyond);
         }
         try {
-            Operation operation = Semantics.bind(instruction, new Settings(dispatch.target, mode, dispatch.request.seed()));
+            Operation operation =
+                    Semantics.bind(instruction, new Settings(dispatch.target, mode, dispatch.request.seed()));
             int category = Semantics.category(instruction.opcode()).ordinal();
             return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers));
         } catch (Fault unsupported) {
@@ -124,7 +132,8 @@ final class Program {
         Operation fail = wave -> {
             throw fault;
         };
-        return add(new Step(allSteps.size(), address, 4, instruction, fail, Statistics.Category.OTHER.ordinal(), NO_REGISTERS));
+        return add(new Step(
+                allSteps.size(), address, 4, instruction, fail, Statistics.Category.OTHER.ordinal(), NO_REGISTERS));
     }
 
     private Step add(Step step) {
@@ -141,7 +150,8 @@ final class Program {
         IntList onlyWritten = new IntList();
         for (int i = 0; i < registerList.size(); i++) {
             int flags = (registerList.isRead(i) ? Step.READ : 0) | (registerList.isWritten(i) ? Step.WRITTEN : 0);
-            flags |= (registerList.isLowHalf(i) ? Step.LOW_HALF : 0) | (registerList.isHighHalf(i) ? Step.HIGH_HALF : 0);
+            flags |=
+                    (registerList.isLowHalf(i) ? Step.LOW_HALF : 0) | (registerList.isHighHalf(i) ? Step.HIGH_HALF : 0);
             // A d16 load does not really read the half that it keeps.
             if (isMemory && registerList.role(i) == Role.DST && key.contains("_d16") && !key.contains("_xy")) {
                 flags = Step.WRITTEN | (key.contains("_d16_hi") ? Step.HIGH_HALF : Step.LOW_HALF);

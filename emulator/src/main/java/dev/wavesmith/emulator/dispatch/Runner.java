@@ -30,7 +30,8 @@ public final class Runner {
     }
 
     public Result run() {
-        Checks checks = request.checks() ? new Checks(dispatch.memory, dispatch.target, workgroups, program::step) : null;
+        Checks checks =
+                request.checks() ? new Checks(dispatch.memory, dispatch.target, workgroups, program::step) : null;
         Schedule schedule = new Schedule(workgroups, request.progress());
         List<Executor> executors = new ArrayList<>();
         for (int i = 0; i < Math.max(1, Math.min(request.threads(), workgroups)); i++) {
@@ -75,7 +76,10 @@ public final class Runner {
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */
     private boolean replay(Observer observer) {
         Schedule schedule = new Schedule(workgroups, request.progress());
-        runAll(List.of(new Executor(dispatch, program, setup, schedule, new Counts(dispatch.target), List.of(observer))), schedule);
+        runAll(
+                List.of(new Executor(
+                        dispatch, program, setup, schedule, new Counts(dispatch.target), List.of(observer))),
+                schedule);
         return schedule.fault() == null;
     }
 

@@ -19,16 +19,15 @@ public final class Semantics {
     /** Throws a {@link Fault} if the emulator lacks the instruction, or this form of it. */
     public static Operation bind(Instruction instruction, Settings settings) {
         Opcode opcode = instruction.opcode();
-        Operation operation =
-                switch (opcode.unit()) {
-                    case SALU, CONTROL -> ScalarAlu.bind(instruction, settings);
-                    case VALU ->
-                        opcode.is(Trait.MATRIX)
-                                ? MatrixProduct.bind(instruction, settings)
-                                : VectorAlu.bind(instruction, settings);
-                    case SMEM, LDS, VMEM -> MemoryInstructions.bind(instruction, settings);
-                    case EXPORT -> null;
-                };
+        Operation operation = switch (opcode.unit()) {
+            case SALU, CONTROL -> ScalarAlu.bind(instruction, settings);
+            case VALU ->
+                opcode.is(Trait.MATRIX)
+                        ? MatrixProduct.bind(instruction, settings)
+                        : VectorAlu.bind(instruction, settings);
+            case SMEM, LDS, VMEM -> MemoryInstructions.bind(instruction, settings);
+            case EXPORT -> null;
+        };
         if (operation == null) {
             throw Fault.unsupported(opcode.mnemonic());
         }

@@ -23,7 +23,8 @@ final class Tracer implements Observer {
         Dimensions local = dispatch.grid.local();
         for (int axis = 0; axis < 3; axis++) {
             if (item.get(axis) < 0 || item.get(axis) >= dispatch.grid.global().get(axis)) {
-                throw new LaunchException("there is no work-item " + item + " to trace in a grid of " + dispatch.grid.global());
+                throw new LaunchException(
+                        "there is no work-item " + item + " to trace in a grid of " + dispatch.grid.global());
             }
         }
         Dimensions group = new Dimensions(item.x() / local.x(), item.y() / local.y(), item.z() / local.z());
@@ -49,7 +50,9 @@ final class Tracer implements Observer {
             return;
         }
         Step step = wave.step();
-        StringBuilder line = new StringBuilder(hex(step.address() - imageBase, 6)).append("  ").append(step.text());
+        StringBuilder line = new StringBuilder(hex(step.address() - imageBase, 6))
+                .append("  ")
+                .append(step.text());
         StringBuilder results = new StringBuilder();
         for (int entry : step.registers()) {
             int code = entry & Step.CODE_MASK;
@@ -59,7 +62,9 @@ final class Tracer implements Observer {
             }
         }
         if (!results.isEmpty()) {
-            line.append(" ".repeat(Math.max(1, TEXT_COLUMNS - line.length()))).append(';').append(results);
+            line.append(" ".repeat(Math.max(1, TEXT_COLUMNS - line.length())))
+                    .append(';')
+                    .append(results);
         }
         request.lines().accept(line.toString());
     }

@@ -72,7 +72,9 @@ final class WaveSetup {
         int[] user = userSgprs();
         System.arraycopy(user, 0, initialScalars, 0, Math.min(user.length, descriptor.get(USER_SGPR_COUNT)));
         this.mode = initialMode();
-        this.entry = dispatch.image.region.base + dispatch.kernel.entryAddress() + (preloadedDwords() > 0 ? PRELOAD_PROLOGUE : 0);
+        this.entry = dispatch.image.region.base
+                + dispatch.kernel.entryAddress()
+                + (preloadedDwords() > 0 ? PRELOAD_PROLOGUE : 0);
     }
 
     private int initialMode() {
@@ -84,7 +86,9 @@ final class WaveSetup {
         if (target.generation().atLeast(Generation.GFX12)) {
             return fields | Mode.DX10_CLAMP;
         }
-        return fields | (descriptor.has(DX10_CLAMP) ? Mode.DX10_CLAMP : 0) | (descriptor.has(IEEE_MODE) ? Mode.IEEE : 0);
+        return fields
+                | (descriptor.has(DX10_CLAMP) ? Mode.DX10_CLAMP : 0)
+                | (descriptor.has(IEEE_MODE) ? Mode.IEEE : 0);
     }
 
     private int preloadedDwords() {
@@ -101,7 +105,10 @@ final class WaveSetup {
         addPair(values, ENABLE_SGPR_KERNARG_SEGMENT_PTR, dispatch.kernarg.base);
         addPair(values, ENABLE_SGPR_DISPATCH_ID, 0);
         boolean offsetAndSize = target.generation().isBefore(Generation.GFX9);
-        addPair(values, ENABLE_SGPR_FLAT_SCRATCH_INIT, offsetAndSize ? Wave.join(0, dispatch.privateSize) : Memory.SCRATCH_BACKING);
+        addPair(
+                values,
+                ENABLE_SGPR_FLAT_SCRATCH_INIT,
+                offsetAndSize ? Wave.join(0, dispatch.privateSize) : Memory.SCRATCH_BACKING);
         if (descriptor.has(ENABLE_SGPR_PRIVATE_SEGMENT_SIZE)) {
             values.add(dispatch.privateSize);
         }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param category the ordinal of its class in the statistics
  * @param registers every register that it reads and then those that it only writes, each as its operand code plus the flags below
  */
-@SuppressWarnings("ArrayRecordComponent") // The checks walk it for every instruction.
 public record Step(
         int id,
         long address,
@@ -41,7 +40,9 @@ public record Step(
             case Operands.M0 -> "m0";
             case Operands.SCC -> "scc";
             default -> {
-                String file = Operands.isAgpr(code) ? "a" : Operands.isVgpr(code) ? "v" : Operands.isTtmp(code) ? "ttmp" : "s";
+                String file = Operands.isAgpr(code)
+                        ? "a"
+                        : Operands.isVgpr(code) ? "v" : Operands.isTtmp(code) ? "ttmp" : "s";
                 yield file + Operands.number(code);
             }
         };

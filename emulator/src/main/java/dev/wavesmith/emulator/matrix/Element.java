@@ -20,7 +20,9 @@ record Element(int width, @Nullable FloatFormat format, boolean signed) {
     /** The type that a word of a mnemonic names, such as {@code bf16} or {@code iu4}. */
     static Element of(String word, boolean signed, Settings settings) {
         FloatFormat format = SmallFloatConversions.format(word, settings);
-        return format != null ? of(format) : new Element(Integer.parseInt(word.substring(word.startsWith("iu") ? 2 : 1)), null, signed);
+        return format != null
+                ? of(format)
+                : new Element(Integer.parseInt(word.substring(word.startsWith("iu") ? 2 : 1)), null, signed);
     }
 
     /** A double holds each of them exactly, and every sum of integer products too. */

@@ -38,7 +38,8 @@ public abstract class MatrixProduct implements Operation {
         if (!Operands.isInlineConstant(accumulator)) {
             throw Fault.unsupported("a matrix accumulator in scalar registers");
         }
-        long bits = Operands.constantBits(accumulator, instruction.opcode().operand(Role.SRC2).type());
+        long bits = Operands.constantBits(
+                accumulator, instruction.opcode().operand(Role.SRC2).type());
         FloatFormat format = result.format();
         constantAccumulator = format == null ? (int) bits : format.decode(bits);
     }

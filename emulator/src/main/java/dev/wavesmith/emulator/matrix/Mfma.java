@@ -49,7 +49,9 @@ class Mfma extends MatrixProduct {
         this.flushesSources = leftType.width() == 32
                 ? Mode.flushesInputs(settings.mode(), FloatFormat.F32)
                 : leftType.width() == 16 && settings.has(Feature.GFX90A_INSTS) && !settings.has(Feature.GFX940_INSTS);
-        this.negations = isDouble && settings.has(Feature.GFX940_INSTS) ? instruction.get(Modifier.BLGP) | instruction.get(Modifier.NEG) : 0;
+        this.negations = isDouble && settings.has(Feature.GFX940_INSTS)
+                ? instruction.get(Modifier.BLGP) | instruction.get(Modifier.NEG)
+                : 0;
         this.run = shape.depth() * shape.rows() * shape.blocks() / LANES;
         this.groupHeight = isDouble ? 1 : 4;
         this.blocksPerIndex = Math.max(1, LANES * groupHeight / (shape.rows() * shape.columns()));
@@ -124,7 +126,8 @@ class Mfma extends MatrixProduct {
         }
         int exponent;
         if (Operands.isVector(operand)) {
-            int select = (instruction.get(Modifier.OP_SEL) >> side & 1) | (instruction.get(Modifier.OP_SEL_HI) >> side & 1) << 1;
+            int select = (instruction.get(Modifier.OP_SEL) >> side & 1)
+                    | (instruction.get(Modifier.OP_SEL_HI) >> side & 1) << 1;
             exponent = (int) Elements.get(wave, operand, position + shape.rows() * (k / 32), select, 8);
         } else if (Operands.isInlineConstant(operand)) {
             exponent = FloatFormat.F32.biasedExponent(Operands.constantBits(operand, ValueType.F32));
@@ -145,7 +148,8 @@ class Mfma extends MatrixProduct {
     @Override
     int resultIndex(int block, int row) {
         int groups = shape.rows() / (groupHeight * rowsPerIndex);
-        return row % groupHeight + groupHeight * (row / (groupHeight * rowsPerIndex) + groups * (block / blocksPerIndex));
+        return row % groupHeight
+                + groupHeight * (row / (groupHeight * rowsPerIndex) + groups * (block / blocksPerIndex));
     }
 
     @Override

@@ -24,7 +24,8 @@ record Shape(String result, int rows, int columns, int depth, int blocks, String
             types.remove(0);
         }
         int depth = Integer.parseInt(sizes[2].substring(0, digits));
-        return new Shape(words.get(2), rows, Integer.parseInt(sizes[1]), depth, 1, types.get(0), types.get(types.size() - 1));
+        return new Shape(
+                words.get(2), rows, Integer.parseInt(sizes[1]), depth, 1, types.get(0), types.get(types.size() - 1));
     }
 
     Shape withBlocks(int count) {

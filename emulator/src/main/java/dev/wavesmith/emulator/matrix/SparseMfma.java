@@ -17,7 +17,8 @@ final class SparseMfma extends Mfma {
         super(instruction, shape, settings);
         int indexesPerLane = run / 2;
         int sets = 32 / INDEX_BITS / indexesPerLane;
-        this.firstIndex = (instruction.get(Modifier.CBSZ) & 3) == 0 ? instruction.get(Modifier.ABID) % sets * indexesPerLane : 0;
+        this.firstIndex =
+                (instruction.get(Modifier.CBSZ) & 3) == 0 ? instruction.get(Modifier.ABID) % sets * indexesPerLane : 0;
     }
 
     @Override

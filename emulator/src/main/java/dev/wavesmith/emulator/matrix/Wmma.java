@@ -55,7 +55,8 @@ final class Wmma extends MatrixProduct {
                     throw new Fault(
                             Finding.Kind.ILLEGAL_INSTRUCTION,
                             lane,
-                            "lane " + lane + " of matrix " + (role == Role.SRC0 ? "A" : "B") + " must repeat lane " + lane % 16);
+                            "lane " + lane + " of matrix " + (role == Role.SRC0 ? "A" : "B") + " must repeat lane "
+                                    + lane % 16);
                 }
             }
         }

@@ -22,7 +22,8 @@ final class Atomic extends Transfer {
 
     /** The registers are operand codes, or OFF. */
     Atomic(AtomicUpdate update, int result, int first, int second) {
-        super(new Access(result == Operands.OFF ? Access.Kind.ATOMIC : Access.Kind.RETURNING_ATOMIC, update.size(), true));
+        super(new Access(
+                result == Operands.OFF ? Access.Kind.ATOMIC : Access.Kind.RETURNING_ATOMIC, update.size(), true));
         this.update = update;
         this.result = result;
         this.first = first;

@@ -24,7 +24,8 @@ record AtomicUpdate(int size, LaneFunction function) {
         LaneFunction function;
         if (name.startsWith("pk_add")) {
             FloatFormat half = name.endsWith("bf16") ? FloatFormat.BF16 : FloatFormat.F16;
-            function = (old, a, b) -> Arithmetic.add(half, 0, old, a) | Arithmetic.add(half, 0, old >> 16, a >> 16) << 16;
+            function =
+                    (old, a, b) -> Arithmetic.add(half, 0, old, a) | Arithmetic.add(half, 0, old >> 16, a >> 16) << 16;
         } else if (key.format() != null) {
             boolean addKeepsDenormals = settings.has(Feature.GFX940_INSTS) || !settings.isBefore(Generation.GFX12);
             if (!inLds && key.stem().equals("add")) {
@@ -86,19 +87,18 @@ record AtomicUpdate(int size, LaneFunction function) {
 
     private static @Nullable LaneFunction floatingPoint(String stem, FloatFormat format, int mode) {
         boolean flushesInputs = Mode.flushesInputs(mode, format);
-        LaneFunction plain =
-                switch (stem) {
-                    case "add" ->
-                        (old, a, b) -> {
-                            long sum = Arithmetic.add(format, mode, old, a);
-                            return Mode.flushesResults(mode, format) ? format.flush(sum) : sum;
-                        };
-                    case "min" -> (old, a, b) -> Arithmetic.min(format, mode, old, a);
-                    case "max" -> (old, a, b) -> Arithmetic.max(format, mode, old, a);
-                    case "cmpswap", "cmpstore" -> (old, a, b) -> format.decode(old) == format.decode(b) ? a : old;
-                    case "cmpst" -> (old, a, b) -> format.decode(old) == format.decode(a) ? b : old;
-                    default -> null;
+        LaneFunction plain = switch (stem) {
+            case "add" ->
+                (old, a, b) -> {
+                    long sum = Arithmetic.add(format, mode, old, a);
+                    return Mode.flushesResults(mode, format) ? format.flush(sum) : sum;
                 };
+            case "min" -> (old, a, b) -> Arithmetic.min(format, mode, old, a);
+            case "max" -> (old, a, b) -> Arithmetic.max(format, mode, old, a);
+            case "cmpswap", "cmpstore" -> (old, a, b) -> format.decode(old) == format.decode(b) ? a : old;
+            case "cmpst" -> (old, a, b) -> format.decode(old) == format.decode(a) ? b : old;
+            default -> null;
+        };
         if (plain == null || !flushesInputs) {
             return plain;
         }

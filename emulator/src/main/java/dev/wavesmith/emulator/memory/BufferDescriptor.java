@@ -25,7 +25,7 @@ final class BufferDescriptor {
         this.settings = settings;
         this.word3 = wave.scalar[register + 3];
         this.base = wave.pair(register) & ADDRESS_MASK;
-        this.stride = word1 >>> 16 & 0x3fff;
+        this.stride = (long) word1 >>> 16 & 0x3fff;
         this.records = Integer.toUnsignedLong(wave.scalar[register + 2]);
         this.addsLane = (word3 >>> 23 & 1) != 0;
         this.indexStride = 8 << (word3 >>> 21 & 3);

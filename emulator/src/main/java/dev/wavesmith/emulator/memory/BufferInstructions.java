@@ -37,7 +37,8 @@ final class BufferInstructions implements Operation {
     private final boolean hasOffset;
     private final boolean hasAddress;
 
-    private BufferInstructions(Instruction instruction, Settings settings, Function<BufferDescriptor, Transfer[]> parts) {
+    private BufferInstructions(
+            Instruction instruction, Settings settings, Function<BufferDescriptor, Transfer[]> parts) {
         this.settings = settings;
         this.spaces = new Spaces(settings);
         this.parts = parts;
@@ -118,7 +119,8 @@ final class BufferInstructions implements Operation {
                     Fault.WHOLE_WAVE,
                     "the access points at scratch, but does not use the layout of scratch");
         }
-        int base = Spaces.privateAddress(wave, descriptor.base + scalarOffset.read(wave), "the buffer's base plus soffset");
+        int base = Spaces.privateAddress(
+                wave, descriptor.base + scalarOffset.read(wave), "the buffer's base plus soffset");
         // Before gfx9 the range check sees the register by itself, and a negative one fails.
         boolean checksRegister = settings.isBefore(Generation.GFX9);
         int[] offsets = wave.vector[OFFSET_ROW];

@@ -48,7 +48,13 @@ final class FastLdsLoad implements Operation {
     private void load(int[][] rows, byte[] lds, int[] addresses) {
         int next = 0;
         for (; next + 1 < dwords.length; next += 2) {
-            loadTwo(rows[destination + next], rows[destination + next + 1], lds, addresses, dwords[next], dwords[next + 1]);
+            loadTwo(
+                    rows[destination + next],
+                    rows[destination + next + 1],
+                    lds,
+                    addresses,
+                    dwords[next],
+                    dwords[next + 1]);
         }
         if (next < dwords.length) {
             Load.loadAll(rows[destination + next], lds, addresses, dwords[next]);

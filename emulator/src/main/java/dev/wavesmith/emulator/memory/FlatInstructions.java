@@ -54,12 +54,11 @@ final class FlatInstructions {
             return null;
         }
         FlatInstructions bound = new FlatInstructions(instruction, settings, transfer);
-        Operation operation =
-                switch (opcode.encoding()) {
-                    case GLOBAL -> bound::global;
-                    case SCRATCH -> bound::scratch;
-                    default -> bound::flat;
-                };
+        Operation operation = switch (opcode.encoding()) {
+            case GLOBAL -> bound::global;
+            case SCRATCH -> bound::scratch;
+            default -> bound::flat;
+        };
         return type != null && DirectLoad.isDirect(instruction)
                 ? DirectLoad.after(operation, instruction, type, settings)
                 : operation;

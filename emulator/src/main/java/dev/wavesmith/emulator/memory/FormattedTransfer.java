@@ -34,8 +34,22 @@ final class FormattedTransfer extends Transfer {
 
     /** The widths of each data format's components, from the lowest bits on. */
     private static final int[][] LAYOUTS = {
-        {}, {8}, {16}, {8, 8}, {32}, {16, 16}, {11, 11, 10}, {10, 11, 11}, {2, 10, 10, 10}, {10, 10, 10, 2},
-        {8, 8, 8, 8}, {32, 32}, {16, 16, 16, 16}, {32, 32, 32}, {32, 32, 32, 32}, {}
+        {},
+        {8},
+        {16},
+        {8, 8},
+        {32},
+        {16, 16},
+        {11, 11, 10},
+        {10, 11, 11},
+        {2, 10, 10, 10},
+        {10, 10, 10, 2},
+        {8, 8, 8, 8},
+        {32, 32},
+        {16, 16, 16, 16},
+        {32, 32, 32},
+        {32, 32, 32, 32},
+        {}
     };
 
     // From gfx10 on, one number counts through the number formats that each data format has. These are their masks.
@@ -148,7 +162,9 @@ final class FormattedTransfer extends Transfer {
     }
 
     private long one() {
-        return numberFormat == UINT || numberFormat == SINT ? 1 : channelFormat().encode(1);
+        return numberFormat == UINT || numberFormat == SINT
+                ? 1
+                : channelFormat().encode(1);
     }
 
     private long decode(long bits, int width) {

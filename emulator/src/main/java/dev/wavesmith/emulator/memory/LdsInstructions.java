@@ -64,7 +64,8 @@ final class LdsInstructions {
             return null;
         }
         if (!key.startsWith("ds_load_") && !key.startsWith("ds_store_")) {
-            String name = key.substring(3).replace("_rtn", "").replace("_2addr", "").replace("_stride64", "");
+            String name =
+                    key.substring(3).replace("_rtn", "").replace("_2addr", "").replace("_stride64", "");
             AtomicUpdate update = AtomicUpdate.find(name, settings, true);
             return update == null ? null : new Atomic(update, result, data, instruction.get(Role.DATA1));
         }
@@ -96,8 +97,8 @@ final class LdsInstructions {
     private @Nullable Operation twoAddresses() {
         int size = key.endsWith("b64") ? 8 : 4;
         Transfer first = transfer(destination, instruction.get(Role.DATA0));
-        Transfer second =
-                transfer(destination == Operands.OFF ? destination : destination + size / 4, instruction.get(Role.DATA1));
+        Transfer second = transfer(
+                destination == Operands.OFF ? destination : destination + size / 4, instruction.get(Role.DATA1));
         if (first == null || second == null) {
             return null;
         }

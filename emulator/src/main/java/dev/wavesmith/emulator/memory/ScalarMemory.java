@@ -29,7 +29,8 @@ final class ScalarMemory implements Operation {
     private final int offset;
     private final int data;
 
-    private ScalarMemory(Instruction instruction, Settings settings, Access access, boolean signed, @Nullable AtomicUpdate update) {
+    private ScalarMemory(
+            Instruction instruction, Settings settings, Access access, boolean signed, @Nullable AtomicUpdate update) {
         this.settings = settings;
         this.access = access;
         this.signed = signed;

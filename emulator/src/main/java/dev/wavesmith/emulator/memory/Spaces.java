@@ -25,7 +25,8 @@ final class Spaces {
         this.ldsNeedsM0 = settings.has(Feature.LDS_NEEDS_M0);
         this.forcesAlignment = settings.isBefore(Generation.GFX9);
         this.forcesGlobalAlignment = settings.isBefore(Generation.GFX7);
-        this.misplacesWideLds = settings.has(Feature.LDS_MISALIGNED_BUG) && !settings.target().cuMode();
+        this.misplacesWideLds =
+                settings.has(Feature.LDS_MISALIGNED_BUG) && !settings.target().cuMode();
     }
 
     /** Whether an LDS access of this size goes to its address as it is. */
@@ -118,7 +119,8 @@ final class Spaces {
         long outside = outside(offsets, limit - size, lanes);
         if (outside != 0) {
             int lane = Long.numberOfTrailingZeros(outside);
-            String bound = limit == lds.size ? "the workgroup has " + limit + " bytes" : "m0 limits it to " + limit + " bytes";
+            String bound =
+                    limit == lds.size ? "the workgroup has " + limit + " bytes" : "m0 limits it to " + limit + " bytes";
             Fault fault = new Fault(
                     Finding.Kind.LDS_OUT_OF_BOUNDS,
                     lane,
@@ -160,7 +162,10 @@ final class Spaces {
      */
     static int privateAddress(Wave wave, long base, String what) {
         if (wave.scratch.size == 0) {
-            throw new Fault(Finding.Kind.SCRATCH_OUT_OF_BOUNDS, Fault.WHOLE_WAVE, "the kernel's descriptor asks for no scratch");
+            throw new Fault(
+                    Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
+                    Fault.WHOLE_WAVE,
+                    "the kernel's descriptor asks for no scratch");
         }
         long distance = base - wave.scratch.base;
         if (distance < 0 || distance > wave.scratch.size || distance % (4L * wave.lanes) != 0) {

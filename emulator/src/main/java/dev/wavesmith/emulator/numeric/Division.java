@@ -27,15 +27,14 @@ public final class Division {
         if (format.decode(denominator) == 0 || format.decode(numerator) == 0) {
             return invalid(format);
         }
-        int direction =
-                switch (scaling(format, denominator, numerator)) {
-                    case NONE -> 0;
-                    case BOTH_UP -> 1;
-                    case BOTH_DOWN -> -1;
-                    case NUMERATOR_UP -> operand == numerator ? 1 : 0;
-                    case DENOMINATOR_UP -> operand == denominator ? 1 : 0;
-                    case DENOMINATOR_DOWN -> operand == denominator ? -1 : 0;
-                };
+        int direction = switch (scaling(format, denominator, numerator)) {
+            case NONE -> 0;
+            case BOTH_UP -> 1;
+            case BOTH_DOWN -> -1;
+            case NUMERATOR_UP -> operand == numerator ? 1 : 0;
+            case DENOMINATOR_UP -> operand == denominator ? 1 : 0;
+            case DENOMINATOR_DOWN -> operand == denominator ? -1 : 0;
+        };
         return format.encode(Math.scalb(format.decode(operand), direction * step(format)));
     }
 

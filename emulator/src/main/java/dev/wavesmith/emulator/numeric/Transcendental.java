@@ -8,9 +8,10 @@ import java.math.BigInteger;
 /** The functions that the hardware only approximates. StrictMath makes them the same on every host. */
 public final class Transcendental {
     private static final int TWO_OVER_PI_BITS = 1200;
-    private static final String TWO_OVER_PI = "a2f9836e4e441529fc2757d1f534ddc0db6295993c439041fe5163abdebbc561b7246e3a424dd2e006492eea09d1921cfe1d"
-            + "eb1cb129a73ee88235f52ebb4484e99c7026b45f7e413991d639835339f49c845f8bbdf9283b1ff897ffde05980fef2f118b"
-            + "5a0a6d1f6d367ecf27cb09b74f463f669e5fea2d7527bac7ebe5f17b3d0739f78a5292ea6bfb5fb11f8d5d0856033046fc7b";
+    private static final String TWO_OVER_PI =
+            "a2f9836e4e441529fc2757d1f534ddc0db6295993c439041fe5163abdebbc561b7246e3a424dd2e006492eea09d1921cfe1d"
+                    + "eb1cb129a73ee88235f52ebb4484e99c7026b45f7e413991d639835339f49c845f8bbdf9283b1ff897ffde05980fef2f118b"
+                    + "5a0a6d1f6d367ecf27cb09b74f463f669e5fea2d7527bac7ebe5f17b3d0739f78a5292ea6bfb5fb11f8d5d0856033046fc7b";
 
     /** The manuals promise the f64 reciprocal and roots to 2^29 units in the last place. */
     private static final int DOUBLE_PRECISION_BITS = 24;

@@ -78,7 +78,9 @@ final class Control {
             case "s_code_end" ->
                 wave -> {
                     throw new Fault(
-                            Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, "the wave ran past the end of the code");
+                            Finding.Kind.ILLEGAL_INSTRUCTION,
+                            Fault.WHOLE_WAVE,
+                            "the wave ran past the end of the code");
                 };
             // No debugger is attached, so these are never taken.
             default -> key.startsWith("s_cbranch_cdbg") ? Operation.NOTHING : null;

@@ -126,7 +126,8 @@ public final class FloatFunctions {
             case "maximumminimum" -> (a, b, c) -> minimum(maximum(a, b), c);
             case "min_legacy" -> (a, b, c) -> single(a) < single(b) ? a : b;
             case "max_legacy" -> (a, b, c) -> single(a) >= single(b) ? a : b;
-            case "cubeid", "cubesc", "cubetc", "cubema" -> (a, b, c) -> bits(cube(stem, single(a), single(b), single(c)));
+            case "cubeid", "cubesc", "cubetc", "cubema" ->
+                (a, b, c) -> bits(cube(stem, single(a), single(b), single(c)));
             default -> null;
         };
     }

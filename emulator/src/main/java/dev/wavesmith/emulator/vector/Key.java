@@ -14,15 +14,14 @@ public record Key(String stem, char letter, int bits) {
         String name = key.substring(key.indexOf('_') + 1);
         int split = name.lastIndexOf('_');
         String type = name.substring(split + 1);
-        int bits =
-                switch (type.substring(1)) {
-                    case "8" -> 8;
-                    case "16" -> 16;
-                    case "24" -> 24;
-                    case "32" -> 32;
-                    case "64" -> 64;
-                    default -> 0;
-                };
+        int bits = switch (type.substring(1)) {
+            case "8" -> 8;
+            case "16" -> 16;
+            case "24" -> 24;
+            case "32" -> 32;
+            case "64" -> 64;
+            default -> 0;
+        };
         return bits == 0 || split < 0 ? new Key(name, '-', 0) : new Key(name.substring(0, split), type.charAt(0), bits);
     }
 

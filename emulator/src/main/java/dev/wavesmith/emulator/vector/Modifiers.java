@@ -71,7 +71,9 @@ final class Modifiers {
         }
         if (instruction.opcode().encoding().isSdwa() && index < 2) {
             int select = instruction.get(index == 0 ? Modifier.SRC0_SEL : Modifier.SRC1_SEL);
-            value = select == SELECT_DWORD ? value : field(value, shift(select), width(select), bit(Modifier.SEXT, index));
+            value = select == SELECT_DWORD
+                    ? value
+                    : field(value, shift(select), width(select), bit(Modifier.SEXT, index));
         }
         if (type.isHalf()) {
             boolean tied = instruction.opcode().isTied(Role.source(index));
@@ -135,8 +137,8 @@ final class Modifiers {
 
     /** Computes a function and its finishing steps, of which only the last writes the result. */
     Value compute(LaneFunction function, List<LaneFunction> finishing, Value result, Value a, Value b, Value c) {
-        Value value = pipeline.compute(
-                function, finishing.isEmpty() ? result : pipeline.temporary(result.isWide()), a, b, c);
+        Value value =
+                pipeline.compute(function, finishing.isEmpty() ? result : pipeline.temporary(result.isWide()), a, b, c);
         for (int i = 0; i < finishing.size(); i++) {
             Value next = i == finishing.size() - 1 ? result : value;
             value = pipeline.compute(finishing.get(i), next, value, Value.ZERO, Value.ZERO);

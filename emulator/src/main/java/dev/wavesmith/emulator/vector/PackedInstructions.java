@@ -62,7 +62,12 @@ final class PackedInstructions {
         for (int half = 0; half < 2; half++) {
             Value[] sources = elements[half];
             modifiers.compute(
-                    function, modifiers.finishing(format, true), results.dword(half), sources[0], sources[1], sources[2]);
+                    function,
+                    modifiers.finishing(format, true),
+                    results.dword(half),
+                    sources[0],
+                    sources[1],
+                    sources[2]);
         }
         Value destination = modifiers.destination();
         if (destination.isWide()) {
@@ -101,15 +106,26 @@ final class PackedInstructions {
             sources[index] = modifiers.flushInput(value, F32);
         }
         int mode = settings.mode();
-        LaneFunction single = Objects.requireNonNull(FloatFunctions.find(new Key(name.substring(2, 5), 'f', 32), settings));
+        LaneFunction single =
+                Objects.requireNonNull(FloatFunctions.find(new Key(name.substring(2, 5), 'f', 32), settings));
         if (name.endsWith("_f32")) {
             modifiers.compute(
-                    single, modifiers.finishing(F32, true), modifiers.destination(), sources[0], sources[1], sources[2]);
+                    single,
+                    modifiers.finishing(F32, true),
+                    modifiers.destination(),
+                    sources[0],
+                    sources[1],
+                    sources[2]);
             return;
         }
         LaneFunction narrowed = (a, b, c) -> F16.round(F32.decode(single.apply(a, b, c)), mode);
         Value result = modifiers.compute(
-                narrowed, modifiers.finishing(F16, true), pipeline.temporary(false), sources[0], sources[1], sources[2]);
+                narrowed,
+                modifiers.finishing(F16, true),
+                pipeline.temporary(false),
+                sources[0],
+                sources[1],
+                sources[2]);
         modifiers.insert(result, name.endsWith("hi_f16") ? 16 : 0, 16, true);
     }
 

@@ -30,7 +30,12 @@ public final class SmallFloatConversions {
     private final int count;
 
     private SmallFloatConversions(
-            Pipeline pipeline, Instruction instruction, Settings settings, Modifiers modifiers, FloatFormat to, FloatFormat from) {
+            Pipeline pipeline,
+            Instruction instruction,
+            Settings settings,
+            Modifiers modifiers,
+            FloatFormat to,
+            FloatFormat from) {
         String name = instruction.opcode().key();
         this.pipeline = pipeline;
         this.instruction = instruction;
@@ -66,9 +71,12 @@ public final class SmallFloatConversions {
         if (!words[1].equals("cvt") || to == null || from == null) {
             return false;
         }
-        SmallFloatConversions conversion = new SmallFloatConversions(pipeline, instruction, settings, modifiers, to, from);
+        SmallFloatConversions conversion =
+                new SmallFloatConversions(pipeline, instruction, settings, modifiers, to, from);
         boolean scales = words[2].equals("scalef32");
-        Value scale = scales ? modifiers.raw(modifiers.hasSource(2) ? 2 : 1, ValueType.F32) : Value.constant(127 << 23, false);
+        Value scale = scales
+                ? modifiers.raw(modifiers.hasSource(2) ? 2 : 1, ValueType.F32)
+                : Value.constant(127 << 23, false);
         if (conversion.count == 32) {
             conversion.addBlock(scale);
         } else if (to.width > from.width) {
@@ -116,7 +124,9 @@ public final class SmallFloatConversions {
     }
 
     private void addNarrowing(Value scale) {
-        Value source = count == 2 && instruction.dwords(Role.SRC0) == 2 ? modifiers.raw(0, ValueType.PACKED_F32) : modifiers.source(0, true);
+        Value source = count == 2 && instruction.dwords(Role.SRC0) == 2
+                ? modifiers.raw(0, ValueType.PACKED_F32)
+                : modifiers.source(0, true);
         if (count == 2 && from.width == 32 && !source.isWide()) {
             source = pipeline.compute(
                     (a, b, c) -> a | b << 32, pipeline.temporary(true), source, modifiers.source(1, true), Value.ZERO);

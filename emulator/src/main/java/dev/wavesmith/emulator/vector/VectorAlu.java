@@ -46,7 +46,8 @@ public final class VectorAlu {
         }
         Pipeline pipeline = new Pipeline();
         Encoding encoding = instruction.opcode().encoding();
-        Value moved = encoding.isDpp() || encoding.isDpp8() ? pipeline.temporary(instruction.dwords(Role.SRC0) > 1) : null;
+        Value moved =
+                encoding.isDpp() || encoding.isDpp8() ? pipeline.temporary(instruction.dwords(Role.SRC0) > 1) : null;
         if (!new VectorAlu(pipeline, instruction, settings, moved).addPasses()) {
             return null;
         }
@@ -79,7 +80,9 @@ public final class VectorAlu {
         if (opcode.is(Trait.COMPARE)) {
             return addComparison();
         }
-        if (opcode.is(Trait.MIX) || opcode.key().startsWith("v_pk_") || opcode.key().startsWith("v_dot")) {
+        if (opcode.is(Trait.MIX)
+                || opcode.key().startsWith("v_pk_")
+                || opcode.key().startsWith("v_dot")) {
             return new PackedInstructions(pipeline, instruction, settings, modifiers).addPasses();
         }
         if (key.stem().equals("div_fmas")) {
@@ -156,7 +159,8 @@ public final class VectorAlu {
         }
         // On gfx6 the f64 flag cannot be relied on, and compilers work it out themselves.
         boolean works = format != FloatFormat.F64 || !settings.isBefore(Generation.GFX7);
-        return (operand, denominator, numerator) -> works && Division.scalesQuotient(format, denominator, numerator) ? 1 : 0;
+        return (operand, denominator, numerator) ->
+                works && Division.scalesQuotient(format, denominator, numerator) ? 1 : 0;
     }
 
     /** v_div_fmas: one function for the lanes that VCC names, and another for the rest. */
@@ -177,7 +181,12 @@ public final class VectorAlu {
             }
         });
         modifiers.compute(
-                (x, y, z) -> x, modifiers.finishing(format, true), modifiers.destination(), result, Value.ZERO, Value.ZERO);
+                (x, y, z) -> x,
+                modifiers.finishing(format, true),
+                modifiers.destination(),
+                result,
+                Value.ZERO,
+                Value.ZERO);
         return true;
     }
 }

@@ -15,7 +15,9 @@ class ArithmeticTest {
     private static final int MODE = Mode.DEFAULT;
 
     @ParameterizedTest
-    @EnumSource(names = {"F32", "F64"}, mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"F32", "F64"},
+            mode = EnumSource.Mode.EXCLUDE)
     void narrowFormatsRoundTripAndTieToEven(FloatFormat format) {
         for (long bits = 0; bits < format.largest; bits++) {
             double value = format.decode(bits);
@@ -33,7 +35,8 @@ class ArithmeticTest {
     @ParameterizedTest
     @CsvSource({"F16,65504", "FP8,448", "BF8,57344", "FP8_FNUZ,240", "BF8_FNUZ,57344", "FP6,7.5", "BF6,28", "FP4,6"})
     void largestValues(FloatFormat format, double largest) {
-        assertThat(format.decode(format.encode(1e9, Rounding.NEAREST_EVEN, true))).isEqualTo(largest);
+        assertThat(format.decode(format.encode(1e9, Rounding.NEAREST_EVEN, true)))
+                .isEqualTo(largest);
     }
 
     @ParameterizedTest
@@ -104,7 +107,8 @@ class ArithmeticTest {
     @Test
     void segmentsOfTwoOverPiAddUp() {
         long angle = F64.encode(1);
-        double sum = F64.decode(Transcendental.twoOverPiSegment(angle, 0)) + F64.decode(Transcendental.twoOverPiSegment(angle, 1));
+        double sum = F64.decode(Transcendental.twoOverPiSegment(angle, 0))
+                + F64.decode(Transcendental.twoOverPiSegment(angle, 1));
         assertThat(sum).isEqualTo(0.6366197723675814);
     }
 }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param type null for a raw file
  * @param shape empty unless the elements have more than one axis
  */
-@SuppressWarnings("ArrayRecordComponent") // Buffers are large, so they are shared and not copied.
 record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
     private static final long LARGEST = Integer.MAX_VALUE - 1024;
 
