@@ -35,7 +35,7 @@ class RandomInstructionsTest {
         Wave wave = group.waves[0];
         for (int register = Operands.VGPR0; register < Operands.LIMIT; register++) {
             wave.vector[register] =
-                    random.ints(wave.lanes).map(bits -> bits >> bits).toArray();
+                    random.ints(wave.lanes).map(bits -> bits >> (bits & 31)).toArray();
         }
         Map<String, String> crashes = new TreeMap<>();
         int executed = 0;

@@ -171,6 +171,7 @@ final class WaveSetup {
             setSystemSgprs(wave, position);
             setWorkItems(wave, size);
             wave.pc = entry;
+            wave.stepAddress = entry;
             wave.mode = mode;
             wave.indexesVgprs = false;
         }

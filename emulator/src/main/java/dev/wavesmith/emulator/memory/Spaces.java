@@ -74,7 +74,7 @@ final class Spaces {
 
     /** Turns addresses into offsets, and returns the lanes that the region holds. */
     private static long resolve(long[] addresses, Region region, int size, int[] offsets) {
-        long last = region.size - size;
+        long last = (long) region.size - size;
         long signs = 0;
         for (int lane = 0; lane < addresses.length; lane++) {
             long offset = addresses[lane] - region.base;

@@ -74,7 +74,7 @@ public final class ScalarAlu {
             return moveRelative(stem);
         }
         if (stem.startsWith("bitcmp")) {
-            long wanted = stem.charAt(6) - '0';
+            int wanted = stem.charAt(6) - '0';
             return wave -> wave.setScc((first.read(wave) >>> (second.read(wave) & (key.bits() - 1)) & 1) == wanted);
         }
         LongBinaryOperator tested = bitwise(stem);

@@ -35,7 +35,7 @@ public final class Comparisons {
         long signBit = 1L << (key.bits() - 1);
         if (key.bits() == 64) {
             long flip = key.isSigned() ? 0 : signBit;
-            return (a, b, c) -> outcomes >> (Long.compare(a ^ flip, b ^ flip) + 1) & 1;
+            return (a, b, c) -> (outcomes & (a == b ? EQUAL : (a ^ flip) < (b ^ flip) ? LESS : GREATER)) != 0 ? 1 : 0;
         }
         long flip = key.isSigned() ? signBit : 0;
         return (a, b, c) -> outcomes >> (Long.signum((a ^ flip) - (b ^ flip)) + 1) & 1;

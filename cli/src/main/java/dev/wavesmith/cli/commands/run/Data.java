@@ -86,7 +86,7 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
         if (!(count * type.size <= LARGEST)) {
             throw new CommandException("a buffer must have from 0 to " + LARGEST + " bytes");
         }
-        return new byte[(int) count * type.size];
+        return new byte[(int) (count * type.size)];
     }
 
     static Data list(ElementType type, String text) {
