@@ -69,7 +69,7 @@ final class Decoder {
         Opcode opcode = instruction.opcode;
         int[] values = instruction.values;
         for (Field field : opcode.shape.modifiers) {
-            if (field.isEncoded()) {
+            if (field.isEncoded) {
                 int bits = field.extract(low, high);
                 values[field.slot] = field.is(Layout.SIGNED) ? field.signExtend(bits) : bits | field.defaultValue & ~field.accepts;
             }
@@ -77,7 +77,7 @@ final class Decoder {
         int halves = 0;
         boolean hasHalves = false;
         for (Field field : opcode.shape.operands) {
-            if (field.isEncoded()) {
+            if (field.isEncoded) {
                 int bits = field.extract(low, high);
                 int operand = field.special >= 0 && bits == field.specialBits
                         ? field.special

@@ -22,6 +22,10 @@ public final class Field {
     /** The bit that stands for this operand in OP_SEL, and in ABS and NEG if it is a source. */
     final int selectBit;
 
+    final boolean isEncoded;
+    /** How many of v0, v1, ... are legal here for certain, if the operand has its usual size. */
+    final int plainVgprs;
+
     private final String name;
     private final List<String> choices;
     private final int listed;
@@ -53,6 +57,9 @@ public final class Field {
         for (int i = 0; i < pieces.length; i++) {
             pieces[i] = table.get(at + Layout.FIELD_PIECES + 1 + i);
         }
+        isEncoded = pieces.length > 0;
+        boolean takesVgpr = isOperand && dwords == 1 && accepts(Operands.VGPR0);
+        plainVgprs = !takesVgpr ? 0 : is(Layout.HALF_IN_FIELD) ? 128 : 256;
         width = Integer.bitCount(accepts);
         int source = role.sourceIndex();
         selectBit = role == Role.DST || is(Layout.TIED) ? 8 : source >= 0 && source < 3 ? 1 << source : 0;
@@ -151,9 +158,6 @@ public final class Field {
         return (flags & flag) != 0;
     }
 
-    boolean isEncoded() {
-        return pieces.length > 0;
-    }
 
     /** Whether a modifier's bits can hold the value. */
     boolean holds(int value) {

@@ -73,8 +73,11 @@ public final class Instruction {
 
     /** Sets an operand. For a role that the opcode lacks, only OFF is allowed. */
     public Instruction set(Role role, int operand) {
-        if (operand != Operands.OFF || opcode.has(role)) {
-            values[opcode.operand(role).slot] = operand;
+        Field field = opcode.shape.byRole[role.ordinal()];
+        if (field != null) {
+            values[field.slot] = operand;
+        } else if (operand != Operands.OFF) {
+            throw new IllegalArgumentException(opcode + " has no operand " + role);
         }
         return this;
     }

@@ -64,6 +64,11 @@ final class Legality {
     /** @param strict whether to insist on the alignment of VGPR tuples too, which their encoding does not need */
     static @Nullable Fault faultOf(Instruction instruction, Field field, boolean strict) {
         int operand = instruction.values[field.slot];
+        boolean plain = operand >= Operands.VGPR0 && operand < Operands.VGPR0 + field.plainVgprs;
+        return plain && !instruction.opcode.shape.hasVariableSizes ? null : faultOf(instruction, field, operand, strict);
+    }
+
+    private static @Nullable Fault faultOf(Instruction instruction, Field field, int operand, boolean strict) {
         if (operand < 0 || operand >= Operands.LIMIT) {
             return Fault.MISSING_REGISTER;
         }

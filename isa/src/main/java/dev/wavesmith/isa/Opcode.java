@@ -113,7 +113,7 @@ public final class Opcode {
         if (field == null) {
             return value == 0;
         }
-        if (modifier == Modifier.OFFSET && shape.encoding == Encoding.SMEM && !field.isEncoded()) {
+        if (modifier == Modifier.OFFSET && shape.encoding == Encoding.SMEM && !field.isEncoded) {
             return ScalarOffsets.fits(this, value);
         }
         return field.holds(value) && (modifier != Modifier.OFFSET || value >= 0 || !has(Role.RESOURCE));
@@ -126,6 +126,11 @@ public final class Opcode {
             throw new IllegalArgumentException(this + " has no operand " + role);
         }
         return field;
+    }
+
+    /** Whether {@link Instruction#dwords} can differ from {@link Field#dwords} for an operand that is there. */
+    public boolean hasVariableSizes() {
+        return shape.hasVariableSizes;
     }
 
     /** The description of a modifier that the opcode has. */

@@ -15,7 +15,7 @@ final class OperandPrinter {
 
     /** An operand with its {@code -}, {@code |...|} and {@code sext(...)}. */
     static void print(Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
-        int bit = field.selectBit & 7;
+        int bit = instruction.opcode.shape.hasSourceModifiers ? field.selectBit & 7 : 0;
         boolean negated = bit != 0 && inlineMask(instruction, Modifier.NEG, bit);
         boolean absolute = bit != 0 && inlineMask(instruction, Modifier.ABS, bit);
         boolean extended = bit != 0 && inlineMask(instruction, Modifier.SEXT, bit);
@@ -130,9 +130,17 @@ final class OperandPrinter {
         }
         int number = Operands.number(operand);
         if (dwords <= 1) {
-            return out.decimal(number);
+            return number(out, number);
         }
-        return out.put8('[').decimal(number).put8(':').decimal(number + dwords - 1).put8(']');
+        return number(number(out.put8('['), number).put8(':'), number + dwords - 1).put8(']');
+    }
+
+    /** Up to three digits, written as one word without a branch on their count, which a processor cannot predict. */
+    private static ByteSink number(ByteSink out, int number) {
+        int digits = 0x303030 | number / 100 | (number / 10 % 10) << 8 | (number % 10) << 16;
+        int missing = ((number - 10) >>> 31) + ((number - 100) >>> 31);
+        out.put32(digits >> (8 * missing)).truncate(out.size() - 1 - missing);
+        return out;
     }
 
     private static String specialName(int operand, boolean pair) {

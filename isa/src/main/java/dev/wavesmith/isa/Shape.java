@@ -36,6 +36,8 @@ final class Shape {
     /** Whether the size of some operand depends on another operand or on a modifier. */
     final boolean hasVariableSizes;
 
+    final boolean hasSourceModifiers;
+
     Shape(Table table, int at, Field[] fields) {
         encoding = ENCODINGS[table.get(at + Layout.SHAPE_ENCODING)];
         unit = Unit.ALL[table.get(at + Layout.SHAPE_UNIT)];
@@ -74,6 +76,7 @@ final class Shape {
         fieldList = List.of(fields);
         operandList = List.of(operands);
         defaults = Arrays.copyOf(values, slots);
+        hasSourceModifiers = byModifier[Modifier.NEG.ordinal()] != null || byModifier[Modifier.SEXT.ordinal()] != null;
         hasVariableSizes = encoding.isVectorMemory() || is(Trait.ATOMIC) || is(Trait.MATRIX);
     }
 

@@ -37,11 +37,7 @@ final class Table {
 
     /** The slot of the name table that holds this name, whatever its case, or -1. */
     int findName(byte[] name, int start, int end) {
-        int hash = 0;
-        for (int i = start; i < end; i++) {
-            hash = 31 * hash + lower(name[i]);
-        }
-        for (int slot = Layout.nameSlot(hash); nameEntry(slot) != 0; slot = (slot + 1) % Layout.NAME_SLOTS) {
+        for (int slot = Layout.nameSlot(name, start, end); nameEntry(slot) != 0; slot = (slot + 1) & (Layout.NAME_SLOTS - 1)) {
             int reference = ints[nameEntry(slot)];
             if ((reference & 255) == end - start && matches(reference >>> 8, name, start, end)) {
                 return slot;
@@ -54,16 +50,12 @@ final class Table {
         return ints[ints[Layout.NAMES] + slot];
     }
 
+    /** Bit 5 is the one that differs between the cases of a letter. */
     private boolean matches(int offset, byte[] name, int start, int end) {
+        int differences = 0;
         for (int i = start; i < end; i++) {
-            if (text[offset + i - start] != lower(name[i])) {
-                return false;
-            }
+            differences |= text[offset + i - start] ^ name[i];
         }
-        return true;
-    }
-
-    private static int lower(byte character) {
-        return character >= 'A' && character <= 'Z' ? character + 32 : character;
+        return (differences & ~32) == 0;
     }
 }

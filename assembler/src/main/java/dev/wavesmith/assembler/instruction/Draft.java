@@ -1,5 +1,6 @@
 package dev.wavesmith.assembler.instruction;
 
+import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
@@ -16,6 +17,7 @@ final class Draft {
     final int[] sizes = new int[ROLES];
     final int[] sizeOffsets = new int[ROLES];
     int sizedCount;
+    private boolean sizesVary;
 
     boolean hasLiteral;
     @Nullable Object unresolved;
@@ -34,6 +36,7 @@ final class Draft {
     void start(Opcode opcode) {
         instruction.reset(opcode);
         sizedCount = 0;
+        sizesVary = opcode.hasVariableSizes();
         hasLiteral = false;
         unresolved = null;
         warning = null;
@@ -46,8 +49,11 @@ final class Draft {
         warningOffset = offset;
     }
 
-    void stateSize(Role role, int dwords, int offset) {
-        sizedRoles[sizedCount] = role;
+    void stateSize(Field field, int dwords, int offset) {
+        if (dwords == field.dwords() && !sizesVary) {
+            return;
+        }
+        sizedRoles[sizedCount] = field.role();
         sizes[sizedCount] = dwords;
         sizeOffsets[sizedCount++] = offset;
     }

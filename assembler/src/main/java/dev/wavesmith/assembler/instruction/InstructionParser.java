@@ -207,6 +207,7 @@ public final class InstructionParser {
     private void read(Draft draft, Form form, boolean shortSpelling) {
         draft.start(form.opcode);
         Instruction instruction = draft.instruction;
+        int start = in.at;
         boolean formatGiven = false;
         for (Field field : form.operands) {
             if ((shortSpelling && form.canOmit(field)) || isLeftOff(field)) {
@@ -227,20 +228,22 @@ public final class InstructionParser {
             }
             in.accept(',');
         }
-        modifiers.parse(draft, form, formatGiven);
+        if (!in.atEnd() || form.requiredModifiers != 0) {
+            modifiers.parse(draft, form, formatGiven);
+        }
         if (form.opcode.encoding() == Encoding.EXP && instruction.get(Modifier.COMPRESSED) != 0) {
             // The text repeats each of the two packed sources.
             instruction.set(Role.SRC1, instruction.get(Role.SRC2)).set(Role.SRC2, Operands.OFF).set(Role.SRC3, Operands.OFF);
             return;
         }
         checkSizes(draft);
-        checkHalves(draft);
+        checkHalves(draft, start);
     }
 
     /** Whether an operand that can end the list is absent. */
     private boolean isLeftOff(Field field) {
         if (field.isOptional()) {
-            return field.role() != Role.DST && !new RegisterParser(in).startsHere();
+            return field.role() != Role.DST && !operands.isAtRegister();
         }
         if (field.notation() == Notation.SCALAR_OFFSET) {
             return in.atEnd() || in.isWord("glc") || in.isWord("dlc");
@@ -271,9 +274,9 @@ public final class InstructionParser {
         return new SyntaxException(draft.sizeOffsets[index], message);
     }
 
-    private void checkHalves(Draft draft) {
+    private static void checkHalves(Draft draft, int offset) {
         if (draft.namedWholes != 0 && (draft.namedHalves != 0 || draft.instruction.opcode().is(Trait.ONLY_HALVES))) {
-            throw new SyntaxException(draft.sizeOffsets[0], "each 16-bit VGPR here must name its half, as v0.l does");
+            throw new SyntaxException(offset, "each 16-bit VGPR here must name its half, as v0.l does");
         }
     }
 

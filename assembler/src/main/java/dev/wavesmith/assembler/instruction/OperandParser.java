@@ -36,13 +36,19 @@ final class OperandParser {
 
     void parse(Draft draft, Field field) {
         int start = in.at;
-        if (registers.accept()) {
+        if (Cursor.isDigit(in.peek())) {
+            constant(draft, field, 0);
+        } else if (registers.accept()) {
             place(draft, field, start);
         } else if (in.acceptWord("off")) {
             require(field, Operands.OFF, start);
         } else {
             modified(draft, field);
         }
+    }
+
+    boolean isAtRegister() {
+        return registers.startsHere();
     }
 
     private void modified(Draft draft, Field field) {
@@ -141,7 +147,7 @@ final class OperandParser {
         }
         Instruction instruction = draft.instruction.set(field.role(), operand);
         if (registers.dwords != RegisterParser.ANY_SIZE) {
-            draft.stateSize(field.role(), registers.dwords, start);
+            draft.stateSize(field, registers.dwords, start);
         }
         if (registers.half == RegisterParser.WHOLE) {
             draft.namedWholes |= field.isHalfRegister() && Operands.isVgpr(operand) ? sourceBit(field) : 0;

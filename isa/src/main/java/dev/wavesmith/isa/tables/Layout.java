@@ -115,8 +115,12 @@ public final class Layout {
 
     private Layout() {}
 
-    /** The first slot to try for a name with this {@link String#hashCode}. */
-    public static int nameSlot(int hash) {
+    /** The first slot to try for a name, whatever its case. */
+    public static int nameSlot(byte[] name, int start, int end) {
+        int hash = 0;
+        for (int i = start; i < end; i++) {
+            hash = 31 * hash + (name[i] | 32);
+        }
         return (hash * 0x9e3779b1) >>> 19;
     }
 }

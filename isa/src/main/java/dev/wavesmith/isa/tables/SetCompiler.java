@@ -4,6 +4,7 @@ import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Symbols;
 import dev.wavesmith.isa.tables.Formats.Format;
 import dev.wavesmith.isa.tables.Formats.Rule;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ final class SetCompiler {
         int table = output.reserve(Layout.NAME_SLOTS);
         output.set(Layout.NAMES, table);
         for (String name : names) {
-            int slot = Layout.nameSlot(name.hashCode());
+            int slot = Layout.nameSlot(name.getBytes(StandardCharsets.ISO_8859_1), 0, name.length());
             while (output.get(table + slot) != 0) {
                 slot = (slot + 1) % Layout.NAME_SLOTS;
             }
