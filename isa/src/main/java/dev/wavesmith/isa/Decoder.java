@@ -57,7 +57,9 @@ final class Decoder {
         }
         int literalBytes = into.literalBytes();
         if (literalBytes > 0) {
-            into.literal = literalBytes == 8 ? twoWords(code, offset + size, end) : word(code, offset + size, end) & 0xffffffffL;
+            into.literal = literalBytes == 8
+                    ? twoWords(code, offset + size, end)
+                    : word(code, offset + size, end) & 0xffffffffL;
             if (into.dualY != null) {
                 into.dualY.literal = into.literal;
             }
@@ -71,7 +73,8 @@ final class Decoder {
         for (Field field : opcode.shape.modifiers) {
             if (field.isEncoded) {
                 int bits = field.extract(low, high);
-                values[field.slot] = field.is(Layout.SIGNED) ? field.signExtend(bits) : bits | field.defaultValue & ~field.accepts;
+                values[field.slot] =
+                        field.is(Layout.SIGNED) ? field.signExtend(bits) : bits | field.defaultValue & ~field.accepts;
             }
         }
         int halves = 0;
@@ -135,10 +138,12 @@ final class Decoder {
             if (vectorBit != 0 ? (low & vectorBit) == 0 : instruction.get(Role.SADDR) != Operands.OFF) {
                 instruction.set(Role.ADDR, Operands.OFF);
             }
-            if (opcode.set.generation == Generation.GFX10 && instruction.get(Role.SADDR) == Encoder.NO_SCRATCH_ADDRESS) {
+            if (opcode.set.generation == Generation.GFX10
+                    && instruction.get(Role.SADDR) == Encoder.NO_SCRATCH_ADDRESS) {
                 instruction.set(Role.SADDR, Operands.OFF);
             }
-        } else if ((encoding == Encoding.MUBUF || encoding == Encoding.MTBUF) && OperandSizes.bufferAddress(instruction) == 0) {
+        } else if ((encoding == Encoding.MUBUF || encoding == Encoding.MTBUF)
+                && OperandSizes.bufferAddress(instruction) == 0) {
             instruction.set(Role.ADDR, Operands.OFF);
         }
     }

@@ -15,16 +15,17 @@ public final class DppControls {
             case 0x10 -> shifts ? "row_shl" : null;
             case 0x11 -> shifts ? "row_shr" : null;
             case 0x12 -> shifts ? "row_ror" : null;
-            case 0x13, 0x14 -> switch (control) {
-                case 0x130 -> wholeWave ? "wave_shl" : null;
-                case 0x134 -> wholeWave ? "wave_rol" : null;
-                case 0x138 -> wholeWave ? "wave_shr" : null;
-                case 0x13c -> wholeWave ? "wave_ror" : null;
-                case 0x140 -> "row_mirror";
-                case 0x141 -> "row_half_mirror";
-                case 0x142, 0x143 -> wholeWave ? "row_bcast" : null;
-                default -> null;
-            };
+            case 0x13, 0x14 ->
+                switch (control) {
+                    case 0x130 -> wholeWave ? "wave_shl" : null;
+                    case 0x134 -> wholeWave ? "wave_rol" : null;
+                    case 0x138 -> wholeWave ? "wave_shr" : null;
+                    case 0x13c -> wholeWave ? "wave_ror" : null;
+                    case 0x140 -> "row_mirror";
+                    case 0x141 -> "row_half_mirror";
+                    case 0x142, 0x143 -> wholeWave ? "row_bcast" : null;
+                    default -> null;
+                };
             case 0x15 -> !wholeWave ? "row_share" : target.has(Feature.GFX90A_INSTS) ? "row_newbcast" : null;
             case 0x16 -> wholeWave ? null : "row_xmask";
             default -> control < 0x100 ? "quad_perm" : null;

@@ -9,7 +9,8 @@ final class DualRules {
     static @Nullable String check(Instruction x) {
         Instruction y = x.dualY;
         boolean extended = x.opcode.encoding() == Encoding.VOPD3_X;
-        if (y == null || (!extended && x.opcode.encoding() != Encoding.VOPD_X)
+        if (y == null
+                || (!extended && x.opcode.encoding() != Encoding.VOPD_X)
                 || y.opcode.encoding() != (extended ? Encoding.VOPD3_Y : Encoding.VOPD_Y)) {
             return "a dual instruction needs an X half and a Y half";
         }
@@ -51,7 +52,8 @@ final class DualRules {
             int banks = index == 2 && !extended ? 1 : 3;
             int last = first + x.dwords(role) - 1;
             if (!shared && (((first ^ second) & banks) == 0 || ((last ^ second) & banks) == 0)) {
-                return "the two src" + index + " operands must be in different VGPR banks (the number modulo " + (banks + 1) + ")";
+                return "the two src" + index + " operands must be in different VGPR banks (the number modulo "
+                        + (banks + 1) + ")";
             }
         }
         return null;

@@ -158,7 +158,6 @@ public final class Field {
         return (flags & flag) != 0;
     }
 
-
     /** Whether a modifier's bits can hold the value. */
     boolean holds(int value) {
         if (is(Layout.SIGNED)) {

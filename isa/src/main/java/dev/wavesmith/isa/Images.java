@@ -65,12 +65,15 @@ final class Images {
         if (is(instruction, Layout.IMAGE_G16)) {
             gradients = (gradients / 2 + 1) & ~1;
         }
-        return (instruction.opcode.shape.detail & Layout.IMAGE_EXTRA) + gradients + (a16 ? (coordinates + 1) / 2 : coordinates);
+        return (instruction.opcode.shape.detail & Layout.IMAGE_EXTRA)
+                + gradients
+                + (a16 ? (coordinates + 1) / 2 : coordinates);
     }
 
     /** Before gfx10 the encoding does not give the size, so the least that the opcode can take stands in. */
     private static int leastAddressDwords(Instruction instruction) {
-        return (instruction.opcode.shape.detail & Layout.IMAGE_EXTRA) + (is(instruction, Layout.IMAGE_GRADIENTS) ? 2 : 1);
+        return (instruction.opcode.shape.detail & Layout.IMAGE_EXTRA)
+                + (is(instruction, Layout.IMAGE_GRADIENTS) ? 2 : 1);
     }
 
     static int dwords(Instruction instruction, Role role) {
@@ -83,7 +86,9 @@ final class Images {
         Generation generation = instruction.opcode.set.generation;
         if (count == 1) {
             int stated = instruction.get(Modifier.ADDRESS_DWORDS);
-            int needed = generation.isBefore(Generation.GFX10) ? leastAddressDwords(instruction) : addressDwords(instruction);
+            int needed = generation.isBefore(Generation.GFX10)
+                    ? leastAddressDwords(instruction)
+                    : addressDwords(instruction);
             return stated > 0 ? stated : needed > LARGEST_ODD_SIZED_TUPLE ? 16 : needed;
         }
         if (generation == Generation.GFX10) {
@@ -139,7 +144,9 @@ final class Images {
     /** Reads the list, and returns the instruction's size or 0. */
     static int decode(Instruction instruction, byte[] code, int start, int end) {
         Generation generation = instruction.opcode.set.generation;
-        int extra = generation == Generation.GFX10 ? 2 * (code[start] & 6) : generation == Generation.GFX11 ? 4 * (code[start] & 1) : 0;
+        int extra = generation == Generation.GFX10
+                ? 2 * (code[start] & 6)
+                : generation == Generation.GFX11 ? 4 * (code[start] & 1) : 0;
         int size = instruction.opcode.shape.bytes + extra;
         if (size == 8) {
             return size;
@@ -147,7 +154,9 @@ final class Images {
         if (end - start < size) {
             return 0;
         }
-        int count = extra == 0 ? listLength(instruction) : Math.max(extra - 2, Math.min(extra + 1, listLength(instruction)));
+        int count = extra == 0
+                ? listLength(instruction)
+                : Math.max(extra - 2, Math.min(extra + 1, listLength(instruction)));
         for (int index = 1; index < count; index++) {
             instruction.set(Role.address(index), Operands.vgpr(code[start + position(generation, index)] & 255));
         }
@@ -178,8 +187,13 @@ final class Images {
         int stated = dwords(instruction, Role.ADDR);
         if (generation.isBefore(Generation.GFX10)) {
             int least = leastAddressDwords(instruction);
-            int most = least + 3 + (is(instruction, Layout.IMAGE_GRADIENTS) ? 5 : 0) + (is(instruction, Layout.IMAGE_LOD) && instruction.opcode.has(Role.SAMPLER) ? 1 : 0);
-            return stated >= least && stated <= Integer.highestOneBit(2 * most - 1) ? null : "the address must have from " + least + " to " + most + " registers";
+            int most = least
+                    + 3
+                    + (is(instruction, Layout.IMAGE_GRADIENTS) ? 5 : 0)
+                    + (is(instruction, Layout.IMAGE_LOD) && instruction.opcode.has(Role.SAMPLER) ? 1 : 0);
+            return stated >= least && stated <= Integer.highestOneBit(2 * most - 1)
+                    ? null
+                    : "the address must have from " + least + " to " + most + " registers";
         }
         int needed = addressDwords(instruction);
         if (count > 1 || generation == Generation.GFX12) {
@@ -187,7 +201,8 @@ final class Images {
                 return "this processor lists at most " + longestList(instruction) + " addresses";
             }
             if (count != listLength(instruction)) {
-                return "the opcode, dim and a16 call for a list of " + listLength(instruction) + " addresses, not " + count;
+                return "the opcode, dim and a16 call for a list of " + listLength(instruction) + " addresses, not "
+                        + count;
             }
             if (count > 1) {
                 return null;
@@ -195,6 +210,8 @@ final class Images {
         }
         // Older assemblers had tuples of 4, 8 and 16 only, so code that rounds up to those is accepted.
         boolean rounded = needed > LARGEST_ODD_SIZED_TUPLE ? stated == 16 : needed > 4 && needed < 8 && stated == 8;
-        return stated == needed || rounded ? null : "the opcode, dim and a16 call for " + needed + " address registers, not " + stated;
+        return stated == needed || rounded
+                ? null
+                : "the opcode, dim and a16 call for " + needed + " address registers, not " + stated;
     }
 }

@@ -56,9 +56,11 @@ final class ImmediatePrinter {
         String name = set.symbols(Kind.MESSAGE).name(id);
         boolean geometry = hasOperations && (id == 2 || id == 3);
         boolean system = hasOperations && id == 15;
-        String operationName = set.symbols(geometry ? Kind.GEOMETRY_OPERATION : Kind.SYSTEM_OPERATION).name(operation);
+        String operationName = set.symbols(geometry ? Kind.GEOMETRY_OPERATION : Kind.SYSTEM_OPERATION)
+                .name(operation);
         boolean hasStream = geometry && operation != 0;
-        boolean validOperation = geometry || system ? operationName != null && (id != 2 || operation != 0) : operation == 0;
+        boolean validOperation =
+                geometry || system ? operationName != null && (id != 2 || operation != 0) : operation == 0;
         if (name != null && validOperation && (hasStream || stream == 0)) {
             word(word(out, "sendmsg("), name);
             if (operationName != null && (geometry || system)) {
@@ -66,7 +68,9 @@ final class ImmediatePrinter {
             }
             (hasStream ? word(out, ", ").decimal(stream) : out).put8(')');
         } else if (value == (id | operation << 4 | stream << 8)) {
-            word(word(word(out, "sendmsg(").decimal(id), ", ").decimal(operation), ", ").decimal(stream).put8(')');
+            word(word(word(out, "sendmsg(").decimal(id), ", ").decimal(operation), ", ")
+                    .decimal(stream)
+                    .put8(')');
         } else {
             out.decimal(value);
         }
@@ -83,10 +87,14 @@ final class ImmediatePrinter {
             word(out, "vmcnt(").decimal(counts.vm(value)).put8(')');
         }
         if (exp || all) {
-            word(separate(out, start, " "), "expcnt(").decimal(counts.exp(value)).put8(')');
+            word(separate(out, start, " "), "expcnt(")
+                    .decimal(counts.exp(value))
+                    .put8(')');
         }
         if (lgkm || all) {
-            word(separate(out, start, " "), "lgkmcnt(").decimal(counts.lgkm(value)).put8(')');
+            word(separate(out, start, " "), "lgkmcnt(")
+                    .decimal(counts.lgkm(value))
+                    .put8(')');
         }
     }
 
@@ -108,7 +116,8 @@ final class ImmediatePrinter {
             int mask = fields.value(name);
             if (value == known || (value & mask) != mask) {
                 word(separate(out, start, " "), name).put8('(');
-                out.decimal((value & mask) >> Integer.numberOfTrailingZeros(mask)).put8(')');
+                out.decimal((value & mask) >> Integer.numberOfTrailingZeros(mask))
+                        .put8(')');
             }
         }
     }
@@ -127,7 +136,8 @@ final class ImmediatePrinter {
         if (value != 0) {
             String name = names.name(value);
             String invalid = part.equals("instskip(") ? "/* invalid instskip value */" : "/* invalid instid value */";
-            word(word(separate(out, start, " | "), part), name == null ? invalid : name).put8(')');
+            word(word(separate(out, start, " | "), part), name == null ? invalid : name)
+                    .put8(')');
         }
     }
 

@@ -13,7 +13,10 @@ public final class Instruction {
 
     long literal;
     boolean literalForced;
-    @Nullable Instruction dualY;
+
+    @Nullable
+    Instruction dualY;
+
     private int tag;
 
     /** Modifiers start at their defaults, fixed operands (VCC, a literal) are set, and other operands are OFF. */
@@ -109,9 +112,11 @@ public final class Instruction {
         Field field = opcode.operand(role);
         int operand = field.isFixed() ? field.defaultValue : opcode.set.inlineConstant(bits, field.type);
         if (Operands.isLiteral(operand)) {
-            boolean fits = field.type == ValueType.F64 ? (int) bits == 0 : field.type != ValueType.I64 || bits >>> 31 == 0;
+            boolean fits =
+                    field.type == ValueType.F64 ? (int) bits == 0 : field.type != ValueType.I64 || bits >>> 31 == 0;
             if (operand == Operands.LITERAL && fits) {
-                setLiteral((int) (field.type == ValueType.F64 ? bits >>> 32 : field.type.isHalf() ? bits & 0xffff : bits));
+                setLiteral(
+                        (int) (field.type == ValueType.F64 ? bits >>> 32 : field.type.isHalf() ? bits & 0xffff : bits));
             } else if (field.accepts(Operands.LITERAL64) && opcode.set.hasOperand(Operands.LITERAL64)) {
                 operand = Operands.LITERAL64;
                 literal = bits;
@@ -206,7 +211,9 @@ public final class Instruction {
         if (!opcode.is(Trait.ATOMIC)) {
             return false;
         }
-        return opcode.encoding() == Encoding.DS ? opcode.has(Role.DST) : ((get(Modifier.GLC) | get(Modifier.TH)) & 1) != 0;
+        return opcode.encoding() == Encoding.DS
+                ? opcode.has(Role.DST)
+                : ((get(Modifier.GLC) | get(Modifier.TH)) & 1) != 0;
     }
 
     /** Whether it uses a counter: an atomic counts as a load if it returns a value, and otherwise as a store. */

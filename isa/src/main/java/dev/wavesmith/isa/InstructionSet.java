@@ -115,7 +115,8 @@ public final class InstructionSet {
         return keyed != null ? keyed : first(table.get(entry + 1), encoding, true);
     }
 
-    @Nullable Opcode withKey(int entry, @Nullable Encoding encoding) {
+    @Nullable
+    Opcode withKey(int entry, @Nullable Encoding encoding) {
         return first(table.get(entry + 2), encoding, false);
     }
 

@@ -31,7 +31,9 @@ final class Legality {
         if (encoding.isVectorAlu()) {
             return VectorRules.check(instruction);
         }
-        if (encoding == Encoding.SOPK && instruction.get(Role.SRC0) != Operands.NULL && isRegisterWait(instruction.opcode)) {
+        if (encoding == Encoding.SOPK
+                && instruction.get(Role.SRC0) != Operands.NULL
+                && isRegisterWait(instruction.opcode)) {
             return "src0 must be null on gfx11";
         }
         return encoding.isScalarAlu() ? VectorRules.checkLiteralSizes(instruction) : MemoryRules.check(instruction);
@@ -65,7 +67,9 @@ final class Legality {
     static @Nullable Fault faultOf(Instruction instruction, Field field, boolean strict) {
         int operand = instruction.values[field.slot];
         boolean plain = operand >= Operands.VGPR0 && operand < Operands.VGPR0 + field.plainVgprs;
-        return plain && !instruction.opcode.shape.hasVariableSizes ? null : faultOf(instruction, field, operand, strict);
+        return plain && !instruction.opcode.shape.hasVariableSizes
+                ? null
+                : faultOf(instruction, field, operand, strict);
     }
 
     private static @Nullable Fault faultOf(Instruction instruction, Field field, int operand, boolean strict) {
@@ -88,7 +92,8 @@ final class Legality {
             return strict && (operand & 1) != 0 && needsEvenVgpr(instruction, field) ? Fault.ALIGNMENT : null;
         }
         if (!set.codes.exists(operand)) {
-            boolean none = operand == Operands.OFF || (operand == Operands.NULL && field.notation == Notation.SCALAR_OFFSET);
+            boolean none =
+                    operand == Operands.OFF || (operand == Operands.NULL && field.notation == Notation.SCALAR_OFFSET);
             return none ? null : Fault.MISSING_REGISTER;
         }
         return field.dwords > 1 ? faultOfScalarTuple(set, operand, field.dwords) : null;
@@ -96,7 +101,8 @@ final class Legality {
 
     private static boolean needsEvenVgpr(Instruction instruction, Field field) {
         Opcode opcode = instruction.opcode;
-        boolean sixBitTranspose = field.dwords == 3 && (opcode.key().endsWith("tr_b6") || opcode.key().endsWith("tr6_b96"));
+        boolean sixBitTranspose = field.dwords == 3
+                && (opcode.key().endsWith("tr_b6") || opcode.key().endsWith("tr6_b96"));
         return opcode.set.target.has(Feature.ALIGNED_VGPRS) && !sixBitTranspose;
     }
 
@@ -125,10 +131,13 @@ final class Legality {
         String processor = instruction.opcode.set.target.name();
         return switch (fault) {
             case CLASS -> role + " must be " + field.expectation() + ", not " + name;
-            case MISSING_REGISTER -> (operand == Operands.INV_2PI ? "1/(2 pi)" : name) + " does not exist on " + processor;
+            case MISSING_REGISTER ->
+                (operand == Operands.INV_2PI ? "1/(2 pi)" : name) + " does not exist on " + processor;
             case SIZE -> role + " needs " + field.dwords + " registers, which " + name + " does not start";
             case RANGE -> name + " runs past the last register of " + processor;
-            case ALIGNMENT -> name + " must start at " + (dwords == 2 || operand >= Operands.VGPR0 ? "an even register" : "a multiple of 4");
+            case ALIGNMENT ->
+                name + " must start at "
+                        + (dwords == 2 || operand >= Operands.VGPR0 ? "an even register" : "a multiple of 4");
             case HALF_RANGE -> "a 16-bit operand of a short encoding must be in v0 to v127, not " + name;
         };
     }
@@ -140,6 +149,7 @@ final class Legality {
             return name + " does not apply to " + (operand == 3 ? "dst" : "src" + operand) + " of " + opcode;
         }
         int least = opcode.has(Role.RESOURCE) ? 0 : field.minimum();
-        return name + " must be " + (field.maximum() == 0 ? "0" : "from " + least + " to " + field.maximum()) + ", not " + value;
+        return name + " must be " + (field.maximum() == 0 ? "0" : "from " + least + " to " + field.maximum()) + ", not "
+                + value;
     }
 }

@@ -11,7 +11,8 @@ final class MemoryRules {
         if (opcode.set.target.has(Feature.GFX90A_INSTS) && mixesRegisterFiles(instruction)) {
             return "the data and the result must all be VGPRs or all be AGPRs";
         }
-        if (instruction.get(Modifier.LDS) != 0 && (instruction.get(Role.DST) != Operands.OFF || instruction.get(Modifier.TFE) != 0)) {
+        if (instruction.get(Modifier.LDS) != 0
+                && (instruction.get(Role.DST) != Operands.OFF || instruction.get(Modifier.TFE) != 0)) {
             return "a load into LDS has neither a destination nor tfe";
         }
         if (opcode.is(Trait.NEVER_RETURNS) && instruction.returnsOldValue()) {
@@ -61,19 +62,23 @@ final class MemoryRules {
         Opcode opcode = instruction.opcode;
         Target target = opcode.set.target;
         if (opcode.is(Trait.ATOMIC) && instruction.returnsOldValue() == (instruction.get(Role.DST) == Operands.OFF)) {
-            String bit = opcode.has(Modifier.TH) ? "th:TH_ATOMIC_RETURN" : target.has(Feature.GFX940_INSTS) ? "sc0" : "glc";
+            String bit =
+                    opcode.has(Modifier.TH) ? "th:TH_ATOMIC_RETURN" : target.has(Feature.GFX940_INSTS) ? "sc0" : "glc";
             return "an atomic has both a destination and " + bit + ", or neither";
         }
         boolean vector = instruction.get(Role.ADDR) != Operands.OFF;
         boolean scalar = instruction.get(Role.SADDR) != Operands.OFF;
-        if (opcode.encoding() == Encoding.SCRATCH && vector == scalar
+        if (opcode.encoding() == Encoding.SCRATCH
+                && vector == scalar
                 && !target.has(vector ? Feature.SCRATCH_SVS_MODE : Feature.SCRATCH_ST_MODE)) {
-            return "a scratch access on " + target.name() + (vector ? " cannot have both a vector and a scalar address" : " needs an address");
+            return "a scratch access on " + target.name()
+                    + (vector ? " cannot have both a vector and a scalar address" : " needs an address");
         }
         if (instruction.get(Role.SADDR) == Operands.EXEC_HI) {
             return "exec_hi cannot be an address";
         }
-        if (instruction.get(Modifier.SCALE_OFFSET) != 0 && !(vector && (scalar || opcode.encoding() == Encoding.SCRATCH))) {
+        if (instruction.get(Modifier.SCALE_OFFSET) != 0
+                && !(vector && (scalar || opcode.encoding() == Encoding.SCRATCH))) {
             return "scale_offset needs a 32-bit vector offset";
         }
         return null;
@@ -87,7 +92,9 @@ final class MemoryRules {
     /** CDNA 2 reads the value of a global wave sync as if it were the start of a tuple. */
     private static @Nullable String checkWaveSync(Instruction instruction) {
         boolean odd = instruction.get(Modifier.GDS) != 0 && (instruction.get(Role.DATA0) & 1) != 0;
-        return odd && instruction.opcode.set.target.has(Feature.ALIGNED_VGPRS) ? "the data must be in an even register" : null;
+        return odd && instruction.opcode.set.target.has(Feature.ALIGNED_VGPRS)
+                ? "the data must be in an even register"
+                : null;
     }
 
     private static @Nullable String checkExport(Instruction instruction) {

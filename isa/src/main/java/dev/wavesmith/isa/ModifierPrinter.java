@@ -109,7 +109,8 @@ final class ModifierPrinter {
 
     private static void temporalHint(Instruction instruction, int value, ByteSink out) {
         Opcode opcode = instruction.opcode;
-        Kind kind = opcode.is(Trait.ATOMIC) ? Kind.ATOMIC_HINT : opcode.is(Trait.STORE) ? Kind.STORE_HINT : Kind.LOAD_HINT;
+        Kind kind =
+                opcode.is(Trait.ATOMIC) ? Kind.ATOMIC_HINT : opcode.is(Trait.STORE) ? Kind.STORE_HINT : Kind.LOAD_HINT;
         int scope = instruction.get(Modifier.SCOPE);
         String name = opcode.set.symbols(kind).name(value);
         if (kind == Kind.ATOMIC_HINT && value >= 4) {

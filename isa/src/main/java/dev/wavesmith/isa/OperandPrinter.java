@@ -25,7 +25,8 @@ final class OperandPrinter {
         }
         int operand = instruction.values[field.slot];
         // The constant -1 and the negated constant 1 are different bits.
-        boolean spelledOut = negated && !absolute && (Operands.isInlineConstant(operand) || Operands.isLiteral(operand));
+        boolean spelledOut =
+                negated && !absolute && (Operands.isInlineConstant(operand) || Operands.isLiteral(operand));
         word(out, extended ? "sext(" : spelledOut ? "neg(" : negated ? "-" : "");
         word(out, absolute ? "|" : "");
         bare(instruction, field, out, symbolic, lossy);
@@ -37,7 +38,8 @@ final class OperandPrinter {
         return field != null && (instruction.values[field.slot] & bit) != 0 && field.notation == Notation.HIDDEN;
     }
 
-    private static void bare(Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
+    private static void bare(
+            Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
         int operand = instruction.values[field.slot];
         if (lossy && field.type == ValueType.I16 && operand >= Operands.FLOAT_HALF && operand <= Operands.INV_2PI) {
             hex(out, Operands.constantBits(operand, ValueType.F16));
@@ -75,25 +77,36 @@ final class OperandPrinter {
         boolean wide = instruction.values[field.slot] == Operands.LITERAL64;
         boolean pair = field.type.elementBits() == 64;
         long bits = instruction.literal;
-        if (instruction.literalForced || (wide ? fitsShorter(instruction, field, lossy) : isInlinable(instruction, field, lossy))) {
+        if (instruction.literalForced
+                || (wide ? fitsShorter(instruction, field, lossy) : isInlinable(instruction, field, lossy))) {
             hex(word(out, wide ? "lit64(" : "lit("), bits).put8(')');
-        } else if (!lossy && isModifiedDouble(instruction, field) && Double.isFinite(Double.longBitsToDouble(bits << 32))) {
+        } else if (!lossy
+                && isModifiedDouble(instruction, field)
+                && Double.isFinite(Double.longBitsToDouble(bits << 32))) {
             word(out, Double.toString(Double.longBitsToDouble(bits << 32)));
         } else if (wide) {
             hex(out, field.type == ValueType.F64 && (int) bits == 0 ? bits >>> 32 : bits);
         } else {
-            int inline = instruction.opcode.set.inlineConstant(field.type == ValueType.F64 ? bits << 32 : bits, field.type);
+            int inline =
+                    instruction.opcode.set.inlineConstant(field.type == ValueType.F64 ? bits << 32 : bits, field.type);
             if (inline != Operands.LITERAL && (field.isFixed() ? field.type == ValueType.I32 : pair)) {
                 constant(out, inline, field.type);
             } else {
-                hex(out, pair ? bits : field.type.isHalf() && !instruction.opcode.is(Trait.WIDE_LITERAL) ? bits & 0xffff : bits & 0xffffffffL);
+                hex(
+                        out,
+                        pair
+                                ? bits
+                                : field.type.isHalf() && !instruction.opcode.is(Trait.WIDE_LITERAL)
+                                        ? bits & 0xffff
+                                        : bits & 0xffffffffL);
             }
         }
     }
 
     /** LLVM takes a modifier on an f64 literal only if that is written as a float. */
     private static boolean isModifiedDouble(Instruction instruction, Field field) {
-        return field.type == ValueType.F64 && ((instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS)) & field.selectBit) != 0;
+        return field.type == ValueType.F64
+                && ((instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS)) & field.selectBit) != 0;
     }
 
     /** Whether an assembler would read the bare number as an inline constant. */
@@ -112,9 +125,11 @@ final class OperandPrinter {
     private static boolean fitsShorter(Instruction instruction, Field field, boolean lossy) {
         long bits = instruction.literal;
         if (field.type != ValueType.F64) {
-            return bits >>> (lossy ? 32 : 31) == 0 || instruction.opcode.set.inlineConstant(bits, field.type) != Operands.LITERAL;
+            return bits >>> (lossy ? 32 : 31) == 0
+                    || instruction.opcode.set.inlineConstant(bits, field.type) != Operands.LITERAL;
         }
-        boolean fixed = instruction.opcode.shape.literalSources[instruction.opcode.shape.literalSources.length - 1].isFixed();
+        boolean fixed =
+                instruction.opcode.shape.literalSources[instruction.opcode.shape.literalSources.length - 1].isFixed();
         return bits >>> 32 == 0 || ((int) bits == 0 && !fixed);
     }
 
@@ -132,7 +147,8 @@ final class OperandPrinter {
         if (dwords <= 1) {
             return number(out, number);
         }
-        return number(number(out.put8('['), number).put8(':'), number + dwords - 1).put8(']');
+        return number(number(out.put8('['), number).put8(':'), number + dwords - 1)
+                .put8(']');
     }
 
     /** Up to three digits, written as one word without a branch on their count, which a processor cannot predict. */

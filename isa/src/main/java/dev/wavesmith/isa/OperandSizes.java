@@ -12,10 +12,12 @@ final class OperandSizes {
             return 0;
         }
         return switch (opcode.encoding()) {
-            case FLAT, GLOBAL -> field.role == Role.ADDR && instruction.get(Role.SADDR) != Operands.OFF ? 1 : field.dwords;
-            case MUBUF, MTBUF -> field.role == Role.ADDR
-                    ? bufferAddress(instruction)
-                    : field.dwords + (field.role == Role.DST ? instruction.get(Modifier.TFE) : 0);
+            case FLAT, GLOBAL ->
+                field.role == Role.ADDR && instruction.get(Role.SADDR) != Operands.OFF ? 1 : field.dwords;
+            case MUBUF, MTBUF ->
+                field.role == Role.ADDR
+                        ? bufferAddress(instruction)
+                        : field.dwords + (field.role == Role.DST ? instruction.get(Modifier.TFE) : 0);
             case MIMG -> field.accepts(Operands.VGPR0) ? Images.dwords(instruction, field.role) : field.dwords;
             case VOP3P -> matrixInput(instruction, field);
             default -> field.dwords;

@@ -19,8 +19,11 @@ final class Printer {
                     positional(instruction, field, out, symbolic, lossy);
                     comma = field.notation != Notation.EXPORT_TARGET;
                 }
-            } else if (field.notation != Notation.HIDDEN && isWritten(field, value) && !isUnspelled(instruction, field, lossy)) {
-                ModifierPrinter.print(instruction, field, lossy ? value : spelledValue(instruction, field), out.put8(' '));
+            } else if (field.notation != Notation.HIDDEN
+                    && isWritten(field, value)
+                    && !isUnspelled(instruction, field, lossy)) {
+                ModifierPrinter.print(
+                        instruction, field, lossy ? value : spelledValue(instruction, field), out.put8(' '));
             }
         }
         if (instruction.dualY != null) {
@@ -30,7 +33,8 @@ final class Printer {
 
     private static boolean isLeftOut(Instruction instruction, Field field, int value) {
         if (field.isOperand) {
-            return value == Operands.OFF && (field.isOptional() || (field.role == Role.DST && instruction.get(Modifier.LDS) != 0));
+            return value == Operands.OFF
+                    && (field.isOptional() || (field.role == Role.DST && instruction.get(Modifier.LDS) != 0));
         }
         return value == 0 && field.notation == Notation.OPTIONAL_COUNT;
     }
@@ -45,7 +49,8 @@ final class Printer {
     /** An accumulator is in the destination's half, and {@code op_sel} must say so although no bit does. */
     private static int spelledValue(Instruction instruction, Field field) {
         int value = instruction.values[field.slot];
-        boolean accumulates = field.modifier == Modifier.OP_SEL && instruction.opcode.isTied(Role.SRC2) && !field.holds(4);
+        boolean accumulates =
+                field.modifier == Modifier.OP_SEL && instruction.opcode.isTied(Role.SRC2) && !field.holds(4);
         return accumulates ? value | value >> 1 & 4 : value;
     }
 
@@ -57,7 +62,8 @@ final class Printer {
         return !spellable || instruction.get(Modifier.HALF_NAMES) == 2;
     }
 
-    private static void positional(Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
+    private static void positional(
+            Instruction instruction, Field field, ByteSink out, @Nullable String symbolic, boolean lossy) {
         if (field.notation == Notation.OPERAND) {
             if (instruction.opcode.shape.encoding == Encoding.EXP && instruction.get(Modifier.COMPRESSED) != 0) {
                 OperandPrinter.register(out, instruction.get(Role.source(field.role.sourceIndex() / 2)), 1);

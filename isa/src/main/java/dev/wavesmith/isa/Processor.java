@@ -74,7 +74,8 @@ final class Processor {
         }
         for (String candidate : names()) {
             for (String word : words(candidate)) {
-                if (word.startsWith("aka=") && List.of(word.substring(4).split(",", -1)).contains(name)) {
+                if (word.startsWith("aka=")
+                        && List.of(word.substring(4).split(",", -1)).contains(name)) {
                     return candidate;
                 }
             }

@@ -74,7 +74,11 @@ public final class RegisterList {
             int operand = instruction.values[field.slot];
             int access = field.flags & (READ | WRITTEN) | half;
             if (operand == Operands.VCCZ || operand == Operands.EXECZ) {
-                add(operand == Operands.VCCZ ? Operands.VCC : Operands.EXEC, maskDwords(instruction), access, field.role);
+                add(
+                        operand == Operands.VCCZ ? Operands.VCC : Operands.EXEC,
+                        maskDwords(instruction),
+                        access,
+                        field.role);
             } else if (operand == Operands.SCC) {
                 add(operand, 1, access, field.role);
             } else if (operand == Operands.LDS_DIRECT) {
@@ -113,7 +117,9 @@ public final class RegisterList {
         if (register == Operands.SCC || register == Operands.M0) {
             return 1;
         }
-        if (register == Operands.EXEC && instruction.opcode.encoding() == Encoding.SOP1 && instruction.opcode.has(Role.DST)) {
+        if (register == Operands.EXEC
+                && instruction.opcode.encoding() == Encoding.SOP1
+                && instruction.opcode.has(Role.DST)) {
             return instruction.opcode.operand(Role.DST).dwords;
         }
         return register == Operands.FLAT_SCRATCH ? 2 : maskDwords(instruction);

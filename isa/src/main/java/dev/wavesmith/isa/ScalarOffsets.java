@@ -68,7 +68,9 @@ final class ScalarOffsets {
     static @Nullable String check(Instruction instruction) {
         Opcode opcode = instruction.opcode;
         Generation generation = opcode.set.generation;
-        if (register(instruction) != Operands.OFF && hasImmediate(instruction) && generation.isBefore(Generation.GFX9)) {
+        if (register(instruction) != Operands.OFF
+                && hasImmediate(instruction)
+                && generation.isBefore(Generation.GFX9)) {
             return "a scalar access has a register offset or an immediate one before gfx9, not both";
         }
         int bytes = instruction.get(Modifier.OFFSET);
@@ -86,7 +88,9 @@ final class ScalarOffsets {
         int register = register(instruction);
         long number = set.codes.toHardware(register == Operands.OFF ? Operands.NULL : register);
         if (isSmrd(instruction.opcode)) {
-            return register != Operands.OFF ? number : extraBytes(instruction) > 0 ? 255 : SMRD_IMMEDIATE | dwords(instruction);
+            return register != Operands.OFF
+                    ? number
+                    : extraBytes(instruction) > 0 ? 255 : SMRD_IMMEDIATE | dwords(instruction);
         }
         long immediate = (instruction.get(Modifier.OFFSET) & ((1L << bits(set.generation)) - 1)) << 32;
         if (set.generation.atLeast(Generation.GFX10)) {
@@ -95,7 +99,9 @@ final class ScalarOffsets {
         if (register == Operands.OFF) {
             return IMMEDIATE | immediate;
         }
-        return hasImmediate(instruction) ? IMMEDIATE | SECOND_OFFSET | immediate | number << REGISTER_SHIFT : number << 32;
+        return hasImmediate(instruction)
+                ? IMMEDIATE | SECOND_OFFSET | immediate | number << REGISTER_SHIFT
+                : number << 32;
     }
 
     /** Returns false if the bits name no register. The high half of {@code low} is a gfx7 literal, if there is one. */
@@ -119,7 +125,8 @@ final class ScalarOffsets {
             if (immediate) {
                 int unused = 32 - bits(set.generation);
                 int shifted = (int) (low >>> 32) << unused;
-                instruction.set(Modifier.OFFSET, set.generation == Generation.GFX8 ? shifted >>> unused : shifted >> unused);
+                instruction.set(
+                        Modifier.OFFSET, set.generation == Generation.GFX8 ? shifted >>> unused : shifted >> unused);
                 instruction.set(Modifier.LONG_OFFSET, second && !always ? 1 : 0);
             }
         }

@@ -37,7 +37,9 @@ final class Table {
 
     /** The slot of the name table that holds this name, whatever its case, or -1. */
     int findName(byte[] name, int start, int end) {
-        for (int slot = Layout.nameSlot(name, start, end); nameEntry(slot) != 0; slot = (slot + 1) & (Layout.NAME_SLOTS - 1)) {
+        for (int slot = Layout.nameSlot(name, start, end);
+                nameEntry(slot) != 0;
+                slot = (slot + 1) & (Layout.NAME_SLOTS - 1)) {
             int reference = ints[nameEntry(slot)];
             if ((reference & 255) == end - start && matches(reference >>> 8, name, start, end)) {
                 return slot;

@@ -85,12 +85,11 @@ public final class Target {
     }
 
     private void applyTargetId(String part) {
-        boolean supported =
-                switch (part) {
-                    case "xnack+", "xnack-" -> has(Feature.XNACK);
-                    case "sramecc+", "sramecc-" -> has(Feature.SRAMECC);
-                    default -> false;
-                };
+        boolean supported = switch (part) {
+            case "xnack+", "xnack-" -> has(Feature.XNACK);
+            case "sramecc+", "sramecc-" -> has(Feature.SRAMECC);
+            default -> false;
+        };
         if (!supported) {
             throw new IllegalArgumentException("'" + part + "' is not a target-id feature of " + name());
         }

@@ -49,13 +49,17 @@ final class VectorRules {
         Field[] operands = opcode.shape.operands;
         for (int i = 0; i < operands.length; i++) {
             int value = busValue(instruction, operands[i]);
-            if (value >= 0 && value != implicit && !takes(instruction, i, value)
+            if (value >= 0
+                    && value != implicit
+                    && !takes(instruction, i, value)
                     && (other == null || !takes(other, other.opcode.shape.operands.length, value))) {
                 count++;
             }
         }
         // The lane select of v_writelane reaches the unit by another way if it is M0.
-        boolean freeSelect = count > 1 && instruction.get(Role.SRC1) == Operands.M0 && opcode.key().equals("v_writelane_b32");
+        boolean freeSelect = count > 1
+                && instruction.get(Role.SRC1) == Operands.M0
+                && opcode.key().equals("v_writelane_b32");
         return freeSelect ? count - 1 : count;
     }
 
@@ -96,8 +100,10 @@ final class VectorRules {
         }
         if (target.has(Feature.DPP_64_BIT) && control >> 4 != ROW_BROADCASTS) {
             for (Field field : instruction.opcode.shape.operands) {
-                if ((field.dwords > 1 && field.type != ValueType.LANE_MASK) || instruction.opcode.is(Trait.DOUBLE_UNIT)) {
-                    return "on the double-precision unit, DPP takes only " + DppControls.name(target, ROW_BROADCASTS << 4);
+                if ((field.dwords > 1 && field.type != ValueType.LANE_MASK)
+                        || instruction.opcode.is(Trait.DOUBLE_UNIT)) {
+                    return "on the double-precision unit, DPP takes only "
+                            + DppControls.name(target, ROW_BROADCASTS << 4);
                 }
             }
         }
@@ -111,7 +117,9 @@ final class VectorRules {
         if (opcode.has(Modifier.INDEX_KEY) && instruction.get(Modifier.INDEX_KEY) > largestIndexKey(opcode)) {
             return "index_key must be at most " + largestIndexKey(opcode) + " here";
         }
-        if (Operands.isInlineConstant(accumulator) && opcode.has(Modifier.CBSZ) && !opcode.set.target.has(Feature.GFX90A_INSTS)) {
+        if (Operands.isInlineConstant(accumulator)
+                && opcode.has(Modifier.CBSZ)
+                && !opcode.set.target.has(Feature.GFX90A_INSTS)) {
             return "the accumulator cannot be a constant on " + opcode.set.target.name();
         }
         if (!opcode.has(Modifier.CBSZ) || !Operands.isVector(accumulator)) {
@@ -134,7 +142,9 @@ final class VectorRules {
     private static boolean selectsSecondScalar(Instruction instruction) {
         int high = instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.OP_SEL_HI);
         for (Field field : instruction.opcode.shape.operands) {
-            if (field.type == ValueType.PACKED_F32 && (high & field.selectBit) != 0 && Operands.isScalarRegister(instruction.values[field.slot])) {
+            if (field.type == ValueType.PACKED_F32
+                    && (high & field.selectBit) != 0
+                    && Operands.isScalarRegister(instruction.values[field.slot])) {
                 return true;
             }
         }
@@ -143,7 +153,10 @@ final class VectorRules {
 
     private static @Nullable String checkSelects(Instruction instruction) {
         Opcode opcode = instruction.opcode;
-        if (opcode.encoding().isSdwa() && opcode.isTied(Role.SRC2) && instruction.get(Modifier.DST_SEL) != WHOLE_DWORD && opcode.set.generation == Generation.GFX8) {
+        if (opcode.encoding().isSdwa()
+                && opcode.isTied(Role.SRC2)
+                && instruction.get(Modifier.DST_SEL) != WHOLE_DWORD
+                && opcode.set.generation == Generation.GFX8) {
             return "an instruction that accumulates needs dst_sel:DWORD";
         }
         if (opcode.set.generation == Generation.GFX12_5 && selectsSecondScalar(instruction)) {
@@ -154,7 +167,9 @@ final class VectorRules {
             return null;
         }
         for (Field field : opcode.shape.operands) {
-            if (field.is(Layout.HALF_IN_FIELD) && (selects & field.selectBit) != 0 && !Operands.isVgpr(instruction.values[field.slot])) {
+            if (field.is(Layout.HALF_IN_FIELD)
+                    && (selects & field.selectBit) != 0
+                    && !Operands.isVgpr(instruction.values[field.slot])) {
                 return "a short encoding can select the high half of a VGPR only";
             }
         }

@@ -48,10 +48,12 @@ class InstructionTest {
     @Test
     void aKeyNamesTheSameSemanticsOnEveryGeneration() {
         assertThat(List.of("gfx700", "gfx803", "gfx900", "gfx1100"))
-                .map(processor -> Target.of(processor).instructions().find("v_add_co_u32").mnemonic())
+                .map(processor ->
+                        Target.of(processor).instructions().find("v_add_co_u32").mnemonic())
                 .containsExactly("v_add_i32", "v_add_u32", "v_add_co_u32", "v_add_co_u32");
         assertThat(Target.of("gfx803").instructions().find("v_add_nc_u32")).isNull();
-        assertThat(Target.of("gfx1200").instructions().find("v_max_num_f32").key()).isEqualTo("v_max_f32");
+        assertThat(Target.of("gfx1200").instructions().find("v_max_num_f32").key())
+                .isEqualTo("v_max_f32");
     }
 
     @Test
@@ -63,56 +65,76 @@ class InstructionTest {
                     .set(Role.SBASE, sgpr(6))
                     .set(Modifier.OFFSET, 0x400)));
         }
-        assertThat(codes).containsExactly("ff 86 02 c0 00 01 00 00", "43 01 02 c0 00 04 00 00", "43 01 00 f4 00 04 00 f8");
-        assertThat(Target.of("gfx600").instructions().find("s_load_b32").accepts(Modifier.OFFSET, 0x400)).isFalse();
+        assertThat(codes)
+                .containsExactly("ff 86 02 c0 00 01 00 00", "43 01 02 c0 00 04 00 00", "43 01 00 f4 00 04 00 f8");
+        assertThat(Target.of("gfx600").instructions().find("s_load_b32").accepts(Modifier.OFFSET, 0x400))
+                .isFalse();
     }
 
     @Test
     void constantsAreInlineWhereTheTypeAllows() {
-        Instruction add = make("gfx1100", "v_add_f64", Encoding.VOP3).set(DST, vgpr(0)).set(SRC1, vgpr(2));
+        Instruction add =
+                make("gfx1100", "v_add_f64", Encoding.VOP3).set(DST, vgpr(0)).set(SRC1, vgpr(2));
         assertThat(add.setConstant(SRC0, Double.doubleToLongBits(-4)).size()).isEqualTo(8);
-        assertThat(add.setConstant(SRC0, Double.doubleToLongBits(1.5))).hasToString("v_add_f64 v[0:1], 0x3ff80000, v[2:3]");
+        assertThat(add.setConstant(SRC0, Double.doubleToLongBits(1.5)))
+                .hasToString("v_add_f64 v[0:1], 0x3ff80000, v[2:3]");
         assertThatIllegalArgumentException().isThrownBy(() -> add.setConstant(SRC0, Double.doubleToLongBits(0.1)));
-        assertThat(Target.of("gfx700").instructions().inlineConstant(0x3e22f983, ValueType.F32)).isEqualTo(Operands.LITERAL);
-        assertThat(Target.of("gfx803").instructions().inlineConstant(0x3e22f983, ValueType.F32)).isEqualTo(Operands.INV_2PI);
+        assertThat(Target.of("gfx700").instructions().inlineConstant(0x3e22f983, ValueType.F32))
+                .isEqualTo(Operands.LITERAL);
+        assertThat(Target.of("gfx803").instructions().inlineConstant(0x3e22f983, ValueType.F32))
+                .isEqualTo(Operands.INV_2PI);
     }
 
     @Test
     void theConstantBusWidensAtGfx10ExceptFor64BitShifts() {
         for (String processor : List.of("gfx900", "gfx1010")) {
-            Instruction add = make(processor, "v_add_f32", Encoding.VOP3).set(DST, vgpr(0)).set(SRC0, sgpr(0));
+            Instruction add = make(processor, "v_add_f32", Encoding.VOP3)
+                    .set(DST, vgpr(0))
+                    .set(SRC0, sgpr(0));
             assertThat(add.set(SRC1, sgpr(0)).check()).isNull();
             assertThat(add.set(SRC1, sgpr(1)).check() == null).isEqualTo(processor.equals("gfx1010"));
         }
         Instruction shift = make("gfx1010", "v_lshlrev_b64", Encoding.VOP3);
-        assertThat(shift.set(DST, vgpr(0)).set(SRC0, sgpr(0)).set(SRC1, sgpr(2)).check()).contains("constant bus");
+        assertThat(shift.set(DST, vgpr(0)).set(SRC0, sgpr(0)).set(SRC1, sgpr(2)).check())
+                .contains("constant bus");
     }
 
     @Test
     void cdnaTuplesStartAtEvenRegisters() {
         for (String processor : List.of("gfx908", "gfx90a")) {
-            Instruction load = make(processor, "ds_load_b64", Encoding.DS).set(DST, vgpr(1)).set(ADDR, vgpr(0));
-            assertThat(load.check()).isEqualTo(processor.equals("gfx90a") ? "v[1:2] must start at an even register" : null);
+            Instruction load = make(processor, "ds_load_b64", Encoding.DS)
+                    .set(DST, vgpr(1))
+                    .set(ADDR, vgpr(0));
+            assertThat(load.check())
+                    .isEqualTo(processor.equals("gfx90a") ? "v[1:2] must start at an even register" : null);
         }
     }
 
     @Test
     void changingTheOpcodeKeepsOperands() {
-        Instruction fmac = make("gfx1100", "v_fmac_f32", Encoding.VOP2).set(DST, vgpr(7)).set(SRC0, sgpr(1)).set(SRC1, vgpr(2));
+        Instruction fmac = make("gfx1100", "v_fmac_f32", Encoding.VOP2)
+                .set(DST, vgpr(7))
+                .set(SRC0, sgpr(1))
+                .set(SRC1, vgpr(2));
         assertThat(fmac.get(SRC2)).isEqualTo(vgpr(7));
-        assertThat(fmac.copy().setOpcode(fmac.opcode().set().find("v_fma_f32"))).hasToString("v_fma_f32 v7, s1, v2, v7");
+        assertThat(fmac.copy().setOpcode(fmac.opcode().set().find("v_fma_f32")))
+                .hasToString("v_fma_f32 v7, s1, v2, v7");
         assertThat(fmac.setOpcode(fmac.opcode().in(Encoding.VOP3))).hasToString("v_fmac_f32_e64 v7, s1, v2");
     }
 
     @Test
     void registerListsHaveTrueSizesAndImplicitRegisters() {
-        Instruction atomic = make("gfx1100", "global_atomic_cmpswap_b32", Encoding.GLOBAL).set(ADDR, vgpr(0)).set(DATA0, vgpr(2));
+        Instruction atomic = make("gfx1100", "global_atomic_cmpswap_b32", Encoding.GLOBAL)
+                .set(ADDR, vgpr(0))
+                .set(DATA0, vgpr(2));
         assertThat(registers(atomic)).containsExactly("r v[0:1]", "r v[2:3]", "r exec_lo");
         assertThat(atomic.uses(Counter.STORE)).isTrue();
         atomic.set(Role.SADDR, sgpr(4)).set(DST, vgpr(9)).set(Modifier.GLC, 1);
         assertThat(registers(atomic)).containsExactly("w v9", "r v0", "r v[2:3]", "r s[4:5]", "r exec_lo");
         assertThat(atomic.uses(Counter.STORE)).isFalse();
-        Instruction save = make("gfx900", "s_and_saveexec_b64", Encoding.SOP1).set(DST, sgpr(0)).set(SRC0, Operands.VCC);
+        Instruction save = make("gfx900", "s_and_saveexec_b64", Encoding.SOP1)
+                .set(DST, sgpr(0))
+                .set(SRC0, Operands.VCC);
         assertThat(registers(save)).containsExactly("w s[0:1]", "r vcc", "w src_scc", "rw exec");
     }
 
@@ -135,7 +157,8 @@ class InstructionTest {
     void waitCountsMoveBetweenGenerations() {
         assertThat(Target.of("gfx803").instructions().waitcnt().pack(0, -1, 99)).isEqualTo(0x0f70);
         assertThat(Target.of("gfx900").instructions().waitcnt().pack(-1, -1, 0)).isEqualTo(0xc07f);
-        assertThat(Target.of("gfx1100").instructions().waitcnt().pack(-1, -1, 0)).isEqualTo(0xfc07);
+        assertThat(Target.of("gfx1100").instructions().waitcnt().pack(-1, -1, 0))
+                .isEqualTo(0xfc07);
         assertThat(Target.of("gfx900").instructions().waitcnt().vm(0x4f73)).isEqualTo(19);
     }
 
@@ -148,7 +171,9 @@ class InstructionTest {
             int decoded = 0;
             for (int i = 0; i < 20_000; i++) {
                 for (int at = 0; at < code.length; at++) {
-                    code[at] = (byte) (at == 3 ? random.nextInt() : random.nextInt() & random.nextInt());
+                    // Most bits are clear, as unused ones must be.
+                    int bits = random.nextInt();
+                    code[at] = (byte) (at == 3 ? bits : bits & bits >> 8);
                 }
                 Instruction instruction = target.instructions().decode(code, 0, 4 + random.nextInt(21));
                 if (instruction != null) {

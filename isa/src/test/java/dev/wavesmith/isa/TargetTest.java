@@ -19,13 +19,16 @@ class TargetTest {
         assertThat(Target.of("gfx90a").xnack()).isEqualTo(Target.Setting.ANY);
         assertThat(Target.of("gfx1100", "+xnack").xnack()).isEqualTo(Target.Setting.UNSUPPORTED);
         assertThat(Target.of("gfx1100").waveSize()).isEqualTo(32);
-        assertThat(Target.of("gfx1100", "-wavefrontsize32,+wavefrontsize64").waveSize()).isEqualTo(64);
+        assertThat(Target.of("gfx1100", "-wavefrontsize32,+wavefrontsize64").waveSize())
+                .isEqualTo(64);
         assertThat(Target.of("gfx900", "+wavefrontsize32").waveSize()).isEqualTo(64);
     }
 
     @Test
     void unknownNamesAreRefused() {
-        assertThatIllegalArgumentException().isThrownBy(() -> Target.of("gfx999")).withMessageContaining("gfx999");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Target.of("gfx999"))
+                .withMessageContaining("gfx999");
         assertThatIllegalArgumentException().isThrownBy(() -> Target.of(".gfx9"));
         assertThatIllegalArgumentException().isThrownBy(() -> Target.of("gfx1100:xnack+"));
     }

@@ -27,7 +27,10 @@ final class FieldDraft {
     final @Nullable Role role;
     final @Nullable Modifier modifier;
     final List<Piece> pieces = new ArrayList<>();
-    @Nullable Role tiedTo;
+
+    @Nullable
+    Role tiedTo;
+
     ValueType type = ValueType.BITS;
     int accepts;
     int flags;

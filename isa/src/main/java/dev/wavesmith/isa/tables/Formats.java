@@ -91,7 +91,8 @@ final class Formats {
                 continue;
             }
             int split = line.words().indexOf("if");
-            List<String> words = line.words().subList(1, split < 0 ? line.words().size() : split);
+            List<String> words =
+                    line.words().subList(1, split < 0 ? line.words().size() : split);
             rules.add(new Rule(
                     line,
                     line.word(0),

@@ -22,17 +22,17 @@ record OperandType(ValueType type, int wave32Dwords, int wave64Dwords, String cl
             return new OperandType(ValueType.BITS, dwords, dwords, classes, updated, false);
         }
         String[] sized = parts[0].replace('|', 'x').split("x", -1);
-        ValueType type =
-                switch (sized[0]) {
-                    case "2i16" -> ValueType.PACKED_I16;
-                    case "2f16" -> ValueType.PACKED_F16;
-                    case "2bf16" -> ValueType.PACKED_BF16;
-                    case "2f32" -> ValueType.PACKED_F32;
-                    default -> ValueType.valueOf(sized[0].toUpperCase(Locale.ROOT));
-                };
+        ValueType type = switch (sized[0]) {
+            case "2i16" -> ValueType.PACKED_I16;
+            case "2f16" -> ValueType.PACKED_F16;
+            case "2bf16" -> ValueType.PACKED_BF16;
+            case "2f32" -> ValueType.PACKED_F32;
+            default -> ValueType.valueOf(sized[0].toUpperCase(Locale.ROOT));
+        };
         int natural = type.elementBits() == 64 || type == ValueType.PACKED_F32 ? 2 : 1;
         int wave32 = sized.length > 1 ? Integer.parseInt(sized[1]) : natural;
-        return new OperandType(type, wave32, sized.length > 2 ? Integer.parseInt(sized[2]) : wave32, classes, updated, false);
+        return new OperandType(
+                type, wave32, sized.length > 2 ? Integer.parseInt(sized[2]) : wave32, classes, updated, false);
     }
 
     static boolean isBits(String word) {

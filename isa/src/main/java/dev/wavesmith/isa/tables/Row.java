@@ -91,13 +91,20 @@ final class Row {
             }
             for (int i = 0; i < types.length; i++) {
                 if (!types[i].isEmpty() && !types[i].equals("_")) {
-                    OperandType destination = operands.get(Role.DST);
-                    boolean tied = types[i].equals("acc") && destination != null;
-                    add(Role.valueOf(names[i]), tied ? destination.asAccumulator() : OperandType.parse(types[i]));
+                    boolean tied = types[i].equals("acc");
+                    add(Role.valueOf(names[i]), tied ? accumulator() : OperandType.parse(types[i]));
                 }
             }
         }
         tagIf("carry", has("DST") && has("SDST"));
+    }
+
+    private OperandType accumulator() {
+        OperandType destination = operands.get(Role.DST);
+        if (destination == null) {
+            throw line.error("an accumulator needs a destination");
+        }
+        return destination.asAccumulator();
     }
 
     private void add(Role role, OperandType operand) {

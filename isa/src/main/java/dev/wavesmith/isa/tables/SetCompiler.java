@@ -32,7 +32,8 @@ final class SetCompiler {
 
     byte[] compile(List<Line> rows, List<Line> symbols) {
         for (Line line : rows) {
-            Row row = new Row(scopes.narrow(line, set), formats, set >= scopes.sets().indexOf(FIRST_RENAMED_SET));
+            Row row = new Row(
+                    scopes.narrow(line, set), formats, set >= scopes.sets().indexOf(FIRST_RENAMED_SET));
             if (!row.format.isEmpty()) {
                 expand(row);
             }
@@ -111,7 +112,11 @@ final class SetCompiler {
         List<Integer> ids = index.computeIfAbsent(name, unused -> new ArrayList<>());
         for (int earlier : ids) {
             if (opcodes.get(earlier).format.encoding() == opcodes.get(id).format.encoding()) {
-                throw opcodes.get(id).row.line.error(name + " is also at " + opcodes.get(earlier).row.line.place());
+                throw opcodes.get(id)
+                        .row
+                        .line
+                        .error(name + " is also at "
+                                + opcodes.get(earlier).row.line.place());
             }
         }
         ids.add(id);
@@ -146,7 +151,9 @@ final class SetCompiler {
             int mask = used == 0 ? 0 : (Integer.highestOneBit(used) * 2 - 1) >> shift;
             output.set(table + 3 * top, shift);
             output.set(table + 3 * top + 1, mask);
-            output.set(table + 3 * top + 2, written.computeIfAbsent(members, unused -> writeBuckets(members, shift, mask)));
+            output.set(
+                    table + 3 * top + 2,
+                    written.computeIfAbsent(members, unused -> writeBuckets(members, shift, mask)));
         }
     }
 
@@ -190,7 +197,9 @@ final class SetCompiler {
         for (Line whole : symbols) {
             Line line = scopes.narrow(whole, set);
             if (line.word(0).equals("kind")) {
-                kind = Symbols.Kind.valueOf(line.word(1).toUpperCase(Locale.ROOT).replace('-', '_')).ordinal();
+                kind = Symbols.Kind.valueOf(
+                                line.word(1).toUpperCase(Locale.ROOT).replace('-', '_'))
+                        .ordinal();
             } else if (line.words().size() > 1) {
                 values.addAll(List.of(kind, output.string(line.word(0)), Integer.decode(line.word(1))));
             }
