@@ -18,9 +18,7 @@ public final class CallConvention {
 
     public static final int STACK_ALIGNMENT = 16;
 
-    /** Arguments take v0 to v30, then the stack. */
-    public static final int ARGUMENT_REGISTERS = 31;
-
+    /** A larger result is written to the caller's stack, through a pointer that is passed first. */
     public static final int RESULT_REGISTERS = 32;
 
     private CallConvention() {}

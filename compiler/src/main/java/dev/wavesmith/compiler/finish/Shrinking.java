@@ -16,13 +16,9 @@ public final class Shrinking {
     private static final int FIRST_VGPR_WITHOUT_HALVES = Operands.vgpr(128);
 
     private final Machine machine;
-    private final Opcode fma;
-    private final @Nullable Opcode fmac;
 
     private Shrinking(Machine machine) {
         this.machine = machine;
-        fma = machine.opcode("v_fma_f32");
-        fmac = machine.find("v_fmac_f32");
     }
 
     public static void run(Listing listing, Machine machine) {
@@ -38,8 +34,7 @@ public final class Shrinking {
 
     private void shrink(Instruction instruction) {
         Opcode wide = instruction.opcode();
-        Opcode opcode =
-                wide == fma && fmac != null && instruction.get(Role.SRC2) == instruction.get(Role.DST) ? fmac : wide;
+        Opcode opcode = instruction.get(Role.SRC2) == instruction.get(Role.DST) ? accumulating(wide) : wide;
         Opcode narrow = Machine.shortForm(opcode);
         if (narrow == null || !fitsApartFromOrder(instruction, opcode)) {
             return;
@@ -56,6 +51,16 @@ public final class Shrinking {
         }
     }
 
+    /** The form that adds to its destination, if there is one. */
+    private Opcode accumulating(Opcode opcode) {
+        Opcode tied = switch (opcode.key()) {
+            case "v_fma_f32" -> machine.find("v_fmac_f32");
+            case "v_mad_f32" -> machine.find("v_mac_f32");
+            default -> null;
+        };
+        return tied != null ? tied : opcode;
+    }
+
     private static @Nullable Opcode shortFormOf(@Nullable Opcode opcode) {
         return opcode == null ? null : Machine.shortForm(opcode);
     }
@@ -64,13 +69,16 @@ public final class Shrinking {
         if ((instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS) | instruction.get(Modifier.CLAMP)) != 0) {
             return false;
         }
-        if ((instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.FETCH_INACTIVE) | instruction.get(Modifier.BOUND_CTRL)) != 0) {
+        if ((instruction.get(Modifier.OP_SEL)
+                        | instruction.get(Modifier.FETCH_INACTIVE)
+                        | instruction.get(Modifier.BOUND_CTRL))
+                != 0) {
             return false;
         }
         int maskOut = instruction.get(Role.SDST);
         int third = instruction.get(Role.SRC2);
         if (maskOut != Operands.OFF && maskOut != Operands.VCC
-                || third != Operands.OFF && third != Operands.VCC && opcode != fmac) {
+                || third != Operands.OFF && third != Operands.VCC && !opcode.isTied(Role.SRC2)) {
             return false;
         }
         return !machine.has(Feature.HALF_REGISTERS)

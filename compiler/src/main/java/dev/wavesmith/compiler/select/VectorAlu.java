@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -162,7 +163,9 @@ final class VectorAlu {
             int[] second = selection.newMask();
             secondResults.put(node, second);
             instruction = emit(opcode, result, second, NONE, node.inputs);
-        } else if (opcode.key().equals("v_fma_f32")) {
+        } else if (node.immediate != 0) {
+            instruction = emit(new Draft(opcode).set(Modifier.CLAMP, 1), result, NONE, NONE, node.inputs);
+        } else if (opcode.key().equals("v_fma_f32") || opcode.key().equals("v_mad_f32")) {
             instruction = fma(opcode, result, node);
         } else {
             instruction = emit(opcode, result, NONE, NONE, node.inputs);
@@ -172,9 +175,9 @@ final class VectorAlu {
 
     private MachineInstruction fma(Opcode opcode, int[] result, Node node) {
         boolean convertsHalf = isHalfToSingle(node.a()) || isHalfToSingle(node.b()) || isHalfToSingle(node.c());
-        Opcode mix = convertsHalf ? machine.find("v_fma_mix_f32") : null;
+        Opcode mix = convertsHalf && opcode.key().equals("v_fma_f32") ? machine.find("v_fma_mix_f32") : null;
         if (mix == null) {
-            // In the addend's register, it can be v_fmac.
+            // In the addend's register, it has a short encoding.
             int addend = selection.register(node.c(), 0);
             if (selection.registers.isIn(Bank.VECTOR, addend)) {
                 selection.registers.setPartner(result[0], addend);
@@ -208,29 +211,38 @@ final class VectorAlu {
     }
 
     private MachineInstruction emit(Opcode wide, int[] result, int[] maskOut, int[] maskIn, Node... sources) {
-        Draft draft = maskOut.length + maskIn.length == 0 ? shortWithLiteral(wide, sources) : null;
-        if (draft == null) {
-            draft = new Draft(wide);
-            VectorOperands operands = new VectorOperands(selection, draft);
-            if (maskIn.length > 0) {
-                operands.reserveMask();
-                draft.use(Role.SRC2, maskIn);
-            }
-            for (int i = 0; i < sources.length; i++) {
-                operands.add(Role.source(i), sources[i]);
-            }
+        Draft withLiteral = maskOut.length + maskIn.length == 0 ? shortWithLiteral(wide, sources) : null;
+        if (withLiteral != null) {
+            return finish(withLiteral, result, wide.has(Role.SDST) ? vcc() : NONE);
         }
+        return emit(new Draft(wide), result, maskOut, maskIn, sources);
+    }
+
+    private MachineInstruction emit(Draft draft, int[] result, int[] maskOut, int[] maskIn, Node... sources) {
+        VectorOperands operands = new VectorOperands(selection, draft);
+        if (maskIn.length > 0) {
+            operands.reserveMask();
+            draft.use(Role.SRC2, maskIn);
+        }
+        for (int i = 0; i < sources.length; i++) {
+            operands.add(Role.source(i), sources[i]);
+        }
+        return finish(draft, result, maskOut);
+    }
+
+    private MachineInstruction finish(Draft draft, int[] result, int[] maskOut) {
+        Opcode opcode = draft.hardware.opcode();
         if (result.length > 0) {
             draft.def(Role.DST, result);
         }
-        if (wide.has(Role.SDST)) {
-            defineMask(draft, draft.hardware.opcode() == wide ? maskOut : vcc());
+        if (opcode.has(Role.SDST)) {
+            defineMask(draft, maskOut);
         }
         boolean isWideMultiply = result.length == 2
-                && wide.has(Role.SDST)
-                && !wide.operand(Role.DST).type().isFloat();
+                && opcode.has(Role.SDST)
+                && !opcode.operand(Role.DST).type().isFloat();
         draft.instruction.writesEarly =
-                wide.is(Trait.EARLY_CLOBBER) || isWideMultiply && machine.has(Feature.MAD_64_FORWARDING_BUG);
+                opcode.is(Trait.EARLY_CLOBBER) || isWideMultiply && machine.has(Feature.MAD_64_FORWARDING_BUG);
         selection.emit(draft);
         return draft.instruction;
     }

@@ -78,11 +78,9 @@ final class VectorOperands {
     }
 
     private boolean takesAsConstant(Field field, Node constant) {
-        if (field.type().isPacked()) {
-            return constant.is(0);
-        }
         if (machine.isInline(constant.immediate, field.type())) {
-            return true;
+            // What an inline constant puts in the upper element differs between generations.
+            return !field.type().isPacked() || constant.is(0);
         }
         // The literal of a double is its high half.
         boolean fits = constant.dwords == 1 || field.type() == ValueType.F64 && (int) constant.immediate == 0;
@@ -103,6 +101,14 @@ final class VectorOperands {
     }
 
     private Node foldModifiers(Role role, Field field, Node value) {
+        if (field.type() == ValueType.PACKED_F16
+                && value.op == Op.XOR
+                && value.b().is(Node.HALF_SIGNS)
+                && opcode.key().startsWith("v_pk_")) {
+            setBit(Modifier.NEG, 1 << role.sourceIndex());
+            setBit(Modifier.NEG_HI, 1 << role.sourceIndex());
+            return value.a();
+        }
         return field.type().isFloat() && !field.type().isPacked()
                 ? stripSign(role, field.type().elementBits(), value)
                 : value;

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Fusion extends Rewriter {
     private static final int LARGEST_WIDE_ADD_SHIFT = 4;
 
+    /** The bytes that {@code v_perm_b32} picks for the low halves of its two sources. */
+    private static final int LOW_HALVES = 0x05040100;
+
     private final Machine machine;
 
     private Fusion(Graph graph, Machine machine) {
@@ -66,8 +69,25 @@ public final class Fusion extends Rewriter {
     }
 
     private @Nullable Node fuse(Node outer, Node inner, Node other) {
-        if (!isAbsorbable(inner, outer)) {
+        // A wide product takes the scalar unit two instructions, and adding it takes two more.
+        boolean isWideProduct = inner.op == Op.MUL_WIDE_UNSIGNED || inner.op == Op.MUL_WIDE_SIGNED;
+        if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct) {
             return null;
+        }
+        if (inner.isWithConstant(Op.AND) && inner.b().is(0xffff) && outer.op == Op.OR) {
+            Node halves = joinedHalves(inner.a(), other);
+            if (halves != null) {
+                return halves;
+            }
+        }
+        if (other.isConstant()
+                && outer.dwords == 1
+                && inner.inputs.length == 2
+                && inner.b().isConstant()) {
+            String clamps = clampKey(outer.op, other.immediate, inner.op, inner.b().immediate);
+            if (clamps != null) {
+                return ternary(clamps, inner.a(), inner.b(), other);
+            }
         }
         if (outer.dwords == 2) {
             return outer.op == Op.ADD ? wideAdd(inner, other) : null;
@@ -78,6 +98,25 @@ public final class Fusion extends Rewriter {
         }
         String key = key(outer.op, inner);
         return key == null ? null : ternary(key, inner.a(), inner.b(), other);
+    }
+
+    /** The low halves of two dwords, side by side. */
+    private @Nullable Node joinedHalves(Node low, Node shifted) {
+        if (!shifted.isWithConstant(Op.SHL) || !shifted.b().is(16) || shifted.uses != 1) {
+            return null;
+        }
+        return instruction("v_perm_b32", shifted.a(), low, build.constant(LOW_HALVES));
+    }
+
+    /** A minimum of a maximum, or the reverse, is a median if the bounds are in order. */
+    private static @Nullable String clampKey(Op outer, long outerBound, Op inner, long innerBound) {
+        if (outer == Op.SMIN && inner == Op.SMAX || outer == Op.SMAX && inner == Op.SMIN) {
+            return (outer == Op.SMIN) == (innerBound <= outerBound) ? "v_med3_i32" : null;
+        }
+        if (outer == Op.UMIN && inner == Op.UMAX || outer == Op.UMAX && inner == Op.UMIN) {
+            return (outer == Op.UMIN) == (Long.compareUnsigned(innerBound, outerBound) <= 0) ? "v_med3_u32" : null;
+        }
+        return null;
     }
 
     /** The instruction for {@code outer(inner(a, b), c)}. */

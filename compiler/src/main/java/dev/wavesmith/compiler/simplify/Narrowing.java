@@ -61,7 +61,7 @@ public final class Narrowing extends Rewriter {
         }
         while (!work.isEmpty()) {
             Node node = work.remove(work.size() - 1);
-            boolean lowOnly = node.op == Op.PART ? node.immediate == 0 : isNarrowed(node);
+            boolean lowOnly = node.op == Op.PART ? node.immediate == 0 : isNarrowed(node) && !isRightShift(node);
             for (Node input : node.inputs) {
                 need(input.resolved(), lowOnly && input.dwords == 2 ? LOW : ALL);
                 if (lowOnly && node.op == Op.PACK) {
@@ -78,11 +78,15 @@ public final class Narrowing extends Rewriter {
         }
     }
 
+    private static boolean isRightShift(Node node) {
+        return node.op == Op.LSHR || node.op == Op.ASHR;
+    }
+
     private boolean isNarrowed(Node node) {
         return demand[node.id] == LOW
                 && switch (node.op) {
                     case PACK, ADD, SUB, MUL_WIDE_SIGNED, MUL_WIDE_UNSIGNED -> true;
-                    case SHL -> node.b().isConstant() && node.b().fitsUnsigned(5);
+                    case SHL, LSHR, ASHR -> node.b().isConstant() && node.b().fitsUnsigned(5);
                     default -> false;
                 };
     }
@@ -97,6 +101,7 @@ public final class Narrowing extends Rewriter {
         }
         Node low = switch (node.op) {
             case PACK -> node.a();
+            case LSHR, ASHR -> build.funnelRight(build.high(node.a()), build.low(node.a()), node.b());
             case ADD, SUB, SHL -> build.binary(node.op, build.low(node.a()), build.low(node.b()));
             default -> build.multiply(node.a(), node.b());
         };

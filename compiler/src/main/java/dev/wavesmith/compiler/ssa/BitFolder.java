@@ -119,6 +119,9 @@ final class BitFolder {
         if (value.isWithConstant(Op.LSHR) || value.isWithConstant(Op.ASHR)) {
             innerOffset = (int) value.b().immediate;
             innerWidth = 32 - innerOffset;
+        } else if (value.op == Op.FUNNEL_RIGHT && value.c().isConstant()) {
+            int start = offset + (int) value.c().immediate;
+            return start + width <= 32 ? build.field(value.b(), start, width, signed) : null;
         } else if (value.op == Op.FIELD_UNSIGNED || value.op == Op.FIELD_SIGNED) {
             innerOffset = value.fieldOffset();
             innerWidth = value.fieldWidth();
@@ -201,7 +204,7 @@ final class BitFolder {
         if (count == 0) {
             return low;
         }
-        if (high.isConstant() || low.isConstant()) {
+        if (high.isConstant() || low.is(0)) {
             return build.or(build.binary(Op.SHL, high, 32 - count), build.binary(Op.LSHR, low, count));
         }
         return count != amount.immediate ? build.funnelRight(high, low, build.constant(count)) : null;

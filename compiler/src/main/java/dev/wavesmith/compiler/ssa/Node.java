@@ -8,6 +8,9 @@ public final class Node {
     /** The {@link #dwords} of a one-bit value, which is held as a mask with a bit per lane. */
     public static final int FLAG = -1;
 
+    /** The sign bits of two packed halves. */
+    public static final int HALF_SIGNS = 0x80008000;
+
     public static final Node[] NO_INPUTS = {};
 
     /** Dense within the graph. */

@@ -119,7 +119,8 @@ public final class Machine {
                     "v_max_i32",
                     "v_max_u32",
                     "v_fma_f32",
-                    "v_fmac_f32" -> opcode;
+                    "v_fmac_f32",
+                    "v_mac_f32" -> opcode;
             case "v_sub_f16", "v_sub_f32", "v_sub_nc_u32", "v_sub_co_u32", "v_sub_co_ci_u32" ->
                 find("v_subrev" + key.substring(5));
             default -> opcode.is(Trait.COMPARE) ? swappedComparison(key) : null;

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.translate;
 
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.abi.ArgumentRegisters;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.HiddenInput;
@@ -18,6 +19,7 @@ import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalValue;
 import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
@@ -45,12 +47,14 @@ final class Calls {
     private Node link;
 
     private Node workitemIds;
+    private Node resultAddress;
 
     Calls(Translation in) {
         this.in = in;
         build = in.build;
         link = build.constant64(0);
         workitemIds = build.constant(0);
+        resultAddress = build.undefined();
     }
 
     private Node input(int register, int dwords) {
@@ -141,9 +145,9 @@ final class Calls {
         if (arrivesPacked) {
             workitemIds = workitemIds.op == Op.INPUT ? workitemIds : input(register, 1);
             KernelInputs kernel = in.signature.kernelInputs();
-            if (kernel != null) {
-                // The fields of the dimensions that are not set up are zero.
-                Ranges.atMost(workitemIds, (1 << WORKITEM_ID_BITS * (kernel.lastWorkitemDimension() + 1)) - 1);
+            if (kernel != null && kernel.lastWorkitemDimension() == 0) {
+                // With one dimension set up, the register holds nothing else.
+                Ranges.atMost(workitemIds, largest);
             }
             id = build.field(workitemIds, WORKITEM_ID_BITS * dimension, WORKITEM_ID_BITS, false);
         } else {
@@ -169,15 +173,19 @@ final class Calls {
 
     private void receiveArguments() {
         IrFunction function = in.signature.function();
-        int next = 0;
+        ArgumentRegisters places = new ArgumentRegisters(in.machine.target(), function.attributes()::has);
+        if (isReturnedInMemory(function.returnType())) {
+            resultAddress = input(places.next(false), 1);
+        }
         for (int i = 0; i < function.argumentCount(); i++) {
             IrArgument argument = function.argument(i);
             requirePlain(argument.attributes());
             Node[] dwords = new Node[dwordCount(argument.type())];
-            for (int j = 0; j < dwords.length; j++, next++) {
-                dwords[j] = next < CallConvention.ARGUMENT_REGISTERS
-                        ? input(Operands.vgpr(next), 1)
-                        : in.memory.loadFromStack(in.pointers.allocate(4, 4));
+            for (int j = 0; j < dwords.length; j++) {
+                int place = places.next(argument.attributes().has("inreg"));
+                dwords[j] = place != Operands.OFF
+                        ? input(place, 1)
+                        : in.memory.loadFromStack(in.pointers.allocate(4, 4), IrType.I32)[0];
             }
             in.define(argument, fromDwords(dwords, argument.type()));
         }
@@ -191,27 +199,25 @@ final class Calls {
         }
         IrFunction function = in.signature.function();
         List<Node> inputs = new ArrayList<>(List.of(link));
-        resultDwordCount(function.returnType());
-        addDwords(
-                inputs, result, function.returnType(), function.attributeList().result());
+        if (isReturnedInMemory(function.returnType())) {
+            in.memory.storeToStack(resultAddress, result, function.returnType());
+        } else {
+            addDwords(
+                    inputs,
+                    result,
+                    function.returnType(),
+                    function.attributeList().result());
+        }
         build.pinned(Op.RETURN, 0, 0, null, inputs.toArray(Node.NO_INPUTS));
     }
 
     Node[] call(IrInstruction call) {
-        if (call.callee() instanceof InlineAssembly assembly) {
-            return Constraints.translate(in, call, assembly);
+        if (call.callee() instanceof InlineAssembly) {
+            throw new UnsupportedException("inline assembly");
         }
         requireCallable(call.convention(), call.functionType());
-        IrFunction known = call.calledFunction();
-        List<Node> arguments = new ArrayList<>();
-        for (int i = 0; i < call.argumentCount(); i++) {
-            Attributes attributes = call.attributeList().parameter(i);
-            requirePlain(attributes);
-            attributes = attributes.size() == 0 && known != null
-                    ? known.attributeList().parameter(i)
-                    : attributes;
-            requirePlain(attributes);
-            addDwords(arguments, in.leaves(call.operand(i)), call.operand(i).type(), attributes);
+        if (call.has(IrFlags.MUSTTAIL)) {
+            throw new UnsupportedException("musttail");
         }
         List<Node> inputs = new ArrayList<>();
         inputs.add(
@@ -220,14 +226,53 @@ final class Calls {
                         : in.leaf(call.callee()));
         IntList registers = new IntList();
         passHiddenInputs(call, inputs, registers);
-        for (int i = 0; i < Math.min(arguments.size(), CallConvention.ARGUMENT_REGISTERS); i++) {
-            registers.add(Operands.vgpr(i));
+        ArgumentRegisters places = new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
+        boolean returnsInMemory = isReturnedInMemory(call.type());
+        Node resultSlot = returnsInMemory
+                ? in.pointers.allocate(call.type().size(), CallConvention.STACK_ALIGNMENT)
+                : build.undefined();
+        if (returnsInMemory) {
+            inputs.add(resultSlot);
+            registers.add(places.next(false));
         }
-        inputs.addAll(arguments);
+        passArguments(call, places, inputs, registers);
         FunctionUse callee = in.signature.callGraph().settledCallee(call);
         CallSite site = new CallSite(callee == null ? null : callee.function.name(), registers.toArray());
-        Node result = build.pinned(Op.CALL, resultDwordCount(call.type()), 0, site, inputs.toArray(Node.NO_INPUTS));
-        return fromDwords(in.integers.parts(result), call.type());
+        Node result = build.pinned(
+                Op.CALL, returnsInMemory ? 0 : dwordCount(call.type()), 0, site, inputs.toArray(Node.NO_INPUTS));
+        return returnsInMemory
+                ? in.memory.loadFromStack(resultSlot, call.type())
+                : fromDwords(in.integers.parts(result), call.type());
+    }
+
+    private void passArguments(IrInstruction call, ArgumentRegisters places, List<Node> inputs, IntList registers) {
+        IrFunction known = call.calledFunction();
+        List<Node> onStack = new ArrayList<>();
+        for (int i = 0; i < call.argumentCount(); i++) {
+            Attributes stated = call.attributeList().parameter(i);
+            Attributes attributes =
+                    known == null ? stated : known.attributeList().parameter(i);
+            requirePlain(stated);
+            List<Node> dwords = new ArrayList<>();
+            addDwords(
+                    dwords,
+                    in.leaves(call.operand(i)),
+                    call.operand(i).type(),
+                    attributes.size() == 0 ? stated : attributes);
+            for (Node dword : dwords) {
+                int place = places.next(attributes.has("inreg") || stated.has("inreg"));
+                if (place == Operands.OFF) {
+                    onStack.add(dword);
+                } else {
+                    inputs.add(
+                            Operands.isSgpr(place) && !dword.isFloating()
+                                    ? build.pinned(Op.READ_LANE, 1, 0, null, dword)
+                                    : dword);
+                    registers.add(place);
+                }
+            }
+        }
+        inputs.addAll(onStack);
     }
 
     private void passHiddenInputs(IrInstruction call, List<Node> inputs, IntList registers) {
@@ -257,18 +302,13 @@ final class Calls {
     }
 
     private static void requirePlain(Attributes attributes) {
-        if (attributes.has("inreg") || attributes.has("byval")) {
-            throw new UnsupportedException(
-                    "a parameter or result marked " + (attributes.has("inreg") ? "inreg" : "byval"));
+        if (attributes.has("byval")) {
+            throw new UnsupportedException("a parameter marked byval");
         }
     }
 
-    private int resultDwordCount(IrType type) {
-        int count = dwordCount(type);
-        if (count > CallConvention.RESULT_REGISTERS) {
-            throw new UnsupportedException("a result of more than " + CallConvention.RESULT_REGISTERS + " dwords");
-        }
-        return count;
+    private boolean isReturnedInMemory(IrType type) {
+        return dwordCount(type) > CallConvention.RESULT_REGISTERS;
     }
 
     /** A vector of 16-bit elements travels in pairs; every other scalar has registers of its own. */

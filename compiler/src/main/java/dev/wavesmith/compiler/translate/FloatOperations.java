@@ -97,8 +97,14 @@ final class FloatOperations {
         if (!isPromoted(type) && (bits != 32 || in.machine.has(Feature.FAST_FMA_F32))) {
             return fma(type, a, b, c);
         }
+        // The unfused instruction flushes denormals whatever the mode.
+        boolean usesMad = type == IrType.FLOAT && !in.modes.keepsSingleDenormals() && in.machine.has("v_mad_f32");
         Node[] result = new Node[a.length];
         for (int i = 0; i < result.length; i++) {
+            if (usesMad) {
+                result[i] = floats.vector("v_mad_f32", a[i], b[i], c[i]);
+                continue;
+            }
             Node product = demote(type, floats.multiply(bits, promote(type, a[i]), promote(type, b[i])));
             result[i] = demote(type, floats.add(bits, promote(type, product), promote(type, c[i])));
         }

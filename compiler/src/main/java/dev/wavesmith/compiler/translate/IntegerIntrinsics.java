@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Opcode;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,18 @@ final class IntegerIntrinsics {
     }
 
     private Node saturating(Op op, boolean signed, int bits, Node a, Node b) {
+        Opcode clamping = machine.find((op == Op.ADD ? "v_add_nc_" : "v_sub_nc_") + (signed ? "i32" : "u32"));
+        if (bits == 32 && clamping != null) {
+            return build.pure(Op.VECTOR, 1, 1, clamping, a, b);
+        }
+        if (bits < 32) {
+            Node exact = build.binary(op, integers.clean(a, bits, signed), integers.clean(b, bits, signed));
+            int largest = (1 << bits - (signed ? 1 : 0)) - 1;
+            if (!signed) {
+                return op == Op.ADD ? build.binary(Op.UMIN, exact, largest) : build.binary(Op.SMAX, exact, 0);
+            }
+            return build.binary(Op.SMAX, build.binary(Op.SMIN, exact, largest), ~largest);
+        }
         Node[] outcome = withOverflow(op, signed, bits, a, b);
         int dwords = Integers.dwords(bits);
         Node limit;

@@ -60,8 +60,12 @@ final class Memory {
         return load(table, offset, type, access);
     }
 
-    Node loadFromStack(Node address) {
-        return load(address, 0, IrType.I32, new Access(Space.SCRATCH, 0, 4))[0];
+    Node[] loadFromStack(Node address, IrType type) {
+        return load(address, 0, type, new Access(Space.SCRATCH, 0, 4));
+    }
+
+    void storeToStack(Node address, Node[] leaves, IrType type) {
+        store(address, leaves, type, new Access(Space.SCRATCH, 0, 4));
     }
 
     private Node[] load(Node address, long offset, IrType type, Access whole) {
@@ -132,8 +136,11 @@ final class Memory {
         IrType type = store.operand(0).type();
         Access whole = describe(store, type);
         whole.invariant = false;
-        Node address = in.leaf(store.pointer());
-        Node[] leaves = in.leaves(store.operand(0));
+        store(in.leaf(store.pointer()), in.leaves(store.operand(0)), type, whole);
+        return Node.NO_INPUTS;
+    }
+
+    private void store(Node address, Node[] leaves, IrType type, Access whole) {
         for (Member member : Leaves.members(type)) {
             int bytes = (int) member.type().storeSize();
             Node[] dwords = in.bits.pack(leaves, member.firstLeaf(), member.type());
@@ -146,7 +153,6 @@ final class Memory {
                 at += access.bytes;
             }
         }
-        return Node.NO_INPUTS;
     }
 
     Node[] atomic(IrInstruction instruction) {

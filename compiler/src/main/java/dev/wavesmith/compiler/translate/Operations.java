@@ -20,6 +20,7 @@ final class Operations {
     private final Builder build;
     private final Integers integers;
     private final Intrinsics intrinsics;
+    private final Packed packed;
 
     Operations(Translation in) {
         this.in = in;
@@ -27,9 +28,14 @@ final class Operations {
         integers = in.integers;
         floatOperations = new FloatOperations(in);
         intrinsics = new Intrinsics(in);
+        packed = new Packed(in);
     }
 
     Node[] translate(IrInstruction instruction) {
+        Node[] byDwords = packed.translate(instruction);
+        if (byDwords != null) {
+            return byDwords;
+        }
         IrOpcode opcode = instruction.opcode();
         if (opcode.isIntegerBinary() || opcode == IrOpcode.ICMP || opcode == IrOpcode.FCMP) {
             return pairwise(instruction);

@@ -16,7 +16,9 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +73,7 @@ public final class Translator {
         }
         if (commonExit != null) {
             build.appendTo(commonExit);
-            in.calls.leave(phiLeaves(commonExit, 0, function.returnType()));
+            in.calls.leave(phiValue(commonExit, 0, function.returnType()));
         }
     }
 
@@ -117,7 +119,7 @@ public final class Translator {
 
     /** One for each flag or dword, so that the parts which nothing uses can go. */
     private void createPhis(Block block, IrType type) {
-        for (IrType scalar : Leaves.scalars(type)) {
+        for (IrType scalar : phiScalars(type)) {
             int dwords = Leaves.dwords(scalar);
             for (int i = 0; i < Math.abs(dwords); i++) {
                 graph.newPhi(block, Integer.signum(dwords), new Node[block.predecessors.size()]);
@@ -125,8 +127,26 @@ public final class Translator {
         }
     }
 
-    private Node[] phiLeaves(Block block, int firstPhi, IrType type) {
-        IrType[] scalars = Leaves.scalars(type);
+    /** Small elements cross edges packed. */
+    private static IrType[] phiScalars(IrType type) {
+        if (!Packed.isPackable(type)) {
+            return Leaves.scalars(type);
+        }
+        IrType[] dwords = new IrType[Integers.dwords(type.bits())];
+        Arrays.fill(dwords, IrType.I32);
+        return dwords;
+    }
+
+    private Node[] phiValue(Block block, int firstPhi, IrType type) {
+        Node[] leaves = phiLeaves(block, firstPhi, phiScalars(type));
+        return Packed.isPackable(type) ? in.bits.unpack(leaves, type) : leaves;
+    }
+
+    private Node[] phiInput(IrValue value) {
+        return Packed.isPackable(value.type()) ? in.bits.pack(in.leaves(value), value.type()) : in.leaves(value);
+    }
+
+    private Node[] phiLeaves(Block block, int firstPhi, IrType[] scalars) {
         Node[] leaves = new Node[scalars.length];
         for (int i = 0, next = firstPhi; i < leaves.length; i++) {
             int end = next + Math.abs(Leaves.dwords(scalars[i]));
@@ -143,10 +163,9 @@ public final class Translator {
         for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
             build.setPosition(instruction.offset());
             if (isPhi(instruction)) {
-                Node[] leaves = phiLeaves(own, nextPhi, instruction.type());
-                in.define(instruction, leaves);
-                for (Node leaf : leaves) {
-                    nextPhi += Math.abs(leaf.dwords);
+                in.define(instruction, phiValue(own, nextPhi, instruction.type()));
+                for (IrType scalar : phiScalars(instruction.type())) {
+                    nextPhi += Math.abs(Leaves.dwords(scalar));
                 }
             } else if (instruction.opcode() == IrOpcode.BR) {
                 branch(block, instruction);
@@ -166,7 +185,7 @@ public final class Translator {
             int edge = successor.phis.isEmpty() ? -1 : successor.predecessors.indexOf(own);
             int nextPhi = 0;
             for (IrInstruction phi = block.successor(i).first(); isPhi(phi); phi = phi.next()) {
-                nextPhi = supply(successor, edge, nextPhi, in.leaves(phi.incoming(block)));
+                nextPhi = supply(successor, edge, nextPhi, phiInput(phi.incoming(block)));
             }
         }
         if (own.successors.size() == 2) {
@@ -186,14 +205,12 @@ public final class Translator {
     }
 
     private void leave(Block block, IrInstruction ending) {
-        Node[] result = Node.NO_INPUTS;
-        if (!function.returnType().isVoid()) {
-            result = in.leaves(ending.operandCount() == 1 ? ending.operand(0) : Constant.poison(function.returnType()));
-        }
+        IrType type = function.returnType();
+        IrValue result = ending.operandCount() == 1 ? ending.operand(0) : type.isVoid() ? null : Constant.poison(type);
         if (commonExit == null) {
-            in.calls.leave(result);
-        } else if (result.length > 0) {
-            supply(commonExit, commonExit.predecessors.indexOf(block), 0, result);
+            in.calls.leave(result == null ? Node.NO_INPUTS : in.leaves(result));
+        } else if (result != null) {
+            supply(commonExit, commonExit.predecessors.indexOf(block), 0, phiInput(result));
         }
     }
 }

@@ -1,0 +1,45 @@
+package dev.wavesmith.compiler.abi;
+
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
+import java.util.function.Predicate;
+
+/** Hands out the places of a call's argument dwords, in order. Caller and callee each go through the same steps. */
+public final class ArgumentRegisters {
+    /** Arguments take v0 to v30, and those marked {@code inreg} the SGPRs up to s29. */
+    private static final int VGPRS = 31;
+
+    private static final int SGPRS = 30;
+    private static final int LDS_KERNEL_ID = 15;
+
+    private final Predicate<String> hasAttribute;
+    private int nextVgpr;
+    private int nextSgpr;
+
+    /** {@code hasAttribute} answers for the callee, whose attributes may free the SGPRs of hidden inputs. */
+    public ArgumentRegisters(Target target, Predicate<String> hasAttribute) {
+
+        this.hasAttribute = hasAttribute;
+        nextSgpr = target.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 0 : CallConvention.SCRATCH_DESCRIPTOR + 4;
+    }
+
+    /** An operand code, or OFF for the next slot on the stack. */
+    public int next(boolean wantsSgpr) {
+        while (wantsSgpr && nextSgpr < SGPRS) {
+            if (isFree(nextSgpr++)) {
+                return Operands.sgpr(nextSgpr - 1);
+            }
+        }
+        return nextVgpr < VGPRS ? Operands.vgpr(nextVgpr++) : Operands.OFF;
+    }
+
+    private boolean isFree(int sgpr) {
+        for (HiddenInput input : HiddenInput.values()) {
+            if (sgpr >= input.callRegister() && sgpr < input.callRegister() + input.dwords()) {
+                return hasAttribute.test(input.denyingAttribute());
+            }
+        }
+        return sgpr != LDS_KERNEL_ID || hasAttribute.test("amdgpu-no-lds-kernel-id");
+    }
+}
