@@ -14,7 +14,8 @@ final class Cursor {
     int at;
     int end;
     /** What the last {@link #value} waits for, if it is not known yet. */
-    @Nullable Object pending;
+    @Nullable
+    Object pending;
 
     private final Expressions expressions;
 

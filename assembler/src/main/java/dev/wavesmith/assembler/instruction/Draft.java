@@ -20,9 +20,15 @@ final class Draft {
     private boolean sizesVary;
 
     boolean hasLiteral;
-    @Nullable Object unresolved;
+
+    @Nullable
+    Object unresolved;
+
     int unresolvedOffset;
-    @Nullable String warning;
+
+    @Nullable
+    String warning;
+
     int warningOffset;
     /** The OP_SEL bits of the 16-bit operands that are named as half registers, and of those named as whole ones. */
     int namedHalves;

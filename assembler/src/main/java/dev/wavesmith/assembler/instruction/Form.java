@@ -50,7 +50,9 @@ final class Form {
                 positional.add(field);
                 omissible |= canOmit(field);
             } else if (notation != Notation.HIDDEN) {
-                boolean needed = notation == Notation.DPP || notation == Notation.DPP8 || notation == Notation.DIMENSION
+                boolean needed = notation == Notation.DPP
+                        || notation == Notation.DPP8
+                        || notation == Notation.DIMENSION
                         || (notation == Notation.FLAG && field.defaultValue() != 0);
                 required |= needed ? 1 << trailing.size() : 0;
                 trailing.add(field);
@@ -64,7 +66,8 @@ final class Form {
     }
 
     private static Suffix suffixOf(Encoding encoding) {
-        boolean isLong = encoding.base() == Encoding.VOP3 || encoding.base() == Encoding.VOP3P || encoding == Encoding.VINTERP;
+        boolean isLong =
+                encoding.base() == Encoding.VOP3 || encoding.base() == Encoding.VOP3P || encoding == Encoding.VINTERP;
         if (encoding.isDpp() || encoding.isDpp8()) {
             return isLong ? Suffix.E64_DPP : Suffix.DPP;
         }

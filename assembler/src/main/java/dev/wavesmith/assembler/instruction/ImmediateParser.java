@@ -12,7 +12,8 @@ import java.util.List;
 /** Immediates that stand among the operands, such as {@code vmcnt(0)}, {@code hwreg(HW_REG_MODE)} and a branch's target. */
 final class ImmediateParser {
     private static final List<String> HWREG_FIELDS = List.of("id", "offset", "size");
-    private static final List<String> VERSION_BITS = List.of("UC_VERSION_W64_BIT", "UC_VERSION_W32_BIT", "UC_VERSION_MDP_BIT");
+    private static final List<String> VERSION_BITS =
+            List.of("UC_VERSION_W64_BIT", "UC_VERSION_W32_BIT", "UC_VERSION_MDP_BIT");
 
     private final InstructionSet set;
     private final Cursor in;
@@ -261,7 +262,12 @@ final class ImmediateParser {
             number = 10 * number + in.charAt(next++) - '0';
         }
         int channel = "xyzw".indexOf(in.charAt(next + 1));
-        if (!in.startsWith(in.at, "attr") || next == in.at + 4 || in.charAt(next) != '.' || channel < 0 || next + 2 != in.wordEnd() || number > 32) {
+        if (!in.startsWith(in.at, "attr")
+                || next == in.at + 4
+                || in.charAt(next) != '.'
+                || channel < 0
+                || next + 2 != in.wordEnd()
+                || number > 32) {
             throw in.expected("an attribute from attr0.x to attr32.w");
         }
         in.moveTo(next + 2);

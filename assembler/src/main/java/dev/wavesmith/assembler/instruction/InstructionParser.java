@@ -94,12 +94,18 @@ public final class InstructionParser {
             if (suffix != Suffix.NONE && suffix != form.suffix) {
                 continue;
             }
-            if (attempt(form, false, mnemonic, body) || (form.hasShortSpelling && attempt(form, true, mnemonic, body))) {
+            if (attempt(form, false, mnemonic, body)
+                    || (form.hasShortSpelling && attempt(form, true, mnemonic, body))) {
                 return first.instruction;
             }
         }
         String name = forms[0].opcode.mnemonic();
-        throw bestFault != null ? bestFault : new SyntaxException(mnemonic, name + " has no " + (suffix == Suffix.NONE ? "such" : suffix.text) + " form on " + set.target().name());
+        throw bestFault != null
+                ? bestFault
+                : new SyntaxException(
+                        mnemonic,
+                        name + " has no " + (suffix == Suffix.NONE ? "such" : suffix.text) + " form on "
+                                + set.target().name());
     }
 
     /** The expression that the last instruction's literal or branch offset waits for, or null. */
@@ -161,7 +167,9 @@ public final class InstructionParser {
             for (Suffix candidate : SUFFIXES) {
                 int length = candidate.text.length();
                 int matched = 0;
-                while (matched < length && end - start > length && (text[end - length + matched] | 32) == (candidate.text.charAt(matched) | 32)) {
+                while (matched < length
+                        && end - start > length
+                        && (text[end - length + matched] | 32) == (candidate.text.charAt(matched) | 32)) {
                     matched++;
                 }
                 if (matched == length) {
@@ -182,7 +190,8 @@ public final class InstructionParser {
         try {
             read(first, form, shortSpelling);
         } catch (SyntaxException fault) {
-            boolean lacksControl = hasLanes && in.atEnd() && suffix == Suffix.NONE && first.instruction.get(Modifier.DPP_CTRL) == 0xe4;
+            boolean lacksControl =
+                    hasLanes && in.atEnd() && suffix == Suffix.NONE && first.instruction.get(Modifier.DPP_CTRL) == 0xe4;
             boolean meantForDpp = !hasLanes && modifiers.isAtLanePattern();
             record(fault, lacksControl ? -1 : meantForDpp ? 0 : Math.max(in.at, fault.offset()), encoding);
             return false;
@@ -198,7 +207,9 @@ public final class InstructionParser {
     private void record(SyntaxException fault, int progress, Encoding encoding) {
         if (bestFault == null
                 || progress > bestProgress
-                || (progress == bestProgress && encoding.base() == Encoding.VOP3 && fault.offset() >= bestFault.offset())) {
+                || (progress == bestProgress
+                        && encoding.base() == Encoding.VOP3
+                        && fault.offset() >= bestFault.offset())) {
             bestFault = fault;
             bestProgress = progress;
         }
@@ -214,12 +225,15 @@ public final class InstructionParser {
                 continue;
             }
             if (in.atEnd()) {
-                throw in.error("too few operands: " + form.opcode.mnemonic() + " needs " + OperandParser.nameOf(field) + " next");
+                throw in.error("too few operands: " + form.opcode.mnemonic() + " needs " + OperandParser.nameOf(field)
+                        + " next");
             }
             if (!field.isOperand()) {
                 instruction.set(field.modifier(), immediates.parse(draft, field));
             } else if (field.notation() == Notation.OPERAND) {
-                formatGiven |= field.role() == Role.SOFFSET && form.opcode.has(Modifier.FORMAT) && modifiers.formatBeforeOffset(instruction);
+                formatGiven |= field.role() == Role.SOFFSET
+                        && form.opcode.has(Modifier.FORMAT)
+                        && modifiers.formatBeforeOffset(instruction);
                 operands.parse(draft, field);
             } else if (field.notation() == Notation.ADDRESSES) {
                 operands.addresses(draft, field);
@@ -233,7 +247,10 @@ public final class InstructionParser {
         }
         if (form.opcode.encoding() == Encoding.EXP && instruction.get(Modifier.COMPRESSED) != 0) {
             // The text repeats each of the two packed sources.
-            instruction.set(Role.SRC1, instruction.get(Role.SRC2)).set(Role.SRC2, Operands.OFF).set(Role.SRC3, Operands.OFF);
+            instruction
+                    .set(Role.SRC1, instruction.get(Role.SRC2))
+                    .set(Role.SRC2, Operands.OFF)
+                    .set(Role.SRC3, Operands.OFF);
             return;
         }
         checkSizes(draft);
@@ -263,7 +280,8 @@ public final class InstructionParser {
     private SyntaxException wrongSize(Draft draft, int index, int needed) {
         Field field = draft.instruction.opcode().operand(draft.sizedRoles[index]);
         String name = field.role().name().toLowerCase(Locale.ROOT);
-        String message = name + " must be " + (needed == 1 ? "one register" : needed + " registers") + ", not " + draft.sizes[index];
+        String message = name + " must be " + (needed == 1 ? "one register" : needed + " registers") + ", not "
+                + draft.sizes[index];
         if (needed == 0) {
             message = "a vector address needs offen or idxen";
         } else if (field.type() == ValueType.LANE_MASK) {
@@ -275,7 +293,8 @@ public final class InstructionParser {
     }
 
     private static void checkHalves(Draft draft, int offset) {
-        if (draft.namedWholes != 0 && (draft.namedHalves != 0 || draft.instruction.opcode().is(Trait.ONLY_HALVES))) {
+        if (draft.namedWholes != 0
+                && (draft.namedHalves != 0 || draft.instruction.opcode().is(Trait.ONLY_HALVES))) {
             throw new SyntaxException(offset, "each 16-bit VGPR here must name its half, as v0.l does");
         }
     }
@@ -314,7 +333,11 @@ public final class InstructionParser {
             }
         }
         boolean hasX = xForms.length > 1 && xForms[1].opcode.encoding() == Encoding.VOPD_X;
-        throw bestFault != null ? bestFault : new SyntaxException(hasX ? yMnemonic : mnemonic, "this instruction cannot be the " + (hasX ? "second" : "first") + " half of this pair");
+        throw bestFault != null
+                ? bestFault
+                : new SyntaxException(
+                        hasX ? yMnemonic : mnemonic,
+                        "this instruction cannot be the " + (hasX ? "second" : "first") + " half of this pair");
     }
 
     private Instruction pair(int mnemonic) {

@@ -19,7 +19,9 @@ final class LanePatterns {
 
     /** Whether the word here looks like a DPP control, of this target or another. */
     boolean isControl() {
-        return in.isWord("quad_perm") || in.startsWith(in.at, "wave_") || (in.startsWith(in.at, "row_") && !in.isWord("row_mask"));
+        return in.isWord("quad_perm")
+                || in.startsWith(in.at, "wave_")
+                || (in.startsWith(in.at, "row_") && !in.isWord("row_mask"));
     }
 
     int control() {
@@ -70,25 +72,26 @@ final class LanePatterns {
             throw new SyntaxException(start, "the swizzle mode " + mode + " needs gfx9 or later");
         }
         in.expect(',');
-        int value =
-                switch (mode) {
-                    case "QUAD_PERM" -> 0x8000 | lanes(4, 2);
-                    case "BITMASK_PERM" -> bitMask();
-                    case "SWAP" -> groupSize(1, 16) << 10 | 31;
-                    case "REVERSE" -> (groupSize(2, 32) - 1) << 10 | 31;
-                    case "BROADCAST" -> {
-                        int group = groupSize(2, 32);
-                        in.expect(',');
-                        yield in.inRange("the lane", 0, group - 1) << 5 | (32 - group);
-                    }
-                    case "FFT" -> 0xe000 | in.inRange("the FFT swizzle", 0, 31);
-                    case "ROTATE" -> {
-                        int direction = in.inRange("the direction", 0, 1);
-                        in.expect(',');
-                        yield 0xc000 | direction << 10 | in.inRange("the number of lanes", 0, 31) << 5;
-                    }
-                    default -> throw new SyntaxException(start, "expected QUAD_PERM, BITMASK_PERM, SWAP, REVERSE, BROADCAST, FFT or ROTATE");
-                };
+        int value = switch (mode) {
+            case "QUAD_PERM" -> 0x8000 | lanes(4, 2);
+            case "BITMASK_PERM" -> bitMask();
+            case "SWAP" -> groupSize(1, 16) << 10 | 31;
+            case "REVERSE" -> (groupSize(2, 32) - 1) << 10 | 31;
+            case "BROADCAST" -> {
+                int group = groupSize(2, 32);
+                in.expect(',');
+                yield in.inRange("the lane", 0, group - 1) << 5 | (32 - group);
+            }
+            case "FFT" -> 0xe000 | in.inRange("the FFT swizzle", 0, 31);
+            case "ROTATE" -> {
+                int direction = in.inRange("the direction", 0, 1);
+                in.expect(',');
+                yield 0xc000 | direction << 10 | in.inRange("the number of lanes", 0, 31) << 5;
+            }
+            default ->
+                throw new SyntaxException(
+                        start, "expected QUAD_PERM, BITMASK_PERM, SWAP, REVERSE, BROADCAST, FFT or ROTATE");
+        };
         in.expect(')');
         return value;
     }

@@ -51,11 +51,16 @@ final class ModifierParser {
             given |= 1 << index;
             int value = value(draft, field);
             if (value != field.defaultValue() && !form.opcode.accepts(field.modifier(), value)) {
-                throw new SyntaxException(start, String.valueOf(instruction.set(field.modifier(), value).check()));
+                throw new SyntaxException(
+                        start,
+                        String.valueOf(instruction.set(field.modifier(), value).check()));
             }
             instruction.set(field.modifier(), value);
             if (field.isDropped() && value != 0) {
-                draft.warn(start, form.opcode + " has no bit for " + field.name() + " on " + set.target().name() + "; it has no effect");
+                draft.warn(
+                        start,
+                        form.opcode + " has no bit for " + field.name() + " on "
+                                + set.target().name() + "; it has no effect");
             }
             in.accept(',');
         }
@@ -64,7 +69,9 @@ final class ModifierParser {
             Field field = fields[Integer.numberOfTrailingZeros(missing)];
             throw in.expected(field.notation() == Notation.DPP ? "a DPP control" : field.name());
         }
-        if (given != 0 && instruction.get(Modifier.TH) == BYPASS && !form.opcode.is(Trait.ATOMIC)
+        if (given != 0
+                && instruction.get(Modifier.TH) == BYPASS
+                && !form.opcode.is(Trait.ATOMIC)
                 && bypass != (instruction.get(Modifier.SCOPE) == SYSTEM_SCOPE)) {
             throw new SyntaxException(hintOffset, "this hint is called BYPASS at scope:SCOPE_SYS, and only there");
         }
@@ -81,15 +88,18 @@ final class ModifierParser {
         for (int index = 0; index < fields.length; index++) {
             Field field = fields[index];
             String name = field.name();
-            boolean found =
-                    switch (field.notation()) {
-                        case OMOD -> in.isWord("mul") || in.isWord("div");
-                        case DPP -> lanes.isControl();
-                        case TEMPORAL_HINT -> in.isWord("th");
-                        default -> name.length() == length
-                                ? in.startsWith(in.at, name)
-                                : field.notation() == Notation.FLAG && length == name.length() + 2 && in.startsWith(in.at, "no") && in.startsWith(in.at + 2, name);
-                    };
+            boolean found = switch (field.notation()) {
+                case OMOD -> in.isWord("mul") || in.isWord("div");
+                case DPP -> lanes.isControl();
+                case TEMPORAL_HINT -> in.isWord("th");
+                default ->
+                    name.length() == length
+                            ? in.startsWith(in.at, name)
+                            : field.notation() == Notation.FLAG
+                                    && length == name.length() + 2
+                                    && in.startsWith(in.at, "no")
+                                    && in.startsWith(in.at + 2, name);
+            };
             if (found) {
                 return index;
             }
@@ -100,21 +110,27 @@ final class ModifierParser {
     private SyntaxException unknown(Form form) {
         boolean isOperand = in.wordEnd() == in.at || Cursor.isDigit(in.peek()) || new RegisterParser(in).startsHere();
         if (isOperand) {
-            return in.error(Cursor.isInWord(in.peek()) || in.peek() == '-' ? "too many operands for " + form.opcode.mnemonic() : "unexpected '" + in.slice(in.at, in.at + 1) + "'");
+            return in.error(
+                    Cursor.isInWord(in.peek()) || in.peek() == '-'
+                            ? "too many operands for " + form.opcode.mnemonic()
+                            : "unexpected '" + in.slice(in.at, in.at + 1) + "'");
         }
         if (isAtLanePattern()) {
-            return in.error(form.opcode + " has no DPP form that takes this on " + set.target().name());
+            return in.error(form.opcode + " has no DPP form that takes this on "
+                    + set.target().name());
         }
         List<String> names = new ArrayList<>();
         for (Field field : form.modifiers) {
-            names.add(switch (field.notation()) {
-                case OMOD -> "mul, div";
-                case DPP -> "a DPP control";
-                case TEMPORAL_HINT -> "th";
-                default -> field.name();
-            });
+            names.add(
+                    switch (field.notation()) {
+                        case OMOD -> "mul, div";
+                        case DPP -> "a DPP control";
+                        case TEMPORAL_HINT -> "th";
+                        default -> field.name();
+                    });
         }
-        return in.error("'" + in.peekWord() + "' is not a modifier of " + form.opcode + " on " + set.target().name()
+        return in.error("'" + in.peekWord() + "' is not a modifier of " + form.opcode + " on "
+                + set.target().name()
                 + (names.isEmpty() ? ", which has none" : ", which takes " + String.join(", ", names)));
     }
 
@@ -154,7 +170,8 @@ final class ModifierParser {
             int bitStart = in.at;
             int bit = in.inRange("each member of " + field.name(), 0, 1);
             if (++count > LONGEST_BIT_LIST || (rest == 0 && bit != 0 && field.defaultValue() == 0)) {
-                throw new SyntaxException(bitStart, field.name() + " has " + Integer.bitCount(field.listedBits()) + " members here");
+                throw new SyntaxException(
+                        bitStart, field.name() + " has " + Integer.bitCount(field.listedBits()) + " members here");
             }
             value |= bit * Integer.lowestOneBit(rest);
             rest &= rest - 1;
@@ -172,7 +189,8 @@ final class ModifierParser {
             instruction.set(Modifier.HALF_NAMES, Math.min(1, instruction.get(Modifier.HALF_NAMES)));
             boolean halves = set.target().true16() && draft.namedWholes == 0;
             if (!halves && !instruction.opcode().is(Trait.WHOLE_REGISTER_OP_SEL)) {
-                throw new SyntaxException(start, "op_sel on " + instruction.opcode() + " needs half registers, such as v0.h");
+                throw new SyntaxException(
+                        start, "op_sel on " + instruction.opcode() + " needs half registers, such as v0.h");
             }
         }
         return value;
@@ -228,13 +246,18 @@ final class ModifierParser {
     private int temporalHint(Opcode opcode) {
         hintOffset = in.at;
         bypass = in.peekWord().endsWith("_BYPASS");
-        if (in.acceptWord("TH_DEFAULT") || in.acceptWord("TH_LOAD_RT") || in.acceptWord("TH_STORE_RT") || in.acceptWord("TH_ATOMIC_RT")) {
+        if (in.acceptWord("TH_DEFAULT")
+                || in.acceptWord("TH_LOAD_RT")
+                || in.acceptWord("TH_STORE_RT")
+                || in.acceptWord("TH_ATOMIC_RT")) {
             return 0;
         }
         if (opcode.is(Trait.ATOMIC)) {
             return immediates.symbol(Kind.ATOMIC_HINT, "an atomic's hint");
         }
-        return opcode.is(Trait.STORE) ? immediates.symbol(Kind.STORE_HINT, "a store's hint") : immediates.symbol(Kind.LOAD_HINT, "a load's hint");
+        return opcode.is(Trait.STORE)
+                ? immediates.symbol(Kind.STORE_HINT, "a store's hint")
+                : immediates.symbol(Kind.LOAD_HINT, "a load's hint");
     }
 
     /** Parses the older spellings of a format, which stand before the scalar offset, if one is here. */
@@ -287,7 +310,8 @@ final class ModifierParser {
         if (unified.names().isEmpty()) {
             return data | number << 4;
         }
-        String name = (set.symbols(Kind.DATA_FORMAT).name(data) + "_" + set.symbols(Kind.NUMBER_FORMAT).name(number))
+        String name = (set.symbols(Kind.DATA_FORMAT).name(data) + "_"
+                        + set.symbols(Kind.NUMBER_FORMAT).name(number))
                 .replace("BUF_DATA_FORMAT", "BUF_FMT")
                 .replace("BUF_NUM_FORMAT_", "");
         int value = data == 0 && number == 0 ? 0 : unified.value(name);

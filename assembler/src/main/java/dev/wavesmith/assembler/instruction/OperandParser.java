@@ -118,14 +118,17 @@ final class OperandParser {
         if (wanted) {
             if (!takes(instruction, field, modifier)) {
                 String name = modifier.name().toLowerCase(Locale.ROOT);
-                throw new SyntaxException(offset, name + " does not apply to " + nameOf(field) + " of " + instruction.opcode());
+                throw new SyntaxException(
+                        offset, name + " does not apply to " + nameOf(field) + " of " + instruction.opcode());
             }
             instruction.set(modifier, instruction.get(modifier) | sourceBit(field));
         }
     }
 
     static String nameOf(Field field) {
-        return (field.isOperand() ? field.role().name() : field.modifier().name()).toLowerCase(Locale.ROOT).replace('_', ' ');
+        return (field.isOperand() ? field.role().name() : field.modifier().name())
+                .toLowerCase(Locale.ROOT)
+                .replace('_', ' ');
     }
 
     private void require(Field field, int operand, int start) {
@@ -140,7 +143,10 @@ final class OperandParser {
         int operand = registers.operand;
         require(field, operand, start);
         if (!set.hasOperand(operand)) {
-            throw new SyntaxException(start, in.slice(start, in.at).trim() + " does not exist on " + set.target().name());
+            throw new SyntaxException(
+                    start,
+                    in.slice(start, in.at).trim() + " does not exist on "
+                            + set.target().name());
         }
         if (operand >= Operands.FLAT_SCRATCH_BASE && !Operands.isVector(operand)) {
             warnOfReserved(draft, field, start);
@@ -166,9 +172,15 @@ final class OperandParser {
 
     /** These have an encoding, and LLVM accepts them, but the hardware gives them no meaning. */
     private void warnOfReserved(Draft draft, Field field, int start) {
-        if (field.isWritten() || (registers.operand == Operands.LDS_DIRECT && !set.target().has(Feature.LDS_DIRECT))) {
+        if (field.isWritten()
+                || (registers.operand == Operands.LDS_DIRECT && !set.target().has(Feature.LDS_DIRECT))) {
             String name = in.slice(start, in.at).trim();
-            draft.warn(start, name + (field.isWritten() ? " cannot be written" : " is reserved on " + set.target().name()));
+            draft.warn(
+                    start,
+                    name
+                            + (field.isWritten()
+                                    ? " cannot be written"
+                                    : " is reserved on " + set.target().name()));
         }
     }
 
@@ -197,7 +209,8 @@ final class OperandParser {
             }
             boolean wide = hasLiteral64(field);
             if (!wide && (field.type().elementBits() != 32 || field.isFixed())) {
-                throw new SyntaxException(start, "the value of '" + in.slice(start, in.at).trim() + "' must be known here");
+                throw new SyntaxException(
+                        start, "the value of '" + in.slice(start, in.at).trim() + "' must be known here");
             }
             literal(draft, field, wide ? Operands.LITERAL64 : Operands.LITERAL, 0, start);
             draft.unresolved = in.pending;
@@ -242,7 +255,8 @@ final class OperandParser {
 
     /** The literal of {@code v_fmaak_f64} has 64 bits, so a first source that shares it has too. */
     private static boolean hasFixedLiteral(Draft draft) {
-        return draft.instruction.get(Role.SRC1) == Operands.LITERAL64 || draft.instruction.get(Role.SRC2) == Operands.LITERAL64;
+        return draft.instruction.get(Role.SRC1) == Operands.LITERAL64
+                || draft.instruction.get(Role.SRC2) == Operands.LITERAL64;
     }
 
     private boolean hasLiteral64(Field field) {
@@ -284,7 +298,12 @@ final class OperandParser {
             literal(draft, field, Operands.LITERAL64, value, start);
         } else if (hasLiteral64(field) && (type == ValueType.F64 ? !fits : value >>> 31 != 0)) {
             boolean onlyHigh = type == ValueType.F64 && (int) value == 0;
-            literal(draft, field, onlyHigh ? Operands.LITERAL : Operands.LITERAL64, onlyHigh ? value >>> 32 : value, start);
+            literal(
+                    draft,
+                    field,
+                    onlyHigh ? Operands.LITERAL : Operands.LITERAL64,
+                    onlyHigh ? value >>> 32 : value,
+                    start);
         } else if (fits) {
             boolean printedWhole = type == ValueType.I64 && set.hasOperand(Operands.LITERAL64);
             literal(draft, field, Operands.LITERAL, printedWhole ? value : value & 0xffffffffL, start);
@@ -295,8 +314,10 @@ final class OperandParser {
     }
 
     private boolean inline(Draft draft, Field field, long bits, ValueType type, int modifiers, int start) {
-        int operand = field.isFixed() || (modifiers & (LIT | LIT64)) != 0 ? Operands.LITERAL : set.inlineConstant(bits, type);
-        boolean splat = operand >= Operands.FLOAT_HALF && draft.instruction.opcode().is(Trait.SPLAT_CONSTANTS);
+        int operand =
+                field.isFixed() || (modifiers & (LIT | LIT64)) != 0 ? Operands.LITERAL : set.inlineConstant(bits, type);
+        boolean splat =
+                operand >= Operands.FLOAT_HALF && draft.instruction.opcode().is(Trait.SPLAT_CONSTANTS);
         if (operand == Operands.LITERAL || splat) {
             return false;
         }
@@ -315,7 +336,8 @@ final class OperandParser {
         require(field, operand, start);
         Instruction instruction = draft.instruction;
         if (draft.hasLiteral) {
-            boolean same = operand == Operands.LITERAL ? instruction.literal() == (int) bits : instruction.literal64() == bits;
+            boolean same =
+                    operand == Operands.LITERAL ? instruction.literal() == (int) bits : instruction.literal64() == bits;
             if (!same || draft.unresolved != null || in.pending != null) {
                 throw new SyntaxException(start, "an instruction can have only one literal");
             }

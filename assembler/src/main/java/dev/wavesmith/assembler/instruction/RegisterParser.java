@@ -94,7 +94,8 @@ final class RegisterParser {
         in.expect(']');
         dwords = last - first + 1;
         if (dwords < 1 || dwords > LARGEST_TUPLE) {
-            throw new SyntaxException(start, dwords < 1 ? "the range ends before it starts" : "a tuple has at most 32 registers");
+            throw new SyntaxException(
+                    start, dwords < 1 ? "the range ends before it starts" : "a tuple has at most 32 registers");
         }
         if (dwords == 1 && file == Operands.VGPR0) {
             half = in.acceptWord(".l") ? LOW : in.acceptWord(".h") ? HIGH : WHOLE;
@@ -147,17 +148,18 @@ final class RegisterParser {
             case 'f' -> pair("flat_scratch", Operands.FLAT_SCRATCH);
             case 'x' -> pair("xnack_mask", Operands.XNACK_MASK);
             case 't' -> pair("tba", Operands.TBA) || pair("tma", Operands.TMA);
-            case 'l', 'p', 's' -> state("scc", Operands.SCC)
-                    || state("vccz", Operands.VCCZ)
-                    || state("execz", Operands.EXECZ)
-                    || state("shared_base", Operands.SHARED_BASE)
-                    || state("shared_limit", Operands.SHARED_LIMIT)
-                    || state("private_base", Operands.PRIVATE_BASE)
-                    || state("private_limit", Operands.PRIVATE_LIMIT)
-                    || state("pops_exiting_wave_id", Operands.POPS_EXITING_WAVE_ID)
-                    || state("lds_direct", Operands.LDS_DIRECT)
-                    || single("src_flat_scratch_base_lo", Operands.FLAT_SCRATCH_BASE, ANY_SIZE)
-                    || single("src_flat_scratch_base_hi", Operands.FLAT_SCRATCH_BASE_HI, ANY_SIZE);
+            case 'l', 'p', 's' ->
+                state("scc", Operands.SCC)
+                        || state("vccz", Operands.VCCZ)
+                        || state("execz", Operands.EXECZ)
+                        || state("shared_base", Operands.SHARED_BASE)
+                        || state("shared_limit", Operands.SHARED_LIMIT)
+                        || state("private_base", Operands.PRIVATE_BASE)
+                        || state("private_limit", Operands.PRIVATE_LIMIT)
+                        || state("pops_exiting_wave_id", Operands.POPS_EXITING_WAVE_ID)
+                        || state("lds_direct", Operands.LDS_DIRECT)
+                        || single("src_flat_scratch_base_lo", Operands.FLAT_SCRATCH_BASE, ANY_SIZE)
+                        || single("src_flat_scratch_base_hi", Operands.FLAT_SCRATCH_BASE_HI, ANY_SIZE);
             default -> false;
         };
     }

@@ -38,13 +38,17 @@ final class Spelling {
             }
             run.add(processor);
             var same = target.instructions().find(set.spelled(spelling).get(0).key());
-            localName = same == null || mnemonic.startsWith("v_dual_") ? localName : "; here it is called " + same.mnemonic();
+            localName = same == null || mnemonic.startsWith("v_dual_")
+                    ? localName
+                    : "; here it is called " + same.mnemonic();
         }
         endRun(run, ranges);
         if (ranges.isEmpty()) {
-            return "unknown instruction '" + mnemonic + "'" + suggestion(mnemonic, target.instructions().mnemonics());
+            return "unknown instruction '" + mnemonic + "'"
+                    + suggestion(mnemonic, target.instructions().mnemonics());
         }
-        return mnemonic + " is not an instruction of " + target.name() + ", only of " + String.join(", ", ranges) + localName;
+        return mnemonic + " is not an instruction of " + target.name() + ", only of " + String.join(", ", ranges)
+                + localName;
     }
 
     private static List<String> processorsInOrder() {

@@ -14,11 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class InstructionParserTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = ';',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             gfx900;  V_ADD_F32 v0, s1, v2;              v_add_f32_e32 v0, s1, v2
             gfx900;  v_add_f32 v0, v2, s1;              v_add_f32_e64 v0, v2, s1
             gfx900;  v_add_f32 v0, -|1.5|, v1;          v_add_f32_e32 v0, 0xbfc00000, v1
@@ -48,11 +44,7 @@ class InstructionParserTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = ';',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             gfx900;  v_addd_f32 v0, v1, v2;             0;  unknown instruction 'v_addd_f32' (did you mean v_add_f32?)
             gfx900;  ds_load_b32 v0, v1;                0;  here it is called ds_read_b32
             gfx900;  v_add_f32 v0, s1, s2;              0;  the constant bus carries one scalar value
@@ -93,7 +85,8 @@ class InstructionParserTest {
     void handsBackExpressionsThatAreNotKnownYet() {
         InstructionParser parser = Samples.parser(Target.of("gfx1100"));
         assertThat(Samples.parse(parser, "s_add_u32 s0, s0, table").size()).isEqualTo(8);
-        assertThat(List.of(parser.unresolved(), parser.unresolvedOffset(), parser.unresolvedBytes())).isEqualTo(List.of("table", 18, 4));
+        assertThat(List.of(parser.unresolved(), parser.unresolvedOffset(), parser.unresolvedBytes()))
+                .isEqualTo(List.of("table", 18, 4));
         Samples.parse(parser, "s_branch done");
         assertThat(List.of(parser.unresolved(), parser.unresolvedBytes())).isEqualTo(List.of("done", 2));
     }
@@ -109,7 +102,8 @@ class InstructionParserTest {
                 byte[] text = sample.toString().getBytes(StandardCharsets.UTF_8);
                 int mnemonic = sample.opcode().toString().length();
                 if (text.length > mnemonic + 1) {
-                    text[mnemonic + 1 + random.nextInt(text.length - mnemonic - 1)] = noise[random.nextInt(noise.length)];
+                    text[mnemonic + 1 + random.nextInt(text.length - mnemonic - 1)] =
+                            noise[random.nextInt(noise.length)];
                 }
                 int end = random.nextBoolean() ? text.length : mnemonic + random.nextInt(text.length - mnemonic + 1);
                 try {

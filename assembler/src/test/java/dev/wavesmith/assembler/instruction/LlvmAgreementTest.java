@@ -22,9 +22,28 @@ class LlvmAgreementTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "gfx600", "gfx700", "gfx803", "gfx810", "gfx9-generic", "gfx900", "gfx904", "gfx906", "gfx908", "gfx90a",
-                "gfx9-4-generic", "gfx942", "gfx950", "gfx1010", "gfx1011", "gfx1013", "gfx1030", "gfx1100", "gfx1150",
-                "gfx1200", "gfx1250", "gfx1251"
+                "gfx600",
+                "gfx700",
+                "gfx803",
+                "gfx810",
+                "gfx9-generic",
+                "gfx900",
+                "gfx904",
+                "gfx906",
+                "gfx908",
+                "gfx90a",
+                "gfx9-4-generic",
+                "gfx942",
+                "gfx950",
+                "gfx1010",
+                "gfx1011",
+                "gfx1013",
+                "gfx1030",
+                "gfx1100",
+                "gfx1150",
+                "gfx1200",
+                "gfx1250",
+                "gfx1251"
             })
     void everyOpcodeHasLlvmsEncoding(String processor, @TempDir Path folder) throws IOException, InterruptedException {
         if (System.getenv("WAVESMITH_REQUIRE_LLVM") == null) {
@@ -32,11 +51,18 @@ class LlvmAgreementTest {
         }
         Target target = Target.of(processor, "+real-true16");
         List<Instruction> samples = new Samples(target, 1).ofEveryOpcode();
-        Path source = Files.write(folder.resolve("all.s"), samples.stream().map(Samples::text).toList());
+        Path source = Files.write(
+                folder.resolve("all.s"), samples.stream().map(Samples::text).toList());
         Path listing = folder.resolve("listing");
         Path errors = folder.resolve("errors");
         String attributes = target.true16() ? "-mattr=+real-true16" : "-mattr=";
-        new ProcessBuilder(LLVM_MC.toString(), "-triple=amdgcn", "-mcpu=" + processor, attributes, "-show-encoding", source.toString())
+        new ProcessBuilder(
+                        LLVM_MC.toString(),
+                        "-triple=amdgcn",
+                        "-mcpu=" + processor,
+                        attributes,
+                        "-show-encoding",
+                        source.toString())
                 .redirectOutput(listing.toFile())
                 .redirectError(errors.toFile())
                 .start()
@@ -44,7 +70,9 @@ class LlvmAgreementTest {
         assertThat(Files.readString(errors)).isEmpty();
         List<String> theirs = Files.readAllLines(listing).stream()
                 .filter(line -> line.contains("encoding: ["))
-                .map(line -> line.substring(line.lastIndexOf('[') + 1, line.length() - 1).replace("0x", "").replace(',', ' '))
+                .map(line -> line.substring(line.lastIndexOf('[') + 1, line.length() - 1)
+                        .replace("0x", "")
+                        .replace(',', ' '))
                 .toList();
         assertThat(theirs).hasSameSizeAs(samples);
         List<String> faults = new ArrayList<>();

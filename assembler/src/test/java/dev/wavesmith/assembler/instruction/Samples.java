@@ -52,9 +52,22 @@ final class Samples {
 
     private static final int ATTEMPTS = 5000;
     private static final List<Notation> PLAIN_NUMBERS = List.of(
-            Notation.FLAG, Notation.NUMBER, Notation.HEX_NUMBER, Notation.CHOICE, Notation.OMOD, Notation.BITS,
-            Notation.TRUTH_TABLE, Notation.DIMENSION, Notation.BOUND_CONTROL, Notation.COUNT, Notation.HEX,
-            Notation.BRANCH, Notation.HWREG, Notation.ATTRIBUTE, Notation.DPP8, Notation.BUFFER_FORMAT);
+            Notation.FLAG,
+            Notation.NUMBER,
+            Notation.HEX_NUMBER,
+            Notation.CHOICE,
+            Notation.OMOD,
+            Notation.BITS,
+            Notation.TRUTH_TABLE,
+            Notation.DIMENSION,
+            Notation.BOUND_CONTROL,
+            Notation.COUNT,
+            Notation.HEX,
+            Notation.BRANCH,
+            Notation.HWREG,
+            Notation.ATTRIBUTE,
+            Notation.DPP8,
+            Notation.BUFFER_FORMAT);
 
     private final InstructionSet set;
     private final Random random;
@@ -102,10 +115,14 @@ final class Samples {
     static String text(Instruction instruction) {
         Opcode opcode = instruction.opcode();
         String text = instruction.toString();
-        if (opcode.encoding().isDual() || !opcode.toString().equals(opcode.mnemonic()) || opcode.set().find(opcode.key()) == opcode) {
+        if (opcode.encoding().isDual()
+                || !opcode.toString().equals(opcode.mnemonic())
+                || opcode.set().find(opcode.key()) == opcode) {
             return text;
         }
-        return opcode.mnemonic() + new Form(opcode).suffix.text + text.substring(opcode.mnemonic().length());
+        return opcode.mnemonic()
+                + new Form(opcode).suffix.text
+                + text.substring(opcode.mnemonic().length());
     }
 
     private Instruction legal(Opcode opcode) {
@@ -124,8 +141,12 @@ final class Samples {
             case VOPD_X -> half.pairWith(draw(set.find("v_mul_f32", Encoding.VOPD_Y)));
             case VOPD_Y -> draw(set.find("v_mul_f32", Encoding.VOPD_X)).pairWith(half);
             // A negated source keeps the pair from fitting the shorter encoding.
-            case VOPD3_X -> half.pairWith(draw(set.find("v_mul_f32", Encoding.VOPD3_Y)).set(Modifier.NEG, 2));
-            case VOPD3_Y -> draw(set.find("v_mul_f32", Encoding.VOPD3_X)).set(Modifier.NEG, 2).pairWith(half);
+            case VOPD3_X ->
+                half.pairWith(draw(set.find("v_mul_f32", Encoding.VOPD3_Y)).set(Modifier.NEG, 2));
+            case VOPD3_Y ->
+                draw(set.find("v_mul_f32", Encoding.VOPD3_X))
+                        .set(Modifier.NEG, 2)
+                        .pairWith(half);
             default -> half;
         };
     }
@@ -176,7 +197,8 @@ final class Samples {
         }
         Modifier modifier = field.modifier();
         boolean onOperands = modifier == Modifier.NEG || modifier == Modifier.ABS || modifier == Modifier.SEXT;
-        boolean plain = PLAIN_NUMBERS.contains(field.notation()) && !(field.notation() == Notation.FLAG && field.defaultValue() != 0);
+        boolean plain = PLAIN_NUMBERS.contains(field.notation())
+                && !(field.notation() == Notation.FLAG && field.defaultValue() != 0);
         if (field.notation() == Notation.DPP) {
             instruction.set(modifier, random.nextInt(0x170));
         } else if (field.notation() == Notation.TEMPORAL_HINT) {
@@ -199,9 +221,15 @@ final class Samples {
     private int drawOperand(Opcode opcode, Field field) {
         int step = field.dwords() > 1 ? 4 : 1;
         int[] choices = {
-            Operands.vgpr(random.nextInt(100)), Operands.vgpr(random.nextInt(100)), Operands.agpr(random.nextInt(100)),
-            Operands.sgpr(random.nextInt(64) / step * step), Operands.integer(random.nextInt(40) - 16),
-            Operands.LITERAL, Operands.OFF, Operands.M0, Operands.NULL
+            Operands.vgpr(random.nextInt(100)),
+            Operands.vgpr(random.nextInt(100)),
+            Operands.agpr(random.nextInt(100)),
+            Operands.sgpr(random.nextInt(64) / step * step),
+            Operands.integer(random.nextInt(40) - 16),
+            Operands.LITERAL,
+            Operands.OFF,
+            Operands.M0,
+            Operands.NULL
         };
         while (true) {
             int operand = choices[random.nextInt(choices.length)];
