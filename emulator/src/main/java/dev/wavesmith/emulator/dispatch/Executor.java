@@ -3,17 +3,13 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
-import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Operands;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Runs workgroups on one thread, one after the other. The waves of a workgroup take turns. */
 final class Executor {
@@ -26,8 +22,6 @@ final class Executor {
     private final WaveSetup setup;
     private final Schedule schedule;
     private final Workgroup group;
-    private final Map<Integer, @Nullable Step[]> tables = new HashMap<>();
-    private final long codeStart;
     private final long stepLimit;
 
     Executor(
@@ -42,7 +36,6 @@ final class Executor {
         this.schedule = schedule;
         this.counts = counts;
         this.group = setup.newWorkgroup(observers.toArray(new Observer[0]));
-        this.codeStart = dispatch.image.codeStart;
         this.stepLimit = dispatch.request.stepLimit();
     }
 
@@ -85,7 +78,6 @@ final class Executor {
     /** Returns false after a fault. */
     private boolean takeTurn(Wave wave) {
         if (group.steps >= stepLimit) {
-            wave.stepAddress = wave.pc;
             String detail =
                     "the workgroup has not ended after " + stepLimit + " instructions; it may be in an endless loop";
             fail(wave, new Fault(Finding.Kind.STEP_LIMIT, Fault.WHOLE_WAVE, detail));
@@ -106,25 +98,26 @@ final class Executor {
     }
 
     private int runPlain(Wave wave, int budget) {
-        @Nullable Step[] table = table(wave.mode);
-        long[] instructions = counts.instructions;
+        Code code = program.code(wave.mode);
         int taken = 0;
-        for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
-            Step step = fetch(table, wave);
-            instructions[step.category()]++;
-            // A third of all instructions are waits and hints, and an indirect call is dear.
-            if (step.operation() != Operation.NOTHING) {
-                step.operation().execute(wave);
+        while (taken < budget && wave.state == Wave.State.RUNNING) {
+            Block block = code.block(wave.pc);
+            if (block.steps > stepLimit - group.steps - taken) {
+                return taken + runObserved(wave, budget - taken);
             }
+            block.execute(wave, counts.instructions);
+            taken += block.steps;
         }
         return taken;
     }
 
     private int runObserved(Wave wave, int budget) {
-        @Nullable Step[] table = table(wave.mode);
+        Code code = program.code(wave.mode);
         int taken = 0;
         for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
-            Step step = fetch(table, wave);
+            Step step = code.step(wave.pc);
+            wave.stepAddress = wave.pc;
+            wave.pc += step.size();
             if (wave.indexesVgprs) {
                 step = program.indexed(step, wave.mode, wave.scalar[Operands.M0]);
             }
@@ -141,29 +134,8 @@ final class Executor {
         return taken;
     }
 
-    private @Nullable Step[] table(int mode) {
-        return tables.computeIfAbsent(mode, program::table);
-    }
-
-    private Step fetch(@Nullable Step[] table, Wave wave) {
-        long address = wave.pc;
-        // The rotation makes a misaligned address as far out of range as any other wrong one.
-        long slot = Long.rotateRight(address - codeStart, 2);
-        Step step = slot >= 0 && slot < table.length ? table[(int) slot] : null;
-        if (step == null) {
-            step = program.decode(address, wave.mode);
-            if (slot < 0 || slot >= table.length) {
-                // The jump is to blame, so it stays the current instruction.
-                step.operation().execute(wave);
-            }
-        }
-        wave.stepAddress = address;
-        wave.pc = address + step.size();
-        return step;
-    }
-
     private void fail(Wave wave, Fault fault) {
-        wave.setStep(program.decode(wave.stepAddress, wave.mode));
+        wave.setStep(program.code(wave.mode).step(wave.stepAddress));
         schedule.fail(new Report(fault.kind, fault.detail, Position.of(wave, fault.lane), null));
     }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The decoded code of one launch. An instruction is decoded when a wave first reaches it, and all threads share it. */
@@ -28,7 +29,7 @@ final class Program {
 
     private final Dispatch dispatch;
     private final RegisterList registerList = new RegisterList();
-    private final Map<Integer, @Nullable Step[]> stepsByMode = new HashMap<>();
+    private final Map<Integer, Code> codeByMode = new ConcurrentHashMap<>();
     private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
     private final List<Step> allSteps = new ArrayList<>();
 
@@ -37,10 +38,9 @@ final class Program {
         this.budget = new RegisterBudget(dispatch.target, dispatch.descriptor);
     }
 
-    /** One slot for each dword of code. A thread may read it freely, as a step's fields are final. */
-    synchronized @Nullable Step[] table(int mode) {
-        int slots = (int) ((dispatch.image.codeEnd - dispatch.image.codeStart) / 4);
-        return stepsByMode.computeIfAbsent(mode, unused -> new Step[slots]);
+    Code code(int mode) {
+        Code code = codeByMode.get(mode);
+        return code != null ? code : codeByMode.computeIfAbsent(mode, unused -> new Code(this, dispatch.image, mode));
     }
 
     synchronized Step step(int id) {
@@ -48,22 +48,6 @@ final class Program {
     }
 
     synchronized Step decode(long address, int mode) {
-        Image image = dispatch.image;
-        if (address < image.codeStart || address >= image.codeEnd || address % 4 != 0) {
-            String detail = "the wave jumped to address 0x" + Long.toHexString(address) + ", where there is no code";
-            return faulty(address, null, new Fault(Finding.Kind.MEMORY_VIOLATION, Fault.WHOLE_WAVE, detail));
-        }
-        @Nullable Step[] table = table(mode);
-        int slot = (int) ((address - image.codeStart) / 4);
-        Step step = table[slot];
-        if (step == null) {
-            step = read(address, mode);
-            table[slot] = step;
-        }
-        return step;
-    }
-
-    private Step read(long address, int mode) {
         Region code = dispatch.image.region;
         int offset = (int) (address - code.base);
         Instruction instruction = new Instruction(dispatch.target.instructions().opcode(0));

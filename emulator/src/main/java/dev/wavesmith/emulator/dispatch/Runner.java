@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.check.Checks;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
@@ -27,6 +28,9 @@ public final class Runner {
         this.program = new Program(dispatch);
         this.setup = new WaveSetup(dispatch, program.budget);
         this.workgroups = dispatch.grid.workgroups().volume();
+        if (!program.code(setup.mode).contains(setup.entry)) {
+            throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
+        }
     }
 
     public Result run() {

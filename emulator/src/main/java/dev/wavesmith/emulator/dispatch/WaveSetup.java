@@ -45,6 +45,9 @@ final class WaveSetup {
     /** A kernel with preloaded arguments starts with this much code for firmware that cannot preload. */
     private static final int PRELOAD_PROLOGUE = 256;
 
+    final int mode;
+    final long entry;
+
     private final Dispatch dispatch;
     private final Target target;
     private final KernelDescriptor descriptor;
@@ -52,8 +55,6 @@ final class WaveSetup {
     private final int[] vectorJunk;
     private final byte[] memoryJunk;
     private final int[] initialScalars = new int[Operands.VGPR0];
-    private final int mode;
-    private final long entry;
 
     WaveSetup(Dispatch dispatch, RegisterBudget budget) {
         this.dispatch = dispatch;
