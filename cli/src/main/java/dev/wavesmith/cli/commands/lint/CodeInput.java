@@ -37,12 +37,16 @@ public record CodeInput(CodeObject object, Target target, @Nullable SourceMap so
         if (!isBinary(source)) {
             return List.of(assemble(source, arguments));
         }
-        return List.of(of(CodeObject.read(source.name(), source.bytes()), arguments));
+        return readBinary(source, arguments.value("mcpu", ""), attributes(arguments));
     }
 
-    public static CodeInput of(CodeObject object, Arguments arguments) {
+    public static List<CodeInput> readBinary(Source source, String processor, String attributes) {
+        return List.of(of(CodeObject.read(source.name(), source.bytes()), attributes));
+    }
+
+    public static CodeInput of(CodeObject object, String attributes) {
         try {
-            return new CodeInput(object, object.target().with(attributes(arguments)), null);
+            return new CodeInput(object, object.target().with(attributes), null);
         } catch (IllegalArgumentException e) {
             throw new CommandException(String.valueOf(e.getMessage()));
         }

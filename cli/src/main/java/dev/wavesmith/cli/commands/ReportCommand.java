@@ -1,0 +1,41 @@
+package dev.wavesmith.cli.commands;
+
+import dev.wavesmith.base.Source;
+import dev.wavesmith.cli.commands.lint.CodeInput;
+import dev.wavesmith.cli.commands.report.Page;
+import dev.wavesmith.cli.frame.Arguments;
+import dev.wavesmith.cli.frame.Command;
+import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.cli.frame.Options;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.compiler.IrCompiler;
+import dev.wavesmith.compiler.OutputKind;
+import dev.wavesmith.compiler.TargetRequest;
+import java.util.List;
+
+/** Writes a page that shows a module's kernels, code and findings. */
+public final class ReportCommand implements Command {
+    @Override
+    public Options options() {
+        return CodeInput.addOptions(new Options(
+                        "[options] [FILE]",
+                        "Writes one self-contained HTML page about the code in IR (.ll or .bc), assembly, a code object\n"
+                                + "or a fat binary: resources, listing, control flow, live registers and lint's findings."))
+                .value("o", "FILE", "Where to write the page (default: standard output)");
+    }
+
+    @Override
+    public int run(Arguments arguments, Context context) {
+        Source source = context.read(arguments.input());
+        boolean isIr = source.name().endsWith(".ll") || source.name().endsWith(".bc");
+        List<CodeInput> inputs = isIr ? List.of(compile(source, arguments)) : CodeInput.read(source, arguments);
+        context.write(arguments.value("o", "-"), Page.render(source.name(), inputs));
+        return 0;
+    }
+
+    private static CodeInput compile(Source source, Arguments arguments) {
+        String attributes = CodeInput.attributes(arguments);
+        TargetRequest request = new TargetRequest(arguments.value("triple", ""), arguments.value("mcpu", ""), attributes);
+        return CodeInput.of(CodeObject.read(source.name(), IrCompiler.compile(source, request, OutputKind.OBJECT)), attributes);
+    }
+}

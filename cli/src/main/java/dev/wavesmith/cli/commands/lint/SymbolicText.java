@@ -1,0 +1,109 @@
+package dev.wavesmith.cli.commands.lint;
+
+import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Elf;
+import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.codeobject.RelocationType;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a code object's instructions with labels for branch offsets, and symbols for the literals that address them. */
+public final class SymbolicText {
+    private final CodeObject object;
+    /** In a relocatable object, by section and offset; in a linked one, the GOT's slots by address. */
+    private final Map<Long, String> relocated = new HashMap<>();
+
+    private final NavigableMap<Long, ElfFile.Symbol> byAddress = new TreeMap<>();
+
+    public SymbolicText(CodeObject object) {
+        this.object = object;
+        ElfFile elf = object.elf();
+        for (ElfFile.Section table : elf.sections()) {
+            if (table.isRelocationTable() && table.link() != 0) {
+                List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
+                for (ElfFile.Relocation relocation : elf.relocations(table)) {
+                    if (relocation.symbolIndex() > 0 && relocation.symbolIndex() < symbols.size()) {
+                        note(table.info(), relocation, symbols.get(relocation.symbolIndex()).name());
+                    }
+                }
+            }
+        }
+        for (ElfFile.Symbol symbol : elf.symbols()) {
+            if (object.isLinked() && symbol.isInSection() && (symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_OBJECT)) {
+                byAddress.putIfAbsent(symbol.value(), symbol);
+            }
+        }
+    }
+
+    private void note(int section, ElfFile.Relocation relocation, String name) {
+        if (object.isLinked()) {
+            relocated.put(relocation.offset(), quoted(name) + "@gotpcrel32@lo");
+            return;
+        }
+        RelocationType type = RelocationType.of(relocation.type());
+        String specifier = type == null || type.specifier().isEmpty() ? "" : "@" + type.specifier();
+        relocated.put((long) section << 32 | relocation.offset(), quoted(name) + specifier + signed(relocation.addend()));
+    }
+
+    private static String signed(long addend) {
+        return addend == 0 ? "" : (addend > 0 ? "+" : "") + addend;
+    }
+
+    /** A symbol as assembly spells it. */
+    public static String quoted(String name) {
+        boolean plain = name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '.' || c == '$');
+        return plain ? name : '"' + name + '"';
+    }
+
+    /** The label of the block that starts at an instruction's tag. */
+    public static String label(Routine routine, int tag) {
+        return ".L" + Long.toHexString(routine.base() + tag);
+    }
+
+    /** The text of each instruction of a block. */
+    public List<String> lines(Routine routine, int block) {
+        MachineFunction function = routine.code().function();
+        Map<Integer, Long> counters = new HashMap<>();
+        List<String> lines = new ArrayList<>();
+        for (Instruction instruction : function.block(block)) {
+            int next = instruction.tag() + instruction.size();
+            String symbolic = null;
+            if (!object.isLinked()) {
+                int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : next - 4;
+                symbolic = relocated.get((long) routine.sectionIndex() << 32 | field);
+            } else if (instruction.opcode().key().equals("s_getpc_b64")) {
+                counters.put(instruction.get(Role.DST), routine.base() + next);
+            } else if (instruction.opcode().key().equals("s_add_u32") && instruction.hasLiteral()) {
+                Long counter = counters.remove(instruction.get(Role.SRC0));
+                symbolic = counter == null ? null : symbolAt(counter + instruction.literal(), routine.base() + next - 4 - counter);
+            }
+            if (symbolic == null && instruction.opcode().is(Trait.BRANCH)) {
+                symbolic = label(routine, next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
+            }
+            lines.add(Routine.text(instruction, symbolic));
+        }
+        return lines;
+    }
+
+    private @Nullable String symbolAt(long address, long addend) {
+        String slot = relocated.get(address);
+        if (slot != null) {
+            return slot + signed(addend);
+        }
+        Map.Entry<Long, ElfFile.Symbol> below = byAddress.floorEntry(address);
+        if (below == null || address - below.getKey() >= Math.max(1, below.getValue().size())) {
+            return null;
+        }
+        return quoted(below.getValue().name()) + "@rel32@lo" + signed(addend + address - below.getKey());
+    }
+}

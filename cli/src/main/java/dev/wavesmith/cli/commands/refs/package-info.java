@@ -1,0 +1,2 @@
+/** The parts of the {@code refs} command. */
+package dev.wavesmith.cli.commands.refs;

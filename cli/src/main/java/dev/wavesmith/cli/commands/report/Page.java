@@ -1,0 +1,47 @@
+package dev.wavesmith.cli.commands.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.wavesmith.cli.commands.lint.CodeInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+
+/** Puts the page together. All that comes from the input is in one block of JSON, which the script shows as text. */
+public final class Page {
+    private Page() {}
+
+    public static byte[] render(String title, List<CodeInput> inputs) {
+        try {
+            StringWriter data = new StringWriter();
+            try (JsonGenerator json = new JsonFactory().createGenerator(data)) {
+                json.writeStartObject();
+                json.writeStringField("title", title);
+                json.writeArrayFieldStart("functions");
+                for (CodeInput input : inputs) {
+                    new FunctionData(json, input).writeAll();
+                }
+                json.writeEndArray();
+                json.writeEndObject();
+            }
+            // The data goes in last, so that nothing in it is taken for a placeholder, and with no "<" to end its element.
+            return resource("page.html")
+                    .replace("/*style*/", resource("page.css"))
+                    .replace("/*script*/", resource("page.js"))
+                    .replace("/*data*/", data.toString().replace("<", "\\u003c"))
+                    .getBytes(StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The parts of the {@code report} command. */
+package dev.wavesmith.cli.commands.report;
