@@ -10,6 +10,7 @@ import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,11 @@ public record CodeInput(CodeObject object, Target target, @Nullable SourceMap so
     }
 
     public static CodeInput assemble(Source source, Arguments arguments) {
+        // The assembler's default processor would pass code that is wrong for the real one.
+        if (arguments.value("mcpu", "").isEmpty()
+                && !new String(source.bytes(), StandardCharsets.ISO_8859_1).contains(".amdgcn_target")) {
+            throw new CommandException(source.name() + " has no .amdgcn_target; name its processor with -mcpu");
+        }
         Assembler assembler;
         try {
             assembler = Assembler.forSource(source, arguments.value("triple", ""), arguments.value("mcpu", ""), attributes(arguments));

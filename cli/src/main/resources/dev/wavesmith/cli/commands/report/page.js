@@ -84,7 +84,7 @@ function layOut(routine) {
   };
   routine.findings.forEach(finding => {
     note('finding', finding);
-    if (finding.mend) note('mend', finding);
+    note('mend', finding);
   });
   routine.gaps.forEach(gap => note('gap', gap));
   const add = row => Object.assign(row, { index: rows.push(row) - 1 });
@@ -164,13 +164,13 @@ function drawListingRow(row) {
     case 'code':
       return element('div', style, addressOf(row), plot('scalar', row.scalars, view.peak.scalars),
         plot('vector', row.vectors, view.peak.vectors), '  ', ...drawText(row));
-    case 'finding': {
+    case 'finding':
+      return element('div', 'row finding', `^ ${row.message}`);
+    case 'mend': {
       const cause = view.byAddress.get(row.cause);
-      const after = cause ? [', after ', link('jump', cause.address.toString(16), () => goTo(cause))] : [];
-      return element('div', 'row finding', `^ ${row.message}`, ...after);
+      const after = cause ? ['  after ', link('jump', cause.address.toString(16), () => goTo(cause)), ';'] : [' '];
+      return element('div', 'row finding', ...after, row.mend ? ` insert before it: ${row.mend}` : ' no insertion mends it');
     }
-    case 'mend':
-      return element('div', 'row finding', `  insert before it: ${row.mend}`);
     default:
       return element('div', 'row gap', `^ ${row.message}`);
   }
