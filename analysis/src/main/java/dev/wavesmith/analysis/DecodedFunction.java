@@ -68,7 +68,9 @@ public final class DecodedFunction {
             follow(pending.removeLast());
         }
         function = new MachineFunction(
-                isKernel ? MachineFunction.Kind.KERNEL : returns ? MachineFunction.Kind.CALLABLE : MachineFunction.Kind.SHADER);
+                isKernel
+                        ? MachineFunction.Kind.KERNEL
+                        : returns ? MachineFunction.Kind.CALLABLE : MachineFunction.Kind.SHADER);
         if (target.generation().isBefore(Generation.GFX9)) {
             // With no global instructions, FLAT stands in for them, and nothing tells the two uses apart.
             function.setAvoidsLds(flat -> true);
@@ -103,7 +105,8 @@ public final class DecodedFunction {
         for (int offset = from; instructions[slot(offset)] == null; ) {
             Instruction instruction = set.decode(bytes, offset, end);
             if (instruction == null) {
-                gaps.add(new Gap(offset, "these bytes are no instruction, so the code after them is not checked", true));
+                gaps.add(
+                        new Gap(offset, "these bytes are no instruction, so the code after them is not checked", true));
                 return;
             }
             run.add(instruction.setTag(offset));
@@ -204,9 +207,11 @@ public final class DecodedFunction {
         if (key.equals("s_call_b64")) {
             callees.add(next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
         } else if (is(instruction, Facts.INDEXES_VGPRS) || key.startsWith("s_movrel")) {
-            gaps.add(new Gap(instruction.tag(), "registers are indexed here, and only those that are named are checked", false));
+            gaps.add(new Gap(
+                    instruction.tag(), "registers are indexed here, and only those that are named are checked", false));
         } else if (key.equals("s_cbranch_join") || key.equals("s_cbranch_g_fork")) {
-            gaps.add(new Gap(instruction.tag(), "this branch goes to an address in a register, and is not followed", false));
+            gaps.add(new Gap(
+                    instruction.tag(), "this branch goes to an address in a register, and is not followed", false));
         }
     }
 

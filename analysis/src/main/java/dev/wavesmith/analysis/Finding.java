@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param cause the earlier instruction that it conflicts with, if there is one
  * @param mend what to put in front of {@code at}; empty if no insertion helps
  */
-public record Finding(Rule rule, String message, Instruction at, @Nullable Instruction cause, List<Instruction> mend) {}
+public record Finding(
+        Rule rule, String message, Instruction at, @Nullable Instruction cause, List<Instruction> mend) {}

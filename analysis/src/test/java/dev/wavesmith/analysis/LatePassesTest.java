@@ -43,15 +43,19 @@ class LatePassesTest {
     @Test
     void spellsARequestForStoresInEachGenerationsWay() {
         String code = "global_store_dword v[0:1], v2, off";
-        assertThat(withRequest(Target.of("gfx942"), code, 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt vmcnt(0)");
+        assertThat(withRequest(Target.of("gfx942"), code, 1, WaitRequest.VECTOR_STORES))
+                .contains("s_waitcnt vmcnt(0)");
         assertThat(withRequest(GFX1100, code, 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt_vscnt null, 0x0");
-        assertThat(withRequest(Target.of("gfx1200"), code, 1, WaitRequest.VECTOR_STORES)).contains("s_wait_storecnt 0x0");
+        assertThat(withRequest(Target.of("gfx1200"), code, 1, WaitRequest.VECTOR_STORES))
+                .contains("s_wait_storecnt 0x0");
     }
 
     @Test
     void waitsForAWriteBackAsForAStore() {
-        assertThat(withRequest(Target.of("gfx942"), "buffer_wbl2 sc1", 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt vmcnt(0)");
-        assertThat(withRequest(Target.of("gfx1200"), "global_wb", 1, WaitRequest.VECTOR_STORES)).contains("s_wait_storecnt 0x0");
+        assertThat(withRequest(Target.of("gfx942"), "buffer_wbl2 sc1", 1, WaitRequest.VECTOR_STORES))
+                .contains("s_waitcnt vmcnt(0)");
+        assertThat(withRequest(Target.of("gfx1200"), "global_wb", 1, WaitRequest.VECTOR_STORES))
+                .contains("s_wait_storecnt 0x0");
     }
 
     @Test
@@ -62,7 +66,8 @@ class LatePassesTest {
 
     @Test
     void waitsForLoadsWhereAShaderRunsOffItsEnd() {
-        MachineFunction shader = Snippets.decode(GFX1100, "global_load_b32 v0, v[0:1], off").function();
+        MachineFunction shader =
+                Snippets.decode(GFX1100, "global_load_b32 v0, v[0:1], off").function();
         new LatePasses(GFX1100).run(shader);
         assertThat(Snippets.listing(shader)).endsWith("s_waitcnt vmcnt(0)");
     }
@@ -74,13 +79,16 @@ class LatePassesTest {
 
     @Test
     void countsAFlatAccessThatAvoidsLdsOnce() {
-        assertThat(hinted(Target.of("gfx803"), "flat_load_dword v2, v[0:1]\nflat_load_dword v3, v[0:1]\nv_mov_b32 v4, v2"))
+        assertThat(hinted(
+                        Target.of("gfx803"),
+                        "flat_load_dword v2, v[0:1]\nflat_load_dword v3, v[0:1]\nv_mov_b32 v4, v2"))
                 .contains("s_waitcnt vmcnt(1)");
     }
 
     @Test
     void groupsLoadsOfOneType() {
-        String code = "s_load_b32 s4, s[0:1], 0\ns_load_b32 s5, s[0:1], 4\ns_load_b32 s6, s[0:1], 8\nglobal_load_b32 v2, v[0:1], off";
+        String code =
+                "s_load_b32 s4, s[0:1], 0\ns_load_b32 s5, s[0:1], 4\ns_load_b32 s6, s[0:1], 8\nglobal_load_b32 v2, v[0:1], off";
         assertThat(hinted(GFX1100, code)).hasSize(6).startsWith("s_clause 0x2");
     }
 
@@ -101,6 +109,8 @@ class LatePassesTest {
 
     @Test
     void refusesAProcessorWhoseRulesItLacks() {
-        assertThatIllegalArgumentException().isThrownBy(() -> new LatePasses(Target.of("gfx1250"))).withMessageContaining("gfx1250");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new LatePasses(Target.of("gfx1250")))
+                .withMessageContaining("gfx1250");
     }
 }

@@ -11,7 +11,10 @@ class LinterTest {
     private static final String LOAD = "global_load_b32 v2, v[0:1], off\n";
 
     private static List<Rule> broken(Target target, String code) {
-        return new Linter(target).check(Snippets.function(target, code)).stream().map(Finding::rule).toList();
+        return new Linter(target)
+                .check(Snippets.function(target, code)).stream()
+                        .map(Finding::rule)
+                        .toList();
     }
 
     @Test
@@ -28,7 +31,8 @@ class LinterTest {
 
     @Test
     void findsIllegalClauses() {
-        assertThat(broken(GFX1100, "s_clause 1\n" + LOAD + "global_store_b32 v[0:1], v3, off")).containsExactly(Rule.ILLEGAL_CLAUSE);
+        assertThat(broken(GFX1100, "s_clause 1\n" + LOAD + "global_store_b32 v[0:1], v3, off"))
+                .containsExactly(Rule.ILLEGAL_CLAUSE);
         assertThat(broken(GFX1100, "s_clause 1\ns_mov_b32 s0, 0\n" + LOAD)).containsExactly(Rule.ILLEGAL_CLAUSE);
         assertThat(broken(GFX1100, "s_clause 0\n" + LOAD)).containsExactly(Rule.ILLEGAL_CLAUSE);
         assertThat(broken(GFX1100, "s_clause 2\n" + LOAD + "s_nop 0\n" + LOAD)).isEmpty();
@@ -42,14 +46,16 @@ class LinterTest {
                 .singleElement()
                 .asString()
                 .startsWith("v10: ");
-        assertThat(new Linter(GFX1100).check(kernel, new Linter.Allocation(106, 16, 0))).isEmpty();
+        assertThat(new Linter(GFX1100).check(kernel, new Linter.Allocation(106, 16, 0)))
+                .isEmpty();
     }
 
     @Test
     void tellsTheHalvesOfARegisterApart() {
         Target halves = Target.of("gfx1100", "+real-true16");
         assertThat(broken(halves, "v_log_f16 v0.l, v0.l\nv_log_f16 v0.h, v0.h")).isEmpty();
-        assertThat(broken(halves, "v_log_f16 v0.l, v0.l\nv_log_f16 v0.h, v0.l")).containsExactly(Rule.TRANSCENDENTAL_USE);
+        assertThat(broken(halves, "v_log_f16 v0.l, v0.l\nv_log_f16 v0.h, v0.l"))
+                .containsExactly(Rule.TRANSCENDENTAL_USE);
     }
 
     @Test
@@ -69,8 +75,13 @@ class LinterTest {
 
     @Test
     void saysWhereDecodingStopsAndWhereCodeRunsOff() {
-        assertThat(Snippets.decode(GFX1100, "s_nop 0\n.long 0xffffffff\n").gaps()).singleElement().matches(gap -> gap.offset() == 4 && gap.hidesCode());
-        assertThat(Snippets.decode(GFX1100, "s_cbranch_scc0 .Lend\ns_endpgm\n.Lend:\n").lastBeforeEnd()).isNotNull();
-        assertThat(Snippets.decode(GFX1100, "s_endpgm\n.long 0xffffffff\n").lastBeforeEnd()).isNull();
+        assertThat(Snippets.decode(GFX1100, "s_nop 0\n.long 0xffffffff\n").gaps())
+                .singleElement()
+                .matches(gap -> gap.offset() == 4 && gap.hidesCode());
+        assertThat(Snippets.decode(GFX1100, "s_cbranch_scc0 .Lend\ns_endpgm\n.Lend:\n")
+                        .lastBeforeEnd())
+                .isNotNull();
+        assertThat(Snippets.decode(GFX1100, "s_endpgm\n.long 0xffffffff\n").lastBeforeEnd())
+                .isNull();
     }
 }

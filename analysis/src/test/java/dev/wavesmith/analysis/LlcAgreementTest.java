@@ -28,7 +28,16 @@ class LlcAgreementTest {
     private static final Set<String> FILLERS = Set.of("s_nop", "s_waitcnt_depctr", "v_nop");
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx900", "gfx942", "gfx1010", "gfx1100", "gfx1100,+wavefrontsize64", "gfx1200", "gfx1200,+wavefrontsize64"})
+    @ValueSource(
+            strings = {
+                "gfx900",
+                "gfx942",
+                "gfx1010",
+                "gfx1100",
+                "gfx1100,+wavefrontsize64",
+                "gfx1200",
+                "gfx1200,+wavefrontsize64"
+            })
     void findsEachDeletedFix(String spelling, @TempDir Path folder) throws IOException, InterruptedException {
         Target target = Snippets.target(spelling);
         Linter linter = new Linter(target);
@@ -60,10 +69,14 @@ class LlcAgreementTest {
 
     private static void checkOwnPasses(Target target, MachineFunction function) {
         for (int block = 0; block < function.blockCount(); block++) {
-            function.block(block).removeIf(instruction -> isFix(instruction) || instruction.opcode().key().matches("s_(wait|clause|delay).*"));
+            function.block(block)
+                    .removeIf(instruction ->
+                            isFix(instruction) || instruction.opcode().key().matches("s_(wait|clause|delay).*"));
         }
         new LatePasses(target).run(function);
-        assertThat(new Linter(target).check(function)).as("%s", Snippets.listing(function)).isEmpty();
+        assertThat(new Linter(target).check(function))
+                .as("%s", Snippets.listing(function))
+                .isEmpty();
     }
 
     private static boolean isFix(Instruction instruction) {
@@ -75,9 +88,11 @@ class LlcAgreementTest {
         return target.generation() == Generation.GFX11 && !Snippets.text(fix).contains("va_vdst");
     }
 
-    private static List<MachineFunction> mendedByLlc(Target target, Path folder) throws IOException, InterruptedException {
+    private static List<MachineFunction> mendedByLlc(Target target, Path folder)
+            throws IOException, InterruptedException {
         Path llc = Path.of(System.getenv().getOrDefault("LLVM_BIN", "/usr/lib/llvm-22/bin"), "llc");
-        assumeTrue(Files.isExecutable(llc) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "LLVM 22 is not installed");
+        assumeTrue(
+                Files.isExecutable(llc) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "LLVM 22 is not installed");
         Path input = Files.writeString(folder.resolve("random.mir"), new RandomMachineIr(target, 1).module(FUNCTIONS));
         Process process = new ProcessBuilder(
                         llc.toString(),

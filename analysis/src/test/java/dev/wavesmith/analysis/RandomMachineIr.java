@@ -44,7 +44,9 @@ final class RandomMachineIr {
             text.append("    ").append(instruction()).append('\n');
         }
         if (block + 1 < blocks) {
-            text.append("    S_CBRANCH_SCC0 %bb.").append(1 + random.nextInt(blocks - 1)).append(", implicit $scc\n");
+            text.append("    S_CBRANCH_SCC0 %bb.")
+                    .append(1 + random.nextInt(blocks - 1))
+                    .append(", implicit $scc\n");
         }
     }
 
@@ -66,8 +68,11 @@ final class RandomMachineIr {
             case 11 -> vector(1) + " = GLOBAL_LOAD_DWORD_SADDR " + scalar(2) + ", " + vector(1) + ", 0, 0" + MASKED;
             case 12 -> "GLOBAL_STORE_DWORDX4 " + vector(2) + ", " + vector(4) + ", 0, 0" + MASKED;
             case 13 -> vector(1) + " = DS_READ_B32_gfx9 " + vector(1) + ", 0, 0" + MASKED;
-            default -> (rdna ? "V_CMPX_EQ_U32_nosdst_e32 0, " + vector(1) : "V_CMPX_EQ_U32_e32 0, " + vector(1) + ", implicit-def $vcc")
-                    + ", implicit-def $exec" + MASKED;
+            default ->
+                (rdna
+                                ? "V_CMPX_EQ_U32_nosdst_e32 0, " + vector(1)
+                                : "V_CMPX_EQ_U32_e32 0, " + vector(1) + ", implicit-def $vcc")
+                        + ", implicit-def $exec" + MASKED;
         };
     }
 
@@ -85,6 +90,8 @@ final class RandomMachineIr {
 
     private String tuple(String file, int dwords) {
         int first = random.nextInt(REGISTERS / dwords) * dwords;
-        return IntStream.range(first, first + dwords).mapToObj(number -> file + number).collect(Collectors.joining("_", "$", ""));
+        return IntStream.range(first, first + dwords)
+                .mapToObj(number -> file + number)
+                .collect(Collectors.joining("_", "$", ""));
     }
 }

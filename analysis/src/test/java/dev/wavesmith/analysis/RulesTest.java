@@ -23,7 +23,8 @@ class RulesTest {
                 String[] cases = new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^== ", -1);
                 for (int i = 1; i < cases.length; i++) {
                     List<String> lines = cases[i].lines().toList();
-                    tests.add(DynamicTest.dynamicTest(lines.get(0), () -> check(lines.get(0), lines.subList(1, lines.size()))));
+                    tests.add(DynamicTest.dynamicTest(
+                            lines.get(0), () -> check(lines.get(0), lines.subList(1, lines.size()))));
                 }
             }
         }
@@ -36,7 +37,8 @@ class RulesTest {
         MachineFunction whole = function(target, lines);
         assertThat(new Linter(target).check(whole)).as(title).isEmpty();
 
-        MachineFunction bare = function(target, lines.stream().filter(line -> !line.startsWith("+")).toList());
+        MachineFunction bare = function(
+                target, lines.stream().filter(line -> !line.startsWith("+")).toList());
         if (words[1].equals("-")) {
             assertThat(new Linter(target).check(bare)).as(title).isEmpty();
         }
@@ -60,6 +62,8 @@ class RulesTest {
     }
 
     private static MachineFunction function(Target target, List<String> lines) {
-        return Snippets.function(target, lines.stream().map(line -> line.replaceFirst("^\\+", "")).collect(Collectors.joining("\n")));
+        return Snippets.function(
+                target,
+                lines.stream().map(line -> line.replaceFirst("^\\+", "")).collect(Collectors.joining("\n")));
     }
 }

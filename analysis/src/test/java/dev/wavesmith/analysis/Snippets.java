@@ -24,7 +24,8 @@ final class Snippets {
 
     static DecodedFunction decode(Target target, String text) {
         Assembler assembler = new Assembler(target, Platform.of("amdgcn", Platform.DEFAULT_CODE_OBJECT_VERSION));
-        ElfFile object = ElfFile.read("snippet", assembler.toObject(Source.of("snippet", text)).bytes());
+        ElfFile object = ElfFile.read(
+                "snippet", assembler.toObject(Source.of("snippet", text)).bytes());
         byte[] code = object.contents(Objects.requireNonNull(object.section(".text")));
         return new DecodedFunction(target, code, 0, code.length, false);
     }

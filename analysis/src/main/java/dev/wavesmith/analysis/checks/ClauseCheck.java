@@ -40,7 +40,8 @@ public final class ClauseCheck {
             type = opens ? ClauseType.of(code, index) : type;
             String fault = fault(code, index, type);
             if (!fault.isEmpty()) {
-                findings.add(new Finding(Rule.ILLEGAL_CLAUSE, fault, code.instruction(index), code.instruction(clause), List.of()));
+                findings.add(new Finding(
+                        Rule.ILLEGAL_CLAUSE, fault, code.instruction(index), code.instruction(clause), List.of()));
                 return;
             }
             if (ClauseType.of(code, index) != type && !isInternal(code, index, type)) {

@@ -33,7 +33,8 @@ public final class KernelCheck {
             }
         }
         if (user >= 0) {
-            String message = RegisterNames.of(end - 1, end) + ": " + Rule.REGISTER_COUNT.summary() + " (" + allocated + ")";
+            String message =
+                    RegisterNames.of(end - 1, end) + ": " + Rule.REGISTER_COUNT.summary() + " (" + allocated + ")";
             findings.add(new Finding(Rule.REGISTER_COUNT, message, code.instruction(user), null, List.of()));
         }
     }

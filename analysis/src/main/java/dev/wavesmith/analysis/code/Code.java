@@ -141,7 +141,8 @@ public final class Code {
                 found |= Access.writes(mode) ? Facts.WRITES_VECTOR : 0;
                 // The lanes that DPP leaves alone keep the destination's old value.
                 mode |= (known & Facts.DPP) != 0 ? Access.READ : 0;
-                mode |= (registers.isLowHalf(i) ? Access.LOW_HALF : 0) | (registers.isHighHalf(i) ? Access.HIGH_HALF : 0);
+                mode |= (registers.isLowHalf(i) ? Access.LOW_HALF : 0)
+                        | (registers.isHighHalf(i) ? Access.HIGH_HALF : 0);
             } else if (first == Operands.SCC) {
                 if (!tracksScc) {
                     continue;

@@ -35,7 +35,13 @@ public final class Counters {
     public static final int NO_WAIT = 255;
 
     private static final String[] SPLIT_WAITS = {
-        "s_wait_loadcnt", "s_wait_storecnt", "s_wait_samplecnt", "s_wait_bvhcnt", "s_wait_dscnt", "s_wait_kmcnt", "s_wait_expcnt"
+        "s_wait_loadcnt",
+        "s_wait_storecnt",
+        "s_wait_samplecnt",
+        "s_wait_bvhcnt",
+        "s_wait_dscnt",
+        "s_wait_kmcnt",
+        "s_wait_expcnt"
     };
 
     private final InstructionSet set;

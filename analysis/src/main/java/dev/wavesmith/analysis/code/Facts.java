@@ -161,7 +161,8 @@ public final class Facts {
         if (opcode.key().endsWith("f64")) {
             return facts | MATRIX | DGEMM;
         }
-        boolean singlePrecision = target.has(Feature.GFX940_INSTS) && opcode.key().endsWith("_f32");
+        boolean singlePrecision =
+                target.has(Feature.GFX940_INSTS) && opcode.key().endsWith("_f32");
         return facts | MATRIX | (singlePrecision ? 0 : XDL);
     }
 

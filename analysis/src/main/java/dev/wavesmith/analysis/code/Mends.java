@@ -149,7 +149,8 @@ public final class Mends {
     }
 
     private Instruction create(String key) {
-        return new Instruction(Objects.requireNonNull(code.target().instructions().find(key)));
+        return new Instruction(
+                Objects.requireNonNull(code.target().instructions().find(key)));
     }
 
     private void report(int index, Rule rule, int cause) {

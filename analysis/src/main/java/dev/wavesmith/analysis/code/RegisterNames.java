@@ -12,7 +12,9 @@ public final class RegisterNames {
             for (int k = code.firstAccess(other); code.access(k) != 0; k++) {
                 int mine = code.access(i);
                 int theirs = code.access(k);
-                if (Access.writes(mine | theirs) && Access.overlap(mine, theirs) && Access.first(mine) != Operands.SCC) {
+                if (Access.writes(mine | theirs)
+                        && Access.overlap(mine, theirs)
+                        && Access.first(mine) != Operands.SCC) {
                     return of(
                             Math.max(Access.first(mine), Access.first(theirs)),
                             Math.min(Access.end(mine), Access.end(theirs)));
@@ -25,7 +27,8 @@ public final class RegisterNames {
     /** The range from {@code first} to just before {@code end}, or "" for a register that is seldom named. */
     public static String of(int first, int end) {
         if (Operands.isSgpr(first) || Operands.isTtmp(first) || Operands.isVector(first)) {
-            String file = Operands.isAgpr(first) ? "a" : Operands.isVgpr(first) ? "v" : Operands.isSgpr(first) ? "s" : "ttmp";
+            String file =
+                    Operands.isAgpr(first) ? "a" : Operands.isVgpr(first) ? "v" : Operands.isSgpr(first) ? "s" : "ttmp";
             int number = Operands.number(first);
             return end - first == 1 ? file + number : file + "[" + number + ":" + (number + end - first - 1) + "]";
         }

@@ -114,7 +114,8 @@ final class GcnRules implements PairRules {
             }
             if (writesExec) {
                 shortfall.require(code.is(second, Facts.DPP) ? 5 : 0, Rule.DPP);
-                shortfall.require(cdna3 && code.is(second, Facts.READ_LANE | Facts.SELECTS_LANE) ? 4 : 0, Rule.LANE_SELECT);
+                shortfall.require(
+                        cdna3 && code.is(second, Facts.READ_LANE | Facts.SELECTS_LANE) ? 4 : 0, Rule.LANE_SELECT);
                 shortfall.require(cdna4 && code.is(second, Facts.PERMLANE) ? 4 : 0, Rule.LANE_READ);
             }
         }
@@ -177,7 +178,9 @@ final class GcnRules implements PairRules {
 
     private boolean readsM0Early(int index) {
         Instruction instruction = code.instruction(index);
-        if (code.is(index, Facts.EARLY_M0) || instruction.get(Modifier.GDS) != 0 || code.key(index).startsWith("ds_gws")) {
+        if (code.is(index, Facts.EARLY_M0)
+                || instruction.get(Modifier.GDS) != 0
+                || code.key(index).startsWith("ds_gws")) {
             return true;
         }
         return generation == Generation.GFX9
@@ -204,7 +207,9 @@ final class GcnRules implements PairRules {
 
     /** The data that a store reads after it has issued, or 0. */
     private int lateData(int index) {
-        if (!code.is(index, Facts.VMEM) || !code.is(index, Facts.STORE | Facts.ATOMIC) || generation == Generation.GFX6) {
+        if (!code.is(index, Facts.VMEM)
+                || !code.is(index, Facts.STORE | Facts.ATOMIC)
+                || generation == Generation.GFX6) {
             return 0;
         }
         Instruction store = code.instruction(index);
@@ -234,6 +239,7 @@ final class GcnRules implements PairRules {
     }
 
     private static boolean writesOneByte(String key) {
-        return key.startsWith("v_cvt_") && (key.contains("sr_fp8_") || key.contains("sr_bf8_") || key.contains("pk_fp4_"));
+        return key.startsWith("v_cvt_")
+                && (key.contains("sr_fp8_") || key.contains("sr_bf8_") || key.contains("pk_fp4_"));
     }
 }

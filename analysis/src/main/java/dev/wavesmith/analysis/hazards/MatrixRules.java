@@ -71,14 +71,16 @@ final class MatrixRules {
         if (read && !cdna3 && code.is(second, Facts.VMEM | Facts.DS)) {
             long blockers = cdna2 ? Facts.DGEMM : Facts.ACCUMULATOR_READ | Facts.ACCUMULATOR_WRITE;
             boolean blocked = shortfall.distance() == 1 && second > 0 && code.is(second - 1, blockers);
-            shortfall.require(blocked || (!cdna2 && code.is(first, Facts.ACCUMULATOR_READ)) ? 2 : 0, Rule.MATRIX_NEIGHBOR);
+            shortfall.require(
+                    blocked || (!cdna2 && code.is(first, Facts.ACCUMULATOR_READ)) ? 2 : 0, Rule.MATRIX_NEIGHBOR);
         }
     }
 
     /** Only the accumulator of the same dot product is forwarded. */
     private void checkAfterDot(int first, int second) {
         int result = code.operand(first, Role.DST);
-        boolean same = code.instruction(first).opcode() == code.instruction(second).opcode();
+        boolean same =
+                code.instruction(first).opcode() == code.instruction(second).opcode();
         if (same ? readsAsFactor(second, result) : code.touches(second, Access.ANY, result)) {
             shortfall.require(3, Rule.DOT_RESULT);
         }
@@ -108,14 +110,16 @@ final class MatrixRules {
         int accumulator = code.operand(second, Role.SRC2);
         if (Access.overlap(accumulator, result)) {
             boolean forwarded = Access.sameRange(accumulator, result);
-            shortfall.require(forwarded ? forwardedLatency(first, second) : overlapLatency(first, second), Rule.MATRIX_RESULT);
+            shortfall.require(
+                    forwarded ? forwardedLatency(first, second) : overlapLatency(first, second), Rule.MATRIX_RESULT);
         }
     }
 
     private void checkUse(int first, int second) {
         int result = code.operand(first, Role.DST);
         if (code.touches(second, Access.READ, result)) {
-            shortfall.require(code.is(second, MEMORY) ? memoryLatency(first) : resultLatency(first), Rule.MATRIX_RESULT);
+            shortfall.require(
+                    code.is(second, MEMORY) ? memoryLatency(first) : resultLatency(first), Rule.MATRIX_RESULT);
         } else if (code.touches(second, Access.WRITE, result)) {
             // For the large DGEMM, CDNA 4's manual asks for the latency of a read here, and llc for CDNA 3's.
             boolean asLlc = code.linting() && isLargeDgemm(first);
@@ -124,7 +128,8 @@ final class MatrixRules {
         if (code.is(first, Facts.XDL) && code.touches(second, Access.WRITE, code.operand(first, Role.SRC2))) {
             shortfall.require(passes(first) - 1, Rule.MATRIX_OVERWRITE);
         }
-        if (code.is(first, Facts.DGEMM) && (code.key(second).equals("v_fma_f64") || code.key(second).equals("v_fmac_f64"))) {
+        if (code.is(first, Facts.DGEMM)
+                && (code.key(second).equals("v_fma_f64") || code.key(second).equals("v_fmac_f64"))) {
             shortfall.require(2, Rule.MATRIX_NEIGHBOR);
         }
     }

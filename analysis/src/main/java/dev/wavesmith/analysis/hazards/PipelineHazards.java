@@ -25,7 +25,8 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     private static final int TRANSCENDENTAL_DISTANCE = 6;
     private static final int ONE_TRANSCENDENTAL = 16;
     private static final int DEEPEST_PIPELINE = 15;
-    // A search for partial forwarding counts vector instructions in its state's low bits, and goes through these stages.
+    // A search for partial forwarding counts vector instructions in its state's low bits, and goes through these
+    // stages.
     private static final int COUNT_MASK = 15;
     private static final int SAW_LATER_WRITE = 16;
     private static final int SAW_EXEC_WRITE = 32;
@@ -64,7 +65,8 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
         Target target = code.target();
         transcendentalHazard = target.has(Feature.TRANS_USE_HAZARD);
         forwardingHazard = target.generation() == Generation.GFX11 && target.waveSize() == 64;
-        permlaneHazard = target.has(Feature.GFX10_1_HAZARDS) || target.generation().atLeast(Generation.GFX11);
+        permlaneHazard =
+                target.has(Feature.GFX10_1_HAZARDS) || target.generation().atLeast(Generation.GFX11);
     }
 
     @Override
@@ -107,7 +109,12 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
             drainVectorResults(Rule.PARTIAL_FORWARDING);
         }
         if (code.is(current, Facts.PERMLANE) && permlaneHazard && finds(block, Search.COMPARE)) {
-            mends.add(current, Rule.CMPX_PERMLANE, found, Remedy.VECTOR_MOVE, code.instruction(current).get(Role.SRC0));
+            mends.add(
+                    current,
+                    Rule.CMPX_PERMLANE,
+                    found,
+                    Remedy.VECTOR_MOVE,
+                    code.instruction(current).get(Role.SRC0));
         } else if (code.is(current, Facts.MATRIX) && finds(block, Search.MATRIX)) {
             mends.add(current, Rule.MATRIX_RESULT, found, Remedy.VECTOR_NOP, 0);
         }
@@ -148,12 +155,11 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
         if (code.is(index, DRAINS) || Dependency.drains(code, index, Dependency.VALU_VGPRS)) {
             return Lookback.STOP;
         }
-        int next =
-                switch (search) {
-                    case TRANSCENDENTAL -> stepToTranscendental(index, state);
-                    case FORWARDING -> stepToSplitWrites(index, state);
-                    default -> stepToVectorUser(index, state);
-                };
+        int next = switch (search) {
+            case TRANSCENDENTAL -> stepToTranscendental(index, state);
+            case FORWARDING -> stepToSplitWrites(index, state);
+            default -> stepToVectorUser(index, state);
+        };
         return drained[index] ? Lookback.STOP : next;
     }
 
@@ -181,7 +187,9 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     private int listSources() {
         sourceCount = 0;
         int access;
-        for (int at = code.firstAccess(current); (access = code.access(at)) != 0 && sourceCount < sources.length; at++) {
+        for (int at = code.firstAccess(current);
+                (access = code.access(at)) != 0 && sourceCount < sources.length;
+                at++) {
             boolean isNew = Access.reads(access) && Access.first(access) >= Operands.VGPR0;
             for (int i = 0; i < sourceCount; i++) {
                 isNew &= !Access.sameRange(sources[i], access);
@@ -223,7 +231,8 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     }
 
     private int stepToPreviousVector(int index) {
-        if (!code.is(index, Facts.VALU) || (search == Search.COMPARE && code.key(index).equals("v_nop"))) {
+        if (!code.is(index, Facts.VALU)
+                || (search == Search.COMPARE && code.key(index).equals("v_nop"))) {
             return 0;
         }
         if (search == Search.COMPARE) {

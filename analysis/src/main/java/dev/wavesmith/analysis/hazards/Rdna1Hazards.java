@@ -79,7 +79,12 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
             readByScalarMemory.clear();
         }
         if (code.is(index, Facts.WRITES_EXEC) && (flags & EXEC_READ) != 0) {
-            mends.add(index, Rule.EXEC_OVERWRITE, reader(index, ~Facts.VALU), Remedy.DEPENDENCY_WAIT, Dependency.SALU_RESULTS);
+            mends.add(
+                    index,
+                    Rule.EXEC_OVERWRITE,
+                    reader(index, ~Facts.VALU),
+                    Remedy.DEPENDENCY_WAIT,
+                    Dependency.SALU_RESULTS);
         }
         // A lane mask is written after all earlier reads of EXEC; the result of v_readlane is not known to be.
         flags &= code.is(index, Facts.READ_LANE) ? -1 : ~EXEC_READ;
@@ -107,7 +112,8 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
         readByVectorMemory.addReads(code, index);
         readByVectorMemory.add(Access.EXEC);
         flags |= EXEC_READ;
-        // Versions of llc differ on whether FLAT takes part. The linter accepts either view, and the compiler obeys both.
+        // Versions of llc differ on whether FLAT takes part. The linter accepts either view, and the compiler obeys
+        // both.
         boolean flat = code.is(index, Facts.FLAT);
         if (flat && code.linting()) {
             flags &= ~ACCESSES;
@@ -154,7 +160,9 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
         boolean skipsImplicit = code.linting() && code.is(index, Facts.SALU);
         int access;
         for (int at = code.firstAccess(index); !registers.isEmpty() && (access = code.access(at)) != 0; at++) {
-            if (Access.writes(access) && registers.intersects(access) && !(skipsImplicit && Access.isImplicit(access))) {
+            if (Access.writes(access)
+                    && registers.intersects(access)
+                    && !(skipsImplicit && Access.isImplicit(access))) {
                 return true;
             }
         }
@@ -171,6 +179,7 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
                 earlier -> code.is(earlier, kinds)
                         && !code.is(earlier, Facts.VALU)
                         && (code.touchesResult(earlier, Access.READ, writer, false)
-                                || (code.is(writer, Facts.WRITES_EXEC) && code.is(earlier, MASKED_MEMORY | Facts.EXPORT))));
+                                || (code.is(writer, Facts.WRITES_EXEC)
+                                        && code.is(earlier, MASKED_MEMORY | Facts.EXPORT))));
     }
 }

@@ -46,7 +46,8 @@ final class RdnaRules implements PairRules {
     public void check(int first, int second) {
         if (code.is(first, Facts.CONTROL)) {
             int register = code.key(second).equals("s_getreg_b32") ? code.immediate(second) & 63 : 0;
-            if (register == PRIVILEGED_STATE_REGISTER || (register == STATUS_REGISTER && code.key(first).equals("s_sethalt"))) {
+            if (register == PRIVILEGED_STATE_REGISTER
+                    || (register == STATUS_REGISTER && code.key(first).equals("s_sethalt"))) {
                 shortfall.require(1, Rule.SETREG);
             }
         } else if (code.key(second).equals("s_denorm_mode")) {

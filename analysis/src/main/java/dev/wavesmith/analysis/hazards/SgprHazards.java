@@ -83,7 +83,12 @@ final class SgprHazards extends ForwardFlow implements Runnable {
             }
         }
         if (fields != 0) {
-            mends.add(index, masksOnly ? Rule.MASK_WRITE : Rule.SGPR_REWRITE, writer(index), Remedy.DEPENDENCY_WAIT, fields);
+            mends.add(
+                    index,
+                    masksOnly ? Rule.MASK_WRITE : Rule.SGPR_REWRITE,
+                    writer(index),
+                    Remedy.DEPENDENCY_WAIT,
+                    fields);
             drain(fields);
         }
         if (code.is(index, Facts.CALL) && !masksOnly) {
@@ -141,7 +146,9 @@ final class SgprHazards extends ForwardFlow implements Runnable {
     private int allPending() {
         return (writtenBySalu.isEmpty() ? 0 : Dependency.SALU_RESULTS)
                 | (writtenByValu.intersects(Access.VCC) ? Dependency.VALU_VCC : 0)
-                | (writtenByValu.intersects(BELOW_VCC) || writtenByValu.intersects(ABOVE_VCC) ? Dependency.VALU_SGPRS : 0);
+                | (writtenByValu.intersects(BELOW_VCC) || writtenByValu.intersects(ABOVE_VCC)
+                        ? Dependency.VALU_SGPRS
+                        : 0);
     }
 
     private void drain(int fields) {

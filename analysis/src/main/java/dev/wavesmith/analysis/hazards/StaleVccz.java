@@ -75,8 +75,10 @@ final class StaleVccz extends ForwardFlow implements Runnable {
 
     private void mend(int index, int state) {
         int cause = new Lookback(code)
-                .cause(index, earlier -> (loadsCorrupt && code.is(earlier, Facts.SMEM))
-                        || (code.touches(earlier, Access.WRITE, Access.VCC) && !updatesVccz(earlier)));
+                .cause(
+                        index,
+                        earlier -> (loadsCorrupt && code.is(earlier, Facts.SMEM))
+                                || (code.touches(earlier, Access.WRITE, Access.VCC) && !updatesVccz(earlier)));
         if ((state & LOAD_OUTSTANDING) != 0) {
             mends.addWait(index, Rule.STALE_VCCZ, cause, Counters.LDS, 0);
         }

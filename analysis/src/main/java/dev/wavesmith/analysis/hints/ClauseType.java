@@ -27,7 +27,9 @@ public enum ClauseType {
     /** gfx10 does not tell loads from stores, and only gfx11 tells images from buffers. */
     public static ClauseType of(Code code, int index) {
         if (!code.is(index, Facts.VMEM)) {
-            return code.is(index, Facts.VALU) ? VALU : code.is(index, Facts.SMEM) ? SCALAR_MEMORY : code.is(index, Facts.DS) ? LDS : NONE;
+            return code.is(index, Facts.VALU)
+                    ? VALU
+                    : code.is(index, Facts.SMEM) ? SCALAR_MEMORY : code.is(index, Facts.DS) ? LDS : NONE;
         }
         Generation generation = code.target().generation();
         if (generation == Generation.GFX10) {

@@ -49,7 +49,10 @@ public final class Clauses {
         ClauseType type = ClauseType.of(code, first);
         replay.clear();
         int end = first;
-        while (end - first < LONGEST && isCandidate(end) && ClauseType.of(code, end) == type && (!replays || replay.extend(end))) {
+        while (end - first < LONGEST
+                && isCandidate(end)
+                && ClauseType.of(code, end) == type
+                && (!replays || replay.extend(end))) {
             end++;
         }
         return end - first;

@@ -71,7 +71,8 @@ public final class Delays {
             } else if (code.is(index, Facts.CLAUSE)) {
                 index += (code.immediate(index) & 63) + 1;
                 settle();
-            } else if (code.is(index, Facts.BLOCK_END | Facts.BRANCH | Facts.SMEM) || code.key(index).equals("s_delay_alu")) {
+            } else if (code.is(index, Facts.BLOCK_END | Facts.BRANCH | Facts.SMEM)
+                    || code.key(index).equals("s_delay_alu")) {
                 // A skip cannot count past a branch, another delay, or the clause that a scalar load may get.
                 open = null;
             }
@@ -99,7 +100,9 @@ public final class Delays {
         }
         boolean single = value >> SECOND_SHIFT == 0;
         if (single && open != null && index - openAt <= LONGEST_SKIP) {
-            open.set(Modifier.IMMEDIATE, open.get(Modifier.IMMEDIATE) | (index - openAt) << SKIP_SHIFT | value << SECOND_SHIFT);
+            open.set(
+                    Modifier.IMMEDIATE,
+                    open.get(Modifier.IMMEDIATE) | (index - openAt) << SKIP_SHIFT | value << SECOND_SHIFT);
             open = null;
             return;
         }
@@ -117,7 +120,9 @@ public final class Delays {
         int ready = cycle;
         int access;
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
-            for (int register = Access.first(access); Access.reads(access) && register < Access.end(access); register++) {
+            for (int register = Access.first(access);
+                    Access.reads(access) && register < Access.end(access);
+                    register++) {
                 if (readyAt[register] > cycle) {
                     int kind = writerKind[register];
                     int back = issued[kind] - writerNumber[register] + 1;
@@ -136,7 +141,9 @@ public final class Delays {
         issued[kind]++;
         int access;
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
-            for (int register = Access.first(access); Access.writes(access) && register < Access.end(access); register++) {
+            for (int register = Access.first(access);
+                    Access.writes(access) && register < Access.end(access);
+                    register++) {
                 writerKind[register] = (byte) kind;
                 writerNumber[register] = issued[kind];
                 readyAt[register] = cycle + LATENCY[kind];

@@ -90,7 +90,9 @@ final class Issuer {
 
     private void issueVectorMemory(int index) {
         boolean returns = code.is(index, Facts.WRITES_VECTOR | Facts.TO_LDS);
-        if (!returns && !code.is(index, Facts.STORE | Facts.ATOMIC) && !code.key(index).contains("_wb")) {
+        if (!returns
+                && !code.is(index, Facts.STORE | Facts.ATOMIC)
+                && !code.key(index).contains("_wb")) {
             // Invalidations count only from gfx12 on, and nothing has to wait for one.
             board.advance(split ? Queue.VECTOR.bit : 0);
             return;

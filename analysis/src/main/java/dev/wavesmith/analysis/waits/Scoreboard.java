@@ -131,7 +131,9 @@ final class Scoreboard {
 
     /** The greatest count that proves a pending operation complete. */
     int safeCount(int slot, int queue) {
-        return Queue.ALL[queue].ordered ? Math.min(clock[queue] - stamp(slot, queue), maximum[counterOf[queue]] - 1) : 0;
+        return Queue.ALL[queue].ordered
+                ? Math.min(clock[queue] - stamp(slot, queue), maximum[counterOf[queue]] - 1)
+                : 0;
     }
 
     /** Notes that a counter has fallen to a count. */

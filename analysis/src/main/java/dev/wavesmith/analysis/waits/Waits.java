@@ -142,11 +142,16 @@ public final class Waits extends ForwardFlow {
                 | ((kinds & WaitRequest.LDS) != 0 ? Queue.LDS.bit | Queue.GDS.bit | Queue.FLAT_LDS.bit : 0)
                 | ((kinds & WaitRequest.SCALAR) != 0 ? Queue.SCALAR.bit : 0);
         needSlot(Scoreboard.ANY_LOAD, loads, Rule.READ_BEFORE_LOAD);
-        needSlot(Scoreboard.ANY_STORE, (kinds & WaitRequest.VECTOR_STORES) != 0 ? EVERY_QUEUE : 0, Rule.READ_BEFORE_LOAD);
+        needSlot(
+                Scoreboard.ANY_STORE,
+                (kinds & WaitRequest.VECTOR_STORES) != 0 ? EVERY_QUEUE : 0,
+                Rule.READ_BEFORE_LOAD);
     }
 
     private void needFor(int index) {
-        if (hasInterpolationWaits && code.is(index, Facts.VALU) && code.instruction(index).opcode().has(Modifier.WAIT_EXP)) {
+        if (hasInterpolationWaits
+                && code.is(index, Facts.VALU)
+                && code.instruction(index).opcode().has(Modifier.WAIT_EXP)) {
             board.retire(Counters.EXPORT, code.instruction(index).get(Modifier.WAIT_EXP));
         }
         int access;
