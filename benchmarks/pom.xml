@@ -8,10 +8,18 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>wavesmith-benchmarks</artifactId>
-  <description>Whole-process comparisons with LLVM's tools. Not shipped.</description>
+  <description>Comparisons with LLVM's tools, and measures of scaling. Not shipped.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.wavesmith</groupId>
+      <artifactId>wavesmith-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -54,11 +54,15 @@ final class Race {
                 ourMedian / theirMedian);
     }
 
-    private static double seconds(List<String> command) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+    /** Wavesmith runs on the JVM that runs the benchmark. */
+    static ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return builder;
+    }
+
+    static double seconds(List<String> command) throws IOException, InterruptedException {
+        ProcessBuilder builder = builder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD);
         long start = System.nanoTime();
         int status = builder.start().waitFor();
         if (status != 0) {
@@ -67,7 +71,7 @@ final class Race {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    private static double median(double[] values) {
+    static double median(double[] values) {
         Arrays.sort(values);
         return values[values.length / 2];
     }

@@ -1,2 +1,2 @@
-/** Whole-process comparisons with LLVM's tools. Run them from the root of a checkout, on a quiet machine. */
+/** Comparisons with LLVM's tools, and measures of scaling. Run them from the root of a checkout, on a quiet machine. */
 package dev.wavesmith.benchmarks;

@@ -1,0 +1,110 @@
+package dev.wavesmith.benchmarks;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * Times {@code llc} beside LLVM's on IR files: {@code cold PROCESSOR FILE...} as whole processes, or {@code warm
+ * PROCESSOR FILE...} in a persistent worker, where LLVM is spared its start-up time, measured on an empty file.
+ */
+public final class CompileBenchmark {
+    private static final Path FOLDER = Path.of("benchmarks/target/compile");
+    private static final int WARM_UP_SECONDS = Integer.getInteger("warmUp", 15);
+    private static final int RUNS = 5;
+
+    private final String processor;
+
+    private CompileBenchmark(String processor) {
+        this.processor = processor;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (args.length < 3 || !List.of("cold", "warm").contains(args[0])) {
+            System.err.println("Usage: CompileBenchmark cold|warm PROCESSOR FILE.ll...");
+            System.exit(2);
+        }
+        Files.createDirectories(FOLDER);
+        CompileBenchmark benchmark = new CompileBenchmark(args[1]);
+        List<String> files = List.of(args).subList(2, args.length);
+        if (args[0].equals("cold")) {
+            benchmark.cold(files);
+        } else {
+            benchmark.warm(files);
+        }
+    }
+
+    private List<String> arguments(String file) {
+        return List.of(
+                "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + processor, "-O2", "-filetype=obj", file, "-o", FOLDER + "/out.o");
+    }
+
+    private void cold(List<String> files) throws IOException, InterruptedException {
+        for (String file : files) {
+            String name = String.valueOf(Path.of(file).getFileName());
+            Race.run(name, RUNS, Race.wavesmith("llc", arguments(file)), "llc", Race.llvm("llc", arguments(file)));
+        }
+    }
+
+    private void warm(List<String> files) throws IOException, InterruptedException {
+        double ours = workerSeconds(files);
+        String empty = Files.writeString(FOLDER.resolve("empty.ll"), "").toString();
+        double[] rounds = new double[RUNS];
+        for (int i = 0; i < RUNS; i++) {
+            for (String file : files) {
+                rounds[i] += Race.seconds(Race.llvm("llc", arguments(file)));
+                rounds[i] -= Race.seconds(Race.llvm("llc", arguments(empty)));
+            }
+        }
+        double theirs = Race.median(rounds);
+        System.out.printf(
+                Locale.ROOT,
+                "%d files: Wavesmith %.4f s, llc %.4f s: %.1fx the speed%n",
+                files.size(),
+                ours,
+                theirs,
+                theirs / ours);
+    }
+
+    /** The median time of a round through all the files. */
+    private double workerSeconds(List<String> files) throws IOException {
+        List<String> requests = new ArrayList<>();
+        for (String file : files) {
+            requests.add(arguments(file).stream()
+                    .map(word -> word.replace("\\", "\\\\").replace("\"", "\\\""))
+                    .collect(Collectors.joining("\", \"", "{\"arguments\": [\"", "\"]}\n")));
+        }
+        Process worker = Race.builder(Race.wavesmith("llc", List.of("--persistent_worker"))).start();
+        try (Writer toWorker = worker.outputWriter();
+                BufferedReader fromWorker = worker.inputReader()) {
+            double warmedFor = 0;
+            while (warmedFor < WARM_UP_SECONDS) {
+                warmedFor += round(requests, toWorker, fromWorker);
+            }
+            double[] rounds = new double[RUNS];
+            for (int i = 0; i < RUNS; i++) {
+                rounds[i] = round(requests, toWorker, fromWorker);
+            }
+            return Race.median(rounds);
+        }
+    }
+
+    private static double round(List<String> requests, Writer toWorker, BufferedReader fromWorker) throws IOException {
+        long start = System.nanoTime();
+        for (String request : requests) {
+            toWorker.write(request);
+            toWorker.flush();
+            String answer = fromWorker.readLine();
+            if (answer == null || !answer.startsWith("{\"exitCode\":0,")) {
+                throw new IOException("the worker answered " + answer + " to " + request);
+            }
+        }
+        return (System.nanoTime() - start) / 1e9;
+    }
+}
