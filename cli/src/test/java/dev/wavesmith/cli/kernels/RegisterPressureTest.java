@@ -1,0 +1,69 @@
+package dev.wavesmith.cli.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** More live values than registers, in both banks, round a loop and across a call. */
+class RegisterPressureTest {
+    private static final int VALUES = 150;
+    private static final int ROUNDS = 3;
+    private static final int WORK_ITEMS = 70;
+
+    /** Each round, every value takes its neighbour's place, and the first goes through the function. */
+    private static String rotation(String seed, boolean calls) {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < VALUES; i++) {
+            text.append("%start" + i + " = mul i64 " + seed + ", " + (2 * i + 3) + "\n");
+        }
+        text.append("br label %loop\nloop:\n%round = phi i32 [0, %entry], [%nextRound, %loop]\n");
+        for (int i = 0; i < VALUES; i++) {
+            text.append("%v" + i + " = phi i64 [%start" + i + ", %entry], ["
+                    + (i == VALUES - 1 ? "%mixed" : "%v" + (i + 1)) + ", %loop]\n");
+        }
+        text.append(calls ? "%extra = call i64 @mix(i64 %v0)\nstore i64 %extra, ptr addrspace(1) %at\n" : "");
+        text.append(
+                "%mixed = xor i64 %v0, 85\n%nextRound = add i32 %round, 1\n%more = icmp ult i32 %nextRound, " + ROUNDS);
+        text.append("\nbr i1 %more, label %loop, label %done\ndone:\n%sum0 = add i64 " + (calls ? "%extra" : "0")
+                + ", 0\n");
+        for (int i = 0; i < VALUES; i++) {
+            text.append("%scaled" + i + " = mul i64 %sum" + i + ", 3\n");
+            text.append((i == VALUES - 1 ? "%out" : "%sum" + (i + 1)) + " = add i64 %scaled" + i + ", %v" + i + "\n");
+        }
+        return text.toString();
+    }
+
+    private static long expected(long seed, boolean calls) {
+        long[] values = LongStream.range(0, VALUES).map(i -> seed * (2 * i + 3)).toArray();
+        for (int round = 1; round < ROUNDS; round++) {
+            long first = values[0];
+            System.arraycopy(values, 1, values, 0, VALUES - 1);
+            values[VALUES - 1] = first ^ 85;
+        }
+        long sum = calls ? values[0] + 1 : 0;
+        for (long value : values) {
+            sum = sum * 3 + value;
+        }
+        return sum;
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    void spilledValuesComeBack(Gpu gpu) {
+        long[] inputs = LongStream.range(0, WORK_ITEMS)
+                .map(i -> i * 0x9e3779b97f4a7c15L)
+                .toArray();
+        String callee = "define weak i64 @mix(i64 %x) {\n%r = add i64 %x, 1\nret i64 %r\n}\n";
+        String uniformSeed = "%id = zext i32 %group to i64\n%seed = xor i64 %id, 81985529216486895\n";
+        for (boolean calls : new boolean[] {false, true}) {
+            assertThat(gpu.run(callee + Gpu.elementwise(rotation("%in", calls)), WORK_ITEMS, inputs))
+                    .isEqualTo(LongStream.of(inputs)
+                            .map(seed -> expected(seed, calls))
+                            .toArray());
+            assertThat(gpu.run(callee + Gpu.elementwise(uniformSeed + rotation("%seed", calls)), WORK_ITEMS, inputs))
+                    .containsOnly(expected(81985529216486895L, calls));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+; Which instructions reach memory, and how accesses are merged.
+; RUN: llc -mcpu=gfx942 -verify-machineinstrs %s -o - | filecheck %s
+
+; A scalar load does not see vector stores, so it may not follow one that could overlap.
+; CHECK-LABEL: scalar_until_written:
+; CHECK: s_load_dword s{{[0-9]+}}, s[{{[0-9:]+}}], 0x40
+; CHECK: global_store_dword
+; CHECK: global_load_dword v{{[0-9]+}}, v{{[0-9]+}}, s[{{[0-9:]+}}] offset:128
+define amdgpu_kernel void @scalar_until_written(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %first.at = getelementptr i8, ptr addrspace(1) %in, i64 64
+  %first = load i32, ptr addrspace(1) %first.at
+  store i32 %first, ptr addrspace(1) %out
+  %second.at = getelementptr i8, ptr addrspace(1) %in, i64 128
+  %second = load i32, ptr addrspace(1) %second.at
+  store i32 %second, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: merged_across_each_other:
+; CHECK: global_load_dwordx2
+; CHECK-NOT: global_
+; CHECK: global_store_dwordx2
+; CHECK-NOT: global_
+; CHECK: s_setpc_b64
+define void @merged_across_each_other(ptr addrspace(1) %p) {
+  %q = getelementptr i32, ptr addrspace(1) %p, i64 1
+  %a = load i32, ptr addrspace(1) %p
+  %a1 = add i32 %a, 1
+  store i32 %a1, ptr addrspace(1) %p
+  %b = load i32, ptr addrspace(1) %q
+  %b1 = add i32 %b, 1
+  store i32 %b1, ptr addrspace(1) %q
+  ret void
+}
+
+; CHECK-LABEL: lds_pair:
+; CHECK: ds_read2_b32 v[{{[0-9:]+}}], v0 offset1:17
+define float @lds_pair(ptr addrspace(3) %p) {
+  %q = getelementptr float, ptr addrspace(3) %p, i32 17
+  %a = load float, ptr addrspace(3) %p
+  %b = load float, ptr addrspace(3) %q
+  %sum = fadd float %a, %b
+  ret float %sum
+}
+
+; CHECK-LABEL: one_element:
+; CHECK: global_load_dword v0, v[0:1], off offset:8
+define i32 @one_element(ptr addrspace(1) %p) {
+  %all = load <4 x i32>, ptr addrspace(1) %p
+  %third = extractelement <4 x i32> %all, i32 2
+  ret i32 %third
+}

@@ -1,0 +1,9 @@
+; RUN: not llc -mcpu=gfx1100 %s -o %t.s 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx1250 %s -o %t.s 2>&1 | filecheck %s --check-prefix=PROCESSOR
+; PROCESSOR: unsupported.ll: error: compiling for gfx1250 is not supported
+
+define fp128 @sum(fp128 %a, fp128 %b) {
+; CHECK: unsupported.ll:[[#@LINE+1]]:3: error: arithmetic on fp128 is not supported
+  %sum = fadd fp128 %a, %b
+  ret fp128 %sum
+}
