@@ -17,10 +17,11 @@ import java.util.List;
 public final class ReportCommand implements Command {
     @Override
     public Options options() {
-        return CodeInput.addOptions(new Options(
-                        "[options] [FILE]",
-                        "Writes one self-contained HTML page about the code in IR (.ll or .bc), assembly, a code object\n"
-                                + "or a fat binary: resources, listing, control flow, live registers and lint's findings."))
+        return CodeInput.addOptions(
+                        new Options(
+                                "[options] [FILE]",
+                                "Writes one self-contained HTML page about the code in IR (.ll or .bc), assembly, a code object\n"
+                                        + "or a fat binary: resources, listing, control flow, live registers and lint's findings."))
                 .value("o", "FILE", "Where to write the page (default: standard output)");
     }
 
@@ -35,7 +36,9 @@ public final class ReportCommand implements Command {
 
     private static CodeInput compile(Source source, Arguments arguments) {
         String attributes = CodeInput.attributes(arguments);
-        TargetRequest request = new TargetRequest(arguments.value("triple", ""), arguments.value("mcpu", ""), attributes);
-        return CodeInput.of(CodeObject.read(source.name(), IrCompiler.compile(source, request, OutputKind.OBJECT)), attributes);
+        TargetRequest request =
+                new TargetRequest(arguments.value("triple", ""), arguments.value("mcpu", ""), attributes);
+        return CodeInput.of(
+                CodeObject.read(source.name(), IrCompiler.compile(source, request, OutputKind.OBJECT)), attributes);
     }
 }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sourceMap null unless the code came from assembly
  */
-public record CodeInput(CodeObject object, Target target, @Nullable SourceMap sourceMap) {
+public record CodeInput(
+        CodeObject object, Target target, @Nullable SourceMap sourceMap) {
     /** Adds the options that {@link #read} looks at. */
     public static Options addOptions(Options options) {
         return options.value("triple", "TRIPLE", "The triple of assembly (default: its .amdgcn_target)")
@@ -61,7 +62,8 @@ public record CodeInput(CodeObject object, Target target, @Nullable SourceMap so
         }
         Assembler assembler;
         try {
-            assembler = Assembler.forSource(source, arguments.value("triple", ""), arguments.value("mcpu", ""), attributes(arguments));
+            assembler = Assembler.forSource(
+                    source, arguments.value("triple", ""), arguments.value("mcpu", ""), attributes(arguments));
         } catch (IllegalArgumentException e) {
             throw new CommandException(String.valueOf(e.getMessage()));
         }

@@ -54,7 +54,9 @@ public final class ObjectLinter {
         List<Report.Fault> faults = new ArrayList<>();
         for (Finding finding : allocation == null ? linter.check(function) : linter.check(function, allocation)) {
             Place cause = finding.cause() == null ? null : routine.place(finding.cause());
-            List<String> mend = finding.mend().stream().map(instruction -> Routine.text(instruction, null)).toList();
+            List<String> mend = finding.mend().stream()
+                    .map(instruction -> Routine.text(instruction, null))
+                    .toList();
             faults.add(new Report.Fault(finding.rule(), finding.message(), routine.place(finding.at()), cause, mend));
         }
         Instruction last = routine.code().lastBeforeEnd();

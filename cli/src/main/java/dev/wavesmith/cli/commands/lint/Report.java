@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** What was found in one code object, and what could not be analysed. */
 public final class Report {
     /** A broken rule. {@code mend} is the instructions to put in front of {@code at}. */
-    public record Fault(Rule rule, String message, Place at, @Nullable Place cause, List<String> mend) {}
+    public record Fault(
+            Rule rule, String message, Place at, @Nullable Place cause, List<String> mend) {}
 
     /** A limit of the analysis; {@code hidesCode} if code that runs went unchecked. */
     public record Gap(String reason, Place at, boolean hidesCode) {}
@@ -34,7 +35,8 @@ public final class Report {
     }
 
     /** Null unless the input was assembly. */
-    @Nullable SourceMap sourceMap() {
+    @Nullable
+    SourceMap sourceMap() {
         return sourceMap;
     }
 

@@ -58,7 +58,8 @@ public final class RoutineFinder {
         ElfFile elf = input.object().elf();
         Map<Integer, List<ElfFile.Symbol>> symbols = new HashMap<>();
         for (ElfFile.Symbol symbol : elf.symbols()) {
-            symbols.computeIfAbsent(symbol.section(), unused -> new ArrayList<>()).add(symbol);
+            symbols.computeIfAbsent(symbol.section(), unused -> new ArrayList<>())
+                    .add(symbol);
         }
         for (int index = 0; index < elf.sections().size(); index++) {
             if (elf.section(index).isCode()) {
@@ -110,7 +111,9 @@ public final class RoutineFinder {
 
     private int endOf(ElfFile.Symbol symbol) {
         long offset = symbol.value() - base();
-        return symbol.size() < 0 || symbol.size() > bytes.length - offset ? bytes.length : (int) (offset + symbol.size());
+        return symbol.size() < 0 || symbol.size() > bytes.length - offset
+                ? bytes.length
+                : (int) (offset + symbol.size());
     }
 
     private String section() {
@@ -122,7 +125,9 @@ public final class RoutineFinder {
         boolean inGap = false;
         for (int offset = covered.nextClearBit(0); offset < bytes.length; offset = covered.nextClearBit(offset + 4)) {
             inGap &= offset > 0 && !covered.get(offset - 1);
-            boolean isCode = sourceMap != null ? sourceMap.hasInstruction(section(), offset) : offset == 0 || labels.containsKey(offset);
+            boolean isCode = sourceMap != null
+                    ? sourceMap.hasInstruction(section(), offset)
+                    : offset == 0 || labels.containsKey(offset);
             if (isCode) {
                 followWithCallees(offset, nameAt(offset), null);
             } else if (sourceMap == null && !inGap && !isPadding(offset)) {
@@ -140,7 +145,8 @@ public final class RoutineFinder {
         if (owner == null) {
             return "";
         }
-        return owner.getValue().name() + (owner.getKey() == offset ? "" : "+0x" + Integer.toHexString(offset - owner.getKey()));
+        return owner.getValue().name()
+                + (owner.getKey() == offset ? "" : "+0x" + Integer.toHexString(offset - owner.getKey()));
     }
 
     private boolean isPadding(int offset) {
@@ -169,7 +175,9 @@ public final class RoutineFinder {
             return target;
         }
         int waveSize = descriptor.has(Field.WAVEFRONT_SIZE32) ? 32 : 64;
-        return waveSize == target.waveSize() ? target : target.with("-wavefrontsize" + target.waveSize() + ",+wavefrontsize" + waveSize);
+        return waveSize == target.waveSize()
+                ? target
+                : target.with("-wavefrontsize" + target.waveSize() + ",+wavefrontsize" + waveSize);
     }
 
     private void follow(int entry, String name, @Nullable KernelDescriptor descriptor, Target mode) {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads from an assembled instruction back to its statement. */
 public final class SourceMap {
-    private static final Comparator<Position> BY_PLACE = Comparator.comparing(Position::section).thenComparingLong(Position::offset);
+    private static final Comparator<Position> BY_PLACE =
+            Comparator.comparing(Position::section).thenComparingLong(Position::offset);
 
     private final Source source;
     private final List<Position> positions;

@@ -33,13 +33,18 @@ public final class SymbolicText {
                 List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
                 for (ElfFile.Relocation relocation : elf.relocations(table)) {
                     if (relocation.symbolIndex() > 0 && relocation.symbolIndex() < symbols.size()) {
-                        note(table.info(), relocation, symbols.get(relocation.symbolIndex()).name());
+                        note(
+                                table.info(),
+                                relocation,
+                                symbols.get(relocation.symbolIndex()).name());
                     }
                 }
             }
         }
         for (ElfFile.Symbol symbol : elf.symbols()) {
-            if (object.isLinked() && symbol.isInSection() && (symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_OBJECT)) {
+            if (object.isLinked()
+                    && symbol.isInSection()
+                    && (symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_OBJECT)) {
                 byAddress.putIfAbsent(symbol.value(), symbol);
             }
         }
@@ -52,7 +57,8 @@ public final class SymbolicText {
         }
         RelocationType type = RelocationType.of(relocation.type());
         String specifier = type == null || type.specifier().isEmpty() ? "" : "@" + type.specifier();
-        relocated.put((long) section << 32 | relocation.offset(), quoted(name) + specifier + signed(relocation.addend()));
+        relocated.put(
+                (long) section << 32 | relocation.offset(), quoted(name) + specifier + signed(relocation.addend()));
     }
 
     private static String signed(long addend) {
@@ -85,7 +91,9 @@ public final class SymbolicText {
                 counters.put(instruction.get(Role.DST), routine.base() + next);
             } else if (instruction.opcode().key().equals("s_add_u32") && instruction.hasLiteral()) {
                 Long counter = counters.remove(instruction.get(Role.SRC0));
-                symbolic = counter == null ? null : symbolAt(counter + instruction.literal(), routine.base() + next - 4 - counter);
+                symbolic = counter == null
+                        ? null
+                        : symbolAt(counter + instruction.literal(), routine.base() + next - 4 - counter);
             }
             if (symbolic == null && instruction.opcode().is(Trait.BRANCH)) {
                 symbolic = label(routine, next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
@@ -101,7 +109,8 @@ public final class SymbolicText {
             return slot + signed(addend);
         }
         Map.Entry<Long, ElfFile.Symbol> below = byAddress.floorEntry(address);
-        if (below == null || address - below.getKey() >= Math.max(1, below.getValue().size())) {
+        if (below == null
+                || address - below.getKey() >= Math.max(1, below.getValue().size())) {
             return null;
         }
         return quoted(below.getValue().name()) + "@rel32@lo" + signed(addend + address - below.getKey());

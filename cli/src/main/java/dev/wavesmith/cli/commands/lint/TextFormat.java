@@ -12,7 +12,11 @@ public final class TextFormat {
     public static List<Diagnostic> diagnostics(Report report) {
         List<Diagnostic> all = new ArrayList<>();
         for (Report.Fault fault : report.faults()) {
-            all.add(at(report, fault.at(), Severity.ERROR, fault.message() + " [" + fault.rule().id() + "]"));
+            all.add(at(
+                    report,
+                    fault.at(),
+                    Severity.ERROR,
+                    fault.message() + " [" + fault.rule().id() + "]"));
             if (fault.cause() != null) {
                 all.add(at(report, fault.cause(), Severity.NOTE, "after this instruction"));
             }
@@ -38,6 +42,7 @@ public final class TextFormat {
             return map.source().diagnostic(severity, map.position(place), map.isWrittenOut(place) ? message : quoted);
         }
         String owner = place.function().isEmpty() ? place.section() : place.function();
-        return new Diagnostic(severity, report.file() + ":" + owner + ":0x" + Long.toHexString(place.address()), 0, 0, quoted, "");
+        return new Diagnostic(
+                severity, report.file() + ":" + owner + ":0x" + Long.toHexString(place.address()), 0, 0, quoted, "");
     }
 }

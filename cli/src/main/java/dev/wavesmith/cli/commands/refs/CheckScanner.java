@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 final class CheckScanner {
     private static final Pattern PREFIX_OPTION = Pattern.compile("-check-prefix(?:es)?[= ]['\"]?([\\w,-]++)");
     private static final Pattern VARIABLE_OPTION = Pattern.compile("\\s-D\\s*+(?:#(?:%[^,]*+,)?)?(\\$?\\w++)=");
-    private static final Pattern DIRECTIVE =
-            Pattern.compile("(?<![\\w-])([A-Za-z][\\w-]*?)(-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\\d++))?(\\{LITERAL})?:");
+    private static final Pattern DIRECTIVE = Pattern.compile(
+            "(?<![\\w-])([A-Za-z][\\w-]*?)(-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\\d++))?(\\{LITERAL})?:");
     private static final Pattern VARIABLE = Pattern.compile("(?<![\\w@])\\$?[A-Za-z_]\\w*+(?!\\()");
     /** An IR value, as against a relocation specifier or {@code @function}. */
     private static final Pattern LOOKS_LIKE_IR = Pattern.compile("(?<![\\w\"])(?:%|@(?!function|object))[\\w.\"?]");
@@ -32,7 +32,10 @@ final class CheckScanner {
 
     boolean startsWithDirective(String line) {
         Matcher directive = DIRECTIVE.matcher(line.stripLeading());
-        return directive.lookingAt() && (directive.group(1).equals("RUN") || prefixes.contains(directive.group(1)) || directive.group(2) != null);
+        return directive.lookingAt()
+                && (directive.group(1).equals("RUN")
+                        || prefixes.contains(directive.group(1))
+                        || directive.group(2) != null);
     }
 
     int scan(String line) {
@@ -46,8 +49,10 @@ final class CheckScanner {
                 return scanCommand(rest);
             }
             // Without RUN lines the prefixes are given elsewhere, so any word in capitals may be one.
-            if (prefixes.contains(prefix) || (!declaresPrefixes && prefix.chars().noneMatch(Character::isLowerCase))) {
-                return (query.isSymbol(prefix) ? Use.USES : 0) | (directive.group(3) != null ? scanCode(rest) : scanPattern(rest));
+            if (prefixes.contains(prefix)
+                    || (!declaresPrefixes && prefix.chars().noneMatch(Character::isLowerCase))) {
+                return (query.isSymbol(prefix) ? Use.USES : 0)
+                        | (directive.group(3) != null ? scanCode(rest) : scanPattern(rest));
             }
         }
         return 0;

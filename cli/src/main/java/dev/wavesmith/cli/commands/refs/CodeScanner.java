@@ -18,8 +18,10 @@ final class CodeScanner {
 
     private static final Pattern IR_TOKEN = Pattern.compile("([@%!#]?)([-\\w.$]++|" + STRING + ")");
     private static final Pattern CONSTRAINT = Pattern.compile("([=~]?)&?\\{([^}]++)}");
-    private static final Set<String> DEFINING = Set.of(".set", ".equ", ".equiv", ".macro", ".comm", ".lcomm", ".amdgpu_lds");
-    private static final Set<String> QUOTING_TEXT = Set.of(".ascii", ".asciz", ".string", ".ident", ".file", ".print", ".error", ".warning");
+    private static final Set<String> DEFINING =
+            Set.of(".set", ".equ", ".equiv", ".macro", ".comm", ".lcomm", ".amdgpu_lds");
+    private static final Set<String> QUOTING_TEXT =
+            Set.of(".ascii", ".asciz", ".string", ".ident", ".file", ".print", ".error", ".warning");
 
     private final Query query;
     private final OperandRoles roles = new OperandRoles();
@@ -31,7 +33,9 @@ final class CodeScanner {
     int scanAssembly(String line) {
         int uses = 0;
         int at = 0;
-        for (Matcher label = LABEL.matcher(line); label.region(at, line.length()).lookingAt(); at = label.end()) {
+        for (Matcher label = LABEL.matcher(line);
+                label.region(at, line.length()).lookingAt();
+                at = label.end()) {
             uses |= query.isSymbol(unquoted(label.group(1))) ? Use.DEFINES : 0;
         }
         for (String half : line.substring(at).split("::", -1)) {
@@ -68,7 +72,9 @@ final class CodeScanner {
     private int scanOperand(String text, int ifRegister, int ifSymbol) {
         int uses = 0;
         for (Matcher token = ASSEMBLY_TOKEN.matcher(text); token.find(); ) {
-            uses |= query.isRegister(token.group()) ? ifRegister : query.isSymbol(unquoted(token.group())) ? ifSymbol : 0;
+            uses |= query.isRegister(token.group())
+                    ? ifRegister
+                    : query.isSymbol(unquoted(token.group())) ? ifSymbol : 0;
         }
         return uses;
     }
@@ -103,14 +109,19 @@ final class CodeScanner {
             char next = nextCharacter(line, token.end());
             if (!token.group(1).isEmpty()) {
                 char sigil = token.group(1).charAt(0);
-                boolean parameter = sigil == '%' && sawFunction && (next == ',' || next == ')') && depthAt(line, token.start()) == 1;
+                boolean parameter = sigil == '%'
+                        && sawFunction
+                        && (next == ',' || next == ')')
+                        && depthAt(line, token.start()) == 1;
                 boolean defines = next == '=' || (isHeader && (parameter || (sigil == '@' && !sawFunction)));
                 sawFunction |= sigil == '@';
                 uses |= !query.isValue(sigil, word) ? 0 : defines ? Use.DEFINES : Use.USES;
             } else if (first && next == ':') {
                 uses |= query.isValue('%', word) ? Use.DEFINES : 0;
             } else if (token.group(2).startsWith("\"")) {
-                uses |= assemblyStrings == 2 ? scanInlineAssembly(word) : assemblyStrings == 1 ? scanConstraints(word) : 0;
+                uses |= assemblyStrings == 2
+                        ? scanInlineAssembly(word)
+                        : assemblyStrings == 1 ? scanConstraints(word) : 0;
                 assemblyStrings--;
             } else {
                 assemblyStrings = word.equals("asm") ? 2 : assemblyStrings;
@@ -132,7 +143,9 @@ final class CodeScanner {
     private int scanConstraints(String text) {
         int uses = 0;
         for (Matcher constraint = CONSTRAINT.matcher(text); constraint.find(); ) {
-            uses |= !query.isRegister(constraint.group(2)) ? 0 : constraint.group(1).isEmpty() ? Use.USES : Use.DEFINES;
+            uses |= !query.isRegister(constraint.group(2))
+                    ? 0
+                    : constraint.group(1).isEmpty() ? Use.USES : Use.DEFINES;
         }
         return uses;
     }

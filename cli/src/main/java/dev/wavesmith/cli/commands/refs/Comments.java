@@ -21,7 +21,10 @@ final class Comments {
                 code.append(c);
                 inString = c != '"';
                 at += !isIr && c == '\\' ? 1 : 0;
-            } else if (c == ';' || (!isIr && (line.startsWith("//", at) || (c == '#' && code.toString().isBlank())))) {
+            } else if (c == ';'
+                    || (!isIr
+                            && (line.startsWith("//", at)
+                                    || (c == '#' && code.toString().isBlank())))) {
                 break;
             } else if (line.startsWith("/*", at)) {
                 code.append(' ');

@@ -16,7 +16,9 @@ import java.util.regex.Pattern;
  * mnemonic is looked up in each generation and the number of operands picks among its forms.
  */
 final class OperandRoles {
-    private static final List<String> PROCESSORS = List.of("gfx1200", "gfx1100", "gfx1010", "gfx950", "gfx942", "gfx90a", "gfx906", "gfx900", "gfx803", "gfx700", "gfx1250");
+    private static final List<String> PROCESSORS = List.of(
+            "gfx1200", "gfx1100", "gfx1010", "gfx950", "gfx942", "gfx90a", "gfx906", "gfx900", "gfx803", "gfx700",
+            "gfx1250");
     private static final Pattern RETURNS = Pattern.compile("\\b(?:glc|sc0|TH_ATOMIC\\w*_RETURN)\\b");
     private static final Pattern TO_LDS = Pattern.compile("\\slds\\b");
 
@@ -47,7 +49,9 @@ final class OperandRoles {
     }
 
     private static List<Field> spelled(Opcode opcode) {
-        return opcode.operands().stream().filter(field -> !opcode.isTied(field.role())).toList();
+        return opcode.operands().stream()
+                .filter(field -> !opcode.isTied(field.role()))
+                .toList();
     }
 
     private static List<Opcode> lookUp(String mnemonic) {

@@ -29,10 +29,13 @@ final class Query {
             int first = Integer.parseInt(numbered.group(2) != null ? numbered.group(2) : numbered.group(3));
             int last = numbered.group(4) != null ? Integer.parseInt(numbered.group(4)) : first;
             String file = numbered.group(1).equals("acc") ? "a" : numbered.group(1);
-            return new Registers(file, 2 * first + (text.endsWith(".h") ? 1 : 0), 2 * last + (text.endsWith(".l") ? 0 : 1));
+            return new Registers(
+                    file, 2 * first + (text.endsWith(".h") ? 1 : 0), 2 * last + (text.endsWith(".l") ? 0 : 1));
         }
         Matcher named = NAMED.matcher(text);
-        return named.matches() ? new Registers(named.group(1), text.endsWith("_hi") ? 1 : 0, text.endsWith("_lo") ? 0 : 1) : null;
+        return named.matches()
+                ? new Registers(named.group(1), text.endsWith("_hi") ? 1 : 0, text.endsWith("_lo") ? 0 : 1)
+                : null;
     }
 
     static String withoutEncoding(String mnemonic) {

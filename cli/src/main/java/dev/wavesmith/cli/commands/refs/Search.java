@@ -41,7 +41,8 @@ public final class Search {
         if (text.indexOf('\0') >= 0) {
             throw source.error(-1, "this is neither text nor a code object");
         }
-        boolean isIr = source.name().endsWith(".ll") || IR_DEFINITION.matcher(text).find();
+        boolean isIr =
+                source.name().endsWith(".ll") || IR_DEFINITION.matcher(text).find();
         CheckScanner checks = new CheckScanner(query, scanner, text);
         Comments comments = new Comments(isIr);
         String[] lines = text.split("\n", -1);
@@ -63,7 +64,8 @@ public final class Search {
         ElfFile elf = input.object().elf();
         for (ElfFile.Symbol symbol : elf.symbols()) {
             if (symbol.isInSection() && symbol.type() != Elf.STT_SECTION && query.isSymbol(symbol.name())) {
-                String place = elf.name() + ":" + elf.section(symbol.section()).name() + ":0x" + Long.toHexString(symbol.value());
+                String place = elf.name() + ":" + elf.section(symbol.section()).name() + ":0x"
+                        + Long.toHexString(symbol.value());
                 print(place, Use.DEFINES, SymbolicText.quoted(symbol.name()) + ":");
             }
         }
@@ -77,7 +79,8 @@ public final class Search {
             List<Instruction> code = function.block(block);
             List<String> lines = text.lines(routine, block);
             for (int i = 0; i < code.size(); i++) {
-                String place = file + ":" + routine.name() + ":0x" + Long.toHexString(routine.base() + code.get(i).tag());
+                String place = file + ":" + routine.name() + ":0x"
+                        + Long.toHexString(routine.base() + code.get(i).tag());
                 String label = i == 0 ? SymbolicText.label(routine, code.get(i).tag()) : "";
                 print(place, query.isSymbol(label) ? Use.DEFINES : 0, label + ":");
                 if (query.mayBeIn(lines.get(i))) {
@@ -90,7 +93,8 @@ public final class Search {
     private void print(String place, int uses, String line) {
         if ((uses & wanted) != 0) {
             foundAny = true;
-            out.println(place + ": " + (uses == Use.BOTH ? "def+use" : uses == Use.DEFINES ? "def" : "use") + ": " + line);
+            out.println(
+                    place + ": " + (uses == Use.BOTH ? "def+use" : uses == Use.DEFINES ? "def" : "use") + ": " + line);
         }
     }
 }

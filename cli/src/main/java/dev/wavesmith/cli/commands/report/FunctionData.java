@@ -128,7 +128,8 @@ final class FunctionData {
         for (Report.Fault fault : linter.lint(routine)) {
             json.writeStartObject();
             json.writeNumberField("address", fault.at().address());
-            json.writeStringField("message", fault.message() + " [" + fault.rule().id() + "]");
+            json.writeStringField(
+                    "message", fault.message() + " [" + fault.rule().id() + "]");
             json.writeStringField("mend", String.join("; ", fault.mend()));
             if (fault.cause() != null) {
                 json.writeNumberField("cause", fault.cause().address());

@@ -28,7 +28,8 @@ public final class Page {
                 json.writeEndArray();
                 json.writeEndObject();
             }
-            // The data goes in last, so that nothing in it is taken for a placeholder, and with no "<" to end its element.
+            // The data goes in last, so that nothing in it is taken for a placeholder, and with no "<" to end its
+            // element.
             return resource("page.html")
                     .replace("/*style*/", resource("page.css"))
                     .replace("/*script*/", resource("page.js"))

@@ -19,15 +19,23 @@ record Resources(long sgprs, long vgprs, long ldsBytes, long scratchBytes, long 
     private static final int LARGEST_WORKGROUP = 1024;
     private static final int SMALLEST_LDS_PER_UNIT = 65536;
 
-    static Resources of(Target target, KernelDescriptor descriptor, Linter.Allocation allocation, @Nullable KernelMetadata metadata) {
+    static Resources of(
+            Target target,
+            KernelDescriptor descriptor,
+            Linter.Allocation allocation,
+            @Nullable KernelMetadata metadata) {
         int vectors = allocation.vgprs() + (target.has(Feature.GFX90A_INSTS) ? allocation.agprs() : 0);
         long sgprs = metadata == null ? allocation.sgprs() : metadata.sgprCount();
         long lds = Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
         boolean rdna = target.generation().atLeast(Generation.GFX10);
 
         long byVgprs = target.totalVgprs() / roundUp(vectors, target.vgprAllocationGranule());
-        long bySgprs = rdna ? Long.MAX_VALUE : target.totalSgprs() / roundUp(allocation.sgprs(), target.sgprAllocationGranule());
-        long workgroup = metadata == null || metadata.maxFlatWorkgroupSize() <= 0 ? LARGEST_WORKGROUP : metadata.maxFlatWorkgroupSize();
+        long bySgprs = rdna
+                ? Long.MAX_VALUE
+                : target.totalSgprs() / roundUp(allocation.sgprs(), target.sgprAllocationGranule());
+        long workgroup = metadata == null || metadata.maxFlatWorkgroupSize() <= 0
+                ? LARGEST_WORKGROUP
+                : metadata.maxFlatWorkgroupSize();
         long byLds = lds == 0 ? Long.MAX_VALUE : wavesByLds(target, descriptor, lds, workgroup);
         long waves = Math.min(Math.min(byVgprs, bySgprs), Math.min(byLds, target.maxWavesPerSimd()));
         return new Resources(

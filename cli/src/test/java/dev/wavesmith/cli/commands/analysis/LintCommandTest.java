@@ -25,15 +25,23 @@ class LintCommandTest {
         assertThat(lint.status()).isEqualTo(1);
         assertThat(lint.err())
                 .containsSubsequence(
-                        ":6:3: error: v2: ", "[read-before-load]", ":5:3: note: ", "insert 's_waitcnt vmcnt(0)'",
-                        ":7:3: error: v3: ", "[transcendental-use]", ":6:3: note: ", "insert 's_nop 0'");
+                        ":6:3: error: v2: ",
+                        "[read-before-load]",
+                        ":5:3: note: ",
+                        "insert 's_waitcnt vmcnt(0)'",
+                        ":7:3: error: v3: ",
+                        "[transcendental-use]",
+                        ":6:3: note: ",
+                        "insert 's_nop 0'");
     }
 
     @Test
     void readsObjectsAndCodeObjects(@TempDir Path folder) {
         for (String type : new String[] {"obj", "hsaco"}) {
             Path object = folder.resolve(type);
-            assertThat(Invocation.of(kernel(BROKEN), "mc", "-filetype=" + type, "-o", object).status()).isZero();
+            assertThat(Invocation.of(kernel(BROKEN), "mc", "-filetype=" + type, "-o", object)
+                            .status())
+                    .isZero();
             Invocation lint = Invocation.of("", "lint", object);
             assertThat(lint.status()).isEqualTo(1);
             assertThat(lint.err()).contains(":k:0x", "[read-before-load]: v_rcp_f32_e32 v3, v2");
@@ -45,12 +53,15 @@ class LintCommandTest {
     void fixesAFileInPlaceAndKeepsTheRest(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("k.s"), kernel(BROKEN));
         assertThat(Invocation.of("", "lint", "--fix", file)).isEqualTo(new Invocation(0, "", ""));
-        assertThat(file).hasContent(kernel(BROKEN.replace("  v_rcp", "  s_waitcnt vmcnt(0)\n  v_rcp").replace("  v_add", "  s_nop 0\n  v_add")));
+        assertThat(file)
+                .hasContent(kernel(BROKEN.replace("  v_rcp", "  s_waitcnt vmcnt(0)\n  v_rcp")
+                        .replace("  v_add", "  s_nop 0\n  v_add")));
     }
 
     @Test
     void putsAMendAfterALabelOnTheSameLine() {
-        Invocation lint = Invocation.of(kernel("s_load_dword s2, s[0:1], 0\nnext: s_mov_b32 s3, s2\ns_endpgm\n"), "lint", "--fix");
+        Invocation lint = Invocation.of(
+                kernel("s_load_dword s2, s[0:1], 0\nnext: s_mov_b32 s3, s2\ns_endpgm\n"), "lint", "--fix");
         assertThat(lint.out()).contains("next: s_waitcnt lgkmcnt(0)\n      s_mov_b32 s3, s2");
     }
 
@@ -70,7 +81,8 @@ class LintCommandTest {
 
     @Test
     void checksAKernelAgainstItsDescriptor() {
-        assertThat(Invocation.of(kernel("v_mov_b32 v8, 0\n"), "lint").err()).contains("v8: ", "[register-count]", "[missing-end]");
+        assertThat(Invocation.of(kernel("v_mov_b32 v8, 0\n"), "lint").err())
+                .contains("v8: ", "[register-count]", "[missing-end]");
         assertThat(Invocation.of("v_mov_b32 v8, 0\n", "lint", "-mcpu=gfx942")).isEqualTo(new Invocation(0, "", ""));
     }
 
@@ -83,14 +95,23 @@ class LintCommandTest {
     @Test
     void writesJsonAndSarif() {
         assertThat(Invocation.of(kernel(BROKEN), "lint", "--format=json").out())
-                .containsIgnoringWhitespaces("\"rule\":\"read-before-load\"", "\"line\":6", "\"mend\":[\"s_waitcnt vmcnt(0)\"]", "\"notAnalyzed\":[]");
+                .containsIgnoringWhitespaces(
+                        "\"rule\":\"read-before-load\"",
+                        "\"line\":6",
+                        "\"mend\":[\"s_waitcnt vmcnt(0)\"]",
+                        "\"notAnalyzed\":[]");
         assertThat(Invocation.of(kernel(BROKEN), "lint", "--format=sarif").out())
-                .containsIgnoringWhitespaces("\"version\":\"2.1.0\"", "\"ruleId\":\"transcendental-use\"", "\"startLine\":7", "\"relatedLocations\"");
+                .containsIgnoringWhitespaces(
+                        "\"version\":\"2.1.0\"",
+                        "\"ruleId\":\"transcendental-use\"",
+                        "\"startLine\":7",
+                        "\"relatedLocations\"");
     }
 
     @Test
     void failsWithTwoWhenItCannotDoItsJob() {
-        assertThat(Invocation.of("v_bogus v0\n", "lint", "-mcpu=gfx942").status()).isEqualTo(2);
+        assertThat(Invocation.of("v_bogus v0\n", "lint", "-mcpu=gfx942").status())
+                .isEqualTo(2);
         assertThat(Invocation.of("s_endpgm\n", "lint").status()).isEqualTo(2);
         assertThat(Invocation.of("s_endpgm\n", "lint", "-mcpu=gfx1250").err()).contains("gfx1250 are not supported");
         Invocation undecodable = Invocation.of(kernel("s_nop 0\n.long 0xffffffff\n"), "lint");
@@ -130,6 +151,7 @@ class LintCommandTest {
         Invocation llc = Invocation.of(module, "llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + processor, "-o", "-");
         assertThat(llc.status()).as(llc.err()).isZero();
         assertThat(Invocation.of(llc.out(), "lint")).isEqualTo(new Invocation(0, "", ""));
-        assertThat(Invocation.of(llc.out().replaceAll("s_wait.*", ""), "lint").status()).isEqualTo(1);
+        assertThat(Invocation.of(llc.out().replaceAll("s_wait.*", ""), "lint").status())
+                .isEqualTo(1);
     }
 }

@@ -48,12 +48,17 @@ class RefsCommandTest {
         Object[] all = new Object[arguments.length + 1];
         all[0] = "refs";
         System.arraycopy(arguments, 0, all, 1, arguments.length);
-        return Invocation.of(text, all).out().lines().map(line -> line.replaceFirst("[^:]*:(\\d+): ([^:]*):.*", "$1 $2")).toList();
+        return Invocation.of(text, all)
+                .out()
+                .lines()
+                .map(line -> line.replaceFirst("[^:]*:(\\d+): ([^:]*):.*", "$1 $2"))
+                .toList();
     }
 
     @Test
     void findsARegisterInsideRangesAndTellsWritesFromReads() {
-        assertThat(refs(ASSEMBLY, "v5")).containsExactly("2 def", "4 use", "5 def+use", "6 use", "7 use", "8 def", "9 def", "16 def+use");
+        assertThat(refs(ASSEMBLY, "v5"))
+                .containsExactly("2 def", "4 use", "5 def+use", "6 use", "7 use", "8 def", "9 def", "16 def+use");
         assertThat(refs(ASSEMBLY, "vcc")).containsExactly("11 def", "12 use", "17 def");
         assertThat(refs(ASSEMBLY, "--only=def", "v[6:9]")).containsExactly("2 def");
     }
@@ -103,9 +108,13 @@ class RefsCommandTest {
                 """;
         for (String type : List.of("obj", "hsaco")) {
             Path object = folder.resolve(type);
-            assertThat(Invocation.of(Invocation.kernel(code), "mc", "-filetype=" + type, "-o", object).status()).isZero();
-            assertThat(Invocation.of("", "refs", "table", object).out()).contains("def: table:", "use: s_add_u32 s4, s4, table@rel32@lo+4");
-            assertThat(Invocation.of("", "refs", "s5", object).out()).contains("def: s_getpc_b64 s[4:5]", "def+use: s_addc_u32");
+            assertThat(Invocation.of(Invocation.kernel(code), "mc", "-filetype=" + type, "-o", object)
+                            .status())
+                    .isZero();
+            assertThat(Invocation.of("", "refs", "table", object).out())
+                    .contains("def: table:", "use: s_add_u32 s4, s4, table@rel32@lo+4");
+            assertThat(Invocation.of("", "refs", "s5", object).out())
+                    .contains("def: s_getpc_b64 s[4:5]", "def+use: s_addc_u32");
         }
     }
 }

@@ -57,8 +57,10 @@ class ReportCommandTest {
     @Test
     void namesWhatLimitsOccupancy() {
         String registers = kernel("s_endpgm\n").replace("next_free_vgpr 8", "next_free_vgpr 130");
-        assertThat(Invocation.of(registers, "report").out()).contains("\"waves\":3,\"maxWaves\":8,\"limitedBy\":\"VGPRs\"");
-        String lds = kernel("s_endpgm\n").replace(".end_amdhsa_kernel", ".amdhsa_group_segment_fixed_size 40000\n.end_amdhsa_kernel");
+        assertThat(Invocation.of(registers, "report").out())
+                .contains("\"waves\":3,\"maxWaves\":8,\"limitedBy\":\"VGPRs\"");
+        String lds = kernel("s_endpgm\n")
+                .replace(".end_amdhsa_kernel", ".amdhsa_group_segment_fixed_size 40000\n.end_amdhsa_kernel");
         assertThat(Invocation.of(lds, "report").out()).contains("\"waves\":4,\"maxWaves\":8,\"limitedBy\":\"LDS\"");
     }
 
@@ -83,7 +85,9 @@ class ReportCommandTest {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("the browser finished").isTrue();
+            assertThat(process.waitFor(2, TimeUnit.MINUTES))
+                    .as("the browser finished")
+                    .isTrue();
         } finally {
             process.destroyForcibly();
         }
