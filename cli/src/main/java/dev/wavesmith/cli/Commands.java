@@ -26,6 +26,9 @@ final class Commands {
 
         // Assembling and reading objects.
         new Entry("mc", "McCommand", "Assemble or disassemble machine code"),
+        new Entry("objdump", "ObjdumpCommand", "Disassemble code objects and open fat binaries"),
+        new Entry("link", "LinkCommand", "Link objects into a loadable code object"),
+        new Entry("info", "InfoCommand", "List kernels and the resources that they use"),
 
         // Running.
         new Entry("run", "RunCommand", "Run a kernel on the CPU, and check it"),

@@ -82,7 +82,7 @@ public final class CodeObject {
         Target target = Target.of(processor, attributes);
         if (target.has(Feature.WAVE32) && target.has(Feature.WAVE64)) {
             for (Symbol symbol : elf.symbols()) {
-                if (isDescriptor(symbol)) {
+                if (isDescriptor(symbol) || isKernelHeader(symbol)) {
                     boolean wave32 = descriptorAt(symbol).has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
                     return wave32 ? target : target.with("+wavefrontsize64");
                 }
@@ -122,6 +122,11 @@ public final class CodeObject {
         return symbol.type() == Elf.STT_OBJECT && symbol.isInSection() && symbol.name().endsWith(DESCRIPTOR_SUFFIX);
     }
 
+    /** Whether a symbol names a kernel that starts with an {@code amd_kernel_code_t}, as in version 2. */
+    public static boolean isKernelHeader(Symbol symbol) {
+        return symbol.type() == Elf.STT_AMDGPU_HSA_KERNEL && symbol.isInSection();
+    }
+
     private static String attribute(String feature, int setting) {
         return setting == Target.Setting.ON.ordinal()
                 ? "+" + feature + ","
@@ -143,7 +148,7 @@ public final class CodeObject {
         return trees;
     }
 
-    /** Every kernel that has a descriptor, in the order of the symbol table. */
+    /** Every kernel, in the order of the symbol table. Those of version 2 are restated as later versions have them. */
     public List<Kernel> kernels() {
         Map<String, KernelMetadata> described = new HashMap<>();
         for (Metadata tree : metadata()) {
@@ -153,12 +158,23 @@ public final class CodeObject {
                 }
             }
         }
+        for (Note note : elf.notes()) {
+            if (note.type() == Elf.NT_AMD_HSA_METADATA && note.owner().equals("AMD")) {
+                try {
+                    described.putAll(Version2Kernels.metadataOf(note.description()));
+                } catch (MetadataException malformed) {
+                    throw elf.error("cannot read the metadata: " + malformed.getMessage());
+                }
+            }
+        }
         List<Kernel> kernels = new ArrayList<>();
         for (Symbol symbol : elf.symbols()) {
             String name = symbol.name();
             if (isDescriptor(symbol)) {
                 String kernelName = name.substring(0, name.length() - DESCRIPTOR_SUFFIX.length());
                 kernels.add(new Kernel(kernelName, symbol.value(), descriptorAt(symbol), described.get(name)));
+            } else if (isKernelHeader(symbol)) {
+                kernels.add(new Kernel(name, symbol.value(), descriptorAt(symbol), described.get(name)));
             }
         }
         return kernels;
@@ -247,12 +263,19 @@ public final class CodeObject {
         throw elf.error("undefined symbol '" + symbol.name() + "'");
     }
 
-    private KernelDescriptor descriptorAt(Symbol symbol) {
+    /** The descriptor that a symbol names, or the one that its version 2 header amounts to. */
+    public KernelDescriptor descriptorAt(Symbol symbol) {
         Section section = elf.section(symbol.section());
         ByteBuffer bytes = elf.view(section);
         long offset = symbol.value() - (isLinked() ? section.address() : 0);
-        if (offset < 0 || offset > bytes.limit() - KernelDescriptor.SIZE) {
+        int size = isKernelHeader(symbol) ? KernelCodeField.HEADER_SIZE : KernelDescriptor.SIZE;
+        if (offset < 0 || offset > bytes.limit() - size) {
             throw elf.error("the kernel descriptor " + symbol.name() + " lies outside its section");
+        }
+        if (isKernelHeader(symbol)) {
+            byte[] header = new byte[size];
+            bytes.get((int) offset, header);
+            return Version2Kernels.descriptorOf(header);
         }
         return KernelDescriptor.decode(bytes, (int) offset);
     }

@@ -9,20 +9,15 @@ public record Platform(String vendor, String os, String environment, int codeObj
     /** The version of the generic processors' definitions, which the top byte of the ELF flags records. */
     private static final int GENERIC_VERSION = 1;
 
-    /** Checks the version, and throws {@link IllegalArgumentException} with a message for the user. */
-    public Platform {
-        if (codeObjectVersion < 4 || codeObjectVersion > 6) {
-            throw new IllegalArgumentException(
-                    "code object version " + codeObjectVersion + " cannot be written; versions 4, 5 and 6 can");
-        }
-    }
-
     /**
      * The platform of a triple such as {@code amdgcn-amd-amdhsa}, {@code amdgcn--amdpal} or {@code amdgcn}.
      *
      * @throws IllegalArgumentException with a message for the user
      */
     public static Platform of(String triple, int codeObjectVersion) {
+        if (codeObjectVersion < 4 || codeObjectVersion > 6) {
+            throw new IllegalArgumentException("code object version " + codeObjectVersion + " is not 4, 5 or 6");
+        }
         String[] parts = (triple + "---").split("-", -1);
         if (!parts[0].equals("amdgcn")) {
             throw new IllegalArgumentException("unsupported target triple '" + triple + "': only amdgcn is supported");
@@ -32,6 +27,7 @@ public record Platform(String vendor, String os, String environment, int codeObj
                 : new Platform(parts[1], parts[2], parts[3], codeObjectVersion);
     }
 
+    /** The same platform with another version. Versions 2 and 3 serve only to rebuild a disassembled code object. */
     public Platform withCodeObjectVersion(int version) {
         return new Platform(vendor, os, environment, version);
     }
@@ -56,7 +52,10 @@ public record Platform(String vendor, String os, String environment, int codeObj
 
     /** The ELF header's flags. Outside HSA they cannot tell "any" from "on". */
     public int elfFlags(Target target) {
-        if (!isHsa()) {
+        if (isHsa() && codeObjectVersion == 2) {
+            return target.elfMachine() | (mayBeOn(target.xnack()) ? 1 : 0);
+        }
+        if (!isHsa() || codeObjectVersion == 3) {
             return target.elfMachine() | (mayBeOn(target.xnack()) ? 0x100 : 0) | (mayBeOn(target.sramecc()) ? 0x200 : 0);
         }
         int generic = target.isGeneric() && codeObjectVersion >= 6 ? GENERIC_VERSION << 24 : 0;

@@ -349,8 +349,8 @@ public final class ObjectEmitter implements Emitter {
     }
 
     /** Adds the note by which platforms other than HSA name the target. */
-    public void isaNote() {
-        note("AMD", Elf.NT_AMD_HSA_ISA_NAME, platform.targetName(target).getBytes(StandardCharsets.UTF_8));
+    public void isaNote(String targetName) {
+        note("AMD", Elf.NT_AMD_HSA_ISA_NAME, targetName.getBytes(StandardCharsets.UTF_8));
     }
 
     @Override
@@ -376,7 +376,7 @@ public final class ObjectEmitter implements Emitter {
     @Override
     public byte[] finish() {
         if (namesIsa) {
-            isaNote();
+            isaNote(platform.targetName(target));
         }
         layOut();
         return new ObjectFinisher(this).finish();

@@ -11,7 +11,6 @@ import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelSetting;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
@@ -75,14 +74,13 @@ final class KernelDirectives {
         switch (directive) {
             case ".amdgcn_target" -> checkTarget();
             case ".amd_amdgpu_isa" -> {
-                checkTarget();
-                emitter.isaNote();
+                emitter.isaNote(checkTarget());
             }
             case ".amdhsa_code_object_version" -> {
-                int version = (int) session.expressions.nextNumber(4, 6, "the code object version");
+                int version = (int) session.expressions.nextNumber(2, 6, "the code object version");
                 emitter.retarget(emitter.target(), emitter.platform().withCodeObjectVersion(version));
             }
-            case ".wavefront_size" -> setWaveSize();
+            case ".target_attributes" -> applyAttributes();
             case ".amdhsa_kernel" -> {
                 open = new Block(session.input.frozen(), emitter.current().here(), emitter.target(), emitter.symbol(in.name()));
                 if (!emitter.platform().isHsa()) {
@@ -91,7 +89,7 @@ final class KernelDirectives {
             }
             case ".amd_kernel_code_t" -> open = new Block(session.input.frozen(), emitter.current().here(), emitter.target(), null);
             case ".hsa_code_object_version", ".hsa_code_object_isa", ".amd_amdgpu_hsa_metadata" ->
-                throw new AssemblyException(directive + " belongs to code object version 2, which cannot be written");
+                throw new AssemblyException(directive + " belongs to code object version 2 and is not supported");
             default -> {
                 return false;
             }
@@ -252,17 +250,19 @@ final class KernelDirectives {
         return header;
     }
 
-    private void setWaveSize() {
+    private void applyAttributes() {
         int start = in.start();
-        long size = session.expressions.nextNumber();
-        Target target = emitter.target();
-        if (!(size == 32 && target.has(Feature.WAVE32) || size == 64 && target.has(Feature.WAVE64))) {
-            throw new AssemblyException(start, target.name() + " has no waves of size " + size);
+        String attributes = in.string();
+        for (String attribute : attributes.split(",", -1)) {
+            if (!(attribute.startsWith("+") || attribute.startsWith("-")) || !Target.isMode(attribute.substring(1))) {
+                throw new AssemblyException(start, "unknown attribute '" + attribute + "'");
+            }
         }
-        session.retarget(target.with("+wavefrontsize" + size));
+        session.retarget(emitter.target().with(attributes));
     }
 
-    private void checkTarget() {
+    /** Reads a target's name, which must agree with the options. */
+    private String checkTarget() {
         int start = in.start();
         String name = in.string();
         DeclaredTarget declared = DeclaredTarget.parse(name);
@@ -283,5 +283,6 @@ final class KernelDirectives {
         } catch (IllegalArgumentException unknown) {
             throw new AssemblyException(start, String.valueOf(unknown.getMessage()));
         }
+        return name;
     }
 }

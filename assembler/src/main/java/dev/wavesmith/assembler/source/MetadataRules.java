@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the HSA runtime needs of the metadata. Keys that it does not know may hold anything. */
-final class MetadataRules {
+public final class MetadataRules {
     private static final List<String> REQUIRED_KERNEL_NUMBERS = List.of(
             ".kernarg_segment_size", ".group_segment_fixed_size", ".private_segment_fixed_size", ".kernarg_segment_align",
             ".wavefront_size", ".sgpr_count", ".vgpr_count", ".max_flat_workgroup_size");
@@ -18,7 +18,7 @@ final class MetadataRules {
     private MetadataRules() {}
 
     /** What is wrong with a tree, or null. */
-    static @Nullable String faultOf(Metadata tree) {
+    public static @Nullable String faultOf(Metadata tree) {
         if (!(tree instanceof Metadata.Mapping root)) {
             return "it must be a map";
         }

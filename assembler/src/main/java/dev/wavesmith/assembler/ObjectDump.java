@@ -1,0 +1,82 @@
+package dev.wavesmith.assembler;
+
+import dev.wavesmith.assembler.dump.CodeListing;
+import dev.wavesmith.assembler.dump.Page;
+import dev.wavesmith.assembler.dump.Tables;
+import dev.wavesmith.assembler.restore.SourceRestorer;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.isa.Target;
+import java.io.OutputStream;
+import java.util.Set;
+
+/**
+ * Prints the parts of a code object as {@code llvm-objdump} does, or turns it back into source. A fault in the file
+ * raises {@code InputException}, and one in the stream {@code UncheckedIOException}.
+ */
+public final class ObjectDump {
+    /** What a disassembly shows beyond the instructions of the code sections, or leaves out. */
+    public enum Detail {
+        ALL_SECTIONS,
+        RELOCATIONS,
+        LINE_NUMBERS,
+        BRANCH_LABELS,
+        /** Runs of zeros, which are otherwise shown as {@code ...}. */
+        ZEROS
+    }
+
+    private final CodeObject object;
+    private final Set<String> sections;
+    private final Page page;
+    private final Tables tables;
+
+    /** Prints to a stream, and only the sections with these names unless there are none. */
+    public ObjectDump(CodeObject object, Set<String> sections, OutputStream out) {
+        this.object = object;
+        this.sections = sections;
+        page = new Page(out);
+        tables = new Tables(object, sections, page);
+    }
+
+    /** Source that assembles to the same object or, with linking, to the same code object, and that can be edited. */
+    public static byte[] toSource(CodeObject object, Target target) {
+        return new SourceRestorer(object, target).restore();
+    }
+
+    public void title() {
+        page.out.text("\n" + object.elf().name() + ":\tfile format elf64-amdgpu\n");
+        page.flush();
+    }
+
+    public void sectionHeaders() {
+        tables.sectionHeaders();
+        page.flush();
+    }
+
+    public void symbols() {
+        tables.symbols();
+        page.flush();
+    }
+
+    /** The relocations for the linker, or those for the loader. */
+    public void relocations(boolean dynamic) {
+        tables.relocations(dynamic);
+        page.flush();
+    }
+
+    public void contents() {
+        tables.contents();
+        page.flush();
+    }
+
+    public void notes() {
+        tables.notes();
+        page.flush();
+    }
+
+    /** Disassembles the code at the symbols with these names, or all of it if there are none. Returns those it found. */
+    public Set<String> disassemble(Target target, Set<Detail> details, Set<String> symbols) {
+        Set<String> found = new CodeListing(object, target, details, page).print(sections, symbols);
+        page.flush();
+        return found;
+    }
+}

@@ -1,0 +1,219 @@
+package dev.wavesmith.assembler.dwarf;
+
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.codeobject.Elf;
+import dev.wavesmith.codeobject.ElfFile;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** The source lines of an object's code, read from {@code .debug_line} of DWARF 2 to 5. */
+public final class LineTable {
+    /** What a relocation stores, and the section that this lies in. */
+    private record Patch(int section, long value) {}
+
+    private final ElfFile elf;
+    private final ByteBuffer in;
+    private final Map<Long, Patch> patches = new HashMap<>();
+    /** By section, or under 0 in a linked file: the {@code file:line} from each address on, empty where there is none. */
+    private final Map<Integer, NavigableMap<Long, String>> rows = new HashMap<>();
+
+    private final List<String> directories = new ArrayList<>();
+    private final List<String> files = new ArrayList<>();
+
+    public LineTable(ElfFile elf) {
+        this.elf = elf;
+        ElfFile.Section lines = elf.section(".debug_line");
+        in = lines == null ? ByteBuffer.allocate(0) : elf.view(lines);
+        if (lines != null && (lines.flags() & Elf.SHF_COMPRESSED) != 0) {
+            throw elf.error("compressed debug sections are not supported");
+        }
+        for (ElfFile.Section table : elf.sections()) {
+            if (lines != null && table.isRelocationTable() && table.info() == lines.index()) {
+                List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
+                for (ElfFile.Relocation relocation : elf.relocations(table)) {
+                    ElfFile.Symbol symbol = symbols.get(relocation.symbolIndex());
+                    patches.put(relocation.offset(), new Patch(symbol.section(), symbol.value() + relocation.addend()));
+                }
+            }
+        }
+        try {
+            while (in.hasRemaining()) {
+                readUnit();
+            }
+        } catch (BufferUnderflowException | IllegalArgumentException | IndexOutOfBoundsException malformed) {
+            throw elf.error("the line table is malformed, or in a form that is not supported");
+        }
+    }
+
+    /** The {@code file:line} of an address in a section; empty if it has none. */
+    public String at(ElfFile.Section section, long address) {
+        NavigableMap<Long, String> known = rows.get(elf.type() == Elf.ET_REL ? section.index() : 0);
+        Map.Entry<Long, String> row = known == null ? null : known.floorEntry(address);
+        return row == null ? "" : row.getValue();
+    }
+
+    private void readUnit() {
+        int end = endOf(in.getInt());
+        int version = in.getShort();
+        in.position(in.position() + (version >= 5 ? 2 : 0));
+        int program = endOf(in.getInt());
+        int unit = in.get() & 0xff;
+        in.position(in.position() + (version >= 4 ? 2 : 1));
+        int lineBase = in.get();
+        int lineRange = Math.max(1, in.get() & 0xff);
+        byte[] operandCounts = new byte[Math.max(0, (in.get() & 0xff) - 1)];
+        in.get(operandCounts);
+        directories.clear();
+        files.clear();
+        if (version >= 5) {
+            readEntries(directories);
+            readEntries(files);
+        } else {
+            readOldEntries();
+        }
+        in.position(program);
+        while (in.position() < end) {
+            readSequence(end, unit, lineBase, lineRange, operandCounts);
+        }
+        in.position(end);
+    }
+
+    private void readSequence(int end, int unit, int lineBase, int lineRange, byte[] operandCounts) {
+        int section = 0;
+        long address = 0;
+        long line = 1;
+        long file = 1;
+        while (in.position() < end) {
+            int opcode = in.get() & 0xff;
+            int special = opcode - operandCounts.length - 1;
+            if (special >= 0 || opcode == Dwarf.LNS_COPY) {
+                address += special >= 0 ? (long) special / lineRange * unit : 0;
+                line += special >= 0 ? lineBase + special % lineRange : 0;
+                rowsOf(section).put(address, line == 0 ? "" : files.get((int) file) + ":" + line);
+                continue;
+            }
+            switch (opcode) {
+                case 0 -> {
+                    int next = endOf(leb(false));
+                    int extended = in.get();
+                    if (extended == Dwarf.LNE_END_SEQUENCE) {
+                        rowsOf(section).putIfAbsent(address, "");
+                        return;
+                    }
+                    if (extended == Dwarf.LNE_SET_ADDRESS) {
+                        Patch start = relocated(8);
+                        section = start.section;
+                        address = start.value;
+                    }
+                    in.position(next);
+                }
+                case Dwarf.LNS_ADVANCE_PC -> address += leb(false) * unit;
+                case Dwarf.LNS_ADVANCE_LINE -> line += leb(true);
+                case Dwarf.LNS_SET_FILE -> file = leb(false);
+                case Dwarf.LNS_CONST_ADD_PC -> address += (254L - operandCounts.length) / lineRange * unit;
+                case Dwarf.LNS_FIXED_ADVANCE_PC -> address += in.getShort() & 0xffff;
+                default -> {
+                    for (int i = 0; i < operandCounts[opcode - 1]; i++) {
+                        leb(false);
+                    }
+                }
+            }
+        }
+    }
+
+    private NavigableMap<Long, String> rowsOf(int section) {
+        return rows.computeIfAbsent(section, index -> new TreeMap<>());
+    }
+
+    private void readOldEntries() {
+        directories.add("");
+        files.add("");
+        for (String directory = string(in); !directory.isEmpty(); directory = string(in)) {
+            directories.add(directory);
+        }
+        for (String name = string(in); !name.isEmpty(); name = string(in)) {
+            files.add(join(directories.get((int) leb(false)), name));
+            leb(false);
+            leb(false);
+        }
+    }
+
+    private void readEntries(List<String> entries) {
+        long[] format = new long[2 * (in.get() & 0xff)];
+        for (int i = 0; i < format.length; i++) {
+            format[i] = leb(false);
+        }
+        for (long left = format.length == 0 ? 0 : leb(false); left > 0; left--) {
+            String name = "";
+            String directory = entries == directories && !entries.isEmpty() ? entries.get(0) : "";
+            for (int i = 0; i < format.length; i += 2) {
+                String value = field((int) format[i + 1]);
+                if (format[i] == Dwarf.LNCT_PATH) {
+                    name = value;
+                } else if (format[i] == Dwarf.LNCT_DIRECTORY_INDEX) {
+                    directory = directories.get(Integer.parseInt(value));
+                }
+            }
+            entries.add(join(directory, name));
+        }
+    }
+
+    private String field(int form) {
+        return switch (form) {
+            case Dwarf.FORM_STRING -> string(in);
+            case Dwarf.FORM_STRP, Dwarf.FORM_LINE_STRP -> {
+                ElfFile.Section strings = elf.section(form == Dwarf.FORM_STRP ? ".debug_str" : ".debug_line_str");
+                int offset = (int) relocated(4).value;
+                yield strings == null ? "" : string(elf.view(strings).position(offset));
+            }
+            case Dwarf.FORM_UDATA -> Long.toString(leb(false));
+            case Dwarf.FORM_DATA1 -> Integer.toString(in.get() & 0xff);
+            case Dwarf.FORM_DATA2 -> Integer.toString(in.getShort() & 0xffff);
+            case Dwarf.FORM_DATA16 -> Long.toHexString(in.getLong()) + Long.toHexString(in.getLong());
+            default -> throw new IllegalArgumentException();
+        };
+    }
+
+    private Patch relocated(int size) {
+        Patch patch = patches.get((long) in.position());
+        long stored = size == 8 ? in.getLong() : in.getInt();
+        return patch != null ? patch : new Patch(0, stored);
+    }
+
+    private int endOf(long length) {
+        if (length < 0 || length > in.remaining()) {
+            throw new IllegalArgumentException();
+        }
+        return in.position() + (int) length;
+    }
+
+    private long leb(boolean signed) {
+        long value = 0;
+        int shift = 0;
+        byte part;
+        do {
+            part = in.get();
+            value |= (part & 0x7fL) << shift;
+            shift += 7;
+        } while (part < 0);
+        return signed && shift < 64 ? value << 64 - shift >> 64 - shift : value;
+    }
+
+    private static String string(ByteBuffer bytes) {
+        ByteSink text = new ByteSink(64);
+        for (byte next = bytes.get(); next != 0; next = bytes.get()) {
+            text.put8(next);
+        }
+        return text.toString();
+    }
+
+    private static String join(String directory, String name) {
+        return directory.isEmpty() || name.startsWith("/") ? name : directory + "/" + name;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.wavesmith.codeobject;
+
+import dev.wavesmith.codeobject.KernelDescriptor.Field;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Target;
+
+/** How many waves of a kernel fit on one SIMD at once, of how many at most, and what keeps out the rest. */
+public record Occupancy(int waves, int mostWaves, Limit limit) {
+    /** A resource that waves compete for. */
+    public enum Limit {
+        NONE,
+        VGPRS,
+        SGPRS,
+        LDS,
+        WORKGROUP_SIZE
+    }
+
+    private static final int SIMDS = 4;
+
+    /** The most SGPRs with which 10, 9, 8 and so on waves fit. */
+    private static final int[] SGPR_STEPS_GFX6 = {48, 56, 64, 72, 80};
+
+    private static final int[] SGPR_STEPS_GFX8 = {80, 88, 100};
+
+    /** The occupancy with workgroups of the largest size that the kernel allows, and no LDS beyond its fixed part. */
+    public static Occupancy of(CodeObject.Kernel kernel, Target processor) {
+        KernelDescriptor descriptor = kernel.descriptor();
+        Target target = processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
+        KernelMetadata metadata = kernel.metadata();
+        int most = target.maxWavesPerSimd();
+        long vgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
+        long sgprs = metadata != null ? metadata.sgprCount() : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1L) * 8;
+        long workItems = metadata != null ? Math.max(1, metadata.maxFlatWorkgroupSize()) : target.waveSize();
+        long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
+
+        // A workgroup processor is two compute units of two SIMDs each, with their LDS in common.
+        boolean paired = target.has(Feature.WGP_MODE) && descriptor.has(Field.WORKGROUP_PROCESSOR_MODE);
+        int simds = target.has(Feature.WGP_MODE) && !paired ? SIMDS / 2 : SIMDS;
+        long lds = Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
+        long ldsPerUnit = target.generation() == Generation.GFX6 || paired ? 2L * target.ldsBytes() : target.ldsBytes();
+        long groups = most * (long) simds / wavesPerGroup;
+        int granule = target.vgprAllocationGranule();
+        return new Occupancy(most, most, Limit.NONE)
+                .limitedTo(target.totalVgprs() / (ceiling(vgprs, granule) * granule), Limit.VGPRS)
+                .limitedTo(wavesBySgprs(target, sgprs), Limit.SGPRS)
+                .limitedTo(ceiling(groups * wavesPerGroup, simds), Limit.WORKGROUP_SIZE)
+                .limitedTo(lds == 0 ? most : ceiling(ldsPerUnit / lds * wavesPerGroup, simds), Limit.LDS);
+    }
+
+    private Occupancy limitedTo(long fitting, Limit resource) {
+        return fitting < waves ? new Occupancy((int) fitting, mostWaves, resource) : this;
+    }
+
+    private static int wavesBySgprs(Target target, long sgprs) {
+        if (target.generation().atLeast(Generation.GFX10)) {
+            return target.maxWavesPerSimd();
+        }
+        int waves = 10;
+        for (int step : target.generation().atLeast(Generation.GFX8) ? SGPR_STEPS_GFX8 : SGPR_STEPS_GFX6) {
+            waves -= sgprs > step ? 1 : 0;
+        }
+        return waves;
+    }
+
+    private static long ceiling(long dividend, long divisor) {
+        return (dividend + divisor - 1) / divisor;
+    }
+}
