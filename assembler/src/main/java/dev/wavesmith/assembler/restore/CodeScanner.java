@@ -147,7 +147,7 @@ final class CodeScanner {
         if (Operands.isLiteral(other)) {
             return new Step(at, instruction, other == Operands.LITERAL64 ? instruction.literal64() : instruction.literal());
         }
-        return Operands.isInlineConstant(other) ? new Step(at, instruction, (int) Operands.constantBits(other, ValueType.B32)) : null;
+        return Operands.isInlineConstant(other) ? new Step(at, instruction, (int) Operands.constantBits(other, ValueType.I32)) : null;
     }
 
     private boolean nameAddress(long counter, Step low, @Nullable Step high, boolean subtracts) {
