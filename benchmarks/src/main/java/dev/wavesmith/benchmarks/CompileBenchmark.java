@@ -42,7 +42,13 @@ public final class CompileBenchmark {
 
     private List<String> arguments(String file) {
         return List.of(
-                "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + processor, "-O2", "-filetype=obj", file, "-o", FOLDER + "/out.o");
+                "-mtriple=amdgcn-amd-amdhsa",
+                "-mcpu=" + processor,
+                "-O2",
+                "-filetype=obj",
+                file,
+                "-o",
+                FOLDER + "/out.o");
     }
 
     private void cold(List<String> files) throws IOException, InterruptedException {
@@ -80,7 +86,8 @@ public final class CompileBenchmark {
                     .map(word -> word.replace("\\", "\\\\").replace("\"", "\\\""))
                     .collect(Collectors.joining("\", \"", "{\"arguments\": [\"", "\"]}\n")));
         }
-        Process worker = Race.builder(Race.wavesmith("llc", List.of("--persistent_worker"))).start();
+        Process worker = Race.builder(Race.wavesmith("llc", List.of("--persistent_worker")))
+                .start();
         try (Writer toWorker = worker.outputWriter();
                 BufferedReader fromWorker = worker.inputReader()) {
             double warmedFor = 0;

@@ -56,10 +56,10 @@ final class Assigner {
             Group group = groups.get((int) key & (1 << 26) - 1);
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
-                inRegisters.take(registers.location(first), group.columns[0]);
+                inRegisters.take(registers.location(first), group.column(0));
             } else if (registers.isSpilled(first)) {
                 int slot = 0;
-                while (!inSlots.isFree(slot, group.columns[0])) {
+                while (!inSlots.isFree(slot, group.column(0))) {
                     slot++;
                 }
                 place(group, slot, inSlots);
@@ -113,7 +113,7 @@ final class Assigner {
             return false;
         }
         for (int i = 0; i < group.width(); i++) {
-            if (!usable[number + i] || !inRegisters.isFree(number + i, group.columns[i])) {
+            if (!usable[number + i] || !inRegisters.isFree(number + i, group.column(i))) {
                 return false;
             }
         }
@@ -122,7 +122,7 @@ final class Assigner {
 
     private void place(Group group, int number, Occupancy occupancy) {
         for (int i = 0; i < group.width(); i++) {
-            occupancy.take(number + i, group.columns[i]);
+            occupancy.take(number + i, group.column(i));
         }
         for (int i = 0; i < group.members.size(); i++) {
             int member = group.members.get(i);

@@ -7,8 +7,11 @@ import java.util.Arrays;
 final class Group {
     final IntList members = new IntList(2);
 
-    /** The {@link Segments} of each column. */
-    int[][] columns;
+    /** The {@link Segments} of each column. A long chain of phis joins one by one, so they grow in place. */
+    private int[][] columns;
+
+    /** How much of each column's array is in use. */
+    private int[] lengths;
 
     /** The first column's register number must be {@code residue} modulo {@code alignment}. */
     int alignment = 1;
@@ -18,6 +21,7 @@ final class Group {
     Group(int register, int[] segments) {
         members.add(register);
         columns = new int[][] {segments};
+        lengths = new int[] {segments.length};
     }
 
     int width() {
@@ -33,7 +37,13 @@ final class Group {
     }
 
     int[] column(int index) {
-        return index >= 0 && index < columns.length ? columns[index] : Segments.EMPTY;
+        if (index < 0 || index >= columns.length) {
+            return Segments.EMPTY;
+        }
+        if (columns[index].length > lengths[index]) {
+            columns[index] = Arrays.copyOf(columns[index], lengths[index]);
+        }
+        return columns[index];
     }
 
     /** Whether this column can be at {@code wantedResidue} modulo {@code wantedAlignment}. */
@@ -54,7 +64,8 @@ final class Group {
             return false;
         }
         for (int i = 0; i < other.width(); i++) {
-            if (Segments.conflict(column(shift + i), other.columns[i])) {
+            int index = shift + i;
+            if (index >= 0 && index < width() && Segments.conflict(columns[index], lengths[index], other.column(i))) {
                 return false;
             }
         }
@@ -67,10 +78,32 @@ final class Group {
         int oldWidth = width();
         if (shift + other.width() > oldWidth) {
             columns = Arrays.copyOf(columns, shift + other.width());
+            lengths = Arrays.copyOf(lengths, columns.length);
             Arrays.fill(columns, oldWidth, columns.length, Segments.EMPTY);
         }
         for (int i = 0; i < other.width(); i++) {
-            columns[shift + i] = Segments.union(columns[shift + i], other.columns[i]);
+            add(shift + i, other.column(i));
         }
+    }
+
+    /** Replaces the stretch of a column that the added segments span by its union with them. */
+    private void add(int index, int[] added) {
+        if (added.length == 0) {
+            return;
+        }
+        int[] old = columns[index];
+        int length = lengths[index];
+        int from = Segments.firstEndingAfter(old, length, added[0]);
+        int to = from;
+        while (to < length && old[to] < added[added.length - 2]) {
+            to += Segments.STRIDE;
+        }
+        int[] union = Segments.union(Arrays.copyOfRange(old, from, to), added);
+        lengths[index] = length - (to - from) + union.length;
+        if (lengths[index] > old.length) {
+            columns[index] = Arrays.copyOf(old, Math.max(lengths[index], 2 * length));
+        }
+        System.arraycopy(old, to, columns[index], from + union.length, length - to);
+        System.arraycopy(union, 0, columns[index], from, union.length);
     }
 }

@@ -12,10 +12,30 @@ final class Segments {
 
     private Segments() {}
 
+    /** Among the first {@code length} ints, whose segments do not overlap, the first that ends after a position. */
+    static int firstEndingAfter(int[] segments, int length, int position) {
+        int low = 0;
+        int high = length / STRIDE;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (segments[STRIDE * middle + 1] > position) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return STRIDE * low;
+    }
+
     static boolean conflict(int[] a, int[] b) {
-        int i = 0;
+        return conflict(a, a.length, b);
+    }
+
+    /** Looks at the first {@code length} ints of {@code a}, and of those only at the stretch that {@code b} spans. */
+    static boolean conflict(int[] a, int length, int[] b) {
+        int i = b.length == 0 ? length : firstEndingAfter(a, length, b[0]);
         int j = 0;
-        while (i < a.length && j < b.length) {
+        while (i < length && j < b.length) {
             if (a[i] < b[j + 1] && b[j] < a[i + 1] && a[i + 2] != b[j + 2]) {
                 return true;
             }
