@@ -49,9 +49,7 @@ public final class LintCommand implements Command {
             if (arguments.flag("fix")) {
                 reports.add(fix(file, arguments, context));
             } else {
-                for (CodeInput input : CodeInput.read(context.read(file), arguments)) {
-                    reports.add(new ObjectLinter(input).lintAll());
-                }
+                CodeInput.read(context.read(file), arguments, input -> reports.add(new ObjectLinter(input).lintAll()));
             }
         }
         switch (format) {

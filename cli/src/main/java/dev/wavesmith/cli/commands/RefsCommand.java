@@ -38,7 +38,7 @@ public final class RefsCommand implements Command {
         for (String file : operands.size() == 1 ? List.of("-") : operands.subList(1, operands.size())) {
             Source source = context.read(file);
             if (CodeInput.isBinary(source)) {
-                CodeInput.readBinary(source, arguments.value("mcpu", ""), "").forEach(search::inObject);
+                CodeInput.readBinary(source, arguments.value("mcpu", ""), "", search::inObject);
             } else {
                 search.inText(source);
             }

@@ -11,6 +11,7 @@ import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes a page that shows a module's kernels, code and findings. */
@@ -29,7 +30,12 @@ public final class ReportCommand implements Command {
     public int run(Arguments arguments, Context context) {
         Source source = context.read(arguments.input());
         boolean isIr = source.name().endsWith(".ll") || source.name().endsWith(".bc");
-        List<CodeInput> inputs = isIr ? List.of(compile(source, arguments)) : CodeInput.read(source, arguments);
+        List<CodeInput> inputs = new ArrayList<>();
+        if (isIr) {
+            inputs.add(compile(source, arguments));
+        } else {
+            CodeInput.read(source, arguments, inputs::add);
+        }
         context.write(arguments.value("o", "-"), Page.render(source.name(), inputs));
         return 0;
     }

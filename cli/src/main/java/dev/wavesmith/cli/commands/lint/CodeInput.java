@@ -7,12 +7,11 @@ import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.isa.Target;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record CodeInput(
         CodeObject object, Target target, @Nullable SourceMap sourceMap) {
+    private static final int HEADER_BYTES = 64;
+
     /** Adds the options that {@link #read} looks at. */
     public static Options addOptions(Options options) {
         return options.value("triple", "TRIPLE", "The triple of assembly (default: its .amdgcn_target)")
@@ -30,20 +31,38 @@ public record CodeInput(
                 .value("I", "DIRECTORY", "Search here for .include files");
     }
 
+    /** The header of an ELF file and of every kind of bundle has a zero byte, which text has not. */
     public static boolean isBinary(Source source) {
-        return ElfFile.isElf(ByteBuffer.wrap(source.bytes()));
-    }
-
-    /** The code objects in assembly, an object or a fat binary. */
-    public static List<CodeInput> read(Source source, Arguments arguments) {
-        if (!isBinary(source)) {
-            return List.of(assemble(source, arguments));
+        byte[] bytes = source.bytes();
+        for (int i = 0; i < Math.min(bytes.length, HEADER_BYTES); i++) {
+            if (bytes[i] == 0) {
+                return true;
+            }
         }
-        return readBinary(source, arguments.value("mcpu", ""), attributes(arguments));
+        return false;
     }
 
-    public static List<CodeInput> readBinary(Source source, String processor, String attributes) {
-        return List.of(of(CodeObject.read(source.name(), source.bytes()), attributes));
+    /** Hands over the code objects in assembly, an object or a fat binary, one at a time. */
+    public static void read(Source source, Arguments arguments, Consumer<CodeInput> consumer) {
+        if (isBinary(source)) {
+            readBinary(source, arguments.value("mcpu", ""), attributes(arguments), consumer);
+        } else {
+            consumer.accept(assemble(source, arguments));
+        }
+    }
+
+    /** The same for a binary file; an empty processor stands for all. */
+    public static void readBinary(Source source, String processor, String attributes, Consumer<CodeInput> consumer) {
+        boolean found = false;
+        for (FatBinary.Entry entry : FatBinary.of(source.name(), source.bytes())) {
+            if (entry.isCodeObject() && (processor.isEmpty() || entry.isFor(processor))) {
+                found = true;
+                consumer.accept(of(entry.codeObject(), attributes));
+            }
+        }
+        if (!found) {
+            throw source.error(-1, "it holds no code object for " + (processor.isEmpty() ? "an AMD GPU" : processor));
+        }
     }
 
     public static CodeInput of(CodeObject object, String attributes) {

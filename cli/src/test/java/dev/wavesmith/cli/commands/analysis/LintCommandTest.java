@@ -3,6 +3,7 @@ package dev.wavesmith.cli.commands.analysis;
 import static dev.wavesmith.cli.commands.analysis.Invocation.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wavesmith.base.ByteSink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +48,22 @@ class LintCommandTest {
             assertThat(lint.err()).contains(":k:0x", "[read-before-load]: v_rcp_f32_e32 v3, v2");
             assertThat(Invocation.of("", "lint", "--fix", object).status()).isEqualTo(2);
         }
+    }
+
+    @Test
+    void readsTheCodeObjectsInABundle(@TempDir Path folder) throws IOException {
+        Path object = folder.resolve("k.hsaco");
+        Invocation.of(kernel(BROKEN), "mc", "-filetype=hsaco", "-o", object);
+        byte[] code = Files.readAllBytes(object);
+        String id = "hipv4-amdgcn-amd-amdhsa--gfx942";
+        ByteSink bundle = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(1);
+        bundle.put64(4096).put64(code.length).put64(id.length()).text(id);
+        Path file = Files.write(
+                folder.resolve("k.hipfb"), bundle.align(4096).put(code).toArray());
+        assertThat(Invocation.of("", "lint", file).err()).contains("gfx942", "[read-before-load]");
+        Invocation other = Invocation.of("", "lint", "-mcpu=gfx1100", file);
+        assertThat(other.status()).isEqualTo(2);
+        assertThat(other.err()).contains("no code object for gfx1100");
     }
 
     @Test
