@@ -14,6 +14,7 @@ public final class ArgumentRegisters {
     private static final int LDS_KERNEL_ID = 15;
 
     private final Predicate<String> hasAttribute;
+    private final boolean isGraphics;
     private int nextVgpr;
     private int nextSgpr;
 
@@ -21,7 +22,19 @@ public final class ArgumentRegisters {
     public ArgumentRegisters(Target target, Predicate<String> hasAttribute) {
 
         this.hasAttribute = hasAttribute;
+        isGraphics = false;
         nextSgpr = target.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 0 : CallConvention.SCRATCH_DESCRIPTOR + 4;
+    }
+
+    private ArgumentRegisters() {
+        hasAttribute = attribute -> true;
+        isGraphics = true;
+        nextSgpr = CallConvention.SCRATCH_DESCRIPTOR + 4;
+    }
+
+    /** For {@code amdgpu_gfx}, which has no hidden inputs, and whose SGPR arguments overflow to the stack. */
+    public static ArgumentRegisters ofGraphics() {
+        return new ArgumentRegisters();
     }
 
     /** An operand code, or OFF for the next slot on the stack. */
@@ -31,7 +44,8 @@ public final class ArgumentRegisters {
                 return Operands.sgpr(nextSgpr - 1);
             }
         }
-        return nextVgpr < VGPRS ? Operands.vgpr(nextVgpr++) : Operands.OFF;
+        boolean hasRoom = isGraphics ? !wantsSgpr && nextVgpr <= VGPRS : nextVgpr < VGPRS;
+        return hasRoom ? Operands.vgpr(nextVgpr++) : Operands.OFF;
     }
 
     private boolean isFree(int sgpr) {

@@ -32,6 +32,19 @@ public final class CallConvention {
         return Operands.isVgpr(operand) ? number >= 40 && (number & 8) != 0 : Operands.isAgpr(operand) && number >= 32;
     }
 
+    /** Likewise for {@code amdgpu_gfx}, which differs in its SGPRs. */
+    public static boolean isPreservedByGraphics(int operand) {
+        return Operands.isSgpr(operand) ? operand >= 4 && operand <= FRAME_POINTER || operand >= 64 : isPreserved(operand);
+    }
+
+    public static BitSet clobberedByGraphicsCall() {
+        BitSet clobbered = clobberedByAnyCall();
+        for (int sgpr = 4; sgpr < Operands.VCC; sgpr++) {
+            clobbered.set(sgpr, !isPreservedByGraphics(sgpr) || (sgpr & -2) == RETURN_ADDRESS);
+        }
+        return clobbered;
+    }
+
     /** The operand codes that a call to an unknown function may change. */
     public static BitSet clobberedByAnyCall() {
         BitSet clobbered = new BitSet(Operands.LIMIT);

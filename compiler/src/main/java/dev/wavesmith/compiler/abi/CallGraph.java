@@ -1,11 +1,14 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AggregateConstant;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ConstantExpression;
 import dev.wavesmith.ir.GlobalAlias;
 import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
@@ -14,7 +17,6 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Target;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -37,8 +39,11 @@ public final class CallGraph {
     /** Whether the apertures and the queue that traps need are found among the implicit arguments. */
     private final boolean lacksApertureRegisters;
 
-    public CallGraph(IrModule module, Target target) {
-        lacksApertureRegisters = !target.has(Feature.APERTURE_REGISTERS);
+    private final boolean hasTrapHandler;
+
+    public CallGraph(IrModule module, Machine machine) {
+        hasTrapHandler = machine.isHsa();
+        lacksApertureRegisters = !machine.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {
             if (!function.isDeclaration() && function.linkage() != Linkage.AVAILABLE_EXTERNALLY) {
                 uses.put(function, new FunctionUse(function));
@@ -86,6 +91,9 @@ public final class CallGraph {
 
     /** The inputs that a call must pass on. */
     public EnumSet<HiddenInput> inputsOf(IrInstruction call) {
+        if (call.convention() == CallingConvention.AMDGPU_GFX) {
+            return EnumSet.noneOf(HiddenInput.class);
+        }
         FunctionUse callee = settledCallee(call);
         if (callee != null) {
             return callee.inputs;
@@ -130,9 +138,12 @@ public final class CallGraph {
             if (input != null) {
                 caller.inputs.add(input);
             } else if (lacksApertureRegisters
-                    && (intrinsic.equals("llvm.trap") || intrinsic.startsWith("llvm.amdgcn.is."))) {
+                    && (hasTrapHandler && intrinsic.equals("llvm.trap") || intrinsic.startsWith("llvm.amdgcn.is."))) {
                 caller.inputs.add(HiddenInput.IMPLICIT_ARGUMENTS);
             }
+            return;
+        }
+        if (call.callee() instanceof InlineAssembly) {
             return;
         }
         FunctionUse defined = uses.get(call.calledFunction());

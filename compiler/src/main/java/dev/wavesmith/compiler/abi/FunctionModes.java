@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.abi;
 
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Target;
@@ -64,7 +65,9 @@ public final class FunctionModes {
     }
 
     public boolean ieeeMode() {
-        return !"false".equals(function.attributes().value("amdgpu-ieee"));
+        String stated = function.attributes().value("amdgpu-ieee");
+        CallingConvention convention = function.convention();
+        return stated != null ? !stated.equals("false") : convention.isKernel() || !convention.isEntryPoint();
     }
 
     public boolean dx10Clamp() {

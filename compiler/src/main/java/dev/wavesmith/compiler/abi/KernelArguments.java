@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrType;
@@ -13,16 +14,23 @@ public final class KernelArguments {
     public static final int QUEUE = 200;
 
     private static final int IMPLICIT_BYTES = 256;
-    private static final int IMPLICIT_ALIGNMENT = 8;
+    private static final int MESA_IMPLICIT_BYTES = 16;
 
+    /** With no operating system named, the sizes of the grid come first. */
+    private static final int GRID_BYTES = 36;
+
+    private final int start;
+    private final int implicitAlignment;
     private final long[] offsets;
     private final long explicitSize;
     private final int implicitSize;
     private final int alignment;
 
-    public KernelArguments(FunctionUse use) {
+    public KernelArguments(FunctionUse use, Machine machine) {
         IrFunction kernel = use.function;
-        offsets = new long[kernel.argumentCount()];
+        offsets = new long[kernel.convention().isKernel() ? kernel.argumentCount() : 0];
+        start = machine.isHsa() || machine.isMesa() || machine.isPal() ? 0 : GRID_BYTES;
+        implicitAlignment = machine.isHsa() ? 8 : 4;
         long end = 0;
         int widest = 4;
         for (int i = 0; i < offsets.length; i++) {
@@ -37,9 +45,9 @@ public final class KernelArguments {
         }
         explicitSize = end;
         implicitSize = use.inputs.contains(HiddenInput.IMPLICIT_ARGUMENTS)
-                ? (int) kernel.attributes().integer("amdgpu-implicitarg-num-bytes", IMPLICIT_BYTES)
+                ? (int) kernel.attributes().integer("amdgpu-implicitarg-num-bytes", machine.isMesa() ? MESA_IMPLICIT_BYTES : IMPLICIT_BYTES)
                 : 0;
-        alignment = implicitSize > 0 ? Math.max(widest, IMPLICIT_ALIGNMENT) : widest;
+        alignment = implicitSize > 0 ? Math.max(widest, implicitAlignment) : widest;
     }
 
     /** Whether the argument is a pointer to its value in the segment. */
@@ -53,11 +61,11 @@ public final class KernelArguments {
     }
 
     public long offset(int index) {
-        return offsets[index];
+        return start + offsets[index];
     }
 
     public long implicitOffset() {
-        return explicitSize + IMPLICIT_ALIGNMENT - 1 & -IMPLICIT_ALIGNMENT;
+        return start + (explicitSize + implicitAlignment - 1 & -implicitAlignment);
     }
 
     public int implicitSize() {
@@ -66,7 +74,7 @@ public final class KernelArguments {
 
     /** A whole number of dwords, since scalar loads read no less. */
     public long size() {
-        return (implicitSize > 0 ? implicitOffset() + implicitSize : explicitSize) + 3 & -4;
+        return (implicitSize > 0 ? implicitOffset() + implicitSize : start + explicitSize) + 3 & -4;
     }
 
     public int alignment() {

@@ -18,6 +18,11 @@ public record Signature(
         return use.function;
     }
 
+    public boolean isShader() {
+        return kernelInputs != null && kernelInputs.shader() != null;
+    }
+
+    /** Whether the hardware starts it, as it does a shader too. */
     public boolean isKernel() {
         return kernelInputs != null;
     }

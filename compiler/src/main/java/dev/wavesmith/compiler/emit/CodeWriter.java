@@ -11,7 +11,6 @@ import dev.wavesmith.compiler.finish.Listing.Reference;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
-import java.util.Objects;
 
 /** Writes one function's labels and instructions. */
 final class CodeWriter {
@@ -77,7 +76,10 @@ final class CodeWriter {
                     ? new Expression.Binary(Operator.SHIFT_RIGHT, distance, Expression.of(32))
                     : new Expression.Binary(Operator.AND, distance, Expression.of(0xffffffffL));
         }
-        dev.wavesmith.compiler.ssa.Symbol global = Objects.requireNonNull(reference.symbol());
+        dev.wavesmith.compiler.ssa.Symbol global = reference.symbol();
+        if (global == null) {
+            return out.symbol(reference.isHighHalf() ? "SCRATCH_RSRC_DWORD1" : "SCRATCH_RSRC_DWORD0");
+        }
         RelocationType low = global.preemptible() ? RelocationType.GOTPCREL32_LO : RelocationType.REL32_LO;
         RelocationType high = global.preemptible() ? RelocationType.GOTPCREL32_HI : RelocationType.REL32_HI;
         // The relocation measures from the literal itself.

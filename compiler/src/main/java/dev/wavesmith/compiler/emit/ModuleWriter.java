@@ -10,6 +10,7 @@ import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.GlobalAlias;
 import dev.wavesmith.ir.GlobalValue;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a whole compiled module, with its functions in the order of the source. */
 public final class ModuleWriter {
@@ -37,6 +39,7 @@ public final class ModuleWriter {
     private final Emitter out;
     private final Symbols symbols;
     private final ModuleMetadata metadata;
+    private final @Nullable PalMetadata pal;
     private final Map<FunctionUse, CompiledFunction> compiled;
 
     public ModuleWriter(IrModule module, Machine machine, Emitter out, Map<FunctionUse, CompiledFunction> compiled) {
@@ -47,6 +50,7 @@ public final class ModuleWriter {
         this.compiled = compiled;
         symbols = new Symbols(module, out);
         metadata = new ModuleMetadata(module, target);
+        pal = machine.isPal() ? new PalMetadata(module, target) : null;
     }
 
     public void write(Platform platform) {
@@ -72,12 +76,23 @@ public final class ModuleWriter {
         for (GlobalAlias alias : module.aliases()) {
             writeData(alias, data);
         }
-        out.metadata(metadata.finish(platform));
+        if (pal != null) {
+            out.metadata(pal.finish());
+        } else if (machine.isHsa()) {
+            out.metadata(metadata.finish(platform));
+        }
     }
 
     private void writeFunction(CompiledFunction function, int number) {
         Signature signature = function.signature();
         IrFunction source = signature.function();
+        Resources resources = signature.isKernel() ? checkedResources(signature) : null;
+        ProgramRegisters program = resources == null || machine.isHsa()
+                ? null
+                : new ProgramRegisters(signature, resources, KernelDescriptors.settings(signature, resources, 0, target), target);
+        if (pal == null && !machine.isHsa()) {
+            new MesaConfiguration(out).write(program, function.usage());
+        }
         String section = source.section();
         out.section(
                 section == null
@@ -88,10 +103,28 @@ public final class ModuleWriter {
                 Math.min(source.alignment(), 1 << 20), signature.isKernel() ? KERNEL_ALIGNMENT : FUNCTION_ALIGNMENT));
         out.type(symbol, Symbol.Type.FUNCTION);
         out.label(symbol);
+        if (program != null && machine.isMesa() && !signature.isShader()) {
+            new MesaConfiguration(out).writeHeader(symbol, program, target);
+        }
         int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
         out.endSymbol(symbol);
-        if (signature.isKernel()) {
-            Resources resources = new Resources(signature, compiled, target);
+        if (pal != null && program != null) {
+            pal.addStage(symbol.name(), program);
+        } else if (pal != null && source.convention() == CallingConvention.AMDGPU_GFX) {
+            pal.addFunction(symbol.name(), new Resources(signature, compiled, target));
+        } else if (resources != null && machine.isHsa()) {
+            KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
+            out.kernelDescriptor(symbol, settings);
+            metadata.add(function, resources, settings);
+        }
+    }
+
+    private Resources checkedResources(Signature signature) {
+        IrFunction source = signature.function();
+        if (signature.isShader() && machine.isHsa()) {
+            throw module.source().error(source.offset(), "HSA cannot run a shader; use the triple amdgcn-amd-amdpal");
+        }
+        Resources resources = new Resources(signature, compiled, target);
             require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
             require(
                     source,
@@ -103,10 +136,7 @@ public final class ModuleWriter {
                     "vector registers with its callees",
                     resources.vectorRegisters(target),
                     signature.modes().vectorRegisterBudget(target));
-            KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
-            out.kernelDescriptor(symbol, settings);
-            metadata.add(function, resources, settings);
-        }
+        return resources;
     }
 
     private void require(IrFunction kernel, String what, long needed, long available) {

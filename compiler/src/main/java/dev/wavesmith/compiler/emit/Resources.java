@@ -29,9 +29,9 @@ final class Resources {
     boolean hasDynamicStack;
 
     Resources(Signature kernel, Map<FunctionUse, CompiledFunction> compiled, Target target) {
-        KernelInputs inputs = Objects.requireNonNull(kernel.kernelInputs());
-        sgprs = inputs.sgprs();
-        vgprs = inputs.vgprs();
+        KernelInputs inputs = kernel.kernelInputs();
+        sgprs = inputs == null ? 0 : inputs.sgprs();
+        vgprs = inputs == null ? 1 : inputs.vgprs();
         Map<FunctionUse, Long> depths = new HashMap<>();
         for (FunctionUse function : kernel.callGraph().reachableFrom(kernel.use())) {
             Usage usage = Objects.requireNonNull(compiled.get(function)).usage();

@@ -54,9 +54,8 @@ final class AssemblyText {
 
     static void expand(Target target, Registers registers, MachineInstruction instruction, List<Instruction> code) {
         AssemblyText assembly = new AssemblyText(target, registers, instruction);
-        String text = assembly.substituted();
-        if (hasCode(text)) {
-            assembly.assemble(text, code);
+        if (hasCode(assembly.statement.text())) {
+            assembly.assemble(assembly.substituted(), code);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.finish.Listing.Part;
 import dev.wavesmith.compiler.finish.Listing.Reference;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
@@ -35,13 +36,13 @@ public final class Branches {
     }
 
     /** Returns the function as the analyses see it. */
-    public static MachineFunction run(Listing listing, Machine machine, boolean isKernel) {
+    public static MachineFunction run(Listing listing, Machine machine, Signature signature) {
         Branches branches = new Branches(machine, listing);
         branches.bypassEmptyParts();
         branches.dropShortSkips();
         branches.bypassEmptyParts();
         branches.addLongJumps();
-        return branches.write(isKernel);
+        return branches.write(!signature.isKernel() ? MachineFunction.Kind.CALLABLE : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL);
     }
 
     private void number() {
@@ -147,9 +148,8 @@ public final class Branches {
         return jump;
     }
 
-    private MachineFunction write(boolean isKernel) {
-        MachineFunction function =
-                new MachineFunction(isKernel ? MachineFunction.Kind.KERNEL : MachineFunction.Kind.CALLABLE);
+    private MachineFunction write(MachineFunction.Kind kind) {
+        MachineFunction function = new MachineFunction(kind);
         for (Part part : parts) {
             Part taken = part.taken;
             Part next = part.next;

@@ -28,7 +28,7 @@ public final class Listing {
         public boolean jumpsByAddress;
     }
 
-    /** What an instruction refers to: a part as its branch target, or half of a distance from the last {@code s_getpc_b64}. */
+    /** What an instruction refers to: a part as its branch target, or half of a distance from the last {@code s_getpc_b64}. With neither a part nor a symbol, it is half of the address of scratch memory. */
     public record Reference(@Nullable Part part, @Nullable Symbol symbol, boolean isHighHalf) {}
 
     /** The tag of an instruction from inline assembly, which keeps its encoding. */

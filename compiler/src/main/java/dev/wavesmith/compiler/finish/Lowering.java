@@ -29,6 +29,9 @@ public final class Lowering {
     private final Listing listing;
     private final Usage usage;
 
+    /** The empty part that ends a shader to which the driver appends more code. */
+    private @Nullable Part epilogue;
+
     private Lowering(Machine machine, Procedure procedure, Frame frame, Listing listing, Usage usage) {
         this.machine = machine;
         this.registers = procedure.registers;
@@ -43,6 +46,7 @@ public final class Lowering {
     public static void run(
             Machine machine, Procedure procedure, RegisterPlan plan, int localBytes, Listing listing, Usage usage) {
         Frame frame = new Frame(machine, procedure, plan, plan.signature().isKernel(), localBytes);
+        plan.requireFreeTemporaries();
         usage.frameBytes = frame.size();
         usage.scalarSpills = plan.scalarSlots();
         usage.vectorSpills = plan.slots(Bank.VECTOR);
@@ -50,8 +54,11 @@ public final class Lowering {
             listing.parts.add(new Part());
         }
         KernelInputs inputs = plan.signature().kernelInputs();
+        if (inputs != null) {
+            new EntrySetup(machine, inputs, listing.parts.get(0).code).emit(procedure);
+        }
         if (inputs != null && inputs.hasScratchDescriptor() && (frame.size() > 0 || procedure.makesCalls)) {
-            ScratchSetup.emit(machine, inputs, listing.parts.get(0).code);
+            ScratchSetup.emit(machine, plan.signature(), listing, listing.parts.get(0).code);
             usage.setsUpScratch = true;
         }
         frame.enter(procedure.makesCalls, listing.parts.get(0).code);
@@ -63,8 +70,11 @@ public final class Lowering {
             part.taken = block.taken == null ? null : listing.parts.get(block.taken.index);
             part.next = block.next == null ? null : listing.parts.get(block.next.index);
             for (int i = 0; i < block.code.size(); i++) {
-                lowering.lower(block.code.get(i), part.code);
+                lowering.lower(block.code.get(i), part);
             }
+        }
+        if (lowering.epilogue != null) {
+            listing.parts.add(lowering.epilogue);
         }
         lowering.waterfall.closeLoops(listing);
         usage.noteWritten(procedure.namedRegisters);
@@ -73,7 +83,8 @@ public final class Lowering {
         }
     }
 
-    private void lower(MachineInstruction instruction, List<Instruction> code) {
+    private void lower(MachineInstruction instruction, Part part) {
+        List<Instruction> code = part.code;
         switch (instruction.kind) {
             case ENTRY -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
@@ -93,6 +104,10 @@ public final class Lowering {
                     usage.clobbers.or(clobbers);
                 }
                 frame.call(withRegisters(instruction), code);
+            }
+            case RUN_ON -> {
+                epilogue = new Part();
+                part.next = epilogue;
             }
             case RETURN -> {
                 frame.leave(code);

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
@@ -73,7 +74,7 @@ public final class RegisterPlan {
             int location = registers.location(register);
             boolean isSgpr = registers.isIn(Bank.SCALAR, register) && !registers.isSpilled(register) && location >= 0;
             // The return address is put back in any case, to return through it.
-            if (isSgpr && CallConvention.isPreserved(location) && (location & -2) != CallConvention.RETURN_ADDRESS) {
+            if (isSgpr && mustPreserve(location) && (location & -2) != CallConvention.RETURN_ADDRESS) {
                 savedSgprs.set(location);
             }
         }
@@ -82,7 +83,7 @@ public final class RegisterPlan {
             if (Operands.isAgpr(operand) && CallConvention.isPreserved(operand) && machine.has(Feature.GFX90A_INSTS)) {
                 throw new UnsupportedException("inline assembly that names an AGPR which its function must preserve");
             }
-            if (Operands.isSgpr(operand) && CallConvention.isPreserved(operand) && (operand & -2) != CallConvention.RETURN_ADDRESS) {
+            if (Operands.isSgpr(operand) && mustPreserve(operand) && (operand & -2) != CallConvention.RETURN_ADDRESS) {
                 savedSgprs.set(operand);
             }
         }
@@ -103,6 +104,25 @@ public final class RegisterPlan {
         temporaries.set(Operands.number(VECTOR_TEMPORARIES), Operands.number(VECTOR_TEMPORARIES) + 2);
         return new RegisterFile(
                 Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+    }
+
+    /** The stack and frame pointers are never allocated, and may not be overwritten. */
+    private boolean mustPreserve(int sgpr) {
+        boolean isGraphics = signature.function().convention() == CallingConvention.AMDGPU_GFX;
+        return CallConvention.isPreserved(sgpr) || isGraphics && CallConvention.isPreservedByGraphics(sgpr);
+    }
+
+    /** Refuses a function whose spill code would overwrite a register that a convention or a constraint fixes. */
+    void requireFreeTemporaries() {
+        Registers registers = procedure.registers;
+        boolean spillsVgprs = slots(Bank.VECTOR) > 0;
+        for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
+            int pair = registers.location(register) & -2;
+            if (registers.isFixed(register)
+                    && (registers.bank(register) == Bank.SCALAR ? pair == SCALAR_TEMPORARIES : spillsVgprs && Operands.vgpr(pair) == VECTOR_TEMPORARIES)) {
+                throw new UnsupportedException("a function that spills and has values bound to s46, s47, v38 or v39");
+            }
+        }
     }
 
     /** How many spill slots the bank's allocation uses. */

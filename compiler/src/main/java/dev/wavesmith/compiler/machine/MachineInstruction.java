@@ -34,7 +34,9 @@ public final class MachineInstruction {
         /** The statement in {@link #assembly}. Its operands in SGPRs and VGPRs, but for tied inputs, are in order. */
         ASSEMBLY,
         CALL,
-        RETURN
+        RETURN,
+        /** Ends a shader that has results, by going on to whatever follows its code. */
+        RUN_ON
     }
 
     /** As a copy's use: the value is in {@link #constants}. */

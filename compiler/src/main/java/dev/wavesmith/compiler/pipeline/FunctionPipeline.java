@@ -25,6 +25,7 @@ import dev.wavesmith.compiler.prepare.AddressSpaceInference;
 import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.AtomicExpansion;
 import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
+import dev.wavesmith.compiler.prepare.PixelLanes;
 import dev.wavesmith.compiler.prepare.SwitchLowering;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.select.LoadClustering;
@@ -93,6 +94,7 @@ final class FunctionPipeline {
     void run(Pass pass) {
         switch (pass) {
             case UNREACHABLE_BLOCKS -> UnreachableBlocks.run(function);
+            case LOWER_PIXEL_LANES -> PixelLanes.run(function, machine);
             case PROMOTE_ALLOCAS -> AllocaPromotion.run(function, LONGEST_PROMOTED_ARRAY);
             case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
             case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
@@ -131,7 +133,7 @@ final class FunctionPipeline {
             case SHRINK -> Shrinking.run(listing, machine);
             case PAIR -> DualIssue.run(listing, machine);
             case WRITE_BRANCHES ->
-                analysed = Branches.run(listing, machine, signature().isKernel());
+                analysed = Branches.run(listing, machine, signature());
             case INSERT_WAITS -> latePasses.insertWaits(Objects.requireNonNull(analysed));
             case MEND_HAZARDS -> latePasses.mendHazards(Objects.requireNonNull(analysed));
             case INSERT_HINTS -> latePasses.insertHints(Objects.requireNonNull(analysed));

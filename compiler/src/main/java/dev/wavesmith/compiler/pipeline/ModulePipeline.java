@@ -38,15 +38,15 @@ public final class ModulePipeline {
     private final PassObserver observer;
     private final Pass[] passes = Pass.values();
 
-    private ModulePipeline(IrModule module, Target target, CompileOptions options) {
+    private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;
-        this.machine = new Machine(target, options.scalarizesGlobalLoads());
+        this.machine = new Machine(target, platform, options.scalarizesGlobalLoads());
         this.options = options;
         this.observer = options.observer();
     }
 
     public static void run(IrModule module, Target target, Platform platform, Emitter out, CompileOptions options) {
-        new ModulePipeline(module, target, options).compile(platform, out);
+        new ModulePipeline(module, target, platform, options).compile(platform, out);
     }
 
     private void compile(Platform platform, Emitter out) {
@@ -65,7 +65,7 @@ public final class ModulePipeline {
                 prepared.put(function, pipeline);
             }
         }
-        CallGraph calls = new CallGraph(module, machine.target());
+        CallGraph calls = new CallGraph(module, machine);
         LdsLayout sharedLds = LdsLayout.shared(calls);
         Map<FunctionUse, CompiledFunction> compiled = new LinkedHashMap<>();
         for (FunctionUse use : calls.calleesFirst()) {
@@ -82,9 +82,9 @@ public final class ModulePipeline {
     private Signature signature(FunctionUse use, CallGraph calls, LdsLayout sharedLds) {
         try {
             FunctionModes modes = new FunctionModes(use.function);
-            return use.function.convention().isKernel()
+            return use.function.convention().isEntryPoint()
                     ? new Signature(
-                            use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine.target()))
+                            use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine))
                     : new Signature(use, calls, modes, sharedLds, null);
         } catch (UnsupportedException refusal) {
             throw module.source().error(use.function.offset(), String.valueOf(refusal.getMessage()));

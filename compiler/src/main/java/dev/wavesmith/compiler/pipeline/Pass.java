@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The passes that each function goes through, in order. {@link FunctionPipeline} runs them. */
 public enum Pass {
     UNREACHABLE_BLOCKS(Form.IR),
+    LOWER_PIXEL_LANES(Form.IR),
     PROMOTE_ALLOCAS(Form.IR),
     EXPAND_MEMORY_INTRINSICS(Form.IR),
     INFER_ADDRESS_SPACES(Form.IR),

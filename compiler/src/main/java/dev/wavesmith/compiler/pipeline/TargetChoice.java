@@ -29,14 +29,14 @@ public record TargetChoice(Target target, Platform platform) {
                 : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
         int version =
                 (int) module.moduleFlag("amdhsa_code_object_version", 100 * Platform.DEFAULT_CODE_OBJECT_VERSION) / 100;
+        Platform platform = Platform.of(triple, Platform.DEFAULT_CODE_OBJECT_VERSION);
+        if (!platform.isHsa()) {
+            return platform;
+        }
         if (version < OLDEST_CODE_OBJECT_VERSION || version > Platform.DEFAULT_CODE_OBJECT_VERSION) {
             throw new IllegalArgumentException("code object version " + version + " is not supported; use 5 or 6");
         }
-        Platform platform = Platform.of(triple, version);
-        if (!platform.isHsa()) {
-            throw new IllegalArgumentException("the triple " + triple + " is not supported; use amdgcn-amd-amdhsa");
-        }
-        return platform;
+        return platform.withCodeObjectVersion(version);
     }
 
     private static Target target(IrModule module, TargetRequest request) {

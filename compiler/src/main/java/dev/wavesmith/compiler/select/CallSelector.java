@@ -123,13 +123,46 @@ final class CallSelector {
         call.instruction.kind = Kind.CALL;
         call.instruction.defs = fixed(Operands.vgpr(0), node.dwords);
         BitSet clobbers = site.callee() == null ? null : knownClobbers.get(site.callee());
-        call.instruction.clobbers = clobbers != null ? clobbers : CallConvention.clobberedByAnyCall();
+        call.instruction.clobbers = clobbers != null ? clobbers : site.isGraphics() ? CallConvention.clobberedByGraphicsCall() : CallConvention.clobberedByAnyCall();
+        if (site.changesConvention()) {
+            selection.procedure.namedRegisters.or(call.instruction.clobbers.get(0, selection.machine.target().addressableSgprs()));
+            selection.procedure.namedRegisters.clear(CallConvention.SCRATCH_DESCRIPTOR, CallConvention.SCRATCH_DESCRIPTOR + 4);
+        }
         selection.emit(call);
         receive(selection.result(node), call.instruction.defs);
         selection.procedure.makesCalls = true;
     }
 
+    /** A value in VGPRs that is passed in an SGPR is read from the first active lane. */
+    private void pass(int[] targets, Node[] dwords) {
+        MachineInstruction copy = MachineInstruction.copy(targets.clone(), new int[targets.length], new int[targets.length]);
+        for (int i = 0; i < targets.length; i++) {
+            selection.setCopySources(copy, i, dwords[i]);
+            if (selection.registers.bank(targets[i]) == Bank.SCALAR && selection.isInVectorRegisters(dwords[i])) {
+                copy.uses[i] = selection.in(Bank.SCALAR, dwords[i])[0];
+            }
+        }
+        copy.isBarrier = true;
+        selection.emit(copy);
+    }
+
+    private void leaveShader(Node node, int[] places) {
+        int[] results = new int[places.length];
+        for (int i = 0; i < places.length; i++) {
+            results[i] = fixed(places[i]);
+            selection.procedure.namedRegisters.set(places[i]);
+        }
+        pass(results, node.inputs);
+        MachineInstruction ending = new MachineInstruction(Kind.RUN_ON, null, MachineInstruction.NONE, results);
+        ending.isBarrier = true;
+        selection.emit(ending);
+    }
+
     void leave(Node node) {
+        if (node.detail instanceof int[] places) {
+            leaveShader(node, places);
+            return;
+        }
         boolean isKernel = node.inputs.length == 0;
         Draft ending = new Draft(selection.machine.opcode(isKernel ? "s_endpgm" : "s_setpc_b64")).barrier();
         ending.instruction.kind = Kind.RETURN;

@@ -22,9 +22,6 @@ public final class Addressing extends Rewriter {
     /** How many additions deep a lane's part is looked for. */
     private static final int DEEPEST_SUM = 2;
 
-    /** The last dword of a buffer descriptor for raw dwords at HSA's addresses. */
-    private static final int RAW_BUFFER_FORMAT = 0x100f000;
-
     private final MemoryLimits limits;
 
     private Addressing(Graph graph, MemoryLimits limits) {
@@ -124,6 +121,6 @@ public final class Addressing extends Rewriter {
     }
 
     private Node descriptor(Node base, int size) {
-        return build.pack(build.low(base), build.high(base), build.constant(size), build.constant(RAW_BUFFER_FORMAT));
+        return build.pack(build.low(base), build.high(base), build.constant(size), build.constant(limits.bufferFormat()));
     }
 }

@@ -100,7 +100,7 @@ public enum Op {
 
     /** Ends a block with two successors: the first is taken when the input is set. */
     BRANCH(Kind.EFFECT),
-    /** Ends the function. Inputs: nothing in a kernel; else the return address, then the result's dwords. */
+    /** Ends the function. Inputs: nothing in a kernel; else the return address, then the result's dwords. A shader has no return address, and its detail lists the registers of its results. */
     RETURN(Kind.EFFECT);
 
     private enum Kind {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.target;
 
+import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -15,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 /** A target as the compiler sees it: its instructions by key, and the limits on their operands. */
 public final class Machine {
     private final Target target;
+    private final Platform platform;
     private final InstructionSet instructions;
     private final MemoryLimits memory;
     private final boolean scalarizesGlobalLoads;
 
-    public Machine(Target target, boolean scalarizesGlobalLoads) {
+    public Machine(Target target, Platform platform, boolean scalarizesGlobalLoads) {
+        this.platform = platform;
         this.scalarizesGlobalLoads = scalarizesGlobalLoads;
         this.target = target;
         this.instructions = target.instructions();
-        memory = new MemoryLimits(target);
+        memory = new MemoryLimits(target, platform.isHsa());
     }
 
     /** Whether the compiler knows this processor's scratch set-up, memory model and kernel inputs. */
@@ -38,6 +41,18 @@ public final class Machine {
     /** Whether a load outside the constant address space may be scalar. */
     public boolean scalarizesGlobalLoads() {
         return scalarizesGlobalLoads;
+    }
+
+    public boolean isHsa() {
+        return platform.isHsa();
+    }
+
+    public boolean isMesa() {
+        return platform.os().equals("mesa3d");
+    }
+
+    public boolean isPal() {
+        return platform.os().equals("amdpal");
     }
 
     public MemoryLimits memory() {

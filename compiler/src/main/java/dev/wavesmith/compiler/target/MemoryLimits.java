@@ -26,7 +26,11 @@ public final class MemoryLimits {
     private final Target target;
     private final Generation generation;
 
-    MemoryLimits(Target target) {
+    /** Only HSA promises the mode that allows misaligned accesses, and flat access to global memory on gfx7. */
+    private final boolean isHsa;
+
+    MemoryLimits(Target target, boolean isHsa) {
+        this.isHsa = isHsa;
         this.target = target;
         generation = target.generation();
     }
@@ -37,13 +41,18 @@ public final class MemoryLimits {
             case LDS -> Route.LDS;
             case SCRATCH -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? Route.SCRATCH : Route.BUFFER;
             case GLOBAL ->
-                target.has(Feature.FLAT_OFFSETS) ? Route.GLOBAL : target.has(Feature.FLAT) ? Route.FLAT : Route.BUFFER;
+                target.has(Feature.FLAT_OFFSETS) ? Route.GLOBAL : target.has(Feature.FLAT) && (isHsa || !target.has(Feature.ADDR64)) ? Route.FLAT : Route.BUFFER;
         };
+    }
+
+    /** The last dword of a buffer descriptor for raw dwords; HSA's addresses need translating besides. */
+    public int bufferFormat() {
+        return isHsa ? 0x100f000 : 0xf000;
     }
 
     /** Whether an access of up to a dword may have any alignment. */
     public boolean allowsMisalignment(Space space) {
-        return generation.atLeast(space == Space.GLOBAL ? Generation.GFX7 : Generation.GFX9);
+        return isHsa && generation.atLeast(space == Space.GLOBAL ? Generation.GFX7 : Generation.GFX9);
     }
 
     /** Whether one vector instruction moves this many bytes at this alignment, at full speed. */

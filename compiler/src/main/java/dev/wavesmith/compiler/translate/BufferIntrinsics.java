@@ -49,7 +49,7 @@ final class BufferIntrinsics {
         if (!name.startsWith("raw.") && !name.startsWith("struct.")) {
             return null;
         }
-        String operation = name.substring(name.indexOf('.') + 1).replace("ptr.", "");
+        String operation = name.substring(name.indexOf('.') + 1).replace("ptr.", "").replace("load.ptr", "load");
         CachePolicy policy = new CachePolicy(in, call.immediate(call.count() - 1));
         return switch (operation) {
             case "buffer.load" -> load(call, policy, true);

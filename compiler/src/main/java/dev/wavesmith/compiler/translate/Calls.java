@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.HiddenInput;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.KernelInputs;
+import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.CallSite;
 import dev.wavesmith.compiler.ssa.Node;
@@ -29,8 +30,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 
 /** How values enter and leave a function: its arguments and hidden inputs, its calls, and its result. */
 final class Calls {
@@ -57,7 +58,7 @@ final class Calls {
         resultAddress = build.undefined();
     }
 
-    private Node input(int register, int dwords) {
+    Node input(int register, int dwords) {
         Node input = build.pinned(Op.INPUT, dwords, register, null);
         input.divergent = Operands.isVector(register);
         input.vector = input.divergent;
@@ -73,6 +74,7 @@ final class Calls {
     /** Defines the arguments, at the start of the entry block. */
     void enter() {
         KernelInputs kernel = in.signature.kernelInputs();
+        ShaderInputs shader = kernel == null ? null : kernel.shader();
         if (kernel == null) {
             requireCallable(
                     in.signature.function().convention(),
@@ -81,7 +83,11 @@ final class Calls {
         } else if (kernel.has(HiddenInput.IMPLICIT_ARGUMENTS)) {
             link = pointerInput(kernel.register(HiddenInput.IMPLICIT_ARGUMENTS), 16);
         }
+        boolean isGraphics = shader != null || in.signature.function().convention() == CallingConvention.AMDGPU_GFX;
         for (HiddenInput input : in.signature.use().inputs) {
+            if (isGraphics && !isInTrapRegister(input)) {
+                continue;
+            }
             int register = kernel == null ? input.callRegister() : kernel.register(input);
             if (input.isWorkitemId()) {
                 receiveWorkitemId(input, register, kernel == null || kernel.packsWorkitemIds());
@@ -103,17 +109,32 @@ final class Calls {
         }
         if (kernel == null) {
             receiveArguments();
+        } else if (shader != null) {
+            receiveShaderArguments(kernel, shader);
         } else {
             loadArguments(kernel.arguments());
         }
     }
 
     Node argumentSegment() {
-        return in.signature.isKernel() ? link : build.constant64(0);
+        return in.signature.isKernel() && !in.signature.isShader() ? link : build.constant64(0);
     }
 
     Node hiddenInput(HiddenInput input) {
-        return Objects.requireNonNull(hidden.get(input));
+        Node value = hidden.get(input);
+        if (value == null) {
+            String name = input.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            throw new UnsupportedException("reading the " + name + " in a graphics function");
+        }
+        return value;
+    }
+
+    /** Mesa's pointer for a shader, which comes before the arguments. */
+    Node implicitBuffer() {
+        if (!in.signature.isShader()) {
+            throw new UnsupportedException("reading the implicit buffer outside a shader");
+        }
+        return link;
     }
 
     /** Reads one of the implicit arguments. */
@@ -123,6 +144,11 @@ final class Calls {
 
     /** Where no register gives the apertures, the trap handler cannot find the queue by itself either. */
     Node[] trap() {
+        if (!in.machine.isHsa()) {
+            // Only HSA has a handler.
+            new Emission(in, "s_endpgm").effect(0);
+            return Node.NO_INPUTS;
+        }
         boolean passesQueue = !in.machine.has(Feature.APERTURE_REGISTERS);
         build.pinned(
                 Op.TRAP,
@@ -173,7 +199,7 @@ final class Calls {
 
     private void receiveArguments() {
         IrFunction function = in.signature.function();
-        ArgumentRegisters places = new ArgumentRegisters(in.machine.target(), function.attributes()::has);
+        ArgumentRegisters places = function.convention() == CallingConvention.AMDGPU_GFX ? ArgumentRegisters.ofGraphics() : new ArgumentRegisters(in.machine.target(), function.attributes()::has);
         if (isReturnedInMemory(function.returnType())) {
             resultAddress = input(places.next(false), 1);
         }
@@ -191,8 +217,46 @@ final class Calls {
         }
     }
 
+    private void receiveShaderArguments(KernelInputs inputs, ShaderInputs shader) {
+        IrFunction function = in.signature.function();
+        link = in.machine.isMesa() ? pointerInput(inputs.relocated(Operands.SGPR0), 4) : link;
+        for (int i = 0; i < function.argumentCount(); i++) {
+            IrArgument argument = function.argument(i);
+            Node[] dwords = new Node[dwordCount(argument.type())];
+            for (int j = 0; j < dwords.length; j++) {
+                int first = shader.register(i);
+                dwords[j] = first == Operands.OFF ? build.undefined() : input(inputs.relocated(first + j), 1);
+            }
+            in.define(argument, fromDwords(dwords, argument.type()));
+        }
+    }
+
+    /** Floats go to VGPRs, except for those that LLVM passes as integers: doubles, and pairs of bfloats. */
+    private void leaveShader(Node[] result, IrType type) {
+        List<Node> dwords = new ArrayList<>();
+        addDwords(dwords, result, type, in.signature.function().attributeList().result());
+        IntList places = new IntList();
+        int sgprs = 0;
+        int vgprs = 0;
+        for (Member member : Leaves.members(type)) {
+            IrType scalar = member.type().scalar();
+            boolean isVector = scalar.isFloatingPoint() && scalar != IrType.DOUBLE && !(scalar == IrType.BFLOAT && isPacked(member.type()));
+            for (int i = dwordCount(member.type()); i > 0; i--) {
+                places.add(isVector ? Operands.vgpr(vgprs++) : Operands.sgpr(sgprs++));
+            }
+            if (sgprs > ShaderInputs.MOST_SGPRS || vgprs > ShaderInputs.MOST_VGPRS) {
+                throw new UnsupportedException("a shader with a result as large as " + type);
+            }
+        }
+        build.pinned(Op.RETURN, 0, 0, places.toArray(), dwords.toArray(Node.NO_INPUTS));
+    }
+
     /** Ends the function with these leaves as its result. */
     void leave(Node[] result) {
+        if (in.signature.isShader() && result.length > 0) {
+            leaveShader(result, in.signature.function().returnType());
+            return;
+        }
         if (in.signature.isKernel()) {
             build.pinned(Op.RETURN, 0, 0, null);
             return;
@@ -212,8 +276,8 @@ final class Calls {
     }
 
     Node[] call(IrInstruction call) {
-        if (call.callee() instanceof InlineAssembly) {
-            throw new UnsupportedException("inline assembly");
+        if (call.callee() instanceof InlineAssembly assembly) {
+            return Constraints.translate(in, call, assembly);
         }
         requireCallable(call.convention(), call.functionType());
         if (call.has(IrFlags.MUSTTAIL)) {
@@ -226,7 +290,8 @@ final class Calls {
                         : in.leaf(call.callee()));
         IntList registers = new IntList();
         passHiddenInputs(call, inputs, registers);
-        ArgumentRegisters places = new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
+        boolean isGraphics = call.convention() == CallingConvention.AMDGPU_GFX;
+        ArgumentRegisters places = isGraphics ? ArgumentRegisters.ofGraphics() : new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
         boolean returnsInMemory = isReturnedInMemory(call.type());
         Node resultSlot = returnsInMemory
                 ? in.pointers.allocate(call.type().size(), CallConvention.STACK_ALIGNMENT)
@@ -237,7 +302,9 @@ final class Calls {
         }
         passArguments(call, places, inputs, registers);
         FunctionUse callee = in.signature.callGraph().settledCallee(call);
-        CallSite site = new CallSite(callee == null ? null : callee.function.name(), registers.toArray());
+        boolean changesConvention =
+                !in.signature.isKernel() && isGraphics != (in.signature.function().convention() == CallingConvention.AMDGPU_GFX);
+        CallSite site = new CallSite(callee == null ? null : callee.function.name(), registers.toArray(), isGraphics, changesConvention);
         Node result = build.pinned(
                 Op.CALL, returnsInMemory ? 0 : dwordCount(call.type()), 0, site, inputs.toArray(Node.NO_INPUTS));
         return returnsInMemory
@@ -283,18 +350,22 @@ final class Calls {
                 return;
             }
             for (int i = 0; i < input.dwords() && !isInTrapRegister(input); i++) {
-                inputs.add(build.part(hiddenInput(input), i));
+                inputs.add(hidden.containsKey(input) ? build.part(hiddenInput(input), i) : build.undefined());
                 registers.add(input.callRegister() + i);
             }
         }
     }
 
-    private static void requireCallable(CallingConvention convention, IrType functionType) {
+    private void requireCallable(CallingConvention convention, IrType functionType) {
         if (convention != CallingConvention.C
                 && convention != CallingConvention.FAST
-                && convention != CallingConvention.COLD) {
+                && convention != CallingConvention.COLD
+                && convention != CallingConvention.AMDGPU_GFX) {
             throw new UnsupportedException(
                     "the calling convention " + convention.keyword() + (convention.isKernel() ? " in a call" : ""));
+        }
+        if (convention == CallingConvention.AMDGPU_GFX && isReturnedInMemory(functionType.returnType())) {
+            throw new UnsupportedException("an amdgpu_gfx function with a result of type " + functionType.returnType());
         }
         if (functionType.isVariadic()) {
             throw new UnsupportedException("a variadic function");

@@ -36,7 +36,8 @@ final class ControlIntrinsics {
     @Nullable
     Node translate(IntrinsicCall call) {
         return switch (call.name) {
-            case "llvm.debugtrap" -> withImmediate("s_trap", HSA_DEBUG_TRAP, 0);
+            case "llvm.debugtrap" ->
+                in.machine.isHsa() ? withImmediate("s_trap", HSA_DEBUG_TRAP, 0) : build.pinned(Op.SIDE_EFFECT, 0, 0, null);
             case "llvm.readcyclecounter" -> cycles();
             case "llvm.readsteadycounter" ->
                 in.machine.has("s_sendmsg_rtn_b64")

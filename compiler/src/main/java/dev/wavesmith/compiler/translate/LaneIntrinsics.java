@@ -52,7 +52,7 @@ final class LaneIntrinsics {
         return in.integers.extend(mask, 32 * mask.dwords, dwords, false);
     }
 
-    private Node asFlag(String stem, Node mask) {
+    Node asFlag(String stem, Node mask) {
         return new Emission(build, new Instruction(in.machine.maskOpcode(stem)))
                 .read(Role.SRC0, mask)
                 .placed(Placement.PER_LANE)

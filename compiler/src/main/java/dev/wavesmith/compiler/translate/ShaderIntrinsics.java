@@ -1,0 +1,110 @@
+package dev.wavesmith.compiler.translate;
+
+import dev.wavesmith.compiler.abi.KernelInputs;
+import dev.wavesmith.compiler.abi.ShaderInputs;
+import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The intrinsics of graphics shaders, images aside: exports, interpolation of halves, and which lanes run. */
+final class ShaderIntrinsics {
+    /** The {@code hwreg} operand for the two bits of MODE that round halves and doubles. */
+    private static final int HALF_ROUNDING = 1 | 2 << 6 | 1 << 11;
+
+    private static final int TOWARDS_ZERO = 3;
+
+    private final Translation in;
+    private final Builder build;
+
+    ShaderIntrinsics(Translation in) {
+        this.in = in;
+        build = in.build;
+    }
+
+    @Nullable
+    Node translate(IntrinsicCall call) {
+        return switch (call.name) {
+            case "exp" -> export(call, 1, 6).set(Modifier.VALID_MASK, hasValidMask() && call.immediate(7) != 0).effect(0);
+            case "exp.compr" -> export(call, 2, 4).set(Modifier.COMPRESSED, true).set(Modifier.VALID_MASK, call.immediate(5)).effect(0);
+            case "exp.row" -> export(call, 1, 6).set(Modifier.ROW_ENABLE, true).m0(call.argument(7, 1)).effect(0);
+            case "interp.p1.f16" -> interpolateHalf(call, "v_interp_p1ll_f16", 1);
+            case "interp.p2.f16" ->
+                interpolateHalf(call, in.machine.has("v_interp_p2_legacy_f16") ? "v_interp_p2_legacy_f16" : "v_interp_p2_f16", 2);
+            case "softwqm" -> call.argument(0);
+            // These two take effect before the shader's first instruction.
+            case "init.exec", "init.exec.from.input" ->
+                shader(call).initialExec() == call.instruction ? build.pinned(Op.SIDE_EFFECT, 0, 0, null) : null;
+            case "enter.whole.quads" -> liveLanes(call);
+            case "keep.lanes" ->
+                new Emission(build, new Instruction(in.machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC))
+                        .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
+                        .effect(0);
+            case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.calls.implicitBuffer() : null;
+            case "kill", "wqm", "wqm.demote", "ps.live", "live.mask" -> throw call.unsupported("outside a pixel shader");
+            default -> call.name.startsWith(ImageIntrinsics.PREFIX) ? new ImageIntrinsics(in, call).translate() : null;
+        };
+    }
+
+    private ShaderInputs shader(IntrinsicCall call) {
+        KernelInputs inputs = in.signature.kernelInputs();
+        ShaderInputs shader = inputs == null ? null : inputs.shader();
+        if (shader == null || build.block() != build.graph().entry) {
+            throw call.unsupported("outside the first block of a shader");
+        }
+        return shader;
+    }
+
+    private Node liveLanes(IntrinsicCall call) {
+        shader(call);
+        int register = Objects.requireNonNull(in.signature.kernelInputs()).liveLanes();
+        return new LaneIntrinsics(in).asFlag("s_mov", in.calls.input(register, in.machine.maskDwords()));
+    }
+
+    private boolean hasValidMask() {
+        return in.machine.opcode("exp").has(Modifier.VALID_MASK);
+    }
+
+    private Emission export(IntrinsicCall call, int channelsPerValue, int done) {
+        Emission export = new Emission(in, "exp").set(Modifier.EXPORT_TARGET, call.immediate(0)).set(Modifier.DONE, call.immediate(done));
+        String fault = export.instruction().check();
+        if (fault != null) {
+            throw call.unsupported("with this target on " + in.machine.target().name());
+        }
+        for (int channel = 0; channel < 4; channel++) {
+            boolean isEnabled = (call.immediate(1) >> channel / channelsPerValue * channelsPerValue & (1 << channelsPerValue) - 1) != 0;
+            if (isEnabled) {
+                export.read(Role.source(channel), call.argument(2 + channel / channelsPerValue, 1));
+            } else {
+                export.instruction().set(Role.source(channel), Operands.OFF);
+            }
+        }
+        return export;
+    }
+
+    /** The steps must round towards zero. */
+    private Node interpolateHalf(IntrinsicCall call, String key, int values) {
+        if (!in.machine.has(key) || in.machine.target().name().equals("gfx810")) {
+            throw call.unavailable();
+        }
+        Emission step = new Emission(in, key).read(Role.SRC0, call.argument(values - 1, 1));
+        if (values == 2) {
+            step.read(Role.SRC1, call.argument(0, 1));
+        }
+        step.set(Modifier.ATTRIBUTE, call.immediate(values) & 3 | call.immediate(values + 1) << 2);
+        step.set(Modifier.HIGH, call.immediate(values + 2)).m0(call.argument(values + 3, 1));
+        setRounding(TOWARDS_ZERO);
+        Node result = step.effect(1);
+        setRounding(0);
+        return result;
+    }
+
+    private void setRounding(int mode) {
+        new Emission(build, in.machine.instruction("s_setreg_imm32_b32").setLiteral(mode)).set(Modifier.IMMEDIATE, HALF_ROUNDING).effect(0);
+    }
+}
