@@ -10,6 +10,7 @@ import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.emit.ProgramRegisters.Stage;
 import dev.wavesmith.compiler.finish.Usage;
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
@@ -64,8 +65,11 @@ final class MesaConfiguration {
         KernelArguments arguments = Objects.requireNonNull(program.signature.kernelInputs()).arguments();
         // The header has its resource registers and its input bits where a descriptor does.
         byte[] bits = program.descriptor.set(KernelDescriptor.Field.COMPUTE_PGM_RSRC2, Integer.toUnsignedLong(program.second())).encode();
-        StringBuilder text = new StringBuilder(".amdgpu_hsa_kernel \"");
-        text.append(kernel.name().replace("\\", "\\\\").replace("\"", "\\\"")).append("\"\n.amd_kernel_code_t\n");
+        StringBuilder text = new StringBuilder(".amdgpu_hsa_kernel ");
+        if (!kernel.name().matches("[A-Za-z_.][\\w.$]*")) {
+            throw new UnsupportedException("under Mesa, a kernel whose name needs quotes");
+        }
+        text.append(kernel.name()).append("\n.amd_kernel_code_t\n");
         for (KernelCodeField field : KernelCodeField.values()) {
             boolean isShared = field.compareTo(KernelCodeField.GRANULATED_WORKITEM_VGPR_COUNT) >= 0
                     && field.compareTo(KernelCodeField.ENABLE_WAVEFRONT_SIZE32) <= 0;

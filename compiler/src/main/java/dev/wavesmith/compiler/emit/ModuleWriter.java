@@ -60,7 +60,12 @@ public final class ModuleWriter {
                     function -> function.signature().function().offset()));
         }
         for (int i = 0; i < functions.size(); i++) {
-            writeFunction(functions.get(i), i);
+            try {
+                writeFunction(functions.get(i), i);
+            } catch (UnsupportedException refusal) {
+                int position = functions.get(i).signature().function().offset();
+                throw module.source().error(position, String.valueOf(refusal.getMessage()));
+            }
         }
         out.section(Section.TEXT);
         out.endOfCode();

@@ -44,7 +44,7 @@ final class PalMetadata {
         }
         List<MetadataNode> nodes = module.namedMetadata().getOrDefault("amdgpu.pal.metadata.msgpack", List.of());
         String packed = nodes.isEmpty() || nodes.get(0).size() == 0 ? null : nodes.get(0).string(0);
-        if (packed == null) {
+        if (packed == null || packed.isEmpty()) {
             return new Mapping();
         }
         try {

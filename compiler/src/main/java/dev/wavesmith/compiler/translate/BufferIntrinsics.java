@@ -43,7 +43,7 @@ final class BufferIntrinsics {
         if (name.equals("make.buffer.rsrc")) {
             return descriptor(call);
         }
-        if (name.equals("s.buffer.load")) {
+        if (name.startsWith("s.buffer.load")) {
             return scalarLoad(call);
         }
         if (!name.startsWith("raw.") && !name.startsWith("struct.")) {

@@ -51,7 +51,7 @@ final class ImageIntrinsics {
         while (end < all.size() && !DIMENSIONS.contains(all.get(end))) {
             end++;
         }
-        if (end == 0 || end == all.size()) {
+        if (end == 0 || end == all.size() || all.contains("nortn")) {
             throw Intrinsics.unsupported(call.instruction);
         }
         words = all.subList(0, end);

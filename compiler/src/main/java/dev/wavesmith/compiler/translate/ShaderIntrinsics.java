@@ -76,12 +76,11 @@ final class ShaderIntrinsics {
         if (fault != null) {
             throw call.unsupported("with this target on " + in.machine.target().name());
         }
-        for (int channel = 0; channel < 4; channel++) {
-            boolean isEnabled = (call.immediate(1) >> channel / channelsPerValue * channelsPerValue & (1 << channelsPerValue) - 1) != 0;
-            if (isEnabled) {
-                export.read(Role.source(channel), call.argument(2 + channel / channelsPerValue, 1));
+        for (int i = 0; i < 4; i++) {
+            if ((call.immediate(1) & 15 & (1 << channelsPerValue) - 1 << i * channelsPerValue) != 0) {
+                export.read(Role.source(i), call.argument(2 + i, 1));
             } else {
-                export.instruction().set(Role.source(channel), Operands.OFF);
+                export.instruction().set(Role.source(i), Operands.OFF);
             }
         }
         return export;

@@ -32,7 +32,7 @@ final class TabledIntrinsics {
     }
 
     Node translate(IntrinsicCall call) {
-        List<Row> rows = IntrinsicTable.find(call.name);
+        List<Row> rows = IntrinsicTable.find(withoutScalarType(call.name));
         boolean exists = false;
         for (Row row : rows) {
             Opcode opcode = in.machine.find(row.key().replace("$", precision(call)));
@@ -45,6 +45,11 @@ final class TabledIntrinsics {
             throw Intrinsics.unsupported(call.instruction);
         }
         throw exists ? call.unsupported("with these types") : call.unavailable();
+    }
+
+    /** In wave64 a matrix can be a lone dword, whose type cannot be told from those that are part of a name. */
+    private static String withoutScalarType(String name) {
+        return name.contains("wmma") && name.endsWith(".i32") ? withoutScalarType(name.substring(0, name.length() - 4)) : name;
     }
 
     private static String precision(IntrinsicCall call) {
