@@ -11,6 +11,7 @@ import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import java.io.IOException;
@@ -104,7 +105,7 @@ class InstructionPageTest {
                 if (instruction.get(field.role()) == Operands.OFF
                         && !opcode.isTied(field.role())
                         && field.accepts(operand)) {
-                    instruction.set(field.role(), operand);
+                    instruction.set(field.role(), operand == Operands.vgpr(8) && field.role() == Role.ADDR ? Operands.vgpr(0) : operand);
                 }
             }
         }

@@ -83,6 +83,7 @@ class InstructionsTest {
             gfx900  | s_mov_b32 s8, 2 / s_set_gpr_idx_on s8, gpr_idx(SRC0) / v_mov_b32 v2, v3 / s_set_gpr_idx_off | 1, 2, 3 | 00000003
             gfx1100 | s_mov_b32 m0, 1 / v_movrels_b32 v2, v3 | 1, 2, 3                 | 00000002
             # Memory.
+            gfx1200 | v_lshlrev_b32 v40, 7, v0 / s_mov_b32 m0, 5 / global_store_block v40, v[3:34], s[4:5] / global_load_b32 v2, v40, s[4:5] offset:8 | 1, 2, 3 | 00000003
             gfx900  | global_store_dword v1, v3, s[4:5] / s_mov_b64 s[8:9], s[4:5] / s_mov_b64 s[10:11], 64 / buffer_load_dword v2, v1, s[8:11], 0 offen | 5, 0, 0 | 00000000
             gfx600  | buffer_store_dword v3, v1, s[4:7], 0 offen / v_add_i32 v4, vcc, s4, v4 / v_mov_b32 v6, s5 / v_addc_u32 v5, vcc, 0, v6, vcc / s_mov_b64 s[8:9], -8 / s_mov_b64 s[10:11], s[6:7] / buffer_load_dword v2, v[4:5], s[8:11], 0 addr64 | 9, 8, 0 | 00000009
             gfx1100 | ds_store_b32 v1, v3 / ds_load_i8_d16_hi v2, v1 offset:1 | 0x8000, 0, 0 | ff80bbbb

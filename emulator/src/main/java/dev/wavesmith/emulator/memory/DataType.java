@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param half whether it is a d16 form, which uses half a register
  */
 record DataType(int size, boolean signed, boolean half, boolean high) {
+    static final DataType DWORD = new DataType(4, false, false, false);
+
     static @Nullable DataType of(String key) {
         int size = 0;
         boolean signed = false;
@@ -42,6 +44,6 @@ record DataType(int size, boolean signed, boolean half, boolean high) {
 
     /** The type of each register's share. */
     DataType perRegister() {
-        return size > 4 ? new DataType(4, false, false, false) : this;
+        return size > 4 ? DWORD : this;
     }
 }

@@ -1,10 +1,12 @@
 package dev.wavesmith.emulator.memory;
 
+import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -27,7 +29,7 @@ final class FlatInstructions {
     private final boolean scratchBaseIsOffset;
     private final boolean ignoresGlobalOffset;
 
-    private FlatInstructions(Instruction instruction, Settings settings, Transfer transfer) {
+    private FlatInstructions(Instruction instruction, Settings settings, Transfer transfer, int skippedBytes) {
         int vector = instruction.get(Role.ADDR);
         int scalar = instruction.get(Role.SADDR);
         this.spaces = new Spaces(settings);
@@ -35,7 +37,7 @@ final class FlatInstructions {
         this.address = vector == Operands.OFF ? Wave.ZEROS : vector;
         this.hasScalarBase = scalar != Operands.OFF && scalar != Operands.NULL;
         this.scalarBase = ScalarOperand.of(instruction, Role.SADDR);
-        this.offset = instruction.get(Modifier.OFFSET);
+        this.offset = instruction.get(Modifier.OFFSET) + skippedBytes;
         this.addsLane = instruction.opcode().key().contains("_addtid_");
         this.scratchBaseIsOffset = settings.isBefore(Generation.GFX9);
         this.ignoresGlobalOffset = settings.has(Feature.GFX10_1_HAZARDS);
@@ -43,6 +45,9 @@ final class FlatInstructions {
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
         Opcode opcode = instruction.opcode();
+        if (opcode.key().endsWith("_block")) {
+            return block(instruction, settings);
+        }
         DataType type = DataType.of(opcode.key());
         Transfer transfer = null;
         if (opcode.is(Trait.ATOMIC)) {
@@ -53,7 +58,7 @@ final class FlatInstructions {
         if (transfer == null) {
             return null;
         }
-        FlatInstructions bound = new FlatInstructions(instruction, settings, transfer);
+        FlatInstructions bound = new FlatInstructions(instruction, settings, transfer, 0);
         Operation operation = switch (opcode.encoding()) {
             case GLOBAL -> bound::global;
             case SCRATCH -> bound::scratch;
@@ -62,6 +67,25 @@ final class FlatInstructions {
         return type != null && DirectLoad.isDirect(instruction)
                 ? DirectLoad.after(operation, instruction, type, settings)
                 : operation;
+    }
+
+    /** Moves those of 32 registers that have their bit set in M0. */
+    private static Operation block(Instruction instruction, Settings settings) {
+        int overlap = instruction.get(Role.ADDR) - instruction.get(Role.DST);
+        if (instruction.opcode().is(Trait.LOAD) && overlap > -instruction.dwords(Role.ADDR) && overlap < Integer.SIZE) {
+            throw Fault.unsupported("a block load over its own address");
+        }
+        Operation[] dwords = new Operation[Integer.SIZE];
+        for (int i = 0; i < dwords.length; i++) {
+            Transfer transfer = MemoryInstructions.loadOrStore(instruction, DataType.DWORD, i, settings);
+            FlatInstructions bound = new FlatInstructions(instruction, settings, transfer, 4 * i);
+            dwords[i] = instruction.opcode().encoding() == Encoding.GLOBAL ? bound::global : bound::scratch;
+        }
+        return wave -> {
+            for (int rest = wave.scalar[Operands.M0]; rest != 0; rest &= rest - 1) {
+                dwords[Integer.numberOfTrailingZeros(rest)].execute(wave);
+            }
+        };
     }
 
     private void global(Wave wave) {
