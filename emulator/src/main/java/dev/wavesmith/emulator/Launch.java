@@ -92,7 +92,7 @@ public final class Launch {
         return this;
     }
 
-    /** Counts bytes and bank conflicts too, which takes time. */
+    /** Counts bytes and bank conflicts and estimates cycles too, which takes time. */
     public Launch measureTraffic(boolean on) {
         measuresTraffic = on;
         return this;

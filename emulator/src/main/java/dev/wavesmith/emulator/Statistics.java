@@ -38,6 +38,7 @@ public final class Statistics {
     private final long[] instructions;
     private final long[] bytes;
     private final long ldsBankConflicts;
+    private final long estimatedCycles;
 
     Statistics(Counts counts) {
         this.workgroups = counts.workgroups;
@@ -45,10 +46,16 @@ public final class Statistics {
         this.instructions = counts.instructions.clone();
         this.bytes = counts.bytes.clone();
         this.ldsBankConflicts = counts.ldsBankConflicts;
+        this.estimatedCycles = counts.cycles;
     }
 
     public long workgroups() {
         return workgroups;
+    }
+
+    /** The sum over all waves, by a simple model of latencies. It is made when the traffic is measured. */
+    public long estimatedCycles() {
+        return estimatedCycles;
     }
 
     public long waves() {

@@ -66,6 +66,7 @@ class InstructionsTest {
             gfx1100 | v_fma_mixhi_f16 v2, v3, v4, v5 op_sel:[1,0,0] op_sel_hi:[1,0,0] | 0x40000000, 2.0, 1.0 | 4500bbbb
             gfx1100 | v_dot4_i32_iu8 v2, v3, v4, v5 neg_lo:[1,0,0] | 0xff01, 0xff02, 3 | ffffff06
             gfx1100 | v_dot2_f32_f16 v2, v3, v4, v5        | 0x40003c00, 0x40004200, 1.0 | 41000000
+            gfx1200 | v_dot4_f32_fp8_fp8 v2, v3, v4, v5 neg_hi:[0,0,1] | 0x38, 0x38, -2.0 | 40400000
             gfx942  | v_dot8_u32_u4 v2, v3, v4, v5         | -1, 0x11111111, 0         | 00000078
             gfx942  | v_mov_b32 v6, 4.0 / v_mov_b32 v7, 0.5 / v_pk_mul_f32 v[2:3], v[4:5], v[6:7] op_sel:[1,0] | 0, 1.0, 2.0 | 41000000
             gfx1100 | v_dual_mov_b32 v3, v4 :: v_dual_mov_b32 v2, v3 | 1, 2, 0         | 00000001

@@ -115,6 +115,18 @@ class LaunchTest {
     }
 
     @Test
+    void estimatedCyclesShowStalls() {
+        String load = "global_load_b32 v2, v1, s[4:5] / ";
+        String wait = "s_waitcnt vmcnt(0) / ";
+        assertThat(cycles(load + wait + load + wait) - cycles(load + load + wait + wait)).isBetween(315L, 325L);
+        assertThat(cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, v2") - cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, 0")).isEqualTo(4);
+    }
+
+    private static long cycles(String body) {
+        return new TestKernel("gfx1100", body).launch(launch -> launch.measureTraffic(true)).run().outcome().statistics().estimatedCycles();
+    }
+
+    @Test
     void aTraceFollowsOneWorkItem() {
         List<String> lines = new ArrayList<>();
         new TestKernel("gfx1100", "v_add_nc_u32 v2, s2, v0")

@@ -1,24 +1,25 @@
 package dev.wavesmith.emulator.check;
 
+import static dev.wavesmith.emulator.machine.CounterUse.LDS;
+import static dev.wavesmith.emulator.machine.CounterUse.QUEUES;
+import static dev.wavesmith.emulator.machine.CounterUse.SCALAR;
+import static dev.wavesmith.emulator.machine.CounterUse.VECTOR;
+
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.PerStep;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
-import dev.wavesmith.isa.Counter;
-import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
-import dev.wavesmith.isa.Instruction;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
-import dev.wavesmith.isa.Waitcnt;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +30,6 @@ import org.jspecify.annotations.Nullable;
  * retires all but that many of their newest; scalar memory does not, so only waiting for zero retires any.
  */
 final class WaitCheck {
-    private static final int VECTOR = 0;
-    private static final int LDS = 1;
-    private static final int SCALAR = 2;
-    private static final int QUEUES = 3;
-    private static final int NO_WAIT = Integer.MAX_VALUE;
-
-    /** What a step does to the queues. */
-    private static final class Effect {
-        final int[] waits = {NO_WAIT, NO_WAIT, NO_WAIT};
-        boolean waitsAtAll;
-        /** One bit for each queue that it joins. */
-        int queues;
-
-        boolean isFlat;
-    }
-
     private static final class Queues {
         final long[] issued = new long[QUEUES];
         final long[] retired = new long[QUEUES];
@@ -59,8 +44,8 @@ final class WaitCheck {
 
     private final Target target;
     private final Reporter reporter;
+    private final PerStep<CounterUse> effects;
     private final List<Queues> waves = new ArrayList<>();
-    private @Nullable Effect[] effects = new Effect[256];
     private @Nullable Fill[] fills = {};
     /** The queues of the address spaces that the current step has touched. */
     private int touched;
@@ -68,6 +53,7 @@ final class WaitCheck {
     WaitCheck(Target target, Reporter reporter) {
         this.target = target;
         this.reporter = reporter;
+        this.effects = new PerStep<>(instruction -> new CounterUse(instruction, target));
     }
 
     void start(Workgroup group) {
@@ -103,7 +89,7 @@ final class WaitCheck {
         boolean reads = (entry & Step.READ) != 0;
         if (!reads) {
             // A load may follow another into the same register if they finish in order.
-            pending &= ~(effect(wave.step()).queues & ~(1 << SCALAR));
+            pending &= ~(effects.get(wave.step()).queues & ~(1 << SCALAR));
         }
         if (pending != 0) {
             // One finding for each missing wait is enough.
@@ -162,10 +148,10 @@ final class WaitCheck {
     }
 
     void afterStep(Wave wave) {
-        Effect effect = effect(wave.step());
+        CounterUse effect = effects.get(wave.step());
         if (effect.queues != 0) {
             issue(wave, effect);
-        } else if (effect.waitsAtAll) {
+        } else if (effect.isWait) {
             Queues queues = waves.get(wave.index);
             for (int queue = 0; queue < QUEUES; queue++) {
                 queues.retired[queue] = Math.max(queues.retired[queue], queues.issued[queue] - effect.waits[queue]);
@@ -173,7 +159,7 @@ final class WaitCheck {
         }
     }
 
-    private void issue(Wave wave, Effect effect) {
+    private void issue(Wave wave, CounterUse effect) {
         Step step = wave.step();
         Queues queues = waves.get(wave.index);
         // A FLAT access writes its registers only through the address spaces that it reached. Before gfx10 its idle
@@ -200,56 +186,4 @@ final class WaitCheck {
         }
     }
 
-    private Effect effect(Step step) {
-        if (step.id() >= effects.length) {
-            effects = Arrays.copyOf(effects, 2 * step.id());
-        }
-        Effect effect = effects[step.id()];
-        if (effect == null) {
-            effect = new Effect();
-            if (step.instruction() != null) {
-                describe(step.instruction(), effect);
-            }
-            effects[step.id()] = effect;
-        }
-        return effect;
-    }
-
-    private void describe(Instruction instruction, Effect effect) {
-        boolean countsStores = !target.has(Feature.STORE_COUNTER);
-        boolean vector = instruction.uses(Counter.LOAD) || (countsStores && instruction.uses(Counter.STORE));
-        effect.queues = (vector ? 1 << VECTOR : 0)
-                | (instruction.uses(Counter.LDS) ? 1 << LDS : 0)
-                | (instruction.uses(Counter.SCALAR) ? 1 << SCALAR : 0);
-        effect.isFlat = instruction.opcode().encoding() == Encoding.FLAT;
-        String key = instruction.opcode().key();
-        effect.waitsAtAll = key.startsWith("s_wait");
-        int count = instruction.get(Modifier.IMMEDIATE);
-        int[] waits = effect.waits;
-        switch (key) {
-            case "s_waitcnt" -> {
-                Waitcnt fields = target.instructions().waitcnt();
-                // On gfx12 it waits for everything, whatever its operand is.
-                boolean idle = target.has(Feature.SPLIT_COUNTERS);
-                waits[VECTOR] = idle ? 0 : fields.vm(count);
-                waits[LDS] = idle ? 0 : fields.lgkm(count);
-                waits[SCALAR] = waits[LDS];
-            }
-            case "s_waitcnt_vmcnt", "s_wait_loadcnt" -> waits[VECTOR] = count;
-            case "s_waitcnt_lgkmcnt" -> {
-                waits[LDS] = count;
-                waits[SCALAR] = count;
-            }
-            case "s_wait_dscnt" -> waits[LDS] = count;
-            case "s_wait_kmcnt" -> waits[SCALAR] = count;
-            case "s_wait_storecnt_dscnt" -> waits[LDS] = count & 63;
-            case "s_wait_loadcnt_dscnt" -> {
-                waits[VECTOR] = count >> 8 & 63;
-                waits[LDS] = count & 63;
-            }
-            case "s_wait_idle" -> Arrays.fill(waits, 0);
-            default -> effect.waitsAtAll = false;
-        }
-        waits[SCALAR] = waits[SCALAR] == 0 ? 0 : NO_WAIT;
-    }
 }

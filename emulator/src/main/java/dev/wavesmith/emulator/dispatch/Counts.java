@@ -16,6 +16,7 @@ public final class Counts implements Observer {
     public long workgroups;
     public long waves;
     public long ldsBankConflicts;
+    public long cycles;
 
     private final int banks;
     private final int[] dwords = new int[64];
@@ -31,6 +32,7 @@ public final class Counts implements Observer {
         Arrays.setAll(bytes, i -> bytes[i] + other.bytes[i]);
         workgroups += other.workgroups;
         waves += other.waves;
+        cycles += other.cycles;
         ldsBankConflicts += other.ldsBankConflicts;
     }
 

@@ -46,6 +46,7 @@ public final class Runner {
             }
             if (request.measuresTraffic()) {
                 observers.add(counts);
+                observers.add(new LatencyModel(dispatch.target, counts));
             }
             if (request.trace() != null) {
                 observers.add(new Tracer(dispatch, request.trace()));

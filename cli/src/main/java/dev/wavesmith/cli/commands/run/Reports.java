@@ -67,6 +67,7 @@ public final class Reports {
         String text = "{\n  \"workgroups\": " + statistics.workgroups()
                 + ",\n  \"waves\": " + statistics.waves()
                 + ",\n  \"waveInstructions\": " + statistics.waveInstructions()
+                + ",\n  \"estimatedCycles\": " + statistics.estimatedCycles()
                 + ",\n  \"instructions\": {\n" + String.join(",\n", instructions)
                 + "\n  },\n  \"bytes\": {\n" + String.join(",\n", bytes)
                 + "\n  },\n  \"ldsBankConflicts\": " + statistics.ldsBankConflicts()
