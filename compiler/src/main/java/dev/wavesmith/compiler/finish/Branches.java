@@ -70,7 +70,13 @@ public final class Branches {
                 work.add(part.taken);
             }
         }
-        parts.removeIf(part -> !reached[part.index]);
+        int kept = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            if (reached[parts.get(i).index]) {
+                parts.set(kept++, parts.get(i));
+            }
+        }
+        parts.subList(kept, parts.size()).clear();
         number();
     }
 

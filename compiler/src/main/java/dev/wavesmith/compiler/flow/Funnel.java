@@ -5,21 +5,18 @@ import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** Leads some of the edges into a block through one new block. */
 final class Funnel {
     private Funnel() {}
 
-    /** Returns the new block, which becomes the target's last predecessor. */
-    static Block insert(Graph graph, Block target, Predicate<Block> isRedirected) {
+    /** Takes a flag for each predecessor. Returns the new block, which becomes the target's last predecessor. */
+    static Block insert(Graph graph, Block target, boolean[] redirected) {
         Block funnel = graph.newBlock();
         List<Block> old = List.copyOf(target.predecessors);
-        boolean[] redirected = new boolean[old.size()];
         target.predecessors.clear();
         for (int i = 0; i < redirected.length; i++) {
             Block source = old.get(i);
-            redirected[i] = isRedirected.test(source);
             if (redirected[i]) {
                 source.successors.set(source.successors.indexOf(target), funnel);
             }

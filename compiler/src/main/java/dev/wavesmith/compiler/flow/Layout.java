@@ -41,8 +41,15 @@ public final class Layout {
                 backEdges += predecessor.index >= i ? 1 : 0;
             }
             if (backEdges > 0) {
-                Block preheader = Funnel.insert(graph, header, source -> source.index < header.index);
-                Funnel.insert(graph, header, source -> source != preheader);
+                boolean[] entering = new boolean[header.predecessors.size()];
+                for (int edge = 0; edge < entering.length; edge++) {
+                    entering[edge] = header.predecessors.get(edge).index < header.index;
+                }
+                Funnel.insert(graph, header, entering);
+                // The preheader is now the last predecessor, and all others are back edges.
+                boolean[] returning = new boolean[header.predecessors.size()];
+                Arrays.fill(returning, 0, returning.length - 1, true);
+                Funnel.insert(graph, header, returning);
             }
         }
         return graph.blocks.size() > oldCount;

@@ -81,7 +81,7 @@ final class AccessGroup {
 
     /** The runs that have more than one member. */
     List<Run> runs() {
-        members.sort(Comparator.comparingLong(member -> member.immediate));
+        members.sort(new ByOffset());
         List<Run> runs = new ArrayList<>();
         for (int start = 0; start < members.size(); ) {
             Run run = longestRun(start);
@@ -90,8 +90,20 @@ final class AccessGroup {
                 runs.add(run);
             }
         }
-        runs.removeIf(run -> run.members.size() == 1);
-        return runs;
+        List<Run> merged = new ArrayList<>();
+        for (Run run : runs) {
+            if (run.members.size() > 1) {
+                merged.add(run);
+            }
+        }
+        return merged;
+    }
+
+    private static final class ByOffset implements Comparator<Node> {
+        @Override
+        public int compare(Node a, Node b) {
+            return Long.compare(a.immediate, b.immediate);
+        }
     }
 
     private Run longestRun(int start) {

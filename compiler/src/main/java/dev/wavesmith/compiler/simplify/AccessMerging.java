@@ -134,9 +134,12 @@ public final class AccessMerging extends Rewriter {
             return load(run, node);
         }
         runs[node.id] = null;
-        if (run.members.stream().allMatch(member -> runs[member.id] == null)) {
-            store(run, AccessGroup.base(node));
+        for (Node member : run.members) {
+            if (runs[member.id] != null) {
+                return node;
+            }
         }
+        store(run, AccessGroup.base(node));
         return node;
     }
 

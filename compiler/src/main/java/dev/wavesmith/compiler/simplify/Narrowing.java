@@ -31,7 +31,16 @@ public final class Narrowing extends Rewriter {
         for (boolean changed = true; changed; ) {
             changed = false;
             for (Block block : graph.blocks) {
-                changed |= !block.phis.isEmpty() && block.phis.removeIf(Narrowing::replaceIfTrivial);
+                int kept = 0;
+                for (int i = 0; i < block.phis.size(); i++) {
+                    if (!replaceIfTrivial(block.phis.get(i))) {
+                        block.phis.set(kept++, block.phis.get(i));
+                    }
+                }
+                if (kept < block.phis.size()) {
+                    block.phis.subList(kept, block.phis.size()).clear();
+                    changed = true;
+                }
             }
         }
     }

@@ -92,7 +92,11 @@ final class Pointers {
         boolean preemptible = !global.isDsoLocal()
                 && !global.linkage().isLocal()
                 && global.visibility() == GlobalValue.Visibility.DEFAULT;
-        Symbol symbol = symbols.computeIfAbsent(global.name(), name -> new Symbol(name, preemptible));
+        Symbol symbol = symbols.get(global.name());
+        if (symbol == null) {
+            symbol = new Symbol(global.name(), preemptible);
+            symbols.put(global.name(), symbol);
+        }
         Node address = fresh ? build.pinned(Op.SYMBOL, 2, 0, symbol) : build.pure(Op.SYMBOL, 2, 0, symbol);
         if (preemptible) {
             return in.memory.loadConstant(address, 0, IrType.PTR)[0];
