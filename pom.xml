@@ -174,8 +174,8 @@
       <properties>
         <!-- The compiler stops at the first class with a warning; set this to false to see them all. -->
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-        <!-- Tables indexed by ordinal, identity of IR nodes, arrays in records and bit arithmetic are this code's idiom. -->
-        <errorprone.off>-Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF</errorprone.off>
+        <!-- Tables indexed by ordinal, identity of IR nodes, arrays in records, concrete lists in hot code and bit arithmetic are this code's idiom. -->
+        <errorprone.off>-Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -Xep:NonApiType:OFF</errorprone.off>
       </properties>
     </profile>
   </profiles>

@@ -28,7 +28,7 @@ final class Coalescer {
     private final LiveRanges ranges;
 
     /** For an instruction that needs copies: its uses once they are made. */
-    private final Map<MachineInstruction, int[]> copiedUses = new IdentityHashMap<>(4);
+    private final IdentityHashMap<MachineInstruction, int[]> copiedUses = new IdentityHashMap<>(4);
 
     private @Nullable Group[] groups;
     private int[] columns;

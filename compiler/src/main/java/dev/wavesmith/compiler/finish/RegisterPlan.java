@@ -27,6 +27,7 @@ public final class RegisterPlan {
     /** Likewise, once a VGPR has been spilled. */
     static final int VECTOR_TEMPORARIES = Operands.vgpr(38);
 
+    private static final int SGPRS_WITH_INIT_BUG = 96;
     private static final int SPECIAL_SGPRS = 6;
     private static final int MOST_VGPRS = 256;
     private static final int UNPRESERVED_AGPRS = 32;
@@ -49,7 +50,8 @@ public final class RegisterPlan {
     /** The oldest processors take VCC, FLAT_SCRATCH and XNACK_MASK from the same allowance. */
     public static int numberedSgprs(Target target) {
         boolean sharesAllowance = target.generation().isBefore(Generation.GFX8) || target.has(Feature.SGPR_INIT_BUG);
-        return target.addressableSgprs() - (sharesAllowance ? SPECIAL_SGPRS : 0);
+        int allowance = target.has(Feature.SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target.addressableSgprs();
+        return allowance - (sharesAllowance ? SPECIAL_SGPRS : 0);
     }
 
     public RegisterFile scalarFile() {

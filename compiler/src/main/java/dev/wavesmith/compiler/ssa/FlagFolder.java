@@ -44,7 +44,7 @@ final class FlagFolder {
         if (condition.is(0) || ifSet.op == Op.UNDEFINED) {
             return ifClear;
         }
-        return condition.op == Op.NOT ? build.select(condition.a(), ifClear, ifSet) : null;
+        return condition.op == Op.NOT ? build.select(condition.a(), /* ifSet= */ ifClear, /* ifClear= */ ifSet) : null;
     }
 
     @Nullable

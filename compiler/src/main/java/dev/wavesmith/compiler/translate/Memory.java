@@ -203,7 +203,7 @@ final class Memory {
             case AddressSpace.PRIVATE -> Space.SCRATCH;
             default -> throw new UnsupportedException("an access to address space " + addressSpace);
         };
-        Access access = new Access(space, (int) type.storeSize(), (int) Math.min(instruction.alignment(), 64));
+        Access access = new Access(space, (int) type.storeSize(), Math.min(instruction.alignment(), 64));
         access.isVolatile = instruction.isVolatile();
         access.nonTemporal = instruction.metadata("nontemporal") != null;
         order(access, instruction);

@@ -95,7 +95,7 @@ public final class Translator {
             }
         }
         for (IrBlock block : function.blocks()) {
-            for (IrInstruction phi = block.first(); isPhi(phi); phi = phi.next()) {
+            for (IrInstruction phi = block.first(); phi != null && isPhi(phi); phi = phi.next()) {
                 build.setPosition(phi.offset());
                 createPhis(blocks[block.id()], phi.type());
             }
@@ -113,8 +113,8 @@ public final class Translator {
         return block.successorCount() == 2 && block.successor(0) == block.successor(1) ? 1 : block.successorCount();
     }
 
-    private static boolean isPhi(@Nullable IrInstruction instruction) {
-        return instruction != null && instruction.opcode() == IrOpcode.PHI;
+    private static boolean isPhi(IrInstruction instruction) {
+        return instruction.opcode() == IrOpcode.PHI;
     }
 
     /** One for each flag or dword, so that the parts which nothing uses can go. */
@@ -184,7 +184,7 @@ public final class Translator {
             Block successor = own.successors.get(i);
             int edge = successor.phis.isEmpty() ? -1 : successor.predecessors.indexOf(own);
             int nextPhi = 0;
-            for (IrInstruction phi = block.successor(i).first(); isPhi(phi); phi = phi.next()) {
+            for (IrInstruction phi = block.successor(i).first(); phi != null && isPhi(phi); phi = phi.next()) {
                 nextPhi = supply(successor, edge, nextPhi, phiInput(phi.incoming(block)));
             }
         }
