@@ -33,8 +33,7 @@ public final class IrCompiler {
     public static byte[] compile(Source source, CompileOptions options) {
         IrModule module = IrReader.read(source);
         TargetChoice choice = TargetChoice.of(module, options.target());
-        ModulePass.LINK.run(module, choice.target(), options);
-        ModulePass.OPTIMIZE.run(module, choice.target(), options);
+        ModulePass.run(ModulePass.LINK, ModulePass.OPTIMIZE, module, choice.target(), options);
         OutputKind kind = options.kind();
         if (kind == OutputKind.LLVM_IR) {
             ByteSink text = new ByteSink();

@@ -52,6 +52,19 @@ public abstract sealed class GlobalValue extends Constant permits IrFunction, Gl
 
     public abstract boolean isDeclaration();
 
+    /** Takes on all that this class holds of another global but its name and types. */
+    public final void copyPropertiesOf(GlobalValue other) {
+        linkage = other.linkage;
+        visibility = other.visibility;
+        unnamedAddress = other.unnamedAddress;
+        dsoLocal = other.dsoLocal;
+        alignment = other.alignment;
+        section = other.section;
+        comdat = other.comdat;
+        attachments = other.attachments;
+        offset = other.offset;
+    }
+
     public final Linkage linkage() {
         return linkage;
     }

@@ -56,6 +56,10 @@ public final class IntrinsicNames {
         while (digitsEnd < end && Character.isDigit(name.charAt(digitsEnd))) {
             digitsEnd++;
         }
+        if (Character.isDigit(first)) {
+            // Digits alone are what renaming appends; image dimensions such as 2d are part of the name.
+            return digitsEnd == end;
+        }
         if (digitsEnd > start + 1) {
             if (first == 'v' || first == 'a') {
                 return digitsEnd < end;
@@ -65,9 +69,8 @@ public final class IntrinsicNames {
         if (vectorsOnly) {
             return false;
         }
-        if (Character.isDigit(first) || first == '<' || name.startsWith("sl_", start) || name.startsWith("s_", start)) {
-            // Digits alone are what renaming appends; image dimensions such as 2d are part of the name.
-            return !Character.isDigit(first) || digitsEnd == end;
+        if (first == '<' || name.startsWith("sl_", start) || name.startsWith("s_", start)) {
+            return true;
         }
         return switch (name.substring(start, end)) {
             case "bf16", "half", "bfloat", "float", "double", "isVoid" -> true;

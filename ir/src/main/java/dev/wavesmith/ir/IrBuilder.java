@@ -163,11 +163,20 @@ public final class IrBuilder {
         for (int i = 0; i < parameters.length; i++) {
             parameters[i] = arguments[i].type();
         }
-        IrType signature = types.function(result, false, parameters);
+        return call(module.declareIntrinsic(name, types.function(result, false, parameters)), arguments);
+    }
+
+    /** Calls an intrinsic that is overloaded on, and returns, the type of its first argument. */
+    public IrInstruction overloaded(String baseName, IrValue... arguments) {
+        IrType type = arguments[0].type();
+        return intrinsic(baseName + "." + IntrinsicNames.suffix(type), type, arguments);
+    }
+
+    public IrInstruction call(IrFunction callee, IrValue... arguments) {
         IrValue[] operands = Arrays.copyOf(arguments, arguments.length + 1);
-        operands[arguments.length] = module.declareIntrinsic(name, signature);
-        return insert(new IrInstruction(IrOpcode.CALL, result, operands))
-                .setCall(signature, CallingConvention.C, AttributeList.NONE);
+        operands[arguments.length] = callee;
+        return insert(new IrInstruction(IrOpcode.CALL, callee.returnType(), operands))
+                .setCall(callee.valueType(), callee.convention(), AttributeList.NONE);
     }
 
     public IrInstruction jump(IrBlock target) {

@@ -51,6 +51,7 @@ class TypeTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
             llvm.fma.v2f16,                                      llvm.fma
+            llvm.ldexp.10,                                       llvm.ldexp
             llvm.exp2.float,                                     llvm.exp2
             llvm.memcpy.inline.p1i8.p3i8.i64,                    llvm.memcpy.inline
             llvm.amdgcn.implicitarg.ptr,                         llvm.amdgcn.implicitarg.ptr

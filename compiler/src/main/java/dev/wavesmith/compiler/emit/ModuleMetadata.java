@@ -67,6 +67,9 @@ final class ModuleMetadata {
         if ("true".equals(kernel.attributes().value("uniform-work-group-size"))) {
             entry.put(".uniform_work_group_size", 1);
         }
+        if (kernel.attributes().has("device-init") || kernel.attributes().has("device-fini")) {
+            entry.put(".kind", kernel.attributes().has("device-init") ? "init" : "fini");
+        }
         putSizes(entry, ".reqd_workgroup_size", kernel.metadata("reqd_work_group_size"));
         putSizes(entry, ".workgroup_size_hint", kernel.metadata("work_group_size_hint"));
         List<MetadataNode> versions = module.namedMetadata().getOrDefault("opencl.ocl.version", List.of());

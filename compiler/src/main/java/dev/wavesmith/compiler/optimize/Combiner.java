@@ -6,7 +6,6 @@ import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFunction;
@@ -102,8 +101,7 @@ public final class Combiner {
 
     /** Calls an intrinsic that is overloaded on, and returns, the type of its first argument. */
     IrValue intrinsic(String name, IrValue... arguments) {
-        IrType type = arguments[0].type();
-        return improveNew(builder.before(current).intrinsic(name + "." + IntrinsicNames.suffix(type), type, arguments));
+        return improveNew(builder.before(current).overloaded(name, arguments));
     }
 
     private IrValue improveNew(IrInstruction instruction) {

@@ -24,8 +24,10 @@ import dev.wavesmith.compiler.machine.ProcedurePrinter;
 import dev.wavesmith.compiler.prepare.AddressSpaceInference;
 import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.AtomicExpansion;
+import dev.wavesmith.compiler.prepare.IndirectCalls;
 import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
 import dev.wavesmith.compiler.prepare.PixelLanes;
+import dev.wavesmith.compiler.prepare.SpecialPointers;
 import dev.wavesmith.compiler.prepare.SwitchLowering;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.select.LoadClustering;
@@ -99,6 +101,8 @@ final class FunctionPipeline {
             case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
             case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
+            case LOWER_SPECIAL_POINTERS -> SpecialPointers.run(function);
+            case EXPAND_INDIRECT_CALLS -> IndirectCalls.run(function);
             case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
                 graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));

@@ -5,27 +5,41 @@ import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.optimize.DeviceLibraries;
 import dev.wavesmith.compiler.optimize.Optimizer;
+import dev.wavesmith.compiler.prepare.Constructors;
 import dev.wavesmith.compiler.prepare.Inliner;
+import dev.wavesmith.compiler.prepare.OperationExpansion;
 import dev.wavesmith.compiler.prepare.UnusedGlobals;
+import dev.wavesmith.compiler.prepare.VariadicLowering;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrVerifier;
 import dev.wavesmith.isa.Target;
+import java.util.EnumSet;
 import java.util.Locale;
 
 /** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
 public enum ModulePass {
     LINK,
     OPTIMIZE,
-    INLINE;
+    ADD_CONSTRUCTOR_KERNELS,
+    EXPAND_OPERATIONS,
+    INLINE,
+    LOWER_VARIADICS;
 
     /** The name by which options refer to it. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** Runs the passes from {@code first} to {@code last}. */
+    public static void run(ModulePass first, ModulePass last, IrModule module, Target target, CompileOptions options) {
+        for (ModulePass pass : EnumSet.range(first, last)) {
+            pass.run(module, target, options);
+        }
+    }
+
     /** Runs the pass, if the options ask for it, under the eyes of their observer. */
-    public void run(IrModule module, Target target, CompileOptions options) {
+    private void run(IrModule module, Target target, CompileOptions options) {
         if (this == LINK && options.libraries().isEmpty() || this == OPTIMIZE && !options.optimizes()) {
             return;
         }
@@ -52,6 +66,9 @@ public enum ModulePass {
         switch (this) {
             case LINK -> DeviceLibraries.link(module, options.libraries(), target);
             case OPTIMIZE -> Optimizer.run(module);
+            case ADD_CONSTRUCTOR_KERNELS -> Constructors.run(module);
+            case EXPAND_OPERATIONS -> OperationExpansion.run(module);
+            case LOWER_VARIADICS -> VariadicLowering.run(module);
             case INLINE -> {
                 Inliner.run(module);
                 UnusedGlobals.run(module, false);

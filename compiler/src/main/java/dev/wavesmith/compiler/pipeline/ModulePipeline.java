@@ -53,7 +53,8 @@ public final class ModulePipeline {
         if (!module.assembly().isBlank()) {
             out.inlineAssembly(module.assembly());
         }
-        ModulePass.INLINE.run(module, machine.target(), options);
+        ModulePass.run(
+                ModulePass.ADD_CONSTRUCTOR_KERNELS, ModulePass.LOWER_VARIADICS, module, machine.target(), options);
         LatePasses latePasses = new LatePasses(machine.target());
         Map<String, BitSet> clobbers = new HashMap<>();
         Map<IrFunction, FunctionPipeline> prepared = new HashMap<>();

@@ -6,7 +6,6 @@ import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFlags;
@@ -218,17 +217,17 @@ public final class AtomicExpansion {
             case NAND -> builder.binary(IrOpcode.XOR, builder.binary(IrOpcode.AND, old, value), -1);
             case OR -> builder.binary(IrOpcode.OR, old, value);
             case XOR -> builder.binary(IrOpcode.XOR, old, value);
-            case MAX -> call("llvm.smax.", old, value);
-            case MIN -> call("llvm.smin.", old, value);
-            case UMAX -> call("llvm.umax.", old, value);
-            case UMIN -> call("llvm.umin.", old, value);
+            case MAX -> builder.overloaded("llvm.smax", old, value);
+            case MIN -> builder.overloaded("llvm.smin", old, value);
+            case UMAX -> builder.overloaded("llvm.umax", old, value);
+            case UMIN -> builder.overloaded("llvm.umin", old, value);
             case FADD -> builder.binary(IrOpcode.FADD, old, value);
             case FSUB -> builder.binary(IrOpcode.FSUB, old, value);
-            case FMAX -> call("llvm.maxnum.", old, value);
-            case FMIN -> call("llvm.minnum.", old, value);
-            case FMAXIMUM -> call("llvm.maximum.", old, value);
-            case FMINIMUM -> call("llvm.minimum.", old, value);
-            case USUB_SAT -> call("llvm.usub.sat.", old, value);
+            case FMAX -> builder.overloaded("llvm.maxnum", old, value);
+            case FMIN -> builder.overloaded("llvm.minnum", old, value);
+            case FMAXIMUM -> builder.overloaded("llvm.maximum", old, value);
+            case FMINIMUM -> builder.overloaded("llvm.minimum", old, value);
+            case USUB_SAT -> builder.overloaded("llvm.usub.sat", old, value);
             case USUB_COND ->
                 builder.select(
                         builder.compare(ComparePredicate.UGE, old, value),
@@ -245,9 +244,5 @@ public final class AtomicExpansion {
                 yield builder.select(builder.compare(ComparePredicate.UGE, less, value), value, less);
             }
         };
-    }
-
-    private IrValue call(String name, IrValue left, IrValue right) {
-        return builder.intrinsic(name + IntrinsicNames.suffix(type), type, left, right);
     }
 }

@@ -205,7 +205,10 @@ final class Calls {
         }
         for (int i = 0; i < function.argumentCount(); i++) {
             IrArgument argument = function.argument(i);
-            requirePlain(argument.attributes());
+            if (argument.attributes().has("byval")) {
+                in.define(argument, new Node[] {StackCopies.receive(in, argument)});
+                continue;
+            }
             Node[] dwords = new Node[dwordCount(argument.type())];
             for (int j = 0; j < dwords.length; j++) {
                 int place = places.next(argument.attributes().has("inreg"));
@@ -319,7 +322,10 @@ final class Calls {
             Attributes stated = call.attributeList().parameter(i);
             Attributes attributes =
                     known == null ? stated : known.attributeList().parameter(i);
-            requirePlain(stated);
+            if (stated.has("byval") || attributes.has("byval")) {
+                StackCopies.pass(in, call.operand(i), attributes.has("byval") ? attributes : stated, onStack);
+                continue;
+            }
             List<Node> dwords = new ArrayList<>();
             addDwords(
                     dwords,
@@ -372,12 +378,6 @@ final class Calls {
         }
     }
 
-    private static void requirePlain(Attributes attributes) {
-        if (attributes.has("byval")) {
-            throw new UnsupportedException("a parameter marked byval");
-        }
-    }
-
     private boolean isReturnedInMemory(IrType type) {
         return dwordCount(type) > CallConvention.RESULT_REGISTERS;
     }
@@ -406,7 +406,6 @@ final class Calls {
     }
 
     private void addDwords(List<Node> dwords, Node[] leaves, IrType type, Attributes attributes) {
-        requirePlain(attributes);
         boolean signed = attributes.has("signext");
         for (Member member : Leaves.members(type)) {
             if (isPacked(member.type())) {

@@ -61,7 +61,11 @@ final class Memory {
     }
 
     Node[] loadFromStack(Node address, IrType type) {
-        return load(address, 0, type, new Access(Space.SCRATCH, 0, 4));
+        return loadFromStack(address, 0, type, 4);
+    }
+
+    Node[] loadFromStack(Node address, long offset, IrType type, int alignment) {
+        return load(address, offset, type, new Access(Space.SCRATCH, 0, alignment));
     }
 
     void storeToStack(Node address, Node[] leaves, IrType type) {

@@ -77,6 +77,8 @@ final class IntrinsicRules {
             case "llvm.memset", "llvm.memset.inline" -> "vpbic";
             case "llvm.lifetime.start", "llvm.lifetime.end" -> "vp";
             case "llvm.ptrmask" -> "??i";
+            case "llvm.va_start", "llvm.va_end" -> "vp";
+            case "llvm.va_copy" -> "vpp";
             case "llvm.assume" -> "vi";
             case "llvm.trap", "llvm.debugtrap" -> "v";
             default -> null;

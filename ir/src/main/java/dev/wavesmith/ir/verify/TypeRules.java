@@ -22,7 +22,8 @@ final class TypeRules {
         IrOpcode opcode = instruction.opcode();
         IrType type = instruction.type();
         return switch (opcode) {
-            case RET, UNREACHABLE, FREEZE, VA_ARG -> null;
+            case RET, UNREACHABLE, FREEZE -> null;
+            case VA_ARG -> unless(operand(instruction, 0).isPointer(), "va_arg needs a pointer");
             case BR ->
                 unless(
                         instruction.operandCount() == 0 || operand(instruction, 0) == IrType.I1,
