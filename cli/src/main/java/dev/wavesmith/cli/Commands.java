@@ -23,6 +23,7 @@ final class Commands {
     private static final Entry[] TABLE = {
         // Compiling.
         new Entry("llc", "LlcCommand", "Compile LLVM IR to GPU code"),
+        new Entry("cc", "CcCommand", "Build assembly, IR and objects from a clang command line"),
 
         // Assembling and reading objects.
         new Entry("mc", "McCommand", "Assemble or disassemble machine code"),

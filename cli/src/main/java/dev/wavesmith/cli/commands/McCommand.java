@@ -82,7 +82,7 @@ public final class McCommand implements Command {
         }
     }
 
-    private static void define(Assembler assembler, String definition) {
+    static void define(Assembler assembler, String definition) {
         int equals = definition.indexOf('=');
         try {
             assembler.define(definition.substring(0, Math.max(0, equals)), Long.decode(equals > 0 ? definition.substring(equals + 1) : ""));

@@ -147,6 +147,8 @@ class ExpandedOperationsTest {
         BigInteger range = BigInteger.ONE.shiftLeft(200);
         List<BigInteger> operands = integers(200);
         check("i200", "i200", "%r = sdiv i200 %x, %y", operands, BigInteger::divide);
+        check("i200", "i200", "%r = sdiv i200 %x, -64", operands, (x, y) -> x.divide(BigInteger.valueOf(-64)));
+        check("i200", "i200", "%r = call i200 @llvm.fshl(i200 %x, i200 0, i200 %y)", operands, (x, y) -> x.shiftLeft(y.mod(range).mod(BigInteger.valueOf(200)).intValue()));
         check("i200", "i200", "%r = srem i200 %x, %y", operands, BigInteger::remainder);
         check("i200", "i200", "%r = udiv i200 %x, %y", operands, (x, y) -> x.mod(range).divide(y.mod(range)));
         check("i200", "i200", "%r = urem i200 %x, %y", operands, (x, y) -> x.mod(range).mod(y.mod(range)));

@@ -16,7 +16,7 @@ import java.math.BigInteger;
 
 /** Expands the scalar arithmetic that translation has no form for, in line or as calls of {@link Routines}. */
 final class ArithmeticExpansion {
-    private static final int WIDEST_NATIVE_DIVISION = 128;
+    private static final int WIDEST_NATIVE_DIVISION = 64;
 
     private final Routines routines;
     private final IrBuilder builder;
@@ -78,9 +78,9 @@ final class ArithmeticExpansion {
         IrValue first = operands[0];
         return switch (instruction.opcode()) {
             case FREM -> narrowed(builder.call(routines.remainder(widened(first).type()), widened(first), widened(operands[1])), type);
-            case UDIV, UREM -> builder.call(routines.division(type, instruction.opcode() == IrOpcode.UREM), operands);
-            case SDIV -> withSignOf(builder.binary(IrOpcode.XOR, first, operands[1]), builder.call(routines.division(type, false), magnitude(first), magnitude(operands[1])));
-            case SREM -> withSignOf(first, builder.call(routines.division(type, true), magnitude(first), magnitude(operands[1])));
+            case UDIV, UREM -> divide(first, operands[1], instruction.opcode() == IrOpcode.UREM);
+            case SDIV -> withSignOf(builder.binary(IrOpcode.XOR, first, operands[1]), divide(magnitude(first), magnitude(operands[1]), false));
+            case SREM -> withSignOf(first, divide(magnitude(first), magnitude(operands[1]), true));
             case UITOFP -> builder.call(routines.toFloat(first.type(), type), first);
             case SITOFP -> withSignOf(first, builder.call(routines.toFloat(first.type(), type), magnitude(first)));
             case FPTOUI, FPTOSI -> toInteger(first, type, instruction.opcode() == IrOpcode.FPTOSI);
@@ -113,8 +113,18 @@ final class ArithmeticExpansion {
         return builder.call(routines.toInteger(type, signed), builder.cast(IrOpcode.FPEXT, value, IrType.DOUBLE));
     }
 
+    private IrValue divide(IrValue dividend, IrValue divisor, boolean wantsRemainder) {
+        BigInteger constant = divisor instanceof IntConstant number ? number.unsignedBigValue() : BigInteger.ZERO;
+        if (constant.bitCount() != 1) {
+            return builder.call(routines.division(dividend.type(), wantsRemainder), dividend, divisor);
+        }
+        return wantsRemainder
+                ? builder.binary(IrOpcode.AND, dividend, IntConstant.of(dividend.type(), constant.subtract(BigInteger.ONE)))
+                : builder.binary(IrOpcode.LSHR, dividend, constant.getLowestSetBit());
+    }
+
     private IrValue magnitude(IrValue integer) {
-        return withSignOf(integer, integer);
+        return integer instanceof IntConstant constant ? IntConstant.of(integer.type(), constant.bigValue().abs()) : withSignOf(integer, integer);
     }
 
     /** A number, negated if an integer is negative. */

@@ -50,8 +50,10 @@ final class Routines {
               br i1 %more, label %step, label %pack
             pack:
               %whole = uitofp {I} %reduced to {F}
-              %scale = sub {I} %ey, {LOWEST}
-              %magnitude = call {F} @llvm.ldexp({F} %whole, {I} %scale)
+              %field = trunc {I} %ey to i16
+              %exponent = zext i16 %field to i32
+              %scale = sub i32 %exponent, {LOWEST}
+              %magnitude = call {F} @llvm.ldexp({F} %whole, i32 %scale)
               %signed = call {F} @llvm.copysign({F} %magnitude, {F} %x)
               br label %done
             done:
@@ -73,7 +75,9 @@ final class Routines {
               %bits = phi {I} [%start, %0], [%quotient, %step]
               %rest = phi {I} [0, %0], [%remainder, %step]
               %index = phi i32 [%skipped, %0], [%next, %step]
-              %raised = call {I} @llvm.fshl({I} %rest, {I} %bits, {I} 1)
+              %doubled = shl {I} %rest, 1
+              %carried = lshr {I} %bits, {LAST}
+              %raised = or {I} %doubled, %carried
               %fits = icmp uge {I} %raised, %y
               %taken = select i1 %fits, {I} %y, {I} 0
               %remainder = sub {I} %raised, %taken

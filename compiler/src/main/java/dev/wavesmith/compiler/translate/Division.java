@@ -9,9 +9,6 @@ import java.math.BigInteger;
 
 /** Integer division, which the hardware lacks. The quotient and the remainder share their nodes. */
 final class Division {
-    /** Wider division is unrolled bit by bit, and would swamp the function. */
-    private static final int MOST_DWORDS = 4;
-
     /** Just under 2^32 and 2^64, so that an estimate of a reciprocal errs on the low side. */
     private static final float BELOW_2_TO_32 = 0x1.fffffcp31f;
 
@@ -53,7 +50,8 @@ final class Division {
 
     private Node unsigned(Node a, Node b, boolean wantsRemainder) {
         if (a.dwords > 2) {
-            return bitByBit(a, b, wantsRemainder);
+            // An instruction this wide has become a loop in the IR.
+            throw new UnsupportedException("a constant expression that divides integers wider than 64 bits");
         }
         if (a.dwords == 2 && a.fitsUnsigned(32) && b.fitsUnsigned(32)) {
             return build.widen(unsigned(build.low(a), build.low(b), wantsRemainder), false);
@@ -142,26 +140,13 @@ final class Division {
         return build.add(floor, build.binary(Op.LSHR, a, 31));
     }
 
-    /** The dividend is shifted into the remainder, and the quotient's bits follow it in. */
-    private Node bitByBit(Node a, Node b, boolean wantsRemainder) {
-        if (a.dwords > MOST_DWORDS) {
-            throw new UnsupportedException("division of integers wider than " + 32 * MOST_DWORDS + " bits");
+    /** The remainder of a clean value of any width, a dword at a time from the top. */
+    Node smallRemainder(Node value, int divisor) {
+        Node remainder = build.constant(0);
+        for (int i = value.dwords - 1; i >= 0; i--) {
+            Node pair = build.pack(build.part(value, i), remainder);
+            remainder = build.low(unsigned(pair, integers.constant(2, divisor), true));
         }
-        Node quotient = a;
-        Node remainder = integers.constant(a.dwords, 0);
-        for (int bit = 0; bit < 32 * a.dwords; bit++) {
-            Node carried = build.binary(Op.LSHR, build.part(quotient, a.dwords - 1), 31);
-            remainder = shiftIn(remainder, carried);
-            Node fits = integers.compare(Relation.UGE, remainder, b);
-            remainder = build.select(fits, integers.subtract(remainder, b), remainder);
-            quotient = shiftIn(quotient, build.select(fits, 1, 0));
-        }
-        return wantsRemainder ? remainder : quotient;
-    }
-
-    private Node shiftIn(Node value, Node lowestBit) {
-        Node[] parts = integers.parts(integers.shift(Op.SHL, value, 1));
-        parts[0] = build.or(parts[0], lowestBit);
-        return build.pack(parts);
+        return remainder;
     }
 }

@@ -123,8 +123,7 @@ final class IntegerIntrinsics {
         }
         Node amount = Integer.bitCount(bits) == 1
                 ? build.binary(Op.AND, build.low(rawAmount), bits - 1)
-                : build.low(division.divide(
-                        integers.clean(rawAmount, bits, false), integers.constant(high.dwords, bits), false, true));
+                : division.smallRemainder(integers.clean(rawAmount, bits, false), bits);
         // The other half moves in two steps, since it may have to move by the whole width.
         Node rest = build.subtract(build.constant(bits - 1), amount);
         Node cleanLow = integers.clean(low, bits, false);

@@ -1,0 +1,3 @@
+.macro answer register
+  v_mov_b32 \register, ANSWER
+.endm
