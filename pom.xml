@@ -28,6 +28,7 @@
     <module>filecheck</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>differential</module>
   </modules>
 
   <properties>

@@ -1,0 +1,166 @@
+package dev.wavesmith.differential;
+
+import dev.wavesmith.base.*;
+import dev.wavesmith.codeobject.*;
+import dev.wavesmith.compiler.*;
+import dev.wavesmith.ir.*;
+import java.util.*;
+import java.util.regex.*;
+
+/** One file as the two compilers build it. A function that either cannot build is left out, and the rest is kept. */
+final class Builds {
+    static final String THEIRS = "llc.";
+    static final String OURS = "ours.";
+    private static final int LLC_ATTEMPTS = 4;
+    private static final Pattern BLAMED = Pattern.compile("(?:function '?@?)llc\\.([\\w.]+)");
+    /** llc sizes a kernel that calls through a pointer by its module's greediest function, and ours may be greedier. */
+    private static final String GREEDY_FUNCTION = """
+            define void @llc.greedy() "amdgpu-flat-work-group-size"="1,64" {
+              call void asm sideeffect "", "~{v255},~{s95},~{vcc}"()
+              ret void
+            }
+            """;
+    private static final PassObserver VERIFYING = new PassObserver() {
+        @Override
+        public boolean wantsVerification() {
+            return true;
+        }
+    };
+
+    private final Program theirs;
+    private final Program ours;
+    private final Processor processor;
+    private final Llc llc;
+    private final Report report;
+    private final Set<String> subjects = new LinkedHashSet<>();
+    private String theirText = "";
+
+    Builds(Source file, Processor processor, Llc llc, Report report) {
+        this.theirs = new Program(file, THEIRS);
+        this.ours = new Program(file, OURS);
+        this.processor = processor;
+        this.llc = llc;
+        this.report = report;
+        theirs.subjects().forEach((name, function) -> {
+            if (function.convention().isKernel() || Wrapper.canWrap(function)) {
+                subjects.add(name);
+            }
+        });
+    }
+
+    Program theirs() {
+        return theirs;
+    }
+
+    Program ours() {
+        return ours;
+    }
+
+    /** Those that no build so far has dropped. */
+    Set<String> subjects() {
+        return subjects;
+    }
+
+    /** llc's optimised object, or nothing if it fails on too many functions. */
+    Optional<CodeObject> optimised() {
+        for (int attempt = 0; attempt < LLC_ATTEMPTS && !subjects.isEmpty(); attempt++) {
+            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT)) + GREEDY_FUNCTION;
+            try {
+                return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O2")));
+            } catch (Llc.Failure failure) {
+                if (!dropBlamed(String.valueOf(failure.getMessage()))) {
+                    break;
+                }
+            }
+        }
+        drop(List.copyOf(subjects));
+        return Optional.empty();
+    }
+
+    /** Drops the functions that llc names, and those that use an intrinsic that it names. */
+    private boolean dropBlamed(String complaint) {
+        Set<String> blamed = new HashSet<>();
+        BLAMED.matcher(complaint).results().forEach(match -> blamed.add(THEIRS + match.group(1)));
+        return drop(subjects.stream()
+                .filter(name -> Program.closure(theirs.subject(name)).stream()
+                        .anyMatch(used -> blamed.contains(used.name()) || (used.intrinsic() != null && complaint.contains(used.intrinsic()))))
+                .toList());
+    }
+
+    private boolean drop(List<String> names) {
+        names.forEach(name -> report.add(Verdict.LLC_FAILS, name, ""));
+        names.forEach(subjects::remove);
+        return !names.isEmpty();
+    }
+
+    /** The text of {@link #optimised} again, without optimisation. */
+    Optional<CodeObject> unoptimised() {
+        try {
+            return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O0")));
+        } catch (Llc.Failure failure) {
+            return Optional.empty();
+        }
+    }
+
+    /** Our objects' source: the subjects, with every kind of wrapper. */
+    String ourText(Collection<String> names) {
+        return text(ours, OURS, names, List.of(Wrapper.Call.values()));
+    }
+
+    Optional<CodeObject> ourObject() {
+        try {
+            return Optional.of(compile(subjects));
+        } catch (InputException refusal) {
+            dropRefused(List.copyOf(subjects));
+            return subjects.isEmpty() ? Optional.empty() : Optional.of(compile(subjects));
+        }
+    }
+
+    private void dropRefused(List<String> names) {
+        try {
+            compile(names);
+        } catch (InputException refusal) {
+            if (names.size() == 1) {
+                String message = refusal.diagnostics().get(0).message();
+                report.add(message.contains("internal error") ? Verdict.INTERNAL_ERROR : Verdict.REFUSED, names.get(0), message);
+                subjects.remove(names.get(0));
+                return;
+            }
+            // Refusals come in runs, so halving would fail many times over.
+            int step = names.size() > 12 ? 6 : 1;
+            for (int start = 0; start < names.size(); start += step) {
+                dropRefused(names.subList(start, Math.min(names.size(), start + step)));
+            }
+        }
+    }
+
+    private CodeObject compile(Collection<String> names) {
+        TargetRequest target = new TargetRequest(Program.TRIPLE, processor.name(), processor.attributes());
+        Source source = Source.of(ours.name(), ourText(names));
+        try {
+            return CodeObject.read(ours.name(), IrCompiler.compile(source, target, OutputKind.OBJECT, VERIFYING));
+        } catch (InputException refusal) {
+            throw refusal;
+        } catch (RuntimeException fault) {
+            throw source.error(-1, "internal error outside the passes: " + fault + " at " + fault.getStackTrace()[0]);
+        }
+    }
+
+    private static String text(Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls) {
+        StringBuilder text = new StringBuilder(program.text(names));
+        Set<String> written = new HashSet<>();
+        for (String name : names) {
+            IrFunction function = program.subject(name);
+            if (function.convention().isKernel()) {
+                continue;
+            }
+            Wrapper wrapper = new Wrapper(function);
+            for (Wrapper.Call call : calls) {
+                if (written.add(wrapper.name(call, prefix))) {
+                    text.append(wrapper.text(call, prefix));
+                }
+            }
+        }
+        return text.toString();
+    }
+}

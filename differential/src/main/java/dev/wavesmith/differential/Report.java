@@ -1,0 +1,44 @@
+package dev.wavesmith.differential;
+
+import java.io.PrintStream;
+import java.util.*;
+
+/** Counts verdicts, and prints those that need a look as they come. */
+final class Report {
+    private final PrintStream out;
+    private final boolean printsAll;
+    private final Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
+    private String place = "";
+
+    Report(PrintStream out, boolean printsAll) {
+        this.out = out;
+        this.printsAll = printsAll;
+    }
+
+    void begin(String file, Processor processor) {
+        place = file + " " + processor;
+    }
+
+    void add(Verdict verdict, String function, String detail) {
+        counts.merge(verdict, 1, Integer::sum);
+        if (verdict.isFault || printsAll) {
+            out.println(verdict + " " + place + " @" + function + (detail.isEmpty() ? "" : ": " + detail));
+        }
+    }
+
+    void skipFile(String reason) {
+        out.println("SKIPPED " + place + ": " + reason);
+    }
+
+    int count(Verdict verdict) {
+        return counts.getOrDefault(verdict, 0);
+    }
+
+    boolean hasFaults() {
+        return counts.keySet().stream().anyMatch(verdict -> verdict.isFault);
+    }
+
+    void summarise() {
+        counts.forEach((verdict, count) -> out.printf(Locale.ROOT, "%7d %s%n", count, verdict.meaning));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.wavesmith.differential;
+
+import dev.wavesmith.ir.*;
+import java.util.*;
+import java.util.regex.Pattern;
+
+/** What a function and its callees load and compute, which decides their inputs and how strictly results compare. */
+final class Traits {
+    private static final Pattern APPROXIMATE = Pattern.compile("llvm\\.(exp|exp2|exp10|log|log2|log10|sin|cos|pow|powi)");
+    private static final Pattern CHOOSES_A_ZERO = Pattern.compile("llvm\\.(.*(minnum|maxnum|fmin|fmax|fmed3))");
+    private static final Pattern UNREPEATABLE = Pattern.compile(
+            "llvm\\.(read.*counter|returnaddress|frameaddress|stacksave|amdgcn\\.(s\\.mem.*time|s\\.get.*|groupstaticsize|.*\\.ptr))");
+    private static final int ALLOWED_ULPS = 4;
+
+    private final Set<IrType> loaded = new LinkedHashSet<>();
+    private final Set<IrType> floats = new LinkedHashSet<>();
+    private boolean approximates;
+    private boolean choosesZeros;
+    private boolean isRepeatable = true;
+
+    Traits(IrFunction root) {
+        for (IrFunction function : Program.closure(root)) {
+            String intrinsic = String.valueOf(function.intrinsic());
+            approximates |= APPROXIMATE.matcher(intrinsic).matches();
+            choosesZeros |= CHOOSES_A_ZERO.matcher(intrinsic).matches();
+            if (!function.name().endsWith("differential.copy")) {
+                function.blocks().forEach(block -> block.forEach(this::note));
+            }
+        }
+    }
+
+    private void note(IrInstruction instruction) {
+        IrType scalar = instruction.type().scalar();
+        if (scalar.isFloatingPoint() && scalar.bits() <= 64) {
+            floats.add(scalar);
+        }
+        switch (instruction.opcode()) {
+            case LOAD, ATOMICRMW -> loaded.add(scalar.isInteger() && scalar.bits() % 8 != 0 ? instruction.type() : scalar);
+            case FREM -> approximates = true;
+            case CALL -> isRepeatable &= !(instruction.callee() instanceof InlineAssembly assembly && mayReturnJunk(instruction, assembly));
+            default -> {}
+        }
+        if (instruction.opcode() == IrOpcode.CALL && UNREPEATABLE.matcher(String.valueOf(instruction.intrinsic())).matches()) {
+            // Reading through the dispatch or argument pointer is repeatable, though the address itself is not.
+            isRepeatable &= instruction.type().isPointer() && instruction.type().addressSpace() == AddressSpace.CONSTANT;
+        }
+    }
+
+    /** A comment that claims to define a register leaves whatever was there. */
+    private static boolean mayReturnJunk(IrInstruction call, InlineAssembly assembly) {
+        String text = assembly.text().strip();
+        return !call.type().isVoid() && (text.isEmpty() || text.startsWith(";") || text.startsWith("//"));
+    }
+
+    boolean isRepeatable() {
+        return isRepeatable;
+    }
+
+    /** The type with which memory is filled in this trial. Loading a type with spare bits is defined only if they are zero. */
+    IrType memoryType(int trial) {
+        List<IrType> types = loaded.stream().filter(type -> type.size() > 0 && type.size() <= 256).toList();
+        return types.stream()
+                .filter(type -> !type.isAggregate() && type.bits() % 8 != 0)
+                .findFirst()
+                .orElse(types.isEmpty() ? IrType.I32 : types.get(trial % types.size()));
+    }
+
+    /** Whether the bytes that differ at this offset may belong to floats that are both right. */
+    boolean excuses(byte[] expected, byte[] actual, int offset) {
+        for (IrType type : floats) {
+            int size = (int) type.size();
+            long left = Values.get(expected, offset & -size, size);
+            long right = Values.get(actual, offset & -size, size);
+            double x = FloatConstant.ofBits(type, left).value();
+            double y = FloatConstant.ofBits(type, right).value();
+            if ((Double.isNaN(x) && Double.isNaN(y)) || (choosesZeros && x == y) || (approximates && Math.abs(left - right) <= ALLOWED_ULPS)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
