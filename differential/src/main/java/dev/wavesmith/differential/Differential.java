@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 /** The command line. See docs/differential-testing.md. */
 public final class Differential {
     private static final String USAGE = """
-            usage: Differential [options] FILE.ll...
+            usage: Differential [options] [FILE.ll...]
+              --random N      also test N random files, numbered from the seed
               --targets A,B   processors, as gfx942 or gfx1100:+wavefrontsize64; each file gets one (gfx1100)
               --only REGEX    only functions whose names contain a match
               --seed N        for the inputs (1)
@@ -19,7 +20,7 @@ public final class Differential {
               --all           print every function's verdict
             """;
     private static final Map<String, String> DEFAULTS =
-            Map.of("--targets", "gfx1100", "--only", "", "--seed", "1", "--trials", "9", "--keep", "", "--dump", "");
+            Map.of("--targets", "gfx1100", "--only", "", "--random", "0", "--seed", "1", "--trials", "9", "--keep", "", "--dump", "");
 
     private final Map<String, String> options = new HashMap<>(DEFAULTS);
     private final List<Path> files = new ArrayList<>();
@@ -58,7 +59,8 @@ public final class Differential {
                 files.add(Path.of(argument));
             }
         }
-        return !files.isEmpty() && option("--seed").matches("\\d{1,18}") && option("--trials").matches("\\d{1,9}");
+        boolean hasWork = !files.isEmpty() || !option("--random").equals("0");
+        return hasWork && option("--random").matches("\\d{1,9}") && option("--seed").matches("\\d{1,18}") && option("--trials").matches("\\d{1,9}");
     }
 
     private String option(String name) {
@@ -68,19 +70,14 @@ public final class Differential {
     private int compareAll(PrintStream out) throws IOException {
         boolean keeps = !option("--keep").isEmpty();
         Path folder = keeps ? Path.of(option("--keep")) : Files.createTempDirectory("differential");
-        List<String> targets = List.of(option("--targets").split(","));
         Report report = new Report(out, printsAll);
+        long seed = Long.parseLong(option("--seed"));
         try {
             for (Path file : files) {
-                // By name, so that a file keeps its target whatever else is run.
-                String name = String.valueOf(file.getFileName());
-                Processor processor = Processor.parse(targets.get(Math.floorMod(name.hashCode(), targets.size())));
-                report.begin(name, processor);
-                try {
-                    compare(new Source(name, Files.readAllBytes(file)), processor, new Llc(folder), report);
-                } catch (InputException unusable) {
-                    report.skipFile(unusable.diagnostics().get(0).message());
-                }
+                compare(new Source(String.valueOf(file.getFileName()), Files.readAllBytes(file)), seed, new Llc(folder), report);
+            }
+            for (long number = seed; number < seed + Integer.parseInt(option("--random")); number++) {
+                compare(Source.of("random" + number + ".ll", RandomFunction.file(number)), number, new Llc(folder), report);
             }
         } finally {
             if (!keeps) {
@@ -91,14 +88,22 @@ public final class Differential {
         return report.hasFaults() ? 1 : 0;
     }
 
-    private void compare(Source file, Processor processor, Llc llc, Report report) throws IOException {
-        Builds builds = new Builds(file, processor, llc, report);
+    private void compare(Source file, long seed, Llc llc, Report report) throws IOException {
+        // By name, so that a file keeps its target whatever else is run.
+        List<String> targets = List.of(option("--targets").split(","));
+        Processor processor = Processor.parse(targets.get(Math.floorMod(file.name().hashCode(), targets.size())));
+        report.begin(file.name(), processor);
         var isWanted = Pattern.compile(option("--only")).asPredicate();
-        if (!option("--dump").isEmpty()) {
-            String text = builds.ourText(builds.subjects().stream().filter(isWanted).toList());
-            Files.writeString(Files.createDirectories(Path.of(option("--dump"))).resolve(file.name()), text);
+        try {
+            Builds builds = new Builds(file, processor, llc, report);
+            if (!option("--dump").isEmpty()) {
+                String text = builds.ourText(builds.subjects().stream().filter(isWanted).toList());
+                Files.writeString(Files.createDirectories(Path.of(option("--dump"))).resolve(file.name()), text);
+            }
+            FileComparison.run(builds, isWanted, seed, Integer.parseInt(option("--trials")), report);
+        } catch (InputException unusable) {
+            report.skipFile(unusable.diagnostics().get(0).message());
         }
-        FileComparison.run(builds, isWanted, Long.parseLong(option("--seed")), Integer.parseInt(option("--trials")), report);
     }
 
     private static void delete(Path folder) throws IOException {
