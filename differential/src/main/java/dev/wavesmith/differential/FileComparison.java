@@ -47,9 +47,10 @@ final class FileComparison {
         Judgement overall = new Judgement(Verdict.NO_REFERENCE, "");
         boolean races = false;
         for (int number = 0; number < trialCount && traits.isRepeatable(); number++) {
-            Trial trial = trials.make(function, traits, number, races ? 1 : ITEMS[number / Values.Style.values().length % ITEMS.length]);
+            int round = traits.needsFullWaves() ? 0 : number / Values.Style.values().length % ITEMS.length;
+            Trial trial = trials.make(function, traits, number, races ? 1 : ITEMS[round]);
             Rig.Result expected = rig.run(trial, reference, true);
-            if (expected.raced() && !races) {
+            if (expected.raced() && !races && !traits.needsFullWaves()) {
                 races = true;
                 trial = trials.make(function, traits, number, 1);
                 expected = rig.run(trial, reference, true);

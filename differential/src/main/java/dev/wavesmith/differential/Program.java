@@ -36,6 +36,8 @@ final class Program {
             if (variable.isDeclaration() && variable.addressSpace() != AddressSpace.LOCAL && variable.valueType().isSized()) {
                 variable.setInitializer(Constant.zero(variable.valueType()));
                 variable.setLinkage(Linkage.EXTERNAL);
+            } else if (variable.linkage() == Linkage.AVAILABLE_EXTERNALLY) {
+                variable.setLinkage(Linkage.EXTERNAL);
             }
             rename(variable);
         }

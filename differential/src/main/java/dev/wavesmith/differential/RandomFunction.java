@@ -108,11 +108,12 @@ final class RandomFunction {
     }
 
     private void enter() {
-        String parameters = "(ptr addrspace(1) %memory, ptr addrspace(4) " + (isKernel ? "" : "inreg ") + "%table, ptr addrspace(3) %shared)";
+        String parameters = "(ptr addrspace(1) %memory, ptr addrspace(4) %tables, ptr addrspace(3) %shared)";
         String budget = isKernel && isCrowded && !makesCalls ? " \"amdgpu-waves-per-eu\"=\"8\"" : "";
         text.append("define " + (isKernel ? "amdgpu_kernel " : "") + "void @" + name + parameters + budget + " {\nentry:\n");
         text.append("  %stack = alloca [" + expressions.pick(List.of(64, 64, 64, 5000)) + " x i8], align 16, addrspace(5)\n");
         text.append(isKernel ? "  %item = call i32 @llvm.amdgcn.workitem.id.x()\n" : "  %item = add i32 0, 0\n");
+        text.append("  %table = call ptr addrspace(4) @llvm.amdgcn.readfirstlane.p4(ptr addrspace(4) %tables)\n");
         text.append("  %own = getelementptr [" + OWN_BYTES + " x i8], ptr addrspace(1) %memory, i32 %item\n");
         text.append("  %lds = getelementptr [" + Wrapper.LDS_BYTES_PER_ITEM + " x i8], ptr addrspace(3) %shared, i32 %item\n");
         text.append("  %flat = addrspacecast ptr addrspace(1) %own to ptr\n");

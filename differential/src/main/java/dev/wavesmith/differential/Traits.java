@@ -10,11 +10,14 @@ final class Traits {
     private static final Pattern CHOOSES_A_ZERO = Pattern.compile("llvm\\.(.*(minnum|maxnum|fmin|fmax|fmed3))");
     private static final Pattern UNREPEATABLE = Pattern.compile(
             "llvm\\.(read.*counter|returnaddress|frameaddress|stacksave|amdgcn\\.(s\\.mem.*time|s\\.get.*|groupstaticsize|.*\\.ptr))");
+    private static final Pattern READS_OTHER_LANES =
+            Pattern.compile("llvm\\.amdgcn\\..*(mfma|wmma|swmmac|readlane|writelane|dpp|perml|permute|swizzle|wwm|wqm|inactive).*");
     private static final int ALLOWED_ULPS = 4;
 
     private final Set<IrType> loaded = new LinkedHashSet<>();
     private final Set<IrType> floats = new LinkedHashSet<>();
     private boolean approximates;
+    private boolean needsFullWaves;
     private boolean choosesZeros;
     private boolean isRepeatable = true;
 
@@ -22,6 +25,7 @@ final class Traits {
         for (IrFunction function : Program.closure(root)) {
             String intrinsic = String.valueOf(function.intrinsic());
             approximates |= APPROXIMATE.matcher(intrinsic).matches();
+            needsFullWaves |= READS_OTHER_LANES.matcher(intrinsic).matches();
             choosesZeros |= CHOOSES_A_ZERO.matcher(intrinsic).matches();
             if (!function.name().endsWith("differential.copy")) {
                 function.blocks().forEach(block -> block.forEach(this::note));
@@ -50,6 +54,11 @@ final class Traits {
     private static boolean mayReturnJunk(IrInstruction call, InlineAssembly assembly) {
         String text = assembly.text().strip();
         return !call.type().isVoid() && (text.isEmpty() || text.startsWith(";") || text.startsWith("//"));
+    }
+
+    /** Lanes that are off hold junk. */
+    boolean needsFullWaves() {
+        return needsFullWaves;
     }
 
     boolean isRepeatable() {

@@ -111,7 +111,7 @@ final class Wrapper {
         }
         String callText = callText(call == Call.INDIRECT ? "%callee" : "@" + function.name()) + (call == Call.INLINED ? " alwaysinline" : "");
         return """
-                define amdgpu_kernel void @%s(ptr %%callee, ptr addrspace(1) %%records, ptr addrspace(3) align 16 %%lds) {
+                define amdgpu_kernel void @%s(ptr %%callee, ptr addrspace(1) %%records, ptr addrspace(3) align 16 %%lds) "amdgpu-flat-work-group-size"="1,64" {
                 %s  %%item = call i32 @llvm.amdgcn.workitem.id.x()
                   %%offset = mul i32 %s, %d
                   %%record = getelementptr i8, ptr addrspace(1) %%records, i32 %%offset

@@ -32,6 +32,7 @@ final class Resources {
         KernelInputs inputs = kernel.kernelInputs();
         sgprs = inputs == null ? 0 : inputs.sgprs();
         vgprs = inputs == null ? 1 : inputs.vgprs();
+        boolean callsUnknownCode = false;
         Map<FunctionUse, Long> depths = new HashMap<>();
         for (FunctionUse function : kernel.callGraph().reachableFrom(kernel.use())) {
             Usage usage = Objects.requireNonNull(compiled.get(function)).usage();
@@ -48,6 +49,7 @@ final class Resources {
             stackBytes = usage.frameBytes + deepestCallee;
             depths.put(function, stackBytes);
             if (function.callsUnknownCode) {
+                callsUnknownCode = true;
                 hasDynamicStack = true;
                 usesVcc = true;
                 sgprs = RegisterPlan.numberedSgprs(target);
@@ -58,6 +60,19 @@ final class Resources {
                                 kernel.modes().vectorRegisterBudget(target)));
             }
         }
+        if (callsUnknownCode) {
+            agprs = Math.max(agprs, agprsForUnknownCode(kernel, target));
+        }
+    }
+
+    /** LLVM's functions may use AGPRs: half their budget, where the two kinds share a file that has the room. */
+    private int agprsForUnknownCode(Signature kernel, Target target) {
+        int wanted = FunctionModes.defaultVectorRegisterBudget(target);
+        int budget = kernel.modes().vectorRegisterBudget(target);
+        if (target.has(Feature.GFX90A_INSTS)) {
+            return Math.min(wanted / 2, budget - agprOffset());
+        }
+        return target.has(Feature.MAI) ? Math.min(wanted, budget) : 0;
     }
 
     /** Where the AGPRs start in a file that they share with the VGPRs. */
