@@ -75,8 +75,11 @@ final class AccessGroup {
         return base(node) == base(first) && node.access().space == access().space;
     }
 
+    /** Objects in a frame or in LDS share a base, but the first member must answer for all on what may overlap. */
     boolean isOfKind(Node node) {
-        return node.vector == first.vector && node.access().nonTemporal == access().nonTemporal;
+        return node.vector == first.vector
+                && node.access().nonTemporal == access().nonTemporal
+                && node.access().distinctObject == access().distinctObject;
     }
 
     /** The runs that have more than one member. */

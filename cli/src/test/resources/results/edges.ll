@@ -1,0 +1,74 @@
+; Narrowed division and rounding by hand must hold at the edges of their ranges.
+
+; CASE signed_bytes: -128 -1 -> 128
+; CASE signed_bytes: -128 127 -> -1
+; CASE signed_bytes: 127 -128 -> 0
+define amdgpu_kernel void @signed_bytes(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load i32, ptr addrspace(1) %in
+  %second = getelementptr i32, ptr addrspace(1) %in, i32 1
+  %b = load i32, ptr addrspace(1) %second
+  %a8 = trunc i32 %a to i8
+  %b8 = trunc i32 %b to i8
+  %x = sext i8 %a8 to i32
+  %y = sext i8 %b8 to i32
+  %result = sdiv i32 %x, %y
+  store i32 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; CASE masked_to_24_bits: 16777214 3 -> 5592404
+; CASE masked_to_24_bits: 16777215 1 -> 16777215
+define amdgpu_kernel void @masked_to_24_bits(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load i32, ptr addrspace(1) %in
+  %second = getelementptr i32, ptr addrspace(1) %in, i32 1
+  %b = load i32, ptr addrspace(1) %second
+  %x = and i32 %a, 16777215
+  %y = and i32 %b, 16777215
+  %result = udiv i32 %x, %y
+  store i32 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; CASE extended_dwords: 0x80000000 0 -1 0 -> 0x80000000 0
+define amdgpu_kernel void @extended_dwords(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load i64, ptr addrspace(1) %in
+  %second = getelementptr i64, ptr addrspace(1) %in, i32 1
+  %b = load i64, ptr addrspace(1) %second
+  %a32 = trunc i64 %a to i32
+  %b32 = trunc i64 %b to i32
+  %x = sext i32 %a32 to i64
+  %y = sext i32 %b32 to i64
+  %result = sdiv i64 %x, %y
+  store i64 %result, ptr addrspace(1) %out
+  ret void
+}
+
+; -0.29 gives -0.0.
+; CASE ceiling: 0x28f5c28f 0xbfd28f5c -> 0x0 0x80000000
+define amdgpu_kernel void @ceiling(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load double, ptr addrspace(1) %in
+  %result = call double @llvm.ceil.f64(double %a)
+  store double %result, ptr addrspace(1) %out
+  ret void
+}
+
+; -2e-80 gives -1.0.
+; CASE floor: 0x174d6123 0xaf62f8ac -> 0x0 0xbff00000
+define amdgpu_kernel void @floor(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load double, ptr addrspace(1) %in
+  %result = call double @llvm.floor.f64(double %a)
+  store double %result, ptr addrspace(1) %out
+  ret void
+}
+
+; 0.0 - 0.0 is +0.0, so the subtraction is no negation, and -0.0 plus it is +0.0.
+; CASE zero_minus_zero: 0x80000000 0 -> 0
+define amdgpu_kernel void @zero_minus_zero(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %a = load float, ptr addrspace(1) %in
+  %second = getelementptr float, ptr addrspace(1) %in, i32 1
+  %b = load float, ptr addrspace(1) %second
+  %difference = fsub float 0.0, %b
+  %result = fadd float %a, %difference
+  store float %result, ptr addrspace(1) %out
+  ret void
+}
