@@ -31,16 +31,6 @@ public final class Divergence {
         LaneCopies.insert(graph);
     }
 
-    /** Whether lanes reach {@code user} after leaving, at different times, a loop that defines the value. */
-    static boolean outlivesDivergentLoop(Node value, Block user) {
-        for (Loop loop = value.block.loop; loop != null && !loop.contains(user); loop = loop.parent) {
-            if (loop.divergent) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** Facts flow forward within one sweep, except those of loops, which ask for another. */
     private void visit(Block block) {
         Loop loop = block.loop;
@@ -56,7 +46,7 @@ public final class Divergence {
         for (int i = 0; i < block.nodes.size(); i++) {
             Node node = block.nodes.get(i);
             for (Node input : node.inputs) {
-                if (input.block.loop != loop && outlivesDivergentLoop(input, block)) {
+                if (input.block.loop != loop && input.outlivesDivergentLoop(block)) {
                     node.divergent = true;
                 }
             }
@@ -77,7 +67,7 @@ public final class Divergence {
             boolean wasDivergent = phi.divergent;
             phi.divergent |= block.gathersLanes;
             for (Node input : phi.inputs) {
-                phi.divergent |= outlivesDivergentLoop(input, block);
+                phi.divergent |= input.outlivesDivergentLoop(block);
             }
             anyChanged |= Uniformity.update(phi, graph.scalarUnit) || phi.divergent != wasDivergent;
         }

@@ -84,7 +84,7 @@ final class LaneCopies extends Rewriter {
     @Override
     protected Node rewrite(Node node) {
         for (int i = 0; i < node.inputs.length; i++) {
-            if (Divergence.outlivesDivergentLoop(node.inputs[i], node.block)) {
+            if (node.inputs[i].outlivesDivergentLoop(node.block)) {
                 node.inputs[i] = perLane(node.inputs[i], build);
             }
         }
@@ -100,7 +100,7 @@ final class LaneCopies extends Rewriter {
             for (Node phi : block.phis) {
                 for (int edge = 0; edge < phi.inputs.length; edge++) {
                     Block source = block.predecessors.get(edge);
-                    if (Divergence.outlivesDivergentLoop(phi.inputs[edge], source)) {
+                    if (phi.inputs[edge].outlivesDivergentLoop(source)) {
                         phi.inputs[edge] = perLaneAtEnd(phi.inputs[edge], source);
                     }
                 }

@@ -105,6 +105,16 @@ public final class Node {
         return signBits > 32 - bits;
     }
 
+    /** Whether lanes reach {@code user} after leaving, at different times, a loop that defines the value. */
+    public boolean outlivesDivergentLoop(Block user) {
+        for (Loop loop = block.loop; loop != null && !loop.contains(user); loop = loop.parent) {
+            if (loop.divergent) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public int fieldOffset() {
         return (int) immediate & 31;
     }

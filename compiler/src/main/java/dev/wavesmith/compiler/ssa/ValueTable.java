@@ -10,7 +10,7 @@ final class ValueTable {
     private @Nullable Node[] buckets = new Node[128];
     private int size;
 
-    /** A matching node in a block that dominates {@code user}. */
+    /** A matching node in a block that dominates {@code user}, and not one that the wave may have computed again since. */
     @Nullable
     Node find(Op op, int dwords, Node[] inputs, long immediate, @Nullable Object detail, Block user) {
         Node node = buckets[hash(op, inputs, immediate) & buckets.length - 1];
@@ -20,7 +20,8 @@ final class ValueTable {
                     && node.dwords == dwords
                     && node.detail == detail
                     && same(node.inputs, inputs)
-                    && node.block.dominates(user)) {
+                    && node.block.dominates(user)
+                    && !node.outlivesDivergentLoop(user)) {
                 return node;
             }
             node = node.nextWithHash;
