@@ -1,11 +1,20 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.base.*;
-import dev.wavesmith.codeobject.*;
-import dev.wavesmith.compiler.*;
-import dev.wavesmith.ir.*;
-import java.util.*;
-import java.util.regex.*;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.compiler.IrCompiler;
+import dev.wavesmith.compiler.OutputKind;
+import dev.wavesmith.compiler.PassObserver;
+import dev.wavesmith.compiler.TargetRequest;
+import dev.wavesmith.ir.IrFunction;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** One file as the two compilers build it. A function that either cannot build is left out, and the rest is kept. */
 final class Builds {
@@ -16,7 +25,7 @@ final class Builds {
     /** llc sizes a kernel that calls through a pointer by its module's greediest function, and ours may be greedier. */
     private static final String GREEDY_FUNCTION = """
             define void @llc.greedy() "amdgpu-flat-work-group-size"="1,64" {
-              call void asm sideeffect "", "~{v255},~{s95},~{vcc}"()
+              call void asm sideeffect "", "~{v255},~{s101},~{vcc}"()
               ret void
             }
             """;

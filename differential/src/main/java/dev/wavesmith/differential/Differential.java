@@ -1,9 +1,19 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.base.*;
-import java.io.*;
-import java.nio.file.*;
-import java.util.*;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Source;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The command line. See docs/differential-testing.md. */
@@ -93,7 +103,7 @@ public final class Differential {
         List<String> targets = List.of(option("--targets").split(","));
         Processor processor = Processor.parse(targets.get(Math.floorMod(file.name().hashCode(), targets.size())));
         report.begin(file.name(), processor);
-        var isWanted = Pattern.compile(option("--only")).asPredicate();
+        Predicate<String> isWanted = Pattern.compile(option("--only")).asPredicate();
         try {
             Builds builds = new Builds(file, processor, llc, report);
             if (!option("--dump").isEmpty()) {

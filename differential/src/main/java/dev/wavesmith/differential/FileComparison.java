@@ -2,7 +2,13 @@ package dev.wavesmith.differential;
 
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.ir.IrFunction;
-import java.util.*;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** Runs every subject of one file in every variant, and judges the results. */

@@ -1,10 +1,44 @@
 package dev.wavesmith.differential;
 
 import dev.wavesmith.base.Source;
-import dev.wavesmith.ir.*;
-import java.io.*;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.AggregateConstant;
+import dev.wavesmith.ir.Attribute;
+import dev.wavesmith.ir.AttributeList;
+import dev.wavesmith.ir.Attributes;
+import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.ConstantExpression;
+import dev.wavesmith.ir.GlobalAlias;
+import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrPrinter;
+import dev.wavesmith.ir.IrReader;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.Linkage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.*;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** A file made ready to run: retargeted, tamed and complete in itself. Each copy has its own prefix, so that two link together. */
 final class Program {

@@ -1,6 +1,8 @@
 package dev.wavesmith.differential;
 
-import java.util.*;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
 
 /** Writes random computations on the values at hand. None exposes a NaN's bits. */
 final class RandomExpressions {

@@ -2,7 +2,10 @@ package dev.wavesmith.differential;
 
 import dev.wavesmith.differential.RandomExpressions.Type;
 import dev.wavesmith.differential.RandomExpressions.Value;
-import java.util.*;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.StringJoiner;
 
 /**
  * Writes a function or kernel with any control flow, in which uniform and divergent variables live throughout. Each
@@ -13,6 +16,7 @@ final class RandomFunction {
     /** A work-item's first bytes are for random accesses, and the rest for the final values. */
     private static final int WORKING_BYTES = 64;
     private static final int OWN_BYTES = 256;
+    private static final List<String> SLOTS = List.of("%stack", "%neighbour");
     private static final Type I32 = RandomExpressions.I32;
     private static final List<Type> COMMON = List.of(I32, I32, I32, integer(1, 1), integer(1, 1), integer(64, 1), integer(8, 1), integer(16, 1));
     private static final List<Type> RARE = List.of(
@@ -112,12 +116,15 @@ final class RandomFunction {
         String budget = isKernel && isCrowded && !makesCalls ? " \"amdgpu-waves-per-eu\"=\"8\"" : "";
         text.append("define " + (isKernel ? "amdgpu_kernel " : "") + "void @" + name + parameters + budget + " {\nentry:\n");
         text.append("  %stack = alloca [" + expressions.pick(List.of(64, 64, 64, 5000)) + " x i8], align 16, addrspace(5)\n");
+        text.append("  %neighbour = alloca [64 x i8], align 16, addrspace(5)\n");
         text.append(isKernel ? "  %item = call i32 @llvm.amdgcn.workitem.id.x()\n" : "  %item = add i32 0, 0\n");
         text.append("  %table = call ptr addrspace(4) @llvm.amdgcn.readfirstlane.p4(ptr addrspace(4) %tables)\n");
         text.append("  %own = getelementptr [" + OWN_BYTES + " x i8], ptr addrspace(1) %memory, i32 %item\n");
         text.append("  %lds = getelementptr [" + Wrapper.LDS_BYTES_PER_ITEM + " x i8], ptr addrspace(3) %shared, i32 %item\n");
         text.append("  %flat = addrspacecast ptr addrspace(1) %own to ptr\n");
-        text.append("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 %stack, ptr addrspace(1) align 16 %own, i32 64, i1 false)\n");
+        for (String slot : SLOTS) {
+            text.append("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 " + slot + ", ptr addrspace(1) align 16 %own, i32 64, i1 false)\n");
+        }
         variables.add(expressions.constant(I32, random.nextInt(3, 12)));
         uniformCount = 1 + random.nextInt(1, isCrowded ? 24 : 5);
         int count = uniformCount + random.nextInt(1, isCrowded ? 24 : 6);
@@ -171,7 +178,7 @@ final class RandomFunction {
     private void accessMemory(int target) {
         int space = expressions.pick(List.of(0, 1, 1, 3, 5));
         String pointerType = "ptr addrspace(" + space + ")";
-        String base = space == 0 ? "%flat" : space == 1 ? "%own" : space == 3 ? "%lds" : "%stack";
+        String base = space == 0 ? "%flat" : space == 1 ? "%own" : space == 3 ? "%lds" : expressions.pick(SLOTS);
         int room = space == 3 ? Wrapper.LDS_BYTES_PER_ITEM : WORKING_BYTES;
         if (space != 3 && random.nextInt(3) == 0) {
             Value step = expressions.binary("and", expressions.make(I32, sources(random.nextBoolean()), 0), expressions.constant(I32, 16));

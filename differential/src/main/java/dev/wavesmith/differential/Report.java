@@ -1,7 +1,9 @@
 package dev.wavesmith.differential;
 
 import java.io.PrintStream;
-import java.util.*;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
 
 /** Counts verdicts, and prints those that need a look as they come. */
 final class Report {
@@ -28,10 +30,6 @@ final class Report {
 
     void skipFile(String reason) {
         out.println("SKIPPED " + place + ": " + reason);
-    }
-
-    int count(Verdict verdict) {
-        return counts.getOrDefault(verdict, 0);
     }
 
     boolean hasFaults() {

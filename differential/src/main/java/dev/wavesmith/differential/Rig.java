@@ -1,8 +1,22 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.codeobject.*;
-import dev.wavesmith.emulator.*;
-import java.util.*;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.emulator.Buffer;
+import dev.wavesmith.emulator.Device;
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.KernelArgument;
+import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.Outcome;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** An emulated GPU with some objects linked and loaded. Its buffers have the same addresses in every rig. */
 final class Rig {
@@ -53,7 +67,7 @@ final class Rig {
         return variable == null || variable.size() > BUFFER_BYTES ? 0 : variable.size();
     }
 
-    private @org.jspecify.annotations.Nullable Buffer place(String prefix, String name) {
+    private @Nullable Buffer place(String prefix, String name) {
         return buffers.containsKey(name) ? buffers.get(name) : variables.computeIfAbsent(prefix + name, device::global);
     }
 

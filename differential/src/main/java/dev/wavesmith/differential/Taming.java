@@ -1,7 +1,30 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.ir.*;
-import java.util.*;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.AggregateConstant;
+import dev.wavesmith.ir.AttributeList;
+import dev.wavesmith.ir.Attributes;
+import dev.wavesmith.ir.ComparePredicate;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.ConstantExpression;
+import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.UndefConstant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Takes from a function the freedoms that let two right compilers give different results: poison, undefined values and
@@ -103,7 +126,7 @@ final class Taming {
 
     private static boolean isBelow(IrValue value, int limit) {
         if (value instanceof AggregateConstant vector) {
-            return java.util.stream.IntStream.range(0, value.type().count()).allMatch(i -> isBelow(vector.element(i), limit));
+            return IntStream.range(0, value.type().count()).allMatch(i -> isBelow(vector.element(i), limit));
         }
         return value instanceof IntConstant number && number.value() >= 0 && number.value() < limit;
     }

@@ -1,7 +1,15 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.ir.*;
-import java.util.*;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.InlineAssembly;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a function and its callees load and compute, which decides their inputs and how strictly results compare. */
@@ -23,6 +31,8 @@ final class Traits {
 
     Traits(IrFunction root) {
         for (IrFunction function : Program.closure(root)) {
+            // It is null in a function, until that is inlined.
+            isRepeatable &= root.convention().isKernel() || !"llvm.amdgcn.kernarg.segment.ptr".equals(function.intrinsic());
             String intrinsic = String.valueOf(function.intrinsic());
             approximates |= APPROXIMATE.matcher(intrinsic).matches();
             needsFullWaves |= READS_OTHER_LANES.matcher(intrinsic).matches();

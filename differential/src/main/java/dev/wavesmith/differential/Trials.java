@@ -1,8 +1,17 @@
 package dev.wavesmith.differential;
 
 import dev.wavesmith.emulator.KernelArgument;
-import dev.wavesmith.ir.*;
-import java.util.*;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
 
 /** Makes the inputs for a file's subjects. They depend on the seed, the subject's name and the trial's number alone. */
 final class Trials {

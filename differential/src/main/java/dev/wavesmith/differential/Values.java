@@ -1,7 +1,8 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.ir.*;
-import java.util.*;
+import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.IrType;
+import java.util.SplittableRandom;
 
 /** Seeded values of any type, laid out as in memory. NaNs are always quiet, as LLVM promises little for the others. */
 final class Values {

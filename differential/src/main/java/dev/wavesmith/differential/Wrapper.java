@@ -1,7 +1,14 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.ir.*;
-import java.util.*;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.Attributes;
+import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrType;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 
 /**
  * A kernel that calls a plain function. Each work-item has a record in one buffer, which holds its arguments, what its

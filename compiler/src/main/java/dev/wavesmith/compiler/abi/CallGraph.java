@@ -122,7 +122,8 @@ public final class CallGraph {
     }
 
     private void noteCast(IrInstruction cast, FunctionUse user) {
-        if (cast.opcode() == IrOpcode.ADDRSPACECAST) {
+        if (cast.opcode() == IrOpcode.ADDRSPACECAST
+                || cast.opcode() == IrOpcode.CALL && "llvm.amdgcn.addrspacecast.nonnull".equals(cast.intrinsic())) {
             int from = cast.operand(0).type().scalar().addressSpace();
             user.usesFlatScratch |= from == AddressSpace.PRIVATE;
             if (lacksApertureRegisters && (from == AddressSpace.PRIVATE || from == AddressSpace.LOCAL)) {

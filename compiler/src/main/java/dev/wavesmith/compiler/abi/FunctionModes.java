@@ -88,6 +88,11 @@ public final class FunctionModes {
         return vectorRegisterBudget(target, largestWorkgroup, fewestWaves);
     }
 
+    /** The most with which the workgroup can start at all. The number of waves is only a wish, which callees and spills may defeat. */
+    public int vectorRegisterLimit(Target target) {
+        return vectorRegisterBudget(target, largestWorkgroup, 1);
+    }
+
     /** The budget of a function without attributes, which is what code from elsewhere is taken to have. */
     public static int defaultVectorRegisterBudget(Target target) {
         return vectorRegisterBudget(target, LARGEST_WORKGROUP, 1);

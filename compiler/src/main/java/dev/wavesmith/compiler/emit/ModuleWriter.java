@@ -140,7 +140,7 @@ public final class ModuleWriter {
                     source,
                     "vector registers with its callees",
                     resources.vectorRegisters(target),
-                    signature.modes().vectorRegisterBudget(target));
+                    signature.modes().vectorRegisterLimit(target));
         return resources;
     }
 
