@@ -39,7 +39,8 @@ public final class CcCommand implements Command {
         Options options = new Options(
                         "[options] FILE...",
                         "Builds assembly (.s), LLVM IR (.ll, .bc) and objects (.o) into one code object, as clang does.\n"
-                                + "Accepted and ignored: -" + String.join(", -", IGNORED) + ", and -W options for warnings.")
+                                + "Accepted and ignored: -" + String.join(", -", IGNORED)
+                                + ", and -W options for warnings.")
                 .value("x", "assembler|ir", "the language of all inputs but objects; by default their extensions tell")
                 .value("target", "TRIPLE", "such as amdgcn-amd-amdhsa; by default what the input says")
                 .value("mcpu", "PROCESSOR", "such as gfx942 or gfx90a:xnack-; by default what the input says")
@@ -52,7 +53,8 @@ public final class CcCommand implements Command {
                 .value("mcode-object-version", "N", "4, 5 or 6, for assembly; IR states its own")
                 .value("link", "FILE", "take what IR lacks from this device library; may be repeated");
         for (String mode : MODES) {
-            options.flag("m" + mode, "turn " + mode + " on; -mno-" + mode + " turns it off").flag("mno-" + mode, "");
+            options.flag("m" + mode, "turn " + mode + " on; -mno-" + mode + " turns it off")
+                    .flag("mno-" + mode, "");
         }
         for (String name : IGNORED) {
             options.flag(name, "");
@@ -76,14 +78,17 @@ public final class CcCommand implements Command {
         for (String input : inputs) {
             Language language = language(input, arguments);
             if (language == Language.OBJECT && !links || language == Language.ASSEMBLY && writesText) {
-                throw new CommandException("there is nothing to do for '" + input + "' with " + (writesText ? "-S" : "-c"));
+                throw new CommandException(
+                        "there is nothing to do for '" + input + "' with " + (writesText ? "-S" : "-c"));
             }
             Source source = context.read(input);
-            outputs.add(switch (language) {
-                case ASSEMBLY -> assemble(source, definitions, arguments, context);
-                case IR -> compile(source, writesText ? OutputKind.ASSEMBLY : OutputKind.OBJECT, arguments, context);
-                case OBJECT -> source.bytes();
-            });
+            outputs.add(
+                    switch (language) {
+                        case ASSEMBLY -> assemble(source, definitions, arguments, context);
+                        case IR ->
+                            compile(source, writesText ? OutputKind.ASSEMBLY : OutputKind.OBJECT, arguments, context);
+                        case OBJECT -> source.bytes();
+                    });
         }
         List<CodeObject> objects = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
@@ -112,9 +117,13 @@ public final class CcCommand implements Command {
             case "assembler", "s" -> Language.ASSEMBLY;
             case "ir", "ll", "bc" -> Language.IR;
             case "o" -> Language.OBJECT;
-            case "assembler-with-cpp", "S" -> throw new CommandException("there is no C preprocessor here; run 'clang -E " + input + "' first, or give -x assembler");
-            case "c", "cl", "c++", "cpp", "cc", "cxx", "hip" -> throw new CommandException(needsFrontEnd(input, stated, arguments));
-            default -> throw new CommandException("cannot tell the language of '" + input + "'; give -x assembler or -x ir");
+            case "assembler-with-cpp", "S" ->
+                throw new CommandException(
+                        "there is no C preprocessor here; run 'clang -E " + input + "' first, or give -x assembler");
+            case "c", "cl", "c++", "cpp", "cc", "cxx", "hip" ->
+                throw new CommandException(needsFrontEnd(input, stated, arguments));
+            default ->
+                throw new CommandException("cannot tell the language of '" + input + "'; give -x assembler or -x ir");
         };
     }
 
@@ -123,7 +132,8 @@ public final class CcCommand implements Command {
         String target = language.equals("hip")
                 ? "-x hip --offload-device-only --offload-arch=" + processor
                 : (arguments.has("x") ? "-x " + language + " " : "") + "--target=amdgcn-amd-amdhsa -mcpu=" + processor;
-        return "'" + input + "' needs a front end; make its IR with: clang " + target + " -nogpulib -O2 -S -emit-llvm " + input + " -o " + stem(input) + ".ll";
+        return "'" + input + "' needs a front end; make its IR with: clang " + target + " -nogpulib -O2 -S -emit-llvm "
+                + input + " -o " + stem(input) + ".ll";
     }
 
     /** The {@code NAME=VALUE} of each {@code -Wa,-defsym}. */
@@ -164,8 +174,10 @@ public final class CcCommand implements Command {
     private static byte[] assemble(Source source, List<String> definitions, Arguments arguments, Context context) {
         Assembler assembler;
         try {
-            assembler = Assembler.forSource(source, arguments.value("target", ""), arguments.value("mcpu", ""), attributes(arguments));
-            assembler.codeObjectVersion((int) arguments.integer("mcode-object-version", Platform.DEFAULT_CODE_OBJECT_VERSION, 4, 6));
+            assembler = Assembler.forSource(
+                    source, arguments.value("target", ""), arguments.value("mcpu", ""), attributes(arguments));
+            assembler.codeObjectVersion(
+                    (int) arguments.integer("mcode-object-version", Platform.DEFAULT_CODE_OBJECT_VERSION, 4, 6));
             for (String directory : arguments.values("I")) {
                 assembler.includeDirectory(Path.of(directory));
             }
@@ -185,12 +197,15 @@ public final class CcCommand implements Command {
     }
 
     private static byte[] compile(Source source, OutputKind kind, Arguments arguments, Context context) {
-        TargetRequest target = new TargetRequest(arguments.value("target", ""), arguments.value("mcpu", ""), attributes(arguments));
+        TargetRequest target =
+                new TargetRequest(arguments.value("target", ""), arguments.value("mcpu", ""), attributes(arguments));
         List<Source> libraries = new ArrayList<>();
         for (String library : arguments.values("link")) {
             libraries.add(context.read(library));
         }
-        boolean optimizes = !arguments.choice("O", "0", "", "0", "1", "2", "3", "s", "z").equals("0");
-        return IrCompiler.compile(source, CompileOptions.of(target, kind).withLibraries(libraries).withOptimization(optimizes));
+        boolean optimizes =
+                !arguments.choice("O", "0", "", "0", "1", "2", "3", "s", "z").equals("0");
+        return IrCompiler.compile(
+                source, CompileOptions.of(target, kind).withLibraries(libraries).withOptimization(optimizes));
     }
 }

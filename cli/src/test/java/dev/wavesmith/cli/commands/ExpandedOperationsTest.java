@@ -83,7 +83,9 @@ class ExpandedOperationsTest {
             BigInteger x = operands.get(2 * lane);
             BigInteger y = operands.get(2 * lane + 1);
             BigInteger found = results.get(lane);
-            found = out.equals("float") ? bitsOf(asFloat(found)) : out.equals("double") ? bitsOf(asDouble(found)) : found;
+            found = out.equals("float")
+                    ? bitsOf(asFloat(found))
+                    : out.equals("double") ? bitsOf(asDouble(found)) : found;
             assertThat(found)
                     .as("%s of %x and %x", body, x, y)
                     .isEqualTo(expected.apply(x, y).mod(BigInteger.ONE.shiftLeft(bits)));
@@ -120,10 +122,12 @@ class ExpandedOperationsTest {
     /** Signed integers that fit in this many bits, of every length; some lie just beside a tie of rounding. */
     private static List<BigInteger> integers(int bits) {
         Random random = new Random(bits);
-        List<BigInteger> operands = new ArrayList<>(List.of(BigInteger.ONE.shiftLeft(bits - 1).negate()));
+        List<BigInteger> operands =
+                new ArrayList<>(List.of(BigInteger.ONE.shiftLeft(bits - 1).negate()));
         while (operands.size() < 2 * LANES) {
             int length = 1 + random.nextInt(bits - 2);
-            BigInteger tie = BigInteger.ONE.shiftLeft(length).setBit(Math.max(0, length - (random.nextBoolean() ? 24 : 53)));
+            BigInteger tie =
+                    BigInteger.ONE.shiftLeft(length).setBit(Math.max(0, length - (random.nextBoolean() ? 24 : 53)));
             BigInteger value = random.nextInt(4) == 0
                     ? tie.add(BigInteger.valueOf(random.nextInt(2)))
                     : new BigInteger(length, random).setBit(length - 1);
@@ -148,23 +152,53 @@ class ExpandedOperationsTest {
         List<BigInteger> operands = integers(200);
         check("i200", "i200", "%r = sdiv i200 %x, %y", operands, BigInteger::divide);
         check("i200", "i200", "%r = sdiv i200 %x, -64", operands, (x, y) -> x.divide(BigInteger.valueOf(-64)));
-        check("i200", "i200", "%r = call i200 @llvm.fshl(i200 %x, i200 0, i200 %y)", operands, (x, y) -> x.shiftLeft(y.mod(range).mod(BigInteger.valueOf(200)).intValue()));
+        check(
+                "i200",
+                "i200",
+                "%r = call i200 @llvm.fshl(i200 %x, i200 0, i200 %y)",
+                operands,
+                (x, y) -> x.shiftLeft(y.mod(range).mod(BigInteger.valueOf(200)).intValue()));
         check("i200", "i200", "%r = srem i200 %x, %y", operands, BigInteger::remainder);
-        check("i200", "i200", "%r = udiv i200 %x, %y", operands, (x, y) -> x.mod(range).divide(y.mod(range)));
-        check("i200", "i200", "%r = urem i200 %x, %y", operands, (x, y) -> x.mod(range).mod(y.mod(range)));
+        check(
+                "i200",
+                "i200",
+                "%r = udiv i200 %x, %y",
+                operands,
+                (x, y) -> x.mod(range).divide(y.mod(range)));
+        check(
+                "i200",
+                "i200",
+                "%r = urem i200 %x, %y",
+                operands,
+                (x, y) -> x.mod(range).mod(y.mod(range)));
     }
 
     @Test
     void convertsWideIntegers() {
         BigInteger range = BigInteger.ONE.shiftLeft(128);
         check("i200", "float", "%r = sitofp i200 %x to float", integers(200), (x, y) -> bitsOf(x.floatValue()));
-        check("i128", "double", "%r = uitofp i128 %x to double", integers(128), (x, y) -> bitsOf(x.mod(range).doubleValue()));
+        check(
+                "i128",
+                "double",
+                "%r = uitofp i128 %x to double",
+                integers(128),
+                (x, y) -> bitsOf(x.mod(range).doubleValue()));
         List<BigInteger> doubles = new ArrayList<>(edges(false).subList(0, 2 * EDGES.length));
         integers(140).forEach(integer -> doubles.add(bitsOf(integer.doubleValue() / 8)));
         List<BigInteger> operands = doubles.subList(0, 2 * LANES);
         BigInteger half = range.shiftRight(1);
-        check("double", "i128", "%r = call i128 @llvm.fptosi.sat(double %x)", operands, (x, y) -> clamp(asDouble(x), half.negate(), half));
-        check("double", "i128", "%r = call i128 @llvm.fptoui.sat(double %x)", operands, (x, y) -> clamp(asDouble(x), BigInteger.ZERO, range));
+        check(
+                "double",
+                "i128",
+                "%r = call i128 @llvm.fptosi.sat(double %x)",
+                operands,
+                (x, y) -> clamp(asDouble(x), half.negate(), half));
+        check(
+                "double",
+                "i128",
+                "%r = call i128 @llvm.fptoui.sat(double %x)",
+                operands,
+                (x, y) -> clamp(asDouble(x), BigInteger.ZERO, range));
     }
 
     private static BigInteger clamp(double value, BigInteger least, BigInteger end) {
@@ -175,12 +209,15 @@ class ExpandedOperationsTest {
     @Test
     void powersHaveTheSignsAndSpecialCasesOfC() {
         List<BigInteger> operands = edges(true);
-        List<BigInteger> results = run("gfx1100", "float", "float", "%r = call float @llvm.pow(float %x, float %y)", "", operands);
+        List<BigInteger> results =
+                run("gfx1100", "float", "float", "%r = call float @llvm.pow(float %x, float %y)", "", operands);
         for (int lane = 0; lane < LANES; lane++) {
             float x = asFloat(operands.get(2 * lane));
             float y = asFloat(operands.get(2 * lane + 1));
             float expected = x == 1 || x == -1 && Float.isInfinite(y) ? 1 : (float) Math.pow(x, y);
-            long distance = bitsOf(asFloat(results.get(lane))).subtract(bitsOf(expected)).longValue();
+            long distance = bitsOf(asFloat(results.get(lane)))
+                    .subtract(bitsOf(expected))
+                    .longValue();
             assertThat(distance).as("pow(%s, %s)", x, y).isBetween(-256L, 256L);
         }
     }
@@ -197,14 +234,21 @@ class ExpandedOperationsTest {
         check("i32", "double", powi, integers(32), (x, y) -> bitsOf(Math.pow(-2, x.intValue() % 20)));
         String shift = "%n = and i32 %y, 31\n%r = call i32 @llvm.sshl.sat(i32 %x, i32 %n)";
         BigInteger limit = BigInteger.ONE.shiftLeft(31);
-        check("i32", "i32", shift, integers(32), (x, y) -> clamp(x.shiftLeft(y.intValue() & 31).doubleValue(), limit.negate(), limit));
+        check(
+                "i32",
+                "i32",
+                shift,
+                integers(32),
+                (x, y) -> clamp(x.shiftLeft(y.intValue() & 31).doubleValue(), limit.negate(), limit));
     }
 
     private static void checkWords(String processor, String body, String rest, LongBinaryOperator expected) {
         List<BigInteger> operands = integers(32);
         List<BigInteger> results = run(processor, "i32", "i32", body, rest, operands);
         for (int lane = 0; lane < LANES; lane++) {
-            long value = expected.applyAsLong(operands.get(2 * lane).longValue(), operands.get(2 * lane + 1).longValue());
+            long value = expected.applyAsLong(
+                    operands.get(2 * lane).longValue(),
+                    operands.get(2 * lane + 1).longValue());
             assertThat(results.get(lane).intValue()).as("lane %d", lane).isEqualTo((int) value);
         }
     }

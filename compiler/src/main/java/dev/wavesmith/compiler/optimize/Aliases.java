@@ -23,7 +23,11 @@ final class Aliases {
     static boolean isInsideAlloca(IrValue pointer, IrType type) {
         Address address = Address.of(pointer);
         IrInstruction alloca = Rules.as(address.base(), IrOpcode.ALLOCA);
-        return alloca != null && address.isConstant() && Rules.isNumber(alloca.operand(0), 1) && address.offset() >= 0 && address.offset() <= alloca.elementType().size() - type.storeSize();
+        return alloca != null
+                && address.isConstant()
+                && Rules.isNumber(alloca.operand(0), 1)
+                && address.offset() >= 0
+                && address.offset() <= alloca.elementType().size() - type.storeSize();
     }
 
     /** Whether nothing can write what a load reads. */
@@ -37,7 +41,9 @@ final class Aliases {
 
     /** {@code writer} is any instruction for which {@link Effects#mayWrite} holds. */
     static boolean mayChange(IrInstruction writer, IrInstruction access) {
-        if (writer.opcode() == IrOpcode.CALL && writer.intrinsic() != null && requireNonNull(writer.intrinsic()).startsWith("llvm.lifetime.")) {
+        if (writer.opcode() == IrOpcode.CALL
+                && writer.intrinsic() != null
+                && requireNonNull(writer.intrinsic()).startsWith("llvm.lifetime.")) {
             return mayShareObject(writer.operand(0), access.pointer());
         }
         boolean orders = writer.ordering().acquires() || writer.ordering().releases();
@@ -63,9 +69,13 @@ final class Aliases {
         Address b = Address.of(second.pointer());
         if (a.base() == b.base() && sameTerms(a.terms(), b.terms())) {
             long distance = a.offset() - b.offset();
-            return distance < second.accessType().storeSize() && distance > -first.accessType().storeSize();
+            return distance < second.accessType().storeSize()
+                    && distance > -first.accessType().storeSize();
         }
-        return mayShareObject(a.base(), b.base()) && spacesMeet(first.pointer().type().addressSpace(), second.pointer().type().addressSpace())
+        return mayShareObject(a.base(), b.base())
+                && spacesMeet(
+                        first.pointer().type().addressSpace(),
+                        second.pointer().type().addressSpace())
                 && TypeAliases.mayAlias(first.metadata("tbaa"), second.metadata("tbaa"));
     }
 
@@ -73,11 +83,16 @@ final class Aliases {
         if (first == null || second == null) {
             return first == second;
         }
-        return first.index() == second.index() && first.stride() == second.stride() && sameTerms(first.next(), second.next());
+        return first.index() == second.index()
+                && first.stride() == second.stride()
+                && sameTerms(first.next(), second.next());
     }
 
     private static boolean spacesMeet(int first, int second) {
-        return first == second || first == AddressSpace.FLAT || second == AddressSpace.FLAT || !isOnChip(first) && !isOnChip(second);
+        return first == second
+                || first == AddressSpace.FLAT
+                || second == AddressSpace.FLAT
+                || !isOnChip(first) && !isOnChip(second);
     }
 
     private static boolean isOnChip(int space) {
@@ -93,7 +108,9 @@ final class Aliases {
         if (!spacesMeet(a.type().addressSpace(), b.type().addressSpace())) {
             return false;
         }
-        boolean distinct = isIdentified(a) && isIdentified(b) || a instanceof IrArgument && isOwnedByFunction(b) || b instanceof IrArgument && isOwnedByFunction(a);
+        boolean distinct = isIdentified(a) && isIdentified(b)
+                || a instanceof IrArgument && isOwnedByFunction(b)
+                || b instanceof IrArgument && isOwnedByFunction(a);
         return !distinct;
     }
 
@@ -111,11 +128,16 @@ final class Aliases {
 
     /** Whether no other argument can point into the object. */
     private static boolean isOwnedByFunction(IrValue object) {
-        return object instanceof IrArgument argument ? argument.attributes().has("noalias") : Rules.as(object, IrOpcode.ALLOCA) != null;
+        return object instanceof IrArgument argument
+                ? argument.attributes().has("noalias")
+                : Rules.as(object, IrOpcode.ALLOCA) != null;
     }
 
     /** LDS variables without a size all start at one address. */
     private static boolean isIdentified(IrValue object) {
-        return isOwnedByFunction(object) || object instanceof GlobalVariable variable && !variable.isDeclaration() && variable.valueType().size() > 0;
+        return isOwnedByFunction(object)
+                || object instanceof GlobalVariable variable
+                        && !variable.isDeclaration()
+                        && variable.valueType().size() > 0;
     }
 }

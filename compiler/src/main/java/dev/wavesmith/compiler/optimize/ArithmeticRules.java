@@ -21,19 +21,27 @@ final class ArithmeticRules extends Rules {
         super(combiner, types);
     }
 
-    @Nullable IrValue integer(IrInstruction instruction) {
+    @Nullable
+    IrValue integer(IrInstruction instruction) {
         IrOpcode opcode = instruction.opcode();
         IrValue left = instruction.operand(0);
         IrValue right = instruction.operand(1);
         IntConstant number = number(right);
-        IrValue result = number != null ? withConstant(instruction, left, number) : withVariables(instruction, left, right);
+        IrValue result =
+                number != null ? withConstant(instruction, left, number) : withVariables(instruction, left, right);
         if (result != null || !Bounds.applies(left.type())) {
             return result;
         }
         switch (opcode) {
             case SDIV, SREM, ASHR -> {
                 if (Bounds.isNonNegative(left) && (opcode == IrOpcode.ASHR || Bounds.isNonNegative(right))) {
-                    return binary(opcode == IrOpcode.SDIV ? IrOpcode.UDIV : opcode == IrOpcode.SREM ? IrOpcode.UREM : IrOpcode.LSHR, left, right, instruction.flags());
+                    return binary(
+                            opcode == IrOpcode.SDIV
+                                    ? IrOpcode.UDIV
+                                    : opcode == IrOpcode.SREM ? IrOpcode.UREM : IrOpcode.LSHR,
+                            left,
+                            right,
+                            instruction.flags());
                 }
             }
             case ADD, SUB, MUL, SHL -> proveNoWrap(instruction);
@@ -75,11 +83,18 @@ final class ArithmeticRules extends Rules {
             return instruction.operand(1);
         }
         IrValue result = switch (opcode) {
-            case SUB -> binary(IrOpcode.ADD, left, -value, value < 0 && power >= 0 ? 0 : instruction.flags() & IrFlags.NSW);
-            case MUL -> power < 0 ? null : binary(IrOpcode.SHL, left, power, instruction.flags() & (value < 0 ? IrFlags.NUW : NO_WRAP));
+            case SUB ->
+                binary(IrOpcode.ADD, left, -value, value < 0 && power >= 0 ? 0 : instruction.flags() & IrFlags.NSW);
+            case MUL ->
+                power < 0
+                        ? null
+                        : binary(IrOpcode.SHL, left, power, instruction.flags() & (value < 0 ? IrFlags.NUW : NO_WRAP));
             case UDIV -> power < 0 ? null : binary(IrOpcode.LSHR, left, power, instruction.flags());
             case UREM -> power < 0 ? null : binary(IrOpcode.AND, left, value - 1, 0);
-            case SDIV -> power >= 0 && value > 0 && instruction.has(IrFlags.EXACT) ? binary(IrOpcode.ASHR, left, power, IrFlags.EXACT) : null;
+            case SDIV ->
+                power >= 0 && value > 0 && instruction.has(IrFlags.EXACT)
+                        ? binary(IrOpcode.ASHR, left, power, IrFlags.EXACT)
+                        : null;
             default -> null;
         };
         return result == null && left instanceof IrInstruction inner ? chained(instruction, inner, right) : result;
@@ -97,10 +112,14 @@ final class ArithmeticRules extends Rules {
     /** An operation with a constant, on the result of another. */
     private @Nullable IrValue chained(IrInstruction outer, IrInstruction inner, IntConstant second) {
         IrOpcode opcode = outer.opcode();
-        if (opcode == IrOpcode.XOR && second.isAllOnes() && (inner.opcode() == IrOpcode.ICMP || inner.opcode() == IrOpcode.FCMP)) {
+        if (opcode == IrOpcode.XOR
+                && second.isAllOnes()
+                && (inner.opcode() == IrOpcode.ICMP || inner.opcode() == IrOpcode.FCMP)) {
             return compare(inner.predicate().inverse(), inner.operand(0), inner.operand(1));
         }
-        if (opcode == IrOpcode.AND && inner.opcode() == IrOpcode.ZEXT && inner.operand(0).type().scalarBits() == 1) {
+        if (opcode == IrOpcode.AND
+                && inner.opcode() == IrOpcode.ZEXT
+                && inner.operand(0).type().scalarBits() == 1) {
             return (second.value() & 1) != 0 ? inner : Constant.zero(outer.type());
         }
         IntConstant first = inner.opcode().isIntegerBinary() ? number(inner.operand(1)) : null;
@@ -111,18 +130,31 @@ final class ArithmeticRules extends Rules {
         int shared = outer.flags() & inner.flags();
         int bits = outer.type().scalarBits();
         if (opcode == inner.opcode() && opcode.isCommutative()) {
-            int flags = opcode == IrOpcode.ADD ? shared & IrFlags.NUW | keptSignedFlag(shared, opcode, first, second) : 0;
-            return binary(opcode, base, requireNonNull(ConstantFolder.binary(opcode, first, second)).value(), flags);
+            int flags =
+                    opcode == IrOpcode.ADD ? shared & IrFlags.NUW | keptSignedFlag(shared, opcode, first, second) : 0;
+            return binary(
+                    opcode,
+                    base,
+                    requireNonNull(ConstantFolder.binary(opcode, first, second)).value(),
+                    flags);
         }
         boolean inRange = first.value() > 0 && first.value() < bits && second.value() > 0 && second.value() < bits;
-        if (opcode == inner.opcode() && (opcode == IrOpcode.SHL || opcode == IrOpcode.LSHR || opcode == IrOpcode.ASHR)) {
-            return inRange && first.value() + second.value() < bits ? binary(opcode, base, first.value() + second.value(), shared) : null;
+        if (opcode == inner.opcode()
+                && (opcode == IrOpcode.SHL || opcode == IrOpcode.LSHR || opcode == IrOpcode.ASHR)) {
+            return inRange && first.value() + second.value() < bits
+                    ? binary(opcode, base, first.value() + second.value(), shared)
+                    : null;
         }
-        if (inRange && first.equals(second) && inner.opcode() == IrOpcode.SHL
-                && (opcode == IrOpcode.LSHR && inner.has(IrFlags.NUW) || opcode == IrOpcode.ASHR && inner.has(IrFlags.NSW))) {
+        if (inRange
+                && first.equals(second)
+                && inner.opcode() == IrOpcode.SHL
+                && (opcode == IrOpcode.LSHR && inner.has(IrFlags.NUW)
+                        || opcode == IrOpcode.ASHR && inner.has(IrFlags.NSW))) {
             return base;
         }
-        IntConstant scaled = inner.opcode() == IrOpcode.ADD && (opcode == IrOpcode.MUL || opcode == IrOpcode.SHL) ? ConstantFolder.binary(opcode, first, second) : null;
+        IntConstant scaled = inner.opcode() == IrOpcode.ADD && (opcode == IrOpcode.MUL || opcode == IrOpcode.SHL)
+                ? ConstantFolder.binary(opcode, first, second)
+                : null;
         if (scaled != null && (shared & IrFlags.NUW) != 0) {
             // Constants move outwards, where they meet each other and end as the offsets of accesses.
             int flags = second.value() > 0 && first.value() > 0 ? shared : IrFlags.NUW;
@@ -151,7 +183,9 @@ final class ArithmeticRules extends Rules {
             }
             case SUB -> {
                 IrInstruction sum = as(left, IrOpcode.ADD);
-                yield sum == null ? null : sum.operand(0) == right ? sum.operand(1) : sum.operand(1) == right ? sum.operand(0) : null;
+                yield sum == null
+                        ? null
+                        : sum.operand(0) == right ? sum.operand(1) : sum.operand(1) == right ? sum.operand(0) : null;
             }
             case AND, OR, XOR -> logic(opcode, left, right);
             case SHL, LSHR, ASHR -> isNumber(left, 0) ? left : null;
@@ -168,8 +202,12 @@ final class ArithmeticRules extends Rules {
             return binary(IrOpcode.SUB, right, difference.operand(1), 0);
         }
         IrInstruction inner = as(left, IrOpcode.ADD);
-        if (inner != null && number(inner.operand(1)) != null && (instruction.flags() & inner.flags() & IrFlags.NUW) != 0) {
-            int flags = Bounds.isNonNegative(inner.operand(1)) && Bounds.isNonNegative(right) ? instruction.flags() & inner.flags() : IrFlags.NUW;
+        if (inner != null
+                && number(inner.operand(1)) != null
+                && (instruction.flags() & inner.flags() & IrFlags.NUW) != 0) {
+            int flags = Bounds.isNonNegative(inner.operand(1)) && Bounds.isNonNegative(right)
+                    ? instruction.flags() & inner.flags()
+                    : IrFlags.NUW;
             return binary(IrOpcode.ADD, binary(IrOpcode.ADD, inner.operand(0), right, flags), inner.operand(1), flags);
         }
         return null;
@@ -178,7 +216,10 @@ final class ArithmeticRules extends Rules {
     private @Nullable IrValue logic(IrOpcode opcode, IrValue left, IrValue right) {
         IrInstruction first = extension(left);
         IrInstruction second = extension(right);
-        if (first != null && second != null && first.opcode() == second.opcode() && first.operand(0).type() == second.operand(0).type()
+        if (first != null
+                && second != null
+                && first.opcode() == second.opcode()
+                && first.operand(0).type() == second.operand(0).type()
                 && first.operand(0).type().scalarBits() == 1) {
             return cast(first.opcode(), binary(opcode, first.operand(0), second.operand(0), 0), left.type());
         }
@@ -190,20 +231,29 @@ final class ArithmeticRules extends Rules {
         IrInstruction up = as(high, IrOpcode.SHL);
         IrInstruction down = as(low, IrOpcode.LSHR);
         IntConstant amount = up == null ? null : number(up.operand(1));
-        if (up == null || down == null || amount == null || high.type() != IrType.I32 || amount.value() <= 0 || amount.value() >= 32 || !isNumber(down.operand(1), 32 - amount.value())) {
+        if (up == null
+                || down == null
+                || amount == null
+                || high.type() != IrType.I32
+                || amount.value() <= 0
+                || amount.value() >= 32
+                || !isNumber(down.operand(1), 32 - amount.value())) {
             return null;
         }
         return combiner.intrinsic("llvm.fshl", up.operand(0), down.operand(0), amount);
     }
 
     /** Only what holds for infinities, NaNs and signed zeros too, unless the flags waive them. */
-    @Nullable IrValue floatingPoint(IrInstruction instruction) {
+    @Nullable
+    IrValue floatingPoint(IrInstruction instruction) {
         IrValue left = instruction.operand(0);
         if (instruction.opcode() == IrOpcode.FNEG) {
             IrInstruction inner = as(left, IrOpcode.FNEG);
             return inner == null ? null : inner.operand(0);
         }
-        if (!(instruction.operand(1) instanceof Constant constant && constant.splatValue() instanceof FloatConstant right) || right.type().scalarBits() > 64) {
+        if (!(instruction.operand(1) instanceof Constant constant
+                        && constant.splatValue() instanceof FloatConstant right)
+                || right.type().scalarBits() > 64) {
             return null;
         }
         double value = right.value();
@@ -221,7 +271,11 @@ final class ArithmeticRules extends Rules {
         double value = divisor.value();
         FloatConstant reciprocal = FloatConstant.of(divisor.type(), 1 / value);
         boolean exact = Math.abs(value) == Math.scalb(1.0, Math.getExponent(value));
-        if (!(exact || division.has(IrFlags.ARCP)) || !FloatFolder.isOrdinary(divisor) || !FloatFolder.isOrdinary(reciprocal) || reciprocal.value() == 0 || Double.isInfinite(reciprocal.value())) {
+        if (!(exact || division.has(IrFlags.ARCP))
+                || !FloatFolder.isOrdinary(divisor)
+                || !FloatFolder.isOrdinary(reciprocal)
+                || reciprocal.value() == 0
+                || Double.isInfinite(reciprocal.value())) {
             return null;
         }
         return binary(IrOpcode.FMUL, left, Constant.splat(left.type(), reciprocal), division.flags());

@@ -40,7 +40,9 @@ record Bounds(long low, long high) {
         if (value instanceof IntConstant constant) {
             return new Bounds(constant.value(), constant.value());
         }
-        Bounds found = value instanceof IrInstruction instruction && depth < DEEPEST_SEARCH ? ofInstruction(instruction, depth + 1) : null;
+        Bounds found = value instanceof IrInstruction instruction && depth < DEEPEST_SEARCH
+                ? ofInstruction(instruction, depth + 1)
+                : null;
         return found != null && found.fits(value.type()) ? found : all(value.type());
     }
 
@@ -48,7 +50,9 @@ record Bounds(long low, long high) {
         switch (instruction.opcode()) {
             case ZEXT -> {
                 Bounds source = of(instruction.operand(0), depth);
-                return source.low >= 0 ? source : new Bounds(0, (1L << instruction.operand(0).type().scalarBits()) - 1);
+                return source.low >= 0
+                        ? source
+                        : new Bounds(0, (1L << instruction.operand(0).type().scalarBits()) - 1);
             }
             case SEXT, TRUNC -> {
                 return applies(instruction.operand(0).type()) ? of(instruction.operand(0), depth) : null;
@@ -61,14 +65,21 @@ record Bounds(long low, long high) {
             }
             case LOAD -> {
                 MetadataNode range = instruction.metadata("range");
-                return range != null && range.size() == 2 && range.value(0) instanceof IntConstant from && range.value(1) instanceof IntConstant to && from.value() < to.value()
-                        ? new Bounds(from.value(), to.value() - 1) : null;
+                return range != null
+                                && range.size() == 2
+                                && range.value(0) instanceof IntConstant from
+                                && range.value(1) instanceof IntConstant to
+                                && from.value() < to.value()
+                        ? new Bounds(from.value(), to.value() - 1)
+                        : null;
             }
             case CALL -> {
                 return ofCall(instruction, depth);
             }
             default -> {
-                return instruction.opcode().isIntegerBinary() ? ofBinary(instruction, of(instruction.operand(0), depth), of(instruction.operand(1), depth)) : null;
+                return instruction.opcode().isIntegerBinary()
+                        ? ofBinary(instruction, of(instruction.operand(0), depth), of(instruction.operand(1), depth))
+                        : null;
             }
         }
     }
@@ -103,7 +114,9 @@ record Bounds(long low, long high) {
             case "llvm.smin", "llvm.smax" -> {
                 Bounds a = of(call.operand(0), depth);
                 Bounds b = of(call.operand(1), depth);
-                return "llvm.smin".equals(name) ? new Bounds(Math.min(a.low, b.low), Math.min(a.high, b.high)) : new Bounds(Math.max(a.low, b.low), Math.max(a.high, b.high));
+                return "llvm.smin".equals(name)
+                        ? new Bounds(Math.min(a.low, b.low), Math.min(a.high, b.high))
+                        : new Bounds(Math.max(a.low, b.low), Math.max(a.high, b.high));
             }
             default -> {
                 return null;
@@ -121,13 +134,25 @@ record Bounds(long low, long high) {
                 if (exact != null && exact.fits(instruction.type())) {
                     yield exact;
                 }
-                yield positive && instruction.has(IrFlags.NSW) && instruction.opcode() != IrOpcode.SUB ? new Bounds(0, all(instruction.type()).high) : null;
+                yield positive && instruction.has(IrFlags.NSW) && instruction.opcode() != IrOpcode.SUB
+                        ? new Bounds(0, all(instruction.type()).high)
+                        : null;
             }
-            case AND -> a.low < 0 && b.low < 0 ? null : new Bounds(0, Math.min(a.low < 0 ? b.high : a.high, b.low < 0 ? a.high : b.high));
-            case OR, XOR -> positive ? new Bounds(0, Long.MAX_VALUE >> Long.numberOfLeadingZeros(a.high | b.high) - 1) : null;
-            case LSHR -> a.low >= 0 ? new Bounds(0, shifts ? a.high >> b.low : a.high) : shifts ? new Bounds(0, -1L >>> 64 - bits >>> b.low) : null;
+            case AND ->
+                a.low < 0 && b.low < 0
+                        ? null
+                        : new Bounds(0, Math.min(a.low < 0 ? b.high : a.high, b.low < 0 ? a.high : b.high));
+            case OR, XOR ->
+                positive ? new Bounds(0, Long.MAX_VALUE >> Long.numberOfLeadingZeros(a.high | b.high) - 1) : null;
+            case LSHR ->
+                a.low >= 0
+                        ? new Bounds(0, shifts ? a.high >> b.low : a.high)
+                        : shifts ? new Bounds(0, -1L >>> 64 - bits >>> b.low) : null;
             case ASHR -> shifts ? new Bounds(a.low >> b.low, a.high >> b.low) : null;
-            case UDIV -> a.low >= 0 ? new Bounds(0, a.high / Math.max(1, b.low)) : b.low > 1 ? new Bounds(0, all(instruction.type()).high) : null;
+            case UDIV ->
+                a.low >= 0
+                        ? new Bounds(0, a.high / Math.max(1, b.low))
+                        : b.low > 1 ? new Bounds(0, all(instruction.type()).high) : null;
             case UREM -> b.low > 0 ? new Bounds(0, b.high - 1) : a.low >= 0 ? new Bounds(0, a.high) : null;
             default -> null;
         };
@@ -136,18 +161,25 @@ record Bounds(long low, long high) {
     /** The bounds of an addition, subtraction, multiplication or left shift that does not wrap; null if they are huge. */
     static @Nullable Bounds exact(IrOpcode opcode, Bounds a, Bounds b) {
         if (opcode == IrOpcode.SHL) {
-            return b.low == b.high && b.low >= 0 && b.low < 62 ? exact(IrOpcode.MUL, a, new Bounds(1L << b.low, 1L << b.low)) : null;
+            return b.low == b.high && b.low >= 0 && b.low < 62
+                    ? exact(IrOpcode.MUL, a, new Bounds(1L << b.low, 1L << b.low))
+                    : null;
         }
         if (opcode != IrOpcode.MUL) {
             if (Math.max(a.width(), b.width()) > 61) {
                 return null;
             }
-            return opcode == IrOpcode.ADD ? new Bounds(a.low + b.low, a.high + b.high) : new Bounds(a.low - b.high, a.high - b.low);
+            return opcode == IrOpcode.ADD
+                    ? new Bounds(a.low + b.low, a.high + b.high)
+                    : new Bounds(a.low - b.high, a.high - b.low);
         }
         if (a.width() + b.width() > 62) {
             return null;
         }
-        return point(a.low * b.low).union(point(a.low * b.high)).union(point(a.high * b.low)).union(point(a.high * b.high));
+        return point(a.low * b.low)
+                .union(point(a.low * b.high))
+                .union(point(a.high * b.low))
+                .union(point(a.high * b.high));
     }
 
     private static Bounds point(long value) {

@@ -22,11 +22,13 @@ import java.util.List;
 public final class BranchSimplification {
     /** The cost of the instructions that may run needlessly to spare one branch. */
     private static final int SPECULATION_BUDGET = 6;
+
     private static final int MOST_SELECTS = 6;
     private static final String LOOP_HINTS = "llvm.loop";
 
     /** By block id: the source of each incoming edge, kept up to date. */
     private final List<List<IrBlock>> sources = new ArrayList<>();
+
     private final boolean[] removed;
 
     private final boolean speculates;
@@ -46,7 +48,9 @@ public final class BranchSimplification {
      */
     public static boolean run(IrFunction function, boolean speculates) {
         boolean changed = UnreachableBlocks.run(function);
-        if (function.blocks().size() == 1 || function.mayContain(IrOpcode.CALLBR) || function.mayContain(IrOpcode.INDIRECTBR)) {
+        if (function.blocks().size() == 1
+                || function.mayContain(IrOpcode.CALLBR)
+                || function.mayContain(IrOpcode.INDIRECTBR)) {
             return changed;
         }
         BranchSimplification pass = new BranchSimplification(function, speculates);
@@ -151,12 +155,19 @@ public final class BranchSimplification {
 
     /** A switch with one case, or with two and an unreachable default, is a branch. */
     private boolean switchToBranch(IrInstruction choice) {
-        boolean exhaustive = choice.block(0).firstNonPhi().opcode() == IrOpcode.UNREACHABLE && choice.operandCount() == 3;
-        if (choice.operandCount() != 2 && !exhaustive || exhaustive && sourcesOf(choice.block(0)).size() == 1 && choice.block(0).first() != choice.block(0).last()) {
+        boolean exhaustive =
+                choice.block(0).firstNonPhi().opcode() == IrOpcode.UNREACHABLE && choice.operandCount() == 3;
+        if (choice.operandCount() != 2 && !exhaustive
+                || exhaustive
+                        && sourcesOf(choice.block(0)).size() == 1
+                        && choice.block(0).first() != choice.block(0).last()) {
             return false;
         }
         IrBuilder builder = new IrBuilder(choice);
-        builder.branch(builder.compare(ComparePredicate.EQ, choice.operand(0), choice.operand(1)), choice.block(1), choice.block(exhaustive ? 2 : 0));
+        builder.branch(
+                builder.compare(ComparePredicate.EQ, choice.operand(0), choice.operand(1)),
+                choice.block(1),
+                choice.block(exhaustive ? 2 : 0));
         if (exhaustive) {
             choice.block(0).removeIncoming(choice.parent());
             sourcesOf(choice.block(0)).remove(choice.parent());
@@ -169,7 +180,9 @@ public final class BranchSimplification {
     private static int differences(IrBlock block, IrBlock first, IrBlock second) {
         int count = 0;
         for (IrInstruction phi = block.first(); phi != null && phi.opcode() == IrOpcode.PHI; phi = phi.next()) {
-            count += phi.incoming(first).equals(phi.incoming(second)) ? 0 : Math.max(1, phi.type().count());
+            count += phi.incoming(first).equals(phi.incoming(second))
+                    ? 0
+                    : Math.max(1, phi.type().count());
         }
         return count;
     }
@@ -177,14 +190,18 @@ public final class BranchSimplification {
     /** The cost of running a block's instructions whether or not they are needed; huge if they must not be. */
     private int speculationCost(IrBlock block) {
         int cost = sourcesOf(block).size() == 1 ? 0 : Short.MAX_VALUE;
-        for (IrInstruction instruction = block.first(); instruction != null && instruction != block.last() && cost <= 2 * SPECULATION_BUDGET; instruction = instruction.next()) {
+        for (IrInstruction instruction = block.first();
+                instruction != null && instruction != block.last() && cost <= 2 * SPECULATION_BUDGET;
+                instruction = instruction.next()) {
             cost += Effects.isSpeculatable(instruction) ? Costs.of(instruction) : Short.MAX_VALUE;
         }
         return cost;
     }
 
     private static void speculate(IrBlock block, IrInstruction position) {
-        for (IrInstruction instruction = block.first(); instruction != null && instruction != block.last(); instruction = block.first()) {
+        for (IrInstruction instruction = block.first();
+                instruction != null && instruction != block.last();
+                instruction = block.first()) {
             instruction.remove();
             Costs.dropPromises(instruction);
             position.parent().insert(instruction, position);
@@ -200,8 +217,12 @@ public final class BranchSimplification {
         IrBlock arm = branch.block(side);
         IrBlock join = branch.block(1 - side);
         IrInstruction inner = arm.terminator();
-        if (arm == head || inner.opcode() != IrOpcode.BR || Edges.count(arm, join) != 1 || branch.metadata(LOOP_HINTS) != null
-                || speculationCost(arm) > SPECULATION_BUDGET || differences(join, head, arm) > (Edges.isJump(inner) ? MOST_SELECTS : 1)) {
+        if (arm == head
+                || inner.opcode() != IrOpcode.BR
+                || Edges.count(arm, join) != 1
+                || branch.metadata(LOOP_HINTS) != null
+                || speculationCost(arm) > SPECULATION_BUDGET
+                || differences(join, head, arm) > (Edges.isJump(inner) ? MOST_SELECTS : 1)) {
             return false;
         }
         speculate(arm, branch);
@@ -212,7 +233,10 @@ public final class BranchSimplification {
         sourcesOf(join).remove(arm);
         if (Edges.isConditional(inner)) {
             IrValue toJoin = IntConstant.of(inner.block(0) == join);
-            inner.setOperand(0, builder.select(condition, side == 0 ? inner.operand(0) : toJoin, side == 0 ? toJoin : inner.operand(0)));
+            inner.setOperand(
+                    0,
+                    builder.select(
+                            condition, side == 0 ? inner.operand(0) : toJoin, side == 0 ? toJoin : inner.operand(0)));
             IrBlock other = inner.block(inner.block(0) == join ? 1 : 0);
             other.renameIncoming(arm, head);
             Collections.replaceAll(sourcesOf(other), arm, head);
@@ -225,10 +249,12 @@ public final class BranchSimplification {
     }
 
     /** Makes the phis' entries for {@code kept} choose between the values that they have for two blocks. */
-    private static void mergeEntries(IrBuilder builder, IrValue condition, IrBlock join, IrBlock ifTrue, IrBlock ifFalse, IrBlock kept) {
+    private static void mergeEntries(
+            IrBuilder builder, IrValue condition, IrBlock join, IrBlock ifTrue, IrBlock ifFalse, IrBlock kept) {
         for (IrInstruction phi = join.first(); phi != null && phi.opcode() == IrOpcode.PHI; phi = phi.next()) {
             if (!phi.incoming(ifTrue).equals(phi.incoming(ifFalse))) {
-                phi.setOperand(phi.indexOfBlock(kept), builder.select(condition, phi.incoming(ifTrue), phi.incoming(ifFalse)));
+                phi.setOperand(
+                        phi.indexOfBlock(kept), builder.select(condition, phi.incoming(ifTrue), phi.incoming(ifFalse)));
             }
         }
     }
@@ -236,11 +262,14 @@ public final class BranchSimplification {
     private boolean absorbBothArms(IrInstruction branch) {
         IrBlock first = branch.block(0);
         IrBlock second = branch.block(1);
-        if (!Edges.isJump(first.terminator()) || !Edges.isJump(second.terminator()) || first.successor(0) != second.successor(0)) {
+        if (!Edges.isJump(first.terminator())
+                || !Edges.isJump(second.terminator())
+                || first.successor(0) != second.successor(0)) {
             return false;
         }
         IrBlock join = first.successor(0);
-        if (speculationCost(first) + speculationCost(second) > 2 * SPECULATION_BUDGET || differences(join, first, second) > MOST_SELECTS) {
+        if (speculationCost(first) + speculationCost(second) > 2 * SPECULATION_BUDGET
+                || differences(join, first, second) > MOST_SELECTS) {
             return false;
         }
         speculate(first, branch);

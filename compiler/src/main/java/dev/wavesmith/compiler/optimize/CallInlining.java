@@ -19,6 +19,7 @@ import java.util.Set;
 public final class CallInlining {
     /** Calls are dear on a GPU: they pass through the stack, and make every value that they return divergent. */
     private static final int LARGEST_CALLEE = 1500;
+
     private static final int LARGEST_CALLER = 50_000;
 
     private CallInlining() {}
@@ -50,7 +51,10 @@ public final class CallInlining {
             for (int i = calls.size() - 1; i >= 0; i--) {
                 IrInstruction call = calls.get(i);
                 IrFunction callee = requireNonNull(call.calledFunction());
-                if (finished.contains(callee) && candidates.contains(callee) && isWorthwhile(call, callee, callCounts.getOrDefault(callee, 0)) && Inliner.isPossible(call)) {
+                if (finished.contains(callee)
+                        && candidates.contains(callee)
+                        && isWorthwhile(call, callee, callCounts.getOrDefault(callee, 0))
+                        && Inliner.isPossible(call)) {
                     Inliner.inline(call);
                     changed = true;
                 }
@@ -67,16 +71,21 @@ public final class CallInlining {
         if (call.hasFunctionAttribute("alwaysinline")) {
             return true;
         }
-        if (callee.attributes().has("noinline") || callee.attributes().has("strictfp") != caller.attributes().has("strictfp")
-                || !hasModeOf(caller, callee, "denormal-fp-math") || !hasModeOf(caller, callee, "denormal-fp-math-f32")) {
+        if (callee.attributes().has("noinline")
+                || callee.attributes().has("strictfp") != caller.attributes().has("strictfp")
+                || !hasModeOf(caller, callee, "denormal-fp-math")
+                || !hasModeOf(caller, callee, "denormal-fp-math-f32")) {
             return false;
         }
-        return callCount == 1 && callee.linkage().isLocal() || callee.valueCount() <= LARGEST_CALLEE && caller.valueCount() <= LARGEST_CALLER;
+        return callCount == 1 && callee.linkage().isLocal()
+                || callee.valueCount() <= LARGEST_CALLEE && caller.valueCount() <= LARGEST_CALLER;
     }
 
     /** A callee that states no mode runs in its caller's, as the hardware has one mode for the whole kernel. */
     private static boolean hasModeOf(IrFunction caller, IrFunction callee, String attribute) {
         String wanted = callee.attributes().value(attribute);
-        return wanted == null || wanted.contains("dynamic") || wanted.equals(caller.attributes().value(attribute));
+        return wanted == null
+                || wanted.contains("dynamic")
+                || wanted.equals(caller.attributes().value(attribute));
     }
 }

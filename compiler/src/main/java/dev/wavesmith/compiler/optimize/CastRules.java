@@ -18,7 +18,8 @@ final class CastRules extends Rules {
         super(combiner, types);
     }
 
-    @Nullable IrValue simplify(IrInstruction cast) {
+    @Nullable
+    IrValue simplify(IrInstruction cast) {
         IrValue source = cast.operand(0);
         IrType type = cast.type();
         if (source.type() == type) {
@@ -31,12 +32,24 @@ final class CastRules extends Rules {
             return null;
         }
         return switch (cast.opcode()) {
-            case TRUNC -> isNarrowable(inner, type, 0) && truncations(inner, type, 0) <= 1 ? narrowed(inner, type, 0) : null;
+            case TRUNC ->
+                isNarrowable(inner, type, 0) && truncations(inner, type, 0) <= 1 ? narrowed(inner, type, 0) : null;
             case ZEXT, SEXT -> extend(cast, inner);
             case BITCAST -> inner.opcode() == IrOpcode.BITCAST ? cast(IrOpcode.BITCAST, inner.operand(0), type) : null;
-            case ADDRSPACECAST -> inner.opcode() == IrOpcode.ADDRSPACECAST && source.type() == IrType.PTR && inner.operand(0).type() == type ? inner.operand(0) : null;
-            case FPTRUNC -> inner.opcode() == IrOpcode.FPEXT && inner.operand(0).type() == type ? inner.operand(0) : narrowFloat(inner, type);
-            case SITOFP, UITOFP -> inner.opcode() == IrOpcode.ZEXT && inner.type().scalarBits() > 32 ? cast(IrOpcode.UITOFP, inner.operand(0), type) : null;
+            case ADDRSPACECAST ->
+                inner.opcode() == IrOpcode.ADDRSPACECAST
+                                && source.type() == IrType.PTR
+                                && inner.operand(0).type() == type
+                        ? inner.operand(0)
+                        : null;
+            case FPTRUNC ->
+                inner.opcode() == IrOpcode.FPEXT && inner.operand(0).type() == type
+                        ? inner.operand(0)
+                        : narrowFloat(inner, type);
+            case SITOFP, UITOFP ->
+                inner.opcode() == IrOpcode.ZEXT && inner.type().scalarBits() > 32
+                        ? cast(IrOpcode.UITOFP, inner.operand(0), type)
+                        : null;
             default -> null;
         };
     }
@@ -49,22 +62,32 @@ final class CastRules extends Rules {
         }
         if (inner.opcode() == IrOpcode.TRUNC && Bounds.applies(inner.operand(0).type())) {
             Bounds bounds = Bounds.of(inner.operand(0));
-            boolean intact = signed ? bounds.fits(inner.type()) : bounds.low() >= 0 && bounds.high() >> inner.type().scalarBits() == 0;
+            boolean intact = signed
+                    ? bounds.fits(inner.type())
+                    : bounds.low() >= 0 && bounds.high() >> inner.type().scalarBits() == 0;
             return intact && inner.operand(0).type() == type ? inner.operand(0) : null;
         }
         if (inner.opcode() == IrOpcode.SELECT && number(inner.operand(1)) != null && number(inner.operand(2)) != null) {
-            return select(inner.operand(0), cast(cast.opcode(), inner.operand(1), type), cast(cast.opcode(), inner.operand(2), type));
+            return select(
+                    inner.operand(0),
+                    cast(cast.opcode(), inner.operand(1), type),
+                    cast(cast.opcode(), inner.operand(2), type));
         }
         return null;
     }
 
     /** Whether an instruction's low bits follow from those of its operands. Below 32 bits, arithmetic is no cheaper. */
     private static boolean isNarrowable(IrInstruction instruction, IrType type, int depth) {
-        boolean worthwhile = depth < DEEPEST_NARROWING && instruction.type().scalarBits() > 32 && type.scalarBits() >= 32;
+        boolean worthwhile =
+                depth < DEEPEST_NARROWING && instruction.type().scalarBits() > 32 && type.scalarBits() >= 32;
         return switch (instruction.opcode()) {
             case ZEXT, SEXT, TRUNC -> true;
             case ADD, SUB, MUL, AND, OR, XOR -> worthwhile;
-            case SHL -> worthwhile && instruction.operand(1) instanceof IntConstant amount && amount.value() >= 0 && amount.value() < type.scalarBits();
+            case SHL ->
+                worthwhile
+                        && instruction.operand(1) instanceof IntConstant amount
+                        && amount.value() >= 0
+                        && amount.value() < type.scalarBits();
             default -> false;
         };
     }
@@ -74,7 +97,10 @@ final class CastRules extends Rules {
         if (!(value instanceof IrInstruction instruction) || !isNarrowable(instruction, type, depth)) {
             return number(value) != null ? 0 : 1;
         }
-        return instruction.opcode().isCast() ? 0 : truncations(instruction.operand(0), type, depth + 1) + truncations(instruction.operand(1), type, depth + 1);
+        return instruction.opcode().isCast()
+                ? 0
+                : truncations(instruction.operand(0), type, depth + 1)
+                        + truncations(instruction.operand(1), type, depth + 1);
     }
 
     private IrValue narrowed(IrValue value, IrType type, int depth) {
@@ -83,15 +109,22 @@ final class CastRules extends Rules {
         }
         IrValue first = instruction.operand(0);
         if (instruction.opcode().isCast()) {
-            return cast(first.type().scalarBits() > type.scalarBits() ? IrOpcode.TRUNC : instruction.opcode(), first, type);
+            return cast(
+                    first.type().scalarBits() > type.scalarBits() ? IrOpcode.TRUNC : instruction.opcode(), first, type);
         }
-        return binary(instruction.opcode(), narrowed(first, type, depth + 1), narrowed(instruction.operand(1), type, depth + 1), 0);
+        return binary(
+                instruction.opcode(),
+                narrowed(first, type, depth + 1),
+                narrowed(instruction.operand(1), type, depth + 1),
+                0);
     }
 
     /** An operation in a format with over twice the precision, between conversions, rounds as it would in the narrow one. */
     private @Nullable IrValue narrowFloat(IrInstruction inner, IrType type) {
         IrOpcode opcode = inner.opcode();
-        if (opcode != IrOpcode.FADD && opcode != IrOpcode.FSUB && opcode != IrOpcode.FMUL || type.scalar() == IrType.BFLOAT || inner.type().scalarBits() > 64) {
+        if (opcode != IrOpcode.FADD && opcode != IrOpcode.FSUB && opcode != IrOpcode.FMUL
+                || type.scalar() == IrType.BFLOAT
+                || inner.type().scalarBits() > 64) {
             return null;
         }
         IrValue left = unextended(inner.operand(0), type);

@@ -28,10 +28,12 @@ public final class Combiner {
     private static final int DEEPEST_REWRITE = 24;
 
     /** A pure instruction that is available where its block dominates. */
-    private record Available(IrInstruction instruction, int hash, @Nullable Available next) {}
+    private record Available(
+            IrInstruction instruction, int hash, @Nullable Available next) {}
 
     /** A condition's value in the blocks that {@code scope} dominates. */
-    private record Fact(IrBlock scope, boolean value, @Nullable Fact next) {}
+    private record Fact(
+            IrBlock scope, boolean value, @Nullable Fact next) {}
 
     private final ControlFlow flow;
     private final IrBuilder builder;
@@ -141,13 +143,17 @@ public final class Combiner {
             instruction.setAlignment(Math.max(instruction.alignment(), Address.knownAlignment(instruction.pointer())));
         }
         boolean compares = opcode == IrOpcode.ICMP || opcode == IrOpcode.FCMP;
-        if ((compares || opcode.isCommutative()) && instruction.operand(0) instanceof Constant && !(instruction.operand(1) instanceof Constant)) {
+        if ((compares || opcode.isCommutative())
+                && instruction.operand(0) instanceof Constant
+                && !(instruction.operand(1) instanceof Constant)) {
             instruction.setOperands(instruction.operand(1), instruction.operand(0));
             if (compares) {
                 instruction.setPredicate(instruction.predicate().swapped());
             }
         }
-        IrInstruction negation = opcode == IrOpcode.BR && instruction.operandCount() == 1 ? Rules.as(instruction.operand(0), IrOpcode.XOR) : null;
+        IrInstruction negation = opcode == IrOpcode.BR && instruction.operandCount() == 1
+                ? Rules.as(instruction.operand(0), IrOpcode.XOR)
+                : null;
         if (negation != null && Rules.isNumber(negation.operand(1), -1)) {
             instruction.setOperand(0, negation.operand(0));
             instruction.setBlocks(instruction.block(1), instruction.block(0)).setMetadata("prof", null);
@@ -166,7 +172,10 @@ public final class Combiner {
             case GETELEMENTPTR -> members.getElementPtr(instruction);
             case LOAD -> members.load(instruction);
             case CALL -> "llvm.expect".equals(instruction.intrinsic()) ? instruction.operand(0) : null;
-            default -> opcode.isIntegerBinary() ? arithmetic.integer(instruction) : opcode.isCast() ? casts.simplify(instruction) : null;
+            default ->
+                opcode.isIntegerBinary()
+                        ? arithmetic.integer(instruction)
+                        : opcode.isCast() ? casts.simplify(instruction) : null;
         };
     }
 
@@ -182,7 +191,8 @@ public final class Combiner {
                 only = value;
             }
         }
-        if (only instanceof IrInstruction definition && (definition.parent() == phi.parent() || !flow.dominates(definition.parent(), phi.parent()))) {
+        if (only instanceof IrInstruction definition
+                && (definition.parent() == phi.parent() || !flow.dominates(definition.parent(), phi.parent()))) {
             return phi;
         }
         return only != null ? only : Constant.undef(phi.type());
@@ -190,7 +200,9 @@ public final class Combiner {
 
     /** An earlier instruction that computes the same, or else this one, which is remembered. */
     private IrValue number(IrInstruction instruction) {
-        int hash = instruction.opcode() == IrOpcode.PHI ? ~instruction.parent().id() : instruction.opcode().ordinal();
+        int hash = instruction.opcode() == IrOpcode.PHI
+                ? ~instruction.parent().id()
+                : instruction.opcode().ordinal();
         for (int i = 0; i < instruction.operandCount(); i++) {
             IrValue operand = instruction.operand(i);
             int part = (operand instanceof LocalValue local ? local.id() : operand.hashCode()) * 0x9E3779B9;
@@ -204,7 +216,9 @@ public final class Combiner {
         }
         for (Available entry = head; entry != null; entry = entry.next) {
             IrInstruction earlier = entry.instruction;
-            if (entry.hash == hash && (earlier.computesSameAs(instruction) || isMirrored(earlier, instruction)) && isInterchangeable(earlier, instruction)) {
+            if (entry.hash == hash
+                    && (earlier.computesSameAs(instruction) || isMirrored(earlier, instruction))
+                    && isInterchangeable(earlier, instruction)) {
                 return earlier.setFlags(earlier.flags() & instruction.flags());
             }
         }
@@ -213,7 +227,10 @@ public final class Combiner {
     }
 
     private static boolean isMirrored(IrInstruction earlier, IrInstruction later) {
-        return earlier.opcode() == later.opcode() && later.opcode().isCommutative() && earlier.operand(0) == later.operand(1) && earlier.operand(1) == later.operand(0);
+        return earlier.opcode() == later.opcode()
+                && later.opcode().isCommutative()
+                && earlier.operand(0) == later.operand(1)
+                && earlier.operand(1) == later.operand(0);
     }
 
     private static boolean isInterchangeable(IrInstruction earlier, IrInstruction later) {

@@ -19,7 +19,8 @@ final class ConditionRules extends Rules {
         super(combiner, types);
     }
 
-    @Nullable IrValue comparison(IrInstruction comparison) {
+    @Nullable
+    IrValue comparison(IrInstruction comparison) {
         ComparePredicate predicate = comparison.predicate();
         IrValue left = comparison.operand(0);
         IrValue right = comparison.operand(1);
@@ -69,7 +70,9 @@ final class ConditionRules extends Rules {
         if (right instanceof IntConstant constant) {
             IntConstant cut = IntConstant.of(type, constant.value());
             other = (signed ? cut.value() : cut.unsignedValue()) == constant.value() ? cut : null;
-        } else if (right instanceof IrInstruction cast && cast.opcode() == left.opcode() && cast.operand(0).type() == type) {
+        } else if (right instanceof IrInstruction cast
+                && cast.opcode() == left.opcode()
+                && cast.operand(0).type() == type) {
             other = cast.operand(0);
         }
         return other == null ? null : compare(signed ? predicate : unsigned(predicate), narrow, other);
@@ -86,9 +89,14 @@ final class ConditionRules extends Rules {
     }
 
     private @Nullable IrValue ofOperation(ComparePredicate predicate, IrInstruction inner, IntConstant constant) {
-        if (inner.opcode() == IrOpcode.SELECT && (inner.operand(1) instanceof IntConstant || inner.operand(2) instanceof IntConstant)
-                && isConstantChoice(inner.operand(1), 0) && isConstantChoice(inner.operand(2), 0)) {
-            return select(inner.operand(0), compare(predicate, inner.operand(1), constant), compare(predicate, inner.operand(2), constant));
+        if (inner.opcode() == IrOpcode.SELECT
+                && (inner.operand(1) instanceof IntConstant || inner.operand(2) instanceof IntConstant)
+                && isConstantChoice(inner.operand(1), 0)
+                && isConstantChoice(inner.operand(2), 0)) {
+            return select(
+                    inner.operand(0),
+                    compare(predicate, inner.operand(1), constant),
+                    compare(predicate, inner.operand(2), constant));
         }
         if (!predicate.isEquality() || !constant.isZero()) {
             return null;
@@ -96,7 +104,10 @@ final class ConditionRules extends Rules {
         if (inner.opcode() == IrOpcode.SUB || inner.opcode() == IrOpcode.XOR) {
             return compare(predicate, inner.operand(0), inner.operand(1));
         }
-        if (inner.opcode() == IrOpcode.SREM && inner.operand(1) instanceof IntConstant divisor && divisor.value() > 0 && Long.bitCount(divisor.value()) == 1) {
+        if (inner.opcode() == IrOpcode.SREM
+                && inner.operand(1) instanceof IntConstant divisor
+                && divisor.value() > 0
+                && Long.bitCount(divisor.value()) == 1) {
             return compare(predicate, binary(IrOpcode.AND, inner.operand(0), divisor.value() - 1, 0), constant);
         }
         return null;
@@ -104,10 +115,15 @@ final class ConditionRules extends Rules {
 
     private static boolean isConstantChoice(IrValue value, int depth) {
         IrInstruction select = as(value, IrOpcode.SELECT);
-        return select == null ? value instanceof IntConstant : depth < 2 && isConstantChoice(select.operand(1), depth + 1) && isConstantChoice(select.operand(2), depth + 1);
+        return select == null
+                ? value instanceof IntConstant
+                : depth < 2
+                        && isConstantChoice(select.operand(1), depth + 1)
+                        && isConstantChoice(select.operand(2), depth + 1);
     }
 
-    @Nullable IrValue choice(IrInstruction select) {
+    @Nullable
+    IrValue choice(IrInstruction select) {
         IrValue condition = select.operand(0);
         IrValue ifTrue = select.operand(1);
         IrValue ifFalse = select.operand(2);
@@ -125,10 +141,14 @@ final class ConditionRules extends Rules {
         IrInstruction first = as(ifTrue, IrOpcode.SELECT);
         IrInstruction second = as(ifFalse, IrOpcode.SELECT);
         if (first != null && first.operand(0) == condition || second != null && second.operand(0) == condition) {
-            return first != null && first.operand(0) == condition ? select(condition, first.operand(1), ifFalse) : select(condition, ifTrue, requireNonNull(second).operand(2));
+            return first != null && first.operand(0) == condition
+                    ? select(condition, first.operand(1), ifFalse)
+                    : select(condition, ifTrue, requireNonNull(second).operand(2));
         }
         if (select.type() == condition.type() && number(ifTrue) != null && number(ifFalse) != null) {
-            return isNumber(ifFalse, 0) ? (isNumber(ifTrue, 0) ? ifFalse : condition) : isNumber(ifTrue, 0) ? not(condition) : ifTrue;
+            return isNumber(ifFalse, 0)
+                    ? (isNumber(ifTrue, 0) ? ifFalse : condition)
+                    : isNumber(ifTrue, 0) ? not(condition) : ifTrue;
         }
         IrInstruction comparison = as(condition, IrOpcode.ICMP);
         return comparison != null && select.type().scalar().isInteger() ? extreme(comparison, ifTrue, ifFalse) : null;
@@ -140,7 +160,12 @@ final class ConditionRules extends Rules {
         IrValue right = comparison.operand(1);
         ComparePredicate predicate = comparison.predicate();
         IrInstruction negated = as(ifTrue, IrOpcode.SUB);
-        if (predicate == ComparePredicate.SLT && isNumber(right, 0) && ifFalse == left && negated != null && isNumber(negated.operand(0), 0) && negated.operand(1) == left) {
+        if (predicate == ComparePredicate.SLT
+                && isNumber(right, 0)
+                && ifFalse == left
+                && negated != null
+                && isNumber(negated.operand(0), 0)
+                && negated.operand(1) == left) {
             return combiner.intrinsic("llvm.abs", left, IntConstant.of(false));
         }
         if (left.equals(ifFalse) && right.equals(ifTrue)) {

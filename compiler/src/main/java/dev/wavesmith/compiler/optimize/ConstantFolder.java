@@ -42,12 +42,19 @@ final class ConstantFolder {
     static @Nullable Constant fold(IrInstruction instruction, Constant[] operands) {
         IrType type = instruction.type();
         return switch (instruction.opcode()) {
-            case EXTRACTELEMENT -> isLane(operands[1], operands[0].type()) ? operands[0].element((int) ((IntConstant) operands[1]).unsignedValue()) : null;
-            case INSERTELEMENT -> isLane(operands[2], type) ? insert(operands[0], operands[1], (int) ((IntConstant) operands[2]).unsignedValue()) : null;
+            case EXTRACTELEMENT ->
+                isLane(operands[1], operands[0].type())
+                        ? operands[0].element((int) ((IntConstant) operands[1]).unsignedValue())
+                        : null;
+            case INSERTELEMENT ->
+                isLane(operands[2], type)
+                        ? insert(operands[0], operands[1], (int) ((IntConstant) operands[2]).unsignedValue())
+                        : null;
             case SHUFFLEVECTOR -> shuffle(type, operands, instruction.indices());
             case EXTRACTVALUE -> member(operands[0], instruction.indices());
             case BITCAST -> bitcast(operands[0], type);
-            case FREEZE -> operands[0] instanceof UndefConstant ? Constant.zero(type) : isNumber(operands[0]) ? operands[0] : null;
+            case FREEZE ->
+                operands[0] instanceof UndefConstant ? Constant.zero(type) : isNumber(operands[0]) ? operands[0] : null;
             case LOAD -> instruction.isSimple() ? load(operands[0], type) : null;
             case PHI, ALLOCA, GETELEMENTPTR, INSERTVALUE -> null;
             default -> type.isVector() ? eachLane(instruction, operands) : scalar(instruction, type, operands);
@@ -55,11 +62,15 @@ final class ConstantFolder {
     }
 
     static boolean isLane(IrValue index, IrType vector) {
-        return index instanceof IntConstant lane && lane.fitsLong() && lane.unsignedValue() >= 0 && lane.unsignedValue() < vector.count();
+        return index instanceof IntConstant lane
+                && lane.fitsLong()
+                && lane.unsignedValue() >= 0
+                && lane.unsignedValue() < vector.count();
     }
 
     private static boolean isNumber(@Nullable Constant constant) {
-        return (constant instanceof IntConstant || constant instanceof FloatConstant) && constant.type().scalarBits() <= 64;
+        return (constant instanceof IntConstant || constant instanceof FloatConstant)
+                && constant.type().scalarBits() <= 64;
     }
 
     private static @Nullable Constant vector(IrType type, @Nullable Constant[] lanes) {
@@ -86,7 +97,8 @@ final class ConstantFolder {
         int width = sources[0].type().count();
         @Nullable Constant[] lanes = new Constant[mask.length];
         for (int i = 0; i < lanes.length; i++) {
-            lanes[i] = mask[i] < 0 ? Constant.poison(type.element()) : sources[mask[i] / width].element(mask[i] % width);
+            lanes[i] =
+                    mask[i] < 0 ? Constant.poison(type.element()) : sources[mask[i] / width].element(mask[i] % width);
         }
         return vector(type, lanes);
     }
@@ -106,7 +118,9 @@ final class ConstantFolder {
         for (int lane = 0; lane < lanes.length; lane++) {
             for (int i = 0; i < operands.length; i++) {
                 IrType operand = operands[i].type();
-                Constant scalar = !operand.isVector() ? operands[i] : operand.count() == lanes.length ? operands[i].element(lane) : null;
+                Constant scalar = !operand.isVector()
+                        ? operands[i]
+                        : operand.count() == lanes.length ? operands[i].element(lane) : null;
                 if (scalar == null) {
                     return null;
                 }
@@ -127,10 +141,14 @@ final class ConstantFolder {
     /** What a load from a constant variable gives. */
     static @Nullable Constant load(IrValue pointer, IrType type) {
         Address address = Address.of(pointer);
-        if (!address.isConstant() || !(address.base() instanceof GlobalVariable variable) || !variable.hasFixedContents() || type.isAggregate()) {
+        if (!address.isConstant()
+                || !(address.base() instanceof GlobalVariable variable)
+                || !variable.hasFixedContents()
+                || type.isAggregate()) {
             return null;
         }
-        boolean inside = address.offset() >= 0 && address.offset() <= variable.valueType().size() - type.storeSize();
+        boolean inside = address.offset() >= 0
+                && address.offset() <= variable.valueType().size() - type.storeSize();
         return inside ? read(requireNonNull(variable.initializer()), address.offset(), type) : null;
     }
 
@@ -152,16 +170,27 @@ final class ConstantFolder {
             long rest = offset + at;
             while (leaf != null && (leaf.type().isAggregate() || leaf.type().isVector())) {
                 int index = memberAt(leaf.type(), rest);
-                rest -= leaf.type().isVector() ? index * leaf.type().element().storeSize() : leaf.type().offsetOf(Math.max(0, Math.min(index, leaf.type().count() - 1)));
+                rest -= leaf.type().isVector()
+                        ? index * leaf.type().element().storeSize()
+                        : leaf.type()
+                                .offsetOf(
+                                        Math.max(0, Math.min(index, leaf.type().count() - 1)));
                 leaf = index < 0 ? null : leaf.element(index);
             }
             if (leaf != null && at == 0 && rest == 0 && leaf.type() == type) {
                 return leaf;
             }
-            if (leaf == null || !isNumber(leaf) || type.isPointer() || type.scalarBits() > 64 || leaf.type().scalarBits() % 8 != 0 || rest >= leaf.type().storeSize()) {
+            if (leaf == null
+                    || !isNumber(leaf)
+                    || type.isPointer()
+                    || type.scalarBits() > 64
+                    || leaf.type().scalarBits() % 8 != 0
+                    || rest >= leaf.type().storeSize()) {
                 return null;
             }
-            bits |= (leaf instanceof IntConstant integer ? integer.unsignedValue() : ((FloatConstant) leaf).bits()) >>> 8 * rest << 8 * at;
+            bits |= (leaf instanceof IntConstant integer ? integer.unsignedValue() : ((FloatConstant) leaf).bits())
+                    >>> 8 * rest
+                    << 8 * at;
             at += (int) (leaf.type().storeSize() - rest);
         }
         return type.isInteger() ? IntConstant.of(type, bits) : FloatConstant.ofBits(type, bits);
@@ -173,7 +202,10 @@ final class ConstantFolder {
             return -1;
         }
         if (!type.isStruct()) {
-            return (int) (offset / (type.isVector() ? type.element().storeSize() : type.element().size()));
+            return (int) (offset
+                    / (type.isVector()
+                            ? type.element().storeSize()
+                            : type.element().size()));
         }
         int index = 0;
         while (index + 1 < type.count() && type.offsetOf(index + 1) <= offset) {
@@ -204,7 +236,8 @@ final class ConstantFolder {
             case TRUNC, SEXT -> IntConstant.of(type, left.value());
             case ZEXT -> IntConstant.of(type, left.unsignedValue());
             case SITOFP, UITOFP -> FloatFolder.ofInteger(type, left, opcode == IrOpcode.SITOFP);
-            case ICMP -> IntConstant.of(compare(instruction.predicate(), left.value(), ((IntConstant) operands[1]).value()));
+            case ICMP ->
+                IntConstant.of(compare(instruction.predicate(), left.value(), ((IntConstant) operands[1]).value()));
             case CALL -> intrinsic(instruction.intrinsic(), left, operands);
             default -> opcode.isIntegerBinary() ? binary(opcode, left, (IntConstant) operands[1]) : null;
         };
@@ -228,24 +261,29 @@ final class ConstantFolder {
         long b = right.value();
         boolean undefined = switch (opcode) {
             case UDIV, UREM, SDIV, SREM -> b == 0;
-            case SHL, LSHR, ASHR -> Long.compareUnsigned(right.unsignedValue(), left.type().scalarBits()) >= 0;
+            case SHL, LSHR, ASHR ->
+                Long.compareUnsigned(right.unsignedValue(), left.type().scalarBits()) >= 0;
             default -> false;
         };
-        return undefined ? null : IntConstant.of(left.type(), switch (opcode) {
-            case ADD -> a + b;
-            case SUB -> a - b;
-            case MUL -> a * b;
-            case UDIV -> Long.divideUnsigned(left.unsignedValue(), right.unsignedValue());
-            case UREM -> Long.remainderUnsigned(left.unsignedValue(), right.unsignedValue());
-            case SDIV -> a / b;
-            case SREM -> a % b;
-            case SHL -> a << right.unsignedValue();
-            case LSHR -> left.unsignedValue() >>> right.unsignedValue();
-            case ASHR -> a >> right.unsignedValue();
-            case AND -> a & b;
-            case OR -> a | b;
-            default -> a ^ b;
-        });
+        return undefined
+                ? null
+                : IntConstant.of(
+                        left.type(),
+                        switch (opcode) {
+                            case ADD -> a + b;
+                            case SUB -> a - b;
+                            case MUL -> a * b;
+                            case UDIV -> Long.divideUnsigned(left.unsignedValue(), right.unsignedValue());
+                            case UREM -> Long.remainderUnsigned(left.unsignedValue(), right.unsignedValue());
+                            case SDIV -> a / b;
+                            case SREM -> a % b;
+                            case SHL -> a << right.unsignedValue();
+                            case LSHR -> left.unsignedValue() >>> right.unsignedValue();
+                            case ASHR -> a >> right.unsignedValue();
+                            case AND -> a & b;
+                            case OR -> a | b;
+                            default -> a ^ b;
+                        });
     }
 
     private static @Nullable Constant intrinsic(@Nullable String name, IntConstant first, Constant[] operands) {
@@ -253,18 +291,22 @@ final class ConstantFolder {
         int spare = 64 - type.scalarBits();
         long a = first.value();
         long b = operands[1] instanceof IntConstant second ? second.value() : 0;
-        return name == null ? null : switch (name) {
-            case "llvm.smin" -> IntConstant.of(type, Math.min(a, b));
-            case "llvm.smax" -> IntConstant.of(type, Math.max(a, b));
-            case "llvm.umin" -> IntConstant.of(type, Long.compareUnsigned(a, b) < 0 ? a : b);
-            case "llvm.umax" -> IntConstant.of(type, Long.compareUnsigned(a, b) > 0 ? a : b);
-            case "llvm.abs" -> IntConstant.of(type, a < 0 ? -a : a);
-            case "llvm.ctpop" -> IntConstant.of(type, Long.bitCount(first.unsignedValue()));
-            case "llvm.ctlz" -> IntConstant.of(type, (long) Long.numberOfLeadingZeros(first.unsignedValue()) - spare);
-            case "llvm.cttz" -> IntConstant.of(type, Math.min(type.scalarBits(), Long.numberOfTrailingZeros(a)));
-            case "llvm.bswap" -> IntConstant.of(type, Long.reverseBytes(a) >> spare);
-            case "llvm.bitreverse" -> IntConstant.of(type, Long.reverse(a) >> spare);
-            default -> null;
-        };
+        return name == null
+                ? null
+                : switch (name) {
+                    case "llvm.smin" -> IntConstant.of(type, Math.min(a, b));
+                    case "llvm.smax" -> IntConstant.of(type, Math.max(a, b));
+                    case "llvm.umin" -> IntConstant.of(type, Long.compareUnsigned(a, b) < 0 ? a : b);
+                    case "llvm.umax" -> IntConstant.of(type, Long.compareUnsigned(a, b) > 0 ? a : b);
+                    case "llvm.abs" -> IntConstant.of(type, a < 0 ? -a : a);
+                    case "llvm.ctpop" -> IntConstant.of(type, Long.bitCount(first.unsignedValue()));
+                    case "llvm.ctlz" ->
+                        IntConstant.of(type, (long) Long.numberOfLeadingZeros(first.unsignedValue()) - spare);
+                    case "llvm.cttz" ->
+                        IntConstant.of(type, Math.min(type.scalarBits(), Long.numberOfTrailingZeros(a)));
+                    case "llvm.bswap" -> IntConstant.of(type, Long.reverseBytes(a) >> spare);
+                    case "llvm.bitreverse" -> IntConstant.of(type, Long.reverse(a) >> spare);
+                    default -> null;
+                };
     }
 }

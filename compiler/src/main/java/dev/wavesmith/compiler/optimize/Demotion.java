@@ -31,7 +31,8 @@ final class Demotion {
     }
 
     IrInstruction newSlot(IrType type) {
-        IrInstruction slot = new IrBuilder(requireNonNull(function.entry().first())).alloca(type, 1, AddressSpace.PRIVATE);
+        IrInstruction slot =
+                new IrBuilder(requireNonNull(function.entry().first())).alloca(type, 1, AddressSpace.PRIVATE);
         slots.add(slot);
         return slot;
     }
@@ -39,7 +40,9 @@ final class Demotion {
     /** Whether every value of a block can be in memory. */
     static boolean isPossible(IrBlock block) {
         for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-            if (instruction.type() == IrType.TOKEN || instruction.opcode() == IrOpcode.CALLBR || instruction.opcode() == IrOpcode.INDIRECTBR) {
+            if (instruction.type() == IrType.TOKEN
+                    || instruction.opcode() == IrOpcode.CALLBR
+                    || instruction.opcode() == IrOpcode.INDIRECTBR) {
                 return false;
             }
         }
@@ -72,9 +75,14 @@ final class Demotion {
                 }
                 if (slot == null) {
                     slot = newSlot(value.type());
-                    new IrBuilder(value.opcode() == IrOpcode.PHI ? value.parent().firstNonPhi() : requireNonNull(value.next())).store(value, slot, 1);
+                    new IrBuilder(
+                                    value.opcode() == IrOpcode.PHI
+                                            ? value.parent().firstNonPhi()
+                                            : requireNonNull(value.next()))
+                            .store(value, slot, 1);
                 }
-                user.setOperand(i, new IrBuilder(isPhi ? user.block(i).terminator() : user).load(value.type(), slot, 1));
+                user.setOperand(
+                        i, new IrBuilder(isPhi ? user.block(i).terminator() : user).load(value.type(), slot, 1));
             }
         }
     }

@@ -27,7 +27,9 @@ public final class DeviceLibraries {
         Set<IrFunction> taken = new HashSet<>(module.functions());
         taken.removeAll(own);
         for (GlobalVariable variable : module.variables()) {
-            long value = variable.isDeclaration() && variable.valueType().isInteger() ? controlValue(variable.name(), module, own, target) : -1;
+            long value = variable.isDeclaration() && variable.valueType().isInteger()
+                    ? controlValue(variable.name(), module, own, target)
+                    : -1;
             if (value >= 0) {
                 variable.setInitializer(IntConstant.of(variable.valueType(), value));
                 variable.setConstant(true);
@@ -42,12 +44,15 @@ public final class DeviceLibraries {
     /** The value of a control constant, or -1 for any other name. */
     private static long controlValue(String name, IrModule module, Set<IrFunction> own, Target target) {
         return switch (name) {
-            case "__oclc_ISA_version" -> target.majorVersion() * 1000L + target.minorVersion() * 100L + target.stepping();
+            case "__oclc_ISA_version" ->
+                target.majorVersion() * 1000L + target.minorVersion() * 100L + target.stepping();
             case "__oclc_ABI_version" -> module.moduleFlag("amdhsa_code_object_version", DEFAULT_CODE_OBJECT_VERSION);
             case "__oclc_wavefrontsize64" -> target.waveSize() == 64 ? 1 : 0;
             case "__oclc_wavefrontsize_log2" -> Integer.numberOfTrailingZeros(target.waveSize());
-            case "__oclc_daz_opt" -> allSay(own, "denormal-fp-math-f32", "preserve-sign") | allSay(own, "denormal-fp-math", "preserve-sign");
-            case "__oclc_finite_only_opt" -> allSay(own, "no-nans-fp-math", "true") & allSay(own, "no-infs-fp-math", "true");
+            case "__oclc_daz_opt" ->
+                allSay(own, "denormal-fp-math-f32", "preserve-sign") | allSay(own, "denormal-fp-math", "preserve-sign");
+            case "__oclc_finite_only_opt" ->
+                allSay(own, "no-nans-fp-math", "true") & allSay(own, "no-infs-fp-math", "true");
             case "__oclc_unsafe_math_opt" -> allSay(own, "unsafe-fp-math", "true");
             case "__oclc_correctly_rounded_sqrt32" -> 1;
             default -> -1;

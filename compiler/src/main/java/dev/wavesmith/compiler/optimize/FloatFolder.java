@@ -15,7 +15,11 @@ final class FloatFolder {
     static boolean isOrdinary(FloatConstant constant) {
         double magnitude = Math.abs(constant.value());
         IrType type = constant.type();
-        return magnitude == 0 || magnitude >= (type == IrType.DOUBLE ? Double.MIN_NORMAL : type == IrType.HALF ? 0x1p-14 : Float.MIN_NORMAL);
+        return magnitude == 0
+                || magnitude
+                        >= (type == IrType.DOUBLE
+                                ? Double.MIN_NORMAL
+                                : type == IrType.HALF ? 0x1p-14 : Float.MIN_NORMAL);
     }
 
     static @Nullable Constant ofInteger(IrType type, IntConstant integer, boolean signed) {
@@ -42,29 +46,33 @@ final class FloatFolder {
             case FPEXT, FPTRUNC -> result(type, a);
             case FCMP -> IntConstant.of((instruction.predicate().ordinal() & (a == b ? 1 : a > b ? 2 : 4)) != 0);
             case FPTOSI -> Math.abs(a) < Math.scalb(1.0, type.scalarBits() - 1) ? IntConstant.of(type, (long) a) : null;
-            case FPTOUI -> a > -1 && a < Math.scalb(1.0, Math.min(63, type.scalarBits())) ? IntConstant.of(type, (long) a) : null;
+            case FPTOUI ->
+                a > -1 && a < Math.scalb(1.0, Math.min(63, type.scalarBits())) ? IntConstant.of(type, (long) a) : null;
             case CALL -> intrinsic(instruction.intrinsic(), type, a, b, operands);
             default -> null;
         };
     }
 
-    private static @Nullable Constant intrinsic(@Nullable String name, IrType type, double a, double b, Constant[] operands) {
-        return name == null ? null : switch (name) {
-            case "llvm.fabs" -> result(type, Math.abs(a));
-            case "llvm.floor" -> result(type, Math.floor(a));
-            case "llvm.ceil" -> result(type, Math.ceil(a));
-            case "llvm.rint", "llvm.roundeven" -> result(type, Math.rint(a));
-            case "llvm.sqrt" -> result(type, Math.sqrt(a));
-            case "llvm.minnum" -> result(type, Math.min(a, b));
-            case "llvm.maxnum" -> result(type, Math.max(a, b));
-            case "llvm.copysign" -> result(type, Math.copySign(a, b));
-            case "llvm.sin" -> result(type, StrictMath.sin(a));
-            case "llvm.cos" -> result(type, StrictMath.cos(a));
-            case "llvm.exp" -> result(type, StrictMath.exp(a));
-            case "llvm.log" -> result(type, StrictMath.log(a));
-            case "llvm.fma", "llvm.fmuladd" -> fused(type, a, b, ((FloatConstant) operands[2]).value());
-            default -> null;
-        };
+    private static @Nullable Constant intrinsic(
+            @Nullable String name, IrType type, double a, double b, Constant[] operands) {
+        return name == null
+                ? null
+                : switch (name) {
+                    case "llvm.fabs" -> result(type, Math.abs(a));
+                    case "llvm.floor" -> result(type, Math.floor(a));
+                    case "llvm.ceil" -> result(type, Math.ceil(a));
+                    case "llvm.rint", "llvm.roundeven" -> result(type, Math.rint(a));
+                    case "llvm.sqrt" -> result(type, Math.sqrt(a));
+                    case "llvm.minnum" -> result(type, Math.min(a, b));
+                    case "llvm.maxnum" -> result(type, Math.max(a, b));
+                    case "llvm.copysign" -> result(type, Math.copySign(a, b));
+                    case "llvm.sin" -> result(type, StrictMath.sin(a));
+                    case "llvm.cos" -> result(type, StrictMath.cos(a));
+                    case "llvm.exp" -> result(type, StrictMath.exp(a));
+                    case "llvm.log" -> result(type, StrictMath.log(a));
+                    case "llvm.fma", "llvm.fmuladd" -> fused(type, a, b, ((FloatConstant) operands[2]).value());
+                    default -> null;
+                };
     }
 
     private static @Nullable Constant fused(IrType type, double a, double b, double c) {

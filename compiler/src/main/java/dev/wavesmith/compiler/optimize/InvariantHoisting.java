@@ -41,7 +41,8 @@ public final class InvariantHoisting {
                 if (Effects.mayWrite(instruction)) {
                     writers.add(instruction);
                 }
-                mayStop |= instruction.opcode() == IrOpcode.CALL && (instruction.intrinsic() == null || instruction.hasFunctionAttribute("noreturn"));
+                mayStop |= instruction.opcode() == IrOpcode.CALL
+                        && (instruction.intrinsic() == null || instruction.hasFunctionAttribute("noreturn"));
             }
         }
     }
@@ -98,7 +99,9 @@ public final class InvariantHoisting {
 
     private boolean canMove(IrInstruction instruction, boolean certain, boolean common) {
         if (instruction.opcode() != IrOpcode.LOAD) {
-            return certain ? Effects.isPure(instruction) : Effects.isSpeculatable(instruction) && (common || Costs.of(instruction) <= 4);
+            return certain
+                    ? Effects.isPure(instruction)
+                    : Effects.isSpeculatable(instruction) && (common || Costs.of(instruction) <= 4);
         }
         if (!instruction.isSimple() || !certain) {
             return false;
@@ -115,13 +118,19 @@ public final class InvariantHoisting {
     }
 
     private void promoteLocations(List<IrInstruction> slots) {
-        if (writers.size() > MOST_WRITERS || exiting.size() != 1 || !Edges.isConditional(exiting.get(0).terminator())) {
+        if (writers.size() > MOST_WRITERS
+                || exiting.size() != 1
+                || !Edges.isConditional(exiting.get(0).terminator())) {
             return;
         }
         IrBlock after = null;
         for (IrInstruction store : writers) {
-            boolean eligible = store.opcode() == IrOpcode.STORE && store.isSimple() && loop.isInvariant(store.pointer()) && !slots.contains(store.pointer());
-            List<IrInstruction> accesses = eligible && alwaysRuns(store.parent()) ? accessesOfOnly(store, slots) : List.of();
+            boolean eligible = store.opcode() == IrOpcode.STORE
+                    && store.isSimple()
+                    && loop.isInvariant(store.pointer())
+                    && !slots.contains(store.pointer());
+            List<IrInstruction> accesses =
+                    eligible && alwaysRuns(store.parent()) ? accessesOfOnly(store, slots) : List.of();
             if (accesses.isEmpty()) {
                 continue;
             }
@@ -131,7 +140,8 @@ public final class InvariantHoisting {
             }
             IrType type = store.accessType();
             IrValue pointer = store.pointer();
-            IrBuilder builder = new IrBuilder(requireNonNull(loop.header.function().entry().first()));
+            IrBuilder builder =
+                    new IrBuilder(requireNonNull(loop.header.function().entry().first()));
             IrInstruction slot = builder.alloca(type, 1, AddressSpace.PRIVATE);
             builder.before(loop.preheader.terminator()).store(builder.load(type, pointer, store.alignment()), slot, 1);
             builder.before(after.terminator()).store(builder.load(type, slot, 1), pointer, store.alignment());
@@ -147,10 +157,12 @@ public final class InvariantHoisting {
         List<IrInstruction> accesses = new ArrayList<>();
         for (IrBlock block : loop.blocks) {
             for (IrInstruction other : block) {
-                boolean plain = (other.opcode() == IrOpcode.LOAD || other.opcode() == IrOpcode.STORE) && other.isSimple();
+                boolean plain =
+                        (other.opcode() == IrOpcode.LOAD || other.opcode() == IrOpcode.STORE) && other.isSimple();
                 if (plain && other.pointer() == store.pointer() && other.accessType() == store.accessType()) {
                     accesses.add(other);
-                } else if (!(plain && slots.contains(other.pointer())) && (Aliases.mayObserve(other, store) || plain && Aliases.mayOverlap(other, store))) {
+                } else if (!(plain && slots.contains(other.pointer()))
+                        && (Aliases.mayObserve(other, store) || plain && Aliases.mayOverlap(other, store))) {
                     return List.of();
                 }
             }

@@ -66,7 +66,7 @@ public final class JumpThreading {
                 IntConstant value = Edges.count(source, block) > 0 ? valueFrom(block, source) : null;
                 if (value != null) {
                     thread(source, block, value, cloner);
-cloner.forget(List.of(block));
+                    cloner.forget(List.of(block));
                 }
             }
         }
@@ -76,12 +76,19 @@ cloner.forget(List.of(block));
 
     private static boolean isCandidate(IrBlock block) {
         IrInstruction phi = requireNonNull(block.first());
-        if (phi.opcode() != IrOpcode.PHI || !Edges.isConditional(block.terminator()) && block.terminator().opcode() != IrOpcode.SWITCH || deciding(block) == null) {
+        if (phi.opcode() != IrOpcode.PHI
+                || !Edges.isConditional(block.terminator())
+                        && block.terminator().opcode() != IrOpcode.SWITCH
+                || deciding(block) == null) {
             return false;
         }
         int size = 0;
-        for (IrInstruction instruction = block.firstNonPhi(); instruction != null && instruction != block.last(); instruction = instruction.next()) {
-            size += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA ? MOST_COPIED + 1 : Costs.of(instruction);
+        for (IrInstruction instruction = block.firstNonPhi();
+                instruction != null && instruction != block.last();
+                instruction = instruction.next()) {
+            size += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA
+                    ? MOST_COPIED + 1
+                    : Costs.of(instruction);
         }
         for (int i = 0; size <= MOST_COPIED && i < phi.blockCount(); i++) {
             if (valueFrom(block, phi.block(i)) != null) {
@@ -95,7 +102,9 @@ cloner.forget(List.of(block));
     private static @Nullable IrInstruction deciding(IrBlock block) {
         IrValue tested = block.terminator().operand(0);
         IrInstruction comparison = Rules.as(tested, IrOpcode.ICMP);
-        IrInstruction phi = Rules.as(comparison != null && comparison.operand(1) instanceof IntConstant ? comparison.operand(0) : tested, IrOpcode.PHI);
+        IrInstruction phi = Rules.as(
+                comparison != null && comparison.operand(1) instanceof IntConstant ? comparison.operand(0) : tested,
+                IrOpcode.PHI);
         return phi != null && phi.parent() == block && Bounds.applies(phi.type()) ? phi : null;
     }
 
@@ -105,13 +114,18 @@ cloner.forget(List.of(block));
             return null;
         }
         IrInstruction tested = (IrInstruction) block.terminator().operand(0);
-        return tested == phi ? value : IntConstant.of(ConstantFolder.compare(tested.predicate(), value.value(), ((IntConstant) tested.operand(1)).value()));
+        return tested == phi
+                ? value
+                : IntConstant.of(ConstantFolder.compare(
+                        tested.predicate(), value.value(), ((IntConstant) tested.operand(1)).value()));
     }
 
     /** Threading through the head of a loop would give the loop a second entry. */
     private static boolean hasOnlyForwardEdges(IrBlock block, ControlFlow flow) {
         for (IrBlock source : flow.predecessors(block)) {
-            if (flow.position(source) >= flow.position(block) || source.terminator().opcode() == IrOpcode.CALLBR || source.terminator().opcode() == IrOpcode.INDIRECTBR) {
+            if (flow.position(source) >= flow.position(block)
+                    || source.terminator().opcode() == IrOpcode.CALLBR
+                    || source.terminator().opcode() == IrOpcode.INDIRECTBR) {
                 return false;
             }
         }

@@ -19,13 +19,19 @@ import org.jspecify.annotations.Nullable;
 public final class LoadForwarding {
     /** How many writes a query looks past, and how many blocks a merge looks back over, before giving up. */
     private static final int MOST_WRITES = 64;
+
     private static final int MOST_BLOCKS = 64;
 
     /** The writes that may have run, latest first. A null instruction may have written anything. */
-    private record History(@Nullable IrInstruction writer, @Nullable History earlier) {}
+    private record History(
+            @Nullable IrInstruction writer, @Nullable History earlier) {}
 
     /** A load or store, with the history just after it, and the access to the same address before it. */
-    private record Known(IrInstruction access, IrBlock block, History history, @Nullable Known earlier) {}
+    private record Known(
+            IrInstruction access,
+            IrBlock block,
+            History history,
+            @Nullable Known earlier) {}
 
     private final ControlFlow flow;
     private final Map<IrValue, Known> byAddress = new HashMap<>();
@@ -65,7 +71,9 @@ public final class LoadForwarding {
                 }
                 visited[source.id()] = block.id() + 1;
                 between.add(source);
-                for (IrInstruction instruction = source.first(); instruction != null; instruction = instruction.next()) {
+                for (IrInstruction instruction = source.first();
+                        instruction != null;
+                        instruction = instruction.next()) {
                     if (Effects.mayWrite(instruction)) {
                         history = new History(instruction, history);
                         writes++;
@@ -82,7 +90,8 @@ public final class LoadForwarding {
     private void visit(IrBlock block, History start) {
         History history = start;
         for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-            boolean plain = (instruction.opcode() == IrOpcode.LOAD || instruction.opcode() == IrOpcode.STORE) && instruction.isSimple();
+            boolean plain = (instruction.opcode() == IrOpcode.LOAD || instruction.opcode() == IrOpcode.STORE)
+                    && instruction.isSimple();
             Known known = plain ? latest(instruction) : null;
             if (known != null && instruction.opcode() == IrOpcode.LOAD && forward(instruction, known, history)) {
                 continue;
@@ -111,7 +120,11 @@ public final class LoadForwarding {
     private boolean forward(IrInstruction load, Known known, History now) {
         IrValue value = known.access.opcode() == IrOpcode.STORE ? known.access.operand(0) : known.access;
         IrType type = value.type();
-        if (type != load.type() && (type.bits() != load.type().bits() || type.bits() == 0 || type.scalar().isPointer() || load.type().scalar().isPointer())) {
+        if (type != load.type()
+                && (type.bits() != load.type().bits()
+                        || type.bits() == 0
+                        || type.scalar().isPointer()
+                        || load.type().scalar().isPointer())) {
             return false;
         }
         int steps = 0;
@@ -127,7 +140,9 @@ public final class LoadForwarding {
 
     private void dropOverwritten(IrInstruction store, Known known) {
         IrInstruction earlier = known.access;
-        if (earlier.opcode() != IrOpcode.STORE || known.block != store.parent() || earlier.accessType().storeSize() > store.accessType().storeSize()) {
+        if (earlier.opcode() != IrOpcode.STORE
+                || known.block != store.parent()
+                || earlier.accessType().storeSize() > store.accessType().storeSize()) {
             return;
         }
         int steps = 0;

@@ -22,6 +22,7 @@ final class Loop {
     final IrBlock latch;
     /** In reverse postorder, inner loops included. */
     final List<IrBlock> blocks = new ArrayList<>();
+
     final BitSet members = new BitSet();
     boolean isInnermost = true;
 
@@ -142,7 +143,8 @@ final class Loop {
     }
 
     /** The hint with this name, such as {@code llvm.loop.unroll.count}, or null. */
-    @Nullable MetadataNode hint(String name) {
+    @Nullable
+    MetadataNode hint(String name) {
         MetadataNode hints = latch.terminator().metadata("llvm.loop");
         for (int i = 1; hints != null && i < hints.size(); i++) {
             MetadataNode hint = hints.node(i);

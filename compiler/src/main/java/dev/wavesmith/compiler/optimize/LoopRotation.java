@@ -41,12 +41,16 @@ public final class LoopRotation {
     }
 
     private static boolean isWorthwhile(Loop loop) {
-        if (!Edges.isConditional(loop.header.terminator()) || !loop.isExiting(loop.header) || !Edges.isJump(loop.latch.terminator())) {
+        if (!Edges.isConditional(loop.header.terminator())
+                || !loop.isExiting(loop.header)
+                || !Edges.isJump(loop.latch.terminator())) {
             return false;
         }
         int cost = 0;
         for (IrInstruction instruction : loop.header) {
-            cost += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA ? COSTLIEST_HEADER + 1 : Costs.of(instruction);
+            cost += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA
+                    ? COSTLIEST_HEADER + 1
+                    : Costs.of(instruction);
         }
         return cost <= COSTLIEST_HEADER && Demotion.isPossible(loop.header);
     }

@@ -34,6 +34,7 @@ public final class LoopUnrolling {
 
     /** A larger array would not fit in registers anyway. */
     private static final int LARGEST_ALLOCA = 960;
+
     private static final int MOST_ITERATIONS = 4096;
     private static final int MOST_INSTRUCTIONS = 1 << 19;
 
@@ -87,7 +88,8 @@ public final class LoopUnrolling {
         for (IrBlock block : loop.blocks) {
             for (IrInstruction instruction : block) {
                 IrOpcode opcode = instruction.opcode();
-                if ((opcode == IrOpcode.INSERTELEMENT || opcode == IrOpcode.EXTRACTELEMENT) && constants.contains(instruction.operand(instruction.operandCount() - 1))) {
+                if ((opcode == IrOpcode.INSERTELEMENT || opcode == IrOpcode.EXTRACTELEMENT)
+                        && constants.contains(instruction.operand(instruction.operandCount() - 1))) {
                     budget = Math.max(budget, BUDGET_FOR_ALLOCAS);
                 } else if (opcode != IrOpcode.BR && !constants.contains(instruction)) {
                     cost += Math.min(4, Costs.of(instruction));
@@ -98,29 +100,39 @@ public final class LoopUnrolling {
             }
         }
         MetadataNode factor = loop.hint("llvm.loop.unroll.count");
-        boolean asked = factor != null || loop.hint("llvm.loop.unroll.enable") != null || loop.hint("llvm.loop.unroll.full") != null;
+        boolean asked = factor != null
+                || loop.hint("llvm.loop.unroll.enable") != null
+                || loop.hint("llvm.loop.unroll.full") != null;
         long limit = Math.min(MOST_ITERATIONS, (asked ? BUDGET_WHEN_ASKED : budget) / Math.max(1, cost));
         // A test at the top runs once more than the body.
         int extra = loop.isExiting(loop.latch) ? 0 : 1;
-        return TripCount.of(loop, flow, constantPart, (int) Math.min(limit, factor == null ? limit : factor.integer(1, 1)) + extra);
+        return TripCount.of(
+                loop, flow, constantPart, (int) Math.min(limit, factor == null ? limit : factor.integer(1, 1)) + extra);
     }
 
     private static int budgetFor(IrInstruction address, Set<IrValue> constants, Loop loop) {
         boolean indexed = false;
         for (int i = 1; i < address.operandCount(); i++) {
-            indexed |= constants.contains(address.operand(i)) || address.operand(i) instanceof IrInstruction index && dependsOnCounter(index, constants, 0);
+            indexed |= constants.contains(address.operand(i))
+                    || address.operand(i) instanceof IrInstruction index && dependsOnCounter(index, constants, 0);
         }
         IrValue base = Address.of(address).base();
         IrInstruction alloca = Rules.as(base, IrOpcode.ALLOCA);
         if (indexed && alloca != null) {
-            return alloca.elementType().size() <= LARGEST_ALLOCA && becomesConstant(address, constants) ? BUDGET_FOR_ALLOCAS : BUDGET;
+            return alloca.elementType().size() <= LARGEST_ALLOCA && becomesConstant(address, constants)
+                    ? BUDGET_FOR_ALLOCAS
+                    : BUDGET;
         }
-        return indexed && loop.isInnermost && base.type().addressSpace() == AddressSpace.LOCAL ? BUDGET_FOR_LDS : BUDGET;
+        return indexed && loop.isInnermost && base.type().addressSpace() == AddressSpace.LOCAL
+                ? BUDGET_FOR_LDS
+                : BUDGET;
     }
 
     private static boolean dependsOnCounter(IrInstruction index, Set<IrValue> constants, int depth) {
         for (int i = 0; depth < 3 && Effects.isPure(index) && i < index.operandCount(); i++) {
-            if (constants.contains(index.operand(i)) || index.operand(i) instanceof IrInstruction inner && dependsOnCounter(inner, constants, depth + 1)) {
+            if (constants.contains(index.operand(i))
+                    || index.operand(i) instanceof IrInstruction inner
+                            && dependsOnCounter(inner, constants, depth + 1)) {
                 return true;
             }
         }
@@ -159,7 +171,9 @@ public final class LoopUnrolling {
         boolean leavesIfTrue = !loop.contains(trips.exiting().successor(0));
         for (int run = 1; run <= trips.count(); run++) {
             loop.copyIteration(cloner, carried);
-            cloner.block(trips.exiting()).terminator().setOperand(0, IntConstant.of(leavesIfTrue == (run == trips.count())));
+            cloner.block(trips.exiting())
+                    .terminator()
+                    .setOperand(0, IntConstant.of(leavesIfTrue == (run == trips.count())));
             Edges.retarget(entering, entered, cloner.block(loop.header));
             entering = cloner.block(loop.latch).terminator();
             entered = cloner.block(loop.header);

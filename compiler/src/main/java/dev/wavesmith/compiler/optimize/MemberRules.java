@@ -22,7 +22,8 @@ final class MemberRules extends Rules {
         super(combiner, types);
     }
 
-    @Nullable IrValue extractElement(IrInstruction extract) {
+    @Nullable
+    IrValue extractElement(IrInstruction extract) {
         IrValue vector = extract.operand(0);
         if (!ConstantFolder.isLane(extract.operand(1), vector.type())) {
             IrInstruction insert = as(vector, IrOpcode.INSERTELEMENT);
@@ -30,7 +31,9 @@ final class MemberRules extends Rules {
         }
         int lane = (int) ((IntConstant) extract.operand(1)).unsignedValue();
         for (int steps = 0; steps < LONGEST_CHAIN && vector instanceof IrInstruction source; steps++) {
-            if (source.opcode() == IrOpcode.INSERTELEMENT && source.operand(2) instanceof IntConstant written && written.fitsLong()) {
+            if (source.opcode() == IrOpcode.INSERTELEMENT
+                    && source.operand(2) instanceof IntConstant written
+                    && written.fitsLong()) {
                 if (written.unsignedValue() == lane) {
                     return source.operand(1);
                 }
@@ -43,10 +46,14 @@ final class MemberRules extends Rules {
                 break;
             }
         }
-        return vector == extract.operand(0) ? null : combiner.make(new IrInstruction(IrOpcode.EXTRACTELEMENT, extract.type(), vector, IntConstant.of(IrType.I32, lane)));
+        return vector == extract.operand(0)
+                ? null
+                : combiner.make(new IrInstruction(
+                        IrOpcode.EXTRACTELEMENT, extract.type(), vector, IntConstant.of(IrType.I32, lane)));
     }
 
-    @Nullable IrValue shuffle(IrInstruction shuffle) {
+    @Nullable
+    IrValue shuffle(IrInstruction shuffle) {
         int[] mask = shuffle.indices();
         boolean identity = shuffle.type() == shuffle.operand(0).type();
         for (int i = 0; identity && i < mask.length; i++) {
@@ -55,10 +62,15 @@ final class MemberRules extends Rules {
         return identity ? shuffle.operand(0) : null;
     }
 
-    @Nullable IrValue extractValue(IrInstruction extract) {
+    @Nullable
+    IrValue extractValue(IrInstruction extract) {
         int[] path = extract.indices();
         IrValue aggregate = extract.operand(0);
-        for (int steps = 0; steps < LONGEST_CHAIN && aggregate instanceof IrInstruction insert && insert.opcode() == IrOpcode.INSERTVALUE; steps++) {
+        for (int steps = 0;
+                steps < LONGEST_CHAIN
+                        && aggregate instanceof IrInstruction insert
+                        && insert.opcode() == IrOpcode.INSERTVALUE;
+                steps++) {
             int common = Arrays.mismatch(path, insert.indices());
             if (common < 0) {
                 return insert.operand(1);
@@ -79,7 +91,8 @@ final class MemberRules extends Rules {
     }
 
     /** Gives a constant address one spelling, and moves the constant of a last index outwards, to share the rest. */
-    @Nullable IrValue getElementPtr(IrInstruction address) {
+    @Nullable
+    IrValue getElementPtr(IrInstruction address) {
         IrValue base = address.operand(0);
         if (!address.type().isPointer()) {
             return null;
@@ -92,21 +105,29 @@ final class MemberRules extends Rules {
             IrInstruction inner = as(base, IrOpcode.GETELEMENTPTR);
             if (inner != null && isByteOffset(inner)) {
                 long first = ((IntConstant) inner.operand(1)).value();
-                return offset(inner.operand(0), first + step.offset(), (first | step.offset()) >= 0 ? address.flags() & inner.flags() : 0);
+                return offset(
+                        inner.operand(0),
+                        first + step.offset(),
+                        (first | step.offset()) >= 0 ? address.flags() & inner.flags() : 0);
             }
             return isByteOffset(address) ? null : offset(base, step.offset(), address.flags());
         }
         Address.Term last = requireNonNull(step.terms());
-return last.index() == address.operand(address.operandCount() - 1) ? splitIndex(address, last) : null;
+        return last.index() == address.operand(address.operandCount() - 1) ? splitIndex(address, last) : null;
     }
 
     private boolean isByteOffset(IrInstruction address) {
-        return address.operandCount() == 2 && address.elementType() == IrType.I8 && address.operand(1) instanceof IntConstant offset && offset.type() == types.index(address.type());
+        return address.operandCount() == 2
+                && address.elementType() == IrType.I8
+                && address.operand(1) instanceof IntConstant offset
+                && offset.type() == types.index(address.type());
     }
 
     private IrValue offset(IrValue base, long bytes, int flags) {
         IrValue index = IntConstant.of(types.index(base.type()), bytes);
-        return combiner.make(new IrInstruction(IrOpcode.GETELEMENTPTR, base.type(), base, index).setElementType(IrType.I8).setFlags(flags));
+        return combiner.make(new IrInstruction(IrOpcode.GETELEMENTPTR, base.type(), base, index)
+                .setElementType(IrType.I8)
+                .setFlags(flags));
     }
 
     private @Nullable IrValue splitIndex(IrInstruction address, Address.Term term) {
@@ -120,7 +141,11 @@ return last.index() == address.operand(address.operandCount() - 1) ? splitIndex(
         }
         IrInstruction extended = extension(index);
         IrInstruction sum = as(extended == null ? index : extended.operand(0), IrOpcode.ADD);
-        if (sum == null || !(sum.operand(1) instanceof IntConstant constant) || constant.value() <= 0 || !constant.fitsLong() || index.type().scalarBits() != indexBits) {
+        if (sum == null
+                || !(sum.operand(1) instanceof IntConstant constant)
+                || constant.value() <= 0
+                || !constant.fitsLong()
+                || index.type().scalarBits() != indexBits) {
             return null;
         }
         if (extended != null && !sum.has(extended.opcode() == IrOpcode.ZEXT ? IrFlags.NUW : IrFlags.NSW)) {
@@ -132,12 +157,14 @@ return last.index() == address.operand(address.operandCount() - 1) ? splitIndex(
             return null;
         }
         IrInstruction variable = address.copy().setFlags(flags);
-        variable.setOperand(last, extended == null ? sum.operand(0) : cast(extended.opcode(), sum.operand(0), index.type()));
+        variable.setOperand(
+                last, extended == null ? sum.operand(0) : cast(extended.opcode(), sum.operand(0), index.type()));
         return offset(combiner.make(variable), constant.value() * term.stride(), flags);
     }
 
     /** A load through a choice of stack slots reads both, so that neither has its address taken. */
-    @Nullable IrValue load(IrInstruction load) {
+    @Nullable
+    IrValue load(IrInstruction load) {
         if (!load.isSimple()) {
             return null;
         }
@@ -145,13 +172,15 @@ return last.index() == address.operand(address.operandCount() - 1) ? splitIndex(
         if (choice == null) {
             return ConstantFolder.load(load.pointer(), load.type());
         }
-        if (!Aliases.isInsideAlloca(choice.operand(1), load.type()) || !Aliases.isInsideAlloca(choice.operand(2), load.type())) {
+        if (!Aliases.isInsideAlloca(choice.operand(1), load.type())
+                || !Aliases.isInsideAlloca(choice.operand(2), load.type())) {
             return null;
         }
         return select(choice.operand(0), loadFrom(choice.operand(1), load), loadFrom(choice.operand(2), load));
     }
 
     private IrValue loadFrom(IrValue pointer, IrInstruction like) {
-        return combiner.make(new IrInstruction(IrOpcode.LOAD, like.type(), pointer).setAlignment(Math.min(like.alignment(), Address.knownAlignment(pointer))));
+        return combiner.make(new IrInstruction(IrOpcode.LOAD, like.type(), pointer)
+                .setAlignment(Math.min(like.alignment(), Address.knownAlignment(pointer))));
     }
 }

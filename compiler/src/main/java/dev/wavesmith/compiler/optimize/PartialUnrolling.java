@@ -33,7 +33,10 @@ public final class PartialUnrolling {
         Map<Loop, @Nullable TripCount> chosen = new LinkedHashMap<>();
         BitSet taken = new BitSet();
         for (Loop loop : forest.loops()) {
-            if (factor(loop) > 1 && !taken.intersects(loop.members) && (long) factor(loop) * loop.size() <= MOST_NEW_INSTRUCTIONS && loop.isCopyable()) {
+            if (factor(loop) > 1
+                    && !taken.intersects(loop.members)
+                    && (long) factor(loop) * loop.size() <= MOST_NEW_INSTRUCTIONS
+                    && loop.isCopyable()) {
                 chosen.put(loop, TripCount.of(loop, forest.flow(), TripCount.constantPart(loop), LONGEST_COUNTED_LOOP));
                 taken.or(loop.members);
             }
@@ -56,7 +59,9 @@ public final class PartialUnrolling {
 
     private static int factor(Loop loop) {
         MetadataNode hint = loop.hint("llvm.loop.unroll.count");
-        return hint == null || loop.hint("llvm.loop.unroll.disable") != null ? 1 : (int) Math.min(LARGEST_FACTOR, hint.integer(1, 1));
+        return hint == null || loop.hint("llvm.loop.unroll.disable") != null
+                ? 1
+                : (int) Math.min(LARGEST_FACTOR, hint.integer(1, 1));
     }
 
     /** Builds a new loop from a new header and the copies, and leaves the old one unreachable. */
@@ -76,7 +81,10 @@ public final class PartialUnrolling {
         for (int copy = 0; copy < factor; copy++) {
             loop.copyIteration(cloner, carried);
             if (trips != null && (trips.count() - 1) % factor != copy) {
-                cloner.block(trips.exiting()).terminator().setOperand(0, IntConstant.of(loop.contains(trips.exiting().successor(0))));
+                cloner.block(trips.exiting())
+                        .terminator()
+                        .setOperand(
+                                0, IntConstant.of(loop.contains(trips.exiting().successor(0))));
             }
             Edges.retarget(entering, entered, cloner.block(loop.header));
             entering = cloner.block(loop.latch).terminator();

@@ -30,12 +30,18 @@ abstract class Rules {
 
     /** The zero or sign extension behind a value. */
     static @Nullable IrInstruction extension(IrValue value) {
-        return value instanceof IrInstruction cast && (cast.opcode() == IrOpcode.ZEXT || cast.opcode() == IrOpcode.SEXT) ? cast : null;
+        return value instanceof IrInstruction cast && (cast.opcode() == IrOpcode.ZEXT || cast.opcode() == IrOpcode.SEXT)
+                ? cast
+                : null;
     }
 
     /** An integer constant of up to 64 bits, or the common element of a vector of them. */
     static @Nullable IntConstant number(IrValue value) {
-        return value instanceof Constant constant && constant.splatValue() instanceof IntConstant number && number.type().scalarBits() <= 64 ? number : null;
+        return value instanceof Constant constant
+                        && constant.splatValue() instanceof IntConstant number
+                        && number.type().scalarBits() <= 64
+                ? number
+                : null;
     }
 
     static boolean isNumber(IrValue value, long expected) {
@@ -57,7 +63,8 @@ abstract class Rules {
 
     final IrValue compare(ComparePredicate predicate, IrValue left, IrValue right) {
         IrOpcode opcode = predicate.isFloatingPoint() ? IrOpcode.FCMP : IrOpcode.ICMP;
-        return combiner.make(new IrInstruction(opcode, types.withScalar(left.type(), IrType.I1), left, right).setPredicate(predicate));
+        return combiner.make(new IrInstruction(opcode, types.withScalar(left.type(), IrType.I1), left, right)
+                .setPredicate(predicate));
     }
 
     final IrValue select(IrValue condition, IrValue ifTrue, IrValue ifFalse) {

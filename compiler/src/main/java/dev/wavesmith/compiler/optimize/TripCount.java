@@ -39,7 +39,10 @@ record TripCount(int count, IrBlock exiting) {
             Set<IrValue> known = new HashSet<>(counters);
             for (int b = 0; b < loop.blocks.size() && !counters.isEmpty(); b++) {
                 for (IrInstruction instruction : loop.blocks.get(b)) {
-                    if (counters.contains(instruction) || Effects.isPure(instruction) && (instruction.opcode() != IrOpcode.CALL || instruction.argumentCount() > 0) && allKnown(instruction, known)) {
+                    if (counters.contains(instruction)
+                            || Effects.isPure(instruction)
+                                    && (instruction.opcode() != IrOpcode.CALL || instruction.argumentCount() > 0)
+                                    && allKnown(instruction, known)) {
                         known.add(instruction);
                         part.add(instruction);
                     }
@@ -69,7 +72,10 @@ record TripCount(int count, IrBlock exiting) {
     static @Nullable TripCount of(Loop loop, ControlFlow flow, List<IrInstruction> constantPart, int limit) {
         for (IrBlock block : loop.blocks) {
             IrInstruction branch = block.terminator();
-            if (Edges.isConditional(branch) && loop.isExiting(block) && flow.dominates(block, loop.latch) && constantPart.contains(branch.operand(0))) {
+            if (Edges.isConditional(branch)
+                    && loop.isExiting(block)
+                    && flow.dominates(block, loop.latch)
+                    && constantPart.contains(branch.operand(0))) {
                 int count = simulate(loop, branch, neededFor(branch.operand(0), loop, constantPart), limit);
                 if (count > 0) {
                     return new TripCount(count, block);
@@ -84,7 +90,9 @@ record TripCount(int count, IrBlock exiting) {
         ArrayDeque<IrValue> work = new ArrayDeque<>();
         work.add(condition);
         while (!work.isEmpty()) {
-            if (work.remove() instanceof IrInstruction instruction && loop.contains(instruction.parent()) && needed.add(instruction)) {
+            if (work.remove() instanceof IrInstruction instruction
+                    && loop.contains(instruction.parent())
+                    && needed.add(instruction)) {
                 for (int i = 0; i < instruction.operandCount(); i++) {
                     work.add(instruction.operand(i));
                 }
@@ -100,7 +108,9 @@ record TripCount(int count, IrBlock exiting) {
         for (int run = 1; run <= limit; run++) {
             Map<IrValue, Constant> values = new IdentityHashMap<>(steps.size());
             for (IrInstruction step : steps) {
-                Constant result = step.opcode() == IrOpcode.PHI ? valueOf(step.incoming(run == 1 ? loop.preheader : loop.latch), previous) : evaluate(step, values);
+                Constant result = step.opcode() == IrOpcode.PHI
+                        ? valueOf(step.incoming(run == 1 ? loop.preheader : loop.latch), previous)
+                        : evaluate(step, values);
                 if (result == null) {
                     return 0;
                 }

@@ -125,10 +125,13 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
         }
         return switch (step.opcode()) {
             case ZEXT, SEXT, TRUNC -> trailingZeros(step.operand(0), depth + 1);
-            case ADD, SUB, OR -> Math.min(trailingZeros(step.operand(0), depth + 1), trailingZeros(step.operand(1), depth + 1));
+            case ADD, SUB, OR ->
+                Math.min(trailingZeros(step.operand(0), depth + 1), trailingZeros(step.operand(1), depth + 1));
             case MUL -> trailingZeros(step.operand(0), depth + 1) + trailingZeros(step.operand(1), depth + 1);
             case AND -> Math.max(trailingZeros(step.operand(0), depth + 1), trailingZeros(step.operand(1), depth + 1));
-            case SHL -> trailingZeros(step.operand(0), depth + 1) + (step.operand(1) instanceof IntConstant amount ? (int) (amount.value() & 63) : 0);
+            case SHL ->
+                trailingZeros(step.operand(0), depth + 1)
+                        + (step.operand(1) instanceof IntConstant amount ? (int) (amount.value() & 63) : 0);
             default -> 0;
         };
     }

@@ -34,9 +34,11 @@ final class ArithmeticExpansion {
         return switch (instruction.opcode()) {
             case FREM -> bits <= 64;
             case UDIV, SDIV, UREM, SREM -> bits > WIDEST_NATIVE_DIVISION;
-            case UITOFP, SITOFP -> bits <= 64 && sourceBits(instruction) > (instruction.type().scalar() == IrType.BFLOAT ? 32 : 64);
+            case UITOFP, SITOFP ->
+                bits <= 64 && sourceBits(instruction) > (instruction.type().scalar() == IrType.BFLOAT ? 32 : 64);
             case FPTOUI, FPTOSI -> bits > 64 && sourceBits(instruction) <= 64;
-            case CALL -> instruction.intrinsic() != null && isNeeded(requireNonNull(instruction.intrinsic()), instruction, bits);
+            case CALL ->
+                instruction.intrinsic() != null && isNeeded(requireNonNull(instruction.intrinsic()), instruction, bits);
             default -> false;
         };
     }
@@ -77,9 +79,15 @@ final class ArithmeticExpansion {
     private IrValue scalar(IrType type, IrValue[] operands) {
         IrValue first = operands[0];
         return switch (instruction.opcode()) {
-            case FREM -> narrowed(builder.call(routines.remainder(widened(first).type()), widened(first), widened(operands[1])), type);
+            case FREM ->
+                narrowed(
+                        builder.call(routines.remainder(widened(first).type()), widened(first), widened(operands[1])),
+                        type);
             case UDIV, UREM -> divide(first, operands[1], instruction.opcode() == IrOpcode.UREM);
-            case SDIV -> withSignOf(builder.binary(IrOpcode.XOR, first, operands[1]), divide(magnitude(first), magnitude(operands[1]), false));
+            case SDIV ->
+                withSignOf(
+                        builder.binary(IrOpcode.XOR, first, operands[1]),
+                        divide(magnitude(first), magnitude(operands[1]), false));
             case SREM -> withSignOf(first, divide(magnitude(first), magnitude(operands[1]), true));
             case UITOFP -> builder.call(routines.toFloat(first.type(), type), first);
             case SITOFP -> withSignOf(first, builder.call(routines.toFloat(first.type(), type), magnitude(first)));
@@ -92,12 +100,18 @@ final class ArithmeticExpansion {
         IrValue first = operands[0];
         return switch (name) {
             case "llvm.fptosi.sat", "llvm.fptoui.sat" -> toInteger(first, type, name.equals("llvm.fptosi.sat"));
-            case "llvm.lround", "llvm.llround" -> builder.cast(IrOpcode.FPTOSI, builder.overloaded("llvm.round", first), type);
-            case "llvm.lrint", "llvm.llrint" -> builder.cast(IrOpcode.FPTOSI, builder.overloaded("llvm.rint", first), type);
+            case "llvm.lround", "llvm.llround" ->
+                builder.cast(IrOpcode.FPTOSI, builder.overloaded("llvm.round", first), type);
+            case "llvm.lrint", "llvm.llrint" ->
+                builder.cast(IrOpcode.FPTOSI, builder.overloaded("llvm.rint", first), type);
             case "llvm.sshl.sat", "llvm.ushl.sat" -> saturatingShift(first, operands[1], name.equals("llvm.sshl.sat"));
-            case "llvm.powi" -> narrowed(integerPower(widened(first), builder.resize(operands[1], IrType.I32, true)), type);
+            case "llvm.powi" ->
+                narrowed(integerPower(widened(first), builder.resize(operands[1], IrType.I32, true)), type);
             case "llvm.pow" -> narrowed(builder.call(routines.power(), widened(first), widened(operands[1])), type);
-            default -> narrowed(builder.overloaded("llvm.fma", widened(first), widened(operands[1]), widened(operands[2])), type);
+            default ->
+                narrowed(
+                        builder.overloaded("llvm.fma", widened(first), widened(operands[1]), widened(operands[2])),
+                        type);
         };
     }
 
@@ -119,12 +133,15 @@ final class ArithmeticExpansion {
             return builder.call(routines.division(dividend.type(), wantsRemainder), dividend, divisor);
         }
         return wantsRemainder
-                ? builder.binary(IrOpcode.AND, dividend, IntConstant.of(dividend.type(), constant.subtract(BigInteger.ONE)))
+                ? builder.binary(
+                        IrOpcode.AND, dividend, IntConstant.of(dividend.type(), constant.subtract(BigInteger.ONE)))
                 : builder.binary(IrOpcode.LSHR, dividend, constant.getLowestSetBit());
     }
 
     private IrValue magnitude(IrValue integer) {
-        return integer instanceof IntConstant constant ? IntConstant.of(integer.type(), constant.bigValue().abs()) : withSignOf(integer, integer);
+        return integer instanceof IntConstant constant
+                ? IntConstant.of(integer.type(), constant.bigValue().abs())
+                : withSignOf(integer, integer);
     }
 
     /** A number, negated if an integer is negative. */
@@ -132,7 +149,8 @@ final class ArithmeticExpansion {
         IrValue negated = number.type().isInteger()
                 ? builder.binary(IrOpcode.SUB, Constant.zero(number.type()), number)
                 : builder.insert(new IrInstruction(IrOpcode.FNEG, number.type(), number));
-        return builder.select(builder.compare(ComparePredicate.SLT, integer, Constant.zero(integer.type())), negated, number);
+        return builder.select(
+                builder.compare(ComparePredicate.SLT, integer, Constant.zero(integer.type())), negated, number);
     }
 
     private IrValue saturatingShift(IrValue value, IrValue amount, boolean signed) {
@@ -140,10 +158,20 @@ final class ArithmeticExpansion {
         IrValue shifted = builder.binary(IrOpcode.SHL, value, amount);
         IrValue limit = IntConstant.of(type, -1);
         if (signed) {
-            BigInteger greatest = BigInteger.ONE.shiftLeft(type.scalarBits() - 1).subtract(BigInteger.ONE);
-            limit = builder.binary(IrOpcode.XOR, builder.binary(IrOpcode.ASHR, value, type.scalarBits() - 1L), IntConstant.of(type, greatest));
+            BigInteger greatest =
+                    BigInteger.ONE.shiftLeft(type.scalarBits() - 1).subtract(BigInteger.ONE);
+            limit = builder.binary(
+                    IrOpcode.XOR,
+                    builder.binary(IrOpcode.ASHR, value, type.scalarBits() - 1L),
+                    IntConstant.of(type, greatest));
         }
-        return builder.select(builder.compare(ComparePredicate.EQ, builder.binary(signed ? IrOpcode.ASHR : IrOpcode.LSHR, shifted, amount), value), shifted, limit);
+        return builder.select(
+                builder.compare(
+                        ComparePredicate.EQ,
+                        builder.binary(signed ? IrOpcode.ASHR : IrOpcode.LSHR, shifted, amount),
+                        value),
+                shifted,
+                limit);
     }
 
     private IrValue integerPower(IrValue base, IrValue exponent) {
@@ -159,6 +187,8 @@ final class ArithmeticExpansion {
             }
             square = bits > 1 ? builder.binary(IrOpcode.FMUL, square, square) : square;
         }
-        return constant.value() < 0 ? builder.binary(IrOpcode.FDIV, one, product).setFlags(instruction.flags() & IrFlags.FAST) : product;
+        return constant.value() < 0
+                ? builder.binary(IrOpcode.FDIV, one, product).setFlags(instruction.flags() & IrFlags.FAST)
+                : product;
     }
 }

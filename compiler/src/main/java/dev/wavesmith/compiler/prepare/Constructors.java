@@ -47,19 +47,22 @@ public final class Constructors {
         }
         String name = "amdgcn.device." + kind;
         if (module.find(name) != null) {
-            throw module.source().error(list.offset(), "@" + listName + " is not supported in a module that has its own @" + name);
+            throw module.source()
+                    .error(list.offset(), "@" + listName + " is not supported in a module that has its own @" + name);
         }
         IrType signature = module.types().function(IrType.VOID, false);
         IrFunction kernel = module.add(new IrFunction(module, name, signature, AddressSpace.FLAT));
         kernel.setConvention(CallingConvention.AMDGPU_KERNEL);
         kernel.setOffset(list.offset());
-        kernel.setAttributeList(AttributeList.NONE.withFunction(Attributes.of(List.of(Attribute.string("amdgpu-flat-work-group-size", "1,1"), Attribute.string("device-" + kind, "")))));
+        kernel.setAttributeList(AttributeList.NONE.withFunction(Attributes.of(List.of(
+                Attribute.string("amdgpu-flat-work-group-size", "1,1"), Attribute.string("device-" + kind, "")))));
         IrBuilder builder = new IrBuilder(kernel.addBlock().append(new IrInstruction(IrOpcode.RET, IrType.VOID)));
         if (kind.equals("fini")) {
             Collections.reverse(entries);
         }
         for (Constant entry : entries) {
-            builder.insert(new IrInstruction(IrOpcode.CALL, IrType.VOID, requireNonNull(entry.element(1)))).setCall(signature, CallingConvention.C, AttributeList.NONE);
+            builder.insert(new IrInstruction(IrOpcode.CALL, IrType.VOID, requireNonNull(entry.element(1))))
+                    .setCall(signature, CallingConvention.C, AttributeList.NONE);
         }
     }
 
@@ -67,12 +70,18 @@ public final class Constructors {
     private static List<Constant> entries(IrModule module, GlobalVariable list) {
         IrType type = list.valueType();
         IrType entry = type.isArray() ? type.element() : type;
-        if (!type.isArray() || !entry.isStruct() || entry.count() < 2 || entry.member(0) != IrType.I32 || !entry.member(1).isPointer()) {
+        if (!type.isArray()
+                || !entry.isStruct()
+                || entry.count() < 2
+                || entry.member(0) != IrType.I32
+                || !entry.member(1).isPointer()) {
             throw module.source().error(list.offset(), "@" + list.name() + " must be an array of { i32, ptr, ptr }");
         }
         List<Constant> entries = new ArrayList<>();
         for (int i = 0; list.initializer() instanceof AggregateConstant all && i < type.count(); i++) {
-            if (all.element(i) instanceof AggregateConstant one && one.element(0) instanceof IntConstant && !one.element(1).isZero()) {
+            if (all.element(i) instanceof AggregateConstant one
+                    && one.element(0) instanceof IntConstant
+                    && !one.element(1).isZero()) {
                 entries.add(one);
             }
         }

@@ -21,9 +21,13 @@ public final class IndirectCalls {
         }
         // Backwards, so that splitting a block never moves an instruction twice.
         for (int i = function.blocks().size() - 1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last(), previous; instruction != null; instruction = previous) {
+            for (IrInstruction instruction = function.blocks().get(i).last(), previous;
+                    instruction != null;
+                    instruction = previous) {
                 previous = instruction.previous();
-                if (instruction.opcode() == IrOpcode.CALL && mayDiffer(instruction.callee()) && instruction.convention().number() <= CallingConvention.AMDGPU_GFX.number()) {
+                if (instruction.opcode() == IrOpcode.CALL
+                        && mayDiffer(instruction.callee())
+                        && instruction.convention().number() <= CallingConvention.AMDGPU_GFX.number()) {
                     loopOverTargets(instruction);
                 }
             }
@@ -31,7 +35,9 @@ public final class IndirectCalls {
     }
 
     private static boolean mayDiffer(IrValue callee) {
-        return callee instanceof IrInstruction || callee instanceof IrArgument argument && !argument.function().convention().isKernel();
+        return callee instanceof IrInstruction
+                || callee instanceof IrArgument argument
+                        && !argument.function().convention().isKernel();
     }
 
     /** The call is in the loop, not on its way out: lanes that leave a loop wait for each other, and would call together. */

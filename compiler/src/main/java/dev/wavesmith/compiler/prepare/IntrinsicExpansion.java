@@ -36,13 +36,26 @@ final class IntrinsicExpansion {
         IrType type = call.type();
         int count = call.argumentCount();
         return switch (name) {
-            case "llvm.objectsize" -> count > 1 && type.isInteger() ? IntConstant.of(type, call.operand(1) instanceof IntConstant least && least.isZero() ? -1 : 0) : null;
-            case "llvm.is.constant" -> count == 1 && type == IrType.I1 ? IntConstant.of(call.operand(0) instanceof IntConstant || call.operand(0) instanceof FloatConstant) : null;
-            case "llvm.allow.runtime.check", "llvm.allow.ubsan.check" -> type == IrType.I1 ? IntConstant.of(true) : null;
+            case "llvm.objectsize" ->
+                count > 1 && type.isInteger()
+                        ? IntConstant.of(type, call.operand(1) instanceof IntConstant least && least.isZero() ? -1 : 0)
+                        : null;
+            case "llvm.is.constant" ->
+                count == 1 && type == IrType.I1
+                        ? IntConstant.of(
+                                call.operand(0) instanceof IntConstant || call.operand(0) instanceof FloatConstant)
+                        : null;
+            case "llvm.allow.runtime.check", "llvm.allow.ubsan.check" ->
+                type == IrType.I1 ? IntConstant.of(true) : null;
             case "llvm.stepvector" -> type.isVector() && type.element().isInteger() ? steps(type) : null;
-            case "llvm.vector.insert", "llvm.vector.extract" -> count >= 2 ? new IntrinsicExpansion(call).subvector(name.equals("llvm.vector.insert")) : null;
-            case "llvm.frexp", "llvm.modf", "llvm.sincos" -> isPairOf(call) ? new IntrinsicExpansion(call).pair(name) : null;
-            default -> name.startsWith(CONSTRAINED) ? new IntrinsicExpansion(call).unconstrained(name.substring(CONSTRAINED.length())) : null;
+            case "llvm.vector.insert", "llvm.vector.extract" ->
+                count >= 2 ? new IntrinsicExpansion(call).subvector(name.equals("llvm.vector.insert")) : null;
+            case "llvm.frexp", "llvm.modf", "llvm.sincos" ->
+                isPairOf(call) ? new IntrinsicExpansion(call).pair(name) : null;
+            default ->
+                name.startsWith(CONSTRAINED)
+                        ? new IntrinsicExpansion(call).unconstrained(name.substring(CONSTRAINED.length()))
+                        : null;
         };
     }
 
@@ -61,13 +74,20 @@ final class IntrinsicExpansion {
     private @Nullable IrValue subvector(boolean inserts) {
         IrValue whole = call.operand(0);
         IrType part = inserts ? call.operand(1).type() : type;
-        if (!(call.operand(call.argumentCount() - 1) instanceof IntConstant start) || !part.isVector() || !whole.type().isVector() || inserts && type != whole.type()
-                || part.element() != whole.type().element() || start.value() < 0 || start.value() > whole.type().count() - part.count()) {
+        if (!(call.operand(call.argumentCount() - 1) instanceof IntConstant start)
+                || !part.isVector()
+                || !whole.type().isVector()
+                || inserts && type != whole.type()
+                || part.element() != whole.type().element()
+                || start.value() < 0
+                || start.value() > whole.type().count() - part.count()) {
             return null;
         }
         IrValue result = inserts ? whole : Constant.poison(type);
         for (int i = 0; i < part.count(); i++) {
-            IrValue element = inserts ? builder.extractElement(call.operand(1), lane(i)) : builder.extractElement(whole, lane(start.value() + i));
+            IrValue element = inserts
+                    ? builder.extractElement(call.operand(1), lane(i))
+                    : builder.extractElement(whole, lane(start.value() + i));
             result = builder.insertElement(result, element, lane(inserts ? start.value() + i : i));
         }
         return result;
@@ -75,19 +95,30 @@ final class IntrinsicExpansion {
 
     private static boolean isPairOf(IrInstruction call) {
         IrType pair = call.type();
-        if (call.argumentCount() != 1 || !pair.isStruct() || pair.count() != 2 || pair.member(0) != call.operand(0).type()) {
+        if (call.argumentCount() != 1
+                || !pair.isStruct()
+                || pair.count() != 2
+                || pair.member(0) != call.operand(0).type()) {
             return false;
         }
         IrType first = pair.member(0);
         IrType second = pair.member(1);
-        boolean matches = "llvm.frexp".equals(call.intrinsic()) ? second.scalar().isInteger() && second.isVector() == first.isVector() && second.count() == first.count() : second == first;
+        boolean matches = "llvm.frexp".equals(call.intrinsic())
+                ? second.scalar().isInteger()
+                        && second.isVector() == first.isVector()
+                        && second.count() == first.count()
+                : second == first;
         return matches && first.scalar().isFloatingPoint() && first.scalarBits() <= 64;
     }
 
     private IrValue pair(String name) {
         IrValue value = call.operand(0);
         IrValue[] parts = switch (name) {
-            case "llvm.sincos" -> new IrValue[] {builder.overloaded("llvm.sin", value).setFlags(call.flags() & IrFlags.FAST), builder.overloaded("llvm.cos", value).setFlags(call.flags() & IrFlags.FAST)};
+            case "llvm.sincos" ->
+                new IrValue[] {
+                    builder.overloaded("llvm.sin", value).setFlags(call.flags() & IrFlags.FAST),
+                    builder.overloaded("llvm.cos", value).setFlags(call.flags() & IrFlags.FAST)
+                };
             case "llvm.modf" -> fractionAndWhole(value);
             default -> significandsAndExponents(value);
         };
@@ -97,7 +128,10 @@ final class IntrinsicExpansion {
     private IrValue[] fractionAndWhole(IrValue value) {
         IrValue whole = builder.overloaded("llvm.trunc", value);
         // The difference of two infinities would be NaN.
-        IrValue fraction = builder.select(builder.compare(ComparePredicate.F_OEQ, value, whole), Constant.zero(value.type()), builder.binary(IrOpcode.FSUB, value, whole));
+        IrValue fraction = builder.select(
+                builder.compare(ComparePredicate.F_OEQ, value, whole),
+                Constant.zero(value.type()),
+                builder.binary(IrOpcode.FSUB, value, whole));
         return new IrValue[] {builder.overloaded("llvm.copysign", fraction, value), whole};
     }
 
@@ -106,13 +140,19 @@ final class IntrinsicExpansion {
         boolean isVector = value.type().isVector();
         for (int i = 0; i < value.type().count(); i++) {
             IrValue narrow = isVector ? builder.extractElement(value, lane(i)) : value;
-            IrValue number = narrow.type().scalarBits() == 16 ? builder.cast(IrOpcode.FPEXT, narrow, IrType.FLOAT) : narrow;
+            IrValue number =
+                    narrow.type().scalarBits() == 16 ? builder.cast(IrOpcode.FPEXT, narrow, IrType.FLOAT) : narrow;
             // gfx6 gets infinities wrong.
-            IrValue finite = builder.compare(ComparePredicate.F_OLT, builder.overloaded("llvm.fabs", number), FloatConstant.of(number.type(), Double.POSITIVE_INFINITY));
+            IrValue finite = builder.compare(
+                    ComparePredicate.F_OLT,
+                    builder.overloaded("llvm.fabs", number),
+                    FloatConstant.of(number.type(), Double.POSITIVE_INFINITY));
             IrValue significand = builder.select(finite, builder.overloaded("llvm.amdgcn.frexp.mant", number), number);
-            IrValue exponent = builder.intrinsic("llvm.amdgcn.frexp.exp.i32." + IntrinsicNames.suffix(number.type()), IrType.I32, number);
+            IrValue exponent = builder.intrinsic(
+                    "llvm.amdgcn.frexp.exp.i32." + IntrinsicNames.suffix(number.type()), IrType.I32, number);
             significand = builder.cast(IrOpcode.FPTRUNC, significand, narrow.type());
-            exponent = builder.resize(builder.select(finite, exponent, lane(0)), type.member(1).scalar(), true);
+            exponent = builder.resize(
+                    builder.select(finite, exponent, lane(0)), type.member(1).scalar(), true);
             parts[0] = isVector ? builder.insertElement(parts[0], significand, lane(i)) : significand;
             parts[1] = isVector ? builder.insertElement(parts[1], exponent, lane(i)) : exponent;
         }
@@ -141,14 +181,17 @@ final class IntrinsicExpansion {
         return plain == null ? null : plain.setFlags(call.flags() & IrFlags.FAST);
     }
 
-    private @Nullable IrInstruction plainOperation(String operation, IrValue[] operands, @Nullable ComparePredicate predicate) {
+    private @Nullable IrInstruction plainOperation(
+            String operation, IrValue[] operands, @Nullable ComparePredicate predicate) {
         if (operation.startsWith("fcmp")) {
             boolean fits = operands.length == 2 && type == builder.types().withScalar(operands[0].type(), IrType.I1);
             return predicate == null || !fits ? null : builder.compare(predicate, operands[0], operands[1]);
         }
         for (IrOpcode opcode : IrOpcode.values()) {
             if (opcode.keyword().equals(operation)) {
-                return operands.length == (opcode.isBinary() ? 2 : opcode.isCast() ? 1 : 0) ? builder.insert(new IrInstruction(opcode, type, operands)) : null;
+                return operands.length == (opcode.isBinary() ? 2 : opcode.isCast() ? 1 : 0)
+                        ? builder.insert(new IrInstruction(opcode, type, operands))
+                        : null;
             }
         }
         return builder.intrinsic("llvm." + operation + "." + IntrinsicNames.suffix(type), type, operands);

@@ -38,7 +38,8 @@ public final class OperationExpansion {
             for (IrBlock block : function.blocks()) {
                 for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                     if (ArithmeticExpansion.isNeeded(instruction)) {
-                        instruction.replaceAndRemove(new ArithmeticExpansion(routines, new IrBuilder(instruction), instruction).expand());
+                        instruction.replaceAndRemove(
+                                new ArithmeticExpansion(routines, new IrBuilder(instruction), instruction).expand());
                     }
                 }
             }

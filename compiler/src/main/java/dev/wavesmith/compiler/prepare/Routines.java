@@ -212,30 +212,79 @@ final class Routines {
     /** {@code frem} of floats or doubles. */
     IrFunction remainder(IrType type) {
         boolean single = type == IrType.FLOAT;
-        return routine("frem", signature(type, type, type), REMAINDER, "F", type, "I", single ? IrType.I32 : IrType.I64,
-                "FRACTION", single ? 23 : 52, "SPARE", single ? 8 : 11, "LOWEST", single ? 149 : 1074);
+        return routine(
+                "frem",
+                signature(type, type, type),
+                REMAINDER,
+                "F",
+                type,
+                "I",
+                single ? IrType.I32 : IrType.I64,
+                "FRACTION",
+                single ? 23 : 52,
+                "SPARE",
+                single ? 8 : 11,
+                "LOWEST",
+                single ? 149 : 1074);
     }
 
     /** {@code udiv} or {@code urem} of integers wider than 32 bits. */
     IrFunction division(IrType type, boolean wantsRemainder) {
         String result = wantsRemainder ? "remainder" : "quotient";
-        return routine(result, signature(type, type, type), DIVISION, "I", type, "LAST", type.scalarBits() - 1, "RESULT", result);
+        return routine(
+                result,
+                signature(type, type, type),
+                DIVISION,
+                "I",
+                type,
+                "LAST",
+                type.scalarBits() - 1,
+                "RESULT",
+                result);
     }
 
     /** {@code uitofp} of an integer wider than 32 bits, or than 64 if the result is a double. */
     IrFunction toFloat(IrType from, IrType to) {
         IrType word = to == IrType.DOUBLE ? IrType.I64 : IrType.I32;
         boolean widens = to.scalarBits() == 16;
-        return routine("uitofp", signature(to, from), TO_FLOAT, "I", from, "F", to, "WORD", word, "EXCESS", from.scalarBits() - word.scalarBits(),
-                "WIDE", widens ? IrType.FLOAT : to, "WIDEN", widens ? "fpext" : "bitcast", "NARROW", widens ? "fptrunc" : "bitcast");
+        return routine(
+                "uitofp",
+                signature(to, from),
+                TO_FLOAT,
+                "I",
+                from,
+                "F",
+                to,
+                "WORD",
+                word,
+                "EXCESS",
+                from.scalarBits() - word.scalarBits(),
+                "WIDE",
+                widens ? IrType.FLOAT : to,
+                "WIDEN",
+                widens ? "fpext" : "bitcast",
+                "NARROW",
+                widens ? "fptrunc" : "bitcast");
     }
 
     /** From a double to an integer wider than 64 bits. */
     IrFunction toInteger(IrType to, boolean signed) {
         int bits = to.scalarBits() - (signed ? 1 : 0);
         BigInteger limit = BigInteger.ONE.shiftLeft(bits);
-        return routine(signed ? "fptosi" : "fptoui", signature(to, IrType.DOUBLE), TO_INTEGER, "I", to, "NEGATIVE", signed ? "%negated" : "0",
-                "LEAST", signed ? limit.negate() : BigInteger.ZERO, "GREATEST", limit.subtract(BigInteger.ONE), "OVERFLOW", Math.min(2047, 1023 + bits));
+        return routine(
+                signed ? "fptosi" : "fptoui",
+                signature(to, IrType.DOUBLE),
+                TO_INTEGER,
+                "I",
+                to,
+                "NEGATIVE",
+                signed ? "%negated" : "0",
+                "LEAST",
+                signed ? limit.negate() : BigInteger.ZERO,
+                "GREATEST",
+                limit.subtract(BigInteger.ONE),
+                "OVERFLOW",
+                Math.min(2047, 1023 + bits));
     }
 
     IrFunction integerPower(IrType type) {
@@ -261,7 +310,11 @@ final class Routines {
             body = body.replace("{" + fields[i] + "}", fields[i + 1].toString());
         }
         IrFunction function = module.add(new IrFunction(module, name, signature, AddressSpace.FLAT));
-        library.append("define ").append(signature.returnType()).append(" @").append(function.name()).append(body);
+        library.append("define ")
+                .append(signature.returnType())
+                .append(" @")
+                .append(function.name())
+                .append(body);
         return function;
     }
 }

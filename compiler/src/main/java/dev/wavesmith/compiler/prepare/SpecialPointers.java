@@ -37,7 +37,8 @@ public final class SpecialPointers {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 IrOpcode opcode = instruction.opcode();
                 boolean casts = opcode == IrOpcode.ADDRSPACECAST;
-                if ((casts || opcode == IrOpcode.GETELEMENTPTR || opcode.accessesMemory()) && (isSpecial(instruction.pointer().type()) || casts && isSpecial(instruction.type()))) {
+                if ((casts || opcode == IrOpcode.GETELEMENTPTR || opcode.accessesMemory())
+                        && (isSpecial(instruction.pointer().type()) || casts && isSpecial(instruction.type()))) {
                     IrValue result = new SpecialPointers(instruction).lower();
                     if (result != null) {
                         instruction.replaceAndRemove(result);
@@ -48,7 +49,9 @@ public final class SpecialPointers {
     }
 
     private static boolean isSpecial(IrType type) {
-        return type.isPointer() && (type.addressSpace() == AddressSpace.CONSTANT_32BIT || type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER);
+        return type.isPointer()
+                && (type.addressSpace() == AddressSpace.CONSTANT_32BIT
+                        || type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER);
     }
 
     private static boolean isWide(int space) {
@@ -69,7 +72,8 @@ public final class SpecialPointers {
             instruction.setOperand(instruction.pointerIndex(), widened(pointer, types.pointer(AddressSpace.CONSTANT)));
             return null;
         }
-        boolean plain = (instruction.opcode() == IrOpcode.LOAD || instruction.opcode() == IrOpcode.STORE) && instruction.isSimple();
+        boolean plain = (instruction.opcode() == IrOpcode.LOAD || instruction.opcode() == IrOpcode.STORE)
+                && instruction.isSimple();
         return plain && isWholeBytes(instruction.accessType()) ? bufferAccess(words(pointer)) : null;
     }
 
@@ -95,7 +99,9 @@ public final class SpecialPointers {
             return null;
         }
         IrType descriptor = types.vector(IrType.I32, FAT_WORDS - 1);
-        return builder.reinterpret(builder.shuffle(builder.reinterpret(pointer, descriptor), Constant.zero(descriptor), 4, 0, 1, 2, 3), type);
+        return builder.reinterpret(
+                builder.shuffle(builder.reinterpret(pointer, descriptor), Constant.zero(descriptor), 4, 0, 1, 2, 3),
+                type);
     }
 
     private IrValue words(IrValue fatPointer) {
@@ -108,7 +114,10 @@ public final class SpecialPointers {
         IrValue offset = isFat ? builder.extractElement(words, first) : words;
         Address step = new Address(pointer, 0, null).advance(instruction);
         for (Address.Term term = step.terms(); term != null; term = term.next()) {
-            offset = builder.binary(IrOpcode.ADD, offset, builder.binary(IrOpcode.MUL, builder.resize(term.index(), IrType.I32, true), term.stride()));
+            offset = builder.binary(
+                    IrOpcode.ADD,
+                    offset,
+                    builder.binary(IrOpcode.MUL, builder.resize(term.index(), IrType.I32, true), term.stride()));
         }
         offset = builder.binary(IrOpcode.ADD, offset, step.offset());
         return builder.reinterpret(isFat ? builder.insertElement(words, offset, first) : offset, pointer.type());
@@ -117,7 +126,8 @@ public final class SpecialPointers {
     /** Cuts the access into pieces of up to four units, each as wide as the size and the alignment allow. */
     private IrValue bufferAccess(IrValue words) {
         IrValue zero = Constant.zero(IrType.I32);
-        IrValue descriptor = builder.reinterpret(builder.shuffle(words, words, 1, 2, 3, 4), types.pointer(AddressSpace.BUFFER_RESOURCE));
+        IrValue descriptor = builder.reinterpret(
+                builder.shuffle(words, words, 1, 2, 3, 4), types.pointer(AddressSpace.BUFFER_RESOURCE));
         IrValue start = builder.extractElement(words, zero);
         int size = (int) instruction.accessType().storeSize();
         int unit = Integer.lowestOneBit(size | instruction.alignment() | 4);
@@ -135,12 +145,25 @@ public final class SpecialPointers {
                 lanes[i] = first++;
             }
             if (!loads) {
-                builder.intrinsic("llvm.amdgcn.raw.ptr.buffer.store." + suffix, IrType.VOID, builder.reinterpret(builder.shuffle(whole, whole, lanes), piece), descriptor, offset, zero, zero);
+                builder.intrinsic(
+                        "llvm.amdgcn.raw.ptr.buffer.store." + suffix,
+                        IrType.VOID,
+                        builder.reinterpret(builder.shuffle(whole, whole, lanes), piece),
+                        descriptor,
+                        offset,
+                        zero,
+                        zero);
                 continue;
             }
-            IrValue loaded = builder.reinterpret(builder.intrinsic("llvm.amdgcn.raw.ptr.buffer.load." + suffix, piece, descriptor, offset, zero, zero), vector);
+            IrValue loaded = builder.reinterpret(
+                    builder.intrinsic(
+                            "llvm.amdgcn.raw.ptr.buffer.load." + suffix, piece, descriptor, offset, zero, zero),
+                    vector);
             for (int i = 0; i < count; i++) {
-                whole = builder.insertElement(whole, builder.extractElement(loaded, IntConstant.of(IrType.I32, i)), IntConstant.of(IrType.I32, lanes[i]));
+                whole = builder.insertElement(
+                        whole,
+                        builder.extractElement(loaded, IntConstant.of(IrType.I32, i)),
+                        IntConstant.of(IrType.I32, lanes[i]));
             }
         }
         return loads ? builder.reinterpret(whole, instruction.type()) : instruction;

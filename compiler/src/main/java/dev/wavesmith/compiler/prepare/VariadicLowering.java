@@ -40,7 +40,10 @@ public final class VariadicLowering {
     public static void run(IrModule module) {
         VariadicLowering pass = new VariadicLowering(module);
         for (IrFunction function : new ArrayList<>(module.functions())) {
-            IrFunction lowered = function.intrinsic() == null && function.valueType().isVariadic() ? pass.redefine(function) : function;
+            IrFunction lowered =
+                    function.intrinsic() == null && function.valueType().isVariadic()
+                            ? pass.redefine(function)
+                            : function;
             for (IrBlock block : lowered.blocks()) {
                 for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                     if (instruction.opcode() == IrOpcode.CALL || instruction.opcode() == IrOpcode.VA_ARG) {
@@ -65,7 +68,8 @@ public final class VariadicLowering {
             parameters[i] = list.parameter(i);
         }
         // The function now reads the buffer, whatever it promised.
-        return new AttributeList(list.function().without("memory").without("readnone").without("writeonly"), list.result(), parameters);
+        return new AttributeList(
+                list.function().without("memory").without("readnone").without("writeonly"), list.result(), parameters);
     }
 
     private IrFunction redefine(IrFunction old) {
@@ -118,11 +122,14 @@ public final class VariadicLowering {
         switch (intrinsic) {
             case "llvm.va_start" -> {
                 if (!inVariadicFunction) {
-                    throw function.module().source().error(call.offset(), "llvm.va_start in a function that is not variadic");
+                    throw function.module()
+                            .source()
+                            .error(call.offset(), "llvm.va_start in a function that is not variadic");
                 }
                 builder.store(function.argument(function.argumentCount() - 1), call.operand(0), SLOT);
             }
-            case "llvm.va_copy" -> builder.store(builder.load(IrType.PTR, call.operand(1), SLOT), call.operand(0), SLOT);
+            case "llvm.va_copy" ->
+                builder.store(builder.load(IrType.PTR, call.operand(1), SLOT), call.operand(0), SLOT);
             case "llvm.va_end" -> {}
             default -> {
                 return;
@@ -141,7 +148,8 @@ public final class VariadicLowering {
         operands[operands.length - 1] = call.callee();
         call.setOperands(operands);
         call.setBundles(List.of());
-        call.setFlags(call.flags() & ~IrFlags.TAIL).setCall(lowered(signature), call.convention(), lowered(call.attributeList(), signature));
+        call.setFlags(call.flags() & ~IrFlags.TAIL)
+                .setCall(lowered(signature), call.convention(), lowered(call.attributeList(), signature));
     }
 
     private IrValue buffer(IrInstruction call, IrBuilder builder) {
@@ -153,7 +161,8 @@ public final class VariadicLowering {
             values.add(value);
             size += slotsOf(value.type());
         }
-        IrBuilder atEntry = new IrBuilder(requireNonNull(call.parent().function().entry().first()));
+        IrBuilder atEntry =
+                new IrBuilder(requireNonNull(call.parent().function().entry().first()));
         IrValue buffer = atEntry.alloca(types.array(IrType.I8, Math.max(SLOT, size)), SLOT, AddressSpace.PRIVATE);
         long offset = 0;
         for (IrValue value : values) {

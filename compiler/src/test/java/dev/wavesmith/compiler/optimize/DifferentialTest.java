@@ -26,7 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Random functions give the same results in LLVM's JIT before and after our passes. */
 class DifferentialTest {
     private static final int FUNCTIONS = 25;
-    private static final String[] ARGUMENTS = {"0, i64 -1", "81985529216486895, i64 7", "-9223372034707292033, i64 2147483648", "3, i64 -6148914691236517206"};
+    private static final String[] ARGUMENTS = {
+        "0, i64 -1", "81985529216486895, i64 7", "-9223372034707292033, i64 2147483648", "3, i64 -6148914691236517206"
+    };
 
     @TempDir
     Path folder;
@@ -80,7 +82,8 @@ class DifferentialTest {
             for (int i = 0; i < ARGUMENTS.length; i++) {
                 String result = "%r" + seed + "." + i;
                 main.append(result + " = call i64 @f" + seed + "(i64 " + ARGUMENTS[i] + ", ptr @buffer)\n");
-                main.append("call i32 (ptr, ...) @printf(ptr @format, i64 " + seed + ", i64 " + result + ")\ncall i32 @putchar(i32 10)\n");
+                main.append("call i32 (ptr, ...) @printf(ptr @format, i64 " + seed + ", i64 " + result
+                        + ")\ncall i32 @putchar(i32 10)\n");
             }
         }
         return text.append(main).append("ret i32 0\n}\n").toString();
@@ -88,10 +91,15 @@ class DifferentialTest {
 
     private List<String> interpret(String program) throws IOException, InterruptedException {
         Path tool = Path.of(System.getenv().getOrDefault("LLVM_BIN", "/usr/lib/llvm-22/bin"), "lli");
-        assumeTrue(Files.isExecutable(tool) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "LLVM 22 is not installed");
+        assumeTrue(
+                Files.isExecutable(tool) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null,
+                "LLVM 22 is not installed");
         Path input = Files.writeString(folder.resolve("program.ll"), program);
         Path output = folder.resolve("output");
-        Process process = new ProcessBuilder(tool.toString(), "-O0", input.toString()).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process process = new ProcessBuilder(tool.toString(), "-O0", input.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         boolean finished = process.waitFor(2, TimeUnit.MINUTES);
         process.destroyForcibly();
         assertThat(finished).as("the program ends").isTrue();

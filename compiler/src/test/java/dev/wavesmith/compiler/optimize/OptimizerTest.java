@@ -43,8 +43,10 @@ class OptimizerTest {
             float | %r = fmul float 0x3810000000000000, 0.5                                  | fmul float
             """)
     void combines(String type, String body, String expected) {
-        String head = "@table = constant { i16, i16, i8 } { i16 1, i16 2, i8 5 }\ndefine T @f(T %x, T %y) {\n".replace("T", type);
-        assertThat(optimized(head + body.replace(" / ", "\n") + "\nret " + type + " %r\n}")).contains(expected);
+        String head = "@table = constant { i16, i16, i8 } { i16 1, i16 2, i8 5 }\ndefine T @f(T %x, T %y) {\n"
+                .replace("T", type);
+        assertThat(optimized(head + body.replace(" / ", "\n") + "\nret " + type + " %r\n}"))
+                .contains(expected);
     }
 
     @ParameterizedTest
@@ -109,7 +111,9 @@ class OptimizerTest {
 
     @Test
     void unrollsWhatKeepsAnArrayInRegisters() {
-        assertThat(loop("40", "%e = getelementptr i32, ptr %array, i32 %i\nstore i32 %i, ptr %e", "")).contains("ret i32 39").doesNotContain("alloca", "br ");
+        assertThat(loop("40", "%e = getelementptr i32, ptr %array, i32 %i\nstore i32 %i, ptr %e", ""))
+                .contains("ret i32 39")
+                .doesNotContain("alloca", "br ");
     }
 
     @ParameterizedTest
@@ -123,15 +127,22 @@ class OptimizerTest {
             """)
     void unrollsAsHintsAsk(String bound, String hint, int copies, int tests) {
         String result = loop(bound, "store volatile i32 %i, ptr %p", hint);
-        assertThat(result.lines().filter(line -> line.contains("store volatile"))).hasSize(copies);
+        assertThat(result.lines().filter(line -> line.contains("store volatile")))
+                .hasSize(copies);
         assertThat(result.lines().filter(line -> line.contains("br i1"))).hasSize(tests);
     }
 
     @Test
     void anAccumulatorLeavesMemoryForTheLoop() {
-        String result = loop("%n", "%a = load i32, ptr %p\n%b = load i32, ptr %q\n%c = mul i32 %a, %b\nstore i32 %c, ptr %p", "");
+        String result = loop(
+                "%n", "%a = load i32, ptr %p\n%b = load i32, ptr %q\n%c = mul i32 %a, %b\nstore i32 %c, ptr %p", "");
         List<String> blocks = List.of(result.split("b\\.\\d+:", -1));
-        assertThat(blocks).filteredOn(block -> block.contains("mul ")).singleElement().asString().contains("br i1").doesNotContain("load", "store");
+        assertThat(blocks)
+                .filteredOn(block -> block.contains("mul "))
+                .singleElement()
+                .asString()
+                .contains("br i1")
+                .doesNotContain("load", "store");
     }
 
     @Test
@@ -161,13 +172,16 @@ class OptimizerTest {
                   ret i32 %r
                 }
                 """);
-        assertThat(result).contains("@llvm.smax.i32(i32 %x, i32 %y)", "call i32 @apart").doesNotContain("alloca", "@larger", "br ");
+        assertThat(result)
+                .contains("@llvm.smax.i32(i32 %x, i32 %y)", "call i32 @apart")
+                .doesNotContain("alloca", "@larger", "br ");
     }
 
     @ParameterizedTest
     @CsvSource({"gfx90a, 9010", "gfx1100, -1"})
     void librariesFoldOnTheTarget(String processor, int expected) {
-        IrModule module = IrReader.read(Source.of("test.ll", "declare i32 @version()\ndefine i32 @f() { %r = call i32 @version()\nret i32 %r }"));
+        IrModule module = IrReader.read(Source.of(
+                "test.ll", "declare i32 @version()\ndefine i32 @f() { %r = call i32 @version()\nret i32 %r }"));
         Source library = Source.of("library.ll", """
                 @__oclc_ISA_version = external addrspace(4) constant i32
                 @__oclc_wavefrontsize64 = external addrspace(4) constant i8

@@ -55,7 +55,10 @@ class PreparationTest {
                   %r = phi i32 [1, %0], [1, %0], [1, %0], [2, %other]
                   ret i32 %r
                 }
-                """, SwitchLowering::run)).containsOnlyOnce("icmp").contains("sub i8 %x, 3").containsPattern("icmp ule i8 %v.\\d+, 2");
+                """, SwitchLowering::run))
+                .containsOnlyOnce("icmp")
+                .contains("sub i8 %x, 3")
+                .containsPattern("icmp ule i8 %v.\\d+, 2");
     }
 
     @Test
@@ -67,7 +70,8 @@ class PreparationTest {
                 }
                 """, MemoryIntrinsics::run))
                 .contains("load volatile <4 x i32>, ptr %from, align 2")
-                .containsPattern("(?s)store volatile <4 x i32>[^\n]*align 32.*store volatile i32[^\n]*align 16.*store volatile i8[^\n]*align 4")
+                .containsPattern(
+                        "(?s)store volatile <4 x i32>[^\n]*align 32.*store volatile i32[^\n]*align 16.*store volatile i8[^\n]*align 4")
                 .doesNotContain("call ", "br ");
     }
 
@@ -85,12 +89,15 @@ class PreparationTest {
 
     @Test
     void aSmallArrayBecomesAVector() {
-        assertThat(after(INDEXED_ARRAY, function -> AllocaPromotion.run(function, 8))).contains("float %x, i32 %i").doesNotContain("alloca", "load", "store");
+        assertThat(after(INDEXED_ARRAY, function -> AllocaPromotion.run(function, 8)))
+                .contains("float %x, i32 %i")
+                .doesNotContain("alloca", "load", "store");
     }
 
     @Test
     void aLargeArrayStaysInMemory() {
-        assertThat(after(INDEXED_ARRAY, function -> AllocaPromotion.run(function, 7))).contains("alloca [8 x float]");
+        assertThat(after(INDEXED_ARRAY, function -> AllocaPromotion.run(function, 7)))
+                .contains("alloca [8 x float]");
     }
 
     @Test
@@ -107,18 +114,29 @@ class PreparationTest {
                   %r = load i32, ptr %p
                   ret i32 %r
                 }
-                """, function -> AllocaPromotion.run(function, 0))).doesNotContain("alloca", "load", "store", "call ");
+                """, function -> AllocaPromotion.run(function, 0)))
+                .doesNotContain("alloca", "load", "store", "call ");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"store ptr %a, ptr %out", "store volatile i32 1, ptr %a", "call void @f(ptr %a)", "store i64 1, ptr %a"})
+    @ValueSource(
+            strings = {
+                "store ptr %a, ptr %out",
+                "store volatile i32 1, ptr %a",
+                "call void @f(ptr %a)",
+                "store i64 1, ptr %a"
+            })
     void anAllocaThatEscapesStays(String use) {
-        assertThat(after("define void @f(ptr %out) {\n%a = alloca i32\n" + use + "\nret void }", function -> AllocaPromotion.run(function, 16))).contains("alloca i32");
+        assertThat(after(
+                        "define void @f(ptr %out) {\n%a = alloca i32\n" + use + "\nret void }",
+                        function -> AllocaPromotion.run(function, 16)))
+                .contains("alloca i32");
     }
 
     @Test
     void inlinesWithACopyForByValueAndStopsAtRecursion() {
-        String result = afterModulePass("""
+        String result = afterModulePass(
+                """
                 define i32 @f(ptr addrspace(5) %p) {
                   %r = call i32 @g(ptr addrspace(5) byval(i32) %p)
                   call void @forever()
@@ -141,11 +159,14 @@ class PreparationTest {
                 define linkonce_odr void @kept() {
                   ret void
                 }
-                """, module -> {
-            Inliner.run(module);
-            UnusedGlobals.run(module, false);
-        });
-        assertThat(result).contains("alloca i32", "@llvm.memcpy", "phi i32", "define internal void @forever", "@kept").doesNotContain("@g", "@unused");
+                """,
+                module -> {
+                    Inliner.run(module);
+                    UnusedGlobals.run(module, false);
+                });
+        assertThat(result)
+                .contains("alloca i32", "@llvm.memcpy", "phi i32", "define internal void @forever", "@kept")
+                .doesNotContain("@g", "@unused");
     }
 
     @Test
@@ -168,26 +189,37 @@ class PreparationTest {
                 }
                 """, AddressSpaceInference::run);
         assertThat(result)
-                .contains("phi ptr addrspace(3)", "store i32 1, ptr addrspace(3) %", "store i32 2, ptr %", "store i8 3, ptr addrspace(5) %")
+                .contains(
+                        "phi ptr addrspace(3)",
+                        "store i32 1, ptr addrspace(3) %",
+                        "store i32 2, ptr %",
+                        "store i8 3, ptr addrspace(5) %")
                 .contains("addrspacecast (ptr null to ptr addrspace(3))")
                 .containsPattern("store ptr %v.\\d+, ptr addrspace\\(1\\)");
     }
 
     @Test
     void theArgumentsOfOtherFunctionsStayFlat() {
-        assertThat(after("define void @f(ptr %p) { store i8 0, ptr %p\nret void }", AddressSpaceInference::run)).contains("store i8 0, ptr %p");
+        assertThat(after("define void @f(ptr %p) { store i8 0, ptr %p\nret void }", AddressSpaceInference::run))
+                .contains("store i8 0, ptr %p");
     }
 
     @Test
     void onlyMissingAtomicsBecomeLoops() {
-        String result = after("""
+        String result = after(
+                """
                 define void @f(ptr addrspace(1) %p, ptr addrspace(5) %private) {
                   %a = atomicrmw or ptr addrspace(1) %p, i8 1 monotonic
                   %b = atomicrmw fadd ptr addrspace(1) %p, float 1.0 syncscope("agent") release
                   %c = atomicrmw nand ptr addrspace(5) %private, i32 1 seq_cst
                   ret void
                 }
-                """, function -> AtomicExpansion.run(function, atomic -> atomic.atomicOperation() == AtomicOperation.OR));
-        assertThat(result).containsOnlyOnce("atomicrmw").containsOnlyOnce("cmpxchg").contains("syncscope(\"agent\") release monotonic").containsPattern("atomicrmw or [^,]*, i32");
+                """,
+                function -> AtomicExpansion.run(function, atomic -> atomic.atomicOperation() == AtomicOperation.OR));
+        assertThat(result)
+                .containsOnlyOnce("atomicrmw")
+                .containsOnlyOnce("cmpxchg")
+                .contains("syncscope(\"agent\") release monotonic")
+                .containsPattern("atomicrmw or [^,]*, i32");
     }
 }
