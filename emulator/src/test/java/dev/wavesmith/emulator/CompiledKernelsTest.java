@@ -35,7 +35,27 @@ class CompiledKernelsTest {
             }
             """;
 
+    /** With the one function that buffered printf needs from the device library. */
+    private static final String PRINTING = """
+            #ifdef __HIP__
+            #define DEVICE extern "C" __attribute__((device))
+            #define kernel extern "C" __attribute__((global))
+            #define global __attribute__((address_space(1)))
+            DEVICE int printf(const char *, ...);
+            #else
+            #define DEVICE
+            int printf(constant const char *, ...);
+            #endif
+            DEVICE __attribute__((used)) global char *__printf_alloc(unsigned size) {
+              global unsigned *buffer = (global unsigned *)((__attribute__((address_space(4))) long *)__builtin_amdgcn_implicitarg_ptr())[9];
+              return (global char *)buffer + 8 + __sync_fetch_and_add(buffer, size);
+            }
+            kernel void test(int n) { printf("%d: %s %5.2f\\n", n + __builtin_amdgcn_workitem_id_x(), "is", n * 0.5f); }
+            """;
+
     private static final int WORK_ITEMS = 100;
+
+    private static final String OPENCL = "--target=amdgcn-amd-amdhsa -cl-std=CL2.0 ";
 
     private final Path folder;
 
@@ -43,15 +63,15 @@ class CompiledKernelsTest {
         this.folder = folder;
     }
 
-    private Device build(String options) throws IOException, InterruptedException {
+    private Device build(String source, String options) throws IOException, InterruptedException {
         boolean present = Files.isExecutable(LLVM.resolve("clang"));
         assumeTrue(present || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, "needs LLVM 22");
-        Files.writeString(folder.resolve("k.cl"), SOURCE);
+        Files.writeString(folder.resolve("k.cl"), source);
         List<String> command = new ArrayList<>(List.of(LLVM.resolve("clang").toString()));
-        String common = "--target=amdgcn-amd-amdhsa -nogpulib -cl-std=CL2.0 -O1 -c k.cl -o k.o ";
+        String common = " -nogpulib -O1 -c k.cl -o k.o ";
         // clang 22 crashes on this dynamic stack for older processors.
-        common += options.contains("gfx1201") ? "-DOWN_BYTES=4*scale " : "-DOWN_BYTES=8 ";
-        command.addAll(List.of((common + options).split(" ", -1)));
+        common += options.contains("gfx1201") ? "-DOWN_BYTES=4*scale" : "-DOWN_BYTES=8";
+        command.addAll(List.of((options + common).split(" ", -1)));
         Process clang = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -59,7 +79,7 @@ class CompiledKernelsTest {
         String messages = new String(clang.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(clang.waitFor()).as(messages).isZero();
         CodeObject object = CodeObject.read("k.o", Files.readAllBytes(folder.resolve("k.o")));
-        return new Device(CodeObject.read("k", Linker.link(List.of(object))));
+        return new Device(object.isLinked() ? object : CodeObject.read("k", Linker.link(List.of(object))));
     }
 
     private static Outcome run(Device device, Buffer out) {
@@ -81,7 +101,7 @@ class CompiledKernelsTest {
                 "-mcpu=gfx1201"
             })
     void callsGenericPointersAndGlobals(String options) throws IOException, InterruptedException {
-        Device device = build(options);
+        Device device = build(SOURCE, OPENCL + options);
         Objects.requireNonNull(device.global("bias")).write(new byte[] {7});
         Buffer out = device.allocate("out", new byte[4 * WORK_ITEMS]);
         assertThat(run(device, out).findings()).isEmpty();
@@ -92,9 +112,17 @@ class CompiledKernelsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {OPENCL + "-mcpu=gfx942",
+        "-x hip --offload-device-only --no-gpu-bundle-output --offload-arch=gfx1100 -nogpuinc -mprintf-kind=buffered"})
+    void bufferedPrintf(String options) throws IOException, InterruptedException {
+        Launch launch = new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(KernelArgument.ofInt(5)));
+        assertThat(build(PRINTING, options).run(launch).printed()).isEqualTo("5: is  2.50\n6: is  2.50\n");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"-gdwarf-4", "-gdwarf-5"})
     void aFindingHasItsSourceLine(String dwarf) throws IOException, InterruptedException {
-        Device device = build("-mcpu=gfx1100 " + dwarf);
+        Device device = build(SOURCE, OPENCL + "-mcpu=gfx1100 " + dwarf);
         Outcome outcome = run(device, device.allocate("out", new byte[8]));
         assertThat(outcome.findings().get(0).site().sourceLine()).isEqualTo("k.cl:8:11");
     }

@@ -106,6 +106,7 @@ public final class RunCommand implements Command {
             boolean onTerminal = !arguments.has("trace") && !arguments.has("trace-wave") && "1".equals(context.environment("WAVESMITH_COLOR"));
             outcome = device.run(onTerminal ? launch.progress(progress) : launch);
         }
+        context.out().print(outcome.printed());
         Reports.print(outcome, code, context.err());
         if (arguments.has("stats")) {
             context.write(arguments.required("stats"), Reports.json(outcome.statistics()));
@@ -145,6 +146,9 @@ public final class RunCommand implements Command {
         }
         Dimensions given = dimensions(arguments, arguments.has("grid") ? "grid" : "global-size", 1);
         Dimensions local = localSize(kernel, arguments, given);
+        if (arguments.has("grid") && Math.max(local.x(), Math.max(local.y(), local.z())) > Integer.MAX_VALUE) {
+            throw new CommandException("a block cannot be as large as " + local);
+        }
         Dimensions global = arguments.has("grid")
                 ? new Dimensions(given.x() * local.x(), given.y() * local.y(), given.z() * local.z())
                 : given;

@@ -6,6 +6,7 @@ import dev.wavesmith.codeobject.KernelMetadata;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.host.Host;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Position;
@@ -35,6 +36,7 @@ public final class Dispatch implements AutoCloseable {
     final Grid grid;
     final int ldsSize;
     final int privateSize;
+    final Host host;
     final Region queue;
     final Region kernarg;
     final Region packet;
@@ -54,16 +56,27 @@ public final class Dispatch implements AutoCloseable {
         this.target = processor.has(Feature.WAVE32) ? processor.with(waves + placement) : processor;
         this.grid = new Grid(request.globalSize(), request.localSize());
         checkWorkgroupSize();
-        KernargSegment arguments = new KernargSegment(kernel, request, grid, memory.nextBase());
-        if (arguments.ldsBytes() < 0 || arguments.ldsBytes() > target.ldsBytes()) {
-            throw new LaunchException("a workgroup needs " + arguments.ldsBytes() + " bytes of LDS, but "
-                    + target.name() + " has " + target.ldsBytes());
-        }
-        this.ldsSize = (int) arguments.ldsBytes();
         this.privateSize = privateSize();
+        long residentWorkgroups = Math.max(1, Math.min(request.threads(), grid.workgroups().volume()));
+        this.host = new Host(memory, image.object, (int) residentWorkgroups * wavesIn(grid.local()));
         this.queue = addConstant("the queue", queue());
-        this.kernarg = addConstant("the kernel arguments", arguments.bytes());
+        try {
+            KernargSegment arguments = new KernargSegment(kernel, request, grid, queue.base, host);
+            this.ldsSize = checkedLdsSize(arguments.ldsBytes());
+            this.kernarg = addConstant("the kernel arguments", arguments.bytes());
+        } catch (LaunchException refusal) {
+            memory.remove(queue);
+            host.close();
+            throw refusal;
+        }
         this.packet = addConstant("the dispatch packet", packet(kernarg.base));
+    }
+
+    private int checkedLdsSize(long bytes) {
+        if (bytes < 0 || bytes > target.ldsBytes()) {
+            throw new LaunchException("a workgroup needs " + bytes + " bytes of LDS, but " + target.name() + " has " + target.ldsBytes());
+        }
+        return (int) bytes;
     }
 
     private Region addConstant(String name, byte[] contents) {
@@ -75,6 +88,7 @@ public final class Dispatch implements AutoCloseable {
         memory.remove(queue);
         memory.remove(kernarg);
         memory.remove(packet);
+        host.close();
     }
 
     private void checkWorkgroupSize() {

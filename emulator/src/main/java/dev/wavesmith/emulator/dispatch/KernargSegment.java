@@ -5,6 +5,7 @@ import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelMetadata;
 import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.host.Host;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Memory;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class KernargSegment {
     private byte[] bytes = new byte[0];
     private long ldsBytes;
 
-    KernargSegment(CodeObject.Kernel kernel, Request request, Grid grid, long queueAddress) {
+    KernargSegment(CodeObject.Kernel kernel, Request request, Grid grid, long queueAddress, Host host) {
         this.kernel = kernel;
         this.request = request;
         this.grid = grid;
@@ -48,7 +49,7 @@ public final class KernargSegment {
                         bytes,
                         (int) parameter.offset(),
                         (int) Math.min(8, parameter.size()),
-                        hidden(parameter.valueKind(), queueAddress));
+                        hidden(parameter.valueKind(), queueAddress, host));
             }
         }
     }
@@ -179,7 +180,7 @@ public final class KernargSegment {
         bytes = Arrays.copyOf(bytes, Math.max(bytes.length, (int) (offset + size)));
     }
 
-    private long hidden(String kind, long queueAddress) {
+    private long hidden(String kind, long queueAddress, Host host) {
         int axis = kind.charAt(kind.length() - 1) - 'x';
         return switch (kind) {
             case "hidden_block_count_x", "hidden_block_count_y", "hidden_block_count_z" ->
@@ -193,6 +194,8 @@ public final class KernargSegment {
             case "hidden_dynamic_lds_size" -> ldsBytes - fixedLds;
             case "hidden_shared_base" -> Memory.LDS_APERTURE >>> 32;
             case "hidden_private_base" -> Memory.SCRATCH_APERTURE >>> 32;
+            case "hidden_printf_buffer" -> host.printfBufferAddress();
+            case "hidden_hostcall_buffer" -> host.hostCallBufferAddress();
             case "hidden_queue_ptr" -> queueAddress;
             default -> Memory.HOST_SERVICES;
         };

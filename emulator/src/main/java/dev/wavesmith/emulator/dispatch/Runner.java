@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a dispatch on as many threads as it may use, with the observers that it asks for. */
 public final class Runner {
     /** What {@link Outcome} is made from. */
-    public record Result(boolean completed, List<Finding> findings, List<String> unchecked, Counts counts) {}
+    public record Result(boolean completed, List<Finding> findings, List<String> unchecked, String printed, Counts counts) {}
 
     private final Dispatch dispatch;
     private final Request request;
@@ -56,6 +56,7 @@ public final class Runner {
         runAll(executors, schedule);
 
         Report fault = schedule.fault();
+        String printed = dispatch.host.printed();
         List<Report> reports = new ArrayList<>();
         if (checks != null) {
             if (fault == null) {
@@ -75,7 +76,7 @@ public final class Runner {
             Finding.Site other = report.other() == null ? null : dispatch.site(report.other());
             findings.add(new Finding(report.kind(), report.detail(), dispatch.site(report.position()), other));
         }
-        return new Result(fault == null, List.copyOf(findings), checks == null ? List.of() : checks.unchecked(), total);
+        return new Result(fault == null, List.copyOf(findings), checks == null ? List.of() : checks.unchecked(), printed, total);
     }
 
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */

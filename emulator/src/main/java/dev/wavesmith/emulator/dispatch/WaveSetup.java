@@ -144,6 +144,7 @@ final class WaveSetup {
     Workgroup newWorkgroup(Observer[] observers) {
         Workgroup group = new Workgroup(
                 dispatch.memory,
+                dispatch.host::interrupt,
                 target.waveSize(),
                 dispatch.wavesIn(dispatch.grid.local()),
                 dispatch.ldsSize,

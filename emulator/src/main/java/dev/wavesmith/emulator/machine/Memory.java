@@ -16,7 +16,7 @@ public final class Memory {
     public static final long SCRATCH_APERTURE = 2L << 48;
     /** Where the waves' scratch seems to lie. Only scratch addressing reaches it. */
     public static final long SCRATCH_BACKING = 0x7f00_0000_0000L;
-    /** Where the hidden arguments for printf, malloc, grid barriers and device queues point. Nothing is there. */
+    /** Where the hidden arguments for malloc, grid barriers and device queues point. Nothing is there. */
     public static final long HOST_SERVICES = 0x7e00_0000_0000L;
     /** The largest scalar load, and so the most by which one that is aligned can pass a buffer's end. */
     public static final int PADDING = 64;
@@ -81,7 +81,7 @@ public final class Memory {
     /** The fault for an access that no region holds. */
     public Fault outOfBounds(int lane, Access access, long address) {
         if (address >>> 32 == HOST_SERVICES >>> 32) {
-            return Fault.unsupported("the runtime's services: printf, assert, malloc, grid barriers and device queues");
+            return Fault.unsupported("the runtime's services: malloc, grid barriers and device queues");
         }
         Region near = near(address);
         String where = near == null

@@ -3,6 +3,9 @@ package dev.wavesmith.emulator.machine;
 /** The waves, LDS and barrier of one workgroup. A thread makes one and reuses it for every workgroup that it runs. */
 public final class Workgroup {
     public final Memory memory;
+    /** What the host does when a wave interrupts it. */
+    public final Runnable interrupt;
+
     public final Region lds;
     /** The scratch bytes of each work-item. */
     public final int privateSize;
@@ -20,8 +23,9 @@ public final class Workgroup {
     /** The instructions that its waves have executed in their finished turns, which serves as the clock. */
     public long steps;
 
-    public Workgroup(Memory memory, int waveSize, int waveCount, int ldsSize, int privateSize, Observer[] observers) {
+    public Workgroup(Memory memory, Runnable interrupt, int waveSize, int waveCount, int ldsSize, int privateSize, Observer[] observers) {
         this.memory = memory;
+        this.interrupt = interrupt;
         this.lds = new Region(Region.Space.LDS, "LDS", 0, new byte[ldsSize], ldsSize, 0);
         this.privateSize = privateSize;
         this.scratchStride = ((long) privateSize * waveSize + 1023) & -1024;

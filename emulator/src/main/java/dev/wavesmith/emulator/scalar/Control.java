@@ -163,9 +163,7 @@ final class Control {
         if (immediate != MESSAGE_INTERRUPT) {
             throw Fault.unsupported("message " + immediate);
         }
-        return wave -> {
-            throw Fault.unsupported("calls to the host, as printf, malloc and assert make them");
-        };
+        return wave -> wave.group.interrupt.run();
     }
 
     /** M0 holds the index in its low byte, and from bit 12 on which operands it applies to. */
