@@ -39,15 +39,16 @@ class CompiledKernelsTest {
     private static final String PRINTING = """
             #ifdef __HIP__
             #define DEVICE extern "C" __attribute__((device))
-            #define kernel extern "C" __attribute__((global))
+            #define kernel extern "C" __attribute__((__global__))
             #define global __attribute__((address_space(1)))
+            #define constant __attribute__((address_space(4)))
             DEVICE int printf(const char *, ...);
             #else
             #define DEVICE
             int printf(constant const char *, ...);
             #endif
             DEVICE __attribute__((used)) global char *__printf_alloc(unsigned size) {
-              global unsigned *buffer = (global unsigned *)((__attribute__((address_space(4))) long *)__builtin_amdgcn_implicitarg_ptr())[9];
+              global unsigned *buffer = (global unsigned *)((constant long *)__builtin_amdgcn_implicitarg_ptr())[9];
               return (global char *)buffer + 8 + __sync_fetch_and_add(buffer, size);
             }
             kernel void test(int n) { printf("%d: %s %5.2f\\n", n + __builtin_amdgcn_workitem_id_x(), "is", n * 0.5f); }
