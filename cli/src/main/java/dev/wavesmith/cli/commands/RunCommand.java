@@ -1,5 +1,6 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.cli.commands.objects.CodeObjectChoice;
 import dev.wavesmith.cli.commands.run.ArgumentParser;
 import dev.wavesmith.cli.commands.run.Buffers;
 import dev.wavesmith.cli.commands.run.CodeLoader;
@@ -47,7 +48,7 @@ public final class RunCommand implements Command {
 
     @Override
     public Options options() {
-        return new Options("FILE --global-size X[,Y,Z] [options] --arg ARG...", DESCRIPTION)
+        Options options = new Options("FILE --global-size X[,Y,Z] [options] --arg ARG...", DESCRIPTION)
                 .value("kernel", "NAME", "The kernel, or a part of its name, if there are several")
                 .value("global-size", "X[,Y,Z]", "Work-items in all, as in OpenCL")
                 .value("local-size", "X[,Y,Z]", "Work-items in a workgroup (default: up to 64)")
@@ -70,8 +71,9 @@ public final class RunCommand implements Command {
                 .value("max-steps", "N", "The most instructions for one workgroup (default: " + Launch.DEFAULT_STEP_LIMIT + ")")
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)")
-                .value("mcpu", "PROCESSOR", "The processor to build source for, or to take from a fat binary")
+                .value("mcpu", "PROCESSOR", "The processor to build source for")
                 .value("mattr", "ATTRIBUTES", "Its attributes, such as +wavefrontsize64");
+        return CodeObjectChoice.addTo(options);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.wavesmith.assembler.Assembler;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Source;
+import dev.wavesmith.cli.commands.objects.CodeObjectChoice;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
@@ -14,42 +15,60 @@ import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Finding;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the input of {@code run}, whatever it is, into a linked code object. */
 public final class CodeLoader {
     private static final String TRIPLE = "amdgcn-amd-amdhsa";
 
-    private final Source source;
+    private final String name;
     private final String processor;
     private final String attributes;
     private final Context context;
     private final CodeObject object;
+    private @Nullable Source assemblySource;
     private List<Assembly.Position> positions = List.of();
 
     public CodeLoader(Arguments arguments, Context context) {
         this.context = context;
-        this.source = context.read(arguments.input());
+        this.name = arguments.input();
         this.processor = arguments.value("mcpu", "");
         this.attributes = String.join(",", arguments.values("mattr"));
-        CodeObject built = CodeObject.read(source.name(), build());
-        this.object = built.isLinked() ? built : CodeObject.read(source.name(), Linker.link(List.of(built)));
+        CodeObject built = build(arguments);
+        this.object = built.isLinked() ? built : CodeObject.read(name, Linker.link(List.of(built)));
     }
 
     public CodeObject object() {
         return object;
     }
 
-    /** The bytes of an ELF file. Each kind of source has its case here. */
-    private byte[] build() {
-        String name = source.name();
+    /** Each kind of source has its case here. */
+    private CodeObject build(Arguments arguments) {
         if (name.endsWith(".ll") || name.endsWith(".bc")) {
-            return IrCompiler.compile(source, new TargetRequest("", processor, attributes), OutputKind.CODE_OBJECT);
+            TargetRequest target = new TargetRequest("", processor, attributes);
+            return CodeObject.read(name, IrCompiler.compile(context.read(name), target, OutputKind.CODE_OBJECT));
         }
-        return name.endsWith(".s") ? assemble() : source.bytes();
+        return name.endsWith(".s") ? CodeObject.read(name, assemble(context.read(name))) : choose(arguments);
     }
 
-    private byte[] assemble() {
+    /** A library has a bundle for each source file, so the kernel's name narrows the choice too. */
+    private CodeObject choose(Arguments arguments) {
+        CodeObjectChoice choice = new CodeObjectChoice(arguments, context);
+        List<CodeObject> candidates = new ArrayList<>();
+        choice.each(name, candidates::add);
+        if (candidates.size() > 1) {
+            String wanted = arguments.value("kernel", "");
+            candidates.removeIf(candidate -> candidate.kernels().stream().noneMatch(kernel -> kernel.name().contains(wanted)));
+        }
+        if (candidates.isEmpty()) {
+            throw new CommandException("no code object of " + name + " has such a kernel");
+        }
+        return candidates.size() == 1 ? candidates.get(0) : choice.one(name);
+    }
+
+    private byte[] assemble(Source source) {
         Assembler assembler;
         try {
             assembler = Assembler.forSource(source, TRIPLE, processor, attributes);
@@ -59,6 +78,7 @@ public final class CodeLoader {
         Assembly assembly = assembler.keepPositions().toCodeObject(source);
         byte[] bytes = assembly.bytes();
         context.report(assembly.diagnostics());
+        assemblySource = source;
         positions = assembly.positions();
         return bytes;
     }
@@ -70,8 +90,8 @@ public final class CodeLoader {
         }
         for (Assembly.Position position : positions) {
             ElfFile.Section section = object.elf().section(position.section());
-            if (section != null && section.address() + position.offset() == site.address()) {
-                Diagnostic place = source.diagnostic(Diagnostic.Severity.ERROR, position.sourceOffset(), "");
+            if (assemblySource != null && section != null && section.address() + position.offset() == site.address()) {
+                Diagnostic place = assemblySource.diagnostic(Diagnostic.Severity.ERROR, position.sourceOffset(), "");
                 return place.file() + ":" + place.line() + ":" + place.column();
             }
         }
@@ -79,6 +99,6 @@ public final class CodeLoader {
     }
 
     String name() {
-        return source.name();
+        return name;
     }
 }
