@@ -39,9 +39,11 @@ public final class CallGraph {
     /** Whether the apertures and the queue that traps need are found among the implicit arguments. */
     private final boolean lacksApertureRegisters;
 
+    private final HiddenInput apertureSource;
     private final boolean hasTrapHandler;
 
     public CallGraph(IrModule module, Machine machine) {
+        apertureSource = machine.hasShortImplicitArguments() ? HiddenInput.QUEUE_POINTER : HiddenInput.IMPLICIT_ARGUMENTS;
         hasTrapHandler = machine.isHsa();
         lacksApertureRegisters = !machine.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {
@@ -127,7 +129,7 @@ public final class CallGraph {
             int from = cast.operand(0).type().scalar().addressSpace();
             user.usesFlatScratch |= from == AddressSpace.PRIVATE;
             if (lacksApertureRegisters && (from == AddressSpace.PRIVATE || from == AddressSpace.LOCAL)) {
-                user.inputs.add(HiddenInput.IMPLICIT_ARGUMENTS);
+                user.inputs.add(apertureSource);
             }
         }
     }
@@ -140,7 +142,7 @@ public final class CallGraph {
                 caller.inputs.add(input);
             } else if (lacksApertureRegisters
                     && (hasTrapHandler && intrinsic.equals("llvm.trap") || intrinsic.startsWith("llvm.amdgcn.is."))) {
-                caller.inputs.add(HiddenInput.IMPLICIT_ARGUMENTS);
+                caller.inputs.add(apertureSource);
             }
             return;
         }

@@ -14,6 +14,7 @@ public final class KernelArguments {
     public static final int QUEUE = 200;
 
     private static final int IMPLICIT_BYTES = 256;
+    private static final int SHORT_IMPLICIT_BYTES = 56;
     private static final int MESA_IMPLICIT_BYTES = 16;
 
     /** With no operating system named, the sizes of the grid come first. */
@@ -45,7 +46,7 @@ public final class KernelArguments {
         }
         explicitSize = end;
         implicitSize = use.inputs.contains(HiddenInput.IMPLICIT_ARGUMENTS)
-                ? (int) kernel.attributes().integer("amdgpu-implicitarg-num-bytes", machine.isMesa() ? MESA_IMPLICIT_BYTES : IMPLICIT_BYTES)
+                ? (int) kernel.attributes().integer("amdgpu-implicitarg-num-bytes", machine.isMesa() ? MESA_IMPLICIT_BYTES : machine.hasShortImplicitArguments() ? SHORT_IMPLICIT_BYTES : IMPLICIT_BYTES)
                 : 0;
         alignment = implicitSize > 0 ? Math.max(widest, implicitAlignment) : widest;
     }

@@ -3,12 +3,14 @@ package dev.wavesmith.compiler.emit;
 import dev.wavesmith.codeobject.Metadata.Mapping;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.isa.Feature;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,13 +28,15 @@ final class ArgumentMetadata {
     }
 
     static List<Mapping> describe(
-            Signature kernel, KernelArguments layout, boolean modulePrints, boolean passesApertures) {
+            Signature kernel, KernelArguments layout, boolean modulePrints, Machine machine) {
         ArgumentMetadata arguments = new ArgumentMetadata(kernel.function(), layout);
         for (int i = 0; i < kernel.function().argumentCount(); i++) {
             arguments.explicit(kernel.function().argument(i));
         }
-        if (layout.implicitSize() > 0) {
-            arguments.hidden(modulePrints, kernel.lds().hasDynamicPart(), passesApertures);
+        if (machine.hasShortImplicitArguments()) {
+            arguments.hiddenOfVersion4(modulePrints);
+        } else if (layout.implicitSize() > 0) {
+            arguments.hidden(modulePrints, kernel.lds().hasDynamicPart(), !machine.has(Feature.APERTURE_REGISTERS));
         }
         return arguments.described;
     }
@@ -132,6 +136,19 @@ final class ArgumentMetadata {
         if (passesApertures || !kernel.attributes().has("amdgpu-no-queue-ptr")) {
             hidden("hidden_queue_ptr", KernelArguments.QUEUE, 8);
         }
+    }
+
+    /** The runtime goes by the order here, so a slot that is not wanted is listed too. */
+    private void hiddenOfVersion4(boolean modulePrints) {
+        perAxis("hidden_global_offset", 0, 8);
+        hidden(modulePrints ? "hidden_printf_buffer" : kindUnless("amdgpu-no-hostcall-ptr", "hidden_hostcall_buffer"), 24, 8);
+        hidden(kindUnless("amdgpu-no-default-queue", "hidden_default_queue"), 32, 8);
+        hidden(kindUnless("amdgpu-no-completion-action", "hidden_completion_action"), 40, 8);
+        hidden(kindUnless("amdgpu-no-multigrid-sync-arg", "hidden_multigrid_sync_arg"), 48, 8);
+    }
+
+    private String kindUnless(String denyingAttribute, String kind) {
+        return kernel.attributes().has(denyingAttribute) ? "hidden_none" : kind;
     }
 
     private void perAxis(String kind, int offset, int size) {

@@ -7,6 +7,7 @@ import dev.wavesmith.codeobject.Metadata.Sequence;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.MetadataNode;
@@ -20,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** The note that tells the runtime about a module's kernels. */
 final class ModuleMetadata {
     private final IrModule module;
+    private final Machine machine;
     private final Target target;
     private final List<Mapping> kernels = new ArrayList<>();
     private final List<Metadata> printfFormats = new ArrayList<>();
 
-    ModuleMetadata(IrModule module, Target target) {
+    ModuleMetadata(IrModule module, Machine machine) {
         this.module = module;
-        this.target = target;
+        this.machine = machine;
+        target = machine.target();
         for (MetadataNode format : module.namedMetadata().getOrDefault("llvm.printf.fmts", List.of())) {
             String text = format.size() == 0 ? null : format.string(0);
             if (text != null) {
@@ -46,12 +49,11 @@ final class ModuleMetadata {
                 .put(
                         ".args",
                         ArgumentMetadata.describe(
-                                signature, layout, !printfFormats.isEmpty(), !target.has(Feature.APERTURE_REGISTERS)))
+                                signature, layout, !printfFormats.isEmpty(), machine))
                 .put(".kernarg_segment_size", layout.size())
                 .put(".kernarg_segment_align", layout.alignment())
                 .put(".group_segment_fixed_size", signature.lds().size())
                 .put(".private_segment_fixed_size", resources.stackBytes)
-                .put(".uses_dynamic_stack", resources.hasDynamicStack)
                 .put(".max_flat_workgroup_size", signature.modes().largestWorkgroup())
                 .put(".wavefront_size", target.waveSize())
                 .put(".sgpr_count", (long) resources.sgprs + settings.extraSgprs())
@@ -61,10 +63,14 @@ final class ModuleMetadata {
         if (target.has(Feature.MAI)) {
             entry.put(".agpr_count", resources.agprs);
         }
-        if (target.has(Feature.WGP_MODE)) {
+        boolean isVersion4 = machine.hasShortImplicitArguments();
+        if (!isVersion4) {
+            entry.put(".uses_dynamic_stack", resources.hasDynamicStack);
+        }
+        if (target.has(Feature.WGP_MODE) && !isVersion4) {
             entry.put(".workgroup_processor_mode", target.cuMode() ? 0 : 1);
         }
-        if ("true".equals(kernel.attributes().value("uniform-work-group-size"))) {
+        if (!isVersion4 && "true".equals(kernel.attributes().value("uniform-work-group-size"))) {
             entry.put(".uniform_work_group_size", 1);
         }
         if (kernel.attributes().has("device-init") || kernel.attributes().has("device-fini")) {
@@ -93,7 +99,7 @@ final class ModuleMetadata {
         Mapping root = new Mapping()
                 .put("amdhsa.kernels", kernels)
                 .put("amdhsa.target", platform.targetName(target))
-                .put("amdhsa.version", Sequence.ofInts(1, 2));
+                .put("amdhsa.version", Sequence.ofInts(1, machine.hasShortImplicitArguments() ? 1 : 2));
         return printfFormats.isEmpty() ? root : root.put("amdhsa.printf", printfFormats);
     }
 }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class ModuleWriter {
     private static final int KERNEL_ALIGNMENT = 256;
     private static final int FUNCTION_ALIGNMENT = 4;
+    private static final int ASSUMED_STACK_BYTES = 1 << 14;
 
     /** The size of a wave's scratch memory is a field of 13 or 15 bits; this much fits either. */
     private static final long MOST_SCRATCH_PER_WAVE = (1 << 23) - 1024;
@@ -49,7 +50,7 @@ public final class ModuleWriter {
         this.out = out;
         this.compiled = compiled;
         symbols = new Symbols(module, out);
-        metadata = new ModuleMetadata(module, target);
+        metadata = new ModuleMetadata(module, machine);
         pal = machine.isPal() ? new PalMetadata(module, target) : null;
     }
 
@@ -130,6 +131,12 @@ public final class ModuleWriter {
             throw module.source().error(source.offset(), "HSA cannot run a shader; use the triple amdgcn-amd-amdpal");
         }
         Resources resources = new Resources(signature, compiled, target);
+        if (resources.hasDynamicStack && machine.hasShortImplicitArguments()) {
+            // Version 4 cannot ask the runtime for a stack, so the kernel states a size, as LLVM's do.
+            resources.stackBytes += ASSUMED_STACK_BYTES;
+            resources.hasDynamicStack = false;
+            resources.usesScratch = true;
+        }
             require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
             require(
                     source,

@@ -24,6 +24,7 @@ import dev.wavesmith.compiler.machine.ProcedurePrinter;
 import dev.wavesmith.compiler.prepare.AddressSpaceInference;
 import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.AtomicExpansion;
+import dev.wavesmith.compiler.prepare.BufferPointers;
 import dev.wavesmith.compiler.prepare.IndirectCalls;
 import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
 import dev.wavesmith.compiler.prepare.PixelLanes;
@@ -103,6 +104,7 @@ final class FunctionPipeline {
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
             case LOWER_SPECIAL_POINTERS -> SpecialPointers.run(function);
             case EXPAND_INDIRECT_CALLS -> IndirectCalls.run(function);
+            case LOWER_BUFFER_POINTERS -> BufferPointers.run(function, machine);
             case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
                 graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));

@@ -10,7 +10,7 @@ import java.util.Objects;
 
 /** Settles what to compile for, from the request and from what the module says. */
 public record TargetChoice(Target target, Platform platform) {
-    private static final int OLDEST_CODE_OBJECT_VERSION = 5;
+    private static final int OLDEST_CODE_OBJECT_VERSION = 4;
 
     /** The modes that change what a function's code means, and so must agree throughout a module. */
     private static final String[] MODES = {"+wavefrontsize32", "+wavefrontsize64", "+cumode"};
@@ -34,7 +34,7 @@ public record TargetChoice(Target target, Platform platform) {
             return platform;
         }
         if (version < OLDEST_CODE_OBJECT_VERSION || version > Platform.DEFAULT_CODE_OBJECT_VERSION) {
-            throw new IllegalArgumentException("code object version " + version + " is not supported; use 5 or 6");
+            throw new IllegalArgumentException("code object version " + version + " is not supported; use 4, 5 or 6");
         }
         return platform.withCodeObjectVersion(version);
     }

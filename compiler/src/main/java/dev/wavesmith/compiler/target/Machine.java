@@ -47,6 +47,11 @@ public final class Machine {
         return platform.isHsa();
     }
 
+    /** Whether the implicit arguments are those of code object version 4, which leaves the rest to the queue. */
+    public boolean hasShortImplicitArguments() {
+        return platform.isHsa() && platform.codeObjectVersion() == 4;
+    }
+
     public boolean isMesa() {
         return platform.os().equals("mesa3d");
     }

@@ -69,7 +69,8 @@ final class BufferIntrinsics {
         Node base = call.argument(0, 2);
         Node stride = build.binary(Op.SHL, call.argument(1, 1), 16);
         Node second = build.or(build.field(build.high(base), 0, 16, false), stride);
-        return build.pack(build.low(base), second, build.low(call.argument(2)), call.argument(3, 1));
+        Node descriptor = build.pack(build.low(base), second, build.low(call.argument(2)), call.argument(3, 1));
+        return call.resultDwords() == DESCRIPTOR_DWORDS ? descriptor : Texels.joined(in, build.constant(0), descriptor);
     }
 
     private static Address address(IntrinsicCall call, int descriptor, int first) {

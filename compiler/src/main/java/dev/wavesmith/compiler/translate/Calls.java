@@ -38,6 +38,8 @@ final class Calls {
     private static final int WORKITEM_ID_BITS = 10;
     private static final int WORKGROUP_ID_X = Operands.ttmp(9);
     private static final int WORKGROUP_IDS_YZ = Operands.ttmp(7);
+    private static final int QUEUE_SHARED_APERTURE = 0x40;
+    private static final int QUEUE_PRIVATE_APERTURE = 0x44;
     private static final int LDS_ADDRESS_LIMIT = 1 << 18;
 
     private final Translation in;
@@ -137,8 +139,13 @@ final class Calls {
         return link;
     }
 
-    /** Reads one of the implicit arguments. */
+    /** Reads the queue's address or an aperture from the implicit arguments, or in code object version 4 from the queue. */
     Node implicitArgument(int offset, IrType type) {
+        if (in.machine.hasShortImplicitArguments()) {
+            Node queue = hiddenInput(HiddenInput.QUEUE_POINTER);
+            int field = offset == KernelArguments.SHARED_APERTURE ? QUEUE_SHARED_APERTURE : QUEUE_PRIVATE_APERTURE;
+            return offset == KernelArguments.QUEUE ? queue : in.memory.loadConstant(queue, field, type)[0];
+        }
         return in.memory.loadConstant(hiddenInput(HiddenInput.IMPLICIT_ARGUMENTS), offset, type)[0];
     }
 

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.translate;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
@@ -124,7 +125,9 @@ final class Intrinsics {
             case "llvm.ptrmask" ->
                 arguments[0].dwords == arguments[1].dwords
                         ? in.integers.bitwise(Op.AND, arguments[0], arguments[1])
-                        : null;
+                        : type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER && arguments[1].dwords == 1
+                                ? in.pointers.withOffset(arguments[0], in.build.and(in.build.low(arguments[0]), arguments[1]))
+                                : null;
             default ->
                 type.isFloatingPoint()
                         ? in.operations.floatOperations.intrinsic(name, call, type, arguments)

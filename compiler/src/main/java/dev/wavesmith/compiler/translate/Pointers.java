@@ -125,6 +125,16 @@ final class Pointers {
             Node flat = build.pack(pointer, aperture(from));
             return build.select(build.compare(Relation.NE, pointer, SEGMENT_NULL), flat, build.constant64(0));
         }
+        if (isWide(from) && to == AddressSpace.CONSTANT_32BIT) {
+            return build.low(pointer);
+        }
+        if (from == AddressSpace.CONSTANT_32BIT && isWide(to)) {
+            long high = in.signature.function().attributes().integer("amdgpu-32bit-address-high-bits", 0);
+            return build.pack(pointer, build.constant((int) high));
+        }
+        if (from == AddressSpace.BUFFER_RESOURCE && to == AddressSpace.BUFFER_FAT_POINTER) {
+            return Texels.joined(in, build.constant(0), pointer);
+        }
         throw new UnsupportedException("addrspacecast from address space " + from + " to " + to);
     }
 
@@ -139,12 +149,15 @@ final class Pointers {
 
     Node[] elementAddress(IrInstruction gep) {
         int space = gep.type().scalar().addressSpace();
-        if (!isWide(space) && !isSegment(space)) {
+        if (space == AddressSpace.BUFFER_RESOURCE || space == AddressSpace.BUFFER_STRIDED_POINTER) {
             throw new UnsupportedException("getelementptr in address space " + space);
         }
         Node[] result = new Node[gep.type().isVector() ? gep.type().count() : 1];
         for (int lane = 0; lane < result.length; lane++) {
-            result[lane] = elementAddress(gep, lane);
+            Node base = laneOf(gep.operand(0), lane);
+            result[lane] = space == AddressSpace.BUFFER_FAT_POINTER
+                    ? withOffset(base, elementAddress(gep, build.low(base), lane))
+                    : elementAddress(gep, base, lane);
         }
         return result;
     }
@@ -153,8 +166,14 @@ final class Pointers {
         return in.leaves(value)[value.type().isVector() ? lane : 0];
     }
 
-    private Node elementAddress(IrInstruction gep, int lane) {
-        Node base = laneOf(gep.operand(0), lane);
+    /** A buffer fat pointer with another offset, which is its lowest dword. */
+    Node withOffset(Node fatPointer, Node offset) {
+        Node[] parts = in.integers.parts(fatPointer).clone();
+        parts[0] = offset;
+        return build.pack(parts);
+    }
+
+    private Node elementAddress(IrInstruction gep, Node base, int lane) {
         int dwords = base.dwords;
         Sum sum = new Sum(base);
         IrType type = gep.elementType();
