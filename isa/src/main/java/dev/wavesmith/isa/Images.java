@@ -118,7 +118,8 @@ final class Images {
         }
         int channels = opcode.is(Trait.GATHER) ? 4 : Math.max(1, Integer.bitCount(instruction.get(Modifier.DMASK)));
         boolean packed = instruction.get(Modifier.D16) != 0 && !opcode.set.target.has(Feature.UNPACKED_D16);
-        return (packed ? (channels + 1) / 2 : channels) + instruction.get(Modifier.TFE);
+        int dwords = (packed ? (channels + 1) / 2 : channels) + instruction.get(Modifier.TFE);
+        return opcode.is(Trait.COMPARE_AND_SWAP) ? Math.max(2, dwords) : dwords;
     }
 
     static int extraBytes(Instruction instruction) {
@@ -169,7 +170,8 @@ final class Images {
         if (opcode.is(Trait.ATOMIC) && mask != 1 && mask != 3 && mask != 15) {
             return "the dmask of an atomic must be 0x1, 0x3 or 0xf";
         }
-        if (opcode.is(Trait.ATOMIC) && (opcode.is(Trait.COMPARE_AND_SWAP) ? mask == 1 : mask == 15)) {
+        boolean oneRegister = mask == 1 && instruction.get(Modifier.TFE) == 0;
+        if (opcode.is(Trait.ATOMIC) && (opcode.is(Trait.COMPARE_AND_SWAP) ? oneRegister : mask == 15)) {
             return "the dmask must cover a 32-bit or a 64-bit value, and both values of a compare-and-swap";
         }
         if (opcode.is(Trait.GATHER) && Integer.bitCount(mask) != 1) {

@@ -130,7 +130,9 @@ final class VectorRules {
         }
         int dwords = instruction.dwords(Role.DST);
         boolean partly = destination != accumulator && Math.abs(destination - accumulator) < dwords;
-        return partly && dwords > 4 ? "src2 must be dst itself or not overlap it" : null;
+        // LLVM lets the f8f6f4 instructions, which are those without abid, overlap in any way.
+        boolean restricted = dwords > 4 && opcode.has(Modifier.ABID);
+        return partly && restricted ? "src2 must be dst itself or not overlap it" : null;
     }
 
     /** The key picks a lane's indices from one register. They take half as many bits in wave64. */

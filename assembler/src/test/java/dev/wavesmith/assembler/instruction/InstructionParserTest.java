@@ -32,6 +32,8 @@ class InstructionParserTest {
             gfx900;  ds_swizzle_b32 v0, v1 offset:swizzle(BITMASK_PERM, "ppppi"); ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,1)
             gfx900;  tbuffer_load_format_x v0, off, s[0:3], dfmt:4, nfmt:7, 0; tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT]
             gfx900;  exp mrt0 v1, v1, v2, v2 done compr; exp mrt0 v1, v1, v2, v2 done compr
+            gfx942;  global_load_lds_ubyte v2, exec;    global_load_lds_ubyte v2, exec
+            gfx950;  v_mfma_f32_32x32x64_f8f6f4 v[0:15], v[20:27], v[20:23], v[2:17] blgp:4; v_mfma_f32_32x32x64_f8f6f4 v[0:15], v[20:27], v[20:23], v[2:17] blgp:4
             gfx1030; image_sample off, [v4, v2], s[0:7], s[8:11] dim:2D; image_sample off, [v4, v2], s[0:7], s[8:11] dim:SQ_RSRC_IMG_2D
             gfx1100; ds_read_b32 v0, v1 offset:4;       ds_load_b32 v0, v1 offset:4
             gfx1100; v_add_f16 v0.h, v200.l, v2.l;      v_add_f16_e64 v0.h, v200.l, v2.l op_sel:[0,0,1]
@@ -57,6 +59,7 @@ class InstructionParserTest {
             gfx900;  s_nop 0x10000;                     6;  must be from -32768 to 65535
             gfx900;  ds_read_b32 v0, v1 offset:65536;   19; offset must be from 0 to 65535
             gfx900;  v_mov_b32 v0, s1 row_shl:1;        14; src0 must be a VGPR
+            gfx942;  v_mfma_f32_32x32x2_f32 v[0:15], v0, v1, v[2:17]; 0; dst itself or not overlap
             gfx600;  s_load_dword s5, s[6:7], 0x100;    0;  the offset must be from 0 to 255
             gfx1100; v_cmp_eq_u32 vcc, v0, v1;          13; as a lane mask in wave32
             gfx1100; v_fma_f32 v0, 1.5, 2.5, v1;        19; only one literal
