@@ -4,6 +4,9 @@ import static dev.wavesmith.emulator.TestKernel.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wavesmith.assembler.Assembler;
+import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.CodeObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -145,6 +148,29 @@ class LaunchTest {
                 .threads(1));
         assertThatThrownBy(endless::run).isInstanceOf(CancellationException.class);
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void aKernelWithTheHeaderOfVersion2Runs() {
+        Source source = Source.of("old.s", """
+                .globl old
+                .amdgpu_hsa_kernel old
+                old:
+                .amd_kernel_code_t
+                  enable_sgpr_kernarg_segment_ptr = 1
+                  user_sgpr_count = 2
+                  kernarg_segment_byte_size = 8
+                .end_amd_kernel_code_t
+                  s_load_dwordx2 s[0:1], s[0:1], 0
+                  s_waitcnt 0
+                  global_store_byte v0, v0, s[0:1]
+                  s_endpgm
+                """);
+        byte[] bytes = Assembler.forSource(source, "amdgcn-mesa-mesa3d", "gfx900", "").toCodeObject(source).bytes();
+        Device device = new Device(CodeObject.read("old", bytes));
+        Buffer out = device.allocate("out", new byte[3]);
+        device.run(new Launch("old", Dimensions.of(3), Dimensions.of(3)).arguments(List.of(new KernelArgument.Pointer(out))));
+        assertThat(out.read()).containsExactly(0, 1, 2);
     }
 
     @Test
