@@ -75,7 +75,11 @@ public final class Device {
                 new Dispatch(memory, image, object.target(), kernel(launch.kernel()), launch.request())) {
             Runner.Result result = new Runner(dispatch).run();
             return new Outcome(
-                    result.completed(), result.findings(), result.unchecked(), result.printed(), new Statistics(result.counts()));
+                    result.completed(),
+                    result.findings(),
+                    result.unchecked(),
+                    result.printed(),
+                    new Statistics(result.counts()));
         }
     }
 

@@ -10,7 +10,8 @@ import java.util.List;
  * @param unchecked what the checks were asked to cover, and could not
  * @param printed the output of the kernel's printf calls
  */
-public record Outcome(boolean completed, List<Finding> findings, List<String> unchecked, String printed, Statistics statistics) {
+public record Outcome(
+        boolean completed, List<Finding> findings, List<String> unchecked, String printed, Statistics statistics) {
     /** Whether the kernel ran to its end, and all that was asked for was checked and found right. */
     public boolean isClean() {
         return completed && findings.isEmpty() && unchecked.isEmpty();

@@ -113,10 +113,14 @@ class CompiledKernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {OPENCL + "-mcpu=gfx942",
-        "-x hip --offload-device-only --no-gpu-bundle-output --offload-arch=gfx1100 -nogpuinc -mprintf-kind=buffered"})
+    @ValueSource(
+            strings = {
+                OPENCL + "-mcpu=gfx942",
+                "-x hip --offload-device-only --no-gpu-bundle-output --offload-arch=gfx1100 -nogpuinc -mprintf-kind=buffered"
+            })
     void bufferedPrintf(String options) throws IOException, InterruptedException {
-        Launch launch = new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(KernelArgument.ofInt(5)));
+        Launch launch =
+                new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(KernelArgument.ofInt(5)));
         assertThat(build(PRINTING, options).run(launch).printed()).isEqualTo("5: is  2.50\n6: is  2.50\n");
     }
 

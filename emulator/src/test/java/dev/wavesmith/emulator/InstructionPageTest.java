@@ -105,7 +105,9 @@ class InstructionPageTest {
                 if (instruction.get(field.role()) == Operands.OFF
                         && !opcode.isTied(field.role())
                         && field.accepts(operand)) {
-                    instruction.set(field.role(), operand == Operands.vgpr(8) && field.role() == Role.ADDR ? Operands.vgpr(0) : operand);
+                    instruction.set(
+                            field.role(),
+                            operand == Operands.vgpr(8) && field.role() == Role.ADDR ? Operands.vgpr(0) : operand);
                 }
             }
         }

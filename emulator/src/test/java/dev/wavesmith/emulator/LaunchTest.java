@@ -121,12 +121,19 @@ class LaunchTest {
     void estimatedCyclesShowStalls() {
         String load = "global_load_b32 v2, v1, s[4:5] / ";
         String wait = "s_waitcnt vmcnt(0) / ";
-        assertThat(cycles(load + wait + load + wait) - cycles(load + load + wait + wait)).isBetween(315L, 325L);
-        assertThat(cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, v2") - cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, 0")).isEqualTo(4);
+        assertThat(cycles(load + wait + load + wait) - cycles(load + load + wait + wait))
+                .isBetween(315L, 325L);
+        assertThat(cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, v2") - cycles("v_mov_b32 v2, 0 / v_mov_b32 v3, 0"))
+                .isEqualTo(4);
     }
 
     private static long cycles(String body) {
-        return new TestKernel("gfx1100", body).launch(launch -> launch.measureTraffic(true)).run().outcome().statistics().estimatedCycles();
+        return new TestKernel("gfx1100", body)
+                .launch(launch -> launch.measureTraffic(true))
+                .run()
+                .outcome()
+                .statistics()
+                .estimatedCycles();
     }
 
     @Test
@@ -166,10 +173,13 @@ class LaunchTest {
                   global_store_byte v0, v0, s[0:1]
                   s_endpgm
                 """);
-        byte[] bytes = Assembler.forSource(source, "amdgcn-mesa-mesa3d", "gfx900", "").toCodeObject(source).bytes();
+        byte[] bytes = Assembler.forSource(source, "amdgcn-mesa-mesa3d", "gfx900", "")
+                .toCodeObject(source)
+                .bytes();
         Device device = new Device(CodeObject.read("old", bytes));
         Buffer out = device.allocate("out", new byte[3]);
-        device.run(new Launch("old", Dimensions.of(3), Dimensions.of(3)).arguments(List.of(new KernelArgument.Pointer(out))));
+        device.run(new Launch("old", Dimensions.of(3), Dimensions.of(3))
+                .arguments(List.of(new KernelArgument.Pointer(out))));
         assertThat(out.read()).containsExactly(0, 1, 2);
     }
 

@@ -61,14 +61,23 @@ public final class RunCommand implements Command {
                 .value("print", "BUFFER[:TYPE]", "Print a buffer or device global after the run")
                 .value("save", "BUFFER[:TYPE]=FILE", "Write it to a raw or .npy file")
                 .value("expect", "BUFFER=DATA", "Compare it with the expected values")
-                .value("tolerance", "ERROR", "The relative or absolute error that --expect allows in floats (default: 0)")
+                .value(
+                        "tolerance",
+                        "ERROR",
+                        "The relative or absolute error that --expect allows in floats (default: 0)")
                 .value("dynamic-lds", "BYTES", "LDS for HIP's extern __shared__")
-                .value("stack", "BYTES", "Scratch for a stack of unknown size (default: " + Launch.DEFAULT_STACK_BYTES + ")")
+                .value(
+                        "stack",
+                        "BYTES",
+                        "Scratch for a stack of unknown size (default: " + Launch.DEFAULT_STACK_BYTES + ")")
                 .flag("check", "Find races, uninitialised memory, missing waits and more")
                 .value("stats", "FILE", "Write counts of instructions and memory traffic as JSON")
                 .value("trace", "X[,Y,Z]", "Print each instruction of this work-item, with its results")
                 .value("trace-wave", "X[,Y,Z]", "The same, with all lanes of that work-item's wave")
-                .value("max-steps", "N", "The most instructions for one workgroup (default: " + Launch.DEFAULT_STEP_LIMIT + ")")
+                .value(
+                        "max-steps",
+                        "N",
+                        "The most instructions for one workgroup (default: " + Launch.DEFAULT_STEP_LIMIT + ")")
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)")
                 .value("mcpu", "PROCESSOR", "The processor to build source for")
@@ -100,12 +109,15 @@ public final class RunCommand implements Command {
         Results results = new Results(buffers, arguments, context);
         for (String option : List.of("trace", "trace-wave")) {
             if (arguments.has(option)) {
-                launch.trace(new Launch.Trace(dimensions(arguments, option, 0), !option.equals("trace"), context.out()::println));
+                launch.trace(new Launch.Trace(
+                        dimensions(arguments, option, 0), !option.equals("trace"), context.out()::println));
             }
         }
         Outcome outcome;
         try (ProgressLine progress = new ProgressLine(context)) {
-            boolean onTerminal = !arguments.has("trace") && !arguments.has("trace-wave") && "1".equals(context.environment("WAVESMITH_COLOR"));
+            boolean onTerminal = !arguments.has("trace")
+                    && !arguments.has("trace-wave")
+                    && "1".equals(context.environment("WAVESMITH_COLOR"));
             outcome = device.run(onTerminal ? launch.progress(progress) : launch);
         }
         context.out().print(outcome.printed());
@@ -176,7 +188,9 @@ public final class RunCommand implements Command {
         if (required.size() == 3 && required.get(0) != 0) {
             return new Dimensions(required.get(0), required.get(1), required.get(2));
         }
-        long largest = metadata == null || metadata.maxFlatWorkgroupSize() <= 0 ? DEFAULT_WORKGROUP : metadata.maxFlatWorkgroupSize();
+        long largest = metadata == null || metadata.maxFlatWorkgroupSize() <= 0
+                ? DEFAULT_WORKGROUP
+                : metadata.maxFlatWorkgroupSize();
         return Dimensions.of(Math.min(global.x(), Math.min(largest, DEFAULT_WORKGROUP)));
     }
 
@@ -194,6 +208,7 @@ public final class RunCommand implements Command {
         } catch (NumberFormatException notANumber) {
             // The message below covers it.
         }
-        throw new CommandException("--" + option + " takes one to three numbers of 32 bits, as X,Y,Z, not '" + text + "'");
+        throw new CommandException(
+                "--" + option + " takes one to three numbers of 32 bits, as X,Y,Z, not '" + text + "'");
     }
 }

@@ -91,7 +91,9 @@ class RunCommandTest {
         }
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         int status = Main.run(words, new Context(InputStream.nullInputStream(), output, output, Map.of()));
-        return new Answer(status, output.toString(StandardCharsets.UTF_8).replace(prefix, "@").strip());
+        return new Answer(
+                status,
+                output.toString(StandardCharsets.UTF_8).replace(prefix, "@").strip());
     }
 
     private Answer run(String options) throws IOException {
@@ -144,13 +146,15 @@ class RunCommandTest {
         assertThat(Files.readString(folder.resolve("a.npy"), StandardCharsets.ISO_8859_1))
                 .startsWith("\u0093NUMPY\1\0v\0{'descr': '<f4', 'fortran_order': False, 'shape': (2,2,), }")
                 .hasSize(128 + 16);
-        assertThat(run("--global-size 3 --arg in=@a.bin --arg inout=@a.npy --arg f32=-1").output())
+        assertThat(run("--global-size 3 --arg in=@a.bin --arg inout=@a.npy --arg f32=-1")
+                        .output())
                 .isEqualTo("target = -1.0 -2.0\n         -3.0 4.0");
     }
 
     @Test
     void randomFillsDependOnlyOnTheSeed() throws IOException {
-        String options = "--global-size 4 --arg in=f32:random:4:7 --arg out=f32:4 --arg f32=1 --expect target=f32:random:4:";
+        String options =
+                "--global-size 4 --arg in=f32:random:4:7 --arg out=f32:4 --arg f32=1 --expect target=f32:random:4:";
         assertThat(run(options + "7").status()).isZero();
         assertThat(run(options + "8").status()).isEqualTo(1);
     }
@@ -159,7 +163,8 @@ class RunCommandTest {
     void expectationsHaveATolerance() throws IOException {
         String options = "--global-size 2 --arg in=f32:1,2 --arg out=f32:2 --arg f32=1 --expect target=f32:1,2.01";
         assertThat(run(options))
-                .isEqualTo(new Answer(1, "wavesmith run: error: 1 of 2 elements of 'target' differ; element 1 is 2.0, not 2.01"));
+                .isEqualTo(new Answer(
+                        1, "wavesmith run: error: 1 of 2 elements of 'target' differ; element 1 is 2.0, not 2.01"));
         assertThat(run(options + " --tolerance 0.01")).isEqualTo(new Answer(0, ""));
     }
 
@@ -181,7 +186,8 @@ class RunCommandTest {
         assertThat(run(faulty, options).status()).isZero();
         Answer answer = run(faulty, options + " --check");
         assertThat(answer.status()).isEqualTo(1);
-        assertThat(answer.output()).contains("@k.s:18:3: error: v1 is read before", "@k.s:16:3: note: the load is here");
+        assertThat(answer.output())
+                .contains("@k.s:18:3: error: v1 is read before", "@k.s:16:3: note: the load is here");
     }
 
     @Test
@@ -193,7 +199,8 @@ class RunCommandTest {
 
     @Test
     void statisticsAreJson() throws IOException {
-        assertThat(run("--global-size 8 --arg in=f32:0..8 --arg out=f32:8,@out --arg f32=1 --stats -").output())
+        assertThat(run("--global-size 8 --arg in=f32:0..8 --arg out=f32:8,@out --arg f32=1 --stats -")
+                        .output())
                 .contains("\"waveInstructions\": 28,", "\"vectorMemory\": 4,", "\"globalWritten\": 32,");
     }
 }

@@ -57,7 +57,8 @@ public final class Dispatch implements AutoCloseable {
         this.grid = new Grid(request.globalSize(), request.localSize());
         checkWorkgroupSize();
         this.privateSize = privateSize();
-        long residentWorkgroups = Math.max(1, Math.min(request.threads(), grid.workgroups().volume()));
+        long residentWorkgroups =
+                Math.max(1, Math.min(request.threads(), grid.workgroups().volume()));
         this.host = new Host(memory, image.object, (int) residentWorkgroups * wavesIn(grid.local()));
         this.queue = addConstant("the queue", queue());
         try {
@@ -74,7 +75,8 @@ public final class Dispatch implements AutoCloseable {
 
     private int checkedLdsSize(long bytes) {
         if (bytes < 0 || bytes > target.ldsBytes()) {
-            throw new LaunchException("a workgroup needs " + bytes + " bytes of LDS, but " + target.name() + " has " + target.ldsBytes());
+            throw new LaunchException(
+                    "a workgroup needs " + bytes + " bytes of LDS, but " + target.name() + " has " + target.ldsBytes());
         }
         return (int) bytes;
     }

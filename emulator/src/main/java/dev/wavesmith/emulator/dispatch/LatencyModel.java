@@ -100,7 +100,8 @@ final class LatencyModel implements Observer {
             case VECTOR_ALU, TRANSCENDENTAL -> new Cost(vectorSlot * slowness(opcode), isRdna ? 4 : 0, counters);
             case MATRIX -> new Cost(isRdna ? 32 : 4 * opcode.passes(), 0, counters);
             case VECTOR_MEMORY, LDS -> {
-                int dwords = instruction.dwords(Role.DST) + instruction.dwords(Role.DATA0) + instruction.dwords(Role.DATA1);
+                int dwords =
+                        instruction.dwords(Role.DST) + instruction.dwords(Role.DATA0) + instruction.dwords(Role.DATA1);
                 yield new Cost(vectorSlot * Math.max(1, dwords), 0, counters);
             }
             default -> {
@@ -113,8 +114,11 @@ final class LatencyModel implements Observer {
     private int slowness(Opcode opcode) {
         String key = opcode.key();
         int doubleRate = isRdna ? 16 : target.has(Feature.GFX90A_INSTS) ? 1 : 4;
-        boolean wideProduct = key.equals("v_mul_lo_u32") || key.equals("v_mul_hi_u32") || key.equals("v_mul_hi_i32")
-                || key.equals("v_mad_u64_u32") || key.equals("v_mad_i64_i32");
+        boolean wideProduct = key.equals("v_mul_lo_u32")
+                || key.equals("v_mul_hi_u32")
+                || key.equals("v_mul_hi_i32")
+                || key.equals("v_mad_u64_u32")
+                || key.equals("v_mad_i64_i32");
         return (key.contains("_f64") ? doubleRate : 1) * (wideProduct || opcode.is(Trait.TRANSCENDENTAL) ? 4 : 1);
     }
 }

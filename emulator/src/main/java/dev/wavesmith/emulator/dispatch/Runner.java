@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs a dispatch on as many threads as it may use, with the observers that it asks for. */
 public final class Runner {
     /** What {@link Outcome} is made from. */
-    public record Result(boolean completed, List<Finding> findings, List<String> unchecked, String printed, Counts counts) {}
+    public record Result(
+            boolean completed, List<Finding> findings, List<String> unchecked, String printed, Counts counts) {}
 
     private final Dispatch dispatch;
     private final Request request;
@@ -76,7 +77,8 @@ public final class Runner {
             Finding.Site other = report.other() == null ? null : dispatch.site(report.other());
             findings.add(new Finding(report.kind(), report.detail(), dispatch.site(report.position()), other));
         }
-        return new Result(fault == null, List.copyOf(findings), checks == null ? List.of() : checks.unchecked(), printed, total);
+        return new Result(
+                fault == null, List.copyOf(findings), checks == null ? List.of() : checks.unchecked(), printed, total);
     }
 
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */

@@ -80,7 +80,8 @@ final class HostCalls {
                 link = get(header);
                 int service = Bytes.getInt(region.data, header + HEADER_SERVICE);
                 if (service != SERVICE_PRINTF) {
-                    throw Fault.unsupported("host calls other than printf, such as those of malloc; this one is number " + service);
+                    throw Fault.unsupported(
+                            "host calls other than printf, such as those of malloc; this one is number " + service);
                 }
                 for (long lanes = get(header + HEADER_LANES); lanes != 0; lanes &= lanes - 1) {
                     receive(payloads + packet * PAYLOAD_SIZE + Long.numberOfTrailingZeros(lanes) * SLOT_SIZE);

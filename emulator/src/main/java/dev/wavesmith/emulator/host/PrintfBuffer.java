@@ -30,7 +30,8 @@ final class PrintfBuffer {
         this.region = memory.add("the printf buffer", new byte[SIZE], 0);
         Bytes.putInt(region.data, 4, SIZE - HEADER);
         for (Metadata tree : object.metadata()) {
-            for (Metadata item : tree instanceof Metadata.Mapping root ? root.list("amdhsa.printf") : List.<Metadata>of()) {
+            for (Metadata item :
+                    tree instanceof Metadata.Mapping root ? root.list("amdhsa.printf") : List.<Metadata>of()) {
                 if (item instanceof Metadata.Text text) {
                     formats.add(new String(text.value().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
                 }
@@ -61,7 +62,8 @@ final class PrintfBuffer {
         if ((control & HIP_FORMAT_IS_HASHED) == 0) {
             return new HipArguments(record).format();
         }
-        return PrintfFormat.apply(formatAfter(HIP_PREFIX + Long.toHexString(record.getLong()) + ","), new HipArguments(record));
+        return PrintfFormat.apply(
+                formatAfter(HIP_PREFIX + Long.toHexString(record.getLong()) + ","), new HipArguments(record));
     }
 
     /** An id, then the arguments. The metadata reads {@code ID:COUNT:SIZE:...:FORMAT}. */

@@ -109,7 +109,9 @@ final class PrintfFormat {
             case 'p' -> pad("0x", Long.toHexString(bits), false);
             case 'd', 'i', 'u', 'x', 'o' -> integer(conversion, bits, Math.min(8 * size, integerBits(length)));
             case 'f', 'e', 'g', 'a' ->
-                real(conversion, (size == 2 ? FloatFormat.F16 : size == 4 ? FloatFormat.F32 : FloatFormat.F64).decode(bits));
+                real(
+                        conversion,
+                        (size == 2 ? FloatFormat.F16 : size == 4 ? FloatFormat.F32 : FloatFormat.F64).decode(bits));
             default -> throw new IllegalArgumentException("no conversion");
         }
     }
@@ -127,7 +129,8 @@ final class PrintfFormat {
         boolean signed = conversion == 'd' || conversion == 'i';
         long value = signed ? bits << -bitCount >> -bitCount : bits << -bitCount >>> -bitCount;
         int radix = conversion == 'o' ? 8 : Character.toLowerCase(conversion) == 'x' ? 16 : 10;
-        String digits = value == 0 && precision == 0 ? "" : Long.toUnsignedString(signed ? Math.abs(value) : value, radix);
+        String digits =
+                value == 0 && precision == 0 ? "" : Long.toUnsignedString(signed ? Math.abs(value) : value, radix);
         digits = "0".repeat(Math.max(0, precision - digits.length())) + digits;
         String prefix = signed ? sign(value < 0) : "";
         if (flags.contains("#") && radix != 10 && value != 0) {
@@ -144,18 +147,22 @@ final class PrintfFormat {
         }
         BigDecimal magnitude = new BigDecimal(Math.abs(value));
         int places = precision < 0 ? 6 : precision;
-        String digits =
-                switch (Character.toLowerCase(conversion)) {
-                    case 'f' -> fixed(magnitude, places);
-                    case 'e' -> scientific(magnitude, places);
-                    case 'g' -> shortest(magnitude, Math.max(1, places));
-                    default -> Double.toHexString(Math.abs(value)).replace(".0p", "p").replace("p", "p+").replace("+-", "-");
-                };
+        String digits = switch (Character.toLowerCase(conversion)) {
+            case 'f' -> fixed(magnitude, places);
+            case 'e' -> scientific(magnitude, places);
+            case 'g' -> shortest(magnitude, Math.max(1, places));
+            default ->
+                Double.toHexString(Math.abs(value))
+                        .replace(".0p", "p")
+                        .replace("p", "p+")
+                        .replace("+-", "-");
+        };
         pad(sign, inCase(conversion, digits), true);
     }
 
     private String fixed(BigDecimal magnitude, int places) {
-        return magnitude.setScale(places, RoundingMode.HALF_EVEN).toPlainString() + (places == 0 && flags.contains("#") ? "." : "");
+        return magnitude.setScale(places, RoundingMode.HALF_EVEN).toPlainString()
+                + (places == 0 && flags.contains("#") ? "." : "");
     }
 
     private static int exponent(BigDecimal magnitude, int significantDigits) {

@@ -61,6 +61,6 @@ public final class CounterUse {
             default -> {}
         }
         waits[SCALAR] = waits[SCALAR] == 0 ? 0 : NO_WAIT;
-            isWait = key.startsWith("s_wait");
+        isWait = key.startsWith("s_wait");
     }
 }

@@ -23,7 +23,14 @@ public final class Workgroup {
     /** The instructions that its waves have executed in their finished turns, which serves as the clock. */
     public long steps;
 
-    public Workgroup(Memory memory, Runnable interrupt, int waveSize, int waveCount, int ldsSize, int privateSize, Observer[] observers) {
+    public Workgroup(
+            Memory memory,
+            Runnable interrupt,
+            int waveSize,
+            int waveCount,
+            int ldsSize,
+            int privateSize,
+            Observer[] observers) {
         this.memory = memory;
         this.interrupt = interrupt;
         this.lds = new Region(Region.Space.LDS, "LDS", 0, new byte[ldsSize], ldsSize, 0);

@@ -155,7 +155,11 @@ final class PackedInstructions {
         Value b = dotSource(1, count);
         // The 8-bit forms take NEG_HI as the absolute value of the accumulator.
         Value c = count == 4
-                ? modifiers.sign(modifiers.raw(2, ValueType.F32), 32, modifiers.bit(Modifier.NEG_HI, 2), modifiers.bit(Modifier.NEG, 2))
+                ? modifiers.sign(
+                        modifiers.raw(2, ValueType.F32),
+                        32,
+                        modifiers.bit(Modifier.NEG_HI, 2),
+                        modifiers.bit(Modifier.NEG, 2))
                 : modifiers.source(2, false);
         if (sum == F32) {
             pipeline.compute(function, modifiers.destination(), a, b, c);

@@ -18,7 +18,10 @@ class HostCallsTest {
         int packet = (int) (link & buffer.getLong(40));
         int header = (int) (buffer.getLong(0) - calls.region.base) + 24 * packet;
         int slot = (int) (buffer.getLong(8) - calls.region.base) + 4096 * packet + 3 * 64;
-        buffer.putLong(header, 0).putLong(header + 8, 1 << 3).putInt(header + 16, 2).putInt(header + 20, 1);
+        buffer.putLong(header, 0)
+                .putLong(header + 8, 1 << 3)
+                .putInt(header + 16, 2)
+                .putInt(header + 20, 1);
         buffer.putLong(slot, descriptor | 1 << 5).putLong(slot + 8, word).putLong(32, link);
         calls.serve();
         assertThat(buffer.getInt(header + 20)).isZero();

@@ -33,7 +33,11 @@ class PrintfFormatTest {
             """)
     void formatsAsC(String format, String argument, String expected) {
         ByteBuffer bytes = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN);
-        bytes.putLong(0, argument.contains(".") ? Double.doubleToLongBits(Double.parseDouble(argument)) : Long.parseLong(argument));
+        bytes.putLong(
+                0,
+                argument.contains(".")
+                        ? Double.doubleToLongBits(Double.parseDouble(argument))
+                        : Long.parseLong(argument));
         assertThat(PrintfFormat.apply(format, new HipArguments(bytes))).isEqualTo(expected);
     }
 }

@@ -26,7 +26,10 @@ public final class ArgumentParser {
                 throw new CommandException("'" + text + "' is no argument such as i32=5 or in=FILE");
             }
             int colon = text.lastIndexOf(':', equals);
-            return new Spec(text.substring(0, Math.max(0, colon)), text.substring(colon + 1, equals), text.substring(equals + 1));
+            return new Spec(
+                    text.substring(0, Math.max(0, colon)),
+                    text.substring(colon + 1, equals),
+                    text.substring(equals + 1));
         }
     }
 
@@ -54,7 +57,8 @@ public final class ArgumentParser {
         for (String text : arguments.values("buffer")) {
             Spec spec = Spec.parse(text);
             if (spec.name.isEmpty() || !Buffers.isDirection(spec.kind)) {
-                throw new CommandException("--buffer takes a name and a buffer, as in NAME:in=DATA, not '" + text + "'");
+                throw new CommandException(
+                        "--buffer takes a name and a buffer, as in NAME:in=DATA, not '" + text + "'");
             }
             buffers.define(spec.name, spec.name, spec.kind, spec.value);
         }
@@ -66,7 +70,10 @@ public final class ArgumentParser {
             throw new CommandException("--arg-block holds all arguments, so there can be no --arg");
         }
         String block = arguments.required("arg-block");
-        launch.argumentBlock(block.startsWith("struct=") ? struct(block.substring(7)) : Data.parse(block, context).bytes());
+        launch.argumentBlock(
+                block.startsWith("struct=")
+                        ? struct(block.substring(7))
+                        : Data.parse(block, context).bytes());
     }
 
     /** Named arguments go to their parameters, and the others fill the gaps in order. */
@@ -117,14 +124,18 @@ public final class ArgumentParser {
         for (int i = 0; i < values.length; i++) {
             Spec spec = specs.get(i);
             if (Buffers.isDirection(spec.kind)) {
-                String name = spec.name.isEmpty() && i < parameters.size() ? parameters.get(i).name() : spec.name;
+                String name = spec.name.isEmpty() && i < parameters.size()
+                        ? parameters.get(i).name()
+                        : spec.name;
                 String number = Integer.toString(i);
-                values[i] = new KernelArgument.Pointer(buffers.define(name.isEmpty() ? number : name, number, spec.kind, spec.value));
+                values[i] = new KernelArgument.Pointer(
+                        buffers.define(name.isEmpty() ? number : name, number, spec.kind, spec.value));
             }
         }
         for (int i = 0; i < values.length; i++) {
             if (!Buffers.isDirection(specs.get(i).kind)) {
-                values[i] = value(specs.get(i), i < parameters.size() ? parameters.get(i).size() : 0);
+                values[i] = value(
+                        specs.get(i), i < parameters.size() ? parameters.get(i).size() : 0);
             }
         }
         return List.of(values);
@@ -141,11 +152,13 @@ public final class ArgumentParser {
             }
             case "ptr" -> new KernelArgument.ByValue(struct("ptr:" + spec.value));
             case "struct" -> new KernelArgument.ByValue(struct(spec.value));
-            case "bytes" -> new KernelArgument.ByValue(Data.parse(spec.value, context).bytes());
+            case "bytes" ->
+                new KernelArgument.ByValue(Data.parse(spec.value, context).bytes());
             default -> {
                 ElementType type = ElementType.find(spec.kind);
                 if (type == null) {
-                    throw new CommandException("'" + spec.kind + "' is no kind of argument; see 'wavesmith run --help'");
+                    throw new CommandException(
+                            "'" + spec.kind + "' is no kind of argument; see 'wavesmith run --help'");
                 }
                 byte[] bytes = Data.list(type, spec.value).bytes();
                 // A vector of three takes the room of four.
@@ -164,7 +177,9 @@ public final class ArgumentParser {
             int colon = field.indexOf(':');
             typeName = colon < 0 ? typeName : field.substring(0, colon);
             String value = field.substring(colon + 1);
-            byte[] encoded = typeName.equals("ptr") ? pointer(value) : Data.list(ElementType.of(typeName), value).bytes();
+            byte[] encoded = typeName.equals("ptr")
+                    ? pointer(value)
+                    : Data.list(ElementType.of(typeName), value).bytes();
             bytes.writeBytes(new byte[-bytes.size() & (encoded.length - 1)]);
             bytes.writeBytes(encoded);
             alignment = Math.max(alignment, encoded.length);
@@ -175,7 +190,8 @@ public final class ArgumentParser {
 
     private byte[] pointer(String name) {
         byte[] bytes = new byte[POINTER_SIZE];
-        ElementType.U64.put(bytes, 0, name.equals("null") ? 0 : buffers.find(name).buffer().address());
+        ElementType.U64.put(
+                bytes, 0, name.equals("null") ? 0 : buffers.find(name).buffer().address());
         return bytes;
     }
 }

@@ -17,14 +17,20 @@ public final class Buffers {
      *
      * @param result the file that it goes to after the run; empty to print it; null if it is only an input
      */
-    record Entry(String name, Buffer buffer, @Nullable ElementType type, List<Long> shape, @Nullable String result) {
+    record Entry(
+            String name,
+            Buffer buffer,
+            @Nullable ElementType type,
+            List<Long> shape,
+            @Nullable String result) {
         Data read() {
             return new Data(buffer.read(), type, shape);
         }
 
         Entry as(ElementType other) {
             if (buffer.size() % other.size != 0) {
-                throw new CommandException("the " + buffer.size() + " bytes of '" + name + "' are no whole number of " + other.label());
+                throw new CommandException(
+                        "the " + buffer.size() + " bytes of '" + name + "' are no whole number of " + other.label());
             }
             return new Entry(name, buffer, other, type != null && type.size == other.size ? shape : List.of(), result);
         }
@@ -76,7 +82,8 @@ public final class Buffers {
         }
         Data data = Data.parse(text, context);
         if (data.bytes().length > global.size()) {
-            throw new CommandException("'" + name + "' has " + global.size() + " bytes, so " + data.bytes().length + " do not fit");
+            throw new CommandException(
+                    "'" + name + "' has " + global.size() + " bytes, so " + data.bytes().length + " do not fit");
         }
         global.write(data.bytes());
         boolean isWhole = data.type() != null && global.size() % data.type().size == 0;

@@ -60,7 +60,8 @@ public final class CodeLoader {
         choice.each(name, candidates::add);
         if (candidates.size() > 1) {
             String wanted = arguments.value("kernel", "");
-            candidates.removeIf(candidate -> candidate.kernels().stream().noneMatch(kernel -> kernel.name().contains(wanted)));
+            candidates.removeIf(candidate -> candidate.kernels().stream()
+                    .noneMatch(kernel -> kernel.name().contains(wanted)));
         }
         if (candidates.isEmpty()) {
             throw new CommandException("no code object of " + name + " has such a kernel");

@@ -34,7 +34,9 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
             // The specification of Random fixes its sequence, so a seed means the same everywhere.
             Random random = new Random(words.length == 3 ? ElementType.U64.parse(words[2]) : 0);
             return zeros(type, words[1])
-                    .filled(type, index -> type.isFloat() ? type.fromReal(2 * random.nextDouble() - 1) : random.nextLong());
+                    .filled(
+                            type,
+                            index -> type.isFloat() ? type.fromReal(2 * random.nextDouble() - 1) : random.nextLong());
         }
         if (words.length > 1 && (words[0].equals("fill") || words[0].equals("random"))) {
             throw new CommandException("'" + text + "' must be TYPE:fill:COUNT:VALUE or TYPE:random:COUNT[:SEED]");
@@ -94,7 +96,8 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
 
     static Data list(ElementType type, String text) {
         String[] values = text.split(",", -1);
-        return new Data(allocate(type, values.length), type, List.of()).filled(type, index -> type.parse(values[index]));
+        return new Data(allocate(type, values.length), type, List.of())
+                .filled(type, index -> type.parse(values[index]));
     }
 
     /** The end is left out. */
@@ -111,9 +114,11 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
             throw new CommandException("'" + text + "' is no range FROM..TO[..STEP] that reaches its end");
         }
         return new Data(allocate(type, Math.ceil(steps)), type, List.of())
-                .filled(type, index -> type.isFloat()
-                        ? type.fromReal(wide.toReal(from) + index * wide.toReal(step))
-                        : from + index * step);
+                .filled(
+                        type,
+                        index -> type.isFloat()
+                                ? type.fromReal(wide.toReal(from) + index * wide.toReal(step))
+                                : from + index * step);
     }
 
     private Data filled(ElementType elementType, IntToLongFunction element) {

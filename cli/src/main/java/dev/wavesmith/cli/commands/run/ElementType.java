@@ -41,7 +41,8 @@ enum ElementType {
     static ElementType of(String name) {
         ElementType type = find(name);
         if (type == null) {
-            throw new CommandException("'" + name + "' is no type; the types are i8 to i64, u8 to u64, f16, bf16, f32 and f64");
+            throw new CommandException(
+                    "'" + name + "' is no type; the types are i8 to i64, u8 to u64, f16, bf16, f32 and f64");
         }
         return type;
     }
@@ -63,7 +64,9 @@ enum ElementType {
         try {
             if (isFloat()) {
                 String number = text.replace("inf", "Infinity").replace("nan", "NaN");
-                return this == F32 ? Float.floatToRawIntBits(Float.parseFloat(number)) : fromReal(Double.parseDouble(number));
+                return this == F32
+                        ? Float.floatToRawIntBits(Float.parseFloat(number))
+                        : fromReal(Double.parseDouble(number));
             }
             BigInteger value = text.contains("0x") ? new BigInteger(text.replace("0x", ""), 16) : new BigInteger(text);
             if (value.bitLength() > 8 * size - (value.signum() < 0 ? 1 : 0)) {

@@ -40,7 +40,8 @@ final class NumPyFile {
         }
         byte[] bytes = Arrays.copyOfRange(file, headerStart + headerSize, file.length);
         if (size != bytes.length) {
-            throw new CommandException(path + " has " + bytes.length + " bytes of data, but its shape needs " + (long) size);
+            throw new CommandException(
+                    path + " has " + bytes.length + " bytes of data, but its shape needs " + (long) size);
         }
         return new Data(bytes, type, shape.size() > 1 ? shape : List.of());
     }
@@ -51,7 +52,8 @@ final class NumPyFile {
                 return type;
             }
         }
-        throw new CommandException(path + " has elements of type '" + name + "'; only little-endian integers and floats are supported");
+        throw new CommandException(
+                path + " has elements of type '" + name + "'; only little-endian integers and floats are supported");
     }
 
     private static String between(String path, String header, String before, String after) {
@@ -66,7 +68,8 @@ final class NumPyFile {
     /** Data without a type is saved as bytes. */
     static byte[] write(Data data) {
         ElementType type = data.type() == null ? ElementType.U8 : data.type();
-        StringBuilder header = new StringBuilder("{'descr': '" + type.numpyName + "', 'fortran_order': False, 'shape': (");
+        StringBuilder header =
+                new StringBuilder("{'descr': '" + type.numpyName + "', 'fortran_order': False, 'shape': (");
         for (long extent : data.shape().isEmpty() ? List.of((long) data.bytes().length / type.size) : data.shape()) {
             header.append(extent).append(',');
         }

@@ -34,16 +34,16 @@ public final class Reports {
 
     private static void print(Finding finding, CodeLoader code, Output out) {
         Finding.Site site = finding.site();
-        out.println(code.origin(site) + ": error: " + finding.detail() + " [" + finding.kind().label() + "]");
+        out.println(code.origin(site) + ": error: " + finding.detail() + " ["
+                + finding.kind().label() + "]");
         printSite(site, out);
         Finding.Site other = finding.other();
         if (other != null) {
-            String what =
-                    switch (finding.kind()) {
-                        case MISSING_WAIT -> "the load is here";
-                        case BARRIER_NOT_REACHED -> "that wave ended here";
-                        default -> "the other access is here";
-                    };
+            String what = switch (finding.kind()) {
+                case MISSING_WAIT -> "the load is here";
+                case BARRIER_NOT_REACHED -> "that wave ended here";
+                default -> "the other access is here";
+            };
             out.println(code.origin(other) + ": note: " + what);
             printSite(other, out);
         }
@@ -52,7 +52,8 @@ public final class Reports {
     private static void printSite(Finding.Site site, Output out) {
         String symbol = site.symbol().isEmpty() ? "" : " <" + site.symbol() + ">";
         out.println("    0x" + Long.toHexString(site.address()) + symbol + ": " + site.instruction());
-        out.println("    kernel " + site.kernel() + ", workgroup " + site.workgroup() + ", work-item " + site.workItem());
+        out.println(
+                "    kernel " + site.kernel() + ", workgroup " + site.workgroup() + ", work-item " + site.workItem());
     }
 
     public static byte[] json(Statistics statistics) {

@@ -62,8 +62,8 @@ public final class Results {
 
     private void expect(Buffers.Entry entry, Data expected) {
         if (expected.bytes().length != entry.buffer().size()) {
-            throw new CommandException("'" + entry.name() + "' has " + entry.buffer().size() + " bytes, but "
-                    + expected.bytes().length + " are expected of it");
+            throw new CommandException("'" + entry.name() + "' has "
+                    + entry.buffer().size() + " bytes, but " + expected.bytes().length + " are expected of it");
         }
         expectations.add(new Expectation(expected.type() == null ? entry : entry.as(expected.type()), expected));
     }
@@ -95,7 +95,9 @@ public final class Results {
     private void print(String name, Data data) {
         ElementType type = typeOf(data);
         int count = data.bytes().length / type.size;
-        long perLine = data.shape().isEmpty() ? VALUES_PER_LINE : data.shape().get(data.shape().size() - 1);
+        long perLine = data.shape().isEmpty()
+                ? VALUES_PER_LINE
+                : data.shape().get(data.shape().size() - 1);
         String label = (Data.isNumber(name) ? "argument " + name : name) + " =";
         Output out = context.out();
         out.print(label);
@@ -117,9 +119,11 @@ public final class Results {
             }
         }
         if (wrong > 0) {
-            context.err().println("wavesmith run: error: " + wrong + " of " + count + " elements of '" + name
-                    + "' differ; element " + first + " is " + type.format(type.get(data.bytes(), first)) + ", not "
-                    + type.format(type.get(expected, first)));
+            context.err()
+                    .println("wavesmith run: error: " + wrong + " of " + count + " elements of '" + name
+                            + "' differ; element " + first + " is " + type.format(type.get(data.bytes(), first))
+                            + ", not "
+                            + type.format(type.get(expected, first)));
         }
         return wrong == 0;
     }
