@@ -85,6 +85,9 @@ public interface Emitter {
     /** Pads the current section so that instruction prefetch stays inside it, on the targets that need that. */
     void endOfCode();
 
+    /** Puts the instructions that follow on this line of a source file, in the line table. */
+    void sourceLine(String directory, String file, int line, int column);
+
     /** A comment on a line of its own; an object drops it. */
     void comment(String text);
 

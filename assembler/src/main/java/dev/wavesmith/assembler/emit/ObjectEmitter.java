@@ -4,6 +4,7 @@ import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Expression;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
+import dev.wavesmith.assembler.dwarf.LineTableWriter;
 import dev.wavesmith.assembler.emit.SectionBuffer.Fixup;
 import dev.wavesmith.assembler.emit.SectionBuffer.Use;
 import dev.wavesmith.base.Diagnostic;
@@ -54,6 +55,8 @@ public final class ObjectEmitter implements Emitter {
     private Platform platform;
     private SectionBuffer current;
     private boolean laidOut;
+    private final SourceFiles sourceFiles = new SourceFiles();
+    private @Nullable LineTableWriter lineTable;
     private boolean namesIsa;
 
     public ObjectEmitter(Target target, Platform platform) {
@@ -289,7 +292,8 @@ public final class ObjectEmitter implements Emitter {
 
     @Override
     public void instruction(Instruction instruction, Expression operand) {
-        boolean wide = instruction.get(Role.SRC0) == Operands.LITERAL64 || instruction.get(Role.SRC1) == Operands.LITERAL64;
+        boolean wide =
+                instruction.get(Role.SRC0) == Operands.LITERAL64 || instruction.get(Role.SRC1) == Operands.LITERAL64;
         instruction(instruction, operand, wide ? 8 : 4);
     }
 
@@ -322,7 +326,9 @@ public final class ObjectEmitter implements Emitter {
     public void descriptorHere(SymbolState kernel, KernelDescriptor descriptor) {
         SymbolState symbol = symbol(kernel.name() + CodeObject.DESCRIPTOR_SUFFIX);
         label(symbol);
-        symbol.binding = kernel.binding != null ? kernel.binding : kernel.isDefined() ? Symbol.Binding.LOCAL : Symbol.Binding.GLOBAL;
+        symbol.binding = kernel.binding != null
+                ? kernel.binding
+                : kernel.isDefined() ? Symbol.Binding.LOCAL : Symbol.Binding.GLOBAL;
         symbol.visibility = kernel.visibility;
         symbol.type = Elf.STT_OBJECT;
         size(symbol, KernelDescriptor.SIZE);
@@ -343,7 +349,8 @@ public final class ObjectEmitter implements Emitter {
 
     /** Adds a record to {@code .note}, which only HSA loads. */
     public void note(String owner, int type, byte[] description) {
-        SectionBuffer notes = buffer(new Section(".note", Elf.SHT_NOTE, platform.isHsa() ? Elf.SHF_ALLOC : 0, 0, ""), "");
+        SectionBuffer notes =
+                buffer(new Section(".note", Elf.SHT_NOTE, platform.isHsa() ? Elf.SHF_ALLOC : 0, 0, ""), "");
         notes.align(4, 0, 1, Long.MAX_VALUE);
         ObjectBuilder.putNote(notes.bytes(), owner, type, description);
     }
@@ -363,6 +370,18 @@ public final class ObjectEmitter implements Emitter {
     }
 
     @Override
+    public void sourceLine(String directory, String file, int line, int column) {
+        LineTableWriter table = lineTable != null ? lineTable : new LineTableWriter(this);
+        lineTable = table;
+        int number = sourceFiles.numberOf(directory, file);
+        if (!table.hasFile(number)) {
+            table.addFile(number, new LineTableWriter.File(directory, file, null, null));
+        }
+        table.addRow(new LineTableWriter.Row(number, line, column, LineTableWriter.STATEMENT, 0));
+        table.placePendingRow();
+    }
+
+    @Override
     public void comment(String text) {}
 
     /** Fixes every offset. What is emitted afterwards must have a size that does not depend on the layout. */
@@ -379,6 +398,9 @@ public final class ObjectEmitter implements Emitter {
             isaNote(platform.targetName(target));
         }
         layOut();
+        if (lineTable != null) {
+            lineTable.write();
+        }
         return new ObjectFinisher(this).finish();
     }
 }

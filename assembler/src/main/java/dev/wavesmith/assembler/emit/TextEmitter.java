@@ -16,6 +16,7 @@ import java.util.Map;
 
 /** Prints assembly in LLVM's layout. */
 public final class TextEmitter implements Emitter {
+    private final SourceFiles sourceFiles = new SourceFiles();
     private static final int BYTES_PER_LINE = 16;
 
     private final Target target;
@@ -85,7 +86,10 @@ public final class TextEmitter implements Emitter {
 
     @Override
     public void binding(Symbol symbol, Symbol.Binding binding) {
-        directive(binding == Symbol.Binding.GLOBAL ? ".globl" : binding == Symbol.Binding.WEAK ? ".weak" : ".local", symbol, "");
+        directive(
+                binding == Symbol.Binding.GLOBAL ? ".globl" : binding == Symbol.Binding.WEAK ? ".weak" : ".local",
+                symbol,
+                "");
     }
 
     @Override
@@ -155,7 +159,8 @@ public final class TextEmitter implements Emitter {
 
     @Override
     public void value(Expression value, int size) {
-        line((size == 1 ? ".byte\t" : size == 2 ? ".short\t" : size == 4 ? ".long\t" : ".quad\t") + Syntax.expression(value));
+        line((size == 1 ? ".byte\t" : size == 2 ? ".short\t" : size == 4 ? ".long\t" : ".quad\t")
+                + Syntax.expression(value));
     }
 
     @Override
@@ -201,6 +206,16 @@ public final class TextEmitter implements Emitter {
             line(".p2alignl " + Integer.numberOfTrailingZeros(padding.alignment()) + ", " + padding.word());
             line(".fill " + padding.words() + ", 4, " + padding.word());
         }
+    }
+
+    @Override
+    public void sourceLine(String directory, String file, int line, int column) {
+        int known = sourceFiles.count();
+        int number = sourceFiles.numberOf(directory, file);
+        if (number > known) {
+            line(".file\t" + number + " " + Syntax.string(directory) + " " + Syntax.string(file));
+        }
+        line(".loc\t" + number + " " + line + " " + column);
     }
 
     @Override

@@ -13,7 +13,7 @@ public final class CallConvention {
     /** An offset in scratch memory; the stack grows upwards. */
     public static final int STACK_POINTER = Operands.sgpr(32);
 
-    /** Ours never use one, but LLVM's functions expect to find theirs again. */
+    /** Preserved, like the stack pointer, and never allocated. */
     public static final int FRAME_POINTER = Operands.sgpr(33);
 
     public static final int STACK_ALIGNMENT = 16;
@@ -34,7 +34,9 @@ public final class CallConvention {
 
     /** Likewise for {@code amdgpu_gfx}, which differs in its SGPRs. */
     public static boolean isPreservedByGraphics(int operand) {
-        return Operands.isSgpr(operand) ? operand >= 4 && operand <= FRAME_POINTER || operand >= 64 : isPreserved(operand);
+        return Operands.isSgpr(operand)
+                ? operand >= 4 && operand <= FRAME_POINTER || operand >= 64
+                : isPreserved(operand);
     }
 
     public static BitSet clobberedByGraphicsCall() {

@@ -8,9 +8,11 @@ import dev.wavesmith.codeobject.RelocationType;
 import dev.wavesmith.compiler.finish.Listing;
 import dev.wavesmith.compiler.finish.Listing.Part;
 import dev.wavesmith.compiler.finish.Listing.Reference;
+import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one function's labels and instructions. */
 final class CodeWriter {
@@ -21,6 +23,7 @@ final class CodeWriter {
     private final Opcode getPc;
     private final String labelPrefix;
     private int size;
+    private @Nullable DebugLocation lastLine;
 
     /** Where the last {@code s_getpc_b64} ended, which is the address that it read. */
     private int pcOffset;
@@ -40,6 +43,7 @@ final class CodeWriter {
             }
             for (Instruction instruction : part.code) {
                 size += instruction.size();
+                noteLine(listing.lineOf(instruction));
                 Reference reference = listing.referenceOf(instruction);
                 if (reference == null) {
                     out.instruction(instruction);
@@ -55,6 +59,13 @@ final class CodeWriter {
             }
         }
         return size;
+    }
+
+    private void noteLine(@Nullable DebugLocation line) {
+        if (line != null && line != lastLine) {
+            out.sourceLine(line.directory(), line.file(), line.line(), line.column());
+            lastLine = line;
+        }
     }
 
     private Symbol label(Part part) {

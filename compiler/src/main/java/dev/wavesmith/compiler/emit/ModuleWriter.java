@@ -7,6 +7,7 @@ import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
@@ -18,9 +19,10 @@ import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +57,15 @@ public final class ModuleWriter {
     }
 
     public void write(Platform platform) {
-        List<CompiledFunction> functions = new ArrayList<>(compiled.values());
-        if (functions.size() > 1) {
-            functions.sort(Comparator.comparingInt(
-                    function -> function.signature().function().offset()));
+        List<CompiledFunction> functions = new ArrayList<>();
+        Map<IrFunction, CompiledFunction> bySource = new HashMap<>();
+        for (CompiledFunction function : compiled.values()) {
+            bySource.put(function.signature().function(), function);
+        }
+        for (IrFunction function : module.functions()) {
+            if (bySource.containsKey(function)) {
+                functions.add(bySource.get(function));
+            }
         }
         for (int i = 0; i < functions.size(); i++) {
             try {
@@ -95,7 +102,8 @@ public final class ModuleWriter {
         Resources resources = signature.isKernel() ? checkedResources(signature) : null;
         ProgramRegisters program = resources == null || machine.isHsa()
                 ? null
-                : new ProgramRegisters(signature, resources, KernelDescriptors.settings(signature, resources, 0, target), target);
+                : new ProgramRegisters(
+                        signature, resources, KernelDescriptors.settings(signature, resources, 0, target), target);
         if (pal == null && !machine.isHsa()) {
             new MesaConfiguration(out).write(program, function.usage());
         }
@@ -114,6 +122,7 @@ public final class ModuleWriter {
         }
         int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
         out.endSymbol(symbol);
+        summarize(function.usage(), resources, signature, codeBytes);
         if (pal != null && program != null) {
             pal.addStage(symbol.name(), program);
         } else if (pal != null && source.convention() == CallingConvention.AMDGPU_GFX) {
@@ -122,6 +131,26 @@ public final class ModuleWriter {
             KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
             out.kernelDescriptor(symbol, settings);
             metadata.add(function, resources, settings);
+        }
+    }
+
+    /** The comments that llc prints, which scripts read. A kernel's figures include its callees. */
+    private void summarize(Usage usage, @Nullable Resources resources, Signature signature, int codeBytes) {
+        int sgprs = resources != null ? resources.sgprs : usage.sgprs;
+        boolean usesVcc = resources != null ? resources.usesVcc : usage.usesVcc;
+        out.comment(resources != null ? "Kernel info:" : "Function info:");
+        out.comment("codeLenInByte = " + codeBytes);
+        out.comment("TotalNumSgprs: "
+                + (sgprs
+                        + KernelSettings.extraSgprs(
+                                target, usesVcc, signature.use().usesFlatScratch, machine.mayReplayLoads())));
+        out.comment("NumVgprs: " + (resources != null ? resources.vgprs : usage.vgprs));
+        if (target.has(Feature.MAI)) {
+            out.comment("NumAgprs: " + (resources != null ? resources.agprs : usage.agprs));
+        }
+        out.comment("ScratchSize: " + (resources != null ? resources.stackBytes : usage.frameBytes));
+        if (resources != null) {
+            out.comment("LDSByteSize: " + signature.lds().size() + " bytes/workgroup (compile time only)");
         }
     }
 

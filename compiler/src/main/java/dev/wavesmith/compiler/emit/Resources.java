@@ -25,7 +25,7 @@ final class Resources {
     /** The deepest chain of frames that is known. */
     long stackBytes;
 
-    /** Whether recursion or unknown code may need more stack than that. */
+    /** Whether recursion, unknown code or allocation at run time may need more stack than that. */
     boolean hasDynamicStack;
 
     Resources(Signature kernel, Map<FunctionUse, CompiledFunction> compiled, Target target) {
@@ -40,6 +40,7 @@ final class Resources {
             vgprs = Math.max(vgprs, usage.vgprs);
             agprs = Math.max(agprs, usage.agprs);
             usesVcc |= usage.usesVcc;
+            hasDynamicStack |= usage.movesStackTop;
             usesScratch |= usage.setsUpScratch || usage.frameBytes > 0 || function.callsUnknownCode;
             long deepestCallee = 0;
             for (FunctionUse callee : function.callees) {

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.finish.Listing.Part;
 import dev.wavesmith.compiler.finish.Listing.Reference;
@@ -42,7 +43,10 @@ public final class Branches {
         branches.dropShortSkips();
         branches.bypassEmptyParts();
         branches.addLongJumps();
-        return branches.write(!signature.isKernel() ? MachineFunction.Kind.CALLABLE : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL);
+        return branches.write(
+                !signature.isKernel()
+                        ? MachineFunction.Kind.CALLABLE
+                        : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL);
     }
 
     private void number() {
@@ -111,7 +115,7 @@ public final class Branches {
             boolean isScalarArithmetic = opcode.unit() == Unit.SALU
                     && opcode.has(Role.DST)
                     && !opcode.key().equals("s_swappc_b64");
-            if (!isLaneWork && !isScalarArithmetic) {
+            if (!isLaneWork && !isScalarArithmetic || instruction.get(Role.DST) == CallConvention.STACK_POINTER) {
                 return false;
             }
         }

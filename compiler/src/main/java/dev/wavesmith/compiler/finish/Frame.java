@@ -17,7 +17,7 @@ import java.util.List;
 /**
  * A function's scratch memory: its stack arguments and allocas, its spill slots, then the registers that it preserves.
  * A kernel's frame starts at zero and a function's at the stack pointer, which moves past the frame only for the
- * length of a call. So there is no frame pointer.
+ * length of a call. Only a function that allocates at run time has a frame pointer.
  */
 final class Frame {
     private static final int OFFSET_REACH = 1 << 12;
@@ -27,6 +27,7 @@ final class Frame {
     private final Route route;
     private final int stackScale;
     private final boolean isKernel;
+    private final Procedure procedure;
     private final int firstSlotOffset;
     private final int firstSaveOffset;
     private final int agprSlots;
@@ -37,6 +38,7 @@ final class Frame {
         this.machine = machine;
         this.plan = plan;
         this.isKernel = isKernel;
+        this.procedure = procedure;
         route = machine.memory().route(Space.SCRATCH);
         stackScale = machine.memory().stackScale();
         agprSlots = plan.spareAgprs();
@@ -56,7 +58,9 @@ final class Frame {
             }
         }
         int end = firstSaveOffset + (isKernel ? 0 : 4 * (savedVgprs.cardinality() + plan.laneRegisters().length));
-        size = procedure.makesCalls ? end + CallConvention.STACK_ALIGNMENT - 1 & -CallConvention.STACK_ALIGNMENT : end;
+        size = procedure.makesCalls || procedure.movesStackTop
+                ? end + CallConvention.STACK_ALIGNMENT - 1 & -CallConvention.STACK_ALIGNMENT
+                : end;
     }
 
     int size() {
@@ -69,20 +73,34 @@ final class Frame {
     }
 
     void loadSlot(int vgpr, int slot, List<Instruction> code) {
-        access(transfer(false, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
+        access(transfer(false, vgpr), frameRegister(), firstSlotOffset + 4 * (slot - agprSlots), code);
     }
 
     void storeSlot(int slot, int vgpr, List<Instruction> code) {
-        access(transfer(true, vgpr), firstSlotOffset + 4 * (slot - agprSlots), code);
+        access(transfer(true, vgpr), frameRegister(), firstSlotOffset + 4 * (slot - agprSlots), code);
+    }
+
+    private int frameRegister() {
+        return isKernel ? Operands.OFF : procedure.frameRegister();
+    }
+
+    /** The callee's frame will start with its arguments, at the top of the stack. */
+    void storeArgument(Instruction store, int offset, List<Instruction> code) {
+        if (procedure.movesStackTop) {
+            access(store, CallConvention.STACK_POINTER, offset, code);
+        } else {
+            access(store, frameRegister(), size + offset, code);
+        }
     }
 
     /** Completes a scratch instruction with its place in the frame. It may change SCC, which no vector code keeps. */
-    void access(Instruction access, int offset, List<Instruction> code) {
-        int base = isKernel ? Operands.OFF : CallConvention.STACK_POINTER;
+    private void access(Instruction access, int from, int offset, List<Instruction> code) {
+        int base = from;
         if (offset >= OFFSET_REACH) {
             int far = RegisterPlan.SCALAR_TEMPORARIES + 1;
-            Instruction sum =
-                    machine.instruction("s_add_i32").set(Role.DST, far).set(Role.SRC0, isKernel ? Operands.ZERO : base);
+            Instruction sum = machine.instruction("s_add_i32")
+                    .set(Role.DST, far)
+                    .set(Role.SRC0, from == Operands.OFF ? Operands.ZERO : from);
             code.add(sum.setConstant(Role.SRC1, (long) stackScale * (offset & -OFFSET_REACH)));
             base = far;
         }
@@ -108,11 +126,15 @@ final class Frame {
         return write.set(Role.SRC0, sgpr).set(Role.SRC1, Operands.integer(slot % waveSize));
     }
 
-    void enter(boolean makesCalls, List<Instruction> code) {
+    void enter(List<Instruction> code) {
         if (!isKernel) {
             transferVgprs(true, code);
             transferSgprs(true, code);
-        } else if (makesCalls) {
+            if (procedure.movesStackTop) {
+                code.add(move(CallConvention.FRAME_POINTER, CallConvention.STACK_POINTER));
+                moveStackPointer(size, code);
+            }
+        } else if (procedure.makesCalls || procedure.movesStackTop) {
             code.add(machine.instruction("s_mov_b32")
                     .set(Role.DST, CallConvention.STACK_POINTER)
                     .setConstant(Role.SRC0, (long) stackScale * size));
@@ -121,15 +143,23 @@ final class Frame {
 
     void leave(List<Instruction> code) {
         if (!isKernel) {
+            if (procedure.movesStackTop) {
+                code.add(move(CallConvention.STACK_POINTER, CallConvention.FRAME_POINTER));
+            }
             transferSgprs(false, code);
             transferVgprs(false, code);
         }
     }
 
+    private Instruction move(int target, int source) {
+        return machine.instruction("s_mov_b32").set(Role.DST, target).set(Role.SRC0, source);
+    }
+
     void call(Instruction call, List<Instruction> code) {
-        moveStackPointer(size, code);
+        int distance = procedure.movesStackTop ? 0 : size;
+        moveStackPointer(distance, code);
         code.add(call);
-        moveStackPointer(-size, code);
+        moveStackPointer(-distance, code);
     }
 
     private void moveStackPointer(int distance, List<Instruction> code) {
@@ -154,7 +184,7 @@ final class Frame {
     private void transferVgprs(boolean saves, List<Instruction> code) {
         int offset = firstSaveOffset;
         for (int vgpr = savedVgprs.nextSetBit(0); vgpr >= 0; vgpr = savedVgprs.nextSetBit(vgpr + 1), offset += 4) {
-            access(transfer(saves, vgpr), offset, code);
+            access(transfer(saves, vgpr), CallConvention.STACK_POINTER, offset, code);
         }
         for (int vgpr : plan.laneRegisters()) {
             // The temporaries hold exec here, so a far slot is reached by moving the stack pointer.
@@ -164,7 +194,7 @@ final class Frame {
             code.add(new Instruction(machine.maskOpcode("s_or_saveexec"))
                     .set(Role.DST, RegisterPlan.SCALAR_TEMPORARIES)
                     .set(Role.SRC0, Operands.integer(-1)));
-            access(transfer, offset - far, code);
+            access(transfer, CallConvention.STACK_POINTER, offset - far, code);
             code.add(new Instruction(machine.maskOpcode("s_mov"))
                     .set(Role.DST, Operands.EXEC)
                     .set(Role.SRC0, RegisterPlan.SCALAR_TEMPORARIES));

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,12 @@ public final class Listing {
     public record Reference(@Nullable Part part, @Nullable Symbol symbol, boolean isHighHalf) {}
 
     /** The tag of an instruction from inline assembly, which keeps its encoding. */
-    static final int VERBATIM = -1;
+    static final int VERBATIM = Integer.MIN_VALUE;
 
     public final ArrayList<Part> parts = new ArrayList<>();
+
+    /** What negative tags refer to. */
+    public final ArrayList<DebugLocation> lines = new ArrayList<>(0);
 
     private final ArrayList<Reference> references = new ArrayList<>();
 
@@ -45,6 +49,11 @@ public final class Listing {
 
     public @Nullable Reference referenceOf(Instruction instruction) {
         return instruction.tag() <= 0 ? null : references.get(instruction.tag() - 1);
+    }
+
+    /** Null if the instruction continues the line of the one before. */
+    public @Nullable DebugLocation lineOf(Instruction instruction) {
+        return instruction.tag() >= 0 || instruction.tag() == VERBATIM ? null : lines.get(-instruction.tag() - 1);
     }
 
     /** Throws {@link IllegalStateException} if an instruction is illegal. */

@@ -48,6 +48,7 @@ public final class Lowering {
         Frame frame = new Frame(machine, procedure, plan, plan.signature().isKernel(), localBytes);
         plan.requireFreeTemporaries();
         usage.frameBytes = frame.size();
+        usage.movesStackTop = procedure.movesStackTop;
         usage.scalarSpills = plan.scalarSlots();
         usage.vectorSpills = plan.slots(Bank.VECTOR);
         for (int i = 0; i < procedure.blocks.size(); i++) {
@@ -57,11 +58,13 @@ public final class Lowering {
         if (inputs != null) {
             new EntrySetup(machine, inputs, listing.parts.get(0).code).emit(procedure);
         }
-        if (inputs != null && inputs.hasScratchDescriptor() && (frame.size() > 0 || procedure.makesCalls)) {
+        if (inputs != null
+                && inputs.hasScratchDescriptor()
+                && (frame.size() > 0 || procedure.makesCalls || procedure.movesStackTop)) {
             ScratchSetup.emit(machine, plan.signature(), listing, listing.parts.get(0).code);
             usage.setsUpScratch = true;
         }
-        frame.enter(procedure.makesCalls, listing.parts.get(0).code);
+        frame.enter(listing.parts.get(0).code);
         Lowering lowering = new Lowering(machine, procedure, frame, listing, usage);
         for (MachineBlock block : procedure.blocks) {
             Part part = listing.parts.get(block.index);
@@ -85,26 +88,23 @@ public final class Lowering {
 
     private void lower(MachineInstruction instruction, Part part) {
         List<Instruction> code = part.code;
+        BitSet clobbers = instruction.clobbers;
+        if (clobbers != null) {
+            usage.clobbers.or(clobbers);
+        }
         switch (instruction.kind) {
             case ENTRY -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> code.add(withRegisters(instruction));
             case WATERFALL -> waterfall.expand(instruction, code);
             case ASSEMBLY -> AssemblyText.expand(machine.target(), registers, instruction, code);
-            case STACK_ARGUMENT ->
-                frame.access(withRegisters(instruction), frame.size() + instruction.constants[0], code);
+            case STACK_ARGUMENT -> frame.storeArgument(withRegisters(instruction), instruction.constants[0], code);
             case SYMBOL_ADDRESS -> {
                 Instruction getPc = withRegisters(instruction);
                 code.add(getPc);
                 addDistance(machine, listing, getPc.get(Role.DST), null, instruction.symbol, code);
             }
-            case CALL -> {
-                BitSet clobbers = instruction.clobbers;
-                if (clobbers != null) {
-                    usage.clobbers.or(clobbers);
-                }
-                frame.call(withRegisters(instruction), code);
-            }
+            case CALL -> frame.call(withRegisters(instruction), code);
             case RUN_ON -> {
                 epilogue = new Part();
                 part.next = epilogue;

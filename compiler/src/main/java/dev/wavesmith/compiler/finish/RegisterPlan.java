@@ -61,7 +61,7 @@ public final class RegisterPlan {
                 numberedSgprs(machine.target()));
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
-        if (!signature.isKernel() || procedure.makesCalls) {
+        if (!signature.isKernel() || procedure.makesCalls || procedure.movesStackTop) {
             usable.clear(CallConvention.STACK_POINTER);
             usable.clear(CallConvention.FRAME_POINTER);
         }
@@ -80,8 +80,11 @@ public final class RegisterPlan {
                 savedSgprs.set(location);
             }
         }
+        savedSgprs.set(CallConvention.FRAME_POINTER, procedure.movesStackTop && !signature.isKernel());
         BitSet named = procedure.namedRegisters;
-        for (int operand = named.nextSetBit(0); operand >= 0 && !signature.isKernel(); operand = named.nextSetBit(operand + 1)) {
+        for (int operand = named.nextSetBit(0);
+                operand >= 0 && !signature.isKernel();
+                operand = named.nextSetBit(operand + 1)) {
             if (Operands.isAgpr(operand) && CallConvention.isPreserved(operand) && machine.has(Feature.GFX90A_INSTS)) {
                 throw new UnsupportedException("inline assembly that names an AGPR which its function must preserve");
             }
@@ -121,7 +124,9 @@ public final class RegisterPlan {
         for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
             int pair = registers.location(register) & -2;
             if (registers.isFixed(register)
-                    && (registers.bank(register) == Bank.SCALAR ? pair == SCALAR_TEMPORARIES : spillsVgprs && Operands.vgpr(pair) == VECTOR_TEMPORARIES)) {
+                    && (registers.bank(register) == Bank.SCALAR
+                            ? pair == SCALAR_TEMPORARIES
+                            : spillsVgprs && Operands.vgpr(pair) == VECTOR_TEMPORARIES)) {
                 throw new UnsupportedException("a function that spills and has values bound to s46, s47, v38 or v39");
             }
         }

@@ -18,6 +18,7 @@ public final class Usage {
     /** Whether the code reads the SGPR that holds the wave's offset in scratch memory. */
     public boolean setsUpScratch;
 
+    public boolean movesStackTop;
     public int frameBytes;
     public int scalarSpills;
     public int vectorSpills;

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine;
 
+import dev.wavesmith.compiler.abi.CallConvention;
 import java.util.ArrayList;
 import java.util.BitSet;
 
@@ -11,6 +12,14 @@ public final class Procedure {
     public final ArrayList<MachineBlock> blocks = new ArrayList<>();
 
     public boolean makesCalls;
+
+    /** Whether the stack pointer moves at run time, so that the frame is reached through the frame pointer. */
+    public boolean movesStackTop;
+
+    /** The register that a called function's frame starts at. */
+    public int frameRegister() {
+        return movesStackTop ? CallConvention.FRAME_POINTER : CallConvention.STACK_POINTER;
+    }
 
     /** The operand codes of the registers that inline assembly names in its constraints. */
     public final BitSet namedRegisters = new BitSet();

@@ -64,11 +64,12 @@ final class FunctionPipeline {
 
     private final Machine machine;
     private final Source source;
-    private final LatePasses latePasses;
+
     private final Map<String, BitSet> knownClobbers;
     private final Listing listing = new Listing();
     private final Usage usage = new Usage();
     private @Nullable Signature signature;
+    private @Nullable LatePasses latePasses;
     private @Nullable Graph graph;
     private @Nullable Procedure procedure;
     private @Nullable RegisterPlan plan;
@@ -76,21 +77,17 @@ final class FunctionPipeline {
     private @Nullable MachineFunction analysed;
     private int localBytes;
 
-    FunctionPipeline(
-            IrFunction function,
-            Machine machine,
-            Source source,
-            LatePasses latePasses,
-            Map<String, BitSet> knownClobbers) {
+    FunctionPipeline(IrFunction function, Machine machine, Source source, Map<String, BitSet> knownClobbers) {
         this.function = function;
         this.machine = machine;
         this.source = source;
-        this.latePasses = latePasses;
+
         this.knownClobbers = knownClobbers;
     }
 
     /** Needed from {@link Pass#TRANSLATE} on. */
-    void setSignature(Signature signature) {
+    void startBackEnd(Signature signature, LatePasses latePasses) {
+        this.latePasses = latePasses;
         this.signature = signature;
     }
 
@@ -138,11 +135,10 @@ final class FunctionPipeline {
             case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
             case SHRINK -> Shrinking.run(listing, machine);
             case PAIR -> DualIssue.run(listing, machine);
-            case WRITE_BRANCHES ->
-                analysed = Branches.run(listing, machine, signature());
-            case INSERT_WAITS -> latePasses.insertWaits(Objects.requireNonNull(analysed));
-            case MEND_HAZARDS -> latePasses.mendHazards(Objects.requireNonNull(analysed));
-            case INSERT_HINTS -> latePasses.insertHints(Objects.requireNonNull(analysed));
+            case WRITE_BRANCHES -> analysed = Branches.run(listing, machine, signature());
+            case INSERT_WAITS -> Objects.requireNonNull(latePasses).insertWaits(Objects.requireNonNull(analysed));
+            case MEND_HAZARDS -> Objects.requireNonNull(latePasses).mendHazards(Objects.requireNonNull(analysed));
+            case INSERT_HINTS -> Objects.requireNonNull(latePasses).insertHints(Objects.requireNonNull(analysed));
             case CHECK_INSTRUCTIONS -> listing.check();
         }
     }
@@ -156,6 +152,7 @@ final class FunctionPipeline {
     }
 
     CompiledFunction finish() {
+        listing.lines.addAll(graph().lines);
         usage.measure(listing, machine);
         return new CompiledFunction(signature(), listing, usage);
     }

@@ -20,23 +20,33 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Compiles a module. All functions are prepared as IR first, since what they refer to decides the layout of LDS and
  * each kernel's inputs. Then callees are compiled before their callers, which so know the registers that a call spares.
  */
 public final class ModulePipeline {
+    /** With fewer functions, starting threads costs more than it saves. */
+    private static final int FEWEST_IN_PARALLEL = 32;
+
     private final IrModule module;
     private final Machine machine;
     private final CompileOptions options;
     private final PassObserver observer;
     private final Pass[] passes = Pass.values();
+    private final Map<IrFunction, FunctionPipeline> prepared = new ConcurrentHashMap<>();
+    private final Map<String, BitSet> clobbers = new ConcurrentHashMap<>();
+    private final Map<FunctionUse, CompiledFunction> compiled = new ConcurrentHashMap<>();
+
+    /** Each holds working arrays for one thread at a time. */
+    private final Queue<LatePasses> idleLatePasses = new ConcurrentLinkedQueue<>();
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;
@@ -55,37 +65,47 @@ public final class ModulePipeline {
         }
         ModulePass.run(
                 ModulePass.ADD_CONSTRUCTOR_KERNELS, ModulePass.LOWER_VARIADICS, module, machine.target(), options);
-        LatePasses latePasses = new LatePasses(machine.target());
-        Map<String, BitSet> clobbers = new HashMap<>();
-        Map<IrFunction, FunctionPipeline> prepared = new HashMap<>();
+
         for (IrFunction function : List.copyOf(module.functions())) {
             if (!function.isDeclaration()) {
-                FunctionPipeline pipeline =
-                        new FunctionPipeline(function, machine, module.source(), latePasses, clobbers);
+                FunctionPipeline pipeline = new FunctionPipeline(function, machine, module.source(), clobbers);
                 run(pipeline, 0, Pass.TRANSLATE.ordinal());
                 prepared.put(function, pipeline);
             }
         }
         CallGraph calls = new CallGraph(module, machine);
         LdsLayout sharedLds = LdsLayout.shared(calls);
-        Map<FunctionUse, CompiledFunction> compiled = new LinkedHashMap<>();
-        for (FunctionUse use : calls.calleesFirst()) {
-            FunctionPipeline pipeline = Objects.requireNonNull(prepared.remove(use.function));
-            pipeline.setSignature(signature(use, calls, sharedLds));
-            run(pipeline, Pass.TRANSLATE.ordinal(), passes.length);
-            CompiledFunction function = pipeline.finish();
-            compiled.put(use, function);
-            clobbers.put(use.function.name(), function.usage().clobbers);
+        List<FunctionUse> functions = calls.calleesFirst();
+        int threads = observer == PassObserver.NONE && functions.size() >= FEWEST_IN_PARALLEL
+                ? Runtime.getRuntime().availableProcessors()
+                : 1;
+        if (threads > 1) {
+            BackEndSchedule.run(functions, threads, use -> compile(use, calls, sharedLds));
+        } else {
+            for (FunctionUse use : functions) {
+                compile(use, calls, sharedLds);
+            }
         }
         new ModuleWriter(module, machine, out, compiled).write(platform);
+    }
+
+    private void compile(FunctionUse use, CallGraph calls, LdsLayout sharedLds) {
+        FunctionPipeline pipeline = Objects.requireNonNull(prepared.remove(use.function));
+        LatePasses idle = idleLatePasses.poll();
+        LatePasses latePasses = idle != null ? idle : new LatePasses(machine.target());
+        pipeline.startBackEnd(signature(use, calls, sharedLds), latePasses);
+        run(pipeline, Pass.TRANSLATE.ordinal(), passes.length);
+        idleLatePasses.add(latePasses);
+        CompiledFunction function = pipeline.finish();
+        compiled.put(use, function);
+        clobbers.put(use.function.name(), function.usage().clobbers);
     }
 
     private Signature signature(FunctionUse use, CallGraph calls, LdsLayout sharedLds) {
         try {
             FunctionModes modes = new FunctionModes(use.function);
             return use.function.convention().isEntryPoint()
-                    ? new Signature(
-                            use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine))
+                    ? new Signature(use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine))
                     : new Signature(use, calls, modes, sharedLds, null);
         } catch (UnsupportedException refusal) {
             throw module.source().error(use.function.offset(), String.valueOf(refusal.getMessage()));
@@ -102,7 +122,8 @@ public final class ModulePipeline {
             } catch (InputException located) {
                 throw located;
             } catch (UnsupportedException refusal) {
-                throw module.source().error(refusal.positionOr(pipeline.function.offset()), String.valueOf(refusal.getMessage()));
+                throw module.source()
+                        .error(refusal.positionOr(pipeline.function.offset()), String.valueOf(refusal.getMessage()));
             } catch (RuntimeException fault) {
                 String place = "internal error in the pass " + passes[i].label() + " on @" + pipeline.function.name();
                 InputException report = module.source().error(pipeline.function.offset(), place + ": " + fault);

@@ -22,6 +22,9 @@ import java.util.Map;
 final class CallSelector {
     private static final int HSA_TRAP = 2;
 
+    /** A pair that takes no argument, and that the epilogue does not restore. */
+    private static final int TAIL_CALL_TARGET = Operands.sgpr(40);
+
     private final Selection selection;
     private final Map<String, BitSet> knownClobbers;
 
@@ -95,6 +98,29 @@ final class CallSelector {
         selection.emit(copy);
     }
 
+    private BitSet clobbersOf(CallSite site) {
+        BitSet known = site.callee() == null ? null : knownClobbers.get(site.callee());
+        return known != null
+                ? known
+                : site.isGraphics() ? CallConvention.clobberedByGraphicsCall() : CallConvention.clobberedByAnyCall();
+    }
+
+    void tailCall(Node node) {
+        CallSite site = node.detail(CallSite.class);
+        int[] outgoing = Arrays.copyOf(fixed(TAIL_CALL_TARGET, 2), 2 + site.registers().length);
+        for (int i = 2; i < outgoing.length; i++) {
+            outgoing[i] = fixed(site.registers()[i - 2]);
+        }
+        selection.copy(outgoing, node.inputs).isBarrier = true;
+        Draft jump = new Draft(selection.machine.opcode("s_setpc_b64"))
+                .set(Role.SRC0, TAIL_CALL_TARGET)
+                .useImplicitly(outgoing)
+                .barrier();
+        jump.instruction.kind = Kind.RETURN;
+        jump.instruction.clobbers = clobbersOf(site);
+        selection.emit(jump);
+    }
+
     void call(Node node) {
         if (node.a().divergent) {
             throw new UnsupportedException("a call through a pointer that may differ between lanes");
@@ -122,11 +148,12 @@ final class CallSelector {
         call.useImplicitly(arguments);
         call.instruction.kind = Kind.CALL;
         call.instruction.defs = fixed(Operands.vgpr(0), node.dwords);
-        BitSet clobbers = site.callee() == null ? null : knownClobbers.get(site.callee());
-        call.instruction.clobbers = clobbers != null ? clobbers : site.isGraphics() ? CallConvention.clobberedByGraphicsCall() : CallConvention.clobberedByAnyCall();
+        call.instruction.clobbers = clobbersOf(site);
         if (site.changesConvention()) {
-            selection.procedure.namedRegisters.or(call.instruction.clobbers.get(0, selection.machine.target().addressableSgprs()));
-            selection.procedure.namedRegisters.clear(CallConvention.SCRATCH_DESCRIPTOR, CallConvention.SCRATCH_DESCRIPTOR + 4);
+            selection.procedure.namedRegisters.or(
+                    call.instruction.clobbers.get(0, selection.machine.target().addressableSgprs()));
+            selection.procedure.namedRegisters.clear(
+                    CallConvention.SCRATCH_DESCRIPTOR, CallConvention.SCRATCH_DESCRIPTOR + 4);
         }
         selection.emit(call);
         receive(selection.result(node), call.instruction.defs);
@@ -135,7 +162,8 @@ final class CallSelector {
 
     /** A value in VGPRs that is passed in an SGPR is read from the first active lane. */
     private void pass(int[] targets, Node[] dwords) {
-        MachineInstruction copy = MachineInstruction.copy(targets.clone(), new int[targets.length], new int[targets.length]);
+        MachineInstruction copy =
+                MachineInstruction.copy(targets.clone(), new int[targets.length], new int[targets.length]);
         for (int i = 0; i < targets.length; i++) {
             selection.setCopySources(copy, i, dwords[i]);
             if (selection.registers.bank(targets[i]) == Bank.SCALAR && selection.isInVectorRegisters(dwords[i])) {

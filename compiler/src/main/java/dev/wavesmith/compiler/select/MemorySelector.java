@@ -100,7 +100,7 @@ final class MemorySelector {
 
     private Draft scalarScratchAddress(Draft draft, Node address) {
         if (address.op == Op.FRAME_BASE) {
-            return draft.set(Role.SADDR, CallConvention.STACK_POINTER);
+            return draft.set(Role.SADDR, selection.procedure.frameRegister());
         }
         return address.is(0) ? draft : draft.use(Role.SADDR, selection.in(Bank.SCALAR, address));
     }
@@ -116,7 +116,7 @@ final class MemorySelector {
     private Draft scratchBuffer(Draft draft, Node address) {
         boolean isFrame = address.op == Op.FRAME_BASE;
         draft.set(Role.RESOURCE, CallConvention.SCRATCH_DESCRIPTOR)
-                .set(Role.SOFFSET, isFrame ? CallConvention.STACK_POINTER : Operands.ZERO);
+                .set(Role.SOFFSET, isFrame ? selection.procedure.frameRegister() : Operands.ZERO);
         return isFrame || address.is(0)
                 ? draft
                 : draft.set(Modifier.OFFEN, 1).use(Role.ADDR, selection.in(Bank.VECTOR, address));

@@ -32,6 +32,9 @@ final class Selection {
     /** Constants and scalars that have been moved to a register, by the block that did it and by value. */
     private final Map<Moved, int[]> moved = new HashMap<>();
 
+    /** The {@link Node#line} being selected. Instructions carry it, negated, as their tag. */
+    int line;
+
     private Block block;
     private ArrayList<MachineInstruction> code = new ArrayList<>();
 
@@ -60,6 +63,7 @@ final class Selection {
     Selection(Machine machine, Graph graph) {
         this.machine = machine;
         this.graph = graph;
+        procedure.movesStackTop = graph.movesStackTop;
         held = new int[graph.nodeCount()][];
         block = graph.entry;
         bodies = new MachineBlock[graph.blocks.size()];
@@ -78,6 +82,7 @@ final class Selection {
     }
 
     void emit(Draft draft) {
+        draft.hardware.setTag(-line);
         code.add(draft.instruction);
     }
 

@@ -69,6 +69,7 @@ public final class Selector {
             }
             for (Node node : block.nodes) {
                 try {
+                    selection.line = node.line;
                     selector.select(node);
                 } catch (UnsupportedException refusal) {
                     throw source.error(node.position, String.valueOf(refusal.getMessage()));
@@ -102,7 +103,9 @@ public final class Selector {
             case BALLOT -> selection.emit(flags.activeLanes(node.a(), true).def(Role.DST, selection.result(node)));
             case READ_LANE -> readLane(node);
             case CROSS_LANE, SIDE_EFFECT -> named(node);
-            case FRAME_BASE, APERTURE, SYMBOL -> address(node);
+            case SET_STACK_TOP -> setStackTop(node.a());
+            case TAIL_CALL -> calls.tailCall(node);
+            case FRAME_BASE, STACK_TOP, APERTURE, SYMBOL -> address(node);
             case DENORMAL_MODE -> setDenormalMode(node.immediate == 1 ? KEEP_DENORMALS : modes.singleDenormalMode());
             default -> arithmetic(node);
         }
@@ -181,12 +184,14 @@ public final class Selector {
             address.kind = Kind.SYMBOL_ADDRESS;
             address.symbol = node.detail(Symbol.class);
             selection.emit(address);
-        } else if (node.op == Op.FRAME_BASE) {
+        } else if (node.op != Op.APERTURE) {
             int shift = Integer.numberOfTrailingZeros(machine.memory().stackScale());
             Draft base = shift == 0
                     ? new Draft(machine.opcode("s_mov_b32"))
                     : new Draft(machine.opcode("s_lshr_b32")).set(Role.SRC1, Operands.integer(shift));
-            selection.emit(base.set(Role.SRC0, CallConvention.STACK_POINTER).def(Role.DST, selection.result(node)));
+            base.instruction.isBarrier = node.op == Op.STACK_TOP;
+            int pointer = node.op == Op.STACK_TOP ? CallConvention.STACK_POINTER : selection.procedure.frameRegister();
+            selection.emit(base.set(Role.SRC0, pointer).def(Role.DST, selection.result(node)));
         } else {
             // Read as one dword, the aperture gives its low half, which is zero.
             int[] base = selection.registers.create(Bank.SCALAR, 2);
@@ -196,6 +201,14 @@ public final class Selector {
                     .def(Role.DST, base));
             selection.bind(node, base[1]);
         }
+    }
+
+    private void setStackTop(Node top) {
+        Node shift = selection.graph.constant(
+                1, Integer.numberOfTrailingZeros(machine.memory().stackScale()));
+        selection.emit(scalar.draft(machine.opcode("s_lshl_b32"), top, shift)
+                .set(Role.DST, CallConvention.STACK_POINTER)
+                .barrier());
     }
 
     private void setDenormalMode(int single) {

@@ -165,6 +165,7 @@ final class WaveFlow {
         ArrayList<MachineInstruction> tail = new ArrayList<>();
         tails.add(tail);
         selection.appendTo(block, tail);
+        selection.line = block.successors.size() == 2 ? block.last().line : 0;
         copyPhiInputs(block);
         for (Block later : clearedAt.get(block.index)) {
             if (!block.splitsLanes || !block.successors.contains(later)) {

@@ -12,6 +12,7 @@ public final class Builder {
     private final Folder folder = new Folder(this);
     private Block block;
     private int position;
+    private int line;
 
     public Builder(Graph graph) {
         this.graph = graph;
@@ -39,6 +40,11 @@ public final class Builder {
         this.position = position;
     }
 
+    /** Sets the {@link Node#line} that new nodes get. */
+    public void setLine(int line) {
+        this.line = line;
+    }
+
     public Node pure(Op op, int dwords, long immediate, @Nullable Object detail, Node... inputs) {
         Node node = simpler(op, dwords, immediate, detail, inputs);
         if (node == null) {
@@ -54,6 +60,7 @@ public final class Builder {
         node.immediate = immediate;
         node.detail = detail;
         node.position = position;
+        node.line = line;
         KnownBits.compute(node);
         Uniformity.update(node, graph.scalarUnit);
         block.nodes.add(node);

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.ssa;
 
+import dev.wavesmith.ir.DebugLocation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,6 +10,12 @@ public final class Graph {
     public final ArrayList<Block> blocks = new ArrayList<>();
 
     public final ScalarUnit scalarUnit;
+
+    /** The places in the original source that debug information names. */
+    public final ArrayList<DebugLocation> lines = new ArrayList<>(0);
+
+    /** Whether the function allocates stack at run time, and so needs a frame pointer. */
+    public boolean movesStackTop;
 
     private final ValueTable constants = new ValueTable();
     private final Node undefinedFlag;

@@ -28,6 +28,9 @@ public final class Node {
     /** The offset in the source of the IR instruction that this came from. */
     public int position;
 
+    /** Which of {@link Graph#lines} it belongs to, counted from 1; or 0. */
+    public int line;
+
     /** The bits known to be zero; for one dword, the high half is all set. */
     public long knownZeros;
 

@@ -89,6 +89,10 @@ public enum Op {
     /** Inputs: the data (for compare-and-swap the new value, then the expected one, packed), then the address. */
     ATOMIC(Kind.EFFECT),
     FENCE(Kind.EFFECT),
+    /** The first free byte of each lane's stack. */
+    STACK_TOP(Kind.EFFECT),
+    /** Moves that to its uniform input. */
+    SET_STACK_TOP(Kind.EFFECT),
     /** Stops the dispatch. Its input, if it has one, is the queue's address. */
     TRAP(Kind.EFFECT),
     /** Lets single-precision denormals through ({@code immediate} 1), or goes back to flushing them (0). */
@@ -100,6 +104,8 @@ public enum Op {
 
     /** Ends a block with two successors: the first is taken when the input is set. */
     BRANCH(Kind.EFFECT),
+    /** Ends the function by jumping to another. Inputs: as CALL, with the return address among the arguments. */
+    TAIL_CALL(Kind.EFFECT),
     /** Ends the function. Inputs: nothing in a kernel; else the return address, then the result's dwords. A shader has no return address, and its detail lists the registers of its results. */
     RETURN(Kind.EFFECT);
 

@@ -37,6 +37,7 @@ public abstract class Rewriter {
                 }
                 resolveInputs(node);
                 build.setPosition(node.position);
+                build.setLine(node.line);
                 Node result = rewrite(node);
                 if (result != node) {
                     node.replacement = result;

@@ -23,6 +23,7 @@ import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
@@ -206,7 +207,9 @@ final class Calls {
 
     private void receiveArguments() {
         IrFunction function = in.signature.function();
-        ArgumentRegisters places = function.convention() == CallingConvention.AMDGPU_GFX ? ArgumentRegisters.ofGraphics() : new ArgumentRegisters(in.machine.target(), function.attributes()::has);
+        ArgumentRegisters places = function.convention() == CallingConvention.AMDGPU_GFX
+                ? ArgumentRegisters.ofGraphics()
+                : new ArgumentRegisters(in.machine.target(), function.attributes()::has);
         if (isReturnedInMemory(function.returnType())) {
             resultAddress = input(places.next(false), 1);
         }
@@ -250,7 +253,9 @@ final class Calls {
         int vgprs = 0;
         for (Member member : Leaves.members(type)) {
             IrType scalar = member.type().scalar();
-            boolean isVector = scalar.isFloatingPoint() && scalar != IrType.DOUBLE && !(scalar == IrType.BFLOAT && isPacked(member.type()));
+            boolean isVector = scalar.isFloatingPoint()
+                    && scalar != IrType.DOUBLE
+                    && !(scalar == IrType.BFLOAT && isPacked(member.type()));
             for (int i = dwordCount(member.type()); i > 0; i--) {
                 places.add(isVector ? Operands.vgpr(vgprs++) : Operands.sgpr(sgprs++));
             }
@@ -263,6 +268,9 @@ final class Calls {
 
     /** Ends the function with these leaves as its result. */
     void leave(Node[] result) {
+        if (!build.block().nodes.isEmpty() && build.block().last().op == Op.TAIL_CALL) {
+            return;
+        }
         if (in.signature.isShader() && result.length > 0) {
             leaveShader(result, in.signature.function().returnType());
             return;
@@ -285,14 +293,34 @@ final class Calls {
         build.pinned(Op.RETURN, 0, 0, null, inputs.toArray(Node.NO_INPUTS));
     }
 
+    /**
+     * Whether a call may replace this function's frame: it must be all that is left to do, for every lane at once. One
+     * that turns out to need the stack for arguments is made as usual.
+     */
+    private boolean isTailCall(IrInstruction call) {
+        IrFunction caller = in.signature.function();
+        IrInstruction next = call.next();
+        boolean endsFunction = next != null
+                && next.opcode() == IrOpcode.RET
+                && (next.operandCount() == 0 ? call.type().isVoid() : next.operand(0) == call)
+                && build.block().successors.isEmpty();
+        Attributes result = caller.attributeList().result();
+        return endsFunction
+                && (call.has(IrFlags.TAIL) || call.has(IrFlags.MUSTTAIL))
+                && call.callee() instanceof GlobalValue
+                && !in.signature.isKernel()
+                && call.convention() == caller.convention()
+                && !isReturnedInMemory(call.type())
+                && result.has("signext") == call.attributeList().result().has("signext")
+                && result.has("zeroext") == call.attributeList().result().has("zeroext");
+    }
+
     Node[] call(IrInstruction call) {
         if (call.callee() instanceof InlineAssembly assembly) {
             return Constraints.translate(in, call, assembly);
         }
         requireCallable(call.convention(), call.functionType());
-        if (call.has(IrFlags.MUSTTAIL)) {
-            throw new UnsupportedException("musttail");
-        }
+
         List<Node> inputs = new ArrayList<>();
         inputs.add(
                 call.callee() instanceof GlobalValue global
@@ -301,7 +329,9 @@ final class Calls {
         IntList registers = new IntList();
         passHiddenInputs(call, inputs, registers);
         boolean isGraphics = call.convention() == CallingConvention.AMDGPU_GFX;
-        ArgumentRegisters places = isGraphics ? ArgumentRegisters.ofGraphics() : new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
+        ArgumentRegisters places = isGraphics
+                ? ArgumentRegisters.ofGraphics()
+                : new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
         boolean returnsInMemory = isReturnedInMemory(call.type());
         Node resultSlot = returnsInMemory
                 ? in.pointers.allocate(call.type().size(), CallConvention.STACK_ALIGNMENT)
@@ -311,10 +341,25 @@ final class Calls {
             registers.add(places.next(false));
         }
         passArguments(call, places, inputs, registers);
+        boolean jumps = !isGraphics && isTailCall(call) && inputs.size() == registers.size() + 1;
+        if (jumps) {
+            for (int half = 0; half < 2; half++) {
+                inputs.add(build.part(link, half));
+                registers.add(CallConvention.RETURN_ADDRESS + half);
+            }
+        } else if (call.has(IrFlags.MUSTTAIL)) {
+            throw new UnsupportedException(
+                    "musttail with stack arguments, an indirect callee or another way out of the function");
+        }
         FunctionUse callee = in.signature.callGraph().settledCallee(call);
-        boolean changesConvention =
-                !in.signature.isKernel() && isGraphics != (in.signature.function().convention() == CallingConvention.AMDGPU_GFX);
-        CallSite site = new CallSite(callee == null ? null : callee.function.name(), registers.toArray(), isGraphics, changesConvention);
+        boolean changesConvention = !in.signature.isKernel()
+                && isGraphics != (in.signature.function().convention() == CallingConvention.AMDGPU_GFX);
+        CallSite site = new CallSite(
+                callee == null ? null : callee.function.name(), registers.toArray(), isGraphics, changesConvention);
+        if (jumps) {
+            build.pinned(Op.TAIL_CALL, 0, 0, site, inputs.toArray(Node.NO_INPUTS));
+            return Node.NO_INPUTS;
+        }
         Node result = build.pinned(
                 Op.CALL, returnsInMemory ? 0 : dwordCount(call.type()), 0, site, inputs.toArray(Node.NO_INPUTS));
         return returnsInMemory

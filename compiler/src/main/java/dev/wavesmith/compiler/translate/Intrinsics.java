@@ -48,6 +48,11 @@ final class Intrinsics {
                     "llvm.expect.with.probability",
                     "llvm.launder.invariant.group",
                     "llvm.strip.invariant.group" -> in.leaves(call.operand(0));
+            case "llvm.stacksave" -> new Node[] {in.pointers.stackTop()};
+            case "llvm.stackrestore" -> {
+                in.pointers.setStackTop(in.leaf(call.operand(0)));
+                yield Node.NO_INPUTS;
+            }
             case "llvm.trap" -> in.calls.trap();
             case "llvm.debugtrap", "llvm.readcyclecounter", "llvm.readsteadycounter" ->
                 gpuIntrinsics.translateGeneric(name, call);

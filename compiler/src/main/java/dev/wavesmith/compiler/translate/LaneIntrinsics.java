@@ -89,7 +89,9 @@ final class LaneIntrinsics {
         for (int i = 0; i < parts.length; i++) {
             Emission write = new Emission(in, "v_writelane_b32").read(Role.SRC0, parts[i]);
             if (lane.isConstant()) {
-                write.read(Role.SRC1, build.binary(Op.AND, lane, in.machine.target().waveSize() - 1));
+                write.read(
+                        Role.SRC1,
+                        build.binary(Op.AND, lane, in.machine.target().waveSize() - 1));
             } else if (in.machine.constantBusLimit() > 1) {
                 write.read(Role.SRC1, lane);
             } else {
@@ -121,8 +123,14 @@ final class LaneIntrinsics {
                     .set(Modifier.ROW_MASK, rows)
                     .set(Modifier.BANK_MASK, banks)
                     .set(Modifier.BOUND_CTRL, zeroFills);
-            if (move.instruction().copy().set(Role.DST, Operands.VGPR0).set(Role.SRC0, Operands.VGPR0).check() != null) {
-                throw call.unsupported("with this control on " + in.machine.target().name());
+            if (move.instruction()
+                            .copy()
+                            .set(Role.DST, Operands.VGPR0)
+                            .set(Role.SRC0, Operands.VGPR0)
+                            .check()
+                    != null) {
+                throw call.unsupported(
+                        "with this control on " + in.machine.target().name());
             }
             parts[i] = move.read(Role.SRC0, parts[i])
                     .update(Role.DST, writesEveryLane ? build.undefined() : build.part(old, i))
@@ -176,7 +184,8 @@ final class LaneIntrinsics {
     private Node sumOfBits(Node value, Op combination) {
         Node total = build.graph().constant(value.dwords, 0);
         for (int bit = 0; bit < 32 * value.dwords; bit++) {
-            Node mask = ballot(build.compare(Relation.NE, build.field(build.part(value, bit / 32), bit % 32, 1, false), 0));
+            Node mask =
+                    ballot(build.compare(Relation.NE, build.field(build.part(value, bit / 32), bit % 32, 1, false), 0));
             Node count = build.unary(Op.COUNT_ONES, build.low(mask));
             count = mask.dwords == 1 ? count : build.add(count, build.unary(Op.COUNT_ONES, build.high(mask)));
             count = combination == Op.ADD ? count : build.binary(combination == Op.OR ? Op.UMIN : Op.AND, count, 1);
@@ -185,7 +194,7 @@ final class LaneIntrinsics {
         return total;
     }
 
-    private Node largest(Node value) {
+    Node largest(Node value) {
         Node found = build.graph().constant(value.dwords, 0);
         for (int bit = 32 * value.dwords - 1; bit >= 0; bit--) {
             Node candidate = build.or(found, build.graph().constant(value.dwords, 1L << bit));

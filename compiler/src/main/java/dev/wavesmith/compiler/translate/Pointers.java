@@ -59,20 +59,50 @@ final class Pointers {
         }
         Node base = build.pure(Op.FRAME_BASE, 1, 0, null);
         base.knownZeros |= -LARGEST_FRAME | CallConvention.STACK_ALIGNMENT - 1;
-        return realigns
-                ? build.binary(Op.AND, build.binary(Op.ADD, base, offset + alignment - 1), -alignment)
-                : build.binary(Op.ADD, base, offset);
+        return realigns ? alignUp(build.binary(Op.ADD, base, offset), alignment) : build.binary(Op.ADD, base, offset);
     }
 
     Node allocate(IrInstruction alloca) {
         if (!(alloca.operand(0) instanceof IntConstant count) || build.block() != build.graph().entry) {
-            throw new UnsupportedException("a dynamic alloca");
+            return inSpaceOf(alloca, allocateAtRunTime(alloca));
         }
         long size = alloca.elementType().size();
         long bytes = size > LARGEST_FRAME || count.unsignedValue() >>> 32 != 0 ? -1 : size * count.unsignedValue();
         Node slot = allocate(bytes, Math.max(alloca.alignment(), bytes >= 4 ? 4 : 1));
+        return inSpaceOf(alloca, slot);
+    }
+
+    private Node inSpaceOf(IrInstruction alloca, Node slot) {
         int space = alloca.type().addressSpace();
         return space == AddressSpace.PRIVATE ? slot : cast(slot, AddressSpace.PRIVATE, space);
+    }
+
+    /** The wave has one stack pointer, so every lane gets as much as the greediest asks for. */
+    private Node allocateAtRunTime(IrInstruction alloca) {
+        Node count = in.integers.extend(
+                in.leaf(alloca.operand(0)), alloca.operand(0).type().scalarBits(), 1, false);
+        Node bytes = alignUp(
+                build.multiply(count, build.constant((int) alloca.elementType().size())),
+                CallConvention.STACK_ALIGNMENT);
+        Node start = alloca.alignment() > CallConvention.STACK_ALIGNMENT
+                ? alignUp(stackTop(), alloca.alignment())
+                : stackTop();
+        setStackTop(build.add(start, bytes.isConstant() ? bytes : new LaneIntrinsics(in).largest(bytes)));
+        return start;
+    }
+
+    private Node alignUp(Node value, long alignment) {
+        return build.binary(Op.AND, build.binary(Op.ADD, value, alignment - 1), -alignment);
+    }
+
+    Node stackTop() {
+        build.graph().movesStackTop = true;
+        return Ranges.atMost(build.pinned(Op.STACK_TOP, 1, 0, null), LARGEST_FRAME - 1);
+    }
+
+    void setStackTop(Node top) {
+        build.graph().movesStackTop = true;
+        build.pinned(Op.SET_STACK_TOP, 0, 0, null, top);
     }
 
     Node addressOf(GlobalValue global) {

@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
@@ -162,6 +163,7 @@ public final class Translator {
         int nextPhi = 0;
         for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
             build.setPosition(instruction.offset());
+            noteLine(DebugLocation.of(instruction.metadata("dbg")));
             if (isPhi(instruction)) {
                 in.define(instruction, phiValue(own, nextPhi, instruction.type()));
                 for (IrType scalar : phiScalars(instruction.type())) {
@@ -175,6 +177,14 @@ public final class Translator {
                 in.define(instruction, in.operations.translate(instruction));
                 in.memory.globalWritten |= Clobbers.mayWriteGlobalMemory(instruction);
             }
+        }
+    }
+
+    private void noteLine(@Nullable DebugLocation location) {
+        List<DebugLocation> lines = graph.lines;
+        if (location != null && (lines.isEmpty() || !location.equals(lines.get(lines.size() - 1)))) {
+            lines.add(location);
+            build.setLine(lines.size());
         }
     }
 
