@@ -29,6 +29,7 @@ final class Builds {
               ret void
             }
             """;
+
     private static final PassObserver VERIFYING = new PassObserver() {
         @Override
         public boolean wantsVerification() {
@@ -92,7 +93,8 @@ final class Builds {
         BLAMED.matcher(complaint).results().forEach(match -> blamed.add(THEIRS + match.group(1)));
         return drop(subjects.stream()
                 .filter(name -> Program.closure(theirs.subject(name)).stream()
-                        .anyMatch(used -> blamed.contains(used.name()) || (used.intrinsic() != null && complaint.contains(used.intrinsic()))))
+                        .anyMatch(used -> blamed.contains(used.name())
+                                || (used.intrinsic() != null && complaint.contains(used.intrinsic()))))
                 .toList());
     }
 
@@ -131,7 +133,10 @@ final class Builds {
         } catch (InputException refusal) {
             if (names.size() == 1) {
                 String message = refusal.diagnostics().get(0).message();
-                report.add(message.contains("internal error") ? Verdict.INTERNAL_ERROR : Verdict.REFUSED, names.get(0), message);
+                report.add(
+                        message.contains("internal error") ? Verdict.INTERNAL_ERROR : Verdict.REFUSED,
+                        names.get(0),
+                        message);
                 subjects.remove(names.get(0));
                 return;
             }

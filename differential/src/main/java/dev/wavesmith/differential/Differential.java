@@ -29,8 +29,21 @@ public final class Differential {
               --dump FOLDER   write the IR that our compiler gets there
               --all           print every function's verdict
             """;
-    private static final Map<String, String> DEFAULTS =
-            Map.of("--targets", "gfx1100", "--only", "", "--random", "0", "--seed", "1", "--trials", "9", "--keep", "", "--dump", "");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "--targets",
+            "gfx1100",
+            "--only",
+            "",
+            "--random",
+            "0",
+            "--seed",
+            "1",
+            "--trials",
+            "9",
+            "--keep",
+            "",
+            "--dump",
+            "");
 
     private final Map<String, String> options = new HashMap<>(DEFAULTS);
     private final List<Path> files = new ArrayList<>();
@@ -70,7 +83,10 @@ public final class Differential {
             }
         }
         boolean hasWork = !files.isEmpty() || !option("--random").equals("0");
-        return hasWork && option("--random").matches("\\d{1,9}") && option("--seed").matches("\\d{1,18}") && option("--trials").matches("\\d{1,9}");
+        return hasWork
+                && option("--random").matches("\\d{1,9}")
+                && option("--seed").matches("\\d{1,18}")
+                && option("--trials").matches("\\d{1,9}");
     }
 
     private String option(String name) {
@@ -84,10 +100,18 @@ public final class Differential {
         long seed = Long.parseLong(option("--seed"));
         try {
             for (Path file : files) {
-                compare(new Source(String.valueOf(file.getFileName()), Files.readAllBytes(file)), seed, new Llc(folder), report);
+                compare(
+                        new Source(String.valueOf(file.getFileName()), Files.readAllBytes(file)),
+                        seed,
+                        new Llc(folder),
+                        report);
             }
             for (long number = seed; number < seed + Integer.parseInt(option("--random")); number++) {
-                compare(Source.of("random" + number + ".ll", RandomFunction.file(number)), number, new Llc(folder), report);
+                compare(
+                        Source.of("random" + number + ".ll", RandomFunction.file(number)),
+                        number,
+                        new Llc(folder),
+                        report);
             }
         } finally {
             if (!keeps) {
@@ -101,14 +125,17 @@ public final class Differential {
     private void compare(Source file, long seed, Llc llc, Report report) throws IOException {
         // By name, so that a file keeps its target whatever else is run.
         List<String> targets = List.of(option("--targets").split(","));
-        Processor processor = Processor.parse(targets.get(Math.floorMod(file.name().hashCode(), targets.size())));
+        Processor processor =
+                Processor.parse(targets.get(Math.floorMod(file.name().hashCode(), targets.size())));
         report.begin(file.name(), processor);
         Predicate<String> isWanted = Pattern.compile(option("--only")).asPredicate();
         try {
             Builds builds = new Builds(file, processor, llc, report);
             if (!option("--dump").isEmpty()) {
-                String text = builds.ourText(builds.subjects().stream().filter(isWanted).toList());
-                Files.writeString(Files.createDirectories(Path.of(option("--dump"))).resolve(file.name()), text);
+                String text = builds.ourText(
+                        builds.subjects().stream().filter(isWanted).toList());
+                Files.writeString(
+                        Files.createDirectories(Path.of(option("--dump"))).resolve(file.name()), text);
             }
             FileComparison.run(builds, isWanted, seed, Integer.parseInt(option("--trials")), report);
         } catch (InputException unusable) {

@@ -61,10 +61,14 @@ final class FileComparison {
                 trial = trials.make(function, traits, number, 1);
                 expected = rig.run(trial, reference, true);
             }
-            Judgement judgement = expected.isClean() ? judgeTrial(name, traits, trial, expected) : new Judgement(Verdict.NO_REFERENCE, expected.fault());
+            Judgement judgement = expected.isClean()
+                    ? judgeTrial(name, traits, trial, expected)
+                    : new Judgement(Verdict.NO_REFERENCE, expected.fault());
             if (judgement.verdict() == Verdict.DIFFERENT) {
                 if (isConfirmed(trial, reference, expected, traits)) {
-                    return new Judgement(Verdict.DIFFERENT, "trial " + number + ", " + trial.items() + " work-items, " + judgement.detail());
+                    return new Judgement(
+                            Verdict.DIFFERENT,
+                            "trial " + number + ", " + trial.items() + " work-items, " + judgement.detail());
                 }
                 judgement = new Judgement(Verdict.NO_REFERENCE, "llc -O0 and -O2 disagree");
             }
@@ -95,7 +99,8 @@ final class FileComparison {
         if (!difference.startsWith(Rig.RECORDS + "+")) {
             return "";
         }
-        int item = Integer.parseInt(difference.substring(Rig.RECORDS.length() + 1, difference.indexOf(' '))) / wrapper.recordBytes();
+        int item = Integer.parseInt(difference.substring(Rig.RECORDS.length() + 1, difference.indexOf(' ')))
+                / wrapper.recordBytes();
         byte[] records = Objects.requireNonNull(trial.memory().get(Rig.RECORDS));
         StringJoiner text = new StringJoiner(", ", "; work-item " + item + " had (", ")");
         for (int i = 0; i < Math.min(6, function.argumentCount()); i++) {
@@ -111,10 +116,12 @@ final class FileComparison {
         }
         List<Variant> variants = new ArrayList<>();
         variants.add(variant(name, "called by llc's kernel", Builds.THEIRS, Builds.OURS, Wrapper.Call.INDIRECT));
-        variants.add(variant(name, "our kernel calling llc's function", Builds.OURS, Builds.THEIRS, Wrapper.Call.INDIRECT));
-        variants.add(items == 1
-                ? variant(name, "inlined", Builds.OURS, Builds.OURS, Wrapper.Call.INLINED)
-                : variant(name, "called directly", Builds.OURS, Builds.OURS, Wrapper.Call.DIRECT));
+        variants.add(
+                variant(name, "our kernel calling llc's function", Builds.OURS, Builds.THEIRS, Wrapper.Call.INDIRECT));
+        variants.add(
+                items == 1
+                        ? variant(name, "inlined", Builds.OURS, Builds.OURS, Wrapper.Call.INLINED)
+                        : variant(name, "called directly", Builds.OURS, Builds.OURS, Wrapper.Call.DIRECT));
         return variants;
     }
 
@@ -122,7 +129,12 @@ final class FileComparison {
         IrFunction function = (kernelPrefix.equals(Builds.OURS) ? builds.ours() : builds.theirs()).subject(name);
         return function.convention().isKernel()
                 ? new Variant(description, prefix + name, prefix, prefix, "")
-                : new Variant(description, new Wrapper(function).name(call, kernelPrefix), kernelPrefix, prefix, prefix + name);
+                : new Variant(
+                        description,
+                        new Wrapper(function).name(call, kernelPrefix),
+                        kernelPrefix,
+                        prefix,
+                        prefix + name);
     }
 
     /** Whether llc's unoptimised build bears out its optimised one. If there is none, the difference stands. */
@@ -131,7 +143,10 @@ final class FileComparison {
             triedUnoptimised = true;
             builds.unoptimised().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
         }
-        return unoptimised.stream().allMatch(second -> compare(expected, second.run(trial, reference, false), traits).verdict() != Verdict.DIFFERENT);
+        return unoptimised.stream()
+                .allMatch(second -> compare(expected, second.run(trial, reference, false), traits)
+                                .verdict()
+                        != Verdict.DIFFERENT);
     }
 
     private static Judgement compare(Rig.Result expected, Rig.Result actual, Traits traits) {
@@ -149,8 +164,14 @@ final class FileComparison {
                 }
                 if (!traits.excuses(wanted, found, offset)) {
                     int word = offset & -8;
-                    return new Judgement(Verdict.DIFFERENT, "%s+%d holds %016x, not %016x".formatted(
-                            place.getKey(), word, Values.get(found, word, 8), Values.get(wanted, word, 8)));
+                    return new Judgement(
+                            Verdict.DIFFERENT,
+                            "%s+%d holds %016x, not %016x"
+                                    .formatted(
+                                            place.getKey(),
+                                            word,
+                                            Values.get(found, word, 8),
+                                            Values.get(wanted, word, 8)));
                 }
                 verdict = Verdict.CLOSE;
             }

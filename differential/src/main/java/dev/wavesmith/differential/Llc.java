@@ -57,10 +57,17 @@ final class Llc {
         Path output = Files.createTempFile(folder, "output", ".tmp");
         Path errors = Files.createTempFile(folder, "errors", ".tmp");
         ProcessBuilder command = new ProcessBuilder(
-                executable().toString(), level, "-mcpu=" + processor.name(), "-mattr=" + processor.attributes(), "-filetype=obj", input.toString());
+                executable().toString(),
+                level,
+                "-mcpu=" + processor.name(),
+                "-mattr=" + processor.attributes(),
+                "-filetype=obj",
+                input.toString());
         command.command().addAll(List.of("-o", "-"));
         command.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
-        Process llc = command.redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
+        Process llc = command.redirectOutput(output.toFile())
+                .redirectError(errors.toFile())
+                .start();
         try {
             if (llc.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS) && llc.exitValue() == 0) {
                 Files.move(output, object, StandardCopyOption.ATOMIC_MOVE);
@@ -80,7 +87,8 @@ final class Llc {
 
     static String digest(String text) {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
         } catch (NoSuchAlgorithmException missing) {
             throw new IllegalStateException(missing);
         }

@@ -58,7 +58,9 @@ final class Program {
         module.setDataLayout("");
         module.setAssembly("");
         module.namedMetadata().clear();
-        module.removeAll(Set.copyOf(module.variables().stream().filter(v -> v.name().startsWith("llvm.")).toList()));
+        module.removeAll(Set.copyOf(module.variables().stream()
+                .filter(v -> v.name().startsWith("llvm."))
+                .toList()));
         GlobalValue sink = Objects.requireNonNull(module.find("differential.sink"));
         IrFunction copy = (IrFunction) Objects.requireNonNull(module.find("differential.copy"));
         for (IrFunction function : List.copyOf(module.functions())) {
@@ -67,7 +69,9 @@ final class Program {
             }
         }
         for (GlobalVariable variable : module.variables()) {
-            if (variable.isDeclaration() && variable.addressSpace() != AddressSpace.LOCAL && variable.valueType().isSized()) {
+            if (variable.isDeclaration()
+                    && variable.addressSpace() != AddressSpace.LOCAL
+                    && variable.valueType().isSized()) {
                 variable.setInitializer(Constant.zero(variable.valueType()));
                 variable.setLinkage(Linkage.EXTERNAL);
             } else if (variable.linkage() == Linkage.AVAILABLE_EXTERNALLY) {
@@ -133,7 +137,10 @@ final class Program {
         }
         IrType result = function.returnType();
         if (!result.isVoid()) {
-            end.setOperands(result.scalarBits() == 1 ? Constant.integer(result, 1) : builder.load(result, builder.offset(sink, 512, 0), 4));
+            end.setOperands(
+                    result.scalarBits() == 1
+                            ? Constant.integer(result, 1)
+                            : builder.load(result, builder.offset(sink, 512, 0), 4));
         }
     }
 
@@ -167,7 +174,12 @@ final class Program {
 
     private static void callCopy(IrInstruction position, IrFunction copy, IrValue pointer, int slot, int fills) {
         IrInstruction call = new IrInstruction(
-                IrOpcode.CALL, IrType.VOID, pointer, Constant.integer(IrType.I32, slot), Constant.integer(IrType.I1, fills), copy);
+                IrOpcode.CALL,
+                IrType.VOID,
+                pointer,
+                Constant.integer(IrType.I32, slot),
+                Constant.integer(IrType.I1, fills),
+                copy);
         new IrBuilder(position).insert(call.setCall(copy.valueType(), CallingConvention.C, AttributeList.NONE));
     }
 
@@ -206,7 +218,8 @@ final class Program {
         }
         if (value instanceof IrFunction function) {
             functions.add(function);
-            function.blocks().forEach(block -> block.forEach(instruction -> reachOperands(instruction, reached, functions)));
+            function.blocks()
+                    .forEach(block -> block.forEach(instruction -> reachOperands(instruction, reached, functions)));
         } else if (value instanceof ConstantExpression expression) {
             reachOperands(expression.operation(), reached, functions);
         } else if (value instanceof GlobalAlias alias) {

@@ -39,11 +39,12 @@ final class RandomExpressions {
 
     static final Type I1 = new Type(1, false, 1);
     static final Type I32 = new Type(32, false, 1);
-    private static final List<String> OPERATORS =
-            List.of("add", "add", "sub", "mul", "and", "and", "or", "or", "xor", "shl", "shl", "lshr", "lshr", "ashr", "ashr");
+    private static final List<String> OPERATORS = List.of(
+            "add", "add", "sub", "mul", "and", "and", "or", "or", "xor", "shl", "shl", "lshr", "lshr", "ashr", "ashr");
     private static final List<String> BINARY_INTRINSICS =
             List.of("smin", "smax", "umin", "umax", "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat");
-    private static final List<String> RELATIONS = List.of("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge");
+    private static final List<String> RELATIONS =
+            List.of("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge");
     private static final List<String> FLOAT_RELATIONS =
             List.of("oeq", "one", "olt", "ole", "ogt", "oge", "ord", "uno", "ueq", "une", "ult", "ule", "ugt", "uge");
 
@@ -72,7 +73,9 @@ final class RandomExpressions {
 
     Value constant(Type type, long value) {
         long fitted = type.bits() >= 64 ? value : value << (64 - type.bits()) >> (64 - type.bits());
-        String scalar = type.isFloat() ? (value == Long.MIN_VALUE ? "-0.0" : Double.toString(value / 4.0)) : Long.toString(fitted);
+        String scalar = type.isFloat()
+                ? (value == Long.MIN_VALUE ? "-0.0" : Double.toString(value / 4.0))
+                : Long.toString(fitted);
         return new Value(type, type.lanes() > 1 ? "splat (" + type.scalar() + " " + scalar + ")" : scalar);
     }
 
@@ -82,17 +85,24 @@ final class RandomExpressions {
         }
         long power = 1L << random.nextInt(Math.min(64, type.bits()));
         long bytes = 255L << 8 * random.nextInt(4);
-        return constant(type, pick(List.of(power, power - 1, -power, bytes, ~bytes, random.nextLong(-17, 66), random.nextLong())));
+        return constant(
+                type,
+                pick(List.of(power, power - 1, -power, bytes, ~bytes, random.nextLong(-17, 66), random.nextLong())));
     }
 
     Value make(Type type, List<Value> sources, int depth) {
         if (depth <= 0) {
-            List<Value> alike = sources.stream().filter(source -> source.type().equals(type)).toList();
+            List<Value> alike = sources.stream()
+                    .filter(source -> source.type().equals(type))
+                    .toList();
             return convert(pick(alike.isEmpty() || random.nextInt(4) == 0 ? sources : alike), type);
         }
         if (random.nextInt(10) == 0) {
             Value condition = make(random.nextBoolean() ? I1 : type.integer(1), sources, depth - 1);
-            return emit(type, "select " + condition + ", " + operand(type, sources, depth) + ", " + operand(type, sources, depth));
+            return emit(
+                    type,
+                    "select " + condition + ", " + operand(type, sources, depth) + ", "
+                            + operand(type, sources, depth));
         }
         if (type.isFloat()) {
             return real(type, sources, depth);
@@ -106,12 +116,16 @@ final class RandomExpressions {
 
     private Value flag(Type type, List<Value> sources, int depth) {
         if (random.nextInt(3) == 0) {
-            return binary(pick(List.of("and", "or", "xor")), make(type, sources, depth - 1), make(type, sources, depth - 1));
+            return binary(
+                    pick(List.of("and", "or", "xor")), make(type, sources, depth - 1), make(type, sources, depth - 1));
         }
         Type chosen = pick(sources).type();
         Type compared = new Type(chosen.bits(), chosen.isFloat(), type.lanes());
         String test = compared.isFloat() ? "fcmp " + pick(FLOAT_RELATIONS) : "icmp " + pick(RELATIONS);
-        return emit(type, test + " " + make(compared, sources, depth - 1) + ", " + operand(compared, sources, depth).name());
+        return emit(
+                type,
+                test + " " + make(compared, sources, depth - 1) + ", "
+                        + operand(compared, sources, depth).name());
     }
 
     private Value integer(Type type, List<Value> sources, int depth) {
@@ -133,7 +147,10 @@ final class RandomExpressions {
                     : intrinsic(pick(List.of("fshl", "fshr")), left, right, operand(type, sources, depth));
         }
         if (kind == 8 && type.bits() * type.lanes() <= 64) {
-            return binary(pick(List.of("udiv", "urem", "sdiv", "srem")), left, right.name().equals("-1") ? left : right);
+            return binary(
+                    pick(List.of("udiv", "urem", "sdiv", "srem")),
+                    left,
+                    right.name().equals("-1") ? left : right);
         }
         String operator = pick(OPERATORS);
         boolean shiftsByConstant = operator.contains("sh") && random.nextInt(3) > 0;
@@ -153,7 +170,8 @@ final class RandomExpressions {
 
     private Value intrinsic(String name, Value... arguments) {
         Type type = arguments[0].type();
-        String list = String.join(", ", Arrays.stream(arguments).map(Value::toString).toList());
+        String list =
+                String.join(", ", Arrays.stream(arguments).map(Value::toString).toList());
         return emit(type, "call " + type + " @llvm." + name + "." + type.suffix() + "(" + list + ")");
     }
 
@@ -203,7 +221,12 @@ final class RandomExpressions {
         if (to.lanes() == 1) {
             return emit(to, "extractelement " + value + ", i32 " + random.nextInt(from.lanes()));
         }
-        List<String> mask = random.ints(to.lanes(), 0, from.lanes()).mapToObj(lane -> "i32 " + lane).toList();
-        return emit(to, "shufflevector " + value + ", " + value + ", <" + to.lanes() + " x i32> <" + String.join(", ", mask) + ">");
+        List<String> mask = random.ints(to.lanes(), 0, from.lanes())
+                .mapToObj(lane -> "i32 " + lane)
+                .toList();
+        return emit(
+                to,
+                "shufflevector " + value + ", " + value + ", <" + to.lanes() + " x i32> <" + String.join(", ", mask)
+                        + ">");
     }
 }

@@ -15,15 +15,30 @@ final class RandomFunction {
     private static final int FUNCTIONS_PER_FILE = 12;
     /** A work-item's first bytes are for random accesses, and the rest for the final values. */
     private static final int WORKING_BYTES = 64;
+
     private static final int OWN_BYTES = 256;
     private static final List<String> SLOTS = List.of("%stack", "%neighbour");
     private static final Type I32 = RandomExpressions.I32;
-    private static final List<Type> COMMON = List.of(I32, I32, I32, integer(1, 1), integer(1, 1), integer(64, 1), integer(8, 1), integer(16, 1));
+    private static final List<Type> COMMON =
+            List.of(I32, I32, I32, integer(1, 1), integer(1, 1), integer(64, 1), integer(8, 1), integer(16, 1));
     private static final List<Type> RARE = List.of(
-            integer(24, 1), integer(48, 1), integer(128, 1), integer(7, 1), integer(16, 2), integer(8, 4), integer(16, 3), integer(32, 2),
-            integer(64, 2), new Type(32, true, 1), new Type(32, true, 1), new Type(16, true, 1), new Type(64, true, 1),
-            new Type(16, true, 2), new Type(32, true, 2));
-    private static final List<Type> WIDE = List.of(integer(32, 4), integer(32, 8), integer(32, 16), integer(32, 3), integer(64, 4));
+            integer(24, 1),
+            integer(48, 1),
+            integer(128, 1),
+            integer(7, 1),
+            integer(16, 2),
+            integer(8, 4),
+            integer(16, 3),
+            integer(32, 2),
+            integer(64, 2),
+            new Type(32, true, 1),
+            new Type(32, true, 1),
+            new Type(16, true, 1),
+            new Type(64, true, 1),
+            new Type(16, true, 2),
+            new Type(32, true, 2));
+    private static final List<Type> WIDE =
+            List.of(integer(32, 4), integer(32, 8), integer(32, 16), integer(32, 3), integer(64, 4));
 
     private final SplittableRandom random;
     private final String name;
@@ -102,11 +117,19 @@ final class RandomFunction {
     private String phis(int block, List<Edge> edges) {
         StringBuilder phis = new StringBuilder();
         for (int i = 0; i < variables.size(); i++) {
-            StringJoiner entries = new StringJoiner(", ", "  %v" + i + "." + block + " = phi " + variables.get(i).type() + " ", "\n");
+            StringJoiner entries = new StringJoiner(
+                    ", ",
+                    "  %v" + i + "." + block + " = phi " + variables.get(i).type() + " ",
+                    "\n");
             for (Edge edge : edges) {
-                entries.add("[ " + edge.values().get(i).name() + ", " + (edge.from() < 0 ? "%entry" : "%b" + edge.from()) + " ]");
+                entries.add("[ " + edge.values().get(i).name() + ", "
+                        + (edge.from() < 0 ? "%entry" : "%b" + edge.from()) + " ]");
             }
-            phis.append(edges.isEmpty() ? "  %v" + i + "." + block + " = freeze " + variables.get(i).type() + " zeroinitializer\n" : entries);
+            phis.append(
+                    edges.isEmpty()
+                            ? "  %v" + i + "." + block + " = freeze "
+                                    + variables.get(i).type() + " zeroinitializer\n"
+                            : entries);
         }
         return phis.toString();
     }
@@ -114,30 +137,40 @@ final class RandomFunction {
     private void enter() {
         String parameters = "(ptr addrspace(1) %memory, ptr addrspace(4) %tables, ptr addrspace(3) %shared)";
         String budget = isKernel && isCrowded && !makesCalls ? " \"amdgpu-waves-per-eu\"=\"8\"" : "";
-        text.append("define " + (isKernel ? "amdgpu_kernel " : "") + "void @" + name + parameters + budget + " {\nentry:\n");
-        text.append("  %stack = alloca [" + expressions.pick(List.of(64, 64, 64, 5000)) + " x i8], align 16, addrspace(5)\n");
+        text.append("define " + (isKernel ? "amdgpu_kernel " : "") + "void @" + name + parameters + budget
+                + " {\nentry:\n");
+        text.append("  %stack = alloca [" + expressions.pick(List.of(64, 64, 64, 5000))
+                + " x i8], align 16, addrspace(5)\n");
         text.append("  %neighbour = alloca [64 x i8], align 16, addrspace(5)\n");
         text.append(isKernel ? "  %item = call i32 @llvm.amdgcn.workitem.id.x()\n" : "  %item = add i32 0, 0\n");
         text.append("  %table = call ptr addrspace(4) @llvm.amdgcn.readfirstlane.p4(ptr addrspace(4) %tables)\n");
         text.append("  %own = getelementptr [" + OWN_BYTES + " x i8], ptr addrspace(1) %memory, i32 %item\n");
-        text.append("  %lds = getelementptr [" + Wrapper.LDS_BYTES_PER_ITEM + " x i8], ptr addrspace(3) %shared, i32 %item\n");
+        text.append("  %lds = getelementptr [" + Wrapper.LDS_BYTES_PER_ITEM
+                + " x i8], ptr addrspace(3) %shared, i32 %item\n");
         text.append("  %flat = addrspacecast ptr addrspace(1) %own to ptr\n");
         for (String slot : SLOTS) {
-            text.append("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 " + slot + ", ptr addrspace(1) align 16 %own, i32 64, i1 false)\n");
+            text.append("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 " + slot
+                    + ", ptr addrspace(1) align 16 %own, i32 64, i1 false)\n");
         }
         variables.add(expressions.constant(I32, random.nextInt(3, 12)));
         uniformCount = 1 + random.nextInt(1, isCrowded ? 24 : 5);
         int count = uniformCount + random.nextInt(1, isCrowded ? 24 : 6);
         boolean isPlain = random.nextBoolean();
         for (int i = 1; i < count; i++) {
-            Type type = expressions.pick(isCrowded && random.nextInt(3) > 0 ? WIDE : isPlain || random.nextBoolean() ? COMMON : RARE);
-            String place = i < uniformCount ? at("ptr addrspace(4)", "%table", "" + 64 * i) : at("ptr addrspace(1)", "%own", "" + 16 * (i % 12));
+            Type type = expressions.pick(
+                    isCrowded && random.nextInt(3) > 0 ? WIDE : isPlain || random.nextBoolean() ? COMMON : RARE);
+            String place = i < uniformCount
+                    ? at("ptr addrspace(4)", "%table", "" + 64 * i)
+                    : at("ptr addrspace(1)", "%own", "" + 16 * (i % 12));
             variables.add(load(type, place, 16));
         }
     }
 
     private String at(String pointerType, String base, String offset) {
-        return pointerType + " " + expressions.emit(I32, "getelementptr i8, " + pointerType + " " + base + ", i32 " + offset).name();
+        return pointerType + " "
+                + expressions
+                        .emit(I32, "getelementptr i8, " + pointerType + " " + base + ", i32 " + offset)
+                        .name();
     }
 
     /** Memory holds whole bytes of integers. */
@@ -146,7 +179,8 @@ final class RandomFunction {
     }
 
     private Value load(Type type, String place, int alignment) {
-        return expressions.convert(expressions.emit(stored(type), "load " + stored(type) + ", " + place + ", align " + alignment), type);
+        return expressions.convert(
+                expressions.emit(stored(type), "load " + stored(type) + ", " + place + ", align " + alignment), type);
     }
 
     private Value storable(Value value) {
@@ -168,9 +202,19 @@ final class RandomFunction {
         } else if (kind == 5 && type.lanes() > 1) {
             List<Value> sources = sources(target < uniformCount);
             Value element = expressions.make(new Type(type.bits(), type.isFloat(), 1), sources, 0);
-            variables.set(target, expressions.emit(type, "insertelement " + variables.get(target) + ", " + element + ", " + expressions.make(I32, sources, 0)));
+            variables.set(
+                    target,
+                    expressions.emit(
+                            type,
+                            "insertelement " + variables.get(target) + ", " + element + ", "
+                                    + expressions.make(I32, sources, 0)));
         } else {
-            variables.set(target, expressions.make(type, sources(target < uniformCount), type.lanes() > 4 ? random.nextInt(2) : random.nextInt(4)));
+            variables.set(
+                    target,
+                    expressions.make(
+                            type,
+                            sources(target < uniformCount),
+                            type.lanes() > 4 ? random.nextInt(2) : random.nextInt(4)));
         }
     }
 
@@ -181,11 +225,14 @@ final class RandomFunction {
         String base = space == 0 ? "%flat" : space == 1 ? "%own" : space == 3 ? "%lds" : expressions.pick(SLOTS);
         int room = space == 3 ? Wrapper.LDS_BYTES_PER_ITEM : WORKING_BYTES;
         if (space != 3 && random.nextInt(3) == 0) {
-            Value step = expressions.binary("and", expressions.make(I32, sources(random.nextBoolean()), 0), expressions.constant(I32, 16));
+            Value step = expressions.binary(
+                    "and", expressions.make(I32, sources(random.nextBoolean()), 0), expressions.constant(I32, 16));
             base = at(pointerType, base, step.name()).substring(pointerType.length() + 1);
             room -= 16;
         }
-        for (int count = random.nextInt(1, 6), variable = target; count > 0; count--, variable = random.nextInt(1, variables.size())) {
+        for (int count = random.nextInt(1, 6), variable = target;
+                count > 0;
+                count--, variable = random.nextInt(1, variables.size())) {
             Type type = variables.get(variable).type();
             if (type.bytes() > room) {
                 continue;
@@ -212,7 +259,8 @@ final class RandomFunction {
             arguments.add(argument.toString());
             parameters.add(new Value(argument.type(), "%p" + count));
         }
-        callees.append("define internal " + type + " " + callee + "(" + String.join(", ", parameters.stream().map(Value::toString).toList()) + ") noinline {\n");
+        callees.append("define internal " + type + " " + callee + "("
+                + String.join(", ", parameters.stream().map(Value::toString).toList()) + ") noinline {\n");
         Value result = new RandomExpressions(random, callees).make(type, parameters, type.lanes() > 4 ? 1 : 3);
         callees.append("  ret " + result + "\n}\n");
         return expressions.emit(type, "call " + type + " " + callee + "(" + arguments + ")");

@@ -46,7 +46,8 @@ final class Rig {
         device = new Device(linked);
         linked.elf().symbols().forEach(symbol -> symbols.put(symbol.name(), symbol.value()));
         String landmark = Builds.THEIRS + "differential.sink";
-        base = Objects.requireNonNull(device.global(landmark)).address() - Objects.requireNonNull(symbols.get(landmark));
+        base = Objects.requireNonNull(device.global(landmark)).address()
+                - Objects.requireNonNull(symbols.get(landmark));
         for (int i = 0; i < BUFFERS; i++) {
             buffers.put(bufferName(i), device.allocate(bufferName(i), new byte[BUFFER_BYTES]));
         }
@@ -75,7 +76,11 @@ final class Rig {
         Map<String, Buffer> places = new LinkedHashMap<>();
         trial.memory().forEach((name, contents) -> {
             // The wrapper copies LDS; the function reaches all other variables.
-            Buffer place = place(name.equals("differential.lds") || name.equals("differential.items") ? variant.kernelPrefix() : variant.prefix(), name);
+            Buffer place = place(
+                    name.equals("differential.lds") || name.equals("differential.items")
+                            ? variant.kernelPrefix()
+                            : variant.prefix(),
+                    name);
             if (place != null) {
                 place.write(contents);
                 places.put(name, place);
@@ -84,7 +89,8 @@ final class Rig {
         List<KernelArgument> arguments = trial.arguments();
         if (!variant.callee().isEmpty()) {
             long callee = base + Objects.requireNonNull(symbols.get(variant.callee()));
-            arguments = List.of(pointer(callee), pointer(address(RECORDS)), new KernelArgument.Local(Program.LDS_SLOT_BYTES));
+            arguments = List.of(
+                    pointer(callee), pointer(address(RECORDS)), new KernelArgument.Local(Program.LDS_SLOT_BYTES));
         }
         Launch launch = new Launch(variant.kernel(), Dimensions.of(trial.items()), Dimensions.of(trial.items()))
                 .arguments(arguments)
@@ -100,10 +106,20 @@ final class Rig {
                 return new Result(Map.of(), finding.kind().label() + " at " + site + ": " + finding.detail(), raced);
             }
         } catch (LaunchException refusal) {
-            return new Result(Map.of(), "cannot launch: " + String.valueOf(refusal.getMessage()).lines().findFirst().orElse(""), false);
+            return new Result(
+                    Map.of(),
+                    "cannot launch: "
+                            + String.valueOf(refusal.getMessage())
+                                    .lines()
+                                    .findFirst()
+                                    .orElse(""),
+                    false);
         }
         Map<String, byte[]> memory = new LinkedHashMap<>();
-        places.forEach((name, place) -> memory.put(name, Arrays.copyOf(place.read(), Objects.requireNonNull(trial.memory().get(name)).length)));
+        places.forEach((name, place) -> memory.put(
+                name,
+                Arrays.copyOf(
+                        place.read(), Objects.requireNonNull(trial.memory().get(name)).length)));
         return new Result(memory, "", false);
     }
 

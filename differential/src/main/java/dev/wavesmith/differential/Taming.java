@@ -32,9 +32,17 @@ import java.util.stream.IntStream;
  */
 final class Taming {
     private static final int KEPT_FLAGS = IrFlags.VOLATILE | IrFlags.TAIL | IrFlags.MUSTTAIL | IrFlags.NOTAIL;
-    private static final List<String> PROMISING_METADATA =
-            List.of("range", "fpmath", "nonnull", "noundef", "align", "invariant.load", "noalias.addrspace", "amdgpu.noclobber");
-    private static final List<String> PROMISING_ATTRIBUTES = List.of("range", "nofpclass", "noundef", "nonnull", "returned");
+    private static final List<String> PROMISING_METADATA = List.of(
+            "range",
+            "fpmath",
+            "nonnull",
+            "noundef",
+            "align",
+            "invariant.load",
+            "noalias.addrspace",
+            "amdgpu.noclobber");
+    private static final List<String> PROMISING_ATTRIBUTES =
+            List.of("range", "nofpclass", "noundef", "nonnull", "returned");
 
     private final IrModule module;
     private final GlobalValue sink;
@@ -58,8 +66,11 @@ final class Taming {
         Attributes kept = list.function();
         for (int i = 0; i < list.function().size(); i++) {
             String name = list.function().get(i).name();
-            if (name.startsWith("target-") || name.contains("fp-math") || name.startsWith("amdgpu-no-")
-                    || List.of("amdgpu-ieee", "amdgpu-dx10-clamp", "amdgpu-flat-work-group-size").contains(name)) {
+            if (name.startsWith("target-")
+                    || name.contains("fp-math")
+                    || name.startsWith("amdgpu-no-")
+                    || List.of("amdgpu-ieee", "amdgpu-dx10-clamp", "amdgpu-flat-work-group-size")
+                            .contains(name)) {
                 kept = kept.without(name);
             }
         }
@@ -83,10 +94,16 @@ final class Taming {
         }
         IrBuilder before = new IrBuilder(instruction);
         switch (instruction.opcode()) {
-            case SHL, LSHR, ASHR -> bound(before, instruction, 1, instruction.type().scalarBits());
-            case EXTRACTELEMENT -> bound(before, instruction, 1, instruction.operand(0).type().count());
-            case INSERTELEMENT -> bound(before, instruction, 2, instruction.type().count());
-            case SHUFFLEVECTOR -> instruction.setIndices(Arrays.stream(instruction.indices()).map(i -> Math.max(i, 0)).toArray());
+            case SHL, LSHR, ASHR ->
+                bound(before, instruction, 1, instruction.type().scalarBits());
+            case EXTRACTELEMENT ->
+                bound(before, instruction, 1, instruction.operand(0).type().count());
+            case INSERTELEMENT ->
+                bound(before, instruction, 2, instruction.type().count());
+            case SHUFFLEVECTOR ->
+                instruction.setIndices(Arrays.stream(instruction.indices())
+                        .map(i -> Math.max(i, 0))
+                        .toArray());
             case UDIV, UREM, SDIV, SREM -> guardDivisor(before, instruction);
             case FPTOSI, FPTOUI -> guardConversion(before, instruction);
             case CALL -> tameCall(before, instruction);
@@ -104,7 +121,9 @@ final class Taming {
             }
             boolean reachesSink = type.isPointer()
                     && (type.addressSpace() == AddressSpace.FLAT || type.addressSpace() == AddressSpace.CONSTANT);
-            return reachesSink ? new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, type, sink)) : Constant.zero(type);
+            return reachesSink
+                    ? new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, type, sink))
+                    : Constant.zero(type);
         }
         if (constant instanceof AggregateConstant aggregate) {
             IrValue[] elements = new IrValue[type.count()];
@@ -121,7 +140,9 @@ final class Taming {
             return;
         }
         boolean masks = Integer.bitCount(limit) == 1;
-        user.setOperand(index, masks ? before.binary(IrOpcode.AND, value, limit - 1) : before.binary(IrOpcode.UREM, value, limit));
+        user.setOperand(
+                index,
+                masks ? before.binary(IrOpcode.AND, value, limit - 1) : before.binary(IrOpcode.UREM, value, limit));
     }
 
     private static boolean isBelow(IrValue value, int limit) {
@@ -159,17 +180,23 @@ final class Taming {
         double limit = Math.scalb(1.0, conversion.type().scalarBits() - (signed ? 1 : 0));
         IrValue fits = before.binary(
                 IrOpcode.AND,
-                before.compare(ComparePredicate.F_OLT, value, Constant.splat(type, FloatConstant.of(type.scalar(), limit))),
-                before.compare(ComparePredicate.F_OGT, value, Constant.splat(type, FloatConstant.of(type.scalar(), signed ? -limit : -1))));
+                before.compare(
+                        ComparePredicate.F_OLT, value, Constant.splat(type, FloatConstant.of(type.scalar(), limit))),
+                before.compare(
+                        ComparePredicate.F_OGT,
+                        value,
+                        Constant.splat(type, FloatConstant.of(type.scalar(), signed ? -limit : -1))));
         conversion.setOperand(0, before.select(fits, value, Constant.zero(type)));
     }
 
     private void tameCall(IrBuilder before, IrInstruction call) {
-        call.setCall(call.functionType(), call.convention(), withoutPromises(call.attributeList(), call.argumentCount()));
+        call.setCall(
+                call.functionType(), call.convention(), withoutPromises(call.attributeList(), call.argumentCount()));
         IrFunction callee = call.calledFunction();
         switch (String.valueOf(call.intrinsic())) {
             case "llvm.ctlz", "llvm.cttz", "llvm.abs" -> call.setOperand(1, Constant.zero(IrType.I1));
-            case "llvm.sshl.sat", "llvm.ushl.sat" -> bound(before, call, 1, call.type().scalarBits());
+            case "llvm.sshl.sat", "llvm.ushl.sat" ->
+                bound(before, call, 1, call.type().scalarBits());
             case "llvm.assume" -> call.remove();
             case "llvm.fmuladd" -> {
                 String name = Objects.requireNonNull(callee).name().replace("fmuladd", "fma");

@@ -14,12 +14,13 @@ import java.util.regex.Pattern;
 
 /** What a function and its callees load and compute, which decides their inputs and how strictly results compare. */
 final class Traits {
-    private static final Pattern APPROXIMATE = Pattern.compile("llvm\\.(exp|exp2|exp10|log|log2|log10|sin|cos|pow|powi)");
+    private static final Pattern APPROXIMATE =
+            Pattern.compile("llvm\\.(exp|exp2|exp10|log|log2|log10|sin|cos|pow|powi)");
     private static final Pattern CHOOSES_A_ZERO = Pattern.compile("llvm\\.(.*(minnum|maxnum|fmin|fmax|fmed3))");
     private static final Pattern UNREPEATABLE = Pattern.compile(
             "llvm\\.(read.*counter|returnaddress|frameaddress|stacksave|amdgcn\\.(s\\.mem.*time|s\\.get.*|groupstaticsize|.*\\.ptr))");
-    private static final Pattern READS_OTHER_LANES =
-            Pattern.compile("llvm\\.amdgcn\\..*(mfma|wmma|swmmac|readlane|writelane|dpp|perml|permute|swizzle|wwm|wqm|inactive).*");
+    private static final Pattern READS_OTHER_LANES = Pattern.compile(
+            "llvm\\.amdgcn\\..*(mfma|wmma|swmmac|readlane|writelane|dpp|perml|permute|swizzle|wwm|wqm|inactive).*");
     private static final int ALLOWED_ULPS = 4;
 
     private final Set<IrType> loaded = new LinkedHashSet<>();
@@ -32,7 +33,8 @@ final class Traits {
     Traits(IrFunction root) {
         for (IrFunction function : Program.closure(root)) {
             // It is null in a function, until that is inlined.
-            isRepeatable &= root.convention().isKernel() || !"llvm.amdgcn.kernarg.segment.ptr".equals(function.intrinsic());
+            isRepeatable &=
+                    root.convention().isKernel() || !"llvm.amdgcn.kernarg.segment.ptr".equals(function.intrinsic());
             String intrinsic = String.valueOf(function.intrinsic());
             approximates |= APPROXIMATE.matcher(intrinsic).matches();
             needsFullWaves |= READS_OTHER_LANES.matcher(intrinsic).matches();
@@ -49,14 +51,19 @@ final class Traits {
             floats.add(scalar);
         }
         switch (instruction.opcode()) {
-            case LOAD, ATOMICRMW -> loaded.add(scalar.isInteger() && scalar.bits() % 8 != 0 ? instruction.type() : scalar);
+            case LOAD, ATOMICRMW ->
+                loaded.add(scalar.isInteger() && scalar.bits() % 8 != 0 ? instruction.type() : scalar);
             case FREM -> approximates = true;
-            case CALL -> isRepeatable &= !(instruction.callee() instanceof InlineAssembly assembly && mayReturnJunk(instruction, assembly));
+            case CALL ->
+                isRepeatable &= !(instruction.callee() instanceof InlineAssembly assembly
+                        && mayReturnJunk(instruction, assembly));
             default -> {}
         }
-        if (instruction.opcode() == IrOpcode.CALL && UNREPEATABLE.matcher(String.valueOf(instruction.intrinsic())).matches()) {
+        if (instruction.opcode() == IrOpcode.CALL
+                && UNREPEATABLE.matcher(String.valueOf(instruction.intrinsic())).matches()) {
             // Reading through the dispatch or argument pointer is repeatable, though the address itself is not.
-            isRepeatable &= instruction.type().isPointer() && instruction.type().addressSpace() == AddressSpace.CONSTANT;
+            isRepeatable &=
+                    instruction.type().isPointer() && instruction.type().addressSpace() == AddressSpace.CONSTANT;
         }
     }
 
@@ -77,7 +84,9 @@ final class Traits {
 
     /** The type with which memory is filled in this trial. Loading a type with spare bits is defined only if they are zero. */
     IrType memoryType(int trial) {
-        List<IrType> types = loaded.stream().filter(type -> type.size() > 0 && type.size() <= 256).toList();
+        List<IrType> types = loaded.stream()
+                .filter(type -> type.size() > 0 && type.size() <= 256)
+                .toList();
         return types.stream()
                 .filter(type -> !type.isAggregate() && type.bits() % 8 != 0)
                 .findFirst()
@@ -92,7 +101,9 @@ final class Traits {
             long right = Values.get(actual, offset & -size, size);
             double x = FloatConstant.ofBits(type, left).value();
             double y = FloatConstant.ofBits(type, right).value();
-            if ((Double.isNaN(x) && Double.isNaN(y)) || (choosesZeros && x == y) || (approximates && Math.abs(left - right) <= ALLOWED_ULPS)) {
+            if ((Double.isNaN(x) && Double.isNaN(y))
+                    || (choosesZeros && x == y)
+                    || (approximates && Math.abs(left - right) <= ALLOWED_ULPS)) {
                 return true;
             }
         }

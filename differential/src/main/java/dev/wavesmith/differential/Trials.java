@@ -17,6 +17,7 @@ import java.util.SplittableRandom;
 final class Trials {
     /** Room for negative offsets. */
     private static final int POINTER_OFFSET = 4096;
+
     private static final int BYTES_PER_ITEM = 256;
 
     private final long seed;
@@ -32,7 +33,8 @@ final class Trials {
     }
 
     Trial make(IrFunction function, Traits traits, int number, int items) {
-        SplittableRandom random = new SplittableRandom(seed * 1_000_003 + function.name().hashCode() * 31L + number);
+        SplittableRandom random =
+                new SplittableRandom(seed * 1_000_003 + function.name().hashCode() * 31L + number);
         Values.Style[] styles = Values.Style.values();
         Values.Style style = styles[number % styles.length];
         IrType filling = traits.memoryType(number / styles.length);
@@ -84,7 +86,9 @@ final class Trials {
         List<KernelArgument> arguments = new ArrayList<>();
         int pointers = 0;
         for (int i = 0; i < kernel.argumentCount(); i++) {
-            IrType type = Objects.requireNonNullElse(kernel.argument(i).attributes().type("byref"), kernel.argument(i).type());
+            IrType type = Objects.requireNonNullElse(
+                    kernel.argument(i).attributes().type("byref"),
+                    kernel.argument(i).type());
             if (Program.isPointerTo(type, AddressSpace.LOCAL)) {
                 arguments.add(new KernelArgument.Local(Program.LDS_SLOT_BYTES));
             } else {
@@ -104,7 +108,11 @@ final class Trials {
             if (Program.isPointerTo(type, AddressSpace.LOCAL)) {
                 Values.put(records, offset, 4, (long) item * Wrapper.LDS_BYTES_PER_ITEM + i % 2 * 2048L);
             } else if (!Program.isPointerTo(type, AddressSpace.PRIVATE)) {
-                values.write(type, records, offset, pointerInto(type.isPointer() ? pointers++ : pointers) + (long) item * BYTES_PER_ITEM);
+                values.write(
+                        type,
+                        records,
+                        offset,
+                        pointerInto(type.isPointer() ? pointers++ : pointers) + (long) item * BYTES_PER_ITEM);
             }
         }
     }

@@ -16,8 +16,34 @@ final class Values {
     }
 
     private static final double[] SPECIAL = {
-        0, 0, 1, 0.5, 1.5, 2, 2.5, 4, 0.29, 255, 256, 65504, 0x1p-14, 0x1p-24, 0x1p-126, 0x1p-140, 0x1p-1060, 2e-80, 0x1p23, 0x1p31, 0x1p32,
-        0x1p52, 0x1p63, Float.MAX_VALUE, Double.MAX_VALUE, Math.nextDown(0.5f), Double.POSITIVE_INFINITY, Double.NaN
+        0,
+        0,
+        1,
+        0.5,
+        1.5,
+        2,
+        2.5,
+        4,
+        0.29,
+        255,
+        256,
+        65504,
+        0x1p-14,
+        0x1p-24,
+        0x1p-126,
+        0x1p-140,
+        0x1p-1060,
+        2e-80,
+        0x1p23,
+        0x1p31,
+        0x1p32,
+        0x1p52,
+        0x1p63,
+        Float.MAX_VALUE,
+        Double.MAX_VALUE,
+        Math.nextDown(0.5f),
+        Double.POSITIVE_INFINITY,
+        Double.NaN
     };
 
     private final SplittableRandom random;
@@ -38,7 +64,9 @@ final class Values {
             for (int i = 0; i < type.count(); i++) {
                 write(type.member(i), bytes, offset + (int) type.offsetOf(i), address);
             }
-        } else if (type.isVector() && type.scalarBits() % 8 == 0 && type.element().size() == type.element().storeSize()) {
+        } else if (type.isVector()
+                && type.scalarBits() % 8 == 0
+                && type.element().size() == type.element().storeSize()) {
             for (int i = 0; i < type.count(); i++) {
                 write(type.element(), bytes, offset + i * (int) type.element().size(), address);
             }
@@ -58,17 +86,19 @@ final class Values {
             return random.nextBoolean() ? random.nextLong() : random.nextLong() >> random.nextInt(64);
         }
         int power = random.nextBoolean() ? random.nextInt(bits) : 8 * random.nextInt(bits / 8 + 1) - random.nextInt(2);
-        long near = (power < 0 || power >= bits ? 0 : 1L << power) + random.nextInt(-2, 2) * random.nextInt(2);
+        long near = (power < 0 || power >= bits ? 0 : 1L << power) + random.nextLong(-2, 2) * random.nextInt(2);
         return random.nextInt(3) == 0 ? -near : near;
     }
 
     private double real() {
-        double magnitude =
-                switch (style) {
-                    case SMALL -> random.nextInt(12) / 4.0;
-                    case EDGES -> SPECIAL[random.nextInt(SPECIAL.length)];
-                    case ANY -> Math.scalb(1 + random.nextDouble(), random.nextInt(4) == 0 ? random.nextInt(-70, 70) : random.nextInt(-6, 10));
-                };
+        double magnitude = switch (style) {
+            case SMALL -> random.nextInt(12) / 4.0;
+            case EDGES -> SPECIAL[random.nextInt(SPECIAL.length)];
+            case ANY ->
+                Math.scalb(
+                        1 + random.nextDouble(),
+                        random.nextInt(4) == 0 ? random.nextInt(-70, 70) : random.nextInt(-6, 10));
+        };
         return random.nextBoolean() && !Double.isNaN(magnitude) ? -magnitude : magnitude;
     }
 

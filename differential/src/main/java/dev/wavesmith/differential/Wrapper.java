@@ -42,7 +42,12 @@ final class Wrapper {
             offset += (Math.max(function.argument(i).type().size(), privateBytes(i)) + 15) & -16;
         }
         resultOffset = (int) offset;
-        recordBytes = (int) (offset + (function.returnType().isVoid() ? 0 : function.returnType().size()) + 15) & -16;
+        recordBytes = (int) (offset
+                        + (function.returnType().isVoid()
+                                ? 0
+                                : function.returnType().size())
+                        + 15)
+                & -16;
     }
 
     static boolean canWrap(IrFunction function) {
@@ -92,12 +97,17 @@ final class Wrapper {
         for (int i = 0; i < offsets.length; i++) {
             IrType type = function.argument(i).type();
             boolean isUniform = function.argument(i).attributes().has("inreg") && privateBytes(i) == 0;
-            before.append("  %%p%d = getelementptr i8, ptr addrspace(1) %s, i32 %d\n".formatted(i, isUniform ? "%records" : "%record", offsets[i]));
+            before.append("  %%p%d = getelementptr i8, ptr addrspace(1) %s, i32 %d\n"
+                    .formatted(i, isUniform ? "%records" : "%record", offsets[i]));
             if (privateBytes(i) > 0) {
                 allocas.append("  %%a%d = alloca [%d x i8], align 16, addrspace(5)\n".formatted(i, PRIVATE_BYTES));
-                before.append("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 %%a%d, ptr addrspace(1) align 16 %%p%d, i32 %d, i1 false)\n".formatted(i, i, PRIVATE_BYTES));
+                before.append(
+                        "  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 %%a%d, ptr addrspace(1) align 16 %%p%d, i32 %d, i1 false)\n"
+                                .formatted(i, i, PRIVATE_BYTES));
                 if (!function.argument(i).attributes().has("byval")) {
-                    after.append("  call void @llvm.memcpy.p1.p5.i32(ptr addrspace(1) align 16 %%p%d, ptr addrspace(5) align 16 %%a%d, i32 %d, i1 false)\n".formatted(i, i, PRIVATE_BYTES));
+                    after.append(
+                            "  call void @llvm.memcpy.p1.p5.i32(ptr addrspace(1) align 16 %%p%d, ptr addrspace(5) align 16 %%a%d, i32 %d, i1 false)\n"
+                                    .formatted(i, i, PRIVATE_BYTES));
                 }
             } else if (Program.isPointerTo(type, AddressSpace.LOCAL)) {
                 usesLds = true;
@@ -116,7 +126,8 @@ final class Wrapper {
             after.append("  %%out = getelementptr i8, ptr addrspace(1) %%record, i32 %d\n".formatted(resultOffset));
             after.append("  store %s %%result, ptr addrspace(1) %%out, align 16\n".formatted(function.returnType()));
         }
-        String callText = callText(call == Call.INDIRECT ? "%callee" : "@" + function.name()) + (call == Call.INLINED ? " alwaysinline" : "");
+        String callText = callText(call == Call.INDIRECT ? "%callee" : "@" + function.name())
+                + (call == Call.INLINED ? " alwaysinline" : "");
         return """
                 define amdgpu_kernel void @%s(ptr %%callee, ptr addrspace(1) %%records, ptr addrspace(3) align 16 %%lds) "amdgpu-flat-work-group-size"="1,64" {
                 %s  %%item = call i32 @llvm.amdgcn.workitem.id.x()
@@ -128,7 +139,16 @@ final class Wrapper {
                   store %s %%survivor, ptr addrspace(1) %%kept, align 16
                   ret void
                 }
-                """.formatted(name(call, prefix), allocas, call == Call.INLINED ? "0" : "%item", recordBytes, SURVIVOR, before, callText, after, SURVIVOR);
+                """.formatted(
+                        name(call, prefix),
+                        allocas,
+                        call == Call.INLINED ? "0" : "%item",
+                        recordBytes,
+                        SURVIVOR,
+                        before,
+                        callText,
+                        after,
+                        SURVIVOR);
     }
 
     private String callText(String callee) {
@@ -137,8 +157,10 @@ final class Wrapper {
             IrArgument argument = function.argument(i);
             arguments.add(argument.type() + passing(argument.attributes()) + " %a" + i);
         }
-        return (function.returnType().isVoid() ? "" : "%result = ") + "call " + function.convention().keyword()
-                + passing(function.attributeList().result()) + " " + function.returnType() + " " + callee + "(" + arguments + ")";
+        return (function.returnType().isVoid() ? "" : "%result = ") + "call "
+                + function.convention().keyword()
+                + passing(function.attributeList().result()) + " " + function.returnType() + " " + callee + "("
+                + arguments + ")";
     }
 
     /** The attributes that change how a value is passed. */
