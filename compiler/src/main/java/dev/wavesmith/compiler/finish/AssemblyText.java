@@ -7,6 +7,7 @@ import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Registers;
@@ -52,11 +53,24 @@ final class AssemblyText {
         }
     }
 
-    static void expand(Target target, Registers registers, MachineInstruction instruction, List<Instruction> code) {
+    static void expand(Target target, Registers registers, MachineInstruction instruction, boolean holdsDescriptor, List<Instruction> code) {
         AssemblyText assembly = new AssemblyText(target, registers, instruction);
+        if (holdsDescriptor && assembly.namesDescriptor()) {
+            throw assembly.fault("naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");
+        }
         if (hasCode(assembly.statement.text())) {
             assembly.assemble(assembly.substituted(), code);
         }
+    }
+
+    private boolean namesDescriptor() {
+        int end = CallConvention.SCRATCH_DESCRIPTOR + 4;
+        for (Operand operand : statement.operands()) {
+            if (operand.register < end) {
+                return true;
+            }
+        }
+        return !statement.clobbers().get(CallConvention.SCRATCH_DESCRIPTOR, end).isEmpty();
     }
 
     private int place(MachineInstruction instruction, int operand) {

@@ -97,7 +97,7 @@ public final class Lowering {
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> code.add(withRegisters(instruction));
             case WATERFALL -> waterfall.expand(instruction, code);
-            case ASSEMBLY -> AssemblyText.expand(machine.target(), registers, instruction, code);
+            case ASSEMBLY -> AssemblyText.expand(machine.target(), registers, instruction, usage.setsUpScratch, code);
             case STACK_ARGUMENT -> frame.storeArgument(withRegisters(instruction), instruction.constants[0], code);
             case SYMBOL_ADDRESS -> {
                 Instruction getPc = withRegisters(instruction);

@@ -57,7 +57,7 @@ final class BufferIntrinsics {
             case "buffer.store" -> store(call, policy);
             case "buffer.load.format", "tbuffer.load" -> loadFormatted(call, policy, operation.charAt(0) == 't');
             case "buffer.store.format", "tbuffer.store" -> storeFormatted(call, policy, operation.charAt(0) == 't');
-            case "buffer.load.lds" -> loadToLds(call, policy);
+            case "buffer.load.lds" -> loadToLds(call, policy, address(call, 0, 3));
             default ->
                 operation.startsWith("buffer.atomic.")
                         ? atomic(call, policy, operation.substring("buffer.atomic.".length()))
@@ -217,9 +217,14 @@ final class BufferIntrinsics {
         return build.pack(Arrays.copyOf(in.integers.parts(old), dwords));
     }
 
+    Node loadToLdsByPointer(IntrinsicCall call) {
+        Node[] pointer = in.integers.parts(call.argument(0, 1 + DESCRIPTOR_DWORDS));
+        Node descriptor = build.pack(Arrays.copyOfRange(pointer, 1, pointer.length));
+        return loadToLds(call, new CachePolicy(in, call.immediate(4)), new Address(descriptor, null, pointer[0], build.constant(0)));
+    }
+
     /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */
-    private Node loadToLds(IntrinsicCall call, CachePolicy policy) {
-        Address address = address(call, 0, 3);
+    private Node loadToLds(IntrinsicCall call, CachePolicy policy, Address address) {
         Emission load = new Emission(in, loadKey((int) call.immediate(2)));
         if (!load.instruction().opcode().has(Modifier.LDS)) {
             throw call.unavailable();

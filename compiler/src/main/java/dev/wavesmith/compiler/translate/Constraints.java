@@ -63,6 +63,7 @@ final class Constraints {
         if (operands.size() != outputCount + call.argumentCount()) {
             throw new UnsupportedException("inline assembly with fewer constraints than operands");
         }
+        requireDistinctRegisters();
         placeAgprs();
         AssemblyStatement statement = new AssemblyStatement(assembly.text(), operands, clobbers, call.offset());
         Node node = in.build.pinned(Op.SIDE_EFFECT, 0, 0, statement, inputs.toArray(Node.NO_INPUTS));
@@ -225,6 +226,20 @@ final class Constraints {
             }
         }
         return text.isEmpty() || text.length() > 4 ? -1 : Integer.parseInt(text);
+    }
+
+    private void requireDistinctRegisters() {
+        BitSet written = new BitSet();
+        BitSet read = new BitSet();
+        for (Operand operand : operands) {
+            BitSet taken = operand.isOutput ? written : read;
+            if (operand.register != Operands.OFF) {
+                if (!taken.get(operand.register, operand.register + operand.dwords).isEmpty()) {
+                    throw new UnsupportedException("inline assembly with two inputs or two outputs in one register");
+                }
+                taken.set(operand.register, operand.register + operand.dwords);
+            }
+        }
     }
 
     /** AGPRs hold nothing between statements, so an operand can have any that its statement does not name. */

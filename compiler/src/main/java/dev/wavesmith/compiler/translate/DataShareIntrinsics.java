@@ -89,6 +89,9 @@ final class DataShareIntrinsics {
     }
 
     private Node loadToLds(IntrinsicCall call) {
+        if (call.type(0).addressSpace() == AddressSpace.BUFFER_FAT_POINTER) {
+            return new BufferIntrinsics(in).loadToLdsByPointer(call);
+        }
         long bytes = call.immediate(2);
         String size = bytes == 1 ? "ubyte" : bytes == 2 ? "ushort" : bytes == 4 ? "dword" : "dwordx" + bytes / 4;
         Opcode opcode = in.machine.find("global_load_lds_" + size);
