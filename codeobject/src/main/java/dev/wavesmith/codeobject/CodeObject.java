@@ -29,7 +29,10 @@ public final class CodeObject {
      * @param descriptorAddress relative to the load address; in a relocatable object, to the section
      */
     public record Kernel(
-            String name, long descriptorAddress, KernelDescriptor descriptor, @Nullable KernelMetadata metadata) {
+            String name,
+            long descriptorAddress,
+            KernelDescriptor descriptor,
+            @Nullable KernelMetadata metadata) {
         /** The first instruction, relative to the load address. Only a linked code object knows it. */
         public long entryAddress() {
             return descriptorAddress + descriptor.entryOffset();
@@ -119,7 +122,9 @@ public final class CodeObject {
 
     /** Whether a symbol names a kernel descriptor. */
     public static boolean isDescriptor(Symbol symbol) {
-        return symbol.type() == Elf.STT_OBJECT && symbol.isInSection() && symbol.name().endsWith(DESCRIPTOR_SUFFIX);
+        return symbol.type() == Elf.STT_OBJECT
+                && symbol.isInSection()
+                && symbol.name().endsWith(DESCRIPTOR_SUFFIX);
     }
 
     /** Whether a symbol names a kernel that starts with an {@code amd_kernel_code_t}, as in version 2. */
@@ -152,7 +157,8 @@ public final class CodeObject {
     public List<Kernel> kernels() {
         Map<String, KernelMetadata> described = new HashMap<>();
         for (Metadata tree : metadata()) {
-            for (Metadata item : tree instanceof Metadata.Mapping root ? root.list("amdhsa.kernels") : List.<Metadata>of()) {
+            for (Metadata item :
+                    tree instanceof Metadata.Mapping root ? root.list("amdhsa.kernels") : List.<Metadata>of()) {
                 if (item instanceof Metadata.Mapping kernel) {
                     described.put(kernel.text(".symbol"), new KernelMetadata(kernel));
                 }

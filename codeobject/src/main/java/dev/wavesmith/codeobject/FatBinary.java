@@ -31,7 +31,10 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
     public record Entry(String name, int bundle, String id, ByteBuffer bytes) {
         /** Whether it is an AMD GPU ELF file, and not host code, bitcode or another vendor's. */
         public boolean isCodeObject() {
-            return ElfFile.isElf(bytes) && bytes.limit() >= 20 && bytes.get(18) == (byte) Elf.EM_AMDGPU && bytes.get(19) == 0;
+            return ElfFile.isElf(bytes)
+                    && bytes.limit() >= 20
+                    && bytes.get(18) == (byte) Elf.EM_AMDGPU
+                    && bytes.get(19) == 0;
         }
 
         public CodeObject codeObject() {
@@ -70,7 +73,9 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
                 return new FatBinary(name, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
             }
         } catch (IOException unreadable) {
-            String reason = unreadable instanceof NoSuchFileException ? "no such file" : "cannot be read: " + unreadable.getMessage();
+            String reason = unreadable instanceof NoSuchFileException
+                    ? "no such file"
+                    : "cannot be read: " + unreadable.getMessage();
             throw new InputException(Diagnostic.error(name, reason));
         }
     }
@@ -110,8 +115,10 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
             return chosen.codeObject();
         }
         String choices = targets.isEmpty() ? "" : "; it has " + String.join(", ", targets);
-        throw new InputException(Diagnostic.error(name, matches == 0
-                ? "no AMD GPU code object matches" + choices
-                : matches + " code objects match; pick one with --target and --bundle" + choices));
+        throw new InputException(Diagnostic.error(
+                name,
+                matches == 0
+                        ? "no AMD GPU code object matches" + choices
+                        : matches + " code objects match; pick one with --target and --bundle" + choices));
     }
 }

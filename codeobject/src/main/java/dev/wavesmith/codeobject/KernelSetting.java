@@ -33,6 +33,8 @@ public enum KernelSetting {
     SYSTEM_VGPR_WORKITEM_ID(Field.ENABLE_VGPR_WORKITEM_ID),
     NEXT_FREE_VGPR(null),
     NEXT_FREE_SGPR(null),
+    /** Wavesmith's own: from gfx10 on the hardware ignores this field, but older compilers filled it in. */
+    IGNORED_SGPR_GRANULES(Field.GRANULATED_SGPR_COUNT),
     ACCUM_OFFSET(null),
     NAMED_BARRIER_COUNT(Field.NAMED_BARRIER_COUNT),
     RESERVE_VCC(null),
@@ -82,7 +84,8 @@ public enum KernelSetting {
             case USER_SGPR_PRIVATE_SEGMENT_BUFFER, USER_SGPR_FLAT_SCRATCH_INIT -> !architectedScratch;
             case USER_SGPR_KERNARG_PRELOAD_LENGTH, USER_SGPR_KERNARG_PRELOAD_OFFSET ->
                 target.has(Feature.KERNARG_PRELOAD);
-            case WAVEFRONT_SIZE32, MEMORY_ORDERED, FORWARD_PROGRESS -> generation.atLeast(Generation.GFX10);
+            case WAVEFRONT_SIZE32, MEMORY_ORDERED, FORWARD_PROGRESS, IGNORED_SGPR_GRANULES ->
+                generation.atLeast(Generation.GFX10);
             case ACCUM_OFFSET, TG_SPLIT -> target.has(Feature.GFX90A_INSTS);
             case NAMED_BARRIER_COUNT -> generation.atLeast(Generation.GFX12_5);
             case RESERVE_FLAT_SCRATCH -> target.has(Feature.FLAT) && !architectedScratch;

@@ -34,13 +34,18 @@ public final class KernelSettings {
                 settings.setWhereSupported(setting, Integer.toUnsignedLong(descriptor.get(field)));
             }
         }
-        settings.set(KernelSetting.NEXT_FREE_VGPR, (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * settings.vgprGranule());
+        settings.set(
+                KernelSetting.NEXT_FREE_VGPR,
+                (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * settings.vgprGranule());
         settings.setWhereSupported(KernelSetting.ACCUM_OFFSET, (descriptor.get(Field.ACCUM_OFFSET) + 1L) * 4);
         int sgprs = (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_GRANULE - settings.extraSgprs();
         boolean counted = target.generation().isBefore(Generation.GFX10);
-        settings.set(KernelSetting.NEXT_FREE_SGPR, counted ? Math.min(sgprs, target.addressableSgprs()) : target.addressableSgprs());
+        settings.set(
+                KernelSetting.NEXT_FREE_SGPR,
+                counted ? Math.min(sgprs, target.addressableSgprs()) : target.addressableSgprs());
         try {
-            byte[] again = settings.encode().setEntryOffset(descriptor.entryOffset()).encode();
+            byte[] again =
+                    settings.encode().setEntryOffset(descriptor.entryOffset()).encode();
             return Arrays.equals(again, descriptor.encode()) ? settings : null;
         } catch (IllegalArgumentException contradictory) {
             return null;
@@ -77,8 +82,8 @@ public final class KernelSettings {
                     setting.directive(target) + " must be from 0 to " + setting.maximum(target) + ", not " + value);
         }
         if (setting == KernelSetting.RESERVE_XNACK_MASK && value != setting.defaultOn(target)) {
-            throw new IllegalArgumentException(".amdhsa_reserve_xnack_mask contradicts the target id " + target.targetId()
-                    + (value == 0 ? "; ask for xnack- to turn XNACK off" : ""));
+            throw new IllegalArgumentException(".amdhsa_reserve_xnack_mask contradicts the target id "
+                    + target.targetId() + (value == 0 ? "; ask for xnack- to turn XNACK off" : ""));
         }
         values[setting.ordinal()] = value;
         stated[setting.ordinal()] = true;
@@ -101,7 +106,9 @@ public final class KernelSettings {
     /** The descriptor, with an entry offset of 0. */
     public KernelDescriptor encode() {
         KernelDescriptor descriptor = new KernelDescriptor();
-        require(get(KernelSetting.USER_SGPR_COUNT) <= KernelSetting.USER_SGPR_COUNT.maximum(target), "too many user SGPRs are enabled");
+        require(
+                get(KernelSetting.USER_SGPR_COUNT) <= KernelSetting.USER_SGPR_COUNT.maximum(target),
+                "too many user SGPRs are enabled");
         for (KernelSetting setting : ALL) {
             Field field = setting.field(target);
             if (!setting.existsOn(target)) {
@@ -113,11 +120,14 @@ public final class KernelSettings {
                 throw new IllegalArgumentException(setting.directive(target) + " is required");
             }
         }
-        require(get(KernelSetting.USER_SGPR_COUNT) >= impliedUserSgprs(),
+        require(
+                get(KernelSetting.USER_SGPR_COUNT) >= impliedUserSgprs(),
                 ".amdhsa_user_sgpr_count is smaller than the number of user SGPRs that are enabled");
         long preloaded = get(KernelSetting.USER_SGPR_KERNARG_PRELOAD_LENGTH);
         long kernargSize = get(KernelSetting.KERNARG_SIZE);
-        require(preloaded == 0 || kernargSize == 0
+        require(
+                preloaded == 0
+                        || kernargSize == 0
                         || 4 * (preloaded + get(KernelSetting.USER_SGPR_KERNARG_PRELOAD_OFFSET)) <= kernargSize,
                 "the preloaded kernel arguments lie beyond .amdhsa_kernarg_size");
         encodeVgprs(descriptor);
@@ -131,9 +141,14 @@ public final class KernelSettings {
     public void print(ByteSink out, int codeObjectVersion) {
         for (KernelSetting setting : ALL) {
             boolean implied = setting == KernelSetting.RESERVE_XNACK_MASK
+                    || setting == KernelSetting.IGNORED_SGPR_GRANULES && get(setting) == 0
                     || setting == KernelSetting.USES_DYNAMIC_STACK && codeObjectVersion < 5 && get(setting) == 0;
             if (setting.existsOn(target) && !implied) {
-                out.text("\t\t").text(setting.directive(target)).put8(' ').decimal(get(setting)).put8('\n');
+                out.text("\t\t")
+                        .text(setting.directive(target))
+                        .put8(' ')
+                        .decimal(get(setting))
+                        .put8('\n');
             }
         }
     }
@@ -145,13 +160,17 @@ public final class KernelSettings {
         descriptor.set(Field.GRANULATED_VGPR_COUNT, blocks);
         if (KernelSetting.ACCUM_OFFSET.existsOn(target)) {
             long offset = get(KernelSetting.ACCUM_OFFSET);
-            require(offset >= 4 && offset <= 256 && offset % 4 == 0, ".amdhsa_accum_offset must be a multiple of 4 from 4 to 256");
+            require(
+                    offset >= 4 && offset <= 256 && offset % 4 == 0,
+                    ".amdhsa_accum_offset must be a multiple of 4 from 4 to 256");
             require(offset <= (vgprs + 3 & ~3), ".amdhsa_accum_offset lies beyond .amdhsa_next_free_vgpr");
             descriptor.set(Field.ACCUM_OFFSET, offset / 4 - 1);
         }
         long shared = get(KernelSetting.SHARED_VGPR_COUNT);
         require(shared == 0 || get(KernelSetting.WAVEFRONT_SIZE32) == 0, ".amdhsa_shared_vgpr_count needs wave64");
-        require(2 * shared + blocks <= Field.GRANULATED_VGPR_COUNT.maximum(), "shared and own VGPRs together are too many");
+        require(
+                2 * shared + blocks <= Field.GRANULATED_VGPR_COUNT.maximum(),
+                "shared and own VGPRs together are too many");
     }
 
     private long allocatedSgprs() {

@@ -147,7 +147,13 @@ public final class ObjectBuilder {
                 int section = symbol.isInSection() ? entries.get(symbol.section() - 1).section.index : symbol.section();
                 int name = strings.putString(symbol.type() == Elf.STT_SECTION ? "" : symbol.name());
                 table.putSymbol(
-                        name, symbol.binding(), symbol.type(), symbol.visibility(), section, symbol.value(), symbol.size());
+                        name,
+                        symbol.binding(),
+                        symbol.type(),
+                        symbol.visibility(),
+                        section,
+                        symbol.value(),
+                        symbol.size());
             }
         }
     }

@@ -26,7 +26,8 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
     /** The occupancy with workgroups of the largest size that the kernel allows, and no LDS beyond its fixed part. */
     public static Occupancy of(CodeObject.Kernel kernel, Target processor) {
         KernelDescriptor descriptor = kernel.descriptor();
-        Target target = processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
+        Target target =
+                processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
         KernelMetadata metadata = kernel.metadata();
         int most = target.maxWavesPerSimd();
         long vgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();

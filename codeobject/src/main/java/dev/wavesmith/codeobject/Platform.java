@@ -56,10 +56,15 @@ public record Platform(String vendor, String os, String environment, int codeObj
             return target.elfMachine() | (mayBeOn(target.xnack()) ? 1 : 0);
         }
         if (!isHsa() || codeObjectVersion == 3) {
-            return target.elfMachine() | (mayBeOn(target.xnack()) ? 0x100 : 0) | (mayBeOn(target.sramecc()) ? 0x200 : 0);
+            return target.elfMachine()
+                    | (mayBeOn(target.xnack()) ? 0x100 : 0)
+                    | (mayBeOn(target.sramecc()) ? 0x200 : 0);
         }
         int generic = target.isGeneric() && codeObjectVersion >= 6 ? GENERIC_VERSION << 24 : 0;
-        return target.elfMachine() | target.xnack().ordinal() << 8 | target.sramecc().ordinal() << 10 | generic;
+        return target.elfMachine()
+                | target.xnack().ordinal() << 8
+                | target.sramecc().ordinal() << 10
+                | generic;
     }
 
     static boolean mayBeOn(Target.Setting setting) {

@@ -28,8 +28,10 @@ final class Version2Kernels {
         KernelDescriptor descriptor = new KernelDescriptor();
         long registers = KernelCodeField.COMPUTE_PGM_RESOURCE_REGISTERS.get(header, 0);
         descriptor.set(Field.COMPUTE_PGM_RSRC1, registers & 0xffffffffL).set(Field.COMPUTE_PGM_RSRC2, registers >>> 32);
-        descriptor.set(Field.GROUP_SEGMENT_FIXED_SIZE, KernelCodeField.WORKGROUP_GROUP_SEGMENT_BYTE_SIZE.get(header, 0));
-        descriptor.set(Field.PRIVATE_SEGMENT_FIXED_SIZE, KernelCodeField.WORKITEM_PRIVATE_SEGMENT_BYTE_SIZE.get(header, 0));
+        descriptor.set(
+                Field.GROUP_SEGMENT_FIXED_SIZE, KernelCodeField.WORKGROUP_GROUP_SEGMENT_BYTE_SIZE.get(header, 0));
+        descriptor.set(
+                Field.PRIVATE_SEGMENT_FIXED_SIZE, KernelCodeField.WORKITEM_PRIVATE_SEGMENT_BYTE_SIZE.get(header, 0));
         descriptor.set(Field.KERNARG_SIZE, KernelCodeField.KERNARG_SEGMENT_BYTE_SIZE.get(header, 0) & 0xffffffffL);
         descriptor.set(Field.WAVEFRONT_SIZE32, KernelCodeField.ENABLE_WAVEFRONT_SIZE32.get(header, 0));
         descriptor.set(Field.USES_DYNAMIC_STACK, KernelCodeField.IS_DYNAMIC_CALLSTACK.get(header, 0));
@@ -49,7 +51,8 @@ final class Version2Kernels {
         Metadata tree = Metadata.fromYaml(new String(note, StandardCharsets.UTF_8).replace("\0", ""));
         for (Metadata item : mapping(tree).list("Kernels")) {
             Metadata.Mapping old = mapping(item);
-            Metadata.Mapping kernel = new Metadata.Mapping().put(".name", old.text("Name")).put(".symbol", old.text("Name"));
+            Metadata.Mapping kernel =
+                    new Metadata.Mapping().put(".name", old.text("Name")).put(".symbol", old.text("Name"));
             Metadata.Mapping properties = mapping(old.get("CodeProps"));
             for (Map.Entry<String, String> key : KERNEL_NUMBERS.entrySet()) {
                 kernel.put(key.getValue(), properties.integer(key.getKey(), 0));

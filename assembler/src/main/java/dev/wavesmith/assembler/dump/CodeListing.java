@@ -44,6 +44,7 @@ public final class CodeListing {
     private final Instruction instruction;
     private final @Nullable LineTable lines;
     private final byte[] comment = new byte[128];
+    private int labelCount;
 
     /** What is known of the section at hand. */
     private final class Listed {
@@ -291,9 +292,8 @@ public final class CodeListing {
                 listed.branchLabels.put(destinationOf(at), "");
             }
         }
-        int number = 0;
         for (Map.Entry<Integer, String> label : listed.branchLabels.entrySet()) {
-            label.setValue("L" + number++);
+            label.setValue("L" + labelCount++);
         }
     }
 

@@ -388,6 +388,14 @@ public final class ObjectEmitter implements Emitter {
     public void layOut() {
         if (!laidOut) {
             laidOut = true;
+            for (SectionBuffer section : sections) {
+                // A section's name, unless it is defined otherwise, stands for the section's start.
+                SymbolState named = findSymbol(section.section().name());
+                if (named != null && !named.isDefined() && named.binding == null) {
+                    named.position = new Position(section, 0, null);
+                    named.temporary = true;
+                }
+            }
             new Layout(evaluator, origin).settle(sections);
         }
     }

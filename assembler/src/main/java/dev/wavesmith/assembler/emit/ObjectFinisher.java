@@ -135,6 +135,10 @@ final class ObjectFinisher {
         if (type.size() > fixup.size() || fixup.use() == Use.BRANCH && specifier != null) {
             throw new AssemblyException("@" + type.specifier() + " does not fit this operand");
         }
+        if (type == RelocationType.REL16) {
+            // Until it is linked, the branch points at itself.
+            storeDistance(fixup, 0);
+        }
         // In a mergeable section an offset from the section's start would pick the wrong string.
         boolean needsSymbol = target == null
                 || symbol.isExternal()

@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.instruction.Expressions;
 import dev.wavesmith.assembler.instruction.InstructionParser;
 import dev.wavesmith.assembler.instruction.SyntaxException;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import java.util.Arrays;
@@ -44,8 +45,23 @@ final class InstructionText {
 
     boolean isExact(Instruction instruction, byte[] bytes, int offset) {
         text.truncate(0);
-        encoding.truncate(0);
         instruction.print(text);
+        if (assemblesTo(instruction, bytes, offset)) {
+            return true;
+        }
+        // With no operands to tell its encodings apart, an instruction prints without its suffix.
+        boolean bare = instruction.opcode().encoding() == Encoding.VOP3 && text.size() == instruction.opcode().mnemonic().length();
+        text.text("_e64");
+        return bare && assemblesTo(instruction, bytes, offset);
+    }
+
+    /** Appends the text that {@link #isExact} last accepted. */
+    void appendTo(ByteSink out) {
+        out.put(text.array(), 0, text.size());
+    }
+
+    private boolean assemblesTo(Instruction instruction, byte[] bytes, int offset) {
+        encoding.truncate(0);
         try {
             parser.parse(text.array(), 0, text.size()).encode(encoding);
         } catch (SyntaxException | AssemblyException unassemblable) {

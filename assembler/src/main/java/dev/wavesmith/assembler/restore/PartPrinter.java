@@ -177,8 +177,10 @@ final class PartPrinter {
         int size = instruction == null ? 4 : instruction.size();
         printInnerLabels(at, size);
         String operand = part.operands.get(at);
-        if (instruction != null && (operand != null || instructions.isExact(instruction, part.bytes, (int) at))) {
+        if (instruction != null && operand != null) {
             instruction.print(out.put8('\t'), operand);
+        } else if (instruction != null && instructions.isExact(instruction, part.bytes, (int) at)) {
+            instructions.appendTo(out.put8('\t'));
         } else {
             printWords(at, size / 4);
             if (instruction != null) {

@@ -14,6 +14,7 @@ import dev.wavesmith.codeobject.ObjectBuilder;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.codeobject.RelocationType;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -42,7 +43,7 @@ public final class SourceRestorer {
         this.object = object;
         elf = object.elf();
         // Only the names of half registers can spell every 16-bit instruction.
-        this.target = target.has(Feature.HALF_REGISTERS) ? target.with("+real-true16") : target;
+        this.target = withFittingWaveSize(object, target.has(Feature.HALF_REGISTERS) ? target.with("+real-true16") : target);
         String os =
                 switch (elf.osAbi()) {
                     case Elf.OSABI_HSA -> "amdhsa";
@@ -56,6 +57,30 @@ public final class SourceRestorer {
         }
         platform = new Platform(os.isEmpty() ? "" : "amd", os, "", version);
         text = new TextEmitter(this.target, platform);
+    }
+
+    /** With no kernel to tell the wave size, takes wave64 if some instructions make sense only in that. */
+    private static Target withFittingWaveSize(CodeObject object, Target target) {
+        if (target.waveSize() == 64 || !target.has(Feature.WAVE64) || !object.kernels().isEmpty()) {
+            return target;
+        }
+        Target wide = target.with("+wavefrontsize64");
+        int misfits = countMisfits(object.elf(), target);
+        return misfits > 0 && countMisfits(object.elf(), wide) < misfits ? wide : target;
+    }
+
+    private static int countMisfits(ElfFile elf, Target target) {
+        InstructionText instructions = new InstructionText(target);
+        int misfits = 0;
+        for (ElfFile.Section section : elf.sections()) {
+            byte[] code = section.isCode() ? elf.contents(section) : new byte[0];
+            for (int at = 0; at < code.length; ) {
+                Instruction instruction = target.instructions().decode(code, at, code.length);
+                misfits += instruction != null && instructions.isExact(instruction, code, at) ? 0 : 1;
+                at += instruction == null ? 4 : instruction.size();
+            }
+        }
+        return misfits;
     }
 
     public byte[] restore() {

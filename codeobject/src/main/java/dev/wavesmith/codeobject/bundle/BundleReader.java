@@ -32,7 +32,8 @@ public final class BundleReader implements Iterator<Entry> {
         }
         ElfFile host = ElfFile.read(name, file);
         for (ElfFile.Section section : host.sections()) {
-            if (section.name().equals(".hip_fatbin") || section.name().startsWith(".llvm.") && section.name().endsWith(".offloading")) {
+            if (section.name().equals(".hip_fatbin")
+                    || section.name().startsWith(".llvm.") && section.name().endsWith(".offloading")) {
                 regions.add(new Region(name, host.view(section)));
             } else if (section.name().startsWith(BUNDLE_MAGIC)) {
                 add(section.name().substring(BUNDLE_MAGIC.length()), host.view(section));
@@ -110,7 +111,8 @@ public final class BundleReader implements Iterator<Entry> {
         Map<String, String> strings = new HashMap<>();
         long pair = region.number(entry + 8, 8);
         for (long left = region.number(entry + 16, 8); left != 0; left--, pair += 16) {
-            strings.put(region.terminatedText(region.number(pair, 8)), region.terminatedText(region.number(pair + 8, 8)));
+            strings.put(
+                    region.terminatedText(region.number(pair, 8)), region.terminatedText(region.number(pair + 8, 8)));
         }
         String id = strings.getOrDefault("triple", "unknown") + "--" + strings.getOrDefault("arch", "unknown");
         add(id, region.slice(region.number(entry + 24, 8), region.number(entry + 32, 8)));

@@ -28,7 +28,8 @@ record CompressedBundle(long size, byte[] contents) {
         int header = sizeOffset + width + HASH_SIZE;
         long expandedSize = region.number(sizeOffset, width);
         if (expandedSize < 0 || expandedSize > FatBinary.LARGEST_BUNDLE) {
-            throw region.error("a compressed bundle expands to more than the limit of " + FatBinary.LARGEST_BUNDLE + " bytes");
+            throw region.error(
+                    "a compressed bundle expands to more than the limit of " + FatBinary.LARGEST_BUNDLE + " bytes");
         }
         byte[] contents = new byte[(int) expandedSize];
         Region payload = region.from(header);
@@ -43,7 +44,9 @@ record CompressedBundle(long size, byte[] contents) {
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(payload.slice(0, payload.size()));
-            if (inflater.inflate(contents) == contents.length && inflater.inflate(new byte[1]) == 0 && inflater.finished()) {
+            if (inflater.inflate(contents) == contents.length
+                    && inflater.inflate(new byte[1]) == 0
+                    && inflater.finished()) {
                 return inflater.getBytesRead();
             }
             throw payload.error("a compressed bundle is truncated, or not of the size that its header gives");

@@ -113,7 +113,11 @@ final class DynamicTables {
             buckets.get(Integer.remainderUnsigned(code, bucketCount)).add(entry);
             bloom[code >>> 6 & bloom.length - 1] |= 1L << (code & 63) | 1L << (code >>> BLOOM_SHIFT);
         }
-        gnuHash.contents.put32(bucketCount).put32(entries.size() + 1).put32(bloom.length).put32(BLOOM_SHIFT);
+        gnuHash.contents
+                .put32(bucketCount)
+                .put32(entries.size() + 1)
+                .put32(bloom.length)
+                .put32(BLOOM_SHIFT);
         for (long word : bloom) {
             gnuHash.contents.put64(word);
         }

@@ -148,14 +148,16 @@ final class Layout {
 
     private Segment loadSegment(List<OutputSection> load) {
         OutputSection first = load.get(0);
-        int flags = Elf.PF_R | (first.has(Elf.SHF_WRITE) ? Elf.PF_W : 0) | (first.has(Elf.SHF_EXECINSTR) ? Elf.PF_X : 0);
+        int flags =
+                Elf.PF_R | (first.has(Elf.SHF_WRITE) ? Elf.PF_W : 0) | (first.has(Elf.SHF_EXECINSTR) ? Elf.PF_X : 0);
         Segment span = span(Elf.PT_LOAD, flags, load, alignmentOf(load));
         if (load != loads.get(0)) {
             return span;
         }
         // The first segment also maps the headers.
         long start = span.offset();
-        return new Segment(Elf.PT_LOAD, flags, 0, 0, start + span.fileSize(), start + span.memorySize(), span.alignment());
+        return new Segment(
+                Elf.PT_LOAD, flags, 0, 0, start + span.fileSize(), start + span.memorySize(), span.alignment());
     }
 
     private static Segment span(int type, int flags, List<OutputSection> members, long alignment) {

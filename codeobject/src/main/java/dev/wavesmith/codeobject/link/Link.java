@@ -45,6 +45,12 @@ public final class Link {
         for (Input input : inputs) {
             scanRelocations(input);
         }
+        for (LinkSymbol symbol : globals.values()) {
+            relocator.addToGot(symbol);
+        }
+        for (LinkSymbol symbol : locals) {
+            relocator.addToGot(symbol);
+        }
         DynamicTables tables = new DynamicTables(globals.values());
         relocator.table.link = tables.symbols;
         tables.write(relocator, merger.output(".init_array"), merger.output(".fini_array"));
@@ -100,7 +106,8 @@ public final class Link {
         @Nullable InputSection[] sections = merger.add(file, entries);
         List<LinkSymbol> symbols = new ArrayList<>(entries.size());
         // A relocation with no symbol counts from zero.
-        symbols.add(new LinkSymbol(file, new Symbol("", Elf.STB_LOCAL, 0, 0, Elf.SHN_ABS, 0, 0), null));
+        symbols.add(new LinkSymbol(file, new Symbol("", Elf.STB_LOCAL, Elf.STT_SECTION, 0, Elf.SHN_ABS, 0, 0), null));
+        locals.add(symbols.get(0));
         for (int i = 1; i < entries.size(); i++) {
             Symbol entry = entries.get(i);
             LinkSymbol symbol = new LinkSymbol(file, entry, entry.isInSection() ? sections[entry.section()] : null);

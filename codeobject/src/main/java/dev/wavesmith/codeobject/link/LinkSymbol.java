@@ -19,7 +19,8 @@ final class LinkSymbol {
     long placedOffset;
     int visibility;
     int dynamicIndex;
-    int gotSlot = -1;
+    boolean needsGotSlot;
+    int gotSlot;
 
     LinkSymbol(ElfFile file, ElfFile.Symbol entry, @Nullable InputSection input) {
         this.file = file;
@@ -44,7 +45,8 @@ final class LinkSymbol {
         if (ours == Strength.COMMON && theirs == Strength.COMMON) {
             long alignment = Math.max(entry.value(), other.entry.value());
             long size = Math.max(entry.size(), other.entry.size());
-            entry = new ElfFile.Symbol(name(), entry.binding(), entry.type(), visibility, Elf.SHN_COMMON, alignment, size);
+            entry = new ElfFile.Symbol(
+                    name(), entry.binding(), entry.type(), visibility, Elf.SHN_COMMON, alignment, size);
         } else if (theirs.compareTo(ours) > 0) {
             file = other.file;
             entry = other.entry;
@@ -91,7 +93,8 @@ final class LinkSymbol {
     void writeTo(OutputSection table, int nameOffset, int binding) {
         OutputSection home = input != null ? input.output : placedIn;
         int section = home != null ? home.index : isAbsolute() ? Elf.SHN_ABS : Elf.SHN_UNDEF;
-        table.putSymbol(nameOffset, binding, entry.type(), visibility, section, address(0), isDefined() ? entry.size() : 0);
+        table.putSymbol(
+                nameOffset, binding, entry.type(), visibility, section, address(0), isDefined() ? entry.size() : 0);
     }
 
     private Strength strength() {

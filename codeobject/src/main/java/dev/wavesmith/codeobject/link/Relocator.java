@@ -40,7 +40,7 @@ final class Relocator {
         return relativeCount;
     }
 
-    /** Checks and records one relocation; the GOT and the dynamic table grow to make room for it. */
+    /** Checks and records one relocation; the dynamic table grows to make room for it. */
     void add(InputSection section, Relocation relocation, LinkSymbol symbol) {
         RelocationType type = RelocationType.of(relocation.type());
         if (type == null || type == RelocationType.RELATIVE64) {
@@ -60,22 +60,28 @@ final class Relocator {
         }
         boolean missing = !symbol.isDefined() && symbol.entry.binding() != Elf.STB_WEAK;
         if (symbol.entry.section() == Elf.SHN_AMDGPU_LDS) {
-            throw refusal(section.file, site, "only a graphics driver places the LDS variables that .amdgpu_lds declares");
+            throw refusal(
+                    section.file, site, "only a graphics driver places the LDS variables that .amdgpu_lds declares");
         } else if (missing && !symbol.isPreemptible()) {
             throw refusal(section.file, site, "the symbol is undefined");
         } else if (type.usesGlobalOffsetTable()) {
-            addToGot(symbol);
+            symbol.needsGotSlot = true;
             atLinkTime.add(site);
         } else if (type.isRelativeToPlace()) {
             if (symbol.isAbsolute() || !symbol.isDefined()) {
-                throw refusal(section.file, site, symbol.isAbsolute() ? "the symbol is absolute" : "the symbol is undefined");
+                throw refusal(
+                        section.file, site, symbol.isAbsolute() ? "the symbol is absolute" : "the symbol is undefined");
             }
             atLinkTime.add(site);
         } else if (hasFixedValue(symbol) || symbol.isAbsolute() && type != RelocationType.ABS64) {
             atLinkTime.add(site);
         } else if (type != RelocationType.ABS64 || !section.output.has(Elf.SHF_WRITE)) {
-            throw refusal(section.file, site, missing ? "the symbol is undefined"
-                    : "its address is not known until loading; use @rel32, @gotpcrel32, or .quad in a writable section");
+            throw refusal(
+                    section.file,
+                    site,
+                    missing
+                            ? "the symbol is undefined"
+                            : "its address is not known until loading; use @rel32, @gotpcrel32, or .quad in a writable section");
         } else {
             leaveToLoader(site);
         }
@@ -117,8 +123,9 @@ final class Relocator {
         return !symbol.isPreemptible() && (symbol.isAbsolute() || !symbol.isDefined());
     }
 
-    private void addToGot(LinkSymbol symbol) {
-        if (symbol.gotSlot < 0) {
+    /** Gives a symbol its slot in the GOT, if a relocation asked for one. */
+    void addToGot(LinkSymbol symbol) {
+        if (symbol.needsGotSlot) {
             Site slot = new Site(got, got.size(), RelocationType.ABS64, symbol, 0);
             symbol.gotSlot = (int) (got.size() / 8);
             got.contents.put64(0);

@@ -48,7 +48,8 @@ final class SectionMerger {
         for (Section header : file.sections()) {
             if (!dropped[header.index()] && isContent(header)) {
                 if ((header.flags() & (Elf.SHF_COMPRESSED | Elf.SHF_TLS)) != 0) {
-                    throw file.error("section " + header.name() + " is compressed or thread-local, which is unsupported");
+                    throw file.error(
+                            "section " + header.name() + " is compressed or thread-local, which is unsupported");
                 }
                 InputSection input = new InputSection(file, header, outputFor(header));
                 inputs[header.index()] = input;
@@ -107,7 +108,8 @@ final class SectionMerger {
         long flags = header.flags() & ~(Elf.SHF_GROUP | Elf.SHF_LINK_ORDER);
         // Only the end of a writable segment can be left out of the file.
         boolean zeroed = header.type() == Elf.SHT_NOBITS;
-        boolean trailing = (flags & (Elf.SHF_WRITE | Elf.SHF_EXECINSTR)) == Elf.SHF_WRITE && !name.equals(".data.rel.ro");
+        boolean trailing =
+                (flags & (Elf.SHF_WRITE | Elf.SHF_EXECINSTR)) == Elf.SHF_WRITE && !name.equals(".data.rel.ro");
         int type = zeroed && !trailing ? Elf.SHT_PROGBITS : header.type();
         OutputSection output = outputs.get(name);
         if (output == null) {

@@ -32,8 +32,10 @@ public final class YamlPrinter {
                 node(item, indent + 2);
             }
         } else {
-            for (Map.Entry<Metadata, Metadata> entry : ((Metadata.Mapping) node).entries().entrySet()) {
-                int keyStart = out.fill(out.size() == firstLineEnd ? 0 : indent, ' ').size();
+            for (Map.Entry<Metadata, Metadata> entry :
+                    ((Metadata.Mapping) node).entries().entrySet()) {
+                int keyStart =
+                        out.fill(out.size() == firstLineEnd ? 0 : indent, ' ').size();
                 scalar(entry.getKey());
                 int padding = Math.max(1, VALUE_COLUMN - (out.size() - keyStart));
                 out.put8(':');
@@ -49,7 +51,8 @@ public final class YamlPrinter {
 
     private static boolean isBlock(Metadata node) {
         return node instanceof Metadata.Sequence sequence && !sequence.items().isEmpty()
-                || node instanceof Metadata.Mapping mapping && !mapping.entries().isEmpty();
+                || node instanceof Metadata.Mapping mapping
+                        && !mapping.entries().isEmpty();
     }
 
     private void scalar(Metadata node) {
@@ -89,7 +92,9 @@ public final class YamlPrinter {
         for (int i = 0; i < text.length(); i++) {
             char character = text.charAt(i);
             if (Character.isISOControl(character)) {
-                quoted.append("\\x").append(Character.forDigit(character >> 4, 16)).append(Character.forDigit(character & 15, 16));
+                quoted.append("\\x")
+                        .append(Character.forDigit(character >> 4, 16))
+                        .append(Character.forDigit(character & 15, 16));
             } else {
                 quoted.append(character == '"' || character == '\\' ? "\\" : "").append(character);
             }

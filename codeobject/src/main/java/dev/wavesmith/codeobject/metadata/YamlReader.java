@@ -20,7 +20,8 @@ public final class YamlReader {
     private final Parser events;
 
     private YamlReader(String text) {
-        LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+        LoadSettings settings =
+                LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
         events = new ParserImpl(settings, new StreamReader(settings, text));
     }
 
@@ -88,18 +89,17 @@ public final class YamlReader {
     private static Metadata scalar(ScalarEvent event) {
         String text = event.getValue();
         String tag = event.getTag().orElse("");
-        Metadata value =
-                switch (tag) {
-                    // LLVM reads a missing value as an empty list.
-                    case "", "tag:yaml.org,2002:str" ->
-                        text.isEmpty() && event.isPlain() ? new Metadata.Sequence(List.of()) : YamlScalars.parse(text);
-                    case "!str" -> new Metadata.Text(text);
-                    case "!nil" -> new Metadata.Nil();
-                    case "!int" -> YamlScalars.integer(text);
-                    case "!float" -> YamlScalars.real(text);
-                    case "!bool" -> YamlScalars.parse(text) instanceof Metadata.Flag flag ? flag : null;
-                    default -> null;
-                };
+        Metadata value = switch (tag) {
+            // LLVM reads a missing value as an empty list.
+            case "", "tag:yaml.org,2002:str" ->
+                text.isEmpty() && event.isPlain() ? new Metadata.Sequence(List.of()) : YamlScalars.parse(text);
+            case "!str" -> new Metadata.Text(text);
+            case "!nil" -> new Metadata.Nil();
+            case "!int" -> YamlScalars.integer(text);
+            case "!float" -> YamlScalars.real(text);
+            case "!bool" -> YamlScalars.parse(text) instanceof Metadata.Flag flag ? flag : null;
+            default -> null;
+        };
         if (value == null) {
             throw error(event.getStartMark(), "'" + text + "' cannot be read as " + tag);
         }

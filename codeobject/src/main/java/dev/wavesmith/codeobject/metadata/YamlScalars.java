@@ -18,8 +18,11 @@ final class YamlScalars {
 
     /** Whether LLVM would take this text for something other than a string; it takes the empty one for 0.0. */
     static boolean needsTag(String text) {
-        return text.isEmpty() || !(parse(text) instanceof Metadata.Text) || text.equalsIgnoreCase("nan")
-                || text.equalsIgnoreCase("inf") || text.equalsIgnoreCase("infinity");
+        return text.isEmpty()
+                || !(parse(text) instanceof Metadata.Text)
+                || text.equalsIgnoreCase("nan")
+                || text.equalsIgnoreCase("inf")
+                || text.equalsIgnoreCase("infinity");
     }
 
     static Metadata.@Nullable Int integer(String text) {

@@ -35,9 +35,18 @@ public record ElfWriter(int osAbi, int abiVersion, int flags) {
         }
         long table = alignUp(end, 8);
         ByteSink file = new ByteSink(Math.toIntExact(table + (sections.size() + 1L) * Elf.SECTION_HEADER_SIZE));
-        file.put32(0x464c457f).put8(2).put8(1).put8(1).put8(osAbi).put8(abiVersion).fill(7, 0);
+        file.put32(0x464c457f)
+                .put8(2)
+                .put8(1)
+                .put8(1)
+                .put8(osAbi)
+                .put8(abiVersion)
+                .fill(7, 0);
         file.put16(fileType).put16(Elf.EM_AMDGPU).put32(1).put64(0);
-        file.put64(segments.isEmpty() ? 0 : Elf.HEADER_SIZE).put64(table).put32(flags).put16(Elf.HEADER_SIZE);
+        file.put64(segments.isEmpty() ? 0 : Elf.HEADER_SIZE)
+                .put64(table)
+                .put32(flags)
+                .put16(Elf.HEADER_SIZE);
         file.put16(segments.isEmpty() ? 0 : Elf.PROGRAM_HEADER_SIZE).put16(segments.size());
         file.put16(Elf.SECTION_HEADER_SIZE).put16(sections.size() + 1).put16(names.index);
         for (Segment segment : segments) {

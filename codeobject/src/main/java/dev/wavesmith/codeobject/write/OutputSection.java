@@ -39,8 +39,12 @@ public final class OutputSection {
     }
 
     /** Appends an entry to a symbol table. */
-    public void putSymbol(int nameOffset, int binding, int symbolType, int visibility, int section, long value, long size) {
-        contents.put32(nameOffset).put8(binding << 4 | symbolType).put8(visibility).put16(section);
+    public void putSymbol(
+            int nameOffset, int binding, int symbolType, int visibility, int section, long value, long size) {
+        contents.put32(nameOffset)
+                .put8(binding << 4 | symbolType)
+                .put8(visibility)
+                .put16(section);
         contents.put64(value).put64(size);
     }
 

@@ -15,8 +15,6 @@ import java.util.Locale;
 
 /** What {@code info} says of one kernel. Without metadata, registers are counted in the descriptor's granules. */
 public final class KernelReport {
-    private static final String ROW = "%5s %5s %5s %7s %8s %7s %4s %9s  %-14s %s";
-
     private final String name;
     private final int waveSize;
     private final long vgprs;
@@ -122,6 +120,6 @@ public final class KernelReport {
     }
 
     private static String row(Object... cells) {
-        return String.format(Locale.ROOT, ROW, cells);
+        return String.format(Locale.ROOT, "%5s %5s %5s %7s %8s %7s %4s %9s  %-14s %s", cells);
     }
 }

@@ -1,0 +1,73 @@
+package dev.wavesmith.assembler;
+
+import static dev.wavesmith.assembler.Programs.meaning;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.FatBinary;
+import dev.wavesmith.codeobject.Linker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Compares whole files with what LLVM 22's tools make of the same input. */
+class LlvmObjectsTest {
+    private static final Path LLVM = Path.of(System.getenv().getOrDefault("LLVM_BIN", "/usr/lib/llvm-22/bin"));
+
+    @TempDir
+    Path directory;
+
+    @BeforeEach
+    void assembleWithLlvm() throws Exception {
+        Files.writeString(directory.resolve("in.s"), Programs.sample());
+        run("llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-filetype=obj", "in.s", "-o", "in.o");
+    }
+
+    @Test
+    void assemblesAndListsAsLlvmDoes() throws Exception {
+        assertThat(meaning(Programs.assemble("gfx900", Programs.sample()).bytes())).isEqualTo(meaning(read("in.o")));
+        assertThat(ObjectDumpTest.disassemble(CodeObject.read("in.o", read("in.o")), Set.of(ObjectDump.Detail.RELOCATIONS)))
+                .isEqualTo(run("llvm-objdump", "-h", "-t", "-d", "-r", "in.o"));
+    }
+
+    @Test
+    void linksAsLldDoes() throws Exception {
+        run("ld.lld", "-shared", "in.o", "-o", "lld.so");
+        Files.write(directory.resolve("ours.so"), Linker.link(List.of(CodeObject.read("in.o", read("in.o")))));
+        assertThat(meaning(read("ours.so"))).isEqualTo(meaning(read("lld.so")));
+        assertThat(run("llvm-readelf", "--all", "ours.so")).doesNotContain("warning");
+        assertThat(run("llvm-readelf", "-d", "--dyn-syms", "--gnu-hash-table", "--hash-table", "ours.so"))
+                .isEqualTo(run("llvm-readelf", "-d", "--dyn-syms", "--gnu-hash-table", "--hash-table", "lld.so"));
+    }
+
+    @Test
+    void opensLlvmsBundlesAndOffloadBinaries() throws Exception {
+        run("clang-offload-bundler", "-type=bc", "-compress", "-targets=hipv4-amdgcn-amd-amdhsa--gfx900", "-input=in.o", "-output=bundle");
+        run("llvm-offload-binary", "--image=file=in.o,triple=amdgcn-amd-amdhsa,arch=gfx900", "-o", "binary");
+        for (String file : List.of("bundle", "binary")) {
+            assertThat(FatBinary.open(directory.resolve(file)).select("gfx900", -1).kernels()).extracting(CodeObject.Kernel::name).containsExactly("lookup");
+        }
+    }
+
+    private byte[] read(String name) throws IOException {
+        return Files.readAllBytes(directory.resolve(name));
+    }
+
+    private String run(String tool, String... arguments) throws IOException, InterruptedException {
+        assumeTrue(Files.isExecutable(LLVM.resolve(tool)) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, tool + " is not installed");
+        List<String> command = new ArrayList<>(List.of(LLVM.resolve(tool).toString()));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.wavesmith.cli.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.cli.Main;
+import dev.wavesmith.cli.frame.Context;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ObjectCommandsTest {
+    private static final String KERNEL = """
+            @table = internal addrspace(4) constant [4 x i32] [i32 1111, i32 2222, i32 3333, i32 4444]
+            define amdgpu_kernel void @lookup(ptr addrspace(1) %out) {
+              %id = call i32 @llvm.amdgcn.workitem.id.x()
+              %from = getelementptr i32, ptr addrspace(4) @table, i32 %id
+              %value = load i32, ptr addrspace(4) %from
+              %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+              store i32 %value, ptr addrspace(1) %to
+              ret void
+            }
+            declare i32 @llvm.amdgcn.workitem.id.x()
+            """;
+
+    @TempDir
+    Path directory;
+
+    @BeforeEach
+    void buildKernel() throws IOException {
+        Files.writeString(directory.resolve("k.ll"), KERNEL);
+        run(0, "llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-filetype=obj", file("k.ll"), "-o", file("k.o"));
+        run(0, "link", file("k.o"), "-o", file("k.hsaco"));
+    }
+
+    @Test
+    void anEditedDisassemblyStillReadsItsConstantTable() throws IOException {
+        String source = run(0, "objdump", "--reassemblable", file("k.hsaco"));
+        String edited = source.replace("\ts_getpc_b64", "\t.fill 100, 4, 0xbf800000\n\ts_getpc_b64").replace("\ts_add_u32", "\ts_nop 0\n\ts_add_u32");
+        assertThat(edited).contains("s_nop 0\n\ts_add_u32");
+        Files.writeString(directory.resolve("edited.s"), edited);
+        run(0, "mc", "-filetype=hsaco", file("edited.s"), "-o", file("edited.hsaco"));
+        for (String name : List.of("k.hsaco", "edited.hsaco")) {
+            assertThat(run(0, "run", file(name), "--global-size", "4", "--arg", "inout=i32:0..4")).containsSubsequence("1111", "2222", "3333", "4444");
+        }
+    }
+
+    @Test
+    void infoShowsKernelsAsATableOrAsJson() {
+        assertThat(run(0, "info", file("k.hsaco"))).contains("gfx1100", "1 kernel", "16/16", "lookup(");
+        assertThat(run(0, "info", "--json", file("k.hsaco"))).contains("\"name\":\"lookup\"", "\"kind\":\"global_buffer\"", "\"occupancy\":16");
+    }
+
+    @Test
+    void anIdInsideABundleDoesNotChooseWhereItIsExtracted() throws IOException {
+        byte[] image = Files.readAllBytes(directory.resolve("k.hsaco"));
+        String id = "../escape";
+        ByteSink bundle = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(1).put64(128).put64(image.length).put64(id.length()).text(id);
+        Files.write(directory.resolve("fat"), bundle.align(128).put(image).toArray());
+        Path target = Files.createDirectory(directory.resolve("out"));
+        assertThat(run(0, "objdump", "--offloading", file("fat"), "-o", target.toString())).contains(id);
+        assertThat(target.resolve("fat.0.co")).hasBinaryContent(image);
+        assertThat(run(0, "objdump", "-d", "--target=gfx1100", file("fat"))).contains("<lookup>:");
+        assertThat(run(1, "objdump", "-d", "--target=gfx900", file("fat"))).contains("it has gfx1100");
+    }
+
+    @Test
+    void badInputLeavesNoOutputFile() throws IOException {
+        Files.writeString(directory.resolve("bad.s"), "s_nop 0\ns_nonsense\n");
+        assertThat(run(1, "mc", "-mcpu=gfx900", file("bad.s"), "-o", file("out"))).contains("bad.s:2:1: error:");
+        assertThat(run(1, "link", file("k.hsaco"), "-o", file("out"))).contains("already linked");
+        assertThat(run(1, "objdump", "--reassemblable", file("bad.s"), "-o", file("out"))).contains("not a code object");
+        assertThat(directory.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void bytesThatDecodeToNothingDrawAWarningAndDecodingGoesOn() throws IOException {
+        Files.writeString(directory.resolve("bytes.txt"), "[0xff 0x00 0x87 0xbe] # its literal is missing\n0x00,0x00,0xb0,0xbf\n");
+        assertThat(run(0, "mc", "-mcpu=gfx1100", "-disassemble", file("bytes.txt"))).contains("bytes.txt:1:2: warning:", "\ts_endpgm\n");
+    }
+
+    private String file(String name) {
+        return directory.resolve(name).toString();
+    }
+
+    private static String run(int expectedStatus, String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        int status = Main.run(List.of(arguments), new Context(InputStream.nullInputStream(), out, out, Map.of()));
+        assertThat(status).as(out.toString(UTF_8)).isEqualTo(expectedStatus);
+        return out.toString(UTF_8);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.wavesmith.codeobject;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.isa.Target;
+import io.airlift.compress.zstd.ZstdCompressor;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.Deflater;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FatBinaryTest {
+    private static byte[] object(String targetId) {
+        Platform platform = Platform.of("amdgcn-amd-amdhsa", 5);
+        return new ObjectBuilder(platform.osAbi(), platform.abiVersion(), platform.elfFlags(Target.of(targetId)))
+                .build();
+    }
+
+    private static byte[] bundle(String... targetIds) {
+        ByteSink header = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(targetIds.length);
+        ByteSink images = new ByteSink();
+        for (String targetId : targetIds) {
+            String id = "hipv4-amdgcn-amd-amdhsa--" + targetId;
+            header.put64(512 + images.size())
+                    .put64(object(targetId).length)
+                    .put64(id.length())
+                    .text(id);
+            images.put(object(targetId));
+        }
+        return header.align(512).put(images.toArray()).toArray();
+    }
+
+    private static byte[] compressed(byte[] plain, int version, boolean zstd) {
+        byte[] payload = new byte[2 * plain.length];
+        int size;
+        if (zstd) {
+            size = new ZstdCompressor().compress(plain, 0, plain.length, payload, 0, payload.length);
+        } else {
+            Deflater deflater = new Deflater();
+            deflater.setInput(plain);
+            deflater.finish();
+            size = deflater.deflate(payload);
+            deflater.end();
+        }
+        ByteSink out = new ByteSink().text("CCOB").put16(version).put16(zstd ? 1 : 0);
+        switch (version) {
+            case 1 -> out.put32(plain.length);
+            case 2 -> out.put32(24 + size).put32(plain.length);
+            default -> out.put64(32 + size).put64(plain.length);
+        }
+        return out.put64(0).put(payload, 0, size).toArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,false", "1,true", "2,false", "2,true", "3,false", "3,true"})
+    void readsCompressedBundlesOneAfterAnother(int version, boolean zstd) {
+        byte[] first = compressed(bundle("gfx900", "gfx1100"), version, zstd);
+        byte[] file = new ByteSink()
+                .put(first)
+                .align(4096)
+                .put(first)
+                .put(bundle("gfx942"))
+                .toArray();
+        assertThat(FatBinary.of("f", file))
+                .extracting(entry -> entry.bundle() + " " + entry.codeObject().target())
+                .containsExactly("0 gfx900", "0 gfx1100", "1 gfx900", "1 gfx1100", "2 gfx942");
+    }
+
+    @Test
+    void selectsByTargetIdAndListsTheChoicesOtherwise() {
+        FatBinary binary = FatBinary.of("f", bundle("gfx90a:xnack+", "gfx90a:xnack-", "gfx1030"));
+        assertThat(binary.select("gfx90a:xnack-", -1).target().targetId()).isEqualTo("gfx90a:xnack-");
+        assertThatThrownBy(() -> binary.select("gfx90a", -1)).hasMessageContaining("2 code objects match");
+        assertThatThrownBy(() -> binary.select("gfx900", -1))
+                .hasMessageContaining("gfx90a:xnack+, gfx90a:xnack-, gfx1030");
+    }
+
+    @Test
+    void everyTruncationIsRefusedWithAMessage() {
+        for (byte[] whole : List.of(
+                bundle("gfx900"),
+                compressed(bundle("gfx900"), 1, true),
+                compressed(bundle("gfx900"), 3, false),
+                object("gfx900"))) {
+            for (int length = 0; length < whole.length; length++) {
+                FatBinary truncated = FatBinary.of("f", Arrays.copyOf(whole, length));
+                assertThatThrownBy(() -> truncated.select("", -1)).isInstanceOf(InputException.class);
+            }
+        }
+    }
+
+    @Test
+    void refusesToExpandBeyondTheLimit() {
+        byte[] bomb = new ByteSink()
+                .text("CCOB")
+                .put16(3)
+                .put16(0)
+                .put64(40)
+                .put64(1L << 40)
+                .put64(0)
+                .put64(0)
+                .toArray();
+        assertThatThrownBy(() -> FatBinary.of("f", bomb).select("", -1)).hasMessageContaining("more than the limit");
+    }
+
+    @Test
+    void restatesAKernelOfVersion2() {
+        byte[] header = new byte[KernelCodeField.HEADER_SIZE];
+        KernelCodeField.KERNEL_CODE_ENTRY_BYTE_OFFSET.set(header, 0, 256);
+        KernelCodeField.ENABLE_SGPR_KERNARG_SEGMENT_PTR.set(header, 0, 1);
+        ByteSink notes = new ByteSink();
+        ObjectBuilder.putNote(
+                notes,
+                "AMD",
+                Elf.NT_AMD_HSA_ISA_VERSION,
+                new ByteSink().put32(0).put32(9).put32(0).put32(7).toArray());
+        String yaml =
+                "Kernels: [{Name: k, Args: [{Size: 4, Align: 4, ValueKind: ByValue}, {Size: 8, Align: 8, ValueKind: HiddenGlobalOffsetX}]}]";
+        ObjectBuilder.putNote(notes, "AMD", Elf.NT_AMD_HSA_METADATA, yaml.getBytes(StandardCharsets.UTF_8));
+        ObjectBuilder builder = new ObjectBuilder(Elf.OSABI_HSA, 0, 1);
+        int text = builder.addSection(".text", Elf.SHT_PROGBITS, Elf.SHF_ALLOC, 256, 0, new ByteSink().put(header), 0);
+        builder.addSection(".note", Elf.SHT_NOTE, Elf.SHF_ALLOC, 4, 0, notes, 0);
+        builder.addSymbol(new ElfFile.Symbol("k", Elf.STB_GLOBAL, Elf.STT_AMDGPU_HSA_KERNEL, 0, text, 0, 256));
+
+        CodeObject object = CodeObject.read("f", builder.build());
+        CodeObject.Kernel kernel = object.kernel("k");
+        assertThat(object.target().targetId()).isEqualTo("gfx906:sramecc-:xnack+");
+        assertThat(kernel.entryAddress()).isEqualTo(256);
+        assertThat(kernel.descriptor().has(KernelDescriptor.Field.ENABLE_SGPR_KERNARG_SEGMENT_PTR))
+                .isTrue();
+        assertThat(kernel.metadata().arguments())
+                .extracting(argument -> argument.offset() + " " + argument.valueKind())
+                .containsExactly("0 by_value", "8 hidden_global_offset_x");
+    }
+}
