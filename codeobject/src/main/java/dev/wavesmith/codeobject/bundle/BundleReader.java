@@ -87,7 +87,7 @@ public final class BundleReader implements Iterator<Entry> {
         if (!region.startsWith(BUNDLE_MAGIC)) {
             throw region.error("compressed bundle " + bundle + " does not hold an offload bundle");
         }
-        long at = BUNDLE_MAGIC.length() + 8;
+        long at = BUNDLE_MAGIC.length() + 8L;
         long end = at;
         for (long left = region.number(at - 8, 8); left != 0; left--) {
             long offset = region.number(at, 8);
