@@ -44,8 +44,12 @@ public final class Assembler {
      */
     public static Assembler forSource(Source source, String triple, String processor, String attributes) {
         DeclaredTarget declared = triple.isEmpty() || processor.isEmpty() ? DeclaredTarget.find(source) : null;
-        Target target = Target.of(processor.isEmpty() && declared != null ? declared.targetId() : processor, attributes);
-        if (processor.isEmpty() && !attributes.contains("wavefrontsize") && target.has(Feature.WAVE32) && DeclaredTarget.declaresWave64(source)) {
+        Target target =
+                Target.of(processor.isEmpty() && declared != null ? declared.targetId() : processor, attributes);
+        if (processor.isEmpty()
+                && !attributes.contains("wavefrontsize")
+                && target.has(Feature.WAVE32)
+                && DeclaredTarget.declaresWave64(source)) {
             target = target.with("+wavefrontsize64");
         }
         String chosen = !triple.isEmpty() ? triple : declared != null ? declared.triple() : DEFAULT_TRIPLE;
@@ -124,7 +128,12 @@ public final class Assembler {
             }
         }
         byte[] output = listing != null ? listing.toBytes() : object != null ? object : new byte[0];
-        return new Assembly(output, diagnostics, reader.failed() || listing == null && object == null, reader.printed(), instructions);
+        return new Assembly(
+                output,
+                diagnostics,
+                reader.failed() || listing == null && object == null,
+                reader.printed(),
+                instructions);
     }
 
     private record WholeFile(String name) implements Origin {

@@ -68,7 +68,8 @@ public final class Assembly {
         for (Located located : instructions) {
             String section = located.position().section().section().name();
             Place place = located.place();
-            positions.add(new Position(section, located.position().offset(), place.outermostOffset(), place.isNested()));
+            positions.add(
+                    new Position(section, located.position().offset(), place.outermostOffset(), place.isNested()));
         }
         return positions;
     }

@@ -5,7 +5,12 @@ import java.util.List;
 
 /** A value in assembly, which may have to wait for the layout or for the linker. */
 public sealed interface Expression
-        permits Symbol, Expression.Constant, Expression.Specified, Expression.Unary, Expression.Binary, Expression.Call {
+        permits Symbol,
+                Expression.Constant,
+                Expression.Specified,
+                Expression.Unary,
+                Expression.Binary,
+                Expression.Call {
     static Expression of(long value) {
         return new Constant(value);
     }

@@ -20,7 +20,8 @@ class EmitterTest {
         Target target = Target.of(processor);
         Source text = new Source("text.s", emit(Emitter.text(target, Programs.HSA), target));
         byte[] assembled = Assembler.forSource(text, "", "", "").toObject(text).bytes();
-        assertThat(Programs.meaning(assembled)).isEqualTo(Programs.meaning(emit(Emitter.object(target, Programs.HSA), target)));
+        assertThat(Programs.meaning(assembled))
+                .isEqualTo(Programs.meaning(emit(Emitter.object(target, Programs.HSA), target)));
     }
 
     private static byte[] emit(Emitter out, Target target) {
@@ -31,16 +32,20 @@ class EmitterTest {
         out.type(kernel, Symbol.Type.FUNCTION);
         out.align(256);
         out.label(kernel);
-        Instruction move = new Instruction(target.instructions().find("s_mov_b32")).set(Role.DST, Operands.sgpr(0)).set(Role.SRC0, Operands.LITERAL);
+        Instruction move = new Instruction(target.instructions().find("s_mov_b32"))
+                .set(Role.DST, Operands.sgpr(0))
+                .set(Role.SRC0, Operands.LITERAL);
         out.instruction(move, Expression.relocated(table, RelocationType.REL32_LO, -4));
         out.instruction(new Instruction(target.instructions().find("s_branch")), end);
         out.inlineAssembly("s_nop 1\ns_branch .Lend");
         out.label(end);
         out.endSymbol(kernel);
-        out.kernelDescriptor(kernel, new KernelSettings(target)
-                .set(KernelSetting.NEXT_FREE_VGPR, 4)
-                .set(KernelSetting.NEXT_FREE_SGPR, 1)
-                .setWhereSupported(KernelSetting.ACCUM_OFFSET, 4));
+        out.kernelDescriptor(
+                kernel,
+                new KernelSettings(target)
+                        .set(KernelSetting.NEXT_FREE_VGPR, 4)
+                        .set(KernelSetting.NEXT_FREE_SGPR, 1)
+                        .setWhereSupported(KernelSetting.ACCUM_OFFSET, 4));
         out.endOfCode();
         out.section(Section.RELRO_DATA);
         out.label(table);

@@ -33,8 +33,10 @@ class LlvmObjectsTest {
 
     @Test
     void assemblesAndListsAsLlvmDoes() throws Exception {
-        assertThat(meaning(Programs.assemble("gfx900", Programs.sample()).bytes())).isEqualTo(meaning(read("in.o")));
-        assertThat(ObjectDumpTest.disassemble(CodeObject.read("in.o", read("in.o")), Set.of(ObjectDump.Detail.RELOCATIONS)))
+        assertThat(meaning(Programs.assemble("gfx900", Programs.sample()).bytes()))
+                .isEqualTo(meaning(read("in.o")));
+        assertThat(ObjectDumpTest.disassemble(
+                        CodeObject.read("in.o", read("in.o")), Set.of(ObjectDump.Detail.RELOCATIONS)))
                 .isEqualTo(run("llvm-objdump", "-h", "-t", "-d", "-r", "in.o"));
     }
 
@@ -50,10 +52,20 @@ class LlvmObjectsTest {
 
     @Test
     void opensLlvmsBundlesAndOffloadBinaries() throws Exception {
-        run("clang-offload-bundler", "-type=bc", "-compress", "-targets=hipv4-amdgcn-amd-amdhsa--gfx900", "-input=in.o", "-output=bundle");
+        run(
+                "clang-offload-bundler",
+                "-type=bc",
+                "-compress",
+                "-targets=hipv4-amdgcn-amd-amdhsa--gfx900",
+                "-input=in.o",
+                "-output=bundle");
         run("llvm-offload-binary", "--image=file=in.o,triple=amdgcn-amd-amdhsa,arch=gfx900", "-o", "binary");
         for (String file : List.of("bundle", "binary")) {
-            assertThat(FatBinary.open(directory.resolve(file)).select("gfx900", -1).kernels()).extracting(CodeObject.Kernel::name).containsExactly("lookup");
+            assertThat(FatBinary.open(directory.resolve(file))
+                            .select("gfx900", -1)
+                            .kernels())
+                    .extracting(CodeObject.Kernel::name)
+                    .containsExactly("lookup");
         }
     }
 
@@ -62,10 +74,15 @@ class LlvmObjectsTest {
     }
 
     private String run(String tool, String... arguments) throws IOException, InterruptedException {
-        assumeTrue(Files.isExecutable(LLVM.resolve(tool)) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null, tool + " is not installed");
+        assumeTrue(
+                Files.isExecutable(LLVM.resolve(tool)) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null,
+                tool + " is not installed");
         List<String> command = new ArrayList<>(List.of(LLVM.resolve(tool).toString()));
         command.addAll(List.of(arguments));
-        Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;

@@ -39,13 +39,23 @@ class ObjectDumpTest {
     void objectsAndLinkedCodeObjectsRebuildFromTheirSource(String processor) {
         byte[] object = Programs.assemble(processor, Programs.sample()).bytes();
         Source source = restore(object);
-        assertThat(meaning(Assembler.forSource(source, "", "", "").toObject(source).bytes())).isEqualTo(meaning(object));
+        assertThat(meaning(
+                        Assembler.forSource(source, "", "", "").toObject(source).bytes()))
+                .isEqualTo(meaning(object));
 
         byte[] linked = Linker.link(List.of(CodeObject.read("object", object)));
         source = restore(linked);
-        assertThat(meaning(Assembler.forSource(source, "", "", "").toCodeObject(source).bytes())).isEqualTo(meaning(linked));
+        assertThat(meaning(Assembler.forSource(source, "", "", "")
+                        .toCodeObject(source)
+                        .bytes()))
+                .isEqualTo(meaning(linked));
         assertThat(new String(source.bytes(), UTF_8))
-                .contains("table@rel32@lo", "helper@gotpcrel32@hi", ".amdhsa_kernel lookup", ".quad\texternal", ".custom:");
+                .contains(
+                        "table@rel32@lo",
+                        "helper@gotpcrel32@hi",
+                        ".amdhsa_kernel lookup",
+                        ".quad\texternal",
+                        ".custom:");
     }
 
     @Test
@@ -58,7 +68,10 @@ class ObjectDumpTest {
         for (String processor : List.of("gfx700", "gfx90a", "gfx1010", "gfx1200")) {
             byte[] object = Programs.assemble(processor, words.toString()).bytes();
             Source source = restore(object);
-            assertThat(meaning(Assembler.forSource(source, "", "", "").toObject(source).bytes())).isEqualTo(meaning(object));
+            assertThat(meaning(Assembler.forSource(source, "", "", "")
+                            .toObject(source)
+                            .bytes()))
+                    .isEqualTo(meaning(object));
         }
     }
 
@@ -73,7 +86,8 @@ class ObjectDumpTest {
                 s_endpgm
                 """.formatted(file));
         for (CodeObject form : List.of(object, CodeObject.read("linked", Linker.link(List.of(object))))) {
-            assertThat(disassemble(form, Set.of(Detail.LINE_NUMBERS))).contains("; /src/k.cl:7\n\ts_nop 0", "; /src/k.cl:300\n\ts_endpgm");
+            assertThat(disassemble(form, Set.of(Detail.LINE_NUMBERS)))
+                    .contains("; /src/k.cl:7\n\ts_nop 0", "; /src/k.cl:300\n\ts_endpgm");
         }
     }
 

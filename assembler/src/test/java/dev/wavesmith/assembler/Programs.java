@@ -50,8 +50,17 @@ final class Programs {
         List<ElfFile.Symbol> symbols = elf.symbols();
         for (ElfFile.Symbol symbol : symbols) {
             if (symbol.binding() != Elf.STB_LOCAL) {
-                String home = symbol.isInSection() ? elf.section(symbol.section()).name() : "" + symbol.section();
-                facts.add(List.of(symbol.name(), symbol.binding(), symbol.type(), symbol.visibility(), home, symbol.value(), symbol.size()).toString());
+                String home =
+                        symbol.isInSection() ? elf.section(symbol.section()).name() : "" + symbol.section();
+                facts.add(List.of(
+                                symbol.name(),
+                                symbol.binding(),
+                                symbol.type(),
+                                symbol.visibility(),
+                                home,
+                                symbol.value(),
+                                symbol.size())
+                        .toString());
             }
         }
         for (ElfFile.Section section : elf.sections()) {
@@ -59,11 +68,15 @@ final class Programs {
                 List<ElfFile.Symbol> targets = elf.symbols(elf.section(section.link()));
                 for (ElfFile.Relocation relocation : elf.relocations(section)) {
                     String target = targets.get(relocation.symbolIndex()).name();
-                    facts.add(List.of(section.name(), relocation.offset(), relocation.type(), target, relocation.addend()).toString());
+                    facts.add(
+                            List.of(section.name(), relocation.offset(), relocation.type(), target, relocation.addend())
+                                    .toString());
                 }
-            } else if (section.isAllocated() && (section.type() == Elf.SHT_PROGBITS || section.type() == Elf.SHT_NOTE)) {
+            } else if (section.isAllocated()
+                    && (section.type() == Elf.SHT_PROGBITS || section.type() == Elf.SHT_NOTE)) {
                 String contents = HexFormat.of().formatHex(elf.contents(section));
-                facts.add(List.of(section.name(), section.flags(), section.alignment(), section.address(), contents).toString());
+                facts.add(List.of(section.name(), section.flags(), section.alignment(), section.address(), contents)
+                        .toString());
             }
         }
         for (ElfFile.Segment segment : elf.segments()) {

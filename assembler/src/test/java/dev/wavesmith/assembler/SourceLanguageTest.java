@@ -105,7 +105,8 @@ class SourceLanguageTest {
                 .keepPositions()
                 .toObject(Source.of("in.s", " s_nop 0\n.include \"part.inc\"\n"));
         assertThat(assembly.positions())
-                .containsExactly(new Assembly.Position(".text", 0, 1, false), new Assembly.Position(".text", 4, 9, true));
+                .containsExactly(
+                        new Assembly.Position(".text", 0, 1, false), new Assembly.Position(".text", 4, 9, true));
     }
 
     @Test
@@ -113,7 +114,8 @@ class SourceLanguageTest {
         Assembler assembler = new Assembler(Target.of("gfx900"), Programs.HSA);
         Source source = Source.of("in.s", Programs.sample());
         Source listing = new Source("listing.s", assembler.toText(source, true).bytes());
-        assertThat(Programs.meaning(assembler.toObject(listing).bytes())).isEqualTo(Programs.meaning(assembler.toObject(source).bytes()));
+        assertThat(Programs.meaning(assembler.toObject(listing).bytes()))
+                .isEqualTo(Programs.meaning(assembler.toObject(source).bytes()));
     }
 
     @Test
@@ -126,7 +128,9 @@ class SourceLanguageTest {
                 source.setCharAt(random.nextInt(source.length()), alphabet.charAt(random.nextInt(alphabet.length())));
             }
             Assembly assembly = assemble("gfx900", source.toString());
-            assertThat(assembly.failed()).isEqualTo(assembly.diagnostics().stream().anyMatch(found -> found.severity() == Diagnostic.Severity.ERROR));
+            assertThat(assembly.failed())
+                    .isEqualTo(assembly.diagnostics().stream()
+                            .anyMatch(found -> found.severity() == Diagnostic.Severity.ERROR));
         }
     }
 }

@@ -105,7 +105,8 @@ public final class CodeListing {
         long base = listed.section.address();
         String heading = "\nDisassembly of section " + listed.section.name() + ":\n";
         for (int first = 0, next; first < symbols.size(); first = next) {
-            next = Math.max(first + 1, listed.symbols.countUpTo(symbols.get(first).value()));
+            next = Math.max(
+                    first + 1, listed.symbols.countUpTo(symbols.get(first).value()));
             Symbol shown = null;
             for (Symbol symbol : symbols.subList(first, next)) {
                 if (names.isEmpty() || names.contains(symbol.name())) {
@@ -136,10 +137,12 @@ public final class CodeListing {
                 KernelHeaders.print(listed.bytes, start, out);
                 return KernelCodeField.HEADER_SIZE;
             }
-            KernelSettings settings = CodeObject.isDescriptor(symbol) ? KernelSettings.decode(object.descriptorAt(symbol), target) : null;
+            KernelSettings settings =
+                    CodeObject.isDescriptor(symbol) ? KernelSettings.decode(object.descriptorAt(symbol), target) : null;
             if (settings != null) {
                 String name = symbol.name();
-                out.text(".amdhsa_kernel " + name.substring(0, name.length() - CodeObject.DESCRIPTOR_SUFFIX.length()) + "\n");
+                out.text(".amdhsa_kernel " + name.substring(0, name.length() - CodeObject.DESCRIPTOR_SUFFIX.length())
+                        + "\n");
                 settings.print(out, object.version());
                 out.text(".end_amdhsa_kernel\n");
                 return KernelDescriptor.SIZE;
@@ -153,7 +156,8 @@ public final class CodeListing {
         if (details.contains(Detail.BRANCH_LABELS)) {
             collectBranchLabels(listed, start, end);
         }
-        if (lines != null && !lines.at(listed.section, listed.section.address() + start).isEmpty()) {
+        if (lines != null
+                && !lines.at(listed.section, listed.section.address() + start).isEmpty()) {
             out.text("; " + function.name() + "():\n");
         }
         boolean annotated = lines != null || !listed.relocations.isEmpty() || !listed.branchLabels.isEmpty();
@@ -190,7 +194,8 @@ public final class CodeListing {
             listed.lastLine = line;
         }
         int size = printInstruction(listed, at);
-        for (Map.Entry<Integer, String> relocation : listed.relocations.subMap(at, at + size).entrySet()) {
+        for (Map.Entry<Integer, String> relocation :
+                listed.relocations.subMap(at, at + size).entrySet()) {
             out.text("\t\t").hex(base + relocation.getKey(), 16).text(":  " + relocation.getValue() + "\n");
         }
         return size;
@@ -288,7 +293,10 @@ public final class CodeListing {
         listed.branchLabels.clear();
         for (int at = start, size; at < end; at += size == 0 ? 4 : size) {
             size = instructions.decode(listed.bytes, at, listed.bytes.length, instruction);
-            if (size != 0 && instruction.opcode().is(Trait.BRANCH) && destinationOf(at) >= start && destinationOf(at) < end) {
+            if (size != 0
+                    && instruction.opcode().is(Trait.BRANCH)
+                    && destinationOf(at) >= start
+                    && destinationOf(at) < end) {
                 listed.branchLabels.put(destinationOf(at), "");
             }
         }

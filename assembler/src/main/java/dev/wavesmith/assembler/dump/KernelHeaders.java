@@ -16,7 +16,8 @@ public final class KernelHeaders {
             long value = field.get(bytes, start);
             if (field != KernelCodeField.COMPUTE_PGM_RESOURCE_REGISTERS || value != field.get(restated, 0)) {
                 out.text("\t\t").text(field.spelling()).text(" = ");
-                out.decimal(field == KernelCodeField.CALL_CONVENTION ? (int) value : value).put8('\n');
+                out.decimal(field == KernelCodeField.CALL_CONVENTION ? (int) value : value)
+                        .put8('\n');
                 field.set(restated, 0, value);
             }
         }

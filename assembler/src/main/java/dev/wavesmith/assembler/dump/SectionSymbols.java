@@ -23,7 +23,10 @@ final class SectionSymbols {
     SectionSymbols(ElfFile.Section section, List<Symbol> members) {
         for (Symbol symbol : members) {
             long offset = symbol.value() - section.address();
-            if (symbol.type() != Elf.STT_SECTION && !symbol.name().isEmpty() && offset >= 0 && offset <= section.size()) {
+            if (symbol.type() != Elf.STT_SECTION
+                    && !symbol.name().isEmpty()
+                    && offset >= 0
+                    && offset <= section.size()) {
                 sorted.add(symbol);
             }
         }

@@ -43,7 +43,11 @@ public final class Tables {
             if (isWanted(section)) {
                 String index = Integer.toString(section.index());
                 out.fill(Math.max(0, 3 - index.length()), ' ').text(index).put8(' ');
-                page.padded(section.name(), width).put8(' ').hex(section.size(), 8).put8(' ').hex(section.address(), 16);
+                page.padded(section.name(), width)
+                        .put8(' ')
+                        .hex(section.size(), 8)
+                        .put8(' ')
+                        .hex(section.address(), 16);
                 out.put8(' ').text(kindOf(section));
                 page.endLine();
             }
@@ -68,7 +72,8 @@ public final class Tables {
             boolean scoped = symbol.isInSection() || symbol.section() == Elf.SHN_ABS;
             boolean weak = symbol.binding() == Elf.STB_WEAK;
             out.hex(common ? symbol.size() : symbol.value(), 16).put8(' ');
-            out.put8(!scoped || weak ? ' ' : symbol.binding() == Elf.STB_LOCAL ? 'l' : 'g').put8(weak ? 'w' : ' ');
+            out.put8(!scoped || weak ? ' ' : symbol.binding() == Elf.STB_LOCAL ? 'l' : 'g')
+                    .put8(weak ? 'w' : ' ');
             out.text(
                     switch (symbol.type()) {
                         case Elf.STT_OBJECT, Elf.STT_COMMON -> "    O ";
@@ -78,17 +83,27 @@ public final class Tables {
                         case Elf.STT_AMDGPU_HSA_KERNEL -> "  i   ";
                         default -> "      ";
                     });
-            out.text(symbol.isInSection() ? elf.section(symbol.section()).name() : common ? "*COM*" : scoped ? "*ABS*" : "*UND*");
+            out.text(
+                    symbol.isInSection()
+                            ? elf.section(symbol.section()).name()
+                            : common ? "*COM*" : scoped ? "*ABS*" : "*UND*");
             out.put8('\t').hex(common ? symbol.value() : symbol.size(), 16);
-            out.text(List.of(" ", " .internal ", " .hidden ", " .protected ").get(symbol.visibility())).text(symbol.name());
+            out.text(List.of(" ", " .internal ", " .hidden ", " .protected ").get(symbol.visibility()))
+                    .text(symbol.name());
             page.endLine();
         }
     }
 
     public void relocations(boolean dynamic) {
         for (Section table : elf.sections()) {
-            if (table.isRelocationTable() && table.isAllocated() == dynamic && (dynamic || isWanted(elf.section(table.info())))) {
-                out.text(dynamic ? "\nDYNAMIC RELOCATION RECORDS" : "\nRELOCATION RECORDS FOR [" + elf.section(table.info()).name() + "]:");
+            if (table.isRelocationTable()
+                    && table.isAllocated() == dynamic
+                    && (dynamic || isWanted(elf.section(table.info())))) {
+                out.text(
+                        dynamic
+                                ? "\nDYNAMIC RELOCATION RECORDS"
+                                : "\nRELOCATION RECORDS FOR ["
+                                        + elf.section(table.info()).name() + "]:");
                 out.text("\nOFFSET           TYPE                     VALUE\n");
                 List<Symbol> symbols = table.link() == 0 ? List.of() : elf.symbols(elf.section(table.link()));
                 for (Relocation relocation : elf.relocations(table)) {
@@ -107,9 +122,13 @@ public final class Tables {
 
     static String valueOf(Relocation relocation, Section table, List<Symbol> symbols) {
         int index = relocation.symbolIndex();
-        String name = index == 0 || index >= symbols.size() ? "*ABS*" : symbols.get(index).name();
+        String name = index == 0 || index >= symbols.size()
+                ? "*ABS*"
+                : symbols.get(index).name();
         long addend = table.type() == Elf.SHT_RELA ? relocation.addend() : 0;
-        return addend == 0 ? name : name + (addend < 0 ? "-0x" + Long.toHexString(-addend) : "+0x" + Long.toHexString(addend));
+        return addend == 0
+                ? name
+                : name + (addend < 0 ? "-0x" + Long.toHexString(-addend) : "+0x" + Long.toHexString(addend));
     }
 
     public void contents() {
@@ -119,7 +138,9 @@ public final class Tables {
             }
             out.text("Contents of section " + section.name() + ":\n");
             if (section.type() == Elf.SHT_NOBITS) {
-                out.text("<skipping contents of bss section at [").hex(section.address(), 4).text(", ");
+                out.text("<skipping contents of bss section at [")
+                        .hex(section.address(), 4)
+                        .text(", ");
                 out.hex(section.address() + section.size(), 4).text(")>\n");
             }
             rows(elf.contents(section), section.address());
@@ -150,10 +171,14 @@ public final class Tables {
             tree.printYaml(out.text("\nAMDGPU metadata:\n"));
         }
         for (ElfFile.Note note : elf.notes()) {
-            boolean isText = note.owner().equals("AMD") && (note.type() == Elf.NT_AMD_HSA_METADATA || note.type() == Elf.NT_AMD_HSA_ISA_NAME);
+            boolean isText = note.owner().equals("AMD")
+                    && (note.type() == Elf.NT_AMD_HSA_METADATA || note.type() == Elf.NT_AMD_HSA_ISA_NAME);
             if (isText) {
                 out.text(note.type() == Elf.NT_AMD_HSA_METADATA ? "\nHSA metadata:\n" : "\nISA name: ");
-                out.text(new String(note.description(), StandardCharsets.UTF_8).replace("\0", "").strip()).put8('\n');
+                out.text(new String(note.description(), StandardCharsets.UTF_8)
+                                .replace("\0", "")
+                                .strip())
+                        .put8('\n');
             } else if (!note.owner().equals("AMDGPU") || note.type() != Elf.NT_AMDGPU_METADATA) {
                 out.text("\nNote of type " + note.type() + " from " + note.owner() + ":\n");
                 rows(note.description(), 0);

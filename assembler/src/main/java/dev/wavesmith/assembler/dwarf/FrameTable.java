@@ -78,7 +78,10 @@ public final class FrameTable {
                 add(0x0e, "u", operands.length == 1 ? new long[] {procedure.frameOffset} : operands);
             }
             case ".cfi_rel_offset" ->
-                add(0x11, "uf", operands.length == 2 ? new long[] {operands[0], last - procedure.frameOffset} : operands);
+                add(
+                        0x11,
+                        "uf",
+                        operands.length == 2 ? new long[] {operands[0], last - procedure.frameOffset} : operands);
             case ".cfi_def_cfa_register" -> add(0x0d, "u", operands);
             case ".cfi_offset" -> add(0x11, "uf", operands);
             case ".cfi_val_offset" -> add(0x15, "uf", operands);
@@ -101,7 +104,8 @@ public final class FrameTable {
             if (form.charAt(i) == 'b') {
                 ObjectEmitter.checkFits(operands[i], 1);
             } else if (form.charAt(i) == 'f' ? operands[i] % FACTOR != 0 : operands[i] < 0) {
-                throw new AssemblyException(operands[i] + (form.charAt(i) == 'f' ? " is not a multiple of 4" : " is negative"));
+                throw new AssemblyException(
+                        operands[i] + (form.charAt(i) == 'f' ? " is not a multiple of 4" : " is negative"));
             }
         }
         current().rules.add(new Rule(emitter.current().here(), opcode, form, operands));
@@ -131,10 +135,25 @@ public final class FrameTable {
         SymbolState common = emitter.here();
         int commonOffset = out.size();
         if (unwinding) {
-            out.put32(0).put32(0).put8(1).text("zR").put8(0).put8(FACTOR).put8(FACTOR).put8(RETURN_ADDRESS_REGISTER);
+            out.put32(0)
+                    .put32(0)
+                    .put8(1)
+                    .text("zR")
+                    .put8(0)
+                    .put8(FACTOR)
+                    .put8(FACTOR)
+                    .put8(RETURN_ADDRESS_REGISTER);
             out.put8(1).put8(PC_RELATIVE_SIGNED_32);
         } else {
-            out.put32(0).put32(-1).put8(4).put8(0).put8(8).put8(0).put8(FACTOR).put8(FACTOR).put8(RETURN_ADDRESS_REGISTER);
+            out.put32(0)
+                    .put32(-1)
+                    .put8(4)
+                    .put8(0)
+                    .put8(8)
+                    .put8(0)
+                    .put8(FACTOR)
+                    .put8(FACTOR)
+                    .put8(RETURN_ADDRESS_REGISTER);
         }
         closeEntry(out, commonOffset, unwinding ? 4 : 8);
         for (Procedure procedure : procedures) {

@@ -29,7 +29,11 @@ public final class LineTableWriter {
     private static final File UNKNOWN_FILE = new File("", "<unknown>", null, null);
 
     /** A source file, with its MD5 sum and its text if those are given. */
-    public record File(String directory, String name, @Nullable BigInteger checksum, @Nullable String source) {}
+    public record File(
+            String directory,
+            String name,
+            @Nullable BigInteger checksum,
+            @Nullable String source) {}
 
     /** What one {@code .loc} says. */
     public record Row(int file, int line, int column, int flags, int discriminator) {}
@@ -84,8 +88,15 @@ public final class LineTableWriter {
             out.put8(8).put8(0);
         }
         int header = out.put32(0).size();
-        out.put8(1).put8(1).put8(1).put8(LINE_BASE).put8(LINE_RANGE).put8(OPCODE_BASE).put(OPERAND_COUNTS);
-        List<String> directories = new ArrayList<>(List.of(version5 ? files.firstEntry().getValue().directory : ""));
+        out.put8(1)
+                .put8(1)
+                .put8(1)
+                .put8(LINE_BASE)
+                .put8(LINE_RANGE)
+                .put8(OPCODE_BASE)
+                .put(OPERAND_COUNTS);
+        List<String> directories =
+                new ArrayList<>(List.of(version5 ? files.firstEntry().getValue().directory : ""));
         for (File file : files.values()) {
             if (!file.directory.isEmpty() && !directories.contains(file.directory)) {
                 directories.add(file.directory);
@@ -130,7 +141,10 @@ public final class LineTableWriter {
             sources |= file.source != null;
         }
         out.put8(2 + (checksums ? 1 : 0) + (sources ? 1 : 0));
-        out.put8(Dwarf.LNCT_PATH).put8(Dwarf.FORM_STRING).put8(Dwarf.LNCT_DIRECTORY_INDEX).put8(Dwarf.FORM_UDATA);
+        out.put8(Dwarf.LNCT_PATH)
+                .put8(Dwarf.FORM_STRING)
+                .put8(Dwarf.LNCT_DIRECTORY_INDEX)
+                .put8(Dwarf.FORM_UDATA);
         if (checksums) {
             out.put8(Dwarf.LNCT_MD5).put8(Dwarf.FORM_DATA16);
         }

@@ -20,6 +20,8 @@ record CodePadding(int alignment, int words, long word) {
             return new CodePadding(64, 16 * 64 / 4, S_NOP);
         }
         int cacheLine = target.generation().atLeast(Generation.GFX11) ? 128 : 64;
-        return target.generation().atLeast(Generation.GFX10) ? new CodePadding(cacheLine, 3 * cacheLine / 4, S_CODE_END) : null;
+        return target.generation().atLeast(Generation.GFX10)
+                ? new CodePadding(cacheLine, 3 * cacheLine / 4, S_CODE_END)
+                : null;
     }
 }

@@ -237,9 +237,12 @@ public final class Evaluator {
                 switch (call.function()) {
                     case "max" -> largest;
                     case "or" -> union;
-                    case "alignto" -> apply(Operator.DIVIDE, arguments[0] + arguments[1] - 1, arguments[1]) * arguments[1];
+                    case "alignto" ->
+                        apply(Operator.DIVIDE, arguments[0] + arguments[1] - 1, arguments[1]) * arguments[1];
                     case "totalnumvgprs" ->
-                        target.has(Feature.GFX90A_INSTS) && arguments[0] != 0 ? (arguments[1] + 3 & ~3) + arguments[0] : largest;
+                        target.has(Feature.GFX90A_INSTS) && arguments[0] != 0
+                                ? (arguments[1] + 3 & ~3) + arguments[0]
+                                : largest;
                     case "extrasgprs" ->
                         KernelSettings.extraSgprs(target, arguments[0] != 0, arguments[1] != 0, arguments[2] != 0);
                     default -> throw new AssemblyException("unknown function '" + call.function() + "'");

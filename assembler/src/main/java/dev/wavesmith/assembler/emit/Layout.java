@@ -97,8 +97,11 @@ final class Layout {
 
     private @Nullable Long offsetInSection(Gap gap) {
         Value value = evaluator.evaluate(gap.operand);
-        Position place = value == null || value.added() == null || value.subtracted() != null ? null : value.added().position;
-        return value != null && place != null && place.section() == gap.start.section() ? place.offset() + value.constant() : null;
+        Position place =
+                value == null || value.added() == null || value.subtracted() != null ? null : value.added().position;
+        return value != null && place != null && place.section() == gap.start.section()
+                ? place.offset() + value.constant()
+                : null;
     }
 
     private long constant(Gap gap) {

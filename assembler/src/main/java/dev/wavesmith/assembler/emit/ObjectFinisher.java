@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ObjectFinisher {
     /** A relocation against a symbol, or else against the start of a section. */
     private record Pending(
-            Position place, RelocationType type, @Nullable SymbolState symbol, @Nullable SectionBuffer base, long addend) {}
+            Position place,
+            RelocationType type,
+            @Nullable SymbolState symbol,
+            @Nullable SectionBuffer base,
+            long addend) {}
 
     private final ObjectEmitter emitter;
     private final Evaluator evaluator;
@@ -52,7 +56,8 @@ final class ObjectFinisher {
             throw new InputException(errors);
         }
         for (Pending pending : relocations) {
-            int symbol = pending.symbol != null ? pending.symbol.handle : pending.base != null ? handleOf(pending.base) : 0;
+            int symbol =
+                    pending.symbol != null ? pending.symbol.handle : pending.base != null ? handleOf(pending.base) : 0;
             Position place = pending.place;
             builder.addRelocation(place.section().handle, (int) place.offset(), pending.type, symbol, pending.addend);
         }
@@ -77,7 +82,13 @@ final class ObjectFinisher {
         Section section = buffer.section();
         long flags = section.flags() | (section.group().isEmpty() ? 0 : Elf.SHF_GROUP);
         buffer.handle = builder.addSection(
-                section.name(), section.type(), flags, buffer.alignment, section.entrySize(), buffer.bytes(), buffer.size());
+                section.name(),
+                section.type(),
+                flags,
+                buffer.alignment,
+                section.entrySize(),
+                buffer.bytes(),
+                buffer.size());
         if (section.type() == Elf.SHT_NOBITS) {
             boolean zeros = buffer.fixups.isEmpty();
             for (int i = 0; i < buffer.bytes().size(); i++) {
@@ -113,12 +124,14 @@ final class ObjectFinisher {
         }
         Position place = fixup.position();
         long addend = value.constant();
-        boolean relative = fixup.use() == Use.BRANCH || fixup.use() == Use.LITERAL && Syntax.isRelativeLiteral(fixup.value());
+        boolean relative =
+                fixup.use() == Use.BRANCH || fixup.use() == Use.LITERAL && Syntax.isRelativeLiteral(fixup.value());
         if (value.subtracted() != null) {
             Position from = value.subtracted().position;
             if (from == null || from.section() != place.section() || relative) {
-                throw new AssemblyException("cannot subtract '" + value.subtracted().name() + "', which is "
-                        + (value.subtracted().isDefined() ? "in another section" : "undefined"));
+                throw new AssemblyException(
+                        "cannot subtract '" + value.subtracted().name() + "', which is "
+                                + (value.subtracted().isDefined() ? "in another section" : "undefined"));
             }
             addend += place.offset() - from.offset();
             relative = true;
@@ -127,7 +140,11 @@ final class ObjectFinisher {
         Position target = home == null || home.added() == null ? null : home.added().position;
         long targetOffset = home == null || target == null ? 0 : target.offset() + home.constant();
         RelocationType specifier = value.specifier();
-        if (specifier == null && relative && target != null && target.section() == place.section() && !symbol.isExternal()) {
+        if (specifier == null
+                && relative
+                && target != null
+                && target.section() == place.section()
+                && !symbol.isExternal()) {
             storeDistance(fixup, targetOffset + addend - place.offset());
             return;
         }
@@ -182,7 +199,8 @@ final class ObjectFinisher {
             throw new AssemblyException("the branch target is not a multiple of 4 bytes away");
         }
         if (words != (short) words) {
-            throw new AssemblyException("the branch target is " + words + " dwords away; a branch reaches -32768 to 32767");
+            throw new AssemblyException(
+                    "the branch target is " + words + " dwords away; a branch reaches -32768 to 32767");
         }
         store(fixup, words);
     }
@@ -220,11 +238,12 @@ final class ObjectFinisher {
             offset += base.position != null ? base.position.offset() : base.commonAlignment;
         }
         boolean placed = base == null || base.position != null;
-        Symbol.Binding binding = symbol.binding != null ? symbol.binding : placed ? Symbol.Binding.LOCAL : Symbol.Binding.GLOBAL;
+        Symbol.Binding binding =
+                symbol.binding != null ? symbol.binding : placed ? Symbol.Binding.LOCAL : Symbol.Binding.GLOBAL;
         int type = symbol.type == Elf.STT_NOTYPE && base != null ? base.type : symbol.type;
         long size = sizeOf(symbol.size == null && base != null ? base : symbol);
-        symbol.handle = builder.addSymbol(
-                new ElfFile.Symbol(symbol.name(), binding.ordinal(), type, symbol.visibility.ordinal(), section, offset, size));
+        symbol.handle = builder.addSymbol(new ElfFile.Symbol(
+                symbol.name(), binding.ordinal(), type, symbol.visibility.ordinal(), section, offset, size));
     }
 
     private long sizeOf(SymbolState symbol) {
@@ -238,15 +257,16 @@ final class ObjectFinisher {
     private void addToGroup(SectionBuffer buffer) {
         SymbolState signature = emitter.symbol(buffer.section().group());
         if (signature.handle == 0) {
-            signature.handle = builder.addSymbol(new ElfFile.Symbol(signature.name(), Elf.STB_LOCAL, 0, 0, buffer.handle, 0, 0));
+            signature.handle =
+                    builder.addSymbol(new ElfFile.Symbol(signature.name(), Elf.STB_LOCAL, 0, 0, buffer.handle, 0, 0));
         }
         builder.addToGroup(buffer.handle, signature.handle, buffer.comdat);
     }
 
     private int handleOf(SectionBuffer buffer) {
         if (buffer.symbolHandle == 0) {
-            buffer.symbolHandle = builder.addSymbol(
-                    new ElfFile.Symbol(buffer.section().name(), Elf.STB_LOCAL, Elf.STT_SECTION, 0, buffer.handle, 0, 0));
+            buffer.symbolHandle = builder.addSymbol(new ElfFile.Symbol(
+                    buffer.section().name(), Elf.STB_LOCAL, Elf.STT_SECTION, 0, buffer.handle, 0, 0));
         }
         return buffer.symbolHandle;
     }

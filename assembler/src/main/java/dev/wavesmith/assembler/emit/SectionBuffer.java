@@ -116,7 +116,9 @@ public final class SectionBuffer {
     }
 
     static int lebSize(long value, boolean signed) {
-        int bits = signed ? 65 - Long.numberOfLeadingZeros(value < 0 ? ~value : value) : 64 - Long.numberOfLeadingZeros(value);
+        int bits = signed
+                ? 65 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)
+                : 64 - Long.numberOfLeadingZeros(value);
         return Math.max(1, (bits + 6) / 7);
     }
 

@@ -32,8 +32,10 @@ public final class SymbolState implements Symbol {
     public @Nullable Origin origin;
 
     boolean evaluating;
+
     @Nullable
     Value finalValue;
+
     boolean neededByRelocation;
     int handle;
 

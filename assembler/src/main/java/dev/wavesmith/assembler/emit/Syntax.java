@@ -13,11 +13,20 @@ public final class Syntax {
     private static final String FLAG_LETTERS = "aexwMSTGR";
 
     private static final long[] FLAGS = {
-        Elf.SHF_ALLOC, Elf.SHF_EXCLUDE, Elf.SHF_EXECINSTR, Elf.SHF_WRITE, Elf.SHF_MERGE, Elf.SHF_STRINGS,
-        Elf.SHF_TLS, Elf.SHF_GROUP, Elf.SHF_GNU_RETAIN
+        Elf.SHF_ALLOC,
+        Elf.SHF_EXCLUDE,
+        Elf.SHF_EXECINSTR,
+        Elf.SHF_WRITE,
+        Elf.SHF_MERGE,
+        Elf.SHF_STRINGS,
+        Elf.SHF_TLS,
+        Elf.SHF_GROUP,
+        Elf.SHF_GNU_RETAIN
     };
 
-    private static final String[] TYPE_NAMES = {"progbits", "nobits", "note", "init_array", "fini_array", "preinit_array"};
+    private static final String[] TYPE_NAMES = {
+        "progbits", "nobits", "note", "init_array", "fini_array", "preinit_array"
+    };
     private static final int[] TYPES = {
         Elf.SHT_PROGBITS, Elf.SHT_NOBITS, Elf.SHT_NOTE, Elf.SHT_INIT_ARRAY, Elf.SHT_FINI_ARRAY, Elf.SHT_PREINIT_ARRAY
     };
@@ -25,7 +34,10 @@ public final class Syntax {
     private Syntax() {}
 
     public static boolean isNameStart(int character) {
-        return (character | 0x20) >= 'a' && (character | 0x20) <= 'z' || character == '_' || character == '.' || character == '$';
+        return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'
+                || character == '_'
+                || character == '.'
+                || character == '$';
     }
 
     public static boolean isNamePart(int character) {
@@ -54,7 +66,9 @@ public final class Syntax {
         for (int i = 1; plain && i < name.length(); i++) {
             plain = isNamePart(name.charAt(i));
         }
-        return plain ? name : '"' + name.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+        return plain
+                ? name
+                : '"' + name.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 
     public static String string(String text) {
@@ -72,7 +86,10 @@ public final class Syntax {
             } else if (character >= ' ' && character < 0x7f) {
                 text.append((char) character);
             } else {
-                text.append('\\').append(character >> 6).append(character >> 3 & 7).append(character & 7);
+                text.append('\\')
+                        .append(character >> 6)
+                        .append(character >> 3 & 7)
+                        .append(character & 7);
             }
         }
         return text.append('"').toString();
@@ -106,7 +123,8 @@ public final class Syntax {
                     && (isRelativeLiteral(binary.left()) || isRelativeLiteral(binary.right()));
         }
         return literal instanceof Symbol
-                || literal instanceof Expression.Specified specified && specified.type().isRelativeToPlace()
+                || literal instanceof Expression.Specified specified
+                        && specified.type().isRelativeToPlace()
                 || literal instanceof Expression.Unary unary && isRelativeLiteral(unary.operand());
     }
 
@@ -127,7 +145,9 @@ public final class Syntax {
             boolean subtraction = binary.operator() == Operator.ADD
                     && binary.right() instanceof Expression.Constant constant
                     && constant.value() < 0;
-            return operand(binary.left()) + (subtraction ? "" : binary.operator().spelling()) + operand(binary.right());
+            return operand(binary.left())
+                    + (subtraction ? "" : binary.operator().spelling())
+                    + operand(binary.right());
         }
         Expression.Call call = (Expression.Call) expression;
         StringBuilder text = new StringBuilder(call.function()).append('(');

@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression reduced to {@code added - subtracted + constant}, which is all that a relocation can express. */
 public record Value(
-        @Nullable SymbolState added, @Nullable SymbolState subtracted, long constant, @Nullable RelocationType specifier) {
+        @Nullable SymbolState added,
+        @Nullable SymbolState subtracted,
+        long constant,
+        @Nullable RelocationType specifier) {
     static Value of(long constant) {
         return new Value(null, null, constant, null);
     }

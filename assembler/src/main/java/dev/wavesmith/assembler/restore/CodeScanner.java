@@ -76,7 +76,8 @@ final class CodeScanner {
             }
             if (instruction.opcode().is(Trait.BRANCH)) {
                 nameDestination(at, instruction);
-            } else if (instruction.opcode().key().equals("s_getpc_b64") && !followProgramCounter(at + 4, end, instruction.get(Role.DST))) {
+            } else if (instruction.opcode().key().equals("s_getpc_b64")
+                    && !followProgramCounter(at + 4, end, instruction.get(Role.DST))) {
                 part.looseProgramCounters.add(at);
             } else if (instruction.hasLiteral() && !part.references.isEmpty()) {
                 nameLiteral(at, instruction);
@@ -96,16 +97,22 @@ final class CodeScanner {
         if (reference != null && reference.type() == RelocationType.REL16) {
             part.operands.put(at, program.expression(reference, 0));
             part.references.remove(at);
-        } else if (destination >= 0 && destination <= part.size() && !(words == FAULTY_BRANCH_OFFSET && target.has(Feature.GFX10_1_HAZARDS))) {
+        } else if (destination >= 0
+                && destination <= part.size()
+                && !(words == FAULTY_BRANCH_OFFSET && target.has(Feature.GFX10_1_HAZARDS))) {
             part.operands.put(at, program.nameOf(part, destination));
         }
     }
 
     private void nameLiteral(long at, Instruction instruction) {
-        int size = instruction.get(Role.SRC0) == Operands.LITERAL64 || instruction.get(Role.SRC1) == Operands.LITERAL64 ? 8 : 4;
+        int size = instruction.get(Role.SRC0) == Operands.LITERAL64 || instruction.get(Role.SRC1) == Operands.LITERAL64
+                ? 8
+                : 4;
         long literal = at + instruction.size() - size;
         Reference reference = part.references.get(literal);
-        if (reference != null && reference.type() != RelocationType.REL16 && text.isExact(instruction, part.bytes, (int) at)) {
+        if (reference != null
+                && reference.type() != RelocationType.REL16
+                && text.isExact(instruction, part.bytes, (int) at)) {
             // A bare symbol in a literal would count from the literal; a subtraction keeps it absolute.
             String absolute = reference.type() == RelocationType.ABS32 ? "-0" : "";
             String expression = program.expression(reference, 0) + absolute;
@@ -127,7 +134,8 @@ final class CodeScanner {
             boolean subtracts = key.equals("s_sub_u32") || key.equals("s_subb_u32");
             if (low == null && (key.equals("s_add_u32") || key.equals("s_sub_u32"))) {
                 low = step(at, instruction, pair, subtracts);
-            } else if (low != null && key.equals(low.instruction.opcode().key().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
+            } else if (low != null
+                    && key.equals(low.instruction.opcode().key().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
                 Step high = step(at, instruction, pair + 1, subtracts);
                 return high != null && nameAddress(counter, low, high, subtracts);
             } else if (low == null && key.equals("s_add_nc_u64")) {
@@ -145,9 +153,12 @@ final class CodeScanner {
         int second = instruction.get(Role.SRC1);
         int other = first == register ? second : second == register && !subtracts ? first : Operands.OFF;
         if (Operands.isLiteral(other)) {
-            return new Step(at, instruction, other == Operands.LITERAL64 ? instruction.literal64() : instruction.literal());
+            return new Step(
+                    at, instruction, other == Operands.LITERAL64 ? instruction.literal64() : instruction.literal());
         }
-        return Operands.isInlineConstant(other) ? new Step(at, instruction, (int) Operands.constantBits(other, ValueType.I32)) : null;
+        return Operands.isInlineConstant(other)
+                ? new Step(at, instruction, (int) Operands.constantBits(other, ValueType.I32))
+                : null;
     }
 
     private boolean nameAddress(long counter, Step low, @Nullable Step high, boolean subtracts) {
@@ -156,7 +167,8 @@ final class CodeScanner {
         }
         Reference relocated = part.references.get(low.literalOffset());
         if (relocated != null) {
-            return keepRelocation(counter, low) && (high == null || !high.instruction.hasLiteral() || keepRelocation(counter, high));
+            return keepRelocation(counter, low)
+                    && (high == null || !high.instruction.hasLiteral() || keepRelocation(counter, high));
         }
         long distance = high == null ? low.constant : high.constant << 32 | low.constant & 0xffffffffL;
         long offset = counter + (subtracts ? -distance : distance);
@@ -170,7 +182,9 @@ final class CodeScanner {
             }
             return true;
         }
-        return program.object.isLinked() && !subtracts && nameLinkedAddress(counter, low, high, part.header.address() + offset);
+        return program.object.isLinked()
+                && !subtracts
+                && nameLinkedAddress(counter, low, high, part.header.address() + offset);
     }
 
     private boolean nameLinkedAddress(long counter, Step low, @Nullable Step high, long address) {

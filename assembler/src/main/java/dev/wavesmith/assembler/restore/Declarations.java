@@ -77,7 +77,9 @@ final class Declarations {
 
     /** Whether the hardware may start a wave at a symbol. Outside HSA nothing tells a shader from a function. */
     boolean isEntryPoint(Symbol symbol) {
-        return symbol.type() == Elf.STT_FUNC && program.object.version() == 0 || CodeObject.isKernelHeader(symbol) || program.symbols.containsKey(symbol.name() + CodeObject.DESCRIPTOR_SUFFIX);
+        return symbol.type() == Elf.STT_FUNC && program.object.version() == 0
+                || CodeObject.isKernelHeader(symbol)
+                || program.symbols.containsKey(symbol.name() + CodeObject.DESCRIPTOR_SUFFIX);
     }
 
     /** Prints a symbol's binding, visibility and type, once. */
@@ -90,7 +92,8 @@ final class Declarations {
             text.line((symbol.binding() == Elf.STB_WEAK ? ".weak\t" : ".globl\t") + name);
         }
         Symbol descriptor = program.symbols.get(symbol.name() + CodeObject.DESCRIPTOR_SUFFIX);
-        int visibility = descriptor != null && restated(descriptor) != null ? descriptor.visibility() : symbol.visibility();
+        int visibility =
+                descriptor != null && restated(descriptor) != null ? descriptor.visibility() : symbol.visibility();
         if (visibility != Elf.STV_DEFAULT) {
             text.line(List.of("", ".internal\t", ".hidden\t", ".protected\t").get(visibility) + name);
         }
@@ -113,8 +116,11 @@ final class Declarations {
                 declare(symbol);
                 switch (symbol.section()) {
                     case Elf.SHN_ABS -> text.line(".set " + name + ", " + symbol.value());
-                    case Elf.SHN_COMMON -> text.line(".comm\t" + name + "," + symbol.size() + "," + Long.numberOfTrailingZeros(symbol.value()));
-                    case Elf.SHN_AMDGPU_LDS -> text.line(".amdgpu_lds " + name + ", " + symbol.size() + ", " + symbol.value());
+                    case Elf.SHN_COMMON ->
+                        text.line(".comm\t" + name + "," + symbol.size() + ","
+                                + Long.numberOfTrailingZeros(symbol.value()));
+                    case Elf.SHN_AMDGPU_LDS ->
+                        text.line(".amdgpu_lds " + name + ", " + symbol.size() + ", " + symbol.value());
                     default -> {}
                 }
                 if (symbol.size() != 0 && (symbol.section() == Elf.SHN_ABS || symbol.section() == Elf.SHN_UNDEF)) {

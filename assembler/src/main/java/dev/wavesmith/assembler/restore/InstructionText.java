@@ -50,7 +50,8 @@ final class InstructionText {
             return true;
         }
         // With no operands to tell its encodings apart, an instruction prints without its suffix.
-        boolean bare = instruction.opcode().encoding() == Encoding.VOP3 && text.size() == instruction.opcode().mnemonic().length();
+        boolean bare = instruction.opcode().encoding() == Encoding.VOP3
+                && text.size() == instruction.opcode().mnemonic().length();
         text.text("_e64");
         return bare && assemblesTo(instruction, bytes, offset);
     }

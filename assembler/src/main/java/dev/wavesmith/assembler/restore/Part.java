@@ -4,16 +4,20 @@ import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.RelocationType;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One section that becomes source, with the places in it that need a name or hold an address. */
 final class Part {
     /** A relocation's target: a symbol by name, or else an offset in a part. */
-    record Reference(RelocationType type, @Nullable String symbol, @Nullable Part part, long addend) {}
+    record Reference(
+            RelocationType type,
+            @Nullable String symbol,
+            @Nullable Part part,
+            long addend) {}
 
     final ElfFile.Section header;
     final byte[] bytes;

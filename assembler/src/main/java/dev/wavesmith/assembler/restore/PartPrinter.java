@@ -201,7 +201,8 @@ final class PartPrinter {
 
     private void printInnerLabels(NavigableMap<Long, String> labels, long at, int size) {
         if (before(labels, at, at + size) < at + size) {
-            for (Map.Entry<Long, String> label : labels.subMap(at + 1, at + size).entrySet()) {
+            for (Map.Entry<Long, String> label :
+                    labels.subMap(at + 1, at + size).entrySet()) {
                 text.line(".set " + label.getValue() + ", .+" + (label.getKey() - at));
             }
         }

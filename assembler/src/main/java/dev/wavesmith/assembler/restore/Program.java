@@ -53,10 +53,22 @@ final class Program {
     private boolean isWrittenInSource(Section section) {
         String name = section.name();
         // Linked debug information has lost its relocations, and would describe the old addresses.
-        boolean madeOrSpoiltByLinking = name.equals(".got") || name.equals(".relro_padding") || name.startsWith(".debug_") || name.startsWith(".eh_frame");
+        boolean madeOrSpoiltByLinking = name.equals(".got")
+                || name.equals(".relro_padding")
+                || name.startsWith(".debug_")
+                || name.startsWith(".eh_frame");
         return switch (section.type()) {
-            case 0, Elf.SHT_SYMTAB, Elf.SHT_STRTAB, Elf.SHT_REL, Elf.SHT_RELA, Elf.SHT_GROUP, Elf.SHT_LLVM_ADDRSIG,
-                    Elf.SHT_DYNSYM, Elf.SHT_DYNAMIC, Elf.SHT_HASH, Elf.SHT_GNU_HASH -> false;
+            case 0,
+                    Elf.SHT_SYMTAB,
+                    Elf.SHT_STRTAB,
+                    Elf.SHT_REL,
+                    Elf.SHT_RELA,
+                    Elf.SHT_GROUP,
+                    Elf.SHT_LLVM_ADDRSIG,
+                    Elf.SHT_DYNSYM,
+                    Elf.SHT_DYNAMIC,
+                    Elf.SHT_HASH,
+                    Elf.SHT_GNU_HASH -> false;
             default -> !(object.isLinked() && madeOrSpoiltByLinking);
         };
     }
@@ -72,9 +84,19 @@ final class Program {
         for (Symbol original : all) {
             Symbol symbol = original;
             // Local symbols of different objects may share a name.
-            while (symbol.binding() == Elf.STB_LOCAL && symbol.type() != Elf.STT_SECTION && !symbol.name().isEmpty() && uses.merge(symbol.name(), 1, Integer::sum) > 1) {
+            while (symbol.binding() == Elf.STB_LOCAL
+                    && symbol.type() != Elf.STT_SECTION
+                    && !symbol.name().isEmpty()
+                    && uses.merge(symbol.name(), 1, Integer::sum) > 1) {
                 String name = symbol.name() + "." + uses.get(symbol.name());
-                symbol = new Symbol(name, symbol.binding(), symbol.type(), symbol.visibility(), symbol.section(), symbol.value(), symbol.size());
+                symbol = new Symbol(
+                        name,
+                        symbol.binding(),
+                        symbol.type(),
+                        symbol.visibility(),
+                        symbol.section(),
+                        symbol.value(),
+                        symbol.size());
             }
             renamed.add(symbol);
             Part part = symbol.isInSection() ? parts.get(symbol.section()) : null;
@@ -97,7 +119,8 @@ final class Program {
     }
 
     private void readRelocations(Section table) {
-        List<Symbol> targets = !object.isLinked() ? renamed : table.link() == 0 ? List.of() : elf.symbols(elf.section(table.link()));
+        List<Symbol> targets =
+                !object.isLinked() ? renamed : table.link() == 0 ? List.of() : elf.symbols(elf.section(table.link()));
         for (Relocation relocation : elf.relocations(table)) {
             RelocationType type = RelocationType.of(relocation.type());
             if (type == RelocationType.NONE) {
@@ -108,7 +131,8 @@ final class Program {
             if (type == RelocationType.RELATIVE64) {
                 reference = referenceTo(RelocationType.ABS64, relocation.addend(), 0);
             } else if (type == null || index == 0 || index >= targets.size()) {
-                throw elf.error("the relocation at 0x" + Long.toHexString(relocation.offset()) + " has no form in assembly");
+                throw elf.error(
+                        "the relocation at 0x" + Long.toHexString(relocation.offset()) + " has no form in assembly");
             } else if (targets.get(index).type() == Elf.STT_SECTION) {
                 reference = new Reference(type, null, partOf(targets.get(index).section()), relocation.addend());
             } else {
@@ -138,7 +162,9 @@ final class Program {
     private void referToEntry(Symbol descriptor) {
         long entry = descriptor.value() + object.descriptorAt(descriptor).entryOffset();
         int position = KernelDescriptor.ENTRY_OFFSET_POSITION;
-        partOf(descriptor.section()).references.put(offsetOf(descriptor) + position, referenceTo(RelocationType.REL64, entry, position));
+        partOf(descriptor.section())
+                .references
+                .put(offsetOf(descriptor) + position, referenceTo(RelocationType.REL64, entry, position));
     }
 
     private Reference referenceTo(RelocationType type, long address, long addend) {

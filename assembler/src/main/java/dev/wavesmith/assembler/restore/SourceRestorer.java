@@ -43,14 +43,14 @@ public final class SourceRestorer {
         this.object = object;
         elf = object.elf();
         // Only the names of half registers can spell every 16-bit instruction.
-        this.target = withFittingWaveSize(object, target.has(Feature.HALF_REGISTERS) ? target.with("+real-true16") : target);
-        String os =
-                switch (elf.osAbi()) {
-                    case Elf.OSABI_HSA -> "amdhsa";
-                    case Elf.OSABI_PAL -> "amdpal";
-                    case Elf.OSABI_MESA3D -> "mesa3d";
-                    default -> "";
-                };
+        this.target =
+                withFittingWaveSize(object, target.has(Feature.HALF_REGISTERS) ? target.with("+real-true16") : target);
+        String os = switch (elf.osAbi()) {
+            case Elf.OSABI_HSA -> "amdhsa";
+            case Elf.OSABI_PAL -> "amdpal";
+            case Elf.OSABI_MESA3D -> "mesa3d";
+            default -> "";
+        };
         int version = object.version() == 0 ? Platform.DEFAULT_CODE_OBJECT_VERSION : object.version();
         if (version > Platform.DEFAULT_CODE_OBJECT_VERSION) {
             throw elf.error("code object version " + version + " is not supported");
@@ -61,7 +61,9 @@ public final class SourceRestorer {
 
     /** With no kernel to tell the wave size, takes wave64 if some instructions make sense only in that. */
     private static Target withFittingWaveSize(CodeObject object, Target target) {
-        if (target.waveSize() == 64 || !target.has(Feature.WAVE64) || !object.kernels().isEmpty()) {
+        if (target.waveSize() == 64
+                || !target.has(Feature.WAVE64)
+                || !object.kernels().isEmpty()) {
             return target;
         }
         Target wide = target.with("+wavefrontsize64");
@@ -119,8 +121,11 @@ public final class SourceRestorer {
         for (Map.Entry<Long, Reference> entry : part.references.entrySet()) {
             RelocationType type = entry.getValue().type();
             long end = entry.getKey() + type.size();
-            if (type.size() < 4 || !part.symbols.subMap(entry.getKey() + 1, end).isEmpty() || part.references.subMap(entry.getKey(), end).size() > 1) {
-                throw elf.error("the relocation at " + part.header.name() + "+" + entry.getKey() + " has no form in assembly");
+            if (type.size() < 4
+                    || !part.symbols.subMap(entry.getKey() + 1, end).isEmpty()
+                    || part.references.subMap(entry.getKey(), end).size() > 1) {
+                throw elf.error(
+                        "the relocation at " + part.header.name() + "+" + entry.getKey() + " has no form in assembly");
             }
             String expression = program.expression(entry.getValue(), 0) + (type == RelocationType.REL32 ? "-." : "");
             part.values.put(entry.getKey(), new Part.DataValue(type.size(), expression));
@@ -207,11 +212,14 @@ public final class SourceRestorer {
             text.line(".amd_amdgpu_isa " + Syntax.string(name));
             return name.replace("unknown", "").equals(platform.targetName(target));
         }
-        boolean pairs = note.owner().equals("AMD") && note.type() == Elf.NT_AMD_PAL_METADATA && description.length % 8 == 0;
+        boolean pairs =
+                note.owner().equals("AMD") && note.type() == Elf.NT_AMD_PAL_METADATA && description.length % 8 == 0;
         ByteBuffer words = ByteBuffer.wrap(description).order(ByteOrder.LITTLE_ENDIAN);
         for (int at = 0; pairs && at < description.length; at += 4) {
             pairs = at % 8 != 0 || at == 0 || Integer.compareUnsigned(words.getInt(at - 8), words.getInt(at)) < 0;
-            text.out().text(at == 0 ? "\t.amd_amdgpu_pal_metadata 0x" : ",0x").text(Integer.toHexString(words.getInt(at)));
+            text.out()
+                    .text(at == 0 ? "\t.amd_amdgpu_pal_metadata 0x" : ",0x")
+                    .text(Integer.toHexString(words.getInt(at)));
         }
         text.out().put8('\n');
         return pairs && description.length > 0;

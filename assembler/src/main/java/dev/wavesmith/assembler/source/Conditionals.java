@@ -53,8 +53,22 @@ final class Conditionals {
 
     boolean handle(String directive) {
         switch (directive) {
-            case ".if", ".ifne", ".ifeq", ".ifge", ".ifgt", ".ifle", ".iflt", ".ifdef", ".ifndef", ".ifnotdef",
-                    ".ifb", ".ifnb", ".ifc", ".ifnc", ".ifeqs", ".ifnes" -> {
+            case ".if",
+                    ".ifne",
+                    ".ifeq",
+                    ".ifge",
+                    ".ifgt",
+                    ".ifle",
+                    ".iflt",
+                    ".ifdef",
+                    ".ifndef",
+                    ".ifnotdef",
+                    ".ifb",
+                    ".ifnb",
+                    ".ifc",
+                    ".ifnc",
+                    ".ifeqs",
+                    ".ifnes" -> {
                 boolean live = !skipping;
                 Open conditional = new Open(session.input.frozen());
                 open.add(conditional);

@@ -141,7 +141,8 @@ final class Cursor {
             value = value * radix + Character.digit(text[at++], radix);
         }
         if (digits == 0 || value > 0xff) {
-            throw new AssemblyException(start, digits == 0 ? "unknown escape sequence" : "this escape exceeds one byte");
+            throw new AssemblyException(
+                    start, digits == 0 ? "unknown escape sequence" : "this escape exceeds one byte");
         }
         return value;
     }

@@ -26,14 +26,13 @@ final class DataDirectives {
 
     /** Handles the directives that take a list of integers, which list themselves value by value. */
     boolean handleIntegers(String directive) {
-        int size =
-                switch (directive) {
-                    case ".byte", ".dc.b" -> 1;
-                    case ".short", ".value", ".2byte", ".dc", ".dc.w" -> 2;
-                    case ".long", ".int", ".4byte", ".dc.l" -> 4;
-                    case ".quad", ".8byte", ".dc.a" -> 8;
-                    default -> 0;
-                };
+        int size = switch (directive) {
+            case ".byte", ".dc.b" -> 1;
+            case ".short", ".value", ".2byte", ".dc", ".dc.w" -> 2;
+            case ".long", ".int", ".4byte", ".dc.l" -> 4;
+            case ".quad", ".8byte", ".dc.a" -> 8;
+            default -> 0;
+        };
         boolean leb = directive.equals(".uleb128") || directive.equals(".sleb128");
         for (boolean more = (size != 0 || leb) && !in.atEnd(); more; more = in.accept(',')) {
             int start = in.start();
@@ -153,14 +152,16 @@ final class DataDirectives {
 
     private void align(boolean exponent, int patternSize) {
         int start = in.start();
-        long given = expressions.nextNumber(0, exponent ? LARGEST_ALIGNMENT_EXPONENT : 1 << LARGEST_ALIGNMENT_EXPONENT, "the alignment");
+        long given = expressions.nextNumber(
+                0, exponent ? LARGEST_ALIGNMENT_EXPONENT : 1 << LARGEST_ALIGNMENT_EXPONENT, "the alignment");
         long multiple = exponent ? 1L << given : Math.max(1, given);
         if (Long.bitCount(multiple) != 1) {
             throw new AssemblyException(start, "the alignment must be a power of two");
         }
         boolean hasPattern = in.accept(',') && in.peek() != ',';
         long pattern = hasPattern ? pattern(patternSize) : 0;
-        long limit = in.accept(',') ? expressions.nextNumber(1, Long.MAX_VALUE, "the most bytes to skip") : Long.MAX_VALUE;
+        long limit =
+                in.accept(',') ? expressions.nextNumber(1, Long.MAX_VALUE, "the most bytes to skip") : Long.MAX_VALUE;
         SectionBuffer section = emitter.current();
         if (hasPattern) {
             section.align(multiple, pattern, patternSize, limit);

@@ -102,7 +102,8 @@ final class DebugDirectives {
                 default -> throw new AssemblyException(start, "unknown option of .loc");
             }
         }
-        lines.addRow(new LineTableWriter.Row(file, line, column, flags | (isStatement ? LineTableWriter.STATEMENT : 0), discriminator));
+        lines.addRow(new LineTableWriter.Row(
+                file, line, column, flags | (isStatement ? LineTableWriter.STATEMENT : 0), discriminator));
     }
 
     private boolean frameDirective(String directive) {

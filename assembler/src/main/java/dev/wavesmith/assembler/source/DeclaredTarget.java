@@ -11,7 +11,9 @@ public record DeclaredTarget(String triple, String targetId) {
         if (parts.length < 5) {
             return null;
         }
-        String id = parts[4].indexOf(':') >= 0 ? parts[4] : parts[4].replace("+xnack", ":xnack+").replace("+sram-ecc", ":sramecc+");
+        String id = parts[4].indexOf(':') >= 0
+                ? parts[4]
+                : parts[4].replace("+xnack", ":xnack+").replace("+sram-ecc", ":sramecc+");
         return new DeclaredTarget(parts[0] + "-" + parts[1] + "-" + parts[2] + "-" + parts[3], id);
     }
 
@@ -22,7 +24,10 @@ public record DeclaredTarget(String triple, String targetId) {
 
     /** Whether the source's first kernel descriptor says that it is wave64 on a processor that has the choice. */
     public static boolean declaresWave64(Source source) {
-        return firstOperand(source, ".amdhsa_wavefront_size32", "enable_wavefront_size32").replace("=", "").strip().equals("0");
+        return firstOperand(source, ".amdhsa_wavefront_size32", "enable_wavefront_size32")
+                .replace("=", "")
+                .strip()
+                .equals("0");
     }
 
     private static String firstOperand(Source source, String directive, String alternative) {

@@ -120,7 +120,9 @@ final class ExpressionParser implements Expressions {
 
     private Expression binary(int leastPrecedence) {
         Expression left = primary();
-        for (Operator operator = operator(); operator != null && operator.precedence() >= leastPrecedence; operator = operator()) {
+        for (Operator operator = operator();
+                operator != null && operator.precedence() >= leastPrecedence;
+                operator = operator()) {
             int offset = in.at;
             in.at += operator.spelling().length();
             Expression right = binary(operator.precedence() + 1);
@@ -152,7 +154,8 @@ final class ExpressionParser implements Expressions {
             case '&' -> second == '&' ? Operator.LOGICAL_AND : Operator.AND;
             case '!' -> second == '=' ? Operator.NOT_EQUAL : Operator.OR_NOT;
             case '=' -> second == '=' ? Operator.EQUAL : null;
-            case '>' -> second == '>' ? Operator.SHIFT_RIGHT : second == '=' ? Operator.GREATER_OR_EQUAL : Operator.GREATER;
+            case '>' ->
+                second == '>' ? Operator.SHIFT_RIGHT : second == '=' ? Operator.GREATER_OR_EQUAL : Operator.GREATER;
             case '<' ->
                 switch (second) {
                     case '<' -> Operator.SHIFT_LEFT;
@@ -220,8 +223,10 @@ final class ExpressionParser implements Expressions {
         }
         RelocationType type = RelocationType.ofSpecifier(in.textFrom(start));
         if (type == null) {
-            throw new AssemblyException(start, "unknown relocation specifier; expected gotpcrel, rel64, abs64, "
-                    + "or one of abs32, rel32 and gotpcrel32 followed by @lo or @hi");
+            throw new AssemblyException(
+                    start,
+                    "unknown relocation specifier; expected gotpcrel, rel64, abs64, "
+                            + "or one of abs32, rel32 and gotpcrel32 followed by @lo or @hi");
         }
         symbol.referenced = true;
         return new Expression.Specified(symbol, type);

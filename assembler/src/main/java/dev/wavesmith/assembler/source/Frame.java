@@ -48,7 +48,8 @@ final class Frame {
         this.definition = definition;
         this.label = label;
         text = source.bytes();
-        boolean byteOrderMark = text.length >= 3 && text[0] == (byte) 0xef && text[1] == (byte) 0xbb && text[2] == (byte) 0xbf;
+        boolean byteOrderMark =
+                text.length >= 3 && text[0] == (byte) 0xef && text[1] == (byte) 0xbb && text[2] == (byte) 0xbf;
         next = byteOrderMark ? 3 : 0;
     }
 

@@ -125,7 +125,8 @@ final class Input implements Origin {
 
     private void push(Frame inner, @Nullable Iterator<byte[]> innerRepetitions) {
         if (suspended.size() == DEEPEST_NESTING) {
-            throw new InputException(error("macros, repetitions and includes nest more than " + DEEPEST_NESTING + " deep"));
+            throw new InputException(
+                    error("macros, repetitions and includes nest more than " + DEEPEST_NESTING + " deep"));
         }
         suspended.add(new Level(frame, repetitions));
         frame = inner;
@@ -144,8 +145,8 @@ final class Input implements Origin {
     }
 
     static InputException tooMuchText(Origin where) {
-        return new InputException(
-                where.error("macros and repetitions expand to more than " + (MOST_EXPANDED_BYTES >> 20) + " MiB of text"));
+        return new InputException(where.error(
+                "macros and repetitions expand to more than " + (MOST_EXPANDED_BYTES >> 20) + " MiB of text"));
     }
 
     /** A place in the present statement; its start if the offset is negative. */

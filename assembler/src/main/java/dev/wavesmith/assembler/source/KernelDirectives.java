@@ -82,12 +82,14 @@ final class KernelDirectives {
             }
             case ".target_attributes" -> applyAttributes();
             case ".amdhsa_kernel" -> {
-                open = new Block(session.input.frozen(), emitter.current().here(), emitter.target(), emitter.symbol(in.name()));
+                open = new Block(
+                        session.input.frozen(), emitter.current().here(), emitter.target(), emitter.symbol(in.name()));
                 if (!emitter.platform().isHsa()) {
                     throw new AssemblyException(".amdhsa_kernel needs the triple amdgcn-amd-amdhsa");
                 }
             }
-            case ".amd_kernel_code_t" -> open = new Block(session.input.frozen(), emitter.current().here(), emitter.target(), null);
+            case ".amd_kernel_code_t" ->
+                open = new Block(session.input.frozen(), emitter.current().here(), emitter.target(), null);
             case ".hsa_code_object_version", ".hsa_code_object_isa", ".amd_amdgpu_hsa_metadata" ->
                 throw new AssemblyException(directive + " belongs to code object version 2 and is not supported");
             default -> {
@@ -131,7 +133,8 @@ final class KernelDirectives {
         for (Block block : blocks) {
             byte[] bytes = block.kernel != null ? encodeDescriptor(block) : encodeHeader(block);
             byte[] section = block.position.section().bytes().array();
-            if (block.position.offset() + bytes.length > block.position.section().bytes().size()) {
+            if (block.position.offset() + bytes.length
+                    > block.position.section().bytes().size()) {
                 session.error(block.place, "this section cannot hold a descriptor");
             } else {
                 System.arraycopy(bytes, 0, section, (int) block.position.offset(), bytes.length);
@@ -153,9 +156,11 @@ final class KernelDirectives {
         KernelSetting setting = settingsByName.get(word);
         if (setting == null) {
             boolean scratch = word.equals(".amdhsa_enable_private_segment") || word.endsWith("_wavefront_offset");
-            throw new AssemblyException(scratch
-                    ? "on " + block.target.name() + " this is " + KernelSetting.ENABLE_PRIVATE_SEGMENT.directive(block.target)
-                    : "expected an .amdhsa_ directive or .end_amdhsa_kernel, not '" + word + "'");
+            throw new AssemblyException(
+                    scratch
+                            ? "on " + block.target.name() + " this is "
+                                    + KernelSetting.ENABLE_PRIVATE_SEGMENT.directive(block.target)
+                            : "expected an .amdhsa_ directive or .end_amdhsa_kernel, not '" + word + "'");
         }
         if (!setting.existsOn(block.target)) {
             throw new AssemblyException(word + " does not exist on " + block.target.name());
@@ -172,7 +177,8 @@ final class KernelDirectives {
         }
         KernelCodeField field = fieldsByName.get(word);
         if (field == null) {
-            throw new AssemblyException("expected a field of amd_kernel_code_t or .end_amd_kernel_code_t, not '" + word + "'");
+            throw new AssemblyException(
+                    "expected a field of amd_kernel_code_t or .end_amd_kernel_code_t, not '" + word + "'");
         }
         return field;
     }
@@ -270,15 +276,20 @@ final class KernelDirectives {
         Target target = emitter.target();
         try {
             if (declared == null) {
-                throw new AssemblyException(start, "expected a target such as " + Syntax.string(platform.targetName(target)));
+                throw new AssemblyException(
+                        start, "expected a target such as " + Syntax.string(platform.targetName(target)));
             }
             Target named = Target.of(declared.targetId());
             boolean sameId = platform.isHsa() || declared.targetId().indexOf(':') >= 0
                     ? named.targetId().equals(target.targetId())
                     : named.name().equals(target.name());
-            if (!sameId || Platform.of(declared.triple(), platform.codeObjectVersion()).osAbi() != platform.osAbi()) {
+            if (!sameId
+                    || Platform.of(declared.triple(), platform.codeObjectVersion())
+                                    .osAbi()
+                            != platform.osAbi()) {
                 throw new AssemblyException(
-                        start, "the source is for " + name + ", but the options ask for " + platform.targetName(target));
+                        start,
+                        "the source is for " + name + ", but the options ask for " + platform.targetName(target));
             }
         } catch (IllegalArgumentException unknown) {
             throw new AssemblyException(start, String.valueOf(unknown.getMessage()));

@@ -45,8 +45,11 @@ public final class Listing {
         if (showEncoding) {
             encoding.truncate(0);
             instruction.encode(encoding);
-            int field = operand == null ? encoding.size() : instruction.opcode().is(Trait.BRANCH) ? 0 : encoding.size() - fieldSize;
-            out.fill(Math.max(1, COMMENT_COLUMN - TAB_WIDTH - (out.size() - start)), ' ').text("; encoding: [");
+            int field = operand == null
+                    ? encoding.size()
+                    : instruction.opcode().is(Trait.BRANCH) ? 0 : encoding.size() - fieldSize;
+            out.fill(Math.max(1, COMMENT_COLUMN - TAB_WIDTH - (out.size() - start)), ' ')
+                    .text("; encoding: [");
             for (int i = 0; i < encoding.size(); i++) {
                 if (i >= field && i < field + fieldSize) {
                     out.put8('A');
@@ -56,7 +59,10 @@ public final class Listing {
                 out.put8(i + 1 < encoding.size() ? ',' : ']');
             }
             if (operand != null) {
-                out.put8('\n').fill(COMMENT_COLUMN, ' ').text(";   fixup A - offset: ").decimal(field);
+                out.put8('\n')
+                        .fill(COMMENT_COLUMN, ' ')
+                        .text(";   fixup A - offset: ")
+                        .decimal(field);
                 out.text(", value: " + Syntax.expression(operand) + ", kind: " + fixupKind(field, fieldSize, operand));
             }
         }

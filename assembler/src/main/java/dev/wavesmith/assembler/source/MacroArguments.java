@@ -32,9 +32,11 @@ final class MacroArguments {
             int start = in.start();
             int index = keyword(macro, parameters);
             if (index < 0 && (sawKeyword || position >= parameters.size())) {
-                throw new AssemblyException(start, sawKeyword
-                        ? "a positional argument cannot follow a named one"
-                        : "too many arguments: macro '" + macro + "' takes " + parameters.size());
+                throw new AssemblyException(
+                        start,
+                        sawKeyword
+                                ? "a positional argument cannot follow a named one"
+                                : "too many arguments: macro '" + macro + "' takes " + parameters.size());
             }
             sawKeyword |= index >= 0;
             index = index < 0 ? position : index;

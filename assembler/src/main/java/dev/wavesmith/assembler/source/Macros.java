@@ -143,14 +143,18 @@ final class Macros {
         for (Parameter other : earlier) {
             if (other.variadic() || other.name().equals(name)) {
                 throw new AssemblyException(
-                        start, other.variadic() ? "no parameter can follow a vararg one" : "there are two parameters '" + name + "'");
+                        start,
+                        other.variadic()
+                                ? "no parameter can follow a vararg one"
+                                : "there are two parameters '" + name + "'");
             }
         }
         String qualifier = in.accept(':') ? in.word() : "";
         if (!qualifier.isEmpty() && !qualifier.equals("req") && !qualifier.equals("vararg")) {
             throw new AssemblyException(start, "a parameter can be marked :req or :vararg, not :" + qualifier);
         }
-        return new Parameter(name, in.accept('=') ? arguments.next() : "", qualifier.equals("req"), qualifier.equals("vararg"));
+        return new Parameter(
+                name, in.accept('=') ? arguments.next() : "", qualifier.equals("req"), qualifier.equals("vararg"));
     }
 
     private void repeat(String directive) {
@@ -164,7 +168,9 @@ final class Macros {
                 in.expect(',');
                 readValues(directive.equals(".irpc"), values);
             }
-            long wanted = parameters.isEmpty() ? session.expressions.nextNumber(0, Long.MAX_VALUE, "the count") : values.size();
+            long wanted = parameters.isEmpty()
+                    ? session.expressions.nextNumber(0, Long.MAX_VALUE, "the count")
+                    : values.size();
             in.expectEnd();
             count = wanted;
         } catch (AssemblyException fault) {

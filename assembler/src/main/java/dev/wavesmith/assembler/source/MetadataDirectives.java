@@ -75,7 +75,8 @@ final class MetadataDirectives {
             // The markers of a document count only at the start of a line, but macros are usually indented.
             boolean marker = line.equals("---") || line.equals("...") || line.isEmpty();
             yaml.fill(marker ? 0 : frame.statementStart - frame.lineStart, ' ');
-            yaml.text(line.indexOf('"') < 0 && line.indexOf('\'') < 0 ? line.replace('\t', ' ') : line).put8('\n');
+            yaml.text(line.indexOf('"') < 0 && line.indexOf('\'') < 0 ? line.replace('\t', ' ') : line)
+                    .put8('\n');
         }
         try {
             return Metadata.fromYaml(yaml.toString());
@@ -89,11 +90,15 @@ final class MetadataDirectives {
 
     /** PAL keys its registers by number, but text may follow the number with a name: {@code 0x2c0a (NAME)}. */
     private static void numberRegisters(Metadata tree) {
-        for (Metadata item : tree instanceof Metadata.Mapping root ? root.list("amdpal.pipelines") : List.<Metadata>of()) {
-            if (item instanceof Metadata.Mapping pipeline && pipeline.get(".registers") instanceof Metadata.Mapping named) {
+        for (Metadata item :
+                tree instanceof Metadata.Mapping root ? root.list("amdpal.pipelines") : List.<Metadata>of()) {
+            if (item instanceof Metadata.Mapping pipeline
+                    && pipeline.get(".registers") instanceof Metadata.Mapping named) {
                 Metadata.Mapping numbered = new Metadata.Mapping();
                 for (Map.Entry<Metadata, Metadata> entry : named.entries().entrySet()) {
-                    numbered.put(entry.getKey() instanceof Metadata.Text key ? registerNumber(key.value()) : entry.getKey(), entry.getValue());
+                    numbered.put(
+                            entry.getKey() instanceof Metadata.Text key ? registerNumber(key.value()) : entry.getKey(),
+                            entry.getValue());
                 }
                 pipeline.put(".registers", numbered);
             }

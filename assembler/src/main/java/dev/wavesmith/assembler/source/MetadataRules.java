@@ -8,12 +8,19 @@ import org.jspecify.annotations.Nullable;
 /** What the HSA runtime needs of the metadata. Keys that it does not know may hold anything. */
 public final class MetadataRules {
     private static final List<String> REQUIRED_KERNEL_NUMBERS = List.of(
-            ".kernarg_segment_size", ".group_segment_fixed_size", ".private_segment_fixed_size", ".kernarg_segment_align",
-            ".wavefront_size", ".sgpr_count", ".vgpr_count", ".max_flat_workgroup_size");
+            ".kernarg_segment_size",
+            ".group_segment_fixed_size",
+            ".private_segment_fixed_size",
+            ".kernarg_segment_align",
+            ".wavefront_size",
+            ".sgpr_count",
+            ".vgpr_count",
+            ".max_flat_workgroup_size");
 
     private static final Set<String> VISIBLE_KINDS =
             Set.of("by_value", "global_buffer", "dynamic_shared_pointer", "sampler", "image", "pipe", "queue");
-    private static final Set<String> ADDRESS_SPACES = Set.of("private", "global", "constant", "local", "generic", "region");
+    private static final Set<String> ADDRESS_SPACES =
+            Set.of("private", "global", "constant", "local", "generic", "region");
 
     private MetadataRules() {}
 
@@ -29,7 +36,9 @@ public final class MetadataRules {
             return "amdhsa.kernels must be a list";
         }
         for (int i = 0; i < kernels.items().size(); i++) {
-            String fault = kernels.items().get(i) instanceof Metadata.Mapping kernel ? kernelFault(kernel) : "it must be a map";
+            String fault = kernels.items().get(i) instanceof Metadata.Mapping kernel
+                    ? kernelFault(kernel)
+                    : "it must be a map";
             if (fault != null) {
                 return "kernel " + (i + 1) + ": " + fault;
             }
@@ -50,7 +59,9 @@ public final class MetadataRules {
         }
         List<Metadata> arguments = kernel.list(".args");
         for (int i = 0; i < arguments.size(); i++) {
-            String fault = arguments.get(i) instanceof Metadata.Mapping argument ? argumentFault(argument) : "it must be a map";
+            String fault = arguments.get(i) instanceof Metadata.Mapping argument
+                    ? argumentFault(argument)
+                    : "it must be a map";
             if (fault != null) {
                 return "argument " + (i + 1) + ": " + fault;
             }
@@ -67,6 +78,8 @@ public final class MetadataRules {
             return "'" + kind + "' is no .value_kind";
         }
         String space = argument.text(".address_space");
-        return argument.get(".address_space") == null || ADDRESS_SPACES.contains(space) ? null : "'" + space + "' is no .address_space";
+        return argument.get(".address_space") == null || ADDRESS_SPACES.contains(space)
+                ? null
+                : "'" + space + "' is no .address_space";
     }
 }

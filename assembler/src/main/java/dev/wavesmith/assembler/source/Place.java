@@ -30,12 +30,11 @@ public final class Place implements Origin {
         chain.add(diagnostic(severity, message));
         for (Frame inner = frame; inner.caller != null; inner = inner.caller.frame) {
             if (chain.size() < LONGEST_CHAIN || inner.caller.frame.caller == null) {
-                String step =
-                        switch (inner.kind) {
-                            case FILE -> "in the file included here";
-                            case MACRO -> "in the expansion of macro '" + inner.label + "' here";
-                            case REPETITION -> "in the expansion of " + inner.label + " here";
-                        };
+                String step = switch (inner.kind) {
+                    case FILE -> "in the file included here";
+                    case MACRO -> "in the expansion of macro '" + inner.label + "' here";
+                    case REPETITION -> "in the expansion of " + inner.label + " here";
+                };
                 chain.add(inner.caller.diagnostic(Severity.NOTE, step));
             }
         }

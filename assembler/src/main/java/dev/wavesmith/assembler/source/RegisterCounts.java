@@ -68,7 +68,8 @@ final class RegisterCounts {
         RegisterList registers = new RegisterList();
         for (Run run : unread) {
             for (int at = run.start; at < run.end; ) {
-                Instruction instruction = run.target.instructions().decode(run.section.bytes().array(), at, run.end);
+                Instruction instruction =
+                        run.target.instructions().decode(run.section.bytes().array(), at, run.end);
                 at += instruction == null ? 4 : instruction.size();
                 if (instruction != null) {
                     instruction.listRegisters(registers);
@@ -82,7 +83,9 @@ final class RegisterCounts {
     private void raise(RegisterList registers) {
         for (int i = 0; i < registers.size(); i++) {
             int first = registers.first(i);
-            SymbolState count = Operands.isSgpr(first) ? sgprs : Operands.isVgpr(first) ? vgprs : Operands.isAgpr(first) ? agprs : null;
+            SymbolState count = Operands.isSgpr(first)
+                    ? sgprs
+                    : Operands.isVgpr(first) ? vgprs : Operands.isAgpr(first) ? agprs : null;
             if (count != null && count.value instanceof Expression.Constant known) {
                 count.value = Expression.of(Math.max(known.value(), Operands.number(first) + registers.dwords(i)));
             }

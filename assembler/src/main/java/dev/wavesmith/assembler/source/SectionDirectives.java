@@ -73,7 +73,8 @@ final class SectionDirectives {
     }
 
     private void identify(byte[] text) {
-        SectionBuffer comments = emitter.buffer(new Section(".comment", Elf.SHT_PROGBITS, Elf.SHF_MERGE | Elf.SHF_STRINGS, 1, ""), "");
+        SectionBuffer comments =
+                emitter.buffer(new Section(".comment", Elf.SHT_PROGBITS, Elf.SHF_MERGE | Elf.SHF_STRINGS, 1, ""), "");
         comments.bytes().fill(comments.size() == 0 ? 1 : 0, 0).put(text).put8(0);
     }
 
@@ -107,13 +108,15 @@ final class SectionDirectives {
             } else if (word.equals("comdat") && !group.isEmpty()) {
                 comdat = true;
             } else {
-                throw new AssemblyException(start, group.isEmpty() ? "expected 'unique'" : "expected 'comdat' or 'unique'");
+                throw new AssemblyException(
+                        start, group.isEmpty() ? "expected 'unique'" : "expected 'comdat' or 'unique'");
             }
         }
         Section wanted = new Section(implied.name(), type, flags & ~Elf.SHF_GROUP, entrySize, group);
         SectionBuffer buffer = emitter.buffer(wanted, uniqueId);
         Section known = buffer.section();
-        if (typed && known.type() != type || stated != 0 && (known.flags() != wanted.flags() || known.entrySize() != entrySize)) {
+        if (typed && known.type() != type
+                || stated != 0 && (known.flags() != wanted.flags() || known.entrySize() != entrySize)) {
             throw new AssemblyException("this section was declared before as " + Syntax.section(known, comdat));
         }
         if (!comdat) {

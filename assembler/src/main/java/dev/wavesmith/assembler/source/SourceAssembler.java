@@ -185,7 +185,8 @@ public final class SourceAssembler {
     private void label(int start) {
         in.at = start;
         boolean numbered = Character.isDigit(in.peek());
-        SymbolState symbol = numbered ? session.symbols.defineNumbered(session.expressions.nextNumber()) : emitter.symbol(in.name());
+        SymbolState symbol =
+                numbered ? session.symbols.defineNumbered(session.expressions.nextNumber()) : emitter.symbol(in.name());
         in.expect(':');
         emitter.label(symbol);
         if (listing != null) {
@@ -294,7 +295,8 @@ public final class SourceAssembler {
         } else {
             emitter.instruction(instruction, operand, parser.unresolvedBytes());
         }
-        session.symbols.registerCounts.noteInstruction(section, from, section.bytes().size());
+        session.symbols.registerCounts.noteInstruction(
+                section, from, section.bytes().size());
         if (listing != null) {
             listing.instruction(instruction, operand, operand == null ? 0 : parser.unresolvedBytes());
         }

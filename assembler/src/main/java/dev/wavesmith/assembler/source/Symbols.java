@@ -84,7 +84,8 @@ final class Symbols {
             old.temporary = true;
         }
         symbol.value = value;
-        symbol.origin = value instanceof Expression.Constant ? null : emitter.origin().frozen();
+        symbol.origin =
+                value instanceof Expression.Constant ? null : emitter.origin().frozen();
         return symbol;
     }
 

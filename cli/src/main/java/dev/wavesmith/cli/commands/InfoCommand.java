@@ -19,8 +19,9 @@ import java.util.List;
 public final class InfoCommand implements Command {
     @Override
     public Options options() {
-        return CodeObjectChoice.addTo(new Options("[options] FILE...", "Lists kernels with their arguments, registers, memory and occupancy.")
-                .flag("json", "Print one line of JSON for each code object"));
+        return CodeObjectChoice.addTo(
+                new Options("[options] FILE...", "Lists kernels with their arguments, registers, memory and occupancy.")
+                        .flag("json", "Print one line of JSON for each code object"));
     }
 
     @Override
@@ -43,7 +44,8 @@ public final class InfoCommand implements Command {
         Target target = object.target();
         List<CodeObject.Kernel> kernels = object.kernels();
         String version = object.version() == 0 ? "" : ", code object version " + object.version();
-        out.println(object.elf().name() + ": " + target.targetId() + version + ", " + kernels.size() + (kernels.size() == 1 ? " kernel" : " kernels"));
+        out.println(object.elf().name() + ": " + target.targetId() + version + ", " + kernels.size()
+                + (kernels.size() == 1 ? " kernel" : " kernels"));
         if (!kernels.isEmpty()) {
             out.println(KernelReport.heading());
         }
@@ -55,7 +57,8 @@ public final class InfoCommand implements Command {
     private static void printJson(CodeObject object, Output out) {
         Target target = object.target();
         List<CodeObject.Kernel> kernels = object.kernels();
-        try (JsonGenerator json = new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
+        try (JsonGenerator json =
+                new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
             json.writeStartObject();
             json.writeStringField("file", object.elf().name());
             json.writeStringField("target", target.targetId());

@@ -14,7 +14,9 @@ import java.util.List;
 public final class LinkCommand implements Command {
     @Override
     public Options options() {
-        return CodeObjectChoice.addTo(new Options("[options] OBJECT... -o FILE", "Links objects into a loadable code object, as ld.lld -shared does.")
+        return CodeObjectChoice.addTo(new Options(
+                        "[options] OBJECT... -o FILE",
+                        "Links objects into a loadable code object, as ld.lld -shared does.")
                 .value("o", "FILE", "Where to write the code object")
                 .flag("shared", ""));
     }

@@ -16,7 +16,9 @@ import java.nio.file.Path;
 public final class McCommand implements Command {
     @Override
     public Options options() {
-        return new Options("[options] [FILE]", "Assembles a source, or disassembles bytes written as text, as llvm-mc does.")
+        return new Options(
+                        "[options] [FILE]",
+                        "Assembles a source, or disassembles bytes written as text, as llvm-mc does.")
                 .value("triple", "TRIPLE", "amdgcn-amd-amdhsa, amdgcn-amd-amdpal, amdgcn-amd-mesa3d or amdgcn")
                 .value("arch", "ARCH", "")
                 .value("mcpu", "PROCESSOR", "Such as gfx1100 or gfx90a:xnack+; by default the source's .amdgcn_target")
@@ -40,15 +42,14 @@ public final class McCommand implements Command {
         Source source = context.read(arguments.input());
         Assembler assembler = configure(arguments, source, context);
         boolean showEncoding = arguments.flag("show-encoding");
-        Assembly result =
-                switch (type) {
-                    case "obj", "null" -> assembler.toObject(source);
-                    case "hsaco" -> assembler.toCodeObject(source);
-                    default ->
-                        arguments.flag("disassemble")
-                                ? assembler.disassemble(source, showEncoding)
-                                : assembler.toText(source, showEncoding);
-                };
+        Assembly result = switch (type) {
+            case "obj", "null" -> assembler.toObject(source);
+            case "hsaco" -> assembler.toCodeObject(source);
+            default ->
+                arguments.flag("disassemble")
+                        ? assembler.disassemble(source, showEncoding)
+                        : assembler.toText(source, showEncoding);
+        };
         context.out().print(result.printed());
         context.report(result.diagnostics());
         String output = arguments.value("o", "-");
@@ -62,14 +63,16 @@ public final class McCommand implements Command {
     private static Assembler configure(Arguments arguments, Source source, Context context) {
         String attributes = String.join(",", arguments.values("mattr"));
         for (String attribute : attributes.split(",", -1)) {
-            if (!attribute.isEmpty() && !Target.isMode(attribute.substring("+-".indexOf(attribute.charAt(0)) >= 0 ? 1 : 0))) {
+            if (!attribute.isEmpty()
+                    && !Target.isMode(attribute.substring("+-".indexOf(attribute.charAt(0)) >= 0 ? 1 : 0))) {
                 context.err().println("wavesmith mc: warning: ignoring the attribute '" + attribute + "'");
             }
         }
         try {
             String triple = arguments.value("triple", arguments.value("arch", ""));
             Assembler assembler = Assembler.forSource(source, triple, arguments.value("mcpu", ""), attributes);
-            assembler.codeObjectVersion((int) arguments.integer("amdhsa-code-object-version", Platform.DEFAULT_CODE_OBJECT_VERSION, 4, 6));
+            assembler.codeObjectVersion(
+                    (int) arguments.integer("amdhsa-code-object-version", Platform.DEFAULT_CODE_OBJECT_VERSION, 4, 6));
             for (String directory : arguments.values("I")) {
                 assembler.includeDirectory(Path.of(directory));
             }
@@ -85,7 +88,9 @@ public final class McCommand implements Command {
     static void define(Assembler assembler, String definition) {
         int equals = definition.indexOf('=');
         try {
-            assembler.define(definition.substring(0, Math.max(0, equals)), Long.decode(equals > 0 ? definition.substring(equals + 1) : ""));
+            assembler.define(
+                    definition.substring(0, Math.max(0, equals)),
+                    Long.decode(equals > 0 ? definition.substring(equals + 1) : ""));
         } catch (NumberFormatException malformed) {
             throw new CommandException("--defsym takes NAME=INTEGER, not '" + definition + "'");
         }

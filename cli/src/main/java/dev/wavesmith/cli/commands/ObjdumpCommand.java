@@ -20,23 +20,36 @@ import java.util.Set;
 
 /** {@code wavesmith objdump}: shows what is in a code object or a fat binary. */
 public final class ObjdumpCommand implements Command {
-    private static final List<String> TABLES = List.of("section-headers", "syms", "reloc", "dynamic-reloc", "full-contents", "notes");
+    private static final List<String> TABLES =
+            List.of("section-headers", "syms", "reloc", "dynamic-reloc", "full-contents", "notes");
 
     @Override
     public Options options() {
-        return CodeObjectChoice.addTo(new Options("[options] FILE...", "Shows what is in code objects and fat binaries, as llvm-objdump does.")
-                .flag("disassemble", "Disassemble the code sections").alias("d")
-                .flag("disassemble-all", "Disassemble every section").alias("D")
+        return CodeObjectChoice.addTo(new Options(
+                        "[options] FILE...", "Shows what is in code objects and fat binaries, as llvm-objdump does.")
+                .flag("disassemble", "Disassemble the code sections")
+                .alias("d")
+                .flag("disassemble-all", "Disassemble every section")
+                .alias("D")
                 .value("disassemble-symbols", "NAMES", "Disassemble only these symbols")
-                .flag("disassemble-zeroes", "Do not skip runs of zeros").alias("z")
+                .flag("disassemble-zeroes", "Do not skip runs of zeros")
+                .alias("z")
                 .flag("symbolize-operands", "Give branch targets labels")
-                .flag("line-numbers", "Show source lines in the disassembly").alias("l")
-                .flag("section-headers", "List the sections").alias("h").alias("headers")
-                .flag("syms", "List the symbols").alias("t")
-                .flag("reloc", "List the relocations, or show them in the disassembly").alias("r")
-                .flag("dynamic-reloc", "List the loader's relocations").alias("R")
-                .flag("full-contents", "Show each section's bytes").alias("s")
-                .value("section", "NAME", "Only this section").alias("j")
+                .flag("line-numbers", "Show source lines in the disassembly")
+                .alias("l")
+                .flag("section-headers", "List the sections")
+                .alias("h")
+                .alias("headers")
+                .flag("syms", "List the symbols")
+                .alias("t")
+                .flag("reloc", "List the relocations, or show them in the disassembly")
+                .alias("r")
+                .flag("dynamic-reloc", "List the loader's relocations")
+                .alias("R")
+                .flag("full-contents", "Show each section's bytes")
+                .alias("s")
+                .value("section", "NAME", "Only this section")
+                .alias("j")
                 .flag("notes", "Print the metadata")
                 .flag("reassemblable", "Write source that mc builds into the same code again")
                 .flag("offloading", "List the images of a fat binary, and extract its code objects")
@@ -61,7 +74,10 @@ public final class ObjdumpCommand implements Command {
             return 0;
         }
         if (!arguments.flag("offloading") && (!lists || arguments.has("o"))) {
-            throw new CommandException(lists ? "-o goes with --reassemblable or --offloading" : "nothing to do; try -d, -h, --notes or --help");
+            throw new CommandException(
+                    lists
+                            ? "-o goes with --reassemblable or --offloading"
+                            : "nothing to do; try -d, -h, --notes or --help");
         }
         Set<String> missing = names(arguments, "disassemble-symbols");
         for (String file : choice.files()) {
@@ -79,7 +95,10 @@ public final class ObjdumpCommand implements Command {
     }
 
     private static boolean disassembles(Arguments arguments) {
-        return arguments.flag("disassemble") || arguments.flag("disassemble-all") || arguments.has("disassemble-symbols") || arguments.flag("line-numbers");
+        return arguments.flag("disassemble")
+                || arguments.flag("disassemble-all")
+                || arguments.has("disassemble-symbols")
+                || arguments.flag("line-numbers");
     }
 
     /** Prints what the options ask for, and returns the symbols that were disassembled. */
@@ -105,20 +124,21 @@ public final class ObjdumpCommand implements Command {
         if (arguments.flag("notes")) {
             dump.notes();
         }
-        return target == null ? Set.of() : dump.disassemble(target, details(arguments), names(arguments, "disassemble-symbols"));
+        return target == null
+                ? Set.of()
+                : dump.disassemble(target, details(arguments), names(arguments, "disassemble-symbols"));
     }
 
     private static Set<Detail> details(Arguments arguments) {
         Set<Detail> details = EnumSet.noneOf(Detail.class);
         for (Detail detail : Detail.values()) {
-            String option =
-                    switch (detail) {
-                        case ALL_SECTIONS -> "disassemble-all";
-                        case RELOCATIONS -> "reloc";
-                        case LINE_NUMBERS -> "line-numbers";
-                        case BRANCH_LABELS -> "symbolize-operands";
-                        case ZEROS -> "disassemble-zeroes";
-                    };
+            String option = switch (detail) {
+                case ALL_SECTIONS -> "disassemble-all";
+                case RELOCATIONS -> "reloc";
+                case LINE_NUMBERS -> "line-numbers";
+                case BRANCH_LABELS -> "symbolize-operands";
+                case ZEROS -> "disassemble-zeroes";
+            };
             if (arguments.flag(option)) {
                 details.add(detail);
             }

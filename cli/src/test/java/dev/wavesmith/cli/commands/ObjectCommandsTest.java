@@ -44,29 +44,39 @@ class ObjectCommandsTest {
     @Test
     void anEditedDisassemblyStillReadsItsConstantTable() throws IOException {
         String source = run(0, "objdump", "--reassemblable", file("k.hsaco"));
-        String edited = source.replace("\ts_getpc_b64", "\t.fill 100, 4, 0xbf800000\n\ts_getpc_b64").replace("\ts_add_u32", "\ts_nop 0\n\ts_add_u32");
+        String edited = source.replace("\ts_getpc_b64", "\t.fill 100, 4, 0xbf800000\n\ts_getpc_b64")
+                .replace("\ts_add_u32", "\ts_nop 0\n\ts_add_u32");
         assertThat(edited).contains("s_nop 0\n\ts_add_u32");
         Files.writeString(directory.resolve("edited.s"), edited);
         run(0, "mc", "-filetype=hsaco", file("edited.s"), "-o", file("edited.hsaco"));
         for (String name : List.of("k.hsaco", "edited.hsaco")) {
-            assertThat(run(0, "run", file(name), "--global-size", "4", "--arg", "inout=i32:0..4")).containsSubsequence("1111", "2222", "3333", "4444");
+            assertThat(run(0, "run", file(name), "--global-size", "4", "--arg", "inout=i32:0..4"))
+                    .containsSubsequence("1111", "2222", "3333", "4444");
         }
     }
 
     @Test
     void infoShowsKernelsAsATableOrAsJson() {
         assertThat(run(0, "info", file("k.hsaco"))).contains("gfx1100", "1 kernel", "16/16", "lookup(");
-        assertThat(run(0, "info", "--json", file("k.hsaco"))).contains("\"name\":\"lookup\"", "\"kind\":\"global_buffer\"", "\"occupancy\":16");
+        assertThat(run(0, "info", "--json", file("k.hsaco")))
+                .contains("\"name\":\"lookup\"", "\"kind\":\"global_buffer\"", "\"occupancy\":16");
     }
 
     @Test
     void anIdInsideABundleDoesNotChooseWhereItIsExtracted() throws IOException {
         byte[] image = Files.readAllBytes(directory.resolve("k.hsaco"));
         String id = "../escape";
-        ByteSink bundle = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(1).put64(128).put64(image.length).put64(id.length()).text(id);
+        ByteSink bundle = new ByteSink()
+                .text("__CLANG_OFFLOAD_BUNDLE__")
+                .put64(1)
+                .put64(128)
+                .put64(image.length)
+                .put64(id.length())
+                .text(id);
         Files.write(directory.resolve("fat"), bundle.align(128).put(image).toArray());
         Path target = Files.createDirectory(directory.resolve("out"));
-        assertThat(run(0, "objdump", "--offloading", file("fat"), "-o", target.toString())).contains(id);
+        assertThat(run(0, "objdump", "--offloading", file("fat"), "-o", target.toString()))
+                .contains(id);
         assertThat(target.resolve("fat.0.co")).hasBinaryContent(image);
         assertThat(run(0, "objdump", "-d", "--target=gfx1100", file("fat"))).contains("<lookup>:");
         assertThat(run(1, "objdump", "-d", "--target=gfx900", file("fat"))).contains("it has gfx1100");
@@ -75,16 +85,21 @@ class ObjectCommandsTest {
     @Test
     void badInputLeavesNoOutputFile() throws IOException {
         Files.writeString(directory.resolve("bad.s"), "s_nop 0\ns_nonsense\n");
-        assertThat(run(1, "mc", "-mcpu=gfx900", file("bad.s"), "-o", file("out"))).contains("bad.s:2:1: error:");
+        assertThat(run(1, "mc", "-mcpu=gfx900", file("bad.s"), "-o", file("out")))
+                .contains("bad.s:2:1: error:");
         assertThat(run(1, "link", file("k.hsaco"), "-o", file("out"))).contains("already linked");
-        assertThat(run(1, "objdump", "--reassemblable", file("bad.s"), "-o", file("out"))).contains("not a code object");
+        assertThat(run(1, "objdump", "--reassemblable", file("bad.s"), "-o", file("out")))
+                .contains("not a code object");
         assertThat(directory.resolve("out")).doesNotExist();
     }
 
     @Test
     void bytesThatDecodeToNothingDrawAWarningAndDecodingGoesOn() throws IOException {
-        Files.writeString(directory.resolve("bytes.txt"), "[0xff 0x00 0x87 0xbe] # its literal is missing\n0x00,0x00,0xb0,0xbf\n");
-        assertThat(run(0, "mc", "-mcpu=gfx1100", "-disassemble", file("bytes.txt"))).contains("bytes.txt:1:2: warning:", "\ts_endpgm\n");
+        Files.writeString(
+                directory.resolve("bytes.txt"),
+                "[0xff 0x00 0x87 0xbe] # its literal is missing\n0x00,0x00,0xb0,0xbf\n");
+        assertThat(run(0, "mc", "-mcpu=gfx1100", "-disassemble", file("bytes.txt")))
+                .contains("bytes.txt:1:2: warning:", "\ts_endpgm\n");
     }
 
     private String file(String name) {
