@@ -25,7 +25,7 @@ final class Builds {
     /** llc sizes a kernel that calls through a pointer by its module's greediest function, and ours may be greedier. */
     private static final String GREEDY_FUNCTION = """
             define void @llc.greedy() "amdgpu-flat-work-group-size"="1,64" {
-              call void asm sideeffect "", "~{v255},~{s101},~{vcc}"()
+              call void asm sideeffect "", "~{v255},~{s%d},~{vcc}"()
               ret void
             }
             """;
@@ -74,7 +74,7 @@ final class Builds {
     /** llc's optimised object, or nothing if it fails on too many functions. */
     Optional<CodeObject> optimised() {
         for (int attempt = 0; attempt < LLC_ATTEMPTS && !subjects.isEmpty(); attempt++) {
-            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT)) + GREEDY_FUNCTION;
+            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT)) + GREEDY_FUNCTION.formatted(processor.lastSgpr());
             try {
                 return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O2")));
             } catch (Llc.Failure failure) {

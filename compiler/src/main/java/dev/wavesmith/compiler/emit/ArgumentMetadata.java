@@ -81,7 +81,8 @@ final class ArgumentMetadata {
         if (baseType.equals("sampler_t") || baseType.equals("queue_t")) {
             return baseType.substring(0, baseType.length() - "_t".length());
         }
-        if (!type.isPointer()) {
+        // A fat pointer is a descriptor and an offset, which no runtime could make from a buffer's address.
+        if (!type.isPointer() || type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER) {
             return "by_value";
         }
         return type.addressSpace() == AddressSpace.LOCAL ? "dynamic_shared_pointer" : "global_buffer";
