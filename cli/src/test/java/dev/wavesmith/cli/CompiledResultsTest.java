@@ -36,7 +36,8 @@ import org.junit.jupiter.api.TestFactory;
 class CompiledResultsTest {
     private static final List<String> PROCESSORS =
             List.of("gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200");
-    private static final Pattern CASE = Pattern.compile("^; CASE (\\w+)(?: x(\\d+))?: (.*) -> (.*)$", Pattern.MULTILINE);
+    private static final Pattern CASE =
+            Pattern.compile("^; CASE (\\w+)(?: x(\\d+))?: (.*) -> (.*)$", Pattern.MULTILINE);
 
     @TestFactory
     List<DynamicTest> kernelsGiveWhatTheLanguageSays() throws IOException {
@@ -44,7 +45,8 @@ class CompiledResultsTest {
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/results"))) {
             for (Path file : files.sorted().toList()) {
                 for (String processor : PROCESSORS) {
-                    tests.add(DynamicTest.dynamicTest(file.getFileName() + " on " + processor, () -> check(file, processor)));
+                    tests.add(DynamicTest.dynamicTest(
+                            file.getFileName() + " on " + processor, () -> check(file, processor)));
                 }
             }
         }
@@ -53,7 +55,8 @@ class CompiledResultsTest {
 
     private static void check(Path file, String processor) throws IOException {
         String text = Files.readString(file);
-        byte[] code = IrCompiler.compile(Source.of(file.toString(), text), new TargetRequest("", processor, ""), OutputKind.CODE_OBJECT);
+        byte[] code = IrCompiler.compile(
+                Source.of(file.toString(), text), new TargetRequest("", processor, ""), OutputKind.CODE_OBJECT);
         Device device = new Device(CodeObject.read(file.toString(), code));
         Matcher line = CASE.matcher(text);
         assertTrue(line.find(), "no cases");
@@ -66,16 +69,23 @@ class CompiledResultsTest {
             Buffer out = device.allocate("out", new byte[4 * expected.length]);
             Dimensions items = Dimensions.of(line.group(2) == null ? 1 : Integer.parseInt(line.group(2)));
             Outcome outcome = device.run(new Launch(line.group(1), items, items)
-                    .arguments(List.of(new KernelArgument.Pointer(out), new KernelArgument.Pointer(device.allocate("in", input.array()))))
+                    .arguments(List.of(
+                            new KernelArgument.Pointer(out),
+                            new KernelArgument.Pointer(device.allocate("in", input.array()))))
                     .check(true));
             assertTrue(outcome.isClean(), place + ": " + outcome.findings());
             int[] actual = new int[expected.length];
-            ByteBuffer.wrap(out.read()).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().get(actual);
+            ByteBuffer.wrap(out.read())
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asIntBuffer()
+                    .get(actual);
             assertArrayEquals(expected, actual, place);
         } while (line.find());
     }
 
     private static int[] dwords(String numbers) {
-        return Arrays.stream(numbers.split(" +", -1)).mapToInt(number -> Long.decode(number).intValue()).toArray();
+        return Arrays.stream(numbers.split(" +", -1))
+                .mapToInt(number -> Long.decode(number).intValue())
+                .toArray();
     }
 }

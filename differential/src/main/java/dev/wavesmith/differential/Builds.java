@@ -74,7 +74,8 @@ final class Builds {
     /** llc's optimised object, or nothing if it fails on too many functions. */
     Optional<CodeObject> optimised() {
         for (int attempt = 0; attempt < LLC_ATTEMPTS && !subjects.isEmpty(); attempt++) {
-            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT)) + GREEDY_FUNCTION.formatted(processor.lastSgpr());
+            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT))
+                    + GREEDY_FUNCTION.formatted(processor.lastSgpr());
             try {
                 return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O2")));
             } catch (Llc.Failure failure) {

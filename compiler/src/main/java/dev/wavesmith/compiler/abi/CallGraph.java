@@ -43,7 +43,8 @@ public final class CallGraph {
     private final boolean hasTrapHandler;
 
     public CallGraph(IrModule module, Machine machine) {
-        apertureSource = machine.hasShortImplicitArguments() ? HiddenInput.QUEUE_POINTER : HiddenInput.IMPLICIT_ARGUMENTS;
+        apertureSource =
+                machine.hasShortImplicitArguments() ? HiddenInput.QUEUE_POINTER : HiddenInput.IMPLICIT_ARGUMENTS;
         hasTrapHandler = machine.isHsa();
         lacksApertureRegisters = !machine.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {

@@ -27,8 +27,7 @@ final class ArgumentMetadata {
         this.layout = layout;
     }
 
-    static List<Mapping> describe(
-            Signature kernel, KernelArguments layout, boolean modulePrints, Machine machine) {
+    static List<Mapping> describe(Signature kernel, KernelArguments layout, boolean modulePrints, Machine machine) {
         ArgumentMetadata arguments = new ArgumentMetadata(kernel.function(), layout);
         for (int i = 0; i < kernel.function().argumentCount(); i++) {
             arguments.explicit(kernel.function().argument(i));
@@ -142,7 +141,10 @@ final class ArgumentMetadata {
     /** The runtime goes by the order here, so a slot that is not wanted is listed too. */
     private void hiddenOfVersion4(boolean modulePrints) {
         perAxis("hidden_global_offset", 0, 8);
-        hidden(modulePrints ? "hidden_printf_buffer" : kindUnless("amdgpu-no-hostcall-ptr", "hidden_hostcall_buffer"), 24, 8);
+        hidden(
+                modulePrints ? "hidden_printf_buffer" : kindUnless("amdgpu-no-hostcall-ptr", "hidden_hostcall_buffer"),
+                24,
+                8);
         hidden(kindUnless("amdgpu-no-default-queue", "hidden_default_queue"), 32, 8);
         hidden(kindUnless("amdgpu-no-completion-action", "hidden_completion_action"), 40, 8);
         hidden(kindUnless("amdgpu-no-multigrid-sync-arg", "hidden_multigrid_sync_arg"), 48, 8);

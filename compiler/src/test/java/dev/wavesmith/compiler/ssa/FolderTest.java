@@ -64,7 +64,8 @@ class FolderTest {
 
         /** Prefers recent nodes, so that expressions grow deep. */
         private Node node(int dwords) {
-            List<Node> alike = nodes.stream().filter(node -> node.dwords == dwords).toList();
+            List<Node> alike =
+                    nodes.stream().filter(node -> node.dwords == dwords).toList();
             return pick(alike.subList(random.nextInt(4) == 0 ? 0 : Math.max(0, alike.size() - 3), alike.size()));
         }
 
@@ -73,7 +74,9 @@ class FolderTest {
         }
 
         private Node amount() {
-            return random.nextInt(5) == 0 ? node(1) : build.constant(random.nextBoolean() ? 8 * random.nextInt(6) : random.nextInt(70));
+            return random.nextInt(5) == 0
+                    ? node(1)
+                    : build.constant(random.nextBoolean() ? 8 * random.nextInt(6) : random.nextInt(70));
         }
 
         void addOne() {
@@ -92,7 +95,12 @@ class FolderTest {
                 case 13 -> add(Op.FUNNEL_RIGHT, 1, 0, operand(1), operand(1), amount());
                 case 14 -> {
                     Node low = operand(1);
-                    add(Op.PACK, 2, 0, low, pick(List.of(operand(1), build.constant(0), build.binary(Op.ASHR, low, 31))));
+                    add(
+                            Op.PACK,
+                            2,
+                            0,
+                            low,
+                            pick(List.of(operand(1), build.constant(0), build.binary(Op.ASHR, low, 31))));
                 }
                 case 15 -> add(Op.PART, 1, random.nextInt(2), node(2));
                 case 16 -> add(Op.SELECT, 1, 0, node(Node.FLAG), operand(1), operand(1));
@@ -109,7 +117,9 @@ class FolderTest {
             plain.detail = relation;
             Node folded = build.pure(op, dwords, immediate, relation, inputs);
             assertEquals(dwords, folded.dwords);
-            assertTrue(Arrays.equals(evaluate(plain), evaluate(folded)), () -> "seed " + seed + ": " + op + " became " + folded.op);
+            assertTrue(
+                    Arrays.equals(evaluate(plain), evaluate(folded)),
+                    () -> "seed " + seed + ": " + op + " became " + folded.op);
             nodes.add(folded);
         }
 
@@ -133,9 +143,13 @@ class FolderTest {
 
         private void checkClaims(Node node, long value) {
             if (!node.isFlag()) {
-                assertEquals(0, (node.dwords == 1 ? value & DWORD : value) & node.knownZeros, () -> "seed " + seed + ": zeros of " + node.op);
+                assertEquals(
+                        0,
+                        (node.dwords == 1 ? value & DWORD : value) & node.knownZeros,
+                        () -> "seed " + seed + ": zeros of " + node.op);
                 long top = value >> (32 - node.signBits);
-                assertTrue(node.dwords == 2 || top == 0 || top == -1, () -> "seed " + seed + ": sign bits of " + node.op);
+                assertTrue(
+                        node.dwords == 2 || top == 0 || top == -1, () -> "seed " + seed + ": sign bits of " + node.op);
             }
         }
     }
