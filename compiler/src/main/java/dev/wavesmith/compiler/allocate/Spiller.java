@@ -30,11 +30,16 @@ final class Spiller {
     /** A phi is spilled with its sources, which saves a load and a store on each edge, unless they are this many. */
     private static final int LARGEST_WEB = 8;
 
+    /** Scratch is slow, so a reload brings along this many that are needed within the next instructions. */
+    private static final int RELOADED_AHEAD = 8;
+
+    private static final int LOOK_AHEAD = 100;
+
     private final Procedure procedure;
     private final Registers registers;
     private final Bank bank;
     private final Liveness liveness;
-    private final int limit;
+
     private final int limitAcrossCalls;
     private final int[] deepestUse;
 
@@ -52,6 +57,7 @@ final class Spiller {
     /** For each use and def of the block, from its end to its start: when that value is next used. */
     private final IntList laterUses = new IntList();
 
+    private int limit;
     private boolean rewriting;
     private int step;
 
@@ -75,15 +81,22 @@ final class Spiller {
 
     void run() {
         survey();
+        int headroom = reloadsAhead() ? RELOADED_AHEAD : 0;
+        limit -= headroom;
         List<MachineBlock> deepestFirst = new ArrayList<>(procedure.blocks);
         deepestFirst.sort(Comparator.comparingInt(block -> -block.loopDepth));
         for (MachineBlock block : deepestFirst) {
             walk(block);
         }
         rewriting = true;
+        limit += headroom;
         for (MachineBlock block : procedure.blocks) {
             walk(block);
         }
+    }
+
+    private boolean reloadsAhead() {
+        return bank == Bank.VECTOR && limit > 4 * RELOADED_AHEAD;
     }
 
     private void survey() {
@@ -133,6 +146,9 @@ final class Spiller {
         step++;
         makeRoom(limit, 0);
         for (int i = 0; i < block.code.size(); i++) {
+            if (rewriting && reloadsAhead() && needsReload(block.code.get(i))) {
+                reloadAhead(block.code, i, code);
+            }
             visit(block.code.get(i), i, code);
         }
         if (rewriting) {
@@ -197,6 +213,41 @@ final class Spiller {
             if (!madeAtEachUse) {
                 code.add(instruction);
                 code.addAll(stores);
+            }
+        }
+    }
+
+    private boolean needsReload(MachineInstruction instruction) {
+        for (int use : instruction.uses) {
+            if (isOnlyInSlot(use) && !instruction.isCopy()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isOnlyInSlot(int register) {
+        return registers.isIn(bank, register)
+                && holder[register] == Registers.NONE
+                && registers.isSpilled(register)
+                && !registers.isConstant(register);
+    }
+
+    private void reloadAhead(List<MachineInstruction> old, int at, List<MachineInstruction> code) {
+        step++;
+        int left = RELOADED_AHEAD;
+        for (int i = at; i < Math.min(old.size(), at + LOOK_AHEAD) && !old.get(i).isBarrier; i++) {
+            for (int use : old.get(i).uses) {
+                if (left > 0
+                        && isOnlyInSlot(use)
+                        && nextUse[use] == i
+                        && !old.get(i).isCopy()) {
+                    makeRoom(limit - 1, at);
+                    hold(use, temporaryFor(use));
+                    neededAt[use] = step;
+                    code.add(MachineInstruction.copy(holder[use], use));
+                    left--;
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +108,14 @@ public final class MachineInstruction {
 
     public boolean writesScc() {
         return hardware != null && hardware.opcode().writesImplicitly(Operands.SCC);
+    }
+
+    /** Whether it reads memory into registers, and does nothing else. */
+    public boolean isPlainLoad() {
+        return access != null
+                && !isBarrier
+                && defs.length > 0
+                && hardware().opcode().is(Trait.LOAD);
     }
 
     public boolean isCopy() {

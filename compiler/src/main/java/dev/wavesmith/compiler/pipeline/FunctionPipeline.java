@@ -31,6 +31,7 @@ import dev.wavesmith.compiler.prepare.PixelLanes;
 import dev.wavesmith.compiler.prepare.SpecialPointers;
 import dev.wavesmith.compiler.prepare.SwitchLowering;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
+import dev.wavesmith.compiler.select.LatencyHiding;
 import dev.wavesmith.compiler.select.LoadClustering;
 import dev.wavesmith.compiler.select.Selector;
 import dev.wavesmith.compiler.select.UnusedCode;
@@ -129,7 +130,8 @@ final class FunctionPipeline {
                 UnusedCode.remove(procedure);
                 plan = new RegisterPlan(machine, signature(), procedure);
             }
-            case SCHEDULE -> LoadClustering.run(procedure(), machine);
+            case CLUSTER_LOADS -> LoadClustering.run(procedure(), machine);
+            case HIDE_LATENCY -> LatencyHiding.run(procedure(), machine);
             case ALLOCATE_SGPRS -> allocate(plan().scalarFile());
             case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
             case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);

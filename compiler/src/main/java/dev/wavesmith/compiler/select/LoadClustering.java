@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The scheduler. When it comes to a load, it pulls up later loads of the same kind, with the arithmetic that their
+ * The first half of scheduling. When it comes to a load, it pulls up later loads of the same kind, with the arithmetic that their
  * addresses need, so that their latencies overlap. A budget of registers bounds each cluster.
  */
 public final class LoadClustering {
@@ -42,15 +42,11 @@ public final class LoadClustering {
         }
     }
 
-    private static boolean isPlainLoad(MachineInstruction instruction) {
-        return instruction.access != null && instruction.defs.length > 0 && !instruction.isBarrier;
-    }
-
     private void schedule(MachineBlock block) {
         code = block.code;
         int loads = 0;
         for (int i = 0; i < code.size(); i++) {
-            loads += isPlainLoad(code.get(i)) ? 1 : 0;
+            loads += code.get(i).isPlainLoad() ? 1 : 0;
             for (int def : code.get(i).defs) {
                 definedAt[def] = blockStart + i;
             }
@@ -59,7 +55,7 @@ public final class LoadClustering {
             taken = new boolean[code.size()];
             block.code = new ArrayList<>(code.size());
             for (int i = 0; i < code.size(); i++) {
-                if (!taken[i] && isPlainLoad(code.get(i))) {
+                if (!taken[i] && code.get(i).isPlainLoad()) {
                     cluster(i, block.code);
                 } else if (!taken[i]) {
                     block.code.add(code.get(i));
@@ -81,7 +77,7 @@ public final class LoadClustering {
             if (access == null || taken[i]) {
                 continue;
             }
-            if (!isPlainLoad(candidate)) {
+            if (!candidate.isPlainLoad()) {
                 stores.add(access);
             } else if (candidate.hardware().opcode().encoding()
                             == leader.hardware().opcode().encoding()

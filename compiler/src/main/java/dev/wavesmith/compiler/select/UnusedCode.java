@@ -38,6 +38,6 @@ public final class UnusedCode {
                 return true;
             }
         }
-        return instruction.isBarrier || instruction.access != null && instruction.defs.length == 0;
+        return instruction.isBarrier || instruction.access != null && !instruction.isPlainLoad();
     }
 }
