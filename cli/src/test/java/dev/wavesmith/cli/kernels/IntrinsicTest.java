@@ -143,4 +143,11 @@ class IntrinsicTest {
                 """);
         assertThat(gpu.run(module, 3, new long[3])).containsExactly(6, 9, 12);
     }
+
+    @ParameterizedTest
+    @MethodSource(GPUS)
+    void aKernelStartsRoundingToNearest(Gpu gpu) {
+        String kernel = Gpu.elementwise("%mode = call i32 @llvm.get.rounding()\n%out = zext i32 %mode to i64\n");
+        assertThat(gpu.run(kernel, 1, new long[1])).containsExactly(1);
+    }
 }

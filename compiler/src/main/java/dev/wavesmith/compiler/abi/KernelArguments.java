@@ -46,7 +46,12 @@ public final class KernelArguments {
         }
         explicitSize = end;
         implicitSize = use.inputs.contains(HiddenInput.IMPLICIT_ARGUMENTS)
-                ? (int) kernel.attributes().integer("amdgpu-implicitarg-num-bytes", machine.isMesa() ? MESA_IMPLICIT_BYTES : machine.hasShortImplicitArguments() ? SHORT_IMPLICIT_BYTES : IMPLICIT_BYTES)
+                ? (int) kernel.attributes()
+                        .integer(
+                                "amdgpu-implicitarg-num-bytes",
+                                machine.isMesa()
+                                        ? MESA_IMPLICIT_BYTES
+                                        : machine.hasShortImplicitArguments() ? SHORT_IMPLICIT_BYTES : IMPLICIT_BYTES)
                 : 0;
         alignment = implicitSize > 0 ? Math.max(widest, implicitAlignment) : widest;
     }
@@ -59,6 +64,10 @@ public final class KernelArguments {
     public static IrType storedType(IrArgument argument) {
         IrType referenced = argument.attributes().type("byref");
         return referenced != null ? referenced : argument.type();
+    }
+
+    public boolean startsWithGrid() {
+        return start > 0;
     }
 
     public long offset(int index) {
@@ -75,6 +84,9 @@ public final class KernelArguments {
 
     /** A whole number of dwords, since scalar loads read no less. */
     public long size() {
+        if (explicitSize == 0 && implicitSize == 0) {
+            return 0;
+        }
         return (implicitSize > 0 ? implicitOffset() + implicitSize : start + explicitSize) + 3 & -4;
     }
 

@@ -36,7 +36,8 @@ public final class KernelInputs {
         receivesScratchDescriptor = hasScratchDescriptor && isKernel && (machine.isHsa() || machine.isMesa());
         enabled = EnumSet.copyOf(kernel.inputs);
         if (shader != null) {
-            enabled.removeIf(input -> input.dwords() > 1 || input.isWorkitemId() || !target.has(Feature.ARCHITECTED_SGPRS));
+            enabled.removeIf(
+                    input -> input.dwords() > 1 || input.isWorkitemId() || !target.has(Feature.ARCHITECTED_SGPRS));
             flatScratchInit = Operands.OFF;
             userSgprs = machine.isMesa() ? 2 : 0;
             nextSgpr = shader.isMerged() ? Math.max(shader.sgprs(), MERGED_WAVE_OFFSET + 1) : shader.sgprs();
@@ -50,7 +51,9 @@ public final class KernelInputs {
         EnumSet<HiddenInput> user = EnumSet.range(HiddenInput.DISPATCH_POINTER, HiddenInput.DISPATCH_ID);
         if (!machine.isHsa() && !machine.isMesa()) {
             // Nothing tells the driver which of these there are, so they must be the ones that it expects of LLVM.
-            user.stream().filter(input -> !kernel.function.attributes().has(input.denyingAttribute())).forEach(enabled::add);
+            user.stream()
+                    .filter(input -> !kernel.function.attributes().has(input.denyingAttribute()))
+                    .forEach(enabled::add);
         }
         nextSgpr = receivesScratchDescriptor ? 4 : 0;
         assign(user);
@@ -113,7 +116,9 @@ public final class KernelInputs {
 
     /** Where an input is once the first instructions have cleared s[0:3] for the scratch descriptor. */
     public int relocated(int register) {
-        return hasScratchDescriptor && !receivesScratchDescriptor && register < 4 ? firstSpareSgpr() + register : register;
+        return hasScratchDescriptor && !receivesScratchDescriptor && register < 4
+                ? firstSpareSgpr() + register
+                : register;
     }
 
     /** Where a shader in whole-quad mode finds the lanes that it started with. */

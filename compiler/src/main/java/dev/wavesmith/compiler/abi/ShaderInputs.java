@@ -68,7 +68,8 @@ public final class ShaderInputs {
         for (IrInstruction instruction : function.entry()) {
             String intrinsic = instruction.opcode() == IrOpcode.CALL ? instruction.intrinsic() : null;
             runsInWholeQuads |= ENTER_WHOLE_QUADS.equals(intrinsic);
-            initialExec = intrinsic != null && intrinsic.startsWith("llvm.amdgcn.init.exec") ? instruction : initialExec;
+            initialExec =
+                    intrinsic != null && intrinsic.startsWith("llvm.amdgcn.init.exec") ? instruction : initialExec;
         }
     }
 

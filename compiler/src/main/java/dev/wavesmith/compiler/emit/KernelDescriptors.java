@@ -25,7 +25,8 @@ final class KernelDescriptors {
                 .set(KernelSetting.PRIVATE_SEGMENT_FIXED_SIZE, resources.stackBytes)
                 .set(KernelSetting.KERNARG_SIZE, inputs.arguments().size())
                 .set(KernelSetting.USER_SGPR_COUNT, inputs.userSgprs())
-                .setWhereSupported(KernelSetting.USER_SGPR_PRIVATE_SEGMENT_BUFFER, bit(inputs.receivesScratchDescriptor()))
+                .setWhereSupported(
+                        KernelSetting.USER_SGPR_PRIVATE_SEGMENT_BUFFER, bit(inputs.receivesScratchDescriptor()))
                 .setWhereSupported(
                         KernelSetting.USER_SGPR_FLAT_SCRATCH_INIT, bit(inputs.flatScratchInit() != Operands.OFF))
                 .setWhereSupported(KernelSetting.RESERVE_FLAT_SCRATCH, bit(inputs.flatScratchInit() != Operands.OFF))

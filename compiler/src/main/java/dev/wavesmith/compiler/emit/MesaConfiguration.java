@@ -62,9 +62,12 @@ final class MesaConfiguration {
 
     /** Goes right after the kernel's label. */
     void writeHeader(Symbol kernel, ProgramRegisters program, Target target) {
-        KernelArguments arguments = Objects.requireNonNull(program.signature.kernelInputs()).arguments();
+        KernelArguments arguments =
+                Objects.requireNonNull(program.signature.kernelInputs()).arguments();
         // The header has its resource registers and its input bits where a descriptor does.
-        byte[] bits = program.descriptor.set(KernelDescriptor.Field.COMPUTE_PGM_RSRC2, Integer.toUnsignedLong(program.second())).encode();
+        byte[] bits = program.descriptor
+                .set(KernelDescriptor.Field.COMPUTE_PGM_RSRC2, Integer.toUnsignedLong(program.second()))
+                .encode();
         StringBuilder text = new StringBuilder(".amdgpu_hsa_kernel ");
         if (!kernel.name().matches("[A-Za-z_.][\\w.$]*")) {
             throw new UnsupportedException("under Mesa, a kernel whose name needs quotes");
@@ -78,7 +81,8 @@ final class MesaConfiguration {
                 case IS_DYNAMIC_CALLSTACK -> program.resources.hasDynamicStack ? 1 : 0;
                 case IS_XNACK_ENABLED -> target.has(Feature.XNACK) && target.xnack() != Target.Setting.OFF ? 1 : 0;
                 case WORKITEM_PRIVATE_SEGMENT_BYTE_SIZE -> program.resources.stackBytes;
-                case WORKGROUP_GROUP_SEGMENT_BYTE_SIZE -> program.signature.lds().size();
+                case WORKGROUP_GROUP_SEGMENT_BYTE_SIZE ->
+                    program.signature.lds().size();
                 case KERNARG_SEGMENT_BYTE_SIZE -> arguments.size();
                 case KERNARG_SEGMENT_ALIGNMENT -> Integer.numberOfTrailingZeros(Math.max(16, arguments.alignment()));
                 case WAVEFRONT_SGPR_COUNT -> program.sgprs;
@@ -86,7 +90,11 @@ final class MesaConfiguration {
                 default -> isShared ? field.get(bits, 0) : -1;
             };
             if (value >= 0) {
-                text.append("\t\t").append(field.spelling()).append(" = ").append(value).append('\n');
+                text.append("\t\t")
+                        .append(field.spelling())
+                        .append(" = ")
+                        .append(value)
+                        .append('\n');
             }
         }
         out.inlineAssembly(text.append(".end_amd_kernel_code_t").toString());

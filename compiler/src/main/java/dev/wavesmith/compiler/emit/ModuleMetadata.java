@@ -46,10 +46,7 @@ final class ModuleMetadata {
         Mapping entry = new Mapping()
                 .put(".name", Symbols.name(kernel))
                 .put(".symbol", Symbols.name(kernel) + ".kd")
-                .put(
-                        ".args",
-                        ArgumentMetadata.describe(
-                                signature, layout, !printfFormats.isEmpty(), machine))
+                .put(".args", ArgumentMetadata.describe(signature, layout, !printfFormats.isEmpty(), machine))
                 .put(".kernarg_segment_size", layout.size())
                 .put(".kernarg_segment_align", layout.alignment())
                 .put(".group_segment_fixed_size", signature.lds().size())

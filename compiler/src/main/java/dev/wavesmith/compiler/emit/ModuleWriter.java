@@ -166,17 +166,17 @@ public final class ModuleWriter {
             resources.hasDynamicStack = false;
             resources.usesScratch = true;
         }
-            require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
-            require(
-                    source,
-                    "bytes of scratch memory for each lane",
-                    resources.stackBytes,
-                    MOST_SCRATCH_PER_WAVE / target.waveSize());
-            require(
-                    source,
-                    "vector registers with its callees",
-                    resources.vectorRegisters(target),
-                    signature.modes().vectorRegisterLimit(target));
+        require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
+        require(
+                source,
+                "bytes of scratch memory for each lane",
+                resources.stackBytes,
+                MOST_SCRATCH_PER_WAVE / target.waveSize());
+        require(
+                source,
+                "vector registers with its callees",
+                resources.vectorRegisters(target),
+                signature.modes().vectorRegisterLimit(target));
         return resources;
     }
 

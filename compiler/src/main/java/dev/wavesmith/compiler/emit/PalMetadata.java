@@ -43,7 +43,9 @@ final class PalMetadata {
             throw module.source().error(-1, "PAL metadata as a list of registers is not supported; use MessagePack");
         }
         List<MetadataNode> nodes = module.namedMetadata().getOrDefault("amdgpu.pal.metadata.msgpack", List.of());
-        String packed = nodes.isEmpty() || nodes.get(0).size() == 0 ? null : nodes.get(0).string(0);
+        String packed = nodes.isEmpty() || nodes.get(0).size() == 0
+                ? null
+                : nodes.get(0).string(0);
         if (packed == null || packed.isEmpty()) {
             return new Mapping();
         }
@@ -105,7 +107,9 @@ final class PalMetadata {
                 .put(".backend_stack_size", resources.stackBytes)
                 .put(".stack_frame_size_in_bytes", resources.stackBytes)
                 .put(".lds_size", 0)
-                .put(".sgpr_count", resources.sgprs + KernelSettings.extraSgprs(target, resources.usesVcc, false, false))
+                .put(
+                        ".sgpr_count",
+                        resources.sgprs + KernelSettings.extraSgprs(target, resources.usesVcc, false, false))
                 .put(".vgpr_count", resources.vectorRegisters(target));
     }
 

@@ -68,7 +68,8 @@ final class ProgramRegisters {
     }
 
     ShaderInputs shader() {
-        return Objects.requireNonNull(Objects.requireNonNull(signature.kernelInputs()).shader());
+        return Objects.requireNonNull(
+                Objects.requireNonNull(signature.kernelInputs()).shader());
     }
 
     int first() {

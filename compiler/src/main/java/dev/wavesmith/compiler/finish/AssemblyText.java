@@ -53,10 +53,16 @@ final class AssemblyText {
         }
     }
 
-    static void expand(Target target, Registers registers, MachineInstruction instruction, boolean holdsDescriptor, List<Instruction> code) {
+    static void expand(
+            Target target,
+            Registers registers,
+            MachineInstruction instruction,
+            boolean holdsDescriptor,
+            List<Instruction> code) {
         AssemblyText assembly = new AssemblyText(target, registers, instruction);
         if (holdsDescriptor && assembly.namesDescriptor()) {
-            throw assembly.fault("naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");
+            throw assembly.fault(
+                    "naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");
         }
         if (hasCode(assembly.statement.text())) {
             assembly.assemble(assembly.substituted(), code);
@@ -157,7 +163,8 @@ final class AssemblyText {
         Assembly assembly = new Assembler(target, platform).toObject(Source.of("inline assembly", text));
         for (Diagnostic diagnostic : assembly.diagnostics()) {
             if (diagnostic.severity() == Diagnostic.Severity.ERROR) {
-                throw fault(diagnostic.message() + ", at '" + diagnostic.sourceLine().strip() + "'");
+                throw fault(diagnostic.message() + ", at '"
+                        + diagnostic.sourceLine().strip() + "'");
             }
         }
         ElfFile object = ElfFile.read("inline assembly", assembly.bytes());

@@ -58,7 +58,8 @@ final class EntrySetup {
         if (call.argumentCount() == 1 && call.operand(0) instanceof IntConstant mask) {
             for (int half = 0; half < machine.maskDwords(); half++) {
                 Instruction move = machine.instruction("s_mov_b32").set(Role.DST, Operands.EXEC + half);
-                code.add(move.setConstant(Role.SRC0, (int) (mask.value() >> 32 * half)));
+                int lanes = (int) (mask.value() >> 32 * half);
+                code.add(move.setConstant(Role.SRC0, lanes));
             }
         } else if (call.argumentCount() == 2
                 && call.operand(0) instanceof IrArgument argument
@@ -75,7 +76,8 @@ final class EntrySetup {
                     .setConstant(Role.SRC1, machine.target().waveSize()));
             code.add(onMask("s_cmov", Operands.EXEC, Operands.integer(-1)));
         } else {
-            throw new UnsupportedException("setting the initial EXEC from anything but a constant or an inreg argument");
+            throw new UnsupportedException(
+                    "setting the initial EXEC from anything but a constant or an inreg argument");
         }
     }
 
@@ -90,7 +92,9 @@ final class EntrySetup {
         }
         for (int pair = 0; pair < 4; pair += 2) {
             if (read.get(inputs.relocated(pair) / 2)) {
-                code.add(machine.instruction("s_mov_b64").set(Role.DST, inputs.relocated(pair)).set(Role.SRC0, pair));
+                code.add(machine.instruction("s_mov_b64")
+                        .set(Role.DST, inputs.relocated(pair))
+                        .set(Role.SRC0, pair));
             }
         }
     }

@@ -65,11 +65,12 @@ final class ScratchSetup {
     /** PAL keeps the descriptor in a table, and passes the low half of the table's address. */
     private static void loadFromTable(Machine machine, Signature signature, List<Instruction> code) {
         int table = RegisterPlan.SCALAR_TEMPORARIES;
-        long high = signature.function().attributes().integer("amdgpu-git-ptr-high", -1);
+        int high = (int) signature.function().attributes().integer("amdgpu-git-ptr-high", -1);
         ShaderInputs shader = Objects.requireNonNull(signature.kernelInputs()).shader();
-        code.add((int) high == -1
-                ? machine.instruction("s_getpc_b64").set(Role.DST, table)
-                : move(machine, table + 1).setConstant(Role.SRC0, (int) high));
+        code.add(
+                high == -1
+                        ? machine.instruction("s_getpc_b64").set(Role.DST, table)
+                        : move(machine, table + 1).setConstant(Role.SRC0, high));
         code.add(move(machine, table).set(Role.SRC0, Operands.sgpr(shader != null && shader.isMerged() ? 8 : 0)));
         code.add(machine.instruction("s_load_b128")
                 .set(Role.DST, CallConvention.SCRATCH_DESCRIPTOR)
@@ -86,7 +87,9 @@ final class ScratchSetup {
     private static void describe(Machine machine, Signature signature, Listing listing, List<Instruction> code) {
         int descriptor = CallConvention.SCRATCH_DESCRIPTOR;
         for (int half = 0; half < 2 && !machine.isMesa(); half++) {
-            Instruction move = move(machine, descriptor + half).set(Role.SRC0, Operands.LITERAL).setLiteral(Integer.MAX_VALUE);
+            Instruction move = move(machine, descriptor + half)
+                    .set(Role.SRC0, Operands.LITERAL)
+                    .setLiteral(Integer.MAX_VALUE);
             code.add(listing.refer(move, new Listing.Reference(null, null, half == 1)));
         }
         if (machine.isMesa() && signature.function().convention() != CallingConvention.AMDGPU_CS) {
@@ -96,7 +99,8 @@ final class ScratchSetup {
         }
         // Each lane adds its number to the index, with a stride of the wave's size and elements of four bytes.
         int swizzle = machine.target().waveSize() == 32 ? 0xc00000 : 0xe00000;
-        int format = machine.isAtLeast(Generation.GFX10) ? 0x31016000
+        int format = machine.isAtLeast(Generation.GFX10)
+                ? 0x31016000
                 : machine.isAtLeast(Generation.GFX9) ? 0 : machine.isAtLeast(Generation.GFX8) ? 0x80000 : 0x8f000;
         code.add(move(machine, descriptor + 2).setConstant(Role.SRC0, -1));
         code.add(move(machine, descriptor + 3).setConstant(Role.SRC0, swizzle | format));

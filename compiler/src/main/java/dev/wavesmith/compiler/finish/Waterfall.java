@@ -30,7 +30,8 @@ final class Waterfall {
     }
 
     private int place(int register) {
-        return (registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : Operands.SGPR0) + registers.location(register);
+        return (registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : Operands.SGPR0)
+                + registers.location(register);
     }
 
     void expand(MachineInstruction instruction, List<Instruction> code) {
@@ -58,7 +59,9 @@ final class Waterfall {
         int firstSource = instruction.uses.length - scalars.size();
         for (int i = 0; i < scalars.size(); i++) {
             int source = place(instruction.uses[firstSource + i]);
-            code.add(machine.instruction("v_readfirstlane_b32").set(Role.DST, scalars.get(i)).set(Role.SRC0, source));
+            code.add(machine.instruction("v_readfirstlane_b32")
+                    .set(Role.DST, scalars.get(i))
+                    .set(Role.SRC0, source));
         }
         for (int i = 0; i < scalars.size(); i++) {
             code.add(machine.instruction("v_cmp_eq_u32")
@@ -78,7 +81,10 @@ final class Waterfall {
     }
 
     private Instruction onMasks(String stem, int result, int first, int second) {
-        return new Instruction(machine.maskOpcode(stem)).set(Role.DST, result).set(Role.SRC0, first).set(Role.SRC1, second);
+        return new Instruction(machine.maskOpcode(stem))
+                .set(Role.DST, result)
+                .set(Role.SRC0, first)
+                .set(Role.SRC1, second);
     }
 
     /** Gives each loop a part of its own, once all the code is in the listing. */

@@ -43,9 +43,13 @@ public final class BufferPointers {
         this.machine = machine;
         this.access = access;
         build = new IrBuilder(access);
-        IrValue bits = build.cast(IrOpcode.PTRTOINT, access.pointer(), build.types().integer(FAT_POINTER_BITS));
+        IrValue bits =
+                build.cast(IrOpcode.PTRTOINT, access.pointer(), build.types().integer(FAT_POINTER_BITS));
         offset = build.cast(IrOpcode.TRUNC, bits, IrType.I32);
-        IrValue upper = build.cast(IrOpcode.TRUNC, build.binary(IrOpcode.LSHR, bits, 32), build.types().integer(128));
+        IrValue upper = build.cast(
+                IrOpcode.TRUNC,
+                build.binary(IrOpcode.LSHR, bits, 32),
+                build.types().integer(128));
         descriptor = build.cast(IrOpcode.BITCAST, upper, build.types().vector(IrType.I32, 4));
     }
 
@@ -56,7 +60,8 @@ public final class BufferPointers {
                 IrInstruction instruction = next;
                 next = instruction.next();
                 int space = switch (instruction.opcode()) {
-                    case LOAD, STORE, ATOMICRMW, CMPXCHG -> instruction.pointer().type().addressSpace();
+                    case LOAD, STORE, ATOMICRMW, CMPXCHG ->
+                        instruction.pointer().type().addressSpace();
                     default -> AddressSpace.FLAT;
                 };
                 if (space == AddressSpace.BUFFER_FAT_POINTER) {
@@ -64,7 +69,9 @@ public final class BufferPointers {
                 } else if (space == AddressSpace.CONSTANT_32BIT) {
                     IrBuilder build = new IrBuilder(instruction);
                     IrType wide = build.types().pointer(AddressSpace.CONSTANT);
-                    instruction.setOperand(instruction.pointerIndex(), build.cast(IrOpcode.ADDRSPACECAST, instruction.pointer(), wide));
+                    instruction.setOperand(
+                            instruction.pointerIndex(),
+                            build.cast(IrOpcode.ADDRSPACECAST, instruction.pointer(), wide));
                 }
             }
         }
@@ -85,7 +92,9 @@ public final class BufferPointers {
             case ATOMICRMW -> call("atomic." + operation(), access.type(), 0, access.operand(1));
             default -> compareAndSwap();
         };
-        if (access.ordering().acquires() || access.opcode() == IrOpcode.CMPXCHG && access.failureOrdering().acquires()) {
+        if (access.ordering().acquires()
+                || access.opcode() == IrOpcode.CMPXCHG
+                        && access.failureOrdering().acquires()) {
             fence(AtomicOrdering.ACQUIRE);
         }
         if (access.type().isVoid()) {
@@ -140,7 +149,9 @@ public final class BufferPointers {
         if (access.opcode() == IrOpcode.LOAD || access.opcode() == IrOpcode.STORE) {
             return access.isSimple() ? 0 : VOLATILE;
         }
-        return machine.isAtLeast(Generation.GFX12) ? RDNA4_SYSTEM_SCOPE : machine.has(Feature.GFX940_INSTS) ? CDNA3_SYSTEM_SCOPE : 0;
+        return machine.isAtLeast(Generation.GFX12)
+                ? RDNA4_SYSTEM_SCOPE
+                : machine.has(Feature.GFX940_INSTS) ? CDNA3_SYSTEM_SCOPE : 0;
     }
 
     private IrValue call(String operation, IrType result, long distance, IrValue... data) {
@@ -155,6 +166,8 @@ public final class BufferPointers {
         if (type.isVector()) {
             return "v" + type.count() + suffix(type.element());
         }
-        return type.isPointer() ? "p" + type.addressSpace() : (type.isInteger() ? "i" : type == IrType.BFLOAT ? "bf" : "f") + type.bits();
+        return type.isPointer()
+                ? "p" + type.addressSpace()
+                : (type.isInteger() ? "i" : type == IrType.BFLOAT ? "bf" : "f") + type.bits();
     }
 }

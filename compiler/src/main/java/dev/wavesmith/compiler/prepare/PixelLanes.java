@@ -92,7 +92,8 @@ public final class PixelLanes {
             case CALL ->
                 instruction.intrinsic() == null
                         ? !(instruction.callee() instanceof InlineAssembly)
-                        : instruction.intrinsic().startsWith("llvm.mem") && instruction.operand(0).type().addressSpace() != AddressSpace.PRIVATE
+                        : instruction.intrinsic().startsWith("llvm.mem")
+                                        && instruction.operand(0).type().addressSpace() != AddressSpace.PRIVATE
                                 || name.equals("exp")
                                 || name.startsWith("exp.")
                                 || name.contains(".store")
@@ -200,7 +201,10 @@ public final class PixelLanes {
         if (result != null) {
             build.intrinsic(ShaderInputs.KEEP_LANES, IrType.VOID, survives);
         }
-        build.insert(result == null ? new IrInstruction(IrOpcode.RET, IrType.VOID) : new IrInstruction(IrOpcode.RET, IrType.VOID, result));
+        build.insert(
+                result == null
+                        ? new IrInstruction(IrOpcode.RET, IrType.VOID)
+                        : new IrInstruction(IrOpcode.RET, IrType.VOID, result));
     }
 
     private void exportNothing() {
@@ -208,9 +212,11 @@ public final class PixelLanes {
         boolean hasDepth = function.attributes().integer("amdgpu-depth-export", 0) != 0;
         if (hasColor || hasDepth || !machine.isAtLeast(Generation.GFX10)) {
             // There is no null target from gfx11 on, so an empty export goes to the first colour or to depth.
-            IrValue target = Constant.integer(IrType.I32, !machine.isAtLeast(Generation.GFX11) ? NULL_TARGET : hasColor ? 0 : 8);
+            IrValue target =
+                    Constant.integer(IrType.I32, !machine.isAtLeast(Generation.GFX11) ? NULL_TARGET : hasColor ? 0 : 8);
             IrValue none = Constant.integer(IrType.I32, 0);
-            build.intrinsic(PREFIX + "exp.i32", IrType.VOID, target, none, none, none, none, none, flag(true), flag(true));
+            build.intrinsic(
+                    PREFIX + "exp.i32", IrType.VOID, target, none, none, none, none, none, flag(true), flag(true));
         }
     }
 }

@@ -135,7 +135,8 @@ final class AssemblySelector {
 
     private void copy(IntList targets, IntList sources) {
         if (targets.size() > 0) {
-            MachineInstruction copy = MachineInstruction.copy(targets.toArray(), sources.toArray(), new int[targets.size()]);
+            MachineInstruction copy =
+                    MachineInstruction.copy(targets.toArray(), sources.toArray(), new int[targets.size()]);
             copy.isBarrier = true;
             selection.emit(copy);
         }

@@ -34,7 +34,9 @@ final class SpecialRegisters {
 
     void read(int register, int[] result) {
         Draft read = register == Operands.SCC
-                ? new Draft(machine.opcode("s_cselect_b32")).set(Role.SRC0, Operands.integer(1)).set(Role.SRC1, Operands.ZERO)
+                ? new Draft(machine.opcode("s_cselect_b32"))
+                        .set(Role.SRC0, Operands.integer(1))
+                        .set(Role.SRC1, Operands.ZERO)
                 : move(result.length).set(Role.SRC0, register);
         selection.emit(read.def(Role.DST, result).barrier());
     }

@@ -68,7 +68,8 @@ final class TemplateSelector {
     }
 
     private boolean writesEarly(Node node, Opcode opcode) {
-        boolean isWideConversion = opcode.unit() == Unit.VALU && opcode.key().startsWith("v_cvt_scale") && node.dwords > 1;
+        boolean isWideConversion =
+                opcode.unit() == Unit.VALU && opcode.key().startsWith("v_cvt_scale") && node.dwords > 1;
         // With 16 banks of LDS, the first step of interpolation runs in two passes.
         return opcode.is(Trait.EARLY_CLOBBER)
                 || isWideConversion
@@ -102,7 +103,8 @@ final class TemplateSelector {
         } else if (field.accepts(Operands.SGPR0)) {
             draft.use(field.role(), selection.in(Bank.SCALAR, value));
         } else {
-            throw new UnsupportedException("this operand of " + draft.hardware.opcode().mnemonic());
+            throw new UnsupportedException(
+                    "this operand of " + draft.hardware.opcode().mnemonic());
         }
     }
 
@@ -141,7 +143,8 @@ final class TemplateSelector {
     private void returnOldValue(Draft draft, Opcode opcode) {
         boolean isCdna1 = machine.has(Feature.MAI) && !machine.has(Feature.GFX90A_INSTS);
         if (isCdna1 && opcode.key().contains("add_f")) {
-            throw new UnsupportedException("the result of " + opcode.mnemonic() + " on " + machine.target().name());
+            throw new UnsupportedException("the result of " + opcode.mnemonic() + " on "
+                    + machine.target().name());
         }
         Modifier bit = opcode.has(Modifier.TH) ? Modifier.TH : Modifier.GLC;
         draft.set(bit, draft.hardware.get(bit) | 1);
@@ -152,9 +155,12 @@ final class TemplateSelector {
         for (int i = 0; i < varying.size(); i++) {
             Node value = node.inputs[varying.get(i)];
             draft.useImplicitly(selection.in(Bank.VECTOR, value));
-            draft.def(template.inputs.get(varying.get(i)).role(), selection.registers.create(Bank.SCALAR, value.dwords));
+            draft.def(
+                    template.inputs.get(varying.get(i)).role(), selection.registers.create(Bank.SCALAR, value.dwords));
         }
-        draft.def(Role.SDST, selection.newMask()).def(Role.SRC3, selection.newMask()).def(Role.SRC4, selection.newMask());
+        draft.def(Role.SDST, selection.newMask())
+                .def(Role.SRC3, selection.newMask())
+                .def(Role.SRC4, selection.newMask());
         draft.instruction.kind = MachineInstruction.Kind.WATERFALL;
         draft.instruction.writesEarly = true;
         draft.instruction.access = null;
@@ -165,7 +171,9 @@ final class TemplateSelector {
     private void multiplyInAgprs(Node node, Draft draft) {
         draft.use(Role.SRC0, selection.in(Bank.VECTOR, node.a())).use(Role.SRC1, selection.in(Bank.VECTOR, node.b()));
         special.writeAgprs(Operands.AGPR0, node.c());
-        selection.emit(draft.set(Role.SRC2, Operands.AGPR0).set(Role.DST, Operands.AGPR0).barrier());
+        selection.emit(draft.set(Role.SRC2, Operands.AGPR0)
+                .set(Role.DST, Operands.AGPR0)
+                .barrier());
         special.readAgprs(Operands.AGPR0, selection.result(node));
     }
 }

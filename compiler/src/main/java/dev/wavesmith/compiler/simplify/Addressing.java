@@ -121,6 +121,7 @@ public final class Addressing extends Rewriter {
     }
 
     private Node descriptor(Node base, int size) {
-        return build.pack(build.low(base), build.high(base), build.constant(size), build.constant(limits.bufferFormat()));
+        return build.pack(
+                build.low(base), build.high(base), build.constant(size), build.constant(limits.bufferFormat()));
     }
 }

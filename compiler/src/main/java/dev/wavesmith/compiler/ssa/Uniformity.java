@@ -19,9 +19,11 @@ public final class Uniformity {
                 vector = false;
             }
             case CROSS_LANE, SIDE_EFFECT -> {
-                Placement placement = node.detail instanceof Placement.Source source ? source.placement() : Placement.SCALAR;
+                Placement placement =
+                        node.detail instanceof Placement.Source source ? source.placement() : Placement.SCALAR;
                 divergent = placement == Placement.PER_LANE || divergent && placement != Placement.SCALAR;
-                vector = !node.isFlag() && (placement == Placement.LIKE_INPUTS ? vector : placement != Placement.SCALAR);
+                vector =
+                        !node.isFlag() && (placement == Placement.LIKE_INPUTS ? vector : placement != Placement.SCALAR);
             }
             case PER_LANE, ATOMIC, CALL -> {
                 divergent = true;

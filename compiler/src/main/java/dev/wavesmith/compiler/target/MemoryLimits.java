@@ -41,7 +41,11 @@ public final class MemoryLimits {
             case LDS -> Route.LDS;
             case SCRATCH -> target.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? Route.SCRATCH : Route.BUFFER;
             case GLOBAL ->
-                target.has(Feature.FLAT_OFFSETS) ? Route.GLOBAL : target.has(Feature.FLAT) && (isHsa || !target.has(Feature.ADDR64)) ? Route.FLAT : Route.BUFFER;
+                target.has(Feature.FLAT_OFFSETS)
+                        ? Route.GLOBAL
+                        : target.has(Feature.FLAT) && (isHsa || !target.has(Feature.ADDR64))
+                                ? Route.FLAT
+                                : Route.BUFFER;
         };
     }
 

@@ -49,7 +49,8 @@ final class BufferIntrinsics {
         if (!name.startsWith("raw.") && !name.startsWith("struct.")) {
             return null;
         }
-        String operation = name.substring(name.indexOf('.') + 1).replace("ptr.", "").replace("load.ptr", "load");
+        String operation =
+                name.substring(name.indexOf('.') + 1).replace("ptr.", "").replace("load.ptr", "load");
         CachePolicy policy = new CachePolicy(in, call.immediate(call.count() - 1));
         return switch (operation) {
             case "buffer.load" -> load(call, policy, true);
@@ -101,7 +102,8 @@ final class BufferIntrinsics {
         }
         access.set(Modifier.OFFSET, immediate).set(Modifier.OFFEN, !offset.is(0));
         if (address.index != null) {
-            access.set(Modifier.IDXEN, true).read(Role.ADDR, offset.is(0) ? address.index : build.pack(address.index, offset));
+            access.set(Modifier.IDXEN, true)
+                    .read(Role.ADDR, offset.is(0) ? address.index : build.pack(address.index, offset));
         } else if (!offset.is(0)) {
             access.read(Role.ADDR, offset);
         }
@@ -142,7 +144,8 @@ final class BufferIntrinsics {
 
     private void merge(Node loaded, int at, Node[] dwords) {
         for (int i = 0; i < loaded.dwords; i++) {
-            dwords[at / 4 + i] = build.or(dwords[at / 4 + i], build.binary(Op.SHL, build.part(loaded, i), 8L * (at % 4)));
+            dwords[at / 4 + i] =
+                    build.or(dwords[at / 4 + i], build.binary(Op.SHL, build.part(loaded, i), 8L * (at % 4)));
         }
     }
 
@@ -162,7 +165,8 @@ final class BufferIntrinsics {
             Node data = size < 4
                     ? build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4))
                     : build.pack(Arrays.copyOfRange(dwords, at / 4, (at + size) / 4));
-            last = policy.finish(access("buffer_store_b" + 8 * size, address, at).read(Role.DATA0, data), 0, false);
+            last = policy.finish(
+                    access("buffer_store_b" + 8 * size, address, at).read(Role.DATA0, data), 0, false);
         }
         return last;
     }
@@ -220,7 +224,10 @@ final class BufferIntrinsics {
     Node loadToLdsByPointer(IntrinsicCall call) {
         Node[] pointer = in.integers.parts(call.argument(0, 1 + DESCRIPTOR_DWORDS));
         Node descriptor = build.pack(Arrays.copyOfRange(pointer, 1, pointer.length));
-        return loadToLds(call, new CachePolicy(in, call.immediate(4)), new Address(descriptor, null, pointer[0], build.constant(0)));
+        return loadToLds(
+                call,
+                new CachePolicy(in, call.immediate(4)),
+                new Address(descriptor, null, pointer[0], build.constant(0)));
     }
 
     /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */
@@ -231,7 +238,8 @@ final class BufferIntrinsics {
         }
         load.set(Modifier.LDS, true).set(Modifier.OFFSET, call.immediate(call.count() - 2));
         load.set(Modifier.OFFEN, true).set(Modifier.IDXEN, address.index != null);
-        load.read(Role.ADDR, address.index == null ? address.laneOffset : build.pack(address.index, address.laneOffset));
+        load.read(
+                Role.ADDR, address.index == null ? address.laneOffset : build.pack(address.index, address.laneOffset));
         load.forEachValue(Role.RESOURCE, address.descriptor).forEachValue(Role.SOFFSET, address.waveOffset);
         return policy.finish(load.m0(call.argument(1, 1)), 0, false);
     }
@@ -252,7 +260,8 @@ final class BufferIntrinsics {
             vector = isImmediate
                     ? vector.set(Modifier.OFFSET, offset.immediate)
                     : vector.set(Modifier.OFFEN, true).read(Role.ADDR, offset);
-            vector.instruction().set(Role.SOFFSET, in.machine.has(Feature.NULL_REGISTER) ? Operands.NULL : Operands.ZERO);
+            vector.instruction()
+                    .set(Role.SOFFSET, in.machine.has(Feature.NULL_REGISTER) ? Operands.NULL : Operands.ZERO);
             Emission load = policy.apply(vector).placed(Placement.VECTOR);
             if (scalar != null) {
                 scalar.read(Role.SBASE, descriptor).placed(Placement.LIKE_INPUTS);

@@ -17,8 +17,7 @@ final class Clobbers {
                 isGlobal(instruction) || instruction.ordering().acquires();
             case LOAD -> instruction.ordering().acquires();
             case FENCE -> true;
-            case CALL ->
-                instruction.intrinsic() == null || GpuIntrinsics.mayWriteGlobalMemory(instruction.intrinsic());
+            case CALL -> instruction.intrinsic() == null || GpuIntrinsics.mayWriteGlobalMemory(instruction.intrinsic());
             default -> false;
         };
     }

@@ -52,7 +52,8 @@ final class Constraints {
                 clobber(constraint.substring(1));
             } else if (constraint.isEmpty()) {
                 continue;
-            } else if (constraint.startsWith("=") != index < outputCount || index >= outputCount + call.argumentCount()) {
+            } else if (constraint.startsWith("=") != index < outputCount
+                    || index >= outputCount + call.argumentCount()) {
                 throw refusal(constraint, "in this place");
             } else if (index < outputCount) {
                 operands.add(output(constraint, outputType(index)));
@@ -135,7 +136,8 @@ final class Constraints {
             case "A" -> isSmall || in.machine.isInline(bits, asFloat);
             case "B" -> value == (int) value;
             case "C" -> isSmall || type.bits() <= 32 || value >>> 32 == 0;
-            case "^DA" -> in.machine.isInline((int) bits, ValueType.F32) && in.machine.isInline(bits >> 32, ValueType.F32);
+            case "^DA" ->
+                in.machine.isInline(bits << 32 >> 32, ValueType.F32) && in.machine.isInline(bits >> 32, ValueType.F32);
             case "^DB" -> true;
             default -> constraint.indexOf('{') < 0 && (constraint.indexOf('i') >= 0 || constraint.indexOf('n') >= 0);
         };
@@ -151,15 +153,18 @@ final class Constraints {
             int first = named.first;
             boolean isScalar = Operands.isSgpr(first) || first == Operands.VCC || first == Operands.VCC_HI;
             operand.register = first;
-            operand.holder =
-                    Operands.isVgpr(first) ? Holder.VGPR : Operands.isAgpr(first) ? Holder.AGPR : isScalar ? Holder.SGPR : Holder.SPECIAL;
+            operand.holder = Operands.isVgpr(first)
+                    ? Holder.VGPR
+                    : Operands.isAgpr(first) ? Holder.AGPR : isScalar ? Holder.SGPR : Holder.SPECIAL;
         } else {
             operand.holder = holder(constraint, isDivergent);
         }
         operand.isMask = type == IrType.I1 && operand.holder == Holder.SGPR;
         operand.dwords = operand.isMask ? in.machine.maskDwords() : Integers.dwords(type.bits());
-        if (named != null && (!exists(named.first, operand.dwords) || named.count > 1 && named.count < operand.dwords)) {
-            throw refusal(constraint, "for " + type + " on " + in.machine.target().name());
+        if (named != null
+                && (!exists(named.first, operand.dwords) || named.count > 1 && named.count < operand.dwords)) {
+            throw refusal(
+                    constraint, "for " + type + " on " + in.machine.target().name());
         }
     }
 
@@ -210,7 +215,8 @@ final class Constraints {
 
     private @Nullable Named numbered(String name) {
         int file = "sva".indexOf(name.charAt(0));
-        String range = name.charAt(1) == '[' && name.endsWith("]") ? name.substring(2, name.length() - 1) : name.substring(1);
+        String range =
+                name.charAt(1) == '[' && name.endsWith("]") ? name.substring(2, name.length() - 1) : name.substring(1);
         int colon = range.indexOf(':');
         int low = number(colon < 0 ? range : range.substring(0, colon));
         int high = number(range.substring(colon + 1));
@@ -234,7 +240,8 @@ final class Constraints {
         for (Operand operand : operands) {
             BitSet taken = operand.isOutput ? written : read;
             if (operand.register != Operands.OFF) {
-                if (!taken.get(operand.register, operand.register + operand.dwords).isEmpty()) {
+                if (!taken.get(operand.register, operand.register + operand.dwords)
+                        .isEmpty()) {
                     throw new UnsupportedException("inline assembly with two inputs or two outputs in one register");
                 }
                 taken.set(operand.register, operand.register + operand.dwords);

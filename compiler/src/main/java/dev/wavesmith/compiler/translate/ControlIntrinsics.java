@@ -37,7 +37,9 @@ final class ControlIntrinsics {
     Node translate(IntrinsicCall call) {
         return switch (call.name) {
             case "llvm.debugtrap" ->
-                in.machine.isHsa() ? withImmediate("s_trap", HSA_DEBUG_TRAP, 0) : build.pinned(Op.SIDE_EFFECT, 0, 0, null);
+                in.machine.isHsa()
+                        ? withImmediate("s_trap", HSA_DEBUG_TRAP, 0)
+                        : build.pinned(Op.SIDE_EFFECT, 0, 0, null);
             case "llvm.readcyclecounter" -> cycles();
             case "llvm.readsteadycounter" ->
                 in.machine.has("s_sendmsg_rtn_b64")
@@ -75,22 +77,29 @@ final class ControlIntrinsics {
         if (!in.machine.has("s_barrier_signal")) {
             return new Emission(in, "s_barrier").effect(0);
         }
-        new Emission(in, "s_barrier_signal").read(Role.SRC0, build.constant(WORKGROUP_BARRIER)).effect(0);
+        new Emission(in, "s_barrier_signal")
+                .read(Role.SRC0, build.constant(WORKGROUP_BARRIER))
+                .effect(0);
         return withImmediate("s_barrier_wait", WORKGROUP_BARRIER & 0xffff, 0);
     }
 
     /** The instruction leaves SCC alone in a workgroup of one wave, so that is set first. */
     private Node signalAsFirst(IntrinsicCall call) {
-        Instruction setScc =
-                in.machine.instruction("s_cmp_eq_u32").set(Role.SRC0, Operands.ZERO).set(Role.SRC1, Operands.ZERO);
+        Instruction setScc = in.machine
+                .instruction("s_cmp_eq_u32")
+                .set(Role.SRC0, Operands.ZERO)
+                .set(Role.SRC1, Operands.ZERO);
         Instruction signal = in.machine.instruction("s_barrier_signal_isfirst");
-        if (!in.machine.isInline((int) call.immediate(0), ValueType.I32)) {
+        int barrier = (int) call.immediate(0);
+        if (!in.machine.isInline(barrier, ValueType.I32)) {
             throw call.unsupported("with this barrier");
         }
         new Emission(build, setScc).effect(0);
-        new Emission(build, signal.setConstant(Role.SRC0, (int) call.immediate(0))).effect(0);
-        Instruction readScc =
-                in.machine.instruction("s_cselect_b32").set(Role.SRC0, Operands.integer(1)).set(Role.SRC1, Operands.ZERO);
+        new Emission(build, signal.setConstant(Role.SRC0, barrier)).effect(0);
+        Instruction readScc = in.machine
+                .instruction("s_cselect_b32")
+                .set(Role.SRC0, Operands.integer(1))
+                .set(Role.SRC1, Operands.ZERO);
         return build.compare(Relation.NE, new Emission(build, readScc).effect(1), 0);
     }
 

@@ -50,9 +50,12 @@ final class DataShareIntrinsics {
         if (operation.instruction().opcode().has(Role.DATA0)) {
             // Where tuples start at an even register, so must this lone one.
             Node data = call.argument(0, 1);
-            operation.read(Role.DATA0, in.machine.has(Feature.ALIGNED_VGPRS) ? build.pack(data, build.undefined()) : data);
+            operation.read(
+                    Role.DATA0, in.machine.has(Feature.ALIGNED_VGPRS) ? build.pack(data, build.undefined()) : data);
         }
-        operation.m0(build.binary(Op.SHL, call.argument(call.count() - 1, 1), RESOURCE_SHIFT)).effect(0);
+        operation
+                .m0(build.binary(Op.SHL, call.argument(call.count() - 1, 1), RESOURCE_SHIFT))
+                .effect(0);
         return new Emission(in, "s_waitcnt").set(Modifier.IMMEDIATE, 0).effect(0);
     }
 
@@ -99,9 +102,10 @@ final class DataShareIntrinsics {
         if (opcode == null || opcode.has(Role.DST) && !opcode.has(Modifier.LDS)) {
             throw call.unavailable();
         }
+        int signedOffset = (int) call.immediate(3);
         Emission load = new Emission(build, new Instruction(opcode))
                 .set(Modifier.LDS, opcode.has(Modifier.LDS))
-                .set(Modifier.OFFSET, (int) call.immediate(3))
+                .set(Modifier.OFFSET, signedOffset)
                 .read(Role.ADDR, call.argument(0, 2))
                 .m0(call.argument(1, 1));
         return new CachePolicy(in, call.immediate(4)).finish(load, 0, false);

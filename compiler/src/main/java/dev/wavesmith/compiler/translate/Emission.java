@@ -65,8 +65,9 @@ final class Emission {
     /** Refuses a value that the instruction has no room for. */
     Emission set(Modifier modifier, long value) {
         Opcode opcode = instruction().opcode();
-        boolean fits = modifier == Modifier.IMMEDIATE && (value >>> 16 == 0 || (int) value >> 15 == -1) && opcode.has(modifier)
-                || value == (int) value && opcode.accepts(modifier, (int) value);
+        boolean fits =
+                modifier == Modifier.IMMEDIATE && (value >>> 16 == 0 || (int) value >> 15 == -1) && opcode.has(modifier)
+                        || value == (int) value && opcode.accepts(modifier, (int) value);
         if (!fits) {
             throw new UnsupportedException(
                     value + " as the " + modifier.name().toLowerCase(Locale.ROOT) + " of " + opcode.mnemonic());

@@ -27,8 +27,12 @@ final class GpuIntrinsics {
     /** Whether the intrinsic, given by its full name, may write global memory or be relied on like a fence. */
     static boolean mayWriteGlobalMemory(String name) {
         return name.startsWith(IntrinsicCall.PREFIX)
-                && (name.contains(".store") || name.contains(".atomic.") || name.contains(".s.barrier")
-                        || name.contains(".gws.") || name.contains(".ordered.") || name.contains(".s.dcache.")
+                && (name.contains(".store")
+                        || name.contains(".atomic.")
+                        || name.contains(".s.barrier")
+                        || name.contains(".gws.")
+                        || name.contains(".ordered.")
+                        || name.contains(".s.dcache.")
                         || name.contains(".wbinvl1"));
     }
 
@@ -71,7 +75,12 @@ final class GpuIntrinsics {
             case "addrspacecast.nonnull" -> castNonNull(call);
             case "div.fmas" ->
                 in.floats.typed(
-                        "v_div_fmas", call.type().scalarBits(), like(call, 0), like(call, 1), like(call, 2), call.flag(3));
+                        "v_div_fmas",
+                        call.type().scalarBits(),
+                        like(call, 0),
+                        like(call, 1),
+                        like(call, 2),
+                        call.flag(3));
             case "rsq.clamp" -> clampedReciprocalRoot(call);
             case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
             case "mul.u24" -> wideProduct(call, "_u32_u24");

@@ -56,18 +56,23 @@ final class ImageIntrinsics {
         }
         words = all.subList(0, end);
         dimension = DIMENSIONS.indexOf(all.get(end));
-        samples = words.get(0).equals("sample") || words.get(0).startsWith("gather") || words.get(0).equals("getlod");
+        samples = words.get(0).equals("sample")
+                || words.get(0).startsWith("gather")
+                || words.get(0).equals("getlod");
         firstAddress = words.contains("store") || words.contains("cmpswap") ? 2 : 1;
         resource = call.count() - (samples ? 5 : 3);
     }
 
     Node translate() {
-        int extras = Collections.frequency(words, "o") + Collections.frequency(words, "b") + Collections.frequency(words, "c");
+        int extras = Collections.frequency(words, "o")
+                + Collections.frequency(words, "b")
+                + Collections.frequency(words, "c");
         int gradients = words.contains("d") || words.contains("cd") ? GRADIENTS_PER_DIRECTION[dimension] : 0;
         int firstGradient = firstAddress + extras;
         int firstCoordinate = firstGradient + 2 * gradients;
         boolean hasLevel = words.contains("l") || words.contains("cl") || words.contains("mip");
-        if (resource - firstCoordinate != (words.contains("getresinfo") ? 1 : COORDINATES[dimension] + (hasLevel ? 1 : 0))) {
+        if (resource - firstCoordinate
+                != (words.contains("getresinfo") ? 1 : COORDINATES[dimension] + (hasLevel ? 1 : 0))) {
             throw call.unsupported("with " + call.count() + " arguments");
         }
         boolean isNarrow = Texels.isHalf(call.type(firstCoordinate));
@@ -91,7 +96,9 @@ final class ImageIntrinsics {
         }
         CachePolicy policy = new CachePolicy(in, call.immediate(call.count() - 1));
         Opcode opcode = image.instruction().opcode();
-        return opcode.is(Trait.ATOMIC) ? atomic(image, policy) : opcode.is(Trait.STORE) ? store(image, policy) : load(image, policy);
+        return opcode.is(Trait.ATOMIC)
+                ? atomic(image, policy)
+                : opcode.is(Trait.STORE) ? store(image, policy) : load(image, policy);
     }
 
     private Emission instruction(boolean hasNarrowGradients) {
@@ -106,7 +113,9 @@ final class ImageIntrinsics {
             throw call.unavailable();
         }
         Emission image = new Emission(build, new Instruction(opcode));
-        image = opcode.has(Modifier.DIM) ? image.set(Modifier.DIM, dimension) : image.set(Modifier.DA, dimension >= 3 && dimension != 6);
+        image = opcode.has(Modifier.DIM)
+                ? image.set(Modifier.DIM, dimension)
+                : image.set(Modifier.DA, dimension >= 3 && dimension != 6);
         return image.set(Modifier.UNORM, samples ? call.immediate(resource + 2) != 0 : opcode.has(Modifier.UNORM));
     }
 
@@ -116,7 +125,12 @@ final class ImageIntrinsics {
         while (index < end) {
             boolean pairs = Texels.isHalf(call.type(index)) && index + 1 < end;
             Node value = call.argument(index++, 1);
-            address.add(pairs ? build.or(build.field(value, 0, 16, false), build.binary(Op.SHL, call.argument(index++, 1), 16)) : value);
+            address.add(
+                    pairs
+                            ? build.or(
+                                    build.field(value, 0, 16, false),
+                                    build.binary(Op.SHL, call.argument(index++, 1), 16))
+                            : value);
         }
     }
 
@@ -155,7 +169,8 @@ final class ImageIntrinsics {
     private Node store(Emission image, CachePolicy policy) {
         long channels = call.immediate(1);
         setHalves(image, call.type(0));
-        image.set(Modifier.DMASK, channels).read(Role.DATA0, texels.toRegisters(call, 0, Math.max(1, Long.bitCount(channels))));
+        image.set(Modifier.DMASK, channels)
+                .read(Role.DATA0, texels.toRegisters(call, 0, Math.max(1, Long.bitCount(channels))));
         return policy.finish(image, 0, false);
     }
 

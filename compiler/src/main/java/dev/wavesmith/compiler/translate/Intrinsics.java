@@ -33,6 +33,9 @@ final class Intrinsics {
         if (name.startsWith("llvm.amdgcn.")) {
             return gpuIntrinsics.translate(name, call);
         }
+        if (EnvironmentIntrinsics.covers(name)) {
+            return new EnvironmentIntrinsics(in).translate(name, call);
+        }
         return switch (name) {
             // These only inform the optimiser.
             case "llvm.lifetime.start",
@@ -53,7 +56,7 @@ final class Intrinsics {
                 in.pointers.setStackTop(in.leaf(call.operand(0)));
                 yield Node.NO_INPUTS;
             }
-            case "llvm.trap" -> in.calls.trap();
+            case "llvm.trap", "llvm.ubsantrap" -> in.calls.trap();
             case "llvm.debugtrap", "llvm.readcyclecounter", "llvm.readsteadycounter" ->
                 gpuIntrinsics.translateGeneric(name, call);
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);
@@ -131,7 +134,8 @@ final class Intrinsics {
                 arguments[0].dwords == arguments[1].dwords
                         ? in.integers.bitwise(Op.AND, arguments[0], arguments[1])
                         : type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER && arguments[1].dwords == 1
-                                ? in.pointers.withOffset(arguments[0], in.build.and(in.build.low(arguments[0]), arguments[1]))
+                                ? in.pointers.withOffset(
+                                        arguments[0], in.build.and(in.build.low(arguments[0]), arguments[1]))
                                 : null;
             default ->
                 type.isFloatingPoint()

@@ -30,12 +30,26 @@ final class ShaderIntrinsics {
     @Nullable
     Node translate(IntrinsicCall call) {
         return switch (call.name) {
-            case "exp" -> export(call, 1, 6).set(Modifier.VALID_MASK, hasValidMask() && call.immediate(7) != 0).effect(0);
-            case "exp.compr" -> export(call, 2, 4).set(Modifier.COMPRESSED, true).set(Modifier.VALID_MASK, call.immediate(5)).effect(0);
-            case "exp.row" -> export(call, 1, 6).set(Modifier.ROW_ENABLE, true).m0(call.argument(7, 1)).effect(0);
+            case "exp" ->
+                export(call, 1, 6)
+                        .set(Modifier.VALID_MASK, hasValidMask() && call.immediate(7) != 0)
+                        .effect(0);
+            case "exp.compr" ->
+                export(call, 2, 4)
+                        .set(Modifier.COMPRESSED, true)
+                        .set(Modifier.VALID_MASK, call.immediate(5))
+                        .effect(0);
+            case "exp.row" ->
+                export(call, 1, 6)
+                        .set(Modifier.ROW_ENABLE, true)
+                        .m0(call.argument(7, 1))
+                        .effect(0);
             case "interp.p1.f16" -> interpolateHalf(call, "v_interp_p1ll_f16", 1);
             case "interp.p2.f16" ->
-                interpolateHalf(call, in.machine.has("v_interp_p2_legacy_f16") ? "v_interp_p2_legacy_f16" : "v_interp_p2_f16", 2);
+                interpolateHalf(
+                        call,
+                        in.machine.has("v_interp_p2_legacy_f16") ? "v_interp_p2_legacy_f16" : "v_interp_p2_f16",
+                        2);
             case "softwqm" -> call.argument(0);
             // These two take effect before the shader's first instruction.
             case "init.exec", "init.exec.from.input" ->
@@ -46,7 +60,8 @@ final class ShaderIntrinsics {
                         .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
                         .effect(0);
             case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.calls.implicitBuffer() : null;
-            case "kill", "wqm", "wqm.demote", "ps.live", "live.mask" -> throw call.unsupported("outside a pixel shader");
+            case "kill", "wqm", "wqm.demote", "ps.live", "live.mask" ->
+                throw call.unsupported("outside a pixel shader");
             default -> call.name.startsWith(ImageIntrinsics.PREFIX) ? new ImageIntrinsics(in, call).translate() : null;
         };
     }
@@ -71,7 +86,9 @@ final class ShaderIntrinsics {
     }
 
     private Emission export(IntrinsicCall call, int channelsPerValue, int done) {
-        Emission export = new Emission(in, "exp").set(Modifier.EXPORT_TARGET, call.immediate(0)).set(Modifier.DONE, call.immediate(done));
+        Emission export = new Emission(in, "exp")
+                .set(Modifier.EXPORT_TARGET, call.immediate(0))
+                .set(Modifier.DONE, call.immediate(done));
         String fault = export.instruction().check();
         if (fault != null) {
             throw call.unsupported("with this target on " + in.machine.target().name());
@@ -104,6 +121,8 @@ final class ShaderIntrinsics {
     }
 
     private void setRounding(int mode) {
-        new Emission(build, in.machine.instruction("s_setreg_imm32_b32").setLiteral(mode)).set(Modifier.IMMEDIATE, HALF_ROUNDING).effect(0);
+        new Emission(build, in.machine.instruction("s_setreg_imm32_b32").setLiteral(mode))
+                .set(Modifier.IMMEDIATE, HALF_ROUNDING)
+                .effect(0);
     }
 }

@@ -49,7 +49,9 @@ final class TabledIntrinsics {
 
     /** In wave64 a matrix can be a lone dword, whose type cannot be told from those that are part of a name. */
     private static String withoutScalarType(String name) {
-        return name.contains("wmma") && name.endsWith(".i32") ? withoutScalarType(name.substring(0, name.length() - 4)) : name;
+        return name.contains("wmma") && name.endsWith(".i32")
+                ? withoutScalarType(name.substring(0, name.length() - 4))
+                : name;
     }
 
     private static String precision(IntrinsicCall call) {
@@ -88,7 +90,9 @@ final class TabledIntrinsics {
         }
         int dwords = opcode.has(Role.DST) ? opcode.operand(Role.DST).dwords() : 0;
         dwords += row.arguments().contains("+src0") || row.arguments().contains("+addr") ? 1 : 0;
-        return row.kind() == Kind.MEMORY || row.kind() == Kind.EFFECT ? emission.effect(dwords) : emission.value(dwords);
+        return row.kind() == Kind.MEMORY || row.kind() == Kind.EFFECT
+                ? emission.effect(dwords)
+                : emission.value(dwords);
     }
 
     /** Modifiers come first, since they can change the size of an operand. */
