@@ -142,7 +142,8 @@ public final class CallGraph {
             if (input != null) {
                 caller.inputs.add(input);
             } else if (lacksApertureRegisters
-                    && (hasTrapHandler && (intrinsic.equals("llvm.trap") || intrinsic.equals("llvm.ubsantrap")) || intrinsic.startsWith("llvm.amdgcn.is."))) {
+                    && (hasTrapHandler && (intrinsic.equals("llvm.trap") || intrinsic.equals("llvm.ubsantrap"))
+                            || intrinsic.startsWith("llvm.amdgcn.is."))) {
                 caller.inputs.add(apertureSource);
             }
             return;

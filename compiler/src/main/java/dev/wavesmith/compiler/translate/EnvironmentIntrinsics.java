@@ -48,22 +48,29 @@ final class EnvironmentIntrinsics {
 
     Node[] translate(String name, IrInstruction instruction) {
         IntrinsicCall call = new IntrinsicCall(in, name, instruction);
-        return call.result(switch (name) {
-            case "llvm.get.fpmode" ->
-                build.binary(Op.AND, lowBits(MODE, 24), FLOAT_MODES | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
-            case "llvm.get.fpenv" -> build.pack(lowBits(MODE, 23), lowBits(TRAP_STATUS, 5));
-            case "llvm.get.rounding" -> rounding();
-            case "llvm.read_register" -> register(call);
-            default -> gridSize(call);
-        });
+        return call.result(
+                switch (name) {
+                    case "llvm.get.fpmode" ->
+                        build.binary(
+                                Op.AND,
+                                lowBits(MODE, 24),
+                                FLOAT_MODES | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
+                    case "llvm.get.fpenv" -> build.pack(lowBits(MODE, 23), lowBits(TRAP_STATUS, 5));
+                    case "llvm.get.rounding" -> rounding();
+                    case "llvm.read_register" -> register(call);
+                    default -> gridSize(call);
+                });
     }
 
     private Node lowBits(int hardwareRegister, int width) {
-        return new Emission(in, "s_getreg_b32").set(Modifier.IMMEDIATE, hardwareRegister | width - 1 << 11).effect(1);
+        return new Emission(in, "s_getreg_b32")
+                .set(Modifier.IMMEDIATE, hardwareRegister | width - 1 << 11)
+                .effect(1);
     }
 
     private Node rounding() {
-        Node shifted = build.binary(Op.LSHR, build.constant64(ROUNDING_NUMBERS), build.binary(Op.SHL, lowBits(MODE, 4), 2));
+        Node shifted =
+                build.binary(Op.LSHR, build.constant64(ROUNDING_NUMBERS), build.binary(Op.SHL, lowBits(MODE, 4), 2));
         Node entry = build.field(build.low(shifted), 0, 4, false);
         return build.select(build.compare(Relation.ULT, entry, 4), entry, build.binary(Op.ADD, entry, 4));
     }
@@ -82,18 +89,23 @@ final class EnvironmentIntrinsics {
             default -> throw call.unsupported("for the register '" + name + "'");
         };
         int dwords = name.equals("exec") ? 2 : 1;
-        return new Emission(build, in.machine.instruction("s_mov_b" + 32 * dwords).set(Role.SRC0, register)).effect(dwords);
+        return new Emission(
+                        build, in.machine.instruction("s_mov_b" + 32 * dwords).set(Role.SRC0, register))
+                .effect(dwords);
     }
 
     /** With no operating system named, these come before a kernel's arguments. */
     private Node gridSize(IntrinsicCall call) {
         int axis = call.name.charAt(call.name.length() - 1) - 'x';
-        int field = GRID_FIELDS.indexOf(call.name.substring(GRID.length(), Math.max(GRID.length(), call.name.length() - 1)));
+        int field = GRID_FIELDS.indexOf(
+                call.name.substring(GRID.length(), Math.max(GRID.length(), call.name.length() - 1)));
         if (field < 0 || axis < 0 || axis > 2) {
             throw Intrinsics.unsupported(call.instruction);
         }
         KernelInputs inputs = in.signature.kernelInputs();
-        if (inputs == null || !inputs.has(HiddenInput.IMPLICIT_ARGUMENTS) || !inputs.arguments().startsWithGrid()) {
+        if (inputs == null
+                || !inputs.has(HiddenInput.IMPLICIT_ARGUMENTS)
+                || !inputs.arguments().startsWithGrid()) {
             throw call.unsupported("outside a kernel with arguments for plain amdgcn");
         }
         return in.memory.loadConstant(in.calls.argumentSegment(), 12L * field + 4L * axis, IrType.I32)[0];
