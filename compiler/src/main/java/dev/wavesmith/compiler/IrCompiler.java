@@ -25,10 +25,6 @@ public final class IrCompiler {
         return compile(source, CompileOptions.of(request, kind));
     }
 
-    public static byte[] compile(Source source, TargetRequest request, OutputKind kind, PassObserver observer) {
-        return compile(source, CompileOptions.of(request, kind).withObserver(observer));
-    }
-
     /** Compiles text or bitcode. */
     public static byte[] compile(Source source, CompileOptions options) {
         IrModule module = IrReader.read(source);

@@ -3,6 +3,7 @@ package dev.wavesmith.differential;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
@@ -153,7 +154,9 @@ final class Builds {
         TargetRequest target = new TargetRequest(Program.TRIPLE, processor.name(), processor.attributes());
         Source source = Source.of(ours.name(), ourText(names));
         try {
-            return CodeObject.read(ours.name(), IrCompiler.compile(source, target, OutputKind.OBJECT, VERIFYING));
+            CompileOptions options =
+                    CompileOptions.of(target, OutputKind.OBJECT).withObserver(VERIFYING);
+            return CodeObject.read(ours.name(), IrCompiler.compile(source, options));
         } catch (InputException refusal) {
             throw refusal;
         } catch (RuntimeException fault) {

@@ -84,8 +84,11 @@ final class LaneCopies extends Rewriter {
     @Override
     protected Node rewrite(Node node) {
         for (int i = 0; i < node.inputs.length; i++) {
-            if (node.inputs[i].outlivesDivergentLoop(node.block)) {
-                node.inputs[i] = perLane(node.inputs[i], build);
+            Node input = node.inputs[i];
+            if (input.outlivesDivergentLoop(node.block)) {
+                // A symbol's address is computed again, since a call needs it in scalar registers.
+                node.inputs[i] =
+                        input.op == Op.SYMBOL ? build.pinned(Op.SYMBOL, 2, 0, input.detail) : perLane(input, build);
             }
         }
         return keep(node);

@@ -15,7 +15,7 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.LocalValue;
 import dev.wavesmith.ir.UndefConstant;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ public final class Combiner {
     private final ConditionRules conditions;
     private final MemberRules members;
     private final @Nullable Available[] available;
-    private final Map<IrValue, Fact> facts = new IdentityHashMap<>();
+    private final Map<IrValue, Fact> facts = new HashMap<>();
     private IrInstruction current;
     private int depth;
     private boolean changed;

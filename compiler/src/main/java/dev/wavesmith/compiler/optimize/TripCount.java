@@ -13,8 +13,8 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -106,7 +106,7 @@ record TripCount(int count, IrBlock exiting) {
     private static int simulate(Loop loop, IrInstruction branch, List<IrInstruction> steps, int limit) {
         Map<IrValue, Constant> previous = Map.of();
         for (int run = 1; run <= limit; run++) {
-            Map<IrValue, Constant> values = new IdentityHashMap<>(steps.size());
+            Map<IrValue, Constant> values = new HashMap<>();
             for (IrInstruction step : steps) {
                 Constant result = step.opcode() == IrOpcode.PHI
                         ? valueOf(step.incoming(run == 1 ? loop.preheader : loop.latch), previous)

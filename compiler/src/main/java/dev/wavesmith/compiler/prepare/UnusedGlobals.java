@@ -25,7 +25,7 @@ public final class UnusedGlobals {
 
     private UnusedGlobals() {}
 
-    /** @param dropLinkOnce whether {@code linkonce} definitions go too, as in opt; llc keeps them */
+    /** With {@code dropLinkOnce}, unused {@code linkonce} definitions go too, as in opt; llc keeps them. */
     public static void run(IrModule module, boolean dropLinkOnce) {
         UnusedGlobals pass = new UnusedGlobals();
         for (List<? extends GlobalValue> list : List.of(module.functions(), module.variables(), module.aliases())) {
