@@ -74,6 +74,19 @@ public final class KernelArguments {
         return start + offsets[index];
     }
 
+    /** The dwords that the leading {@code inreg} arguments take, as far as whole ones fit in {@code limit}. */
+    int leadingInRegisterDwords(IrFunction kernel, int limit) {
+        int dwords = 0;
+        for (int i = 0; i < offsets.length && kernel.argument(i).attributes().has("inreg"); i++) {
+            long end = (offsets[i] + storedType(kernel.argument(i)).storeSize() + 3) / 4;
+            if (end > limit) {
+                break;
+            }
+            dwords = (int) end;
+        }
+        return dwords;
+    }
+
     public long implicitOffset() {
         return start + (explicitSize + implicitAlignment - 1 & -implicitAlignment);
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The registers that the hardware fills before a kernel starts: user SGPRs, then system SGPRs, and the work-item ids. */
 public final class KernelInputs {
     private static final int INIT16_SGPRS = 16;
+    private static final int MOST_USER_SGPRS = 16;
     private static final int MERGED_WAVE_OFFSET = 5;
 
     /** Above the stack pointer and the SGPRs that spill code uses. */
@@ -24,6 +25,8 @@ public final class KernelInputs {
     private final boolean receivesScratchDescriptor;
     private final @Nullable ShaderInputs shader;
     private final int flatScratchInit;
+    private int firstPreloaded;
+    private int preloadedDwords;
     private int nextSgpr;
 
     public KernelInputs(FunctionUse kernel, Machine machine) {
@@ -60,6 +63,11 @@ public final class KernelInputs {
         boolean setsUpFlatScratch = receivesScratchDescriptor && kernel.usesFlatScratch && target.has(Feature.FLAT);
         flatScratchInit = setsUpFlatScratch ? Operands.sgpr(nextSgpr) : Operands.OFF;
         nextSgpr += setsUpFlatScratch ? 2 : 0;
+        if (machine.isHsa() && target.has(Feature.KERNARG_PRELOAD)) {
+            firstPreloaded = Operands.sgpr(nextSgpr);
+            preloadedDwords = arguments.leadingInRegisterDwords(kernel.function, MOST_USER_SGPRS - nextSgpr);
+            nextSgpr += preloadedDwords;
+        }
         EnumSet<HiddenInput> system = EnumSet.range(HiddenInput.WORKGROUP_ID_X, HiddenInput.WORKGROUP_ID_Z);
         system.retainAll(enabled);
         if (target.has(Feature.USER_SGPR_INIT16_BUG) && target.waveSize() == 32) {
@@ -95,6 +103,15 @@ public final class KernelInputs {
             return Operands.vgpr(packsWorkitemIds ? 0 : input.ordinal() - HiddenInput.WORKITEM_ID_X.ordinal());
         }
         return relocated(registers[input.ordinal()]);
+    }
+
+    /** How many dwords from the start of the argument segment arrive in SGPRs. */
+    public int preloadedDwords() {
+        return preloadedDwords;
+    }
+
+    public int preloadedRegister(int dword) {
+        return firstPreloaded + dword;
     }
 
     public int userSgprs() {

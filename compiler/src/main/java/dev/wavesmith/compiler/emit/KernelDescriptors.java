@@ -25,6 +25,7 @@ final class KernelDescriptors {
                 .set(KernelSetting.PRIVATE_SEGMENT_FIXED_SIZE, resources.stackBytes)
                 .set(KernelSetting.KERNARG_SIZE, inputs.arguments().size())
                 .set(KernelSetting.USER_SGPR_COUNT, inputs.userSgprs())
+                .setWhereSupported(KernelSetting.USER_SGPR_KERNARG_PRELOAD_LENGTH, inputs.preloadedDwords())
                 .setWhereSupported(
                         KernelSetting.USER_SGPR_PRIVATE_SEGMENT_BUFFER, bit(inputs.receivesScratchDescriptor()))
                 .setWhereSupported(

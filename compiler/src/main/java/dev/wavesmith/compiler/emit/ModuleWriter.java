@@ -6,6 +6,7 @@ import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.FunctionUse;
+import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.Machine;
@@ -119,6 +120,10 @@ public final class ModuleWriter {
         out.label(symbol);
         if (program != null && machine.isMesa() && !signature.isShader()) {
             new MesaConfiguration(out).writeHeader(symbol, program, target);
+        }
+        KernelInputs inputs = signature.kernelInputs();
+        if (inputs != null && inputs.preloadedDwords() > 0) {
+            PreloadHeader.write(out, machine, inputs, number);
         }
         int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
         out.endSymbol(symbol);

@@ -115,7 +115,7 @@ final class Calls {
         } else if (shader != null) {
             receiveShaderArguments(kernel, shader);
         } else {
-            loadArguments(kernel.arguments());
+            loadArguments(kernel);
         }
     }
 
@@ -191,18 +191,33 @@ final class Calls {
         hidden.put(input, largest == 0 ? build.constant(0) : Ranges.atMost(id, largest));
     }
 
-    private void loadArguments(KernelArguments layout) {
+    private void loadArguments(KernelInputs inputs) {
+        KernelArguments layout = inputs.arguments();
+        Node[] preloaded = new Node[inputs.preloadedDwords()];
+        for (int i = 0; i < preloaded.length; i++) {
+            preloaded[i] = input(inputs.preloadedRegister(i), 1);
+        }
         IrFunction kernel = in.signature.function();
         for (int i = 0; i < kernel.argumentCount(); i++) {
             IrArgument argument = kernel.argument(i);
             Node[] leaves = KernelArguments.isByReference(argument)
                     ? new Node[] {build.binary(Op.ADD, link, layout.offset(i))}
-                    : in.memory.loadConstant(link, layout.offset(i), argument.type());
+                    : argumentAt(layout.offset(i), argument.type(), preloaded);
             if (argument.type().isPointer() && argument.type().addressSpace() == AddressSpace.LOCAL) {
                 Ranges.atMost(leaves[0], LDS_ADDRESS_LIMIT - 1);
             }
             in.define(argument, leaves);
         }
+    }
+
+    private Node[] argumentAt(long offset, IrType type, Node[] preloaded) {
+        if (type.isAggregate() || offset + type.storeSize() > 4L * preloaded.length) {
+            return in.memory.loadConstant(link, offset, type);
+        }
+        // Only an argument smaller than a dword can start inside one.
+        Node[] dwords = Arrays.copyOfRange(preloaded, (int) offset / 4, preloaded.length);
+        dwords[0] = build.binary(Op.LSHR, dwords[0], 8 * (offset % 4));
+        return in.bits.unpack(dwords, type);
     }
 
     private void receiveArguments() {
