@@ -22,9 +22,21 @@ import java.util.function.Supplier;
 public final class LlcCommand implements Command {
     /** Switches that only choose between ways that LLVM has inside, and so mean nothing here. */
     private static final String[] IGNORED_FLAGS = {
-        "global-isel", "new-reg-bank-select", "fast-isel", "enable-new-pm", "enable-misched", "enable-post-misched",
-        "disable-verify", "asm-verbose", "amdgpu-enable-delay-alu", "amdgpu-enable-vopd", "amdgpu-sdwa-peephole",
-        "amdgpu-dpp-combine", "amdgpu-load-store-vectorizer", "amdgpu-early-inline-all", "amdgpu-function-calls"
+        "global-isel",
+        "new-reg-bank-select",
+        "fast-isel",
+        "enable-new-pm",
+        "enable-misched",
+        "enable-post-misched",
+        "disable-verify",
+        "asm-verbose",
+        "amdgpu-enable-delay-alu",
+        "amdgpu-enable-vopd",
+        "amdgpu-sdwa-peephole",
+        "amdgpu-dpp-combine",
+        "amdgpu-load-store-vectorizer",
+        "amdgpu-early-inline-all",
+        "amdgpu-function-calls"
     };
 
     private static final String[] IGNORED_VALUES = {
