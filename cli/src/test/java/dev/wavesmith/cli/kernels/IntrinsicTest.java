@@ -40,7 +40,8 @@ class IntrinsicTest {
                 %out = add i64 %old, %new
                 """);
         long[] data = randomData();
-        assertThat(gpu.run(kernel, LANES, data)).containsExactly(Arrays.stream(data).map(value -> 2 * value + 5).toArray());
+        assertThat(gpu.run(kernel, LANES, data))
+                .containsExactly(Arrays.stream(data).map(value -> 2 * value + 5).toArray());
     }
 
     @ParameterizedTest
@@ -59,12 +60,18 @@ class IntrinsicTest {
     @MethodSource(GPUS)
     void reductionsSeeTheActiveLanesOnly(Gpu gpu) {
         Map<String, LongBinaryOperator> reductions = Map.of(
-                "add", Long::sum,
-                "min", Math::min,
-                "max", Math::max,
-                "umin", (a, b) -> Long.compareUnsigned(a, b) < 0 ? a : b,
-                "and", (a, b) -> a & b,
-                "xor", (a, b) -> a ^ b);
+                "add",
+                Long::sum,
+                "min",
+                Math::min,
+                "max",
+                Math::max,
+                "umin",
+                (a, b) -> Long.compareUnsigned(a, b) < 0 ? a : b,
+                "and",
+                (a, b) -> a & b,
+                "xor",
+                (a, b) -> a ^ b);
         long[] data = randomData();
         reductions.forEach((name, operator) -> {
             String kernel = Gpu.elementwise("""
@@ -77,7 +84,8 @@ class IntrinsicTest {
                       %out = phi i64 [%all, %reduce], [%in, %entry]
                     """.replace("NAME", name));
             long[] expected = data.clone();
-            Arrays.fill(expected, 0, 3, Arrays.stream(data, 0, 3).reduce(operator).orElseThrow());
+            Arrays.fill(
+                    expected, 0, 3, Arrays.stream(data, 0, 3).reduce(operator).orElseThrow());
             assertThat(gpu.run(kernel, LANES, data)).as(name).containsExactly(expected);
         });
     }
@@ -107,7 +115,9 @@ class IntrinsicTest {
                 %out = add i64 %wide, %in
                 """);
         assertThat(gpu.run(kernel, LANES, LongStream.range(100, 100 + LANES).toArray()))
-                .containsExactly(LongStream.range(0, LANES).map(item -> 4 * (100 + item) + 4096 + item).toArray());
+                .containsExactly(LongStream.range(0, LANES)
+                        .map(item -> 4 * (100 + item) + 4096 + item)
+                        .toArray());
     }
 
     @ParameterizedTest

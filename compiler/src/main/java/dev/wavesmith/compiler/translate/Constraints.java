@@ -46,12 +46,11 @@ final class Constraints {
     private Node[] translate(InlineAssembly assembly) {
         IrType type = call.type();
         int outputCount = type.isVoid() ? 0 : type.isStruct() ? type.count() : 1;
-        for (String constraint : assembly.constraints().split(",", -1)) {
+        String listed = assembly.constraints();
+        for (String constraint : listed.isEmpty() ? new String[0] : listed.split(",", -1)) {
             int index = operands.size();
             if (constraint.startsWith("~")) {
                 clobber(constraint.substring(1));
-            } else if (constraint.isEmpty()) {
-                continue;
             } else if (constraint.startsWith("=") != index < outputCount
                     || index >= outputCount + call.argumentCount()) {
                 throw refusal(constraint, "in this place");
