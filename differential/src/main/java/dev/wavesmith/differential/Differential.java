@@ -66,6 +66,12 @@ public final class Differential {
             out.println("error: " + Llc.executable() + " is missing; set LLVM_BIN to the folder of LLVM 22's tools");
             return 2;
         }
+        for (Path file : tool.files) {
+            if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+                out.println("error: cannot read " + file);
+                return 2;
+            }
+        }
         return tool.compareAll(out);
     }
 

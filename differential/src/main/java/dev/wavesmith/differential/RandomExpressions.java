@@ -7,9 +7,9 @@ import java.util.SplittableRandom;
 /** Writes random computations on the values at hand. None exposes a NaN's bits. */
 final class RandomExpressions {
     /** A scalar, or with {@code lanes} above 1 a vector. */
-    record Type(int bits, boolean isFloat, int lanes) {
-        Type integer(int width) {
-            return new Type(width, false, lanes);
+    record Form(int bits, boolean isFloat, int lanes) {
+        Form integer(int width) {
+            return new Form(width, false, lanes);
         }
 
         int bytes() {
@@ -30,15 +30,15 @@ final class RandomExpressions {
         }
     }
 
-    record Value(Type type, String name) {
+    record Value(Form type, String name) {
         @Override
         public String toString() {
             return type + " " + name;
         }
     }
 
-    static final Type I1 = new Type(1, false, 1);
-    static final Type I32 = new Type(32, false, 1);
+    static final Form I1 = new Form(1, false, 1);
+    static final Form I32 = new Form(32, false, 1);
     private static final List<String> OPERATORS = List.of(
             "add", "add", "sub", "mul", "and", "and", "or", "or", "xor", "shl", "shl", "lshr", "lshr", "ashr", "ashr");
     private static final List<String> BINARY_INTRINSICS =
@@ -61,7 +61,7 @@ final class RandomExpressions {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    Value emit(Type type, String operation) {
+    Value emit(Form type, String operation) {
         Value value = new Value(type, "%t" + count++);
         text.append("  ").append(value.name()).append(" = ").append(operation).append('\n');
         return value;
@@ -71,7 +71,7 @@ final class RandomExpressions {
         return emit(left.type(), operator + " " + left + ", " + right.name());
     }
 
-    Value constant(Type type, long value) {
+    Value constant(Form type, long value) {
         long fitted = type.bits() >= 64 ? value : value << (64 - type.bits()) >> (64 - type.bits());
         String scalar = type.isFloat()
                 ? (value == Long.MIN_VALUE ? "-0.0" : Double.toString(value / 4.0))
@@ -79,7 +79,7 @@ final class RandomExpressions {
         return new Value(type, type.lanes() > 1 ? "splat (" + type.scalar() + " " + scalar + ")" : scalar);
     }
 
-    private Value anyConstant(Type type) {
+    private Value anyConstant(Form type) {
         if (type.isFloat()) {
             return constant(type, pick(List.of(0L, Long.MIN_VALUE, 4L, -4L, 2L, 8L, -16L, 3L, 1000L)));
         }
@@ -90,7 +90,7 @@ final class RandomExpressions {
                 pick(List.of(power, power - 1, -power, bytes, ~bytes, random.nextLong(-17, 66), random.nextLong())));
     }
 
-    Value make(Type type, List<Value> sources, int depth) {
+    Value make(Form type, List<Value> sources, int depth) {
         if (depth <= 0) {
             List<Value> alike = sources.stream()
                     .filter(source -> source.type().equals(type))
@@ -110,17 +110,17 @@ final class RandomExpressions {
         return type.bits() == 1 ? flag(type, sources, depth) : integer(type, sources, depth);
     }
 
-    private Value operand(Type type, List<Value> sources, int depth) {
+    private Value operand(Form type, List<Value> sources, int depth) {
         return random.nextInt(5) < 2 ? anyConstant(type) : make(type, sources, random.nextInt(depth));
     }
 
-    private Value flag(Type type, List<Value> sources, int depth) {
+    private Value flag(Form type, List<Value> sources, int depth) {
         if (random.nextInt(3) == 0) {
             return binary(
                     pick(List.of("and", "or", "xor")), make(type, sources, depth - 1), make(type, sources, depth - 1));
         }
-        Type chosen = pick(sources).type();
-        Type compared = new Type(chosen.bits(), chosen.isFloat(), type.lanes());
+        Form chosen = pick(sources).type();
+        Form compared = new Form(chosen.bits(), chosen.isFloat(), type.lanes());
         String test = compared.isFloat() ? "fcmp " + pick(FLOAT_RELATIONS) : "icmp " + pick(RELATIONS);
         return emit(
                 type,
@@ -128,7 +128,7 @@ final class RandomExpressions {
                         + operand(compared, sources, depth).name());
     }
 
-    private Value integer(Type type, List<Value> sources, int depth) {
+    private Value integer(Form type, List<Value> sources, int depth) {
         int kind = random.nextInt(24);
         if (kind < 4) {
             return convert(make(type.integer(pick(List.of(1, 8, 16, 24, 32, 64))), sources, depth - 1), type);
@@ -157,7 +157,7 @@ final class RandomExpressions {
         return binary(operator, left, shiftsByConstant ? constant(type, random.nextInt(type.bits())) : right);
     }
 
-    private Value real(Type type, List<Value> sources, int depth) {
+    private Value real(Form type, List<Value> sources, int depth) {
         Value left = make(type, sources, depth - 1);
         return switch (random.nextInt(8)) {
             case 0 -> emit(type, "fneg " + left);
@@ -169,14 +169,14 @@ final class RandomExpressions {
     }
 
     private Value intrinsic(String name, Value... arguments) {
-        Type type = arguments[0].type();
+        Form type = arguments[0].type();
         String list =
                 String.join(", ", Arrays.stream(arguments).map(Value::toString).toList());
         return emit(type, "call " + type + " @llvm." + name + "." + type.suffix() + "(" + list + ")");
     }
 
-    Value convert(Value value, Type to) {
-        Type from = value.type();
+    Value convert(Value value, Form to) {
+        Form from = value.type();
         if (from.lanes() != to.lanes()) {
             return convert(reshape(value, to), to);
         }
@@ -199,7 +199,7 @@ final class RandomExpressions {
 
     /** The value as integers, with zero for a NaN. */
     Value bitsOf(Value value) {
-        Type type = value.type();
+        Form type = value.type();
         if (!type.isFloat()) {
             return value;
         }
@@ -209,9 +209,9 @@ final class RandomExpressions {
     }
 
     /** A value with as many lanes as {@code like}. */
-    private Value reshape(Value value, Type like) {
-        Type from = value.type();
-        Type to = new Type(from.bits(), from.isFloat(), like.lanes());
+    private Value reshape(Value value, Form like) {
+        Form from = value.type();
+        Form to = new Form(from.bits(), from.isFloat(), like.lanes());
         if (from.bits() * from.lanes() == like.bits() * like.lanes()) {
             return emit(like.integer(like.bits()), "bitcast " + bitsOf(value) + " to " + like.integer(like.bits()));
         }

@@ -1,6 +1,6 @@
 package dev.wavesmith.differential;
 
-import dev.wavesmith.differential.RandomExpressions.Type;
+import dev.wavesmith.differential.RandomExpressions.Form;
 import dev.wavesmith.differential.RandomExpressions.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +18,10 @@ final class RandomFunction {
 
     private static final int OWN_BYTES = 256;
     private static final List<String> SLOTS = List.of("%stack", "%neighbour");
-    private static final Type I32 = RandomExpressions.I32;
-    private static final List<Type> COMMON =
+    private static final Form I32 = RandomExpressions.I32;
+    private static final List<Form> COMMON =
             List.of(I32, I32, I32, integer(1, 1), integer(1, 1), integer(64, 1), integer(8, 1), integer(16, 1));
-    private static final List<Type> RARE = List.of(
+    private static final List<Form> RARE = List.of(
             integer(24, 1),
             integer(48, 1),
             integer(128, 1),
@@ -31,13 +31,13 @@ final class RandomFunction {
             integer(16, 3),
             integer(32, 2),
             integer(64, 2),
-            new Type(32, true, 1),
-            new Type(32, true, 1),
-            new Type(16, true, 1),
-            new Type(64, true, 1),
-            new Type(16, true, 2),
-            new Type(32, true, 2));
-    private static final List<Type> WIDE =
+            new Form(32, true, 1),
+            new Form(32, true, 1),
+            new Form(16, true, 1),
+            new Form(64, true, 1),
+            new Form(16, true, 2),
+            new Form(32, true, 2));
+    private static final List<Form> WIDE =
             List.of(integer(32, 4), integer(32, 8), integer(32, 16), integer(32, 3), integer(64, 4));
 
     private final SplittableRandom random;
@@ -65,8 +65,8 @@ final class RandomFunction {
         makesCalls = random.nextInt(isCrowded ? 2 : 5) == 0;
     }
 
-    private static Type integer(int bits, int lanes) {
-        return new Type(bits, false, lanes);
+    private static Form integer(int bits, int lanes) {
+        return new Form(bits, false, lanes);
     }
 
     static String file(long seed) {
@@ -157,7 +157,7 @@ final class RandomFunction {
         int count = uniformCount + random.nextInt(1, isCrowded ? 24 : 6);
         boolean isPlain = random.nextBoolean();
         for (int i = 1; i < count; i++) {
-            Type type = expressions.pick(
+            Form type = expressions.pick(
                     isCrowded && random.nextInt(3) > 0 ? WIDE : isPlain || random.nextBoolean() ? COMMON : RARE);
             String place = i < uniformCount
                     ? at("ptr addrspace(4)", "%table", "" + 64 * i)
@@ -174,11 +174,11 @@ final class RandomFunction {
     }
 
     /** Memory holds whole bytes of integers. */
-    private static Type stored(Type type) {
+    private static Form stored(Form type) {
         return type.integer((type.bits() + 7) & -8);
     }
 
-    private Value load(Type type, String place, int alignment) {
+    private Value load(Form type, String place, int alignment) {
         return expressions.convert(
                 expressions.emit(stored(type), "load " + stored(type) + ", " + place + ", align " + alignment), type);
     }
@@ -193,7 +193,7 @@ final class RandomFunction {
 
     private void statement() {
         int target = random.nextInt(1, variables.size());
-        Type type = variables.get(target).type();
+        Form type = variables.get(target).type();
         int kind = random.nextInt(10);
         if (kind < 3 && type.bytes() <= Wrapper.LDS_BYTES_PER_ITEM) {
             accessMemory(target);
@@ -201,7 +201,7 @@ final class RandomFunction {
             variables.set(target, call(type));
         } else if (kind == 5 && type.lanes() > 1) {
             List<Value> sources = sources(target < uniformCount);
-            Value element = expressions.make(new Type(type.bits(), type.isFloat(), 1), sources, 0);
+            Value element = expressions.make(new Form(type.bits(), type.isFloat(), 1), sources, 0);
             variables.set(
                     target,
                     expressions.emit(
@@ -233,7 +233,7 @@ final class RandomFunction {
         for (int count = random.nextInt(1, 6), variable = target;
                 count > 0;
                 count--, variable = random.nextInt(1, variables.size())) {
-            Type type = variables.get(variable).type();
+            Form type = variables.get(variable).type();
             if (type.bytes() > room) {
                 continue;
             }
@@ -250,7 +250,7 @@ final class RandomFunction {
         }
     }
 
-    private Value call(Type type) {
+    private Value call(Form type) {
         String callee = "@" + name + ".callee" + calleeCount++;
         List<Value> parameters = new ArrayList<>();
         StringJoiner arguments = new StringJoiner(", ");
