@@ -31,13 +31,19 @@ public final class Atomics implements AtomicExpansion.Target {
             boolean keepsDenormals =
                     machine.has(Feature.GFX940_INSTS) || atomic.metadata("amdgpu.ignore.denormal.mode") != null;
             boolean worksGlobally = space == AddressSpace.GLOBAL && keepsDenormals && staysOnDevice(atomic, false);
-            return atomic.type() == IrType.FLOAT && (space == AddressSpace.LOCAL || worksGlobally);
+            boolean worksLocally = space == AddressSpace.LOCAL && machine.has("ds_add_rtn_f32");
+            return atomic.type() == IrType.FLOAT && (worksLocally || worksGlobally && hasReturningGlobalFloatAdd());
         }
         // PCIe carries only addition, exchange and compare-and-swap.
         return space == AddressSpace.LOCAL
                 || operation == AtomicOperation.ADD
                 || operation == AtomicOperation.XCHG
                 || staysOnDevice(atomic, true);
+    }
+
+    /** The first CDNA has the instruction, but cannot return the old value. */
+    private boolean hasReturningGlobalFloatAdd() {
+        return machine.has("global_atomic_add_f32") && (machine.has(Feature.GFX90A_INSTS) || !machine.has(Feature.MAI));
     }
 
     private boolean staysOnDevice(IrInstruction atomic, boolean isInteger) {
