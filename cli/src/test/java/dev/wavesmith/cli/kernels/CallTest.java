@@ -105,6 +105,7 @@ class CallTest {
     }
 
     @Test
+    @SuppressWarnings("OrphanedFormatString") // The percent signs are IR's.
     void manyFunctionsCompileAlikeInParallelAndInOrder() {
         StringBuilder module = new StringBuilder("define i32 @f0(i32 %x) {\nret i32 %x\n}\n");
         for (int i = 1; i < 100; i++) {

@@ -1,9 +1,9 @@
 package dev.wavesmith.cli.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
@@ -120,10 +120,15 @@ class IntrinsicTest {
                         .toArray());
     }
 
+    static List<Gpu> withFlatInstructions() {
+        return Gpu.all().stream()
+                .filter(gpu -> !gpu.processor().equals("gfx600"))
+                .toList();
+    }
+
     @ParameterizedTest
-    @MethodSource(GPUS)
+    @MethodSource("withFlatInstructions")
     void aLoadInAssemblyIsWaitedFor(Gpu gpu) {
-        assumeFalse(gpu.processor().equals("gfx600"), "it has no flat instructions");
         String kernel = Gpu.elementwise("""
                 %loaded = call i64 asm "flat_load_dwordx2 $0, $1", "=&v,v"(ptr addrspace(1) %at)
                 %out = add i64 %loaded, 1

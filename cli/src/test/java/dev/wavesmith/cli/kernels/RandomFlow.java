@@ -61,6 +61,7 @@ final class RandomFlow {
         return hash;
     }
 
+    @SuppressWarnings("OrphanedFormatString") // The percent signs are IR's.
     String body() {
         StringBuilder text = new StringBuilder("%flag = alloca i1, addrspace(5)\n%fuel = alloca i32, addrspace(5)\n");
         text.append(
