@@ -34,8 +34,8 @@ import org.junit.jupiter.api.TestFactory;
  * with the dwords 1 and 2, and expects the dword 3. Expected values come from the language reference.
  */
 class CompiledResultsTest {
-    private static final List<String> PROCESSORS =
-            List.of("gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200");
+    private static final List<String> PROCESSORS = List.of(
+            "gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200");
     private static final Pattern CASE =
             Pattern.compile("^; CASE (\\w+)(?: x(\\d+))?: (.*) -> (.*)$", Pattern.MULTILINE);
 
