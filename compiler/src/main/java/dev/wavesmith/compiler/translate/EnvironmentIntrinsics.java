@@ -108,6 +108,6 @@ final class EnvironmentIntrinsics {
                 || !inputs.arguments().startsWithGrid()) {
             throw call.unsupported("outside a kernel with arguments for plain amdgcn");
         }
-        return in.memory.loadConstant(in.calls.argumentSegment(), 12L * field + 4L * axis, IrType.I32)[0];
+        return in.memory.loadConstant(in.inputs.argumentSegment(), 12L * field + 4L * axis, IrType.I32)[0];
     }
 }

@@ -39,7 +39,7 @@ final class GpuIntrinsics {
     Node[] translate(String name, IrInstruction instruction) {
         HiddenInput input = HiddenInput.readBy(name);
         if (input != null) {
-            return new Node[] {in.calls.hiddenInput(input)};
+            return new Node[] {in.inputs.hiddenInput(input)};
         }
         IntrinsicCall call = new IntrinsicCall(in, name.substring(IntrinsicCall.PREFIX.length()), instruction);
         return switch (call.name) {
@@ -68,7 +68,7 @@ final class GpuIntrinsics {
 
     private @Nullable Node arithmetic(IntrinsicCall call) {
         return switch (call.name) {
-            case "kernarg.segment.ptr" -> in.calls.argumentSegment();
+            case "kernarg.segment.ptr" -> in.inputs.argumentSegment();
             case "wavefrontsize" -> build.constant(in.machine.target().waveSize());
             case "is.shared" -> isIn(AddressSpace.LOCAL, call);
             case "is.private" -> isIn(AddressSpace.PRIVATE, call);

@@ -172,7 +172,7 @@ final class Pointers {
         if (!in.machine.has(Feature.APERTURE_REGISTERS)) {
             int offset =
                     space == AddressSpace.LOCAL ? KernelArguments.SHARED_APERTURE : KernelArguments.PRIVATE_APERTURE;
-            return in.calls.implicitArgument(offset, IrType.I32);
+            return in.inputs.implicitArgument(offset, IrType.I32);
         }
         return build.pure(Op.APERTURE, 1, space == AddressSpace.LOCAL ? 0 : 1, null);
     }

@@ -59,7 +59,7 @@ final class ShaderIntrinsics {
                 new Emission(build, new Instruction(in.machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC))
                         .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
                         .effect(0);
-            case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.calls.implicitBuffer() : null;
+            case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.inputs.implicitBuffer() : null;
             case "kill", "wqm", "wqm.demote", "ps.live", "live.mask" ->
                 throw call.unsupported("outside a pixel shader");
             default -> call.name.startsWith(ImageIntrinsics.PREFIX) ? new ImageIntrinsics(in, call).translate() : null;
@@ -78,7 +78,7 @@ final class ShaderIntrinsics {
     private Node liveLanes(IntrinsicCall call) {
         shader(call);
         int register = Objects.requireNonNull(in.signature.kernelInputs()).liveLanes();
-        return new LaneIntrinsics(in).asFlag("s_mov", in.calls.input(register, in.machine.maskDwords()));
+        return new LaneIntrinsics(in).asFlag("s_mov", in.inputs.input(register, in.machine.maskDwords()));
     }
 
     private boolean hasValidMask() {

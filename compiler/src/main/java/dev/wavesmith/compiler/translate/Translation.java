@@ -33,6 +33,8 @@ final class Translation {
     final Bits bits;
     final Pointers pointers;
     final Memory memory;
+    final PassedValues passed;
+    final FunctionInputs inputs;
     final Calls calls;
     final Operations operations;
 
@@ -51,6 +53,8 @@ final class Translation {
         bits = new Bits(build, integers);
         pointers = new Pointers(this);
         memory = new Memory(this);
+        passed = new PassedValues(this);
+        inputs = new FunctionInputs(this);
         calls = new Calls(this);
         operations = new Operations(this);
     }

@@ -64,7 +64,7 @@ public final class Translator {
         for (IrBlock block : function.blocks()) {
             order[blocks[block.id()].index] = block;
         }
-        in.calls.enter();
+        in.inputs.enter();
         boolean[] writtenBefore = Clobbers.writtenBefore(function);
         for (IrBlock block : order) {
             if (block != null) {
