@@ -11,8 +11,10 @@ import dev.wavesmith.ir.MetadataNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A natural loop with one edge in, from a block that only jumps to it, and one edge back. */
@@ -34,6 +36,27 @@ final class Loop {
 
     /** A function's loops, inner ones first, with the graph that they were found in. */
     record Forest(List<Loop> loops, ControlFlow flow) {}
+
+    /**
+     * Lets {@code copier} copy the blocks of each of these disjoint loops, with the values that leave them kept in memory
+     * meanwhile. Returns whether there were any.
+     */
+    static boolean copyEach(IrFunction function, Collection<Loop> loops, BiConsumer<Loop, Cloner> copier) {
+        if (loops.isEmpty()) {
+            return false;
+        }
+        Demotion demotion = new Demotion(function);
+        for (Loop loop : loops) {
+            demotion.demoteEscaping(loop.blocks);
+        }
+        Cloner cloner = new Cloner(function, function);
+        for (Loop loop : loops) {
+            copier.accept(loop, cloner);
+            cloner.forget(loop.blocks);
+        }
+        demotion.restore();
+        return true;
+    }
 
     /** Finds the loops, and first adds the blocks that their form requires. */
     static Forest find(IrFunction function) {

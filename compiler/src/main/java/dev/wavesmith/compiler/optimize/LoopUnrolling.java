@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.optimize;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.Cloner;
 import dev.wavesmith.compiler.prepare.Effects;
@@ -58,20 +60,8 @@ public final class LoopUnrolling {
                 total += growth;
             }
         }
-        if (chosen.isEmpty()) {
-            return false;
-        }
-        Demotion demotion = new Demotion(function);
-        for (Loop loop : chosen.keySet()) {
-            demotion.demoteEscaping(loop.blocks);
-        }
-        Cloner cloner = new Cloner(function, function);
-        for (Map.Entry<Loop, TripCount> entry : chosen.entrySet()) {
-            unroll(entry.getKey(), entry.getValue(), cloner);
-            cloner.forget(entry.getKey().blocks);
-        }
-        demotion.restore();
-        return true;
+        return Loop.copyEach(
+                function, chosen.keySet(), (loop, cloner) -> unroll(loop, requireNonNull(chosen.get(loop)), cloner));
     }
 
     private static @Nullable TripCount plan(Loop loop, ControlFlow flow) {

@@ -41,20 +41,7 @@ public final class PartialUnrolling {
                 taken.or(loop.members);
             }
         }
-        if (chosen.isEmpty()) {
-            return false;
-        }
-        Demotion demotion = new Demotion(function);
-        for (Loop loop : chosen.keySet()) {
-            demotion.demoteEscaping(loop.blocks);
-        }
-        Cloner cloner = new Cloner(function, function);
-        for (Map.Entry<Loop, @Nullable TripCount> entry : chosen.entrySet()) {
-            unroll(entry.getKey(), entry.getValue(), cloner);
-            cloner.forget(entry.getKey().blocks);
-        }
-        demotion.restore();
-        return true;
+        return Loop.copyEach(function, chosen.keySet(), (loop, cloner) -> unroll(loop, chosen.get(loop), cloner));
     }
 
     private static int factor(Loop loop) {
