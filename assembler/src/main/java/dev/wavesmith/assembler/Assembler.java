@@ -30,6 +30,7 @@ public final class Assembler {
     private final List<Path> includeDirectories = new ArrayList<>();
     private final Map<String, Long> definitions = new LinkedHashMap<>();
     private boolean keepsPositions;
+    private boolean readsFiles = true;
 
     public Assembler(Target target, Platform platform) {
         this.target = target;
@@ -72,6 +73,12 @@ public final class Assembler {
         return this;
     }
 
+    /** Makes {@code .include} and {@code .incbin} errors, for a source that is not trusted to read files. */
+    public Assembler withoutFiles() {
+        readsFiles = false;
+        return this;
+    }
+
     /** Defines a symbol ahead of the source. */
     public Assembler define(String name, long value) {
         definitions.put(name, value);
@@ -109,8 +116,8 @@ public final class Assembler {
         ObjectEmitter emitter = new ObjectEmitter(target, platform);
         emitter.setOrigin(new WholeFile(source.name()));
         SourceAssembler reader = new SourceAssembler(source, emitter, listing);
-        for (Path directory : includeDirectories) {
-            reader.addIncludeDirectory(directory);
+        if (readsFiles) {
+            reader.allowFiles(includeDirectories);
         }
         for (Map.Entry<String, Long> definition : definitions.entrySet()) {
             reader.define(definition.getKey(), definition.getValue());

@@ -7,6 +7,11 @@ import java.util.Arrays;
 
 /** A growable buffer for little-endian binary data and for UTF-8 text. */
 public final class ByteSink {
+    /** The message of the {@link OutOfMemoryError} that no larger heap would cure. */
+    public static final String TOO_LARGE = "the output would be larger than 2 GiB";
+
+    private static final int LARGEST = Integer.MAX_VALUE - 8;
+
     private byte[] bytes;
     private int size;
 
@@ -123,8 +128,10 @@ public final class ByteSink {
 
     private void reserve(int count) {
         if (count > bytes.length - size) {
-            int needed = Math.addExact(size, count);
-            bytes = Arrays.copyOf(bytes, (int) Math.max(needed, Math.min(2L * size, Integer.MAX_VALUE - 8)));
+            if (count > LARGEST - size) {
+                throw new OutOfMemoryError(TOO_LARGE);
+            }
+            bytes = Arrays.copyOf(bytes, (int) Math.max(size + count, Math.min(2L * size, LARGEST)));
         }
     }
 }

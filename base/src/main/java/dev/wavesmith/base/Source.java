@@ -24,6 +24,18 @@ public final class Source {
         return new Source(name, text.getBytes(StandardCharsets.UTF_8));
     }
 
+    /**
+     * A file that may be text, as an editor or a shell saved it: UTF-16 with a byte-order mark becomes UTF-8, and
+     * UTF-8 loses its mark. Any other bytes are kept as they are, those of bitcode and ELF among them.
+     */
+    public static Source ofText(String name, byte[] file) {
+        if (file.length >= 3 && file[0] == (byte) 0xef && file[1] == (byte) 0xbb && file[2] == (byte) 0xbf) {
+            return new Source(name, Arrays.copyOfRange(file, 3, file.length));
+        }
+        boolean wide = file.length >= 2 && file[0] != file[1] && (file[0] & file[1] & 0xfe) == 0xfe;
+        return wide ? of(name, new String(file, StandardCharsets.UTF_16)) : new Source(name, file);
+    }
+
     public String name() {
         return name;
     }

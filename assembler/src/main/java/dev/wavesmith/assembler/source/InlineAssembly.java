@@ -6,6 +6,7 @@ import dev.wavesmith.assembler.emit.SectionBuffer;
 import dev.wavesmith.assembler.emit.TextEmitter;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
+import java.util.List;
 
 /** Source text in the midst of emitted code. */
 public final class InlineAssembly {
@@ -21,6 +22,7 @@ public final class InlineAssembly {
         ObjectEmitter object = (ObjectEmitter) emitter;
         SectionBuffer section = object.current();
         SourceAssembler reader = new SourceAssembler(Source.of("<inline asm>", text), object, null);
+        reader.allowFiles(List.of());
         reader.read();
         reader.finishFragment();
         object.switchTo(section);

@@ -27,10 +27,13 @@ final class Session {
     final Symbols symbols;
     final ExpressionParser expressions;
     final @Nullable Listing listing;
-    final List<Path> includeDirectories = new ArrayList<>();
     final List<Diagnostic> diagnostics = new ArrayList<>();
     final StringBuilder printed = new StringBuilder();
     boolean failed;
+
+    /** Null if the source may not read files. */
+    @Nullable
+    List<Path> includeDirectories;
 
     private @Nullable InstructionParser instructions;
 
@@ -88,6 +91,9 @@ final class Session {
     Source readNamedFile() {
         int start = in.start();
         String name = in.string();
+        if (includeDirectories == null) {
+            throw new AssemblyException(start, "this source may not read files");
+        }
         try {
             List<Path> candidates = new ArrayList<>(List.of(Path.of(name)));
             for (Path directory : includeDirectories) {

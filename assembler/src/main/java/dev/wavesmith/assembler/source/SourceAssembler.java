@@ -56,8 +56,9 @@ public final class SourceAssembler {
         debug = new DebugDirectives(session);
     }
 
-    public void addIncludeDirectory(Path directory) {
-        session.includeDirectories.add(directory);
+    /** Lets the source include files, which are looked for in these directories too. */
+    public void allowFiles(List<Path> directories) {
+        session.includeDirectories = directories;
     }
 
     public void define(String name, long value) {

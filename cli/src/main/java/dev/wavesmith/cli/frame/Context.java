@@ -68,13 +68,18 @@ public final class Context {
         return environment.get(name);
     }
 
-    /** Reads a file, or standard input for {@code -}. */
+    /** Reads a file, or standard input for {@code -}. Text with a byte-order mark becomes plain UTF-8. */
     public Source read(String path) {
+        return Source.ofText(path.equals("-") ? STANDARD_INPUT : path, readBytes(path));
+    }
+
+    /** Reads raw data, whose first bytes may look like a byte-order mark. */
+    public byte[] readBytes(String path) {
         if (!path.equals("-")) {
-            return new Source(path, FileAccess.read(path));
+            return FileAccess.read(path);
         }
         try {
-            return new Source(STANDARD_INPUT, FileAccess.readAll(in, in.available()));
+            return FileAccess.readAll(in, in.available());
         } catch (IOException e) {
             throw FileAccess.failure(STANDARD_INPUT, "cannot read", e);
         }

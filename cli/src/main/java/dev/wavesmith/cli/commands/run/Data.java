@@ -71,7 +71,7 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
         if (path.isEmpty()) {
             throw new CommandException("a buffer needs a file or values, as in in=f32:1,2,3");
         }
-        byte[] bytes = context.read(path).bytes();
+        byte[] bytes = context.readBytes(path);
         return path.endsWith(".npy") ? NumPyFile.read(path, bytes) : new Data(bytes, null, List.of());
     }
 
