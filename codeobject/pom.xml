@@ -25,6 +25,7 @@
       <groupId>org.msgpack</groupId>
       <artifactId>msgpack-core</artifactId>
       <version>0.9.12</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
@@ -35,6 +36,7 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

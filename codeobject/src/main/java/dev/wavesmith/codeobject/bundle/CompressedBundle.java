@@ -1,8 +1,7 @@
 package dev.wavesmith.codeobject.bundle;
 
 import dev.wavesmith.codeobject.FatBinary;
-import io.airlift.compress.zstd.ZstdDecompressor;
-import java.nio.ByteBuffer;
+import dev.wavesmith.codeobject.zstd.Zstd;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
@@ -13,8 +12,6 @@ record CompressedBundle(long size, byte[] contents) {
     private static final int ZLIB = 0;
     private static final int ZSTD = 1;
     private static final int HASH_SIZE = 8;
-    private static final int SINGLE_SEGMENT = 0x20;
-    private static final byte WINDOW_OF_8_MIB = 13 << 3;
 
     static CompressedBundle expand(Region region) {
         long version = region.number(4, 2);
@@ -58,40 +55,10 @@ record CompressedBundle(long size, byte[] contents) {
     }
 
     private static long expandZstd(Region payload, byte[] contents) {
-        long length = zstdFrameLength(payload);
-        ByteBuffer source = payload.slice(0, length);
-        byte[] frame = new byte[source.limit()];
-        source.get(frame);
-        // The decoder refuses larger windows, yet with the whole output in memory it has no use for one.
-        if ((frame[4] & SINGLE_SEGMENT) == 0 && (frame[5] & 0xff) > WINDOW_OF_8_MIB) {
-            frame[5] = WINDOW_OF_8_MIB;
-        }
-        int expanded;
         try {
-            expanded = new ZstdDecompressor().decompress(frame, 0, frame.length, contents, 0, contents.length);
-        } catch (RuntimeException corrupt) {
+            return Zstd.expand(payload.slice(0, payload.size()), contents);
+        } catch (DataFormatException corrupt) {
             throw payload.error("a compressed bundle is corrupt: " + corrupt.getMessage());
         }
-        if (expanded != contents.length) {
-            throw payload.error("a compressed bundle is not of the size that its header gives");
-        }
-        return length;
-    }
-
-    /** Steps over the frame's header and blocks, as RFC 8878 lays them out. */
-    private static long zstdFrameLength(Region frame) {
-        int descriptor = (int) frame.number(4, 1);
-        boolean singleSegment = (descriptor & SINGLE_SEGMENT) != 0;
-        int dictionaryIdSize = 1 << (descriptor & 3) >> 1;
-        int contentSizeSize = descriptor >> 6 != 0 ? 1 << (descriptor >> 6) : singleSegment ? 1 : 0;
-        long at = 5L + (singleSegment ? 0 : 1) + dictionaryIdSize + contentSizeSize;
-        long block;
-        do {
-            block = frame.number(at, 3);
-            boolean repeatsOneByte = (block >> 1 & 3) == 1;
-            at += 3 + (repeatsOneByte ? 1 : block >> 3);
-        } while ((block & 1) == 0);
-        boolean hasChecksum = (descriptor & 4) != 0;
-        return at + (hasChecksum ? 4 : 0);
     }
 }
