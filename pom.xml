@@ -22,6 +22,7 @@
     <module>codeobject</module>
     <module>assembler</module>
     <module>analysis</module>
+    <module>lint</module>
     <module>ir</module>
     <module>compiler</module>
     <module>emulator</module>
@@ -79,6 +80,15 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- Tests run on the class path, where they reach the packages that a module keeps to itself. -->
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

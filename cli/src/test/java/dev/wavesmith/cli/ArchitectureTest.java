@@ -19,17 +19,29 @@ class ArchitectureTest {
     private static final String ROOT = "dev.wavesmith.";
 
     /** What each module may use, besides itself and {@code base}. */
-    private static final Map<String, Set<String>> ALLOWED = Map.of(
-            "base", Set.of(),
-            "isa", Set.of(),
-            "codeobject", Set.of("isa"),
-            "assembler", Set.of("codeobject", "isa"),
-            "analysis", Set.of("isa"),
-            "ir", Set.of(),
-            "compiler", Set.of("ir", "analysis", "assembler", "codeobject", "isa"),
-            "emulator", Set.of("codeobject", "isa"),
-            "filecheck", Set.of(),
-            "cli", Set.of("isa", "codeobject", "assembler", "analysis", "ir", "compiler", "emulator", "filecheck"));
+    private static final Map<String, Set<String>> ALLOWED = Map.ofEntries(
+            Map.entry("base", Set.of()),
+            Map.entry("isa", Set.of()),
+            Map.entry("codeobject", Set.of("isa")),
+            Map.entry("assembler", Set.of("isa", "codeobject")),
+            Map.entry("analysis", Set.of("isa")),
+            Map.entry("lint", Set.of("isa", "codeobject", "assembler", "analysis")),
+            Map.entry("ir", Set.of()),
+            Map.entry("compiler", Set.of("isa", "codeobject", "assembler", "analysis", "ir")),
+            Map.entry("emulator", Set.of("isa", "codeobject")),
+            Map.entry("filecheck", Set.of()),
+            Map.entry(
+                    "cli",
+                    Set.of(
+                            "isa",
+                            "codeobject",
+                            "assembler",
+                            "analysis",
+                            "lint",
+                            "ir",
+                            "compiler",
+                            "emulator",
+                            "filecheck")));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -9,11 +9,22 @@ import dev.wavesmith.isa.Target;
 public record Occupancy(int waves, int mostWaves, Limit limit) {
     /** A resource that waves compete for. */
     public enum Limit {
-        NONE,
-        VGPRS,
-        SGPRS,
-        LDS,
-        WORKGROUP_SIZE
+        NONE(""),
+        VGPRS("VGPRs"),
+        SGPRS("SGPRs"),
+        LDS("LDS"),
+        WORKGROUP_SIZE("workgroup size");
+
+        private final String label;
+
+        Limit(String label) {
+            this.label = label;
+        }
+
+        /** The name in reports; empty for none. */
+        public String label() {
+            return label;
+        }
     }
 
     private static final int SIMDS = 4;

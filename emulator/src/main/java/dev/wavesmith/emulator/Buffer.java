@@ -15,6 +15,10 @@ public final class Buffer {
         this.size = size;
     }
 
+    Region region() {
+        return region;
+    }
+
     public long address() {
         return region.base + offset;
     }

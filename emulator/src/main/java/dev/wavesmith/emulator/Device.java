@@ -51,6 +51,11 @@ public final class Device {
         return new Buffer(memory.addBuffer(name, contents), 0, contents.length);
     }
 
+    /** Gives back a buffer from {@link #allocate}, which must not be used again. */
+    public void free(Buffer buffer) {
+        memory.remove(buffer.region());
+    }
+
     /** The code object's variable of this name, or null. */
     public @Nullable Buffer global(String name) {
         for (ElfFile.Symbol symbol : object.elf().symbols()) {

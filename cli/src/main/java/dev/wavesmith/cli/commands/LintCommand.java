@@ -1,18 +1,19 @@
 package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Source;
-import dev.wavesmith.cli.commands.lint.CodeInput;
-import dev.wavesmith.cli.commands.lint.Fixer;
+import dev.wavesmith.cli.commands.lint.CodeOptions;
 import dev.wavesmith.cli.commands.lint.JsonFormat;
-import dev.wavesmith.cli.commands.lint.ObjectLinter;
-import dev.wavesmith.cli.commands.lint.Report;
 import dev.wavesmith.cli.commands.lint.SarifFormat;
-import dev.wavesmith.cli.commands.lint.TextFormat;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
+import dev.wavesmith.lint.CodeInput;
+import dev.wavesmith.lint.Fixer;
+import dev.wavesmith.lint.ObjectLinter;
+import dev.wavesmith.lint.Report;
+import dev.wavesmith.lint.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,7 @@ public final class LintCommand implements Command {
 
     @Override
     public Options options() {
-        return CodeInput.addOptions(new Options(
+        return CodeOptions.addTo(new Options(
                         "[options] [FILE...]",
                         "Finds what a GPU would silently get wrong in assembly, code objects and fat binaries.\n"
                                 + "The exit status is 1 for a finding, and 2 if the code could not be checked."))
@@ -49,7 +50,8 @@ public final class LintCommand implements Command {
             if (arguments.flag("fix")) {
                 reports.add(fix(file, arguments, context));
             } else {
-                CodeInput.read(context.read(file), arguments, input -> reports.add(new ObjectLinter(input).lintAll()));
+                CodeOptions.read(
+                        context.read(file), arguments, input -> reports.add(new ObjectLinter(input).lintAll()));
             }
         }
         switch (format) {
@@ -85,6 +87,6 @@ public final class LintCommand implements Command {
     }
 
     private static Report lintAssembly(Source source, Arguments arguments) {
-        return new ObjectLinter(CodeInput.assemble(source, arguments)).lintAll();
+        return new ObjectLinter(CodeOptions.assemble(source, arguments)).lintAll();
     }
 }

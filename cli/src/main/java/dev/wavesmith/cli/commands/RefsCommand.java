@@ -1,13 +1,13 @@
 package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Source;
-import dev.wavesmith.cli.commands.lint.CodeInput;
 import dev.wavesmith.cli.commands.refs.Search;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
+import dev.wavesmith.lint.CodeInput;
 import java.util.List;
 
 /** Prints the lines that refer to a name, and whether each defines or uses it. */

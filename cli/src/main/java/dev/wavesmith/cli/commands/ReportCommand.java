@@ -1,7 +1,7 @@
 package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Source;
-import dev.wavesmith.cli.commands.lint.CodeInput;
+import dev.wavesmith.cli.commands.lint.CodeOptions;
 import dev.wavesmith.cli.commands.report.Page;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -11,6 +11,7 @@ import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
+import dev.wavesmith.lint.CodeInput;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +19,7 @@ import java.util.List;
 public final class ReportCommand implements Command {
     @Override
     public Options options() {
-        return CodeInput.addOptions(
+        return CodeOptions.addTo(
                         new Options(
                                 "[options] [FILE]",
                                 "Writes one self-contained HTML page about the code in IR (.ll or .bc), assembly, a code object\n"
@@ -34,14 +35,14 @@ public final class ReportCommand implements Command {
         if (isIr) {
             inputs.add(compile(source, arguments));
         } else {
-            CodeInput.read(source, arguments, inputs::add);
+            CodeOptions.read(source, arguments, inputs::add);
         }
         context.write(arguments.value("o", "-"), Page.render(source.name(), inputs));
         return 0;
     }
 
     private static CodeInput compile(Source source, Arguments arguments) {
-        String attributes = CodeInput.attributes(arguments);
+        String attributes = CodeOptions.attributes(arguments);
         TargetRequest request =
                 new TargetRequest(arguments.value("triple", ""), arguments.value("mcpu", ""), attributes);
         return CodeInput.of(

@@ -3,11 +3,12 @@ package dev.wavesmith.cli.commands.lint;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.lint.Place;
+import dev.wavesmith.lint.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reports as one JSON document, in the form that docs/lint.md describes. */
 public final class JsonFormat {
@@ -53,13 +54,6 @@ public final class JsonFormat {
         return bytes.toByteArray();
     }
 
-    /** A place's line and column, or null if it has none. */
-    static @Nullable Diagnostic inSource(Report report, Place place) {
-        SourceMap map = report.sourceMap();
-        int position = report.position(place);
-        return map == null || position < 0 ? null : map.source().diagnostic(Diagnostic.Severity.NOTE, position, "");
-    }
-
     private static void writeFault(JsonGenerator json, Report report, Report.Fault fault) throws IOException {
         json.writeStartObject();
         json.writeStringField("rule", fault.rule().id());
@@ -80,7 +74,7 @@ public final class JsonFormat {
     private static void writePlace(JsonGenerator json, String name, Report report, Place place) throws IOException {
         json.writeObjectFieldStart(name);
         json.writeStringField("file", report.file());
-        Diagnostic line = inSource(report, place);
+        Diagnostic line = report.inSource(place);
         if (line != null) {
             json.writeNumberField("line", line.line());
             json.writeNumberField("column", line.column());

@@ -3,6 +3,9 @@ package dev.wavesmith.cli.commands.lint;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.lint.Place;
+import dev.wavesmith.lint.Report;
+import dev.wavesmith.lint.TextFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -91,7 +94,7 @@ public final class SarifFormat {
         json.writeObjectFieldStart("artifactLocation");
         json.writeStringField("uri", uri(report.file()));
         json.writeEndObject();
-        Diagnostic line = JsonFormat.inSource(report, place);
+        Diagnostic line = report.inSource(place);
         json.writeObjectFieldStart(line == null ? "address" : "region");
         if (line == null) {
             json.writeNumberField("absoluteAddress", place.address());

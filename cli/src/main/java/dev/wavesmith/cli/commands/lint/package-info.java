@@ -1,2 +1,2 @@
-/** The parts of the {@code lint} command. */
+/** The options and the report formats of the {@code lint} command. */
 package dev.wavesmith.cli.commands.lint;

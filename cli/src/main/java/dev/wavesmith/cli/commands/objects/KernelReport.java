@@ -2,51 +2,23 @@ package dev.wavesmith.cli.commands.objects;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.KernelDescriptor;
-import dev.wavesmith.codeobject.KernelDescriptor.Field;
 import dev.wavesmith.codeobject.KernelMetadata;
+import dev.wavesmith.codeobject.KernelResources;
 import dev.wavesmith.codeobject.Occupancy;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What {@code info} says of one kernel. Without metadata, registers are counted in the descriptor's granules. */
+/** What {@code info} says of one kernel. */
 public final class KernelReport {
     private final String name;
-    private final int waveSize;
-    private final long vgprs;
-    private final long agprs;
-    private final long sgprs;
-    private final long lds;
-    private final long scratch;
-    private final boolean dynamicStack;
-    private final long vgprSpills;
-    private final long sgprSpills;
-    private final Occupancy occupancy;
-    private final List<KernelMetadata.Argument> arguments;
+    private final KernelResources used;
 
     public KernelReport(CodeObject.Kernel kernel, Target target) {
-        KernelDescriptor descriptor = kernel.descriptor();
-        KernelMetadata metadata = kernel.metadata();
         name = kernel.name();
-        waveSize = descriptor.has(Field.WAVEFRONT_SIZE32) ? 32 : 64;
-        int granule = target.with("+wavefrontsize" + waveSize).vgprEncodingGranule();
-        long allocatedSgprs = target.generation().atLeast(Generation.GFX10)
-                ? target.addressableSgprs()
-                : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1L) * 8;
-        vgprs = metadata != null ? metadata.vgprCount() : (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * granule;
-        sgprs = metadata != null ? metadata.sgprCount() : allocatedSgprs;
-        agprs = metadata != null ? metadata.agprCount() : 0;
-        vgprSpills = metadata != null ? metadata.vgprSpillCount() : 0;
-        sgprSpills = metadata != null ? metadata.sgprSpillCount() : 0;
-        arguments = metadata != null ? metadata.arguments() : List.of();
-        lds = Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
-        scratch = Integer.toUnsignedLong(descriptor.get(Field.PRIVATE_SEGMENT_FIXED_SIZE));
-        dynamicStack = descriptor.has(Field.USES_DYNAMIC_STACK);
-        occupancy = Occupancy.of(kernel, target);
+        used = KernelResources.of(kernel, target);
     }
 
     public static String heading() {
@@ -55,47 +27,43 @@ public final class KernelReport {
 
     public String row() {
         List<String> visible = new ArrayList<>();
-        for (KernelMetadata.Argument argument : arguments) {
+        for (KernelMetadata.Argument argument : used.arguments()) {
             if (!argument.isHidden()) {
                 visible.add((typeOf(argument) + " " + argument.name()).strip());
             }
         }
         return row(
-                vgprs,
-                agprs,
-                sgprs,
-                lds,
-                scratch + (dynamicStack ? "+" : ""),
-                vgprSpills + "/" + sgprSpills,
-                waveSize,
-                occupancy.waves() + "/" + occupancy.mostWaves(),
-                switch (occupancy.limit()) {
-                    case NONE -> "-";
-                    case VGPRS -> "VGPRs";
-                    case SGPRS -> "SGPRs";
-                    case LDS -> "LDS";
-                    case WORKGROUP_SIZE -> "workgroup size";
-                },
+                used.vgprs(),
+                used.agprs(),
+                used.sgprs(),
+                used.ldsBytes(),
+                used.scratchBytes() + (used.dynamicStack() ? "+" : ""),
+                used.vgprSpills() + "/" + used.sgprSpills(),
+                used.waveSize(),
+                used.occupancy().waves() + "/" + used.occupancy().mostWaves(),
+                used.occupancy().limit() == Occupancy.Limit.NONE
+                        ? "-"
+                        : used.occupancy().limit().label(),
                 name + "(" + String.join(", ", visible) + ")");
     }
 
     public void write(JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", name);
-        json.writeNumberField("waveSize", waveSize);
-        json.writeNumberField("vgprs", vgprs);
-        json.writeNumberField("agprs", agprs);
-        json.writeNumberField("sgprs", sgprs);
-        json.writeNumberField("ldsBytes", lds);
-        json.writeNumberField("scratchBytes", scratch);
-        json.writeBooleanField("dynamicStack", dynamicStack);
-        json.writeNumberField("vgprSpills", vgprSpills);
-        json.writeNumberField("sgprSpills", sgprSpills);
-        json.writeNumberField("occupancy", occupancy.waves());
-        json.writeNumberField("maxOccupancy", occupancy.mostWaves());
-        json.writeStringField("limitedBy", occupancy.limit().name().toLowerCase(Locale.ROOT));
+        json.writeNumberField("waveSize", used.waveSize());
+        json.writeNumberField("vgprs", used.vgprs());
+        json.writeNumberField("agprs", used.agprs());
+        json.writeNumberField("sgprs", used.sgprs());
+        json.writeNumberField("ldsBytes", used.ldsBytes());
+        json.writeNumberField("scratchBytes", used.scratchBytes());
+        json.writeBooleanField("dynamicStack", used.dynamicStack());
+        json.writeNumberField("vgprSpills", used.vgprSpills());
+        json.writeNumberField("sgprSpills", used.sgprSpills());
+        json.writeNumberField("occupancy", used.occupancy().waves());
+        json.writeNumberField("maxOccupancy", used.occupancy().mostWaves());
+        json.writeStringField("limitedBy", used.occupancy().limit().name().toLowerCase(Locale.ROOT));
         json.writeArrayFieldStart("arguments");
-        for (KernelMetadata.Argument argument : arguments) {
+        for (KernelMetadata.Argument argument : used.arguments()) {
             json.writeStartObject();
             json.writeStringField("name", argument.name());
             json.writeStringField("type", argument.typeName());

@@ -2,14 +2,14 @@ package dev.wavesmith.cli.commands.refs;
 
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.Source;
-import dev.wavesmith.cli.commands.lint.CodeInput;
-import dev.wavesmith.cli.commands.lint.Routine;
-import dev.wavesmith.cli.commands.lint.RoutineFinder;
-import dev.wavesmith.cli.commands.lint.SymbolicText;
 import dev.wavesmith.cli.frame.Output;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.lint.CodeInput;
+import dev.wavesmith.lint.Routine;
+import dev.wavesmith.lint.RoutineFinder;
+import dev.wavesmith.lint.SymbolicText;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;

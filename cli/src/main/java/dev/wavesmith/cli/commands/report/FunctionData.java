@@ -2,20 +2,18 @@ package dev.wavesmith.cli.commands.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.wavesmith.analysis.DecodedFunction;
-import dev.wavesmith.analysis.Linter;
 import dev.wavesmith.analysis.Liveness;
 import dev.wavesmith.analysis.MachineFunction;
-import dev.wavesmith.cli.commands.lint.CodeInput;
-import dev.wavesmith.cli.commands.lint.ObjectLinter;
-import dev.wavesmith.cli.commands.lint.Report;
-import dev.wavesmith.cli.commands.lint.Routine;
-import dev.wavesmith.cli.commands.lint.RoutineFinder;
-import dev.wavesmith.cli.commands.lint.SymbolicText;
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.KernelDescriptor;
-import dev.wavesmith.codeobject.KernelMetadata;
+import dev.wavesmith.codeobject.KernelResources;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.RegisterList;
+import dev.wavesmith.lint.CodeInput;
+import dev.wavesmith.lint.ObjectLinter;
+import dev.wavesmith.lint.Report;
+import dev.wavesmith.lint.Routine;
+import dev.wavesmith.lint.RoutineFinder;
+import dev.wavesmith.lint.SymbolicText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -28,7 +26,7 @@ final class FunctionData {
     private final CodeInput input;
     private final ObjectLinter linter;
     private final SymbolicText text;
-    private final Map<String, KernelMetadata> metadata = new HashMap<>();
+    private final Map<String, CodeObject.Kernel> kernels = new HashMap<>();
     private final RegisterList registers = new RegisterList();
 
     FunctionData(JsonGenerator json, CodeInput input) {
@@ -37,9 +35,7 @@ final class FunctionData {
         linter = new ObjectLinter(input);
         text = new SymbolicText(input.object());
         for (CodeObject.Kernel kernel : input.object().kernels()) {
-            if (kernel.metadata() != null) {
-                metadata.put(kernel.name(), kernel.metadata());
-            }
+            kernels.put(kernel.name(), kernel);
         }
     }
 
@@ -71,21 +67,20 @@ final class FunctionData {
     }
 
     private void writeResources(Routine routine) throws IOException {
-        KernelDescriptor descriptor = routine.descriptor();
-        Linter.Allocation allocation = routine.allocation();
-        if (descriptor == null || allocation == null) {
+        CodeObject.Kernel kernel = kernels.get(routine.name());
+        if (kernel == null || routine.descriptor() == null) {
             return;
         }
-        Resources resources = Resources.of(routine.target(), descriptor, allocation, metadata.get(routine.name()));
+        KernelResources resources = KernelResources.of(kernel, input.object().target());
         json.writeObjectFieldStart("kernel");
         json.writeNumberField("sgprs", resources.sgprs());
         json.writeNumberField("vgprs", resources.vgprs());
         json.writeNumberField("lds", resources.ldsBytes());
         json.writeNumberField("scratch", resources.scratchBytes());
-        json.writeNumberField("spills", resources.spills());
-        json.writeNumberField("waves", resources.waves());
-        json.writeNumberField("maxWaves", routine.target().maxWavesPerSimd());
-        json.writeStringField("limitedBy", resources.limitedBy());
+        json.writeNumberField("spills", resources.vgprSpills() + resources.sgprSpills());
+        json.writeNumberField("waves", resources.occupancy().waves());
+        json.writeNumberField("maxWaves", resources.occupancy().mostWaves());
+        json.writeStringField("limitedBy", resources.occupancy().limit().label());
         json.writeEndObject();
     }
 

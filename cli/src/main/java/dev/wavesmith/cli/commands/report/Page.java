@@ -2,7 +2,7 @@ package dev.wavesmith.cli.commands.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.wavesmith.cli.commands.lint.CodeInput;
+import dev.wavesmith.lint.CodeInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.commands.lint;
+package dev.wavesmith.lint;
 
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Diagnostic.Severity;
@@ -12,26 +12,37 @@ public final class TextFormat {
     public static List<Diagnostic> diagnostics(Report report) {
         List<Diagnostic> all = new ArrayList<>();
         for (Report.Fault fault : report.faults()) {
-            all.add(at(
-                    report,
-                    fault.at(),
-                    Severity.ERROR,
-                    fault.message() + " [" + fault.rule().id() + "]"));
-            if (fault.cause() != null) {
-                all.add(at(report, fault.cause(), Severity.NOTE, "after this instruction"));
-            }
-            if (!fault.mend().isEmpty()) {
-                Diagnostic place = at(report, fault.at(), Severity.NOTE, "");
-                all.add(new Diagnostic(Severity.NOTE, place.file(), place.line(), place.column(), advice(fault), ""));
-            }
+            all.addAll(diagnostics(report, fault));
         }
         for (Report.Gap gap : report.gaps()) {
-            all.add(at(report, gap.at(), gap.hidesCode() ? Severity.WARNING : Severity.REMARK, gap.reason()));
+            all.add(diagnostic(report, gap));
         }
         return all;
     }
 
-    static String advice(Report.Fault fault) {
+    /** An error, and its notes. */
+    public static List<Diagnostic> diagnostics(Report report, Report.Fault fault) {
+        List<Diagnostic> all = new ArrayList<>();
+        all.add(at(
+                report,
+                fault.at(),
+                Severity.ERROR,
+                fault.message() + " [" + fault.rule().id() + "]"));
+        if (fault.cause() != null) {
+            all.add(at(report, fault.cause(), Severity.NOTE, "after this instruction"));
+        }
+        if (!fault.mend().isEmpty()) {
+            Diagnostic place = at(report, fault.at(), Severity.NOTE, "");
+            all.add(new Diagnostic(Severity.NOTE, place.file(), place.line(), place.column(), advice(fault), ""));
+        }
+        return all;
+    }
+
+    public static Diagnostic diagnostic(Report report, Report.Gap gap) {
+        return at(report, gap.at(), gap.hidesCode() ? Severity.WARNING : Severity.REMARK, gap.reason());
+    }
+
+    public static String advice(Report.Fault fault) {
         return "insert '" + String.join("' and '", fault.mend()) + "' before it";
     }
 

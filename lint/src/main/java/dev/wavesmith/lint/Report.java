@@ -1,6 +1,7 @@
-package dev.wavesmith.cli.commands.lint;
+package dev.wavesmith.lint;
 
 import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.base.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,11 @@ public final class Report {
         this.sourceMap = sourceMap;
     }
 
-    String file() {
+    public String file() {
         return file;
     }
 
-    String target() {
+    public String target() {
         return target;
     }
 
@@ -40,16 +41,19 @@ public final class Report {
         return sourceMap;
     }
 
-    /** The offset of a place in the source, or -1. */
-    int position(Place place) {
-        return sourceMap == null ? -1 : sourceMap.position(place);
+    /** A place's line and column, in a diagnostic with no message; null if the place is in no source. */
+    public @Nullable Diagnostic inSource(Place place) {
+        int position = sourceMap == null ? -1 : sourceMap.position(place);
+        return sourceMap == null || position < 0
+                ? null
+                : sourceMap.source().diagnostic(Diagnostic.Severity.NOTE, position, "");
     }
 
     public List<Fault> faults() {
         return faults;
     }
 
-    List<Gap> gaps() {
+    public List<Gap> gaps() {
         return gaps;
     }
 

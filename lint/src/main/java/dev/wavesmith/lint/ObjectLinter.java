@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.commands.lint;
+package dev.wavesmith.lint;
 
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.Finding;

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.commands.lint;
+package dev.wavesmith.lint;
 
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.MachineFunction;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -181,6 +182,9 @@ public final class RoutineFinder {
     }
 
     private void follow(int entry, String name, @Nullable KernelDescriptor descriptor, Target mode) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("the analysis was interrupted");
+        }
         DecodedFunction decoded = new DecodedFunction(mode, bytes, entry, endOfFunction(entry), descriptor != null);
         MachineFunction function = decoded.function();
         covered.set(entry, entry + 4);

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.commands.lint;
+package dev.wavesmith.lint;
 
 /**
  * Where an instruction is.

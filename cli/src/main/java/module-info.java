@@ -1,0 +1,16 @@
+/** The commands and the persistent worker. */
+module dev.wavesmith.cli {
+    requires com.fasterxml.jackson.core;
+    requires dev.wavesmith.analysis;
+    requires dev.wavesmith.assembler;
+    requires dev.wavesmith.base;
+    requires dev.wavesmith.codeobject;
+    requires dev.wavesmith.compiler;
+    requires dev.wavesmith.emulator;
+    requires dev.wavesmith.filecheck;
+    requires dev.wavesmith.ir;
+    requires dev.wavesmith.isa;
+    requires dev.wavesmith.lint;
+    requires jopt.simple;
+    requires static org.jspecify;
+}

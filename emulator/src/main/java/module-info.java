@@ -1,0 +1,12 @@
+/** Runs code objects on the CPU. */
+@SuppressWarnings("module") // Its users are compiled after it.
+module dev.wavesmith.emulator {
+    requires dev.wavesmith.base;
+    requires dev.wavesmith.codeobject;
+    requires dev.wavesmith.isa;
+    requires static org.jspecify;
+
+    exports dev.wavesmith.emulator to
+            dev.wavesmith.api,
+            dev.wavesmith.cli;
+}
