@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.emit.Origin;
 import dev.wavesmith.assembler.emit.TextEmitter;
 import dev.wavesmith.assembler.source.DeclaredTarget;
 import dev.wavesmith.assembler.source.Listing;
+import dev.wavesmith.assembler.source.SearchPath;
 import dev.wavesmith.assembler.source.SourceAssembler;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
@@ -29,6 +30,7 @@ public final class Assembler {
     private Platform platform;
     private final List<Path> includeDirectories = new ArrayList<>();
     private final Map<String, Long> definitions = new LinkedHashMap<>();
+    private Path workingDirectory = Path.of("");
     private boolean keepsPositions;
     private boolean readsFiles = true;
 
@@ -70,6 +72,12 @@ public final class Assembler {
     /** Adds a directory to search for {@code .include} and {@code .incbin}. */
     public Assembler includeDirectory(Path directory) {
         includeDirectories.add(directory);
+        return this;
+    }
+
+    /** Sets where the relative names of included files, and of their directories, start. */
+    public Assembler workingDirectory(Path directory) {
+        workingDirectory = directory;
         return this;
     }
 
@@ -117,7 +125,7 @@ public final class Assembler {
         emitter.setOrigin(new WholeFile(source.name()));
         SourceAssembler reader = new SourceAssembler(source, emitter, listing);
         if (readsFiles) {
-            reader.allowFiles(includeDirectories);
+            reader.allowFiles(new SearchPath(workingDirectory, includeDirectories));
         }
         for (Map.Entry<String, Long> definition : definitions.entrySet()) {
             reader.define(definition.getKey(), definition.getValue());

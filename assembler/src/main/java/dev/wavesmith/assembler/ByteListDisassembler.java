@@ -6,6 +6,7 @@ import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Diagnostic.Severity;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.isa.Instruction;
@@ -37,6 +38,7 @@ final class ByteListDisassembler {
     Assembly run() {
         byte[] text = source.bytes();
         for (int at = 0; at < text.length; ) {
+            Interruption.check();
             int start = at++;
             if (text[start] == '#') {
                 while (at < text.length && text[at] != '\n') {
@@ -84,7 +86,7 @@ final class ByteListDisassembler {
                 listing.decoded(instruction);
                 at += instruction.size();
             } else {
-                diagnostics.add(source.diagnostic(Severity.WARNING, offsets.get(at), "invalid instruction encoding"));
+                report(Severity.WARNING, offsets.get(at), "invalid instruction encoding");
                 at = bracketed ? bytes.size() : at + 4;
             }
         }
@@ -94,7 +96,15 @@ final class ByteListDisassembler {
 
     private void error(int offset, String message) {
         failed = true;
-        diagnostics.add(source.diagnostic(Severity.ERROR, offset, message));
+        report(Severity.ERROR, offset, message);
+    }
+
+    private void report(Severity severity, int offset, String message) {
+        if (diagnostics.size() < Diagnostic.MOST) {
+            diagnostics.add(source.diagnostic(severity, offset, message));
+        } else if (diagnostics.size() == Diagnostic.MOST) {
+            diagnostics.add(source.diagnostic(Severity.NOTE, offset, "further messages are left out"));
+        }
     }
 
     private static boolean isSeparator(byte character) {

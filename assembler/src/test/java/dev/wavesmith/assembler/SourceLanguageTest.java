@@ -60,8 +60,8 @@ class SourceLanguageTest {
             s_branch far`.zero 0x20000`far: => a branch reaches -32768 to 32767
             a = b`b = a => is defined in terms of itself
             .macro m`m`.endm`m => nest more than 100 deep
-            .rept 1<<40`.endr => expand to more than 256 MiB
-            .zero 1<<40 => would exceed
+            .rept 1<<40`.endr => come to more than 256 MiB
+            .zero 1<<40 => more than 256 MiB
             .bss`.byte 1 => can hold only zeros
             .amdgcn_target "amdgcn-amd-amdhsa--gfx1100" => but the options ask for amdgcn-amd-amdhsa--gfx900
             .amdhsa_kernel k`.amdhsa_next_free_sgpr 1`.end_amdhsa_kernel => .amdhsa_next_free_vgpr is required

@@ -9,6 +9,9 @@ import java.util.Locale;
  * @param sourceLine the line's text, shown above a caret; empty when there is none to show
  */
 public record Diagnostic(Severity severity, String file, int line, int column, String message, String sourceLine) {
+    /** How many a reader collects before it gives up on its input. */
+    public static final int MOST = 200_000;
+
     /** How much a diagnostic matters. */
     public enum Severity {
         ERROR,

@@ -21,7 +21,8 @@ public final class Source {
     }
 
     public static Source of(String name, String text) {
-        return new Source(name, text.getBytes(StandardCharsets.UTF_8));
+        return new Source(
+                name, (text.startsWith("\uFEFF") ? text.substring(1) : text).getBytes(StandardCharsets.UTF_8));
     }
 
     /**
@@ -58,7 +59,7 @@ public final class Source {
         int line = lineOf(offset);
         int start = lineStarts()[line - 1];
         int end = start;
-        while (end < bytes.length && bytes[end] != '\n' && bytes[end] != '\r') {
+        while (end < bytes.length && end - start <= LONGEST_QUOTED_LINE && bytes[end] != '\n' && bytes[end] != '\r') {
             end++;
         }
         String text =

@@ -2,11 +2,15 @@ package dev.wavesmith.codeobject;
 
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ElfFile {
     private static final int MAGIC = 0x464c457f;
+
+    /** Names can share their bytes, and segments can overlap, but in no real file this many times over. */
+    private static final int MOST_SHARING = 16;
+
+    private static final int NAME_BYTES_IN_ANY_FILE = 1 << 24;
 
     /** A section header. {@code offset} and {@code size} lie within the file unless the type is NOBITS. */
     public record Section(
@@ -63,6 +72,9 @@ public final class ElfFile {
     private final ByteBuffer data;
     private final List<Section> sections;
     private final List<Segment> segments;
+
+    /** By section. Each relocation table asks for its symbols, and a file may have thousands of those. */
+    private final Map<Integer, List<Symbol>> symbolTables = new ConcurrentHashMap<>();
 
     private ElfFile(String name, ByteBuffer data) {
         this.name = name;
@@ -182,6 +194,17 @@ public final class ElfFile {
         if (table.type != Elf.SHT_SYMTAB && table.type != Elf.SHT_DYNSYM) {
             throw error("section " + table.index + " is not a symbol table");
         }
+        List<Symbol> symbols = symbolTables.get(table.index);
+        if (symbols == null) {
+            symbols = Collections.unmodifiableList(readSymbols(table));
+            symbolTables.put(table.index, symbols);
+        }
+        return symbols;
+    }
+
+    private List<Symbol> readSymbols(Section table) {
+        Interruption.check();
+        long nameBytes = 0;
         int count = entryCount(table, Elf.SYMBOL_SIZE);
         Section strings = section(table.link);
         List<Symbol> symbols = new ArrayList<>(count);
@@ -196,6 +219,7 @@ public final class ElfFile {
                     symbolName = home.name;
                 }
             }
+            nameBytes = addName(nameBytes, symbolName);
             int visibility = data.get(at + 5) & 3;
             symbols.add(new Symbol(
                     symbolName, info >> 4, info & 15, visibility, index, data.getLong(at + 8), data.getLong(at + 16)));
@@ -205,6 +229,7 @@ public final class ElfFile {
 
     /** The entries of a REL or RELA section. Their symbol indices are valid in the table {@code table.link()}. */
     public List<Relocation> relocations(Section table) {
+        Interruption.check();
         boolean explicitAddends = table.type == Elf.SHT_RELA;
         int entrySize = explicitAddends ? Elf.RELA_SIZE : Elf.REL_SIZE;
         int count = entryCount(table, entrySize);
@@ -301,9 +326,15 @@ public final class ElfFile {
         }
         Section names = namesIndex == 0 ? null : readSection((int) table, namesIndex, null);
         List<Section> all = new ArrayList<>();
+        long nameBytes = 0;
+        long contentBytes = 0;
         for (int i = 0; i < count; i++) {
-            all.add(readSection((int) table, i, names));
+            Section section = readSection((int) table, i, names);
+            nameBytes = addName(nameBytes, section.name);
+            contentBytes += section.type == Elf.SHT_NOBITS || section.type == 0 ? 0 : section.size;
+            all.add(section);
         }
+        checkOverlap(contentBytes, "sections");
         return List.copyOf(all);
     }
 
@@ -341,6 +372,7 @@ public final class ElfFile {
         long table = data.getLong(32);
         checkRange(table, (long) count * Elf.PROGRAM_HEADER_SIZE, "the program header table");
         List<Segment> all = new ArrayList<>();
+        long contentBytes = 0;
         for (int i = 0; i < count; i++) {
             int at = (int) table + i * Elf.PROGRAM_HEADER_SIZE;
             Segment segment = new Segment(
@@ -357,9 +389,22 @@ public final class ElfFile {
             if (segment.type == Elf.PT_LOAD && segment.memorySize < segment.fileSize) {
                 throw error("segment " + i + " is smaller in memory than in the file");
             }
+            contentBytes += segment.fileSize;
             all.add(segment);
         }
+        checkOverlap(contentBytes, "segments");
         return List.copyOf(all);
+    }
+
+    private long addName(long bytesSoFar, String added) {
+        checkOverlap(bytesSoFar + added.length() - NAME_BYTES_IN_ANY_FILE, "names");
+        return bytesSoFar + added.length();
+    }
+
+    private void checkOverlap(long bytes, String what) {
+        if (bytes > (long) MOST_SHARING * data.limit()) {
+            throw error("its " + what + " overlap, and come to more than " + MOST_SHARING + " times its size");
+        }
     }
 
     private int entryCount(Section table, int entrySize) {

@@ -2,7 +2,9 @@ package dev.wavesmith.codeobject;
 
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.bundle.BundleReader;
+import dev.wavesmith.codeobject.bundle.Span;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -14,8 +16,8 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * The device code in a file: a HIP executable or library, offload bundles, LLVM offload binaries, or one bare code
- * object. Iterating reads one bundle at a time, so a large library needs little memory.
+ * The device code in a file: a HIP executable or library, offload bundles, LLVM offload binaries, a static archive, or
+ * one bare code object. Iterating reads one bundle at a time, so a large library needs little memory.
  */
 public final class FatBinary implements Iterable<FatBinary.Entry> {
     /** The most that one compressed bundle may expand to. */
@@ -51,28 +53,28 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
         }
     }
 
-    private final String name;
-    private final ByteBuffer bytes;
+    private final Span contents;
 
-    private FatBinary(String name, ByteBuffer bytes) {
-        this.name = name;
-        this.bytes = bytes;
+    private FatBinary(Span contents) {
+        this.contents = contents;
     }
 
     /** Opens a file, mapping it if it is large. Faults in it raise {@link InputException}, here or when iterating. */
     public static FatBinary open(Path file) {
-        String name = file.toString();
+        return open(file.toString(), file);
+    }
+
+    /** The same, with another name for messages. */
+    public static FatBinary open(String name, Path file) {
         try {
             if (!Files.isRegularFile(file) || Files.size(file) < 1 << 24) {
                 return of(name, Files.readAllBytes(file));
             }
             try (FileChannel channel = FileChannel.open(file)) {
-                if (channel.size() > Integer.MAX_VALUE) {
-                    throw new InputException(Diagnostic.error(name, "files of 2 GiB or more are not supported"));
-                }
-                return new FatBinary(name, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
+                return new FatBinary(Span.map(name, channel));
             }
         } catch (IOException unreadable) {
+            Interruption.check();
             String reason = unreadable instanceof NoSuchFileException
                     ? "no such file"
                     : "cannot be read: " + unreadable.getMessage();
@@ -81,13 +83,12 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
     }
 
     public static FatBinary of(String name, byte[] bytes) {
-        return new FatBinary(name, ByteBuffer.wrap(bytes));
+        return new FatBinary(Span.of(name, bytes));
     }
 
     @Override
     public Iterator<Entry> iterator() {
-        Entry bare = new Entry(name, 0, "", bytes);
-        return bare.isCodeObject() ? List.of(bare).iterator() : new BundleReader(name, bytes);
+        return new BundleReader(contents);
     }
 
     /**
@@ -116,7 +117,7 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
         }
         String choices = targets.isEmpty() ? "" : "; it has " + String.join(", ", targets);
         throw new InputException(Diagnostic.error(
-                name,
+                contents.name(),
                 matches == 0
                         ? "no AMD GPU code object matches" + choices
                         : matches + " code objects match; pick one with --target and --bundle" + choices));

@@ -7,11 +7,20 @@ import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.isa.Target;
 import io.airlift.compress.zstd.ZstdCompressor;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -137,5 +146,82 @@ class FatBinaryTest {
         assertThat(kernel.metadata().arguments())
                 .extracting(argument -> argument.offset() + " " + argument.valueKind())
                 .containsExactly("0 by_value", "8 hidden_global_offset_x");
+    }
+
+    private static void addMember(ByteSink archive, String name, byte[] contents) {
+        archive.text(String.format(Locale.ROOT, "%-48s%-10d`\n", name, contents.length));
+        archive.put(contents).fill(contents.length % 2, '\n');
+    }
+
+    @Test
+    void readsTheMembersOfAnArchiveThatHoldDeviceCode() {
+        ByteSink archive = new ByteSink().text("!<arch>\n");
+        addMember(archive, "/", new byte[4]);
+        addMember(archive, "//", new ByteSink().text("a_rather_long_name.o/\n").toArray());
+        addMember(archive, "/0", object("gfx900"));
+        addMember(archive, "notes.txt/", new byte[] {'a'});
+        addMember(
+                archive,
+                "#1/8",
+                new ByteSink().text("bsd.o\0\0\0").put(bundle("gfx1100")).toArray());
+        assertThat(FatBinary.of("lib.a", archive.toArray()))
+                .extracting(entry -> entry.name() + " " + entry.codeObject().processor())
+                .containsExactly(
+                        "lib.a(a_rather_long_name.o) gfx900",
+                        "lib.a(bsd.o)(1.hipv4-amdgcn-amd-amdhsa--gfx1100) gfx1100");
+    }
+
+    @Test
+    void refusesABombBeforeExpandingIt() {
+        byte[] bomb = new ByteSink()
+                .text("CCOB")
+                .put16(1)
+                .put16(1)
+                .put32(1 << 30)
+                .fill(100, 0)
+                .toArray();
+        assertThatThrownBy(() -> FatBinary.of("bomb", bomb).select("", -1))
+                .hasMessageContaining("more than is plausible");
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "needs a sparse file")
+    void readsAFileOfMoreThanFourGibibytes(@TempDir Path folder) throws IOException {
+        long far = 5L << 30;
+        byte[] image = object("gfx942");
+        ByteSink header = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(1);
+        header.put64(far).put64(image.length).put64(1).text("x");
+        Path path = folder.resolve("large");
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.write(header.toArray());
+            file.seek(far);
+            file.write(image);
+            file.write(bundle("gfx1100"));
+        }
+        assertThat(FatBinary.open(path))
+                .extracting(entry -> entry.codeObject().processor())
+                .containsExactly("gfx942", "gfx1100");
+    }
+
+    @Test
+    void aLinkRefusesGibibytesOfZeros() {
+        ObjectBuilder builder = new ObjectBuilder(Elf.OSABI_HSA, 3, 0x2c);
+        builder.addSection("zeros", Elf.SHT_NOBITS, Elf.SHF_ALLOC, 1, 0, new ByteSink(), 1 << 29);
+        assertThatThrownBy(() -> Linker.link(List.of(CodeObject.read("a.o", builder.build()))))
+                .hasMessageContaining("padding comes to more than 256 MiB");
+    }
+
+    @Test
+    void sectionsThatAllCoverTheWholeFileAreRefused() {
+        ObjectBuilder builder = new ObjectBuilder(Elf.OSABI_HSA, 3, 0x2c);
+        for (int i = 0; i < 20; i++) {
+            builder.addSection("s" + i, Elf.SHT_PROGBITS, 0, 1, 0, new ByteSink(), 0);
+        }
+        ByteBuffer file = ByteBuffer.wrap(builder.build()).order(ByteOrder.LITTLE_ENDIAN);
+        for (int index = 2; index < 22; index++) {
+            int header = (int) file.getLong(40) + index * Elf.SECTION_HEADER_SIZE;
+            file.putLong(header + 24, 0).putLong(header + 32, file.limit());
+        }
+        assertThatThrownBy(() -> CodeObject.read("a.o", file)).hasMessageContaining("sections overlap");
     }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.ir;
 
+import dev.wavesmith.base.Interruption;
 import java.util.Arrays;
 
 /** A snapshot of a function's graph: predecessors, reverse postorder and dominators. */
@@ -80,6 +81,7 @@ public final class ControlFlow {
     private void findDominators() {
         Arrays.fill(dominator, 1, order.length, -1);
         for (boolean changed = true; changed; ) {
+            Interruption.check();
             changed = false;
             for (int i = 1; i < order.length; i++) {
                 int common = -1;

@@ -42,6 +42,9 @@ public final class IrType {
     /** The longest vector; constants hold a vector's elements one by one. */
     public static final int LONGEST_VECTOR = 1 << 20;
 
+    /** Types can share their parts, so a few lines could define one that no message or printer could spell. */
+    private static final int LONGEST_SPELLING = 1 << 22;
+
     private static final IrType[] NO_MEMBERS = {};
 
     public static final IrType VOID = new IrType(Kind.VOID, 0, "void");
@@ -81,6 +84,10 @@ public final class IrType {
     private int alignment;
     private int depth;
     private int nesting;
+
+    /** Roughly the length of {@link #toString}. */
+    private long spelling;
+
     private long @Nullable [] offsets;
 
     private IrType(Kind kind, int bits, @Nullable String name) {
@@ -94,6 +101,7 @@ public final class IrType {
         this.count = count;
         this.element = element;
         nesting = element == null ? 0 : element.nesting + 1;
+        spelling = 4 + (name == null ? 0 : name.length()) + (element == null ? 0 : element.spelling);
         if (kind != Kind.ARRAY && kind != Kind.STRUCT) {
             long bytes = (bits() + 7) / 8;
             int natural = bytes <= 1 ? 1 : (int) Math.min(Long.highestOneBit(bytes - 1) * 2, 1 << 30);
@@ -120,6 +128,7 @@ public final class IrType {
         type.variant = variant;
         for (IrType member : members) {
             type.nesting = Math.max(type.nesting, member.nesting + 1);
+            type.spelling += member.spelling;
         }
         return type;
     }
@@ -276,11 +285,11 @@ public final class IrType {
 
     private boolean layOut(int level) {
         if (kind == Kind.ARRAY) {
-            if (!admit(element(), level)) {
+            if (!admit(element(), level) || count > Long.MAX_VALUE / Math.max(1, element().size)) {
                 return false;
             }
             alignment = element().alignment;
-            size = element().size * count & Long.MAX_VALUE;
+            size = element().size * count;
             return true;
         }
         if (opaque) {
@@ -297,16 +306,24 @@ public final class IrType {
             starts[i] = (end + align - 1) & -align;
             end = starts[i] + members[i].size;
             widest = Math.max(widest, align);
+            if ((starts[i] | end | end + widest - 1) < 0) {
+                return false;
+            }
         }
         offsets = starts;
         alignment = widest;
-        size = (end + widest - 1) & -widest & Long.MAX_VALUE;
+        size = (end + widest - 1) & -widest;
         return true;
     }
 
-    /** How deeply the type's spelling nests; a named struct counts as a leaf. */
-    public int nesting() {
-        return nesting;
+    /** The limit that the type's spelling exceeds, as a message, or null. A named struct counts as its name. */
+    public @Nullable String exceededLimit() {
+        if (nesting > DEEPEST_NESTING) {
+            return "a type nests deeper than " + DEEPEST_NESTING + " levels";
+        }
+        return spelling > LONGEST_SPELLING
+                ? "a type takes more than " + (LONGEST_SPELLING >> 20) + " MiB to spell"
+                : null;
     }
 
     public boolean isPacked() {

@@ -99,8 +99,8 @@ public final class TypeTable {
     }
 
     private IrType intern(IrType.Kind kind, @Nullable IrType element, long count, IrType[] members, boolean variant) {
-        int hash =
-                ((Objects.hashCode(element) * 31 + Arrays.hashCode(members)) * 31 + (int) count) * 31 + kind.ordinal();
+        int hash = ((Objects.hashCode(element) * 31 + Arrays.hashCode(members)) * 31 + Long.hashCode(count)) * 31
+                + kind.ordinal();
         hash *= 0x9E3779B9;
         hash ^= hash >>> 16;
         int slot = hash & (slots.length - 1);

@@ -56,7 +56,7 @@ class ErrorTest {
             @g = global [2 x i8] c"abc"                      | 1:23 | a string of 3 bytes
             @g = global [2 x i8] [i8 1]                      | 1:22 | too few elements
             @a = alias i8, ptr @a                            | 1:1  | aliases form a cycle
-            %t = type { %t } @g = global %t zeroinitializer  | 1:18 | a size
+            %t = type { %t } @g = global %t zeroinitializer  | 1:18 | has no size
             source_filename = "open                          | 1:19 | unterminated string
             int main() {}                                    | 1:1  | expected a top-level entity
             """)

@@ -20,6 +20,7 @@ import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,7 @@ public final class CodeListing {
     private final Instruction instruction;
     private final @Nullable LineTable lines;
     private final byte[] comment = new byte[128];
+    private final Map<Integer, List<Section>> relocationTables = new HashMap<>();
     private int labelCount;
 
     /** What is known of the section at hand. */
@@ -72,6 +74,13 @@ public final class CodeListing {
         instructions = target.instructions();
         instruction = new Instruction(instructions.opcode(0));
         lines = details.contains(Detail.LINE_NUMBERS) ? new LineTable(elf) : null;
+        for (Section table : elf.sections()) {
+            if (details.contains(Detail.RELOCATIONS) && table.isRelocationTable()) {
+                relocationTables
+                        .computeIfAbsent(table.info(), patched -> new ArrayList<>())
+                        .add(table);
+            }
+        }
     }
 
     /** Prints the named sections and symbols, or all if a set is empty, and returns the named symbols that exist. */
@@ -98,9 +107,7 @@ public final class CodeListing {
     }
 
     private void printSection(Listed listed, Set<String> names, Set<String> found) {
-        if (details.contains(Detail.RELOCATIONS)) {
-            collectRelocations(listed);
-        }
+        collectRelocations(listed);
         List<Symbol> symbols = listed.symbols.sorted;
         long base = listed.section.address();
         String heading = "\nDisassembly of section " + listed.section.name() + ":\n";
@@ -306,13 +313,11 @@ public final class CodeListing {
     }
 
     private void collectRelocations(Listed listed) {
-        for (Section table : elf.sections()) {
-            if (table.isRelocationTable() && table.info() == listed.section.index()) {
-                List<Symbol> symbols = elf.symbols(elf.section(table.link()));
-                for (Relocation relocation : elf.relocations(table)) {
-                    String text = Tables.typeName(relocation) + "\t" + Tables.valueOf(relocation, table, symbols);
-                    listed.relocations.put((int) (relocation.offset() - listed.section.address()), text);
-                }
+        for (Section table : relocationTables.getOrDefault(listed.section.index(), List.of())) {
+            List<Symbol> symbols = elf.symbols(elf.section(table.link()));
+            for (Relocation relocation : elf.relocations(table)) {
+                String text = Tables.typeName(relocation) + "\t" + Tables.valueOf(relocation, table, symbols);
+                listed.relocations.put((int) (relocation.offset() - listed.section.address()), text);
             }
         }
     }

@@ -1,10 +1,10 @@
 package dev.wavesmith.assembler.dump;
 
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.Interruption;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.concurrent.CancellationException;
 
 /** Text on its way to a stream, a block at a time. */
 public final class Page {
@@ -35,9 +35,7 @@ public final class Page {
     }
 
     public void flush() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException();
-        }
+        Interruption.check();
         try {
             out.writeTo(stream);
         } catch (IOException unwritable) {

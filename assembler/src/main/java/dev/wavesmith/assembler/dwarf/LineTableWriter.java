@@ -95,11 +95,11 @@ public final class LineTableWriter {
                 .put8(LINE_RANGE)
                 .put8(OPCODE_BASE)
                 .put(OPERAND_COUNTS);
-        List<String> directories =
-                new ArrayList<>(List.of(version5 ? files.firstEntry().getValue().directory : ""));
+        Map<String, Integer> directories = new LinkedHashMap<>();
+        directories.put(version5 ? files.firstEntry().getValue().directory : "", 0);
         for (File file : files.values()) {
-            if (!file.directory.isEmpty() && !directories.contains(file.directory)) {
-                directories.add(file.directory);
+            if (!file.directory.isEmpty()) {
+                directories.putIfAbsent(file.directory, directories.size());
             }
         }
         if (version5) {
@@ -114,24 +114,24 @@ public final class LineTableWriter {
         out.set32(unit - 4, out.size() - unit);
     }
 
-    private void writeVersion4Files(ByteSink out, List<String> directories) {
-        for (String directory : directories.subList(1, directories.size())) {
+    private void writeVersion4Files(ByteSink out, Map<String, Integer> directories) {
+        for (String directory : List.copyOf(directories.keySet()).subList(1, directories.size())) {
             out.text(directory).put8(0);
         }
         out.put8(0);
         for (int number = 1; number <= files.lastKey(); number++) {
             File file = files.getOrDefault(number, UNKNOWN_FILE);
             out.text(file.name).put8(0);
-            unsigned(directories.indexOf(file.directory));
+            unsigned(directories.getOrDefault(file.directory, 0));
             out.put16(0);
         }
         out.put8(0);
     }
 
-    private void writeVersion5Files(ByteSink out, List<String> directories) {
+    private void writeVersion5Files(ByteSink out, Map<String, Integer> directories) {
         out.put8(1).put8(Dwarf.LNCT_PATH).put8(Dwarf.FORM_STRING);
         unsigned(directories.size());
-        for (String directory : directories) {
+        for (String directory : directories.keySet()) {
             out.text(directory).put8(0);
         }
         boolean checksums = files.size() == files.lastKey() + 1;
@@ -156,7 +156,7 @@ public final class LineTableWriter {
         for (int number = 0; number <= files.lastKey(); number++) {
             File file = files.getOrDefault(number, UNKNOWN_FILE);
             out.text(file.name).put8(0);
-            unsigned(Math.max(0, directories.indexOf(file.directory)));
+            unsigned(directories.getOrDefault(file.directory, 0));
             for (int shift = 120; checksums && file.checksum != null && shift >= 0; shift -= 8) {
                 out.put8(file.checksum.shiftRight(shift).intValue());
             }

@@ -2,6 +2,7 @@ package dev.wavesmith.assembler.emit;
 
 import dev.wavesmith.assembler.Expression;
 import dev.wavesmith.assembler.Operator;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Computes expressions as far as what is known allows. A result of null means "not yet, or never". */
 public final class Evaluator {
     private static final int DEEPEST = 2000;
+    private static final int MOST_STEPS = 100_000_000;
 
     /** How much of the layout an evaluation may rely on. */
     private enum Reach {
@@ -23,6 +25,10 @@ public final class Evaluator {
     private final ObjectEmitter emitter;
     private Reach reach = Reach.FIXED_DISTANCES;
     private int depth;
+    private int steps;
+
+    /** In one round no symbol changes, so each is computed once; otherwise {@code b = a + a} would double the work. */
+    private long round;
 
     Evaluator(ObjectEmitter emitter) {
         this.emitter = emitter;
@@ -87,22 +93,31 @@ public final class Evaluator {
 
     /** The value with variables replaced by what they stand for, and known distances between labels worked out. */
     public @Nullable Value evaluate(Expression expression) {
-        depth = 0;
-        return valueOf(expression, false);
+        return start(expression, false);
     }
 
     /** The same, but an alias of a label keeps its own name, as the relocation must. */
     @Nullable
     Value evaluateForRelocation(Expression expression) {
+        return start(expression, true);
+    }
+
+    private @Nullable Value start(Expression expression, boolean keepAliases) {
         depth = 0;
-        return valueOf(expression, true);
+        round += reach == Reach.FINAL_LAYOUT ? 0 : 1;
+        return valueOf(expression, keepAliases);
     }
 
     void useLayout(boolean isFinal) {
+        round++;
         reach = isFinal ? Reach.FINAL_LAYOUT : Reach.TRIAL_LAYOUT;
     }
 
     private @Nullable Value valueOf(Expression expression, boolean keepAliases) {
+        if (++steps > MOST_STEPS) {
+            throw new InputException(
+                    emitter.origin.error("working out the expressions takes more than " + MOST_STEPS + " steps"));
+        }
         if (expression instanceof Expression.Constant constant) {
             return Value.of(constant.value());
         }
@@ -134,8 +149,8 @@ public final class Evaluator {
         if (definition == null) {
             return new Value(symbol, null, 0, null);
         }
-        Value value = symbol.finalValue;
-        if (value == null) {
+        Value value = symbol.rememberedValue;
+        if (value == null || symbol.round != round) {
             if (symbol.evaluating) {
                 throw new AssemblyException("'" + symbol.name() + "' is defined in terms of itself");
             }
@@ -145,9 +160,9 @@ public final class Evaluator {
             } finally {
                 symbol.evaluating = false;
             }
-            if (value != null && reach == Reach.FINAL_LAYOUT) {
-                symbol.finalValue = value;
-            } else if (value != null && reach == Reach.NO_LABELS && value.isAbsolute()) {
+            symbol.rememberedValue = value;
+            symbol.round = round;
+            if (value != null && reach == Reach.NO_LABELS && value.isAbsolute()) {
                 symbol.value = Expression.of(value.constant());
             }
         }

@@ -1,6 +1,7 @@
 package dev.wavesmith.assembler.emit;
 
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class Layout {
     void settle(List<SectionBuffer> sections) {
         evaluator.useLayout(false);
         for (int pass = 0; resizeAll(sections); pass++) {
+            Interruption.check();
             if (pass == MOST_PASSES) {
                 throw new InputException(fallback.error("the layout does not settle: a size depends on itself"));
             }

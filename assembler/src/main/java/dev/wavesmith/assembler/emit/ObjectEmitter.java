@@ -50,6 +50,7 @@ public final class ObjectEmitter implements Emitter {
 
     private final Map<String, SectionBuffer> sectionsByKey = new HashMap<>();
     private final Map<String, SymbolState> symbolsByName = new HashMap<>();
+    private final SectionBuffer.Allowance allowance = new SectionBuffer.Allowance();
     private final Evaluator evaluator;
     private Target target;
     private Platform platform;
@@ -62,7 +63,7 @@ public final class ObjectEmitter implements Emitter {
     public ObjectEmitter(Target target, Platform platform) {
         this.target = target;
         this.platform = platform;
-        current = new SectionBuffer(Section.TEXT);
+        current = new SectionBuffer(Section.TEXT, allowance);
         current.alignment = 4;
         sections.add(current);
         sectionsByKey.put(keyOf(Section.TEXT, ""), current);
@@ -160,7 +161,7 @@ public final class ObjectEmitter implements Emitter {
             if (sections.size() == ObjectBuilder.MOST_SECTIONS) {
                 throw new AssemblyException("an object can have at most " + ObjectBuilder.MOST_SECTIONS + " sections");
             }
-            buffer = new SectionBuffer(section);
+            buffer = new SectionBuffer(section, allowance);
             sectionsByKey.put(key, buffer);
             sections.add(buffer);
         }

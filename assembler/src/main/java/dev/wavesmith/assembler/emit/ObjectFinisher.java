@@ -40,6 +40,11 @@ final class ObjectFinisher {
 
     byte[] finish() {
         for (SectionBuffer buffer : emitter.sections) {
+            try {
+                buffer.payForAlignment();
+            } catch (AssemblyException fault) {
+                throw new InputException(emitter.origin.error(String.valueOf(fault.getMessage())));
+            }
             addSection(buffer);
         }
         if (emitter.fileName != null) {
@@ -273,5 +278,8 @@ final class ObjectFinisher {
 
     private void report(@Nullable Origin origin, AssemblyException fault) {
         errors.addAll((origin != null ? origin : emitter.origin).error(String.valueOf(fault.getMessage())));
+        if (errors.size() > Diagnostic.MOST) {
+            throw new InputException(errors);
+        }
     }
 }

@@ -9,8 +9,19 @@ import java.util.List;
 
 /** One section's contents so far. Bytes go straight to their final place, unless a {@link Gap} precedes them. */
 public final class SectionBuffer {
-    /** The most bytes that a section may hold. */
-    public static final int LARGEST = 1 << 28;
+    /** Counts the bytes of padding and fills in all the sections of an object, since a short line can ask for many. */
+    static final class Allowance {
+        private static final int LARGEST = 1 << 28;
+
+        private long left = LARGEST;
+
+        void take(long count) {
+            if (count < 0 || count > left) {
+                throw new AssemblyException("fills and padding come to more than " + (LARGEST >> 20) + " MiB");
+            }
+            left -= count;
+        }
+    }
 
     private static final long LARGEST_RESERVATION = 1L << 40;
 
@@ -25,6 +36,7 @@ public final class SectionBuffer {
     }
 
     private final Section section;
+    private final Allowance allowance;
     private ByteSink bytes = new ByteSink();
     /** Zeros of a NOBITS section, which are only counted. */
     private long reserved;
@@ -36,7 +48,8 @@ public final class SectionBuffer {
     int handle;
     int symbolHandle;
 
-    SectionBuffer(Section section) {
+    SectionBuffer(Section section, Allowance allowance) {
+        this.allowance = allowance;
         this.section = section;
     }
 
@@ -69,14 +82,16 @@ public final class SectionBuffer {
 
     /** Appends {@code count} bytes of a repeating pattern, after as many zeros as make it come out even. */
     public void fill(long count, long pattern, int patternSize) {
-        boolean counted = section.type() == Elf.SHT_NOBITS && pattern == 0;
-        if (count < 0 || count > (counted ? LARGEST_RESERVATION : LARGEST) - size()) {
-            throw new AssemblyException("section " + section.name() + " would exceed "
-                    + (counted ? LARGEST_RESERVATION : LARGEST) + " bytes");
-        }
-        if (counted) {
+        if (section.type() == Elf.SHT_NOBITS && pattern == 0) {
+            if (count < 0 || count > LARGEST_RESERVATION - size()) {
+                throw new AssemblyException(
+                        "section " + section.name() + " would exceed " + LARGEST_RESERVATION + " bytes");
+            }
             reserved += count;
-        } else if (pattern == 0 || patternSize == 1) {
+            return;
+        }
+        allowance.take(count);
+        if (pattern == 0 || patternSize == 1) {
             bytes.fill((int) count, (int) pattern);
         } else {
             bytes.fill((int) count % patternSize, 0);
@@ -104,6 +119,11 @@ public final class SectionBuffer {
     /** Pads with {@code s_nop} in code and with zeros elsewhere. */
     public void align(long multiple, long limit) {
         align(multiple, section.isCode() ? CodePadding.S_NOP : 0, 4, limit);
+    }
+
+    /** Counts the padding that may precede the section in the file. */
+    void payForAlignment() {
+        allowance.take(alignment - 1);
     }
 
     /** Appends a LEB128 number, padded to at least {@code size} bytes. */
@@ -135,6 +155,7 @@ public final class SectionBuffer {
         for (Gap gap : gaps) {
             bytes.put(first.array(), copied, (int) gap.firstOffset - copied);
             copied = (int) (gap.firstOffset + gap.firstSize);
+            allowance.left += gap.firstSize;
             if (gap.kind == Gap.Kind.UNSIGNED_LEB || gap.kind == Gap.Kind.SIGNED_LEB) {
                 putLeb(gap.value, gap.kind == Gap.Kind.SIGNED_LEB, gap.size);
             } else {

@@ -33,8 +33,11 @@ public final class SymbolState implements Symbol {
 
     boolean evaluating;
 
+    /** Its value, if the evaluator is still in the round that computed it. */
     @Nullable
-    Value finalValue;
+    Value rememberedValue;
+
+    long round;
 
     boolean neededByRelocation;
     int handle;

@@ -110,7 +110,7 @@ final class Cursor {
         if (!accept('"')) {
             throw error("expected a string in double quotes");
         }
-        ByteSink bytes = new ByteSink(end - at);
+        ByteSink bytes = new ByteSink(Math.min(end - at, 256));
         while (ahead(0) != '"') {
             if (at == end) {
                 throw new AssemblyException(open, "this string has no closing quote");

@@ -117,6 +117,10 @@ final class DataDirectives {
         int start = in.start();
         String digits = in.word();
         boolean hexadecimal = digits.regionMatches(true, 0, "0x", 0, 2);
+        // Converting digits takes time that grows with the square of their number.
+        if (digits.length() > 128) {
+            throw new AssemblyException(start, "this number exceeds 128 bits");
+        }
         try {
             BigInteger value = hexadecimal ? new BigInteger(digits.substring(2), 16) : new BigInteger(digits);
             if (value.bitLength() <= 128) {
@@ -174,9 +178,6 @@ final class DataDirectives {
         byte[] bytes = session.readNamedFile().bytes();
         int skip = in.accept(',') && in.peek() != ',' ? (int) expressions.nextNumber(0, bytes.length, "the offset") : 0;
         long count = in.accept(',') ? expressions.nextNumber(0, Long.MAX_VALUE, "the count") : bytes.length;
-        if (emitter.current().size() + Math.min(count, bytes.length) > SectionBuffer.LARGEST) {
-            throw new AssemblyException("the section would exceed " + SectionBuffer.LARGEST + " bytes");
-        }
         emitter.bytes(Arrays.copyOfRange(bytes, skip, skip + (int) Math.min(count, bytes.length - skip)));
     }
 

@@ -5,7 +5,7 @@ import dev.wavesmith.assembler.dwarf.LineTableWriter;
 import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.emit.ObjectEmitter;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code .file}, {@code .loc} and {@code .cfi_*}. */
@@ -127,12 +127,11 @@ final class DebugDirectives {
             openProcedure = null;
             table.end();
         } else {
-            long[] operands = new long[0];
+            LongStream.Builder operands = LongStream.builder();
             for (boolean more = !in.atEnd(); more; more = in.accept(',')) {
-                operands = Arrays.copyOf(operands, operands.length + 1);
-                operands[operands.length - 1] = session.expressions.nextNumber();
+                operands.add(session.expressions.nextNumber());
             }
-            table.rule(directive, operands);
+            table.rule(directive, operands.build().toArray());
         }
         return true;
     }

@@ -38,6 +38,9 @@ final class Frame {
     int statementEnd;
     int next;
     int openConditionals;
+
+    /** On this line, only blanks come before this offset. */
+    private int firstCharacter;
     /** Whether an unfinished block comment ended the text. */
     boolean endedInComment;
 
@@ -48,9 +51,6 @@ final class Frame {
         this.definition = definition;
         this.label = label;
         text = source.bytes();
-        boolean byteOrderMark =
-                text.length >= 3 && text[0] == (byte) 0xef && text[1] == (byte) 0xbb && text[2] == (byte) 0xbf;
-        next = byteOrderMark ? 3 : 0;
     }
 
     /**
@@ -65,6 +65,7 @@ final class Frame {
             return false;
         }
         lineStart = at;
+        firstCharacter = at;
         int end = -1;
         while (at < bytes.length) {
             byte character = bytes[at];
@@ -105,11 +106,10 @@ final class Frame {
     }
 
     private boolean isHashComment() {
-        int at = lineStart;
-        while (isBlank(text[at])) {
-            at++;
+        while (isBlank(text[firstCharacter])) {
+            firstCharacter++;
         }
-        return text[at] == '#';
+        return text[firstCharacter] == '#';
     }
 
     private int skipQuoted(int open, boolean yaml) {

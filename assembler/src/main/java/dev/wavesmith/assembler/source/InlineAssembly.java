@@ -6,6 +6,7 @@ import dev.wavesmith.assembler.emit.SectionBuffer;
 import dev.wavesmith.assembler.emit.TextEmitter;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Source text in the midst of emitted code. */
@@ -22,7 +23,7 @@ public final class InlineAssembly {
         ObjectEmitter object = (ObjectEmitter) emitter;
         SectionBuffer section = object.current();
         SourceAssembler reader = new SourceAssembler(Source.of("<inline asm>", text), object, null);
-        reader.allowFiles(List.of());
+        reader.allowFiles(new SearchPath(Path.of(""), List.of()));
         reader.read();
         reader.finishFragment();
         object.switchTo(section);

@@ -4,12 +4,12 @@ import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.emit.Origin;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.base.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** The stack of files and expansions that statements come from. */
@@ -18,7 +18,10 @@ final class Input implements Origin {
     /** The most text that all expansions and includes together may produce. */
     static final long MOST_EXPANDED_BYTES = 1L << 28;
     /** Each expansion counts for at least this much, so that empty ones run out too. */
-    private static final int EXPANSION_COST = 16;
+    static final int EXPANSION_COST = 64;
+
+    /** Opening a file takes as long as reading this much text. */
+    private static final int FILE_COST = 1024;
 
     /** The lines between a directive and its end. */
     record Body(byte[] text, Place start) {}
@@ -42,6 +45,7 @@ final class Input implements Origin {
 
     /** Points the cursor at the next statement, which may be empty; false at the end of the input. */
     boolean nextStatement(boolean yaml) {
+        Interruption.check();
         while (!frame.advance(yaml)) {
             if (!leaveFrame()) {
                 return false;
@@ -60,7 +64,6 @@ final class Input implements Origin {
             int openConditionals = frame.openConditionals;
             frame = new Frame(frame.kind, source, frame.caller, frame.definition, frame.label);
             frame.openConditionals = openConditionals;
-            charge();
             return true;
         }
         if (suspended.isEmpty()) {
@@ -131,22 +134,24 @@ final class Input implements Origin {
         suspended.add(new Level(frame, repetitions));
         frame = inner;
         repetitions = innerRepetitions;
-        charge();
     }
 
-    private void charge() {
-        expandedBytes += frame.text.length + EXPANSION_COST;
+    void chargeForFile(long size) {
+        charge(Math.max(size, FILE_COST), frozen());
+    }
+
+    /** Counts text that the source did not hold against the limit on it. */
+    void charge(long bytes, Origin cause) {
+        Interruption.check();
+        expandedBytes += bytes;
         if (expandedBytes > MOST_EXPANDED_BYTES) {
-            throw tooMuchText(frame.caller != null ? frame.caller : this);
-        }
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException();
+            throw tooMuchText(cause);
         }
     }
 
     static InputException tooMuchText(Origin where) {
-        return new InputException(where.error(
-                "macros and repetitions expand to more than " + (MOST_EXPANDED_BYTES >> 20) + " MiB of text"));
+        return new InputException(where.error("macros, repetitions and included files come to more than "
+                + (MOST_EXPANDED_BYTES >> 20) + " MiB of text"));
     }
 
     /** A place in the present statement; its start if the offset is negative. */

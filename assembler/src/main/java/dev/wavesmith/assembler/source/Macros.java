@@ -15,6 +15,8 @@ import java.util.Map;
 final class Macros {
     private static final List<String> REPETITIONS = List.of(".rept", ".rep", ".irp", ".irpc");
 
+    private static final int MOST_PARAMETERS = 1000;
+
     private static final class Macro {
         final List<Parameter> parameters;
         final Body body;
@@ -139,6 +141,9 @@ final class Macros {
 
     private Parameter parameter(List<Parameter> earlier) {
         int start = in.start();
+        if (earlier.size() == MOST_PARAMETERS) {
+            throw new AssemblyException(start, "a macro can have at most " + MOST_PARAMETERS + " parameters");
+        }
         String name = in.name();
         for (Parameter other : earlier) {
             if (other.variadic() || other.name().equals(name)) {
@@ -178,7 +183,7 @@ final class Macros {
         }
         Body body = session.input.body(REPETITIONS, List.of(".endr"));
         in.expectEnd();
-        if (count > Input.MOST_EXPANDED_BYTES / Math.max(1, body.text().length)) {
+        if (count > Input.MOST_EXPANDED_BYTES / (body.text().length + Input.EXPANSION_COST)) {
             throw Input.tooMuchText(caller);
         }
         session.input.repeat(directive, new Repetition(body, parameters, values, count), body, caller);
@@ -228,6 +233,9 @@ final class Macros {
                 out.put8(text[scan.at++]);
             }
         }
+        // A body may expand to nothing and still take time to read.
+        session.input.charge(
+                Math.max(out.size(), text.length) + parameters.size() + Input.EXPANSION_COST, body.start());
         return out.toArray();
     }
 

@@ -142,13 +142,15 @@ final class SectionDirectives {
     private long flags() {
         int start = in.start();
         long flags = 0;
-        if (in.accept('#')) {
-            String word = in.word();
-            int index = List.of("alloc", "write", "execinstr").indexOf(word);
+        while (in.accept('#')) {
+            int index = List.of("alloc", "write", "execinstr").indexOf(in.word());
             if (index < 0) {
                 throw new AssemblyException(start, "expected #alloc, #write or #execinstr");
             }
-            return Syntax.sectionFlag("awx".charAt(index)) | (in.accept(',') ? flags() : 0);
+            flags |= Syntax.sectionFlag("awx".charAt(index));
+            if (!in.accept(',')) {
+                return flags;
+            }
         }
         for (char letter : in.string().toCharArray()) {
             if (Syntax.sectionFlag(letter) == 0) {

@@ -9,17 +9,12 @@ import dev.wavesmith.base.Diagnostic.Severity;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.isa.Target;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What all the parts of the assembler share while one source is read. */
 final class Session {
-    private static final int MOST_DIAGNOSTICS = 200_000;
 
     final Input input;
     final Cursor in;
@@ -33,7 +28,7 @@ final class Session {
 
     /** Null if the source may not read files. */
     @Nullable
-    List<Path> includeDirectories;
+    SearchPath searchPath;
 
     private @Nullable InstructionParser instructions;
 
@@ -74,8 +69,8 @@ final class Session {
 
     private void add(List<Diagnostic> chain) {
         diagnostics.addAll(chain);
-        if (diagnostics.size() > MOST_DIAGNOSTICS) {
-            throw new InputException(input.error("giving up after " + MOST_DIAGNOSTICS + " messages"));
+        if (diagnostics.size() > Diagnostic.MOST) {
+            throw new InputException(input.error("giving up after " + Diagnostic.MOST + " messages"));
         }
     }
 
@@ -87,30 +82,13 @@ final class Session {
         throw new AssemblyException("this value cannot be worked out" + ExpressionParser.reason(expression));
     }
 
-    /** Reads the file that the string at the cursor names: as it stands, in an include directory, or beside this file. */
+    /** Reads the file that the string at the cursor names. */
     Source readNamedFile() {
         int start = in.start();
         String name = in.string();
-        if (includeDirectories == null) {
+        if (searchPath == null) {
             throw new AssemblyException(start, "this source may not read files");
         }
-        try {
-            List<Path> candidates = new ArrayList<>(List.of(Path.of(name)));
-            for (Path directory : includeDirectories) {
-                candidates.add(directory.resolve(name));
-            }
-            candidates.add(Path.of(input.frame().source.name()).resolveSibling(name));
-            for (Path candidate : candidates) {
-                if (Files.isRegularFile(candidate)) {
-                    if (Files.size(candidate) > Input.MOST_EXPANDED_BYTES) {
-                        throw Input.tooMuchText(input);
-                    }
-                    return new Source(candidate.toString(), Files.readAllBytes(candidate));
-                }
-            }
-        } catch (IOException | InvalidPathException unreadable) {
-            throw new AssemblyException(start, "cannot read '" + name + "'");
-        }
-        throw new AssemblyException(start, "cannot find '" + name + "'; name its directory with -I");
+        return searchPath.read(name, input, start);
     }
 }

@@ -14,7 +14,6 @@ import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.isa.Instruction;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -56,9 +55,9 @@ public final class SourceAssembler {
         debug = new DebugDirectives(session);
     }
 
-    /** Lets the source include files, which are looked for in these directories too. */
-    public void allowFiles(List<Path> directories) {
-        session.includeDirectories = directories;
+    /** Lets the source include files. */
+    public void allowFiles(SearchPath searchPath) {
+        session.searchPath = searchPath;
     }
 
     public void define(String name, long value) {
@@ -240,7 +239,7 @@ public final class SourceAssembler {
             case ".include" -> {
                 Source file = session.readNamedFile();
                 in.expectEnd();
-                session.input.include(file, session.input.frozen());
+                session.input.include(Source.ofText(file.name(), file.bytes()), session.input.frozen());
             }
             case ".error", ".err", ".abort" -> {
                 ended = directive.equals(".abort");

@@ -1,53 +1,78 @@
 package dev.wavesmith.codeobject.bundle;
 
-import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.FatBinary.Entry;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 
-/** Walks the bundles of a file, which lie one after another, with zeros between, in the file or in some of its sections. */
+/** Walks the bundles of a file, which lie one after another, with zeros between, in the file, its sections or its members. */
 public final class BundleReader implements Iterator<Entry> {
     private static final String BUNDLE_MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
-    private static final int OFFLOAD_BINARY_MAGIC = 0xad10ff10;
+    private static final String OFFLOAD_BINARY_MAGIC = "\020\377\020\255";
+    private static final List<String> SECTIONS = List.of(".hip_fatbin", ".llvm.", BUNDLE_MAGIC);
 
-    private final String name;
-    private final Deque<Region> regions = new ArrayDeque<>();
+    // What all the compressed bundles of a file may expand to; real ones shrink some tens of times.
+    private static final long EXPANDED_BYTES_IN_ANY_FILE = 1 << 28;
+    private static final long EXPANDED_BYTES_PER_BYTE = 1000;
+
+    private final Deque<Member> members = new ArrayDeque<>();
+    private final Deque<Span> regions = new ArrayDeque<>();
     private final Deque<Entry> ready = new ArrayDeque<>();
+    private long expandableBytes;
     private int bundle;
 
-    public BundleReader(String name, ByteBuffer file) {
-        this.name = name;
-        if (!ElfFile.isElf(file)) {
-            Region whole = new Region(name, file);
-            if (!startsBundle(whole)) {
-                throw whole.error("not a code object, an offload bundle or a file that holds them");
+    public BundleReader(Span file) {
+        expandableBytes = EXPANDED_BYTES_IN_ANY_FILE + EXPANDED_BYTES_PER_BYTE * file.size();
+        if (file.startsWith(Archive.MAGIC)) {
+            for (Member member : Archive.members(file)) {
+                members.add(
+                        new Member(member.name(), member.contents().named(file.name() + "(" + member.name() + ")")));
             }
-            regions.add(whole);
-            return;
+        } else if (!open(file, "")) {
+            throw file.error(
+                    file.startsWith(HostFile.MAGIC)
+                            ? "an ELF file for machine " + HostFile.machine(file) + " with no AMD GPU code in it"
+                            : file.startsWith(Archive.THIN_MAGIC)
+                                    ? "thin archives are not supported; name the members"
+                                    : "not a code object, an offload bundle or a file that holds them");
         }
-        ElfFile host = ElfFile.read(name, file);
-        for (ElfFile.Section section : host.sections()) {
-            if (section.name().equals(".hip_fatbin")
-                    || section.name().startsWith(".llvm.") && section.name().endsWith(".offloading")) {
-                regions.add(new Region(name, host.view(section)));
-            } else if (section.name().startsWith(BUNDLE_MAGIC)) {
-                add(section.name().substring(BUNDLE_MAGIC.length()), host.view(section));
+    }
+
+    /** Queues the device code of a file or an archive's member, and tells whether it has any. */
+    private boolean open(Span file, String member) {
+        if (new Entry(file.name(), bundle, member, file.firstBytes()).isCodeObject()) {
+            ready.add(new Entry(file.name(), bundle++, member, file.bytes()));
+        } else if (startsBundle(file)) {
+            regions.add(file);
+        } else if (file.startsWith(HostFile.MAGIC)) {
+            for (Member section : HostFile.sections(file, SECTIONS)) {
+                if (section.name().startsWith(BUNDLE_MAGIC)) {
+                    add(section.name().substring(BUNDLE_MAGIC.length()), section.contents());
+                } else if (section.name().equals(".hip_fatbin")
+                        || section.name().endsWith(".offloading")) {
+                    regions.add(section.contents());
+                }
             }
+            bundle += ready.isEmpty() ? 0 : 1;
         }
-        if (regions.isEmpty() && ready.isEmpty()) {
-            throw host.error("an ELF file for machine " + host.machine() + " with no AMD GPU code in it");
-        }
+        return !regions.isEmpty() || !ready.isEmpty();
     }
 
     @Override
     public boolean hasNext() {
-        while (ready.isEmpty() && !regions.isEmpty()) {
-            Region region = regions.removeFirst().afterZeros();
+        while (ready.isEmpty() && !(regions.isEmpty() && members.isEmpty())) {
+            Interruption.check();
+            if (regions.isEmpty()) {
+                Member member = members.removeFirst();
+                open(member.contents(), member.name());
+                continue;
+            }
+            Span region = regions.removeFirst().afterZeros();
             if (region.size() > 0) {
                 regions.addFirst(region.from(readBundle(region)));
                 bundle++;
@@ -64,26 +89,27 @@ public final class BundleReader implements Iterator<Entry> {
         return ready.removeFirst();
     }
 
-    private static boolean startsBundle(Region region) {
+    private static boolean startsBundle(Span region) {
         return region.startsWith(BUNDLE_MAGIC)
                 || region.startsWith(CompressedBundle.MAGIC)
-                || region.size() >= 4 && (int) region.number(0, 4) == OFFLOAD_BINARY_MAGIC;
+                || region.startsWith(OFFLOAD_BINARY_MAGIC);
     }
 
     /** Queues the entries of the bundle that starts a region, and returns the bundle's size. */
-    private long readBundle(Region region) {
+    private long readBundle(Span region) {
         if (!startsBundle(region)) {
             throw region.error("bundle " + bundle + " is in an unknown format");
         }
         if (region.startsWith(CompressedBundle.MAGIC)) {
-            CompressedBundle compressed = CompressedBundle.expand(region);
-            readPlain(new Region(name, ByteBuffer.wrap(compressed.contents())));
+            CompressedBundle compressed = CompressedBundle.expand(region, expandableBytes);
+            expandableBytes -= compressed.contents().length;
+            readPlain(Span.of(region.name(), compressed.contents()));
             return compressed.size();
         }
         return region.startsWith(BUNDLE_MAGIC) ? readPlain(region) : readOffloadBinary(region);
     }
 
-    private long readPlain(Region region) {
+    private long readPlain(Span region) {
         if (!region.startsWith(BUNDLE_MAGIC)) {
             throw region.error("compressed bundle " + bundle + " does not hold an offload bundle");
         }
@@ -93,33 +119,33 @@ public final class BundleReader implements Iterator<Entry> {
             long offset = region.number(at, 8);
             long size = region.number(at + 8, 8);
             long idLength = region.number(at + 16, 8);
-            add(region.text(at + 24, idLength), region.slice(offset, size));
+            add(region.text(at + 24, idLength), region.part(offset, size));
             at += 24 + idLength;
             end = Math.max(end, Math.max(at, offset + size));
         }
         return end;
     }
 
-    private long readOffloadBinary(Region outer) {
+    private long readOffloadBinary(Span outer) {
         long version = outer.number(4, 4);
         long size = outer.number(8, 8);
         if (version != 1) {
             throw outer.error("version " + version + " of LLVM's offload binary is not supported");
         }
-        Region region = new Region(name, outer.slice(0, size));
+        Span region = outer.part(0, size);
         long entry = region.number(16, 8);
         Map<String, String> strings = new HashMap<>();
         long pair = region.number(entry + 8, 8);
         for (long left = region.number(entry + 16, 8); left != 0; left--, pair += 16) {
             strings.put(
-                    region.terminatedText(region.number(pair, 8)), region.terminatedText(region.number(pair + 8, 8)));
+                    region.textUntil('\0', region.number(pair, 8)), region.textUntil('\0', region.number(pair + 8, 8)));
         }
         String id = strings.getOrDefault("triple", "unknown") + "--" + strings.getOrDefault("arch", "unknown");
-        add(id, region.slice(region.number(entry + 24, 8), region.number(entry + 32, 8)));
+        add(id, region.part(region.number(entry + 24, 8), region.number(entry + 32, 8)));
         return size;
     }
 
-    private void add(String id, ByteBuffer image) {
-        ready.add(new Entry(name + "(" + bundle + "." + id + ")", bundle, id, image));
+    private void add(String id, Span image) {
+        ready.add(new Entry(image.name() + "(" + bundle + "." + id + ")", bundle, id, image.bytes()));
     }
 }

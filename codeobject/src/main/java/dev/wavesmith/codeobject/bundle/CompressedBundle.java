@@ -13,7 +13,7 @@ record CompressedBundle(long size, byte[] contents) {
     private static final int ZSTD = 1;
     private static final int HASH_SIZE = 8;
 
-    static CompressedBundle expand(Region region) {
+    static CompressedBundle expand(Span region, long expandableBytes) {
         long version = region.number(4, 2);
         long method = region.number(6, 2);
         if (version < 1 || version > 3 || method != ZLIB && method != ZSTD) {
@@ -28,8 +28,11 @@ record CompressedBundle(long size, byte[] contents) {
             throw region.error(
                     "a compressed bundle expands to more than the limit of " + FatBinary.LARGEST_BUNDLE + " bytes");
         }
+        if (expandedSize > expandableBytes) {
+            throw region.error("its compressed bundles expand to more than is plausible for a file of this size");
+        }
         byte[] contents = new byte[(int) expandedSize];
-        Region payload = region.from(header);
+        Span payload = region.from(header);
         long used = method == ZLIB ? inflate(payload, contents) : expandZstd(payload, contents);
         if (version > 1 && region.number(8, width) < header + used) {
             throw region.error("a compressed bundle is longer than its header says");
@@ -37,10 +40,10 @@ record CompressedBundle(long size, byte[] contents) {
         return new CompressedBundle(version > 1 ? region.number(8, width) : header + used, contents);
     }
 
-    private static long inflate(Region payload, byte[] contents) {
+    private static long inflate(Span payload, byte[] contents) {
         Inflater inflater = new Inflater();
         try {
-            inflater.setInput(payload.slice(0, payload.size()));
+            inflater.setInput(payload.firstBytes());
             if (inflater.inflate(contents) == contents.length
                     && inflater.inflate(new byte[1]) == 0
                     && inflater.finished()) {
@@ -54,9 +57,9 @@ record CompressedBundle(long size, byte[] contents) {
         }
     }
 
-    private static long expandZstd(Region payload, byte[] contents) {
+    private static long expandZstd(Span payload, byte[] contents) {
         try {
-            return Zstd.expand(payload.slice(0, payload.size()), contents);
+            return Zstd.expand(payload.firstBytes(), contents);
         } catch (DataFormatException corrupt) {
             throw payload.error("a compressed bundle is corrupt: " + corrupt.getMessage());
         }

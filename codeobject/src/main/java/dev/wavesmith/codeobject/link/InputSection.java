@@ -15,13 +15,15 @@ final class InputSection {
     final ElfFile.Section header;
     final OutputSection output;
 
+    private final Padding padding;
     private long outputOffset;
     /** For a mergeable section: where each of its strings or constants starts, and where the output has it. */
     private int[] pieceStarts = new int[0];
 
     private int[] pieceOffsets = new int[0];
 
-    InputSection(ElfFile file, ElfFile.Section header, OutputSection output) {
+    InputSection(ElfFile file, ElfFile.Section header, OutputSection output, Padding padding) {
+        this.padding = padding;
         this.file = file;
         this.header = header;
         this.output = output;
@@ -33,6 +35,7 @@ final class InputSection {
         if (output.type == Elf.SHT_NOBITS) {
             output.reservedSize = outputOffset + header.size();
         } else if (header.type() == Elf.SHT_NOBITS) {
+            padding.take(header.size(), file, header.name());
             output.contents.fill((int) header.size(), 0);
         } else {
             output.contents.put(file.contents(header));
@@ -86,6 +89,7 @@ final class InputSection {
             throw file.error("section " + header.name() + " is too large, or too strictly aligned, to link");
         }
         if (output.type != Elf.SHT_NOBITS) {
+            padding.take(start - output.size(), file, header.name());
             output.contents.fill((int) (start - output.size()), 0);
         }
         return start;

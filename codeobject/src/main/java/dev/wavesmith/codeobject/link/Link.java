@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject.link;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
@@ -37,6 +38,7 @@ public final class Link {
         ElfFile first = objects.get(0).elf();
         int flags = first.flags();
         for (CodeObject object : objects) {
+            Interruption.check();
             flags = mergeFlags(first, flags, object);
             read(object.elf());
         }
@@ -159,9 +161,10 @@ public final class Link {
         }
     }
 
-    private static void checkSize(List<OutputSection> sections, ElfFile blamed) {
+    private void checkSize(List<OutputSection> sections, ElfFile blamed) {
         long total = 0;
         for (OutputSection section : sections) {
+            merger.padding.take(section.alignment, blamed, section.name);
             total += section.contents.size() + section.alignment;
         }
         if (total > Layout.LARGEST_FILE || sections.size() >= Elf.SHN_AMDGPU_LDS - 1) {

@@ -25,6 +25,8 @@ final class SectionMerger {
     private static final long MERGE_FLAGS = Elf.SHF_MERGE | Elf.SHF_STRINGS;
     private static final int LOWEST_PRIORITY = 65536;
 
+    final Padding padding = new Padding();
+
     private final Map<String, OutputSection> outputs = new LinkedHashMap<>();
     private final Set<String> comdatGroups = new HashSet<>();
     private final List<InputSection> whole = new ArrayList<>();
@@ -51,7 +53,7 @@ final class SectionMerger {
                     throw file.error(
                             "section " + header.name() + " is compressed or thread-local, which is unsupported");
                 }
-                InputSection input = new InputSection(file, header, outputFor(header));
+                InputSection input = new InputSection(file, header, outputFor(header), padding);
                 inputs[header.index()] = input;
                 if (header.type() == Elf.SHT_INIT_ARRAY || header.type() == Elf.SHT_FINI_ARRAY) {
                     prioritized.add(input);

@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject.zstd;
 
+import dev.wavesmith.base.Interruption;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -51,6 +52,7 @@ public final class Zstd {
         int at = 0;
         int header;
         do {
+            Interruption.check();
             header = in.getChar() | (in.get() & 0xff) << 16;
             int kind = header >> 1 & 3;
             int size = header >> 3;

@@ -1,5 +1,6 @@
 package dev.wavesmith.filecheck.match;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.filecheck.CheckOptions;
 import dev.wavesmith.filecheck.directive.CheckFileReader.Step;
 import dev.wavesmith.filecheck.directive.Directive;
@@ -11,12 +12,14 @@ import dev.wavesmith.filecheck.text.Buffer;
 import dev.wavesmith.filecheck.text.SyntaxException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of a check file through an input. */
 public final class Checker {
     private static final int FAILED = -1;
+
+    /** An empty match repeats itself as often as a count asks; this many are worth reporting. */
+    private static final int MOST_EMPTY_MATCHES = 1000;
 
     private final Buffer input;
     private final Variables variables;
@@ -106,6 +109,9 @@ public final class Checker {
             }
             journal.found(directive, done + 1, match);
             start = done == 0 ? match.start() : start;
+            if (match.end() == end && done >= MOST_EMPTY_MATCHES) {
+                break;
+            }
             end = match.end();
         }
         return new Match(start, end, List.of());
@@ -158,9 +164,7 @@ public final class Checker {
     }
 
     private @Nullable Match find(Directive directive, int from, int to) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("interrupted");
-        }
+        Interruption.check();
         faults.clear();
         if (directive.kind() == Kind.END_OF_INPUT) {
             return new Match(to, to, List.of());

@@ -5,6 +5,7 @@ import dev.wavesmith.filecheck.text.Ascii;
 /** Guesses where a failed pattern was meant to match: the nearby place with the least edit distance. */
 final class FuzzySearch {
     private static final int WINDOW = 4096;
+    private static final int LONGEST_EXAMPLE = 500;
 
     /** Costs count in lines skipped; an edit weighs as much as this many. */
     private static final int EDIT_COST = 100;
@@ -14,7 +15,8 @@ final class FuzzySearch {
     private FuzzySearch() {}
 
     /** The best place, or -1 when none is close or it is just where the search began. */
-    static int find(String example, byte[] input, int from, int to) {
+    static int find(String pattern, byte[] input, int from, int to) {
+        String example = pattern.substring(0, Math.min(pattern.length(), LONGEST_EXAMPLE));
         int best = from;
         int bestCost = MOST_EDITS * EDIT_COST;
         int lines = 0;

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
  * program's. Each live path is a thread: an instruction, and the position where the path began.
  */
 final class Automaton {
+    private static final String ADVICE =
+            "the pattern can match in too many ways at once; use smaller repetition counts";
+
+    private final Budget budget;
     private final Program program;
     private final byte[] input;
     private final int from;
@@ -23,12 +27,15 @@ final class Automaton {
 
     private int[] spare;
     private int used;
+    private int visited;
     private int generation = 1;
 
     /** The start of the leftmost thread that reached the end of the program at this position, or -1. */
     private int accepted = -1;
 
-    Automaton(Program program, byte[] input, int from, int to) {
+    Automaton(Program program, byte[] input, int from, int to, Budget budget) {
+        this.budget = budget;
+        budget.spend(program.size(), ADVICE);
         this.program = program;
         this.input = input;
         this.from = from;
@@ -108,6 +115,8 @@ final class Automaton {
     }
 
     private void clear() {
+        budget.spend(visited, ADVICE);
+        visited = 0;
         used = 0;
         accepted = -1;
         generation++;
@@ -133,6 +142,7 @@ final class Automaton {
         while (true) {
             if (reached[instruction] != generation) {
                 reached[instruction] = generation;
+                visited++;
                 int operation = program.operation(instruction);
                 if (operation <= Program.SET) {
                     threads[used++] = instruction;

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries the paths through a program with back-references one by one. That can take exponential time, so it is bounded. */
 final class Backtracker {
-    private static final long BASE_STEPS = 100_000_000;
-    private static final long STEPS_PER_BYTE = 100;
+    private static final String ADVICE = "a variable used on the line that defines it needs a backtracking search;"
+            + " narrow its pattern, or move its use to a -SAME directive";
+    private static final int LONGEST_TRAIL = 1 << 25;
 
     private final Program program;
     private final byte[] input;
@@ -18,21 +19,20 @@ final class Backtracker {
     /** Pairs: an instruction and a position to try later, or the complement of a slot and the value to put back. */
     private final IntList trail = new IntList();
 
-    private final long budget;
-    private long steps;
+    private final Budget budget;
 
-    Backtracker(Program program, byte[] input, int from, int to) {
+    Backtracker(Program program, byte[] input, int from, int to, Budget budget) {
         this.program = program;
         this.input = input;
         this.from = from;
         this.to = to;
         slots = new int[program.slots()];
-        budget = BASE_STEPS + STEPS_PER_BYTE * (to - from);
+        this.budget = budget;
     }
 
     /** The slots of the first path to the longest match from {@code start}, which ends no later than {@code limit}. */
     int @Nullable [] match(int start, int limit) {
-        spend(limit - start);
+        spend(limit - start + slots.length / 16);
         Arrays.fill(slots, -1);
         trail.clear();
         push(0, start);
@@ -48,6 +48,7 @@ final class Backtracker {
             int end = follow(key, value, limit);
             if (end > bestEnd) {
                 bestEnd = end;
+                spend(slots.length / 16);
                 best = slots.clone();
             }
         }
@@ -98,15 +99,14 @@ final class Backtracker {
     }
 
     private void push(int key, int value) {
+        if (trail.size() == LONGEST_TRAIL) {
+            throw new RegexException("gave up with " + LONGEST_TRAIL / 2 + " paths still to try: " + ADVICE);
+        }
         trail.add(key);
         trail.add(value);
     }
 
     private void spend(int count) {
-        steps += count;
-        if (steps > budget) {
-            throw new RegexException("gave up after " + budget + " steps: a variable used on the line that defines it"
-                    + " needs a backtracking search; narrow its pattern, or move its use to a -SAME directive");
-        }
+        budget.spend(count, ADVICE);
     }
 }

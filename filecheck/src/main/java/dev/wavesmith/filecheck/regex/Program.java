@@ -4,6 +4,7 @@ import dev.wavesmith.base.IntList;
 import dev.wavesmith.filecheck.text.Ascii;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /** A regular expression as the instructions of a nondeterministic automaton. Instruction 0 is the start. */
@@ -26,6 +27,7 @@ final class Program {
     /** Leaves a loop, for its second operand, if its body consumed nothing since a slot was stored. */
     static final int LEAVE_IF_EMPTY = 8;
 
+    private static final int LARGEST = 1 << 22;
     private static final Node.Anchor[] ANCHORS = Node.Anchor.values();
 
     enum Mode {
@@ -40,8 +42,7 @@ final class Program {
     private final Mode mode;
     private final boolean ignoreCase;
     private final List<boolean[]> sets = new ArrayList<>();
-    private final List<Node.Group> groups = new ArrayList<>();
-    private final IntList groupSlots = new IntList(0);
+    private final IdentityHashMap<Node.Group, Integer> groupSlots = new IdentityHashMap<>(0);
 
     /** Three words per instruction: the operation and two operands. */
     private int[] code = new int[3 * 32];
@@ -199,13 +200,10 @@ final class Program {
     }
 
     private int slotOf(Node.Group group) {
-        for (int i = 0; i < groups.size(); i++) {
-            if (groups.get(i) == group) {
-                return groupSlots.get(i);
-            }
+        Integer known = groupSlots.putIfAbsent(group, slots);
+        if (known != null) {
+            return known;
         }
-        groups.add(group);
-        groupSlots.add(slots);
         slots += 2;
         return slots - 2;
     }
@@ -217,6 +215,9 @@ final class Program {
 
     private int emit(int operation, int first, int second) {
         if (3 * size == code.length) {
+            if (size >= LARGEST) {
+                throw new RegexException("too large once its repetitions and variables are expanded");
+            }
             code = Arrays.copyOf(code, 2 * code.length);
         }
         code[3 * size] = operation;

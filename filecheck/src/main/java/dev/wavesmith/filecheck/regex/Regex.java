@@ -39,6 +39,7 @@ public final class Regex {
      * are filled in only when {@code divide} asks for them.
      */
     public int @Nullable [] find(byte[] input, int from, int to, boolean divide) {
+        Budget budget = new Budget(to - from);
         Automaton automaton = null;
         Backtracker backtracker = null;
         int position = from;
@@ -48,17 +49,17 @@ public final class Regex {
                 break;
             }
             if (automaton == null) {
-                automaton = new Automaton(forward(), input, from, to);
+                automaton = new Automaton(forward(), input, from, to, budget);
                 if (hasBackReference(parts)) {
-                    backtracker =
-                            new Backtracker(new Program(parts, Program.Mode.BACKTRACKING, ignoreCase), input, from, to);
+                    backtracker = new Backtracker(
+                            new Program(parts, Program.Mode.BACKTRACKING, ignoreCase), input, from, to, budget);
                 }
             }
             Automaton.Outcome found = automaton.search(prefilter.earliestStart(input, position, sign), sign);
             if (found.start() < 0) {
                 position = found.end();
             } else if (backtracker == null) {
-                return boundaries(input, from, to, found, divide);
+                return boundaries(input, from, to, found, divide, budget);
             } else {
                 int[] slots = backtracker.match(found.start(), found.end());
                 if (slots != null) {
@@ -77,10 +78,10 @@ public final class Regex {
         return forward;
     }
 
-    private int[] boundaries(byte[] input, int from, int to, Automaton.Outcome match, boolean divide) {
+    private int[] boundaries(byte[] input, int from, int to, Automaton.Outcome match, boolean divide, Budget budget) {
         int[] result = new int[parts.size() + 1];
         if (divide) {
-            int[] starts = new Division(input, from, to, match.start(), match.end()).elementStarts();
+            int[] starts = new Division(input, from, to, match.start(), match.end(), budget).elementStarts();
             for (int i = 1; i < parts.size(); i++) {
                 result[i] = starts[firstElements[i]];
             }
@@ -97,8 +98,10 @@ public final class Regex {
         private final int to;
         private final int start;
         private final int end;
+        private final Budget budget;
 
-        Division(byte[] input, int from, int to, int start, int end) {
+        Division(byte[] input, int from, int to, int start, int end, Budget budget) {
+            this.budget = budget;
             this.input = input;
             this.from = from;
             this.to = to;
@@ -146,7 +149,8 @@ public final class Regex {
         }
 
         private Automaton automaton(int element, Program.Mode mode) {
-            return new Automaton(new Program(List.of(elements.get(element)), mode, ignoreCase), input, from, to);
+            return new Automaton(
+                    new Program(List.of(elements.get(element)), mode, ignoreCase), input, from, to, budget);
         }
     }
 

@@ -76,12 +76,15 @@ final class AttributeRecords {
         in.enterBlock();
         while (in.nextRecord()) {
             AttributeList list = AttributeList.NONE;
+            long longest = 0;
             while (in.fieldsLeft() > 0) {
                 Group group = groups.get(in.field());
                 if (group == null
                         || group.index != FUNCTION_INDEX && Long.compareUnsigned(group.index, MOST_PARAMETERS) > 0) {
                     throw in.malformed("unknown attribute group");
                 }
+                longest = Math.max(longest, group.index == FUNCTION_INDEX ? 0 : group.index);
+                in.charge(longest);
                 if (group.index == FUNCTION_INDEX) {
                     list = list.withFunction(group.attributes);
                 } else {

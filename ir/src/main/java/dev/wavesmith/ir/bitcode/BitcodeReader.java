@@ -25,6 +25,9 @@ public final class BitcodeReader {
     static final int NAMES_BLOCK = 14;
     static final int METADATA_BLOCK = 15;
     static final int ATTACHMENTS_BLOCK = 16;
+    /** An argument or a block takes about as much memory as this many elements of an array. */
+    static final int OBJECT_COST = 16;
+
     private static final int BLOCK_INFO_BLOCK = 0;
     private static final int MODULE_BLOCK = 8;
     private static final int ATTRIBUTE_LISTS_BLOCK = 9;
@@ -224,6 +227,7 @@ public final class BitcodeReader {
     private String name() {
         int start = in.index(stringsLength + 1L);
         int length = in.index(stringsLength - start + 1L);
+        in.charge(length);
         return length == 0
                 ? "__unnamed_" + ++unnamedGlobals
                 : new String(module.source().bytes(), stringsStart + start, length, StandardCharsets.ISO_8859_1);
@@ -258,6 +262,7 @@ public final class BitcodeReader {
     private IrFunction function() {
         String name = name();
         IrType type = types.nextFunctionType();
+        in.charge((long) OBJECT_COST * type.parameterCount());
         CallingConvention convention = convention(in.field());
         boolean isDefined = in.field() == 0;
         Linkage linkage = linkage();

@@ -1,7 +1,9 @@
 package dev.wavesmith.ir.bitcode;
 
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.base.Source;
+import dev.wavesmith.ir.support.Allowance;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +35,7 @@ final class Bitstream {
     private record Scope(int idWidth, List<Abbreviation> abbreviations) {}
 
     private final Source source;
+    private final Allowance allowance;
     private final byte[] bytes;
     private final long limit;
     private final ArrayDeque<Scope> outerScopes = new ArrayDeque<>();
@@ -55,6 +58,7 @@ final class Bitstream {
 
     Bitstream(Source source, int start, int end) {
         this.source = source;
+        allowance = new Allowance(source);
         bytes = source.bytes();
         position = 8L * start;
         limit = 8L * end;
@@ -66,6 +70,11 @@ final class Bitstream {
 
     InputException unsupported(String what) {
         return source.error(-1, what + " is not supported");
+    }
+
+    /** Counts work or memory that the file's size does not bound. */
+    void charge(long elements) {
+        allowance.take(elements, -1);
     }
 
     long bitsLeft() {
@@ -155,6 +164,7 @@ final class Bitstream {
         fixed(32);
         outerScopes.push(scope);
         scope = new Scope((int) width, new ArrayList<>(sharedAbbreviations.getOrDefault(code, List.of())));
+        charge(scope.abbreviations.size());
         definitions = scope.abbreviations;
     }
 
@@ -218,6 +228,8 @@ final class Bitstream {
         if (size == 0) {
             throw malformed("unknown abbreviation");
         }
+        charge(size);
+        Interruption.check();
         code = (int) field();
     }
 

@@ -12,6 +12,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -55,6 +56,7 @@ final class ConstantRecords {
 
     void readBlock() {
         in.enterBlock();
+        values.openConstants();
         IrType type = IrType.I32;
         while (in.nextRecord()) {
             if (in.code == SET_TYPE) {
@@ -65,7 +67,7 @@ final class ConstantRecords {
             require(value.type() == type && (value instanceof Constant || !values.awaitsNext()));
             values.add(value);
         }
-        values.requireAllDefined();
+        values.closeConstants();
     }
 
     private void require(boolean fits) {
@@ -79,8 +81,8 @@ final class ConstantRecords {
             case NULL -> Constant.zero(type);
             case UNDEF -> Constant.undef(type);
             case POISON -> Constant.poison(type);
-            case INTEGER, WIDE_INTEGER -> Constant.splat(type, integer(type.scalar()));
-            case FLOAT -> Constant.splat(type, floatingPoint(type.scalar()));
+            case INTEGER, WIDE_INTEGER -> splat(type, integer(type.scalar()));
+            case FLOAT -> splat(type, floatingPoint(type.scalar()));
             case AGGREGATE, DATA -> aggregate(type);
             case STRING, TERMINATED_STRING -> string();
             case INLINE_ASSEMBLY, UNTYPED_INLINE_ASSEMBLY -> inlineAssembly();
@@ -89,18 +91,22 @@ final class ConstantRecords {
         };
     }
 
+    private Constant splat(IrType type, Constant scalar) {
+        in.charge(type.count());
+        return Constant.splat(type, scalar);
+    }
+
     private Constant integer(IrType type) {
         require(type.isInteger());
         if (in.code == INTEGER) {
             return IntConstant.of(type, in.signedField());
         }
-        BigInteger value = BigInteger.ZERO;
-        for (int shift = 0; in.fieldsLeft() > 0; shift += 64) {
-            value = value.or(IntConstant.of(IrType.I64, in.signedField())
-                    .unsignedBigValue()
-                    .shiftLeft(shift));
+        require(in.fieldsLeft() <= (type.scalarBits() + 63) / 64);
+        ByteBuffer bigEndian = ByteBuffer.allocate(Long.BYTES * in.fieldsLeft());
+        while (in.fieldsLeft() > 0) {
+            bigEndian.putLong(Long.BYTES * (in.fieldsLeft() - 1), in.signedField());
         }
-        return IntConstant.of(type, value);
+        return IntConstant.of(type, new BigInteger(1, bigEndian.array()));
     }
 
     private Constant floatingPoint(IrType type) {

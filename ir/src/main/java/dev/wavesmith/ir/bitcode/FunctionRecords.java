@@ -87,6 +87,7 @@ final class FunctionRecords {
         switch (in.code) {
             case DECLARE_BLOCKS -> {
                 for (int count = in.index(in.bitsLeft() / 2); count > 0; count--) {
+                    in.charge(BitcodeReader.OBJECT_COST);
                     function.addBlock();
                 }
             }

@@ -184,6 +184,7 @@ final class InstructionRecords {
         if (mask == null) {
             throw in.malformed("the mask of shufflevector must be a constant vector of i32");
         }
+        in.charge(mask.length);
         return new IrInstruction(IrOpcode.SHUFFLEVECTOR, types.table.vector(element, mask.length), vector, second)
                 .setIndices(mask);
     }

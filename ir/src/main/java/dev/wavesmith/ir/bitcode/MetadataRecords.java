@@ -10,6 +10,7 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Metadata;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.support.Allowance;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +70,10 @@ final class MetadataRecords {
         while (in.nextRecord()) {
             switch (in.code) {
                 case INDEX, INDEX_OFFSET -> {}
-                case KIND -> kinds.put(in.field(), in.restAsText().intern());
+                case KIND ->
+                    kinds.put(
+                            (long) in.index(Allowance.MOST_METADATA_KINDS),
+                            in.restAsText().intern());
                 case STRINGS -> strings();
                 case VALUE -> value();
                 case NAME -> pendingName = in.restAsText();

@@ -52,8 +52,9 @@ final class TypeRecords {
                 pendingName = in.restAsText();
             } else if (in.code != COUNT) {
                 IrType type = definition();
-                if (type.nesting() > IrType.DEEPEST_NESTING) {
-                    throw in.unsupported("a type that nests deeper than " + IrType.DEEPEST_NESTING + " levels");
+                String excess = type.exceededLimit();
+                if (excess != null) {
+                    throw in.malformed(excess);
                 }
                 types.add(type);
             }
@@ -76,7 +77,7 @@ final class TypeRecords {
     IrType nextSized() {
         IrType type = next();
         if (!type.isSized()) {
-            throw in.malformed("type '" + type + "' has no size");
+            throw in.malformed(ResultTypes.hasNoSize(type));
         }
         return type;
     }
@@ -175,7 +176,9 @@ final class TypeRecords {
         StringBuilder spelling = new StringBuilder("target(").append(Names.quote(pendingName));
         pendingName = "";
         for (long typeCount = in.field(); in.fieldsLeft() > 0; typeCount--) {
-            spelling.append(", ").append(typeCount > 0 ? next().toString() : Long.toString(in.field()));
+            String parameter = typeCount > 0 ? next().toString() : Long.toString(in.field());
+            in.charge(parameter.length());
+            spelling.append(", ").append(parameter);
         }
         return table.target(spelling.append(')').toString());
     }

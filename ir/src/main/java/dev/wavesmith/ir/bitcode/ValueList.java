@@ -2,7 +2,10 @@ package dev.wavesmith.ir.bitcode;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.ConstantExpression;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.support.Placeholder;
@@ -16,6 +19,7 @@ final class ValueList {
     private final Bitstream in;
     private final List<IrValue> values = new ArrayList<>();
     private final Map<Integer, Placeholder> awaited = new HashMap<>();
+    private int firstOpenConstant = -1;
 
     ValueList(Bitstream in) {
         this.in = in;
@@ -38,7 +42,44 @@ final class ValueList {
         if (number < 0 || number >= values.size()) {
             throw in.malformed("unknown value");
         }
-        return values.get((int) number);
+        IrValue value = values.get((int) number);
+        if (firstOpenConstant < 0) {
+            weigh(value, 0);
+        }
+        return value;
+    }
+
+    /** Starts a block of constants, whose parts may come later than they do. */
+    void openConstants() {
+        firstOpenConstant = values.size();
+    }
+
+    void closeConstants() {
+        requireAllDefined();
+        for (int i = firstOpenConstant; i < values.size(); i++) {
+            weigh(values.get(i), 0);
+        }
+        firstOpenConstant = -1;
+    }
+
+    /** Constants share their parts, and may even hold themselves. What walks them later need not fear either. */
+    private void weigh(IrValue value, int depth) {
+        if (depth > IrType.DEEPEST_NESTING) {
+            throw in.malformed("a constant nests deeper than " + IrType.DEEPEST_NESTING + " levels");
+        }
+        if (value instanceof AggregateConstant aggregate) {
+            int count = aggregate.type().count();
+            in.charge(count);
+            for (int i = 0; i < count; i++) {
+                weigh(aggregate.element(i), depth + 1);
+            }
+        } else if (value instanceof ConstantExpression expression) {
+            IrInstruction operation = expression.operation();
+            in.charge(operation.operandCount());
+            for (int i = 0; i < operation.operandCount(); i++) {
+                weigh(operation.operand(i), depth + 1);
+            }
+        }
     }
 
     /** A value of this type, which may be defined later. */

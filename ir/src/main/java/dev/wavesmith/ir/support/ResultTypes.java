@@ -69,4 +69,13 @@ public final class ResultTypes {
     public static boolean isMember(IrType type) {
         return type.isAggregate() || type.scalarBits() != 0;
     }
+
+    /** The message for a type that is not sized. */
+    public static String hasNoSize(IrType type) {
+        return "type '" + type + "' has no size"
+                + (type.isAggregate() && !type.isOpaque()
+                        ? ": it holds an opaque struct, nests deeper than " + IrType.DEEPEST_NESTING
+                                + " levels or takes 2^63 bytes"
+                        : "");
+    }
 }

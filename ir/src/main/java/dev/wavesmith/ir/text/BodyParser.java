@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOperation;
 import dev.wavesmith.ir.AtomicOrdering;
@@ -138,6 +139,7 @@ final class BodyParser {
 
     /** Reads one instruction, and tells whether it ends the block. */
     private boolean statement(IrBlock block) {
+        Interruption.check();
         while (lexer.accept(Token.DEBUG_RECORD)) {
             lexer.skipParentheses();
         }

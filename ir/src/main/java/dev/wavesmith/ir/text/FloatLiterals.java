@@ -12,7 +12,7 @@ final class FloatLiterals {
 
     /** The value of the current token, which must be exact in {@code type} once it is rounded to a double. */
     static FloatConstant read(Lexer lexer, IrType type) {
-        String text = lexer.spelling();
+        String text = lexer.numberSpelling();
         try {
             boolean hexadecimal = text.startsWith("0x");
             if (hexadecimal && Character.digit(text.charAt(2), 16) < 0) {

@@ -4,11 +4,15 @@ import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.Names;
+import dev.wavesmith.ir.support.Allowance;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 
 /** Splits IR text into tokens. It holds one token, described by its fields, and allocates nothing for most. */
 final class Lexer {
+    /** Converting digits takes time that grows with the square of their number. */
+    private static final int LONGEST_NUMBER = 20_000;
+
     private static final boolean[] NAME_CHARACTER = new boolean[256];
 
     static {
@@ -16,6 +20,8 @@ final class Lexer {
             NAME_CHARACTER[c] = Names.isNameCharacter(c);
         }
     }
+
+    final Allowance allowance;
 
     private final Source source;
     private final byte[] bytes;
@@ -42,6 +48,7 @@ final class Lexer {
 
     Lexer(Source source) {
         this.source = source;
+        allowance = new Allowance(source);
         bytes = source.bytes();
         textBytes = bytes;
     }
@@ -377,8 +384,15 @@ final class Lexer {
         return value;
     }
 
+    String numberSpelling() {
+        if (position - start > LONGEST_NUMBER) {
+            throw error("a number can have at most " + LONGEST_NUMBER + " digits");
+        }
+        return spelling();
+    }
+
     BigInteger bigInteger() {
-        String text = spelling();
+        String text = numberSpelling();
         try {
             if (text.charAt(0) != 'u' && text.charAt(0) != 's') {
                 return new BigInteger(text);

@@ -3,8 +3,11 @@ package dev.wavesmith.ir.text;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Metadata;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.support.Allowance;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads metadata. Debug-info nodes are kept as lists of named fields, whatever their kind. */
@@ -15,6 +18,7 @@ final class MetadataParser {
     private final Lexer lexer;
     private final ValueParser values;
     private final SymbolTable<MetadataNode> numbered = new SymbolTable<>();
+    private final Set<String> kinds = new HashSet<>();
 
     MetadataParser(Lexer lexer, ValueParser values) {
         this.lexer = lexer;
@@ -62,6 +66,9 @@ final class MetadataParser {
     String attachmentKind() {
         lexer.require(Token.METADATA_NAME);
         String kind = lexer.commonText();
+        if (kinds.add(kind) && kinds.size() > Allowance.MOST_METADATA_KINDS) {
+            throw lexer.error("a module can have at most " + Allowance.MOST_METADATA_KINDS + " kinds of metadata");
+        }
         lexer.advance();
         return kind;
     }

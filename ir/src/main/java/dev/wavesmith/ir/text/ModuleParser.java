@@ -1,5 +1,6 @@
 package dev.wavesmith.ir.text;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AttributeList;
 import dev.wavesmith.ir.Attributes;
@@ -63,6 +64,7 @@ public final class ModuleParser {
     private void file() {
         lexer.advance();
         while (lexer.token != Token.END) {
+            Interruption.check();
             switch (lexer.token) {
                 case LOCAL -> types.definition();
                 case GLOBAL -> variableOrAlias();

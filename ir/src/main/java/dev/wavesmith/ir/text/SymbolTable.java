@@ -31,6 +31,9 @@ final class SymbolTable<T> {
         }
     }
 
+    /** Only names that were chosen to collide fill a bucket so, and finding them would take quadratic time. */
+    private static final int FULLEST_BUCKET = 1000;
+
     private final List<Symbol<T>> symbols = new ArrayList<>();
     private @Nullable Symbol<T>[] buckets = newBuckets(256);
 
@@ -56,6 +59,7 @@ final class SymbolTable<T> {
         }
         int hash = lexer.textHash;
         int length = lexer.textEnd - lexer.textStart;
+        int passed = 0;
         for (Symbol<T> symbol = buckets[bucketOf(hash)]; symbol != null; symbol = symbol.sameBucket) {
             if (symbol.hash == hash
                     && symbol.length == length
@@ -63,6 +67,10 @@ final class SymbolTable<T> {
                     && sameBytes(symbol.bytes, symbol.start, lexer.textBytes, lexer.textStart, length)) {
                 return symbol;
             }
+            passed++;
+        }
+        if (passed > FULLEST_BUCKET) {
+            throw lexer.error("more than " + FULLEST_BUCKET + " names have the same hash code as this one");
         }
         return add(new Symbol<>(lexer.textBytes, lexer.textStart, length, hash, lexer.start));
     }

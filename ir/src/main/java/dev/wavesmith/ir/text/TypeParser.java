@@ -69,7 +69,7 @@ final class TypeParser {
         int start = lexer.start;
         IrType type = type();
         if (!type.isSized()) {
-            throw lexer.errorAt(start, "type '" + type + "' has no size");
+            throw lexer.errorAt(start, ResultTypes.hasNoSize(type));
         }
         return type;
     }
@@ -102,7 +102,7 @@ final class TypeParser {
                 type = types.pointer(addressSpace(0));
                 lexer.expect(Token.STAR);
             } else if (lexer.token == Token.OPEN_PAREN) {
-                type = functionType(type);
+                type = withinLimits(functionType(type));
             } else {
                 return type;
             }
@@ -151,6 +151,15 @@ final class TypeParser {
             throw lexer.expected("a type");
         }
         lexer.leave();
+        return withinLimits(type);
+    }
+
+    /** Through names that stand for other types, a type can be larger than the text that makes it. */
+    private IrType withinLimits(IrType type) {
+        String excess = type.exceededLimit();
+        if (excess != null) {
+            throw lexer.error(excess);
+        }
         return type;
     }
 

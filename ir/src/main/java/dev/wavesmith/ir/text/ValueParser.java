@@ -169,6 +169,7 @@ final class ValueParser {
 
     private IrValue splat(IrType type) {
         requireType(type.isVector(), type);
+        lexer.allowance.take(type.count(), lexer.start);
         lexer.advance();
         lexer.expect(Token.OPEN_PAREN);
         IrValue[] elements = new IrValue[type.count()];
@@ -346,6 +347,7 @@ final class ValueParser {
         if (opcode == IrOpcode.EXTRACTELEMENT) {
             return new IrInstruction(opcode, first.element(), operands);
         }
+        lexer.allowance.take(operands[2].type().count(), start);
         int[] mask = ResultTypes.shuffleMask(operands[2]);
         if (mask == null) {
             throw lexer.errorAt(start, "the mask of shufflevector must be a constant vector of i32");

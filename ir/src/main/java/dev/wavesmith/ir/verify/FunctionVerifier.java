@@ -1,6 +1,7 @@
 package dev.wavesmith.ir.verify;
 
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ControlFlow;
@@ -12,6 +13,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.support.ResultTypes;
 
 /** Checks one function: the shape of its blocks, its phis, dominance, and the types of its instructions. */
 public final class FunctionVerifier {
@@ -45,6 +47,7 @@ public final class FunctionVerifier {
         int[] edges = new int[function.blockCount()];
         IrValue[] incoming = new IrValue[function.blockCount()];
         for (IrBlock block : function.blocks()) {
+            Interruption.check();
             boolean amongPhis = true;
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 if (instruction.opcode() != IrOpcode.PHI) {
@@ -183,7 +186,7 @@ public final class FunctionVerifier {
         } else if (!instruction.type().isSized()
                 && !instruction.type().isVoid()
                 && instruction.type() != IrType.TOKEN) {
-            problem = "type '" + instruction.type() + "' has no size";
+            problem = ResultTypes.hasNoSize(instruction.type());
         }
         if (problem != null) {
             throw error(instruction, problem);

@@ -12,6 +12,7 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.support.ResultTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a module's variables, aliases and constants, and each of its functions. */
@@ -46,8 +47,11 @@ public final class ModuleVerifier {
         if (initializer == null) {
             return null;
         }
-        if (initializer.type() != variable.valueType() || !initializer.type().isSized()) {
-            return "the initializer must have the variable's type, and a size";
+        if (initializer.type() != variable.valueType()) {
+            return "the initializer must have the variable's type";
+        }
+        if (!initializer.type().isSized()) {
+            return ResultTypes.hasNoSize(initializer.type());
         }
         if (variable.linkage() == Linkage.APPENDING && !variable.valueType().isArray()) {
             return "only an array can have appending linkage";
