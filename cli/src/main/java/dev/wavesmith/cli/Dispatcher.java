@@ -1,5 +1,6 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -13,6 +14,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** Runs one command line, and turns every way in which it can fail into a message and an exit status. */
 final class Dispatcher {
@@ -135,8 +137,11 @@ final class Dispatcher {
     }
 
     private static String describe(Throwable failure) {
-        if (failure instanceof CommandException) {
+        if (failure instanceof CommandException || ByteSink.TOO_LARGE.equals(failure.getMessage())) {
             return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof CancellationException) {
+            return "interrupted";
         }
         if (failure instanceof StackOverflowError) {
             return "out of stack: the input is nested too deeply";

@@ -187,7 +187,7 @@ public final class CcCommand implements Command {
         for (String definition : definitions) {
             McCommand.define(assembler, definition);
         }
-        Assembly result = assembler.toObject(source);
+        Assembly result = assembler.workingDirectory(context.path("")).toObject(source);
         context.out().print(result.printed());
         if (result.failed()) {
             throw new InputException(result.diagnostics());

@@ -51,7 +51,10 @@ public final class LintCommand implements Command {
                 reports.add(fix(file, arguments, context));
             } else {
                 CodeOptions.read(
-                        context.read(file), arguments, input -> reports.add(new ObjectLinter(input).lintAll()));
+                        context.read(file),
+                        arguments,
+                        context,
+                        input -> reports.add(new ObjectLinter(input).lintAll()));
             }
         }
         switch (format) {
@@ -74,11 +77,11 @@ public final class LintCommand implements Command {
         if (CodeInput.isBinary(source)) {
             throw new CommandException(file + " is not assembly, so --fix cannot mend it");
         }
-        Report report = lintAssembly(source, arguments);
+        Report report = lintAssembly(source, arguments, context);
         byte[] mended = Fixer.mend(report);
         boolean changed = mended.length != source.bytes().length;
         if (changed) {
-            report = lintAssembly(new Source(output.equals("-") ? source.name() : output, mended), arguments);
+            report = lintAssembly(new Source(output.equals("-") ? source.name() : output, mended), arguments, context);
         }
         if (changed || output.equals("-") || !output.equals(file)) {
             context.write(output, mended);
@@ -86,7 +89,7 @@ public final class LintCommand implements Command {
         return report;
     }
 
-    private static Report lintAssembly(Source source, Arguments arguments) {
-        return new ObjectLinter(CodeOptions.assemble(source, arguments)).lintAll();
+    private static Report lintAssembly(Source source, Arguments arguments, Context context) {
+        return new ObjectLinter(CodeOptions.assemble(source, arguments, context)).lintAll();
     }
 }

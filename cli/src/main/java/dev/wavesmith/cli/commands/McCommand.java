@@ -73,6 +73,7 @@ public final class McCommand implements Command {
             Assembler assembler = Assembler.forSource(source, triple, arguments.value("mcpu", ""), attributes);
             assembler.codeObjectVersion(
                     (int) arguments.integer("amdhsa-code-object-version", Platform.DEFAULT_CODE_OBJECT_VERSION, 4, 6));
+            assembler.workingDirectory(context.path(""));
             for (String directory : arguments.values("I")) {
                 assembler.includeDirectory(Path.of(directory));
             }

@@ -35,7 +35,7 @@ public final class ReportCommand implements Command {
         if (isIr) {
             inputs.add(compile(source, arguments));
         } else {
-            CodeOptions.read(source, arguments, inputs::add);
+            CodeOptions.read(source, arguments, context, inputs::add);
         }
         context.write(arguments.value("o", "-"), Page.render(source.name(), inputs));
         return 0;

@@ -2,10 +2,14 @@ package dev.wavesmith.cli.frame;
 
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -22,10 +26,11 @@ public final class Context {
     private final Output out;
     private final Output err;
     private final Map<String, String> environment;
+    private final String directory;
     private final @Nullable Executor background;
 
     public Context(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
-        this(in, out, err, environment, null);
+        this(in, out, err, environment, "", null);
     }
 
     private Context(
@@ -33,8 +38,10 @@ public final class Context {
             OutputStream out,
             OutputStream err,
             Map<String, String> environment,
+            String directory,
             @Nullable Executor background) {
         this.background = background;
+        this.directory = directory;
         this.in = in;
         this.out = new Output(out, "standard output");
         this.err = new Output(err, "standard error");
@@ -44,10 +51,11 @@ public final class Context {
     /**
      * The same environment, with no input and with both outputs sent to one stream.
      *
+     * @param directory where relative paths start; empty for the working directory
      * @param background takes the tidying up that the command need not wait for
      */
-    public Context capturedIn(OutputStream output, @Nullable Executor background) {
-        return new Context(InputStream.nullInputStream(), output, output, environment, background);
+    public Context forRequest(String directory, OutputStream output, @Nullable Executor background) {
+        return new Context(InputStream.nullInputStream(), output, output, environment, directory, background);
     }
 
     public InputStream in() {
@@ -68,6 +76,20 @@ public final class Context {
         return environment.get(name);
     }
 
+    /** Where a path of the command line leads: in the worker, a request may have a directory of its own. */
+    public Path path(String path) {
+        try {
+            return Path.of(directory).resolve(path);
+        } catch (InvalidPathException invalid) {
+            throw new InputException(Diagnostic.error(path, "not a valid file name"));
+        }
+    }
+
+    File file(String path) {
+        File file = new File(path);
+        return directory.isEmpty() || path.isEmpty() || file.isAbsolute() ? file : new File(directory, path);
+    }
+
     /** Reads a file, or standard input for {@code -}. Text with a byte-order mark becomes plain UTF-8. */
     public Source read(String path) {
         return Source.ofText(path.equals("-") ? STANDARD_INPUT : path, readBytes(path));
@@ -76,7 +98,7 @@ public final class Context {
     /** Reads raw data, whose first bytes may look like a byte-order mark. */
     public byte[] readBytes(String path) {
         if (!path.equals("-")) {
-            return FileAccess.read(path);
+            return FileAccess.read(path, file(path));
         }
         try {
             return FileAccess.readAll(in, in.available());
@@ -98,7 +120,7 @@ public final class Context {
         if (path.equals("-")) {
             out.write(contents, 0, length);
         } else {
-            FileAccess.write(path, contents, length, background);
+            FileAccess.write(path, file(path), contents, length, background);
         }
     }
 

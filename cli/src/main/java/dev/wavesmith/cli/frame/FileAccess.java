@@ -2,6 +2,7 @@ package dev.wavesmith.cli.frame;
 
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -10,6 +11,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
@@ -19,12 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class FileAccess {
     private static final int LARGEST_FILE = Integer.MAX_VALUE - 16;
     private static final int LARGEST_READ = 1 << 18;
+    private static final int MOST_LINKS = 40;
 
     private FileAccess() {}
 
-    static byte[] read(String path) {
-        try (InputStream stream = new FileInputStream(path)) {
-            return readAll(stream, new File(path).length());
+    static byte[] read(String path, File file) {
+        try (InputStream stream = new FileInputStream(file)) {
+            return readAll(stream, file.length());
         } catch (IOException e) {
             throw failure(path, "cannot read", e);
         }
@@ -50,6 +54,7 @@ final class FileAccess {
                 bytes[size++] = (byte) next;
                 continue;
             }
+            Interruption.check();
             int count = stream.read(bytes, size, Math.min(LARGEST_READ, bytes.length - size));
             if (count < 0) {
                 return Arrays.copyOf(bytes, size);
@@ -59,30 +64,46 @@ final class FileAccess {
     }
 
     /** Replaces a regular file in one step, so that a failure leaves the old one whole; writes through to others. */
-    static void write(String path, byte[] bytes, int length, @Nullable Executor background) {
-        File file = new File(path);
+    static void write(String path, File file, byte[] bytes, int length, @Nullable Executor background) {
+        Interruption.check();
         try {
-            if (path.isEmpty() || path.endsWith("/") || isDescriptor(path) || (file.exists() && !file.isFile())) {
-                try (OutputStream stream = new FileOutputStream(path, true)) {
+            File target = followLinks(file);
+            if (path.endsWith("/") && !target.isDirectory()) {
+                throw new IOException("Not a directory");
+            } else if (path.isEmpty() || isDescriptor(target) || (target.exists() && !target.isFile())) {
+                try (OutputStream stream = new FileOutputStream(target, true)) {
                     Output.writeInPieces(stream, bytes, 0, length);
                 }
-            } else {
-                // The canonical name, so that a symbolic link stays one.
-                File target = file.getCanonicalFile();
+            } else if (background != null && File.separatorChar == '/' && target.canRead()) {
                 // Windows cannot replace a file that is open.
-                if (background != null && File.separatorChar == '/' && target.canRead()) {
-                    replaceAndFreeLater(target, bytes, length, background);
-                } else {
-                    replace(target, bytes, length);
-                }
+                replaceAndFreeLater(target, bytes, length, background);
+            } else {
+                replace(target, bytes, length);
             }
         } catch (IOException e) {
-            throw failure(path, "cannot write", e);
+            throw Output.isClosedPipe(e) ? new Output.ClosedException() : failure(path, "cannot write", e);
+        }
+    }
+
+    /** A symbolic link stays one, even if what it names does not exist yet. */
+    private static File followLinks(File file) throws IOException {
+        try {
+            Path path = file.toPath();
+            for (int links = 0; !isDescriptor(path.toFile()) && Files.isSymbolicLink(path); links++) {
+                if (links == MOST_LINKS) {
+                    throw new IOException("Too many levels of symbolic links");
+                }
+                path = path.resolveSibling(Files.readSymbolicLink(path));
+            }
+            return path.toFile();
+        } catch (InvalidPathException invalid) {
+            throw new IOException("not a valid file name", invalid);
         }
     }
 
     /** Such a name may lead to a regular file, but whoever opened that file would not see its replacement. */
-    private static boolean isDescriptor(String path) {
+    private static boolean isDescriptor(File file) {
+        String path = file.getPath();
         return path.startsWith("/dev/std") || path.startsWith("/dev/fd/") || path.startsWith("/proc/");
     }
 

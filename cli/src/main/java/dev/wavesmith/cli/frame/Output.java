@@ -77,11 +77,15 @@ public final class Output extends OutputStream {
         }
     }
 
+    /** Java has no exception of its own for this, on any system. */
+    static boolean isClosedPipe(IOException cause) {
+        return FileAccess.reason(cause).contains("pipe");
+    }
+
     private RuntimeException failure(IOException cause) {
         failed = true;
-        String reason = FileAccess.reason(cause);
-        return reason.contains("pipe")
+        return isClosedPipe(cause)
                 ? new ClosedException()
-                : new CommandException("cannot write to " + name + ": " + reason);
+                : new CommandException("cannot write to " + name + ": " + FileAccess.reason(cause));
     }
 }

@@ -1,6 +1,5 @@
 package dev.wavesmith.cli.frame;
 
-import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,33 +7,51 @@ import java.util.List;
 /** Splits text into arguments. */
 public final class Words {
     private static final int DEEPEST_NESTING = 16;
+    private static final int MOST_ARGUMENTS = 1_000_000;
+    private static final String FLAG_FILE = "--flagfile=";
 
-    private Words() {}
+    private final Context context;
+    private final List<String> expanded = new ArrayList<>();
+    private int count;
 
-    /** Replaces each {@code @FILE} by the arguments in that file. As in LLVM, it stays as it is if there is none. */
-    public static List<String> expandFiles(List<String> words, Context context) {
-        List<String> expanded = new ArrayList<>();
-        expand(words, context, 0, expanded);
-        return expanded;
+    private Words(Context context) {
+        this.context = context;
     }
 
-    private static void expand(List<String> words, Context context, int depth, List<String> expanded) {
+    /**
+     * Replaces each {@code @FILE} by the arguments in that file; as in LLVM, it stays as it is if there is none. Bazel's
+     * {@code --flagfile=FILE} has one argument a line, without quotes.
+     */
+    public static List<String> expandFiles(List<String> words, Context context) {
+        Words expansion = new Words(context);
+        expansion.expand(words, 0);
+        return expansion.expanded;
+    }
+
+    private void expand(List<String> words, int depth) {
         for (String word : words) {
-            if (!word.startsWith("@") || !new File(word.substring(1)).exists()) {
-                expanded.add(word);
-            } else if (depth == DEEPEST_NESTING) {
-                throw new CommandException("'" + word + "' is nested too deeply; does it name itself?");
+            if (++count > MOST_ARGUMENTS) {
+                throw new CommandException("there are more than " + MOST_ARGUMENTS + " arguments");
+            }
+            if (word.startsWith("@") && context.file(word.substring(1)).exists()) {
+                expand(split(read(word.substring(1), depth)), depth + 1);
+            } else if (word.startsWith(FLAG_FILE) || word.startsWith(FLAG_FILE.substring(1))) {
+                expand(
+                        read(word.substring(word.indexOf('=') + 1), depth)
+                                .lines()
+                                .toList(),
+                        depth + 1);
             } else {
-                expand(split(decode(context.read(word.substring(1)).bytes())), context, depth + 1, expanded);
+                expanded.add(word);
             }
         }
     }
 
-    /** Windows shells write UTF-16, and Windows editors a byte-order mark. */
-    private static String decode(byte[] bytes) {
-        boolean wide = bytes.length >= 2 && (bytes[0] & bytes[1] & 0xfe) == 0xfe;
-        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    private String read(String path, int depth) {
+        if (depth == DEEPEST_NESTING) {
+            throw new CommandException("'" + path + "' is nested too deeply; does it name itself?");
+        }
+        return new String(context.read(path).bytes(), StandardCharsets.UTF_8);
     }
 
     /** Splits at white space, as LLVM does: either kind of quote groups, and a backslash escapes the next character. */

@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +64,7 @@ class ContextTest {
     void aReplacedFileIsCompleteBeforeTheTidyingUpRuns() throws IOException {
         Path target = Files.writeString(folder.resolve("target"), "old");
         List<Runnable> chores = new ArrayList<>();
-        context.capturedIn(out, chores::add).write(target.toString(), NEW);
+        context.forRequest("", out, chores::add).write(target.toString(), NEW);
         assertThat(target).hasContent("new");
         assertThat(chores).hasSize(1);
         chores.get(0).run();
@@ -79,5 +81,46 @@ class ContextTest {
                 .hasMessage(folder + "/absent/a.o: error: cannot write: No such file or directory");
         assertThatThrownBy(() -> context.write(folder.toString(), NEW))
                 .hasMessage(folder + ": error: cannot write: Is a directory");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aLinkToNothingYetStaysALinkAndALoopIsAnError() throws IOException {
+        Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of("later"));
+        context.write(link.toString(), NEW);
+        assertThat(link).isSymbolicLink();
+        assertThat(folder.resolve("later")).hasContent("new");
+
+        Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
+        assertThatThrownBy(() -> context.write(loop.toString(), NEW)).hasMessageContaining("symbolic links");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void devicesAreWrittenThrough() {
+        context.write("/dev/null", NEW);
+        assertThat(Path.of("/dev/null")).exists().matches(path -> !Files.isRegularFile(path));
+        assertThatThrownBy(() -> context.write("/dev/full", NEW))
+                .hasMessageStartingWith("/dev/full: error: cannot write");
+    }
+
+    @Test
+    void aCancelledCommandLeavesTheOldFile() throws IOException {
+        Path target = Files.writeString(folder.resolve("target"), "old");
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> context.write(target.toString(), NEW)).isInstanceOf(CancellationException.class);
+        } finally {
+            Thread.interrupted();
+        }
+        assertThat(target).hasContent("old");
+    }
+
+    @Test
+    void rawDataKeepsBytesThatLookLikeAByteOrderMark() throws IOException {
+        byte[] data = {(byte) 0xff, (byte) 0xfe, 'a', 0};
+        String path = Files.write(folder.resolve("data"), data).toString();
+        assertThat(context.readBytes(path)).isEqualTo(data);
+        assertThat(context.read(path).bytes()).containsExactly('a');
     }
 }

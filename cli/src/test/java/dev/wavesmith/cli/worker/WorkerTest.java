@@ -7,23 +7,28 @@ import dev.wavesmith.cli.Main;
 import dev.wavesmith.cli.frame.Context;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.ToIntBiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class WorkerTest {
     private final CountDownLatch gate = new CountDownLatch(1);
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
 
     /** Requests and answers are written with single quotes. */
-    private static List<String> serve(
+    private List<String> serve(
             List<String> leading, ToIntBiFunction<List<String>, Context> commands, String... requests) {
         byte[] input = String.join("\n", requests).replace('\'', '"').getBytes(UTF_8);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new Worker(new Context(new ByteArrayInputStream(input), out, out, Map.of()), leading, commands, Thread::new)
+        new Worker(new Context(new ByteArrayInputStream(input), out, log, Map.of()), leading, commands, Thread::new)
                 .serve();
         return out.toString(UTF_8).replace('"', '\'').lines().toList();
     }
@@ -94,10 +99,75 @@ class WorkerTest {
     }
 
     @Test
-    void aSandboxIsRefusedRatherThanIgnored() {
-        assertThat(serve(List.of(), this::gated, "{'arguments': ['a'], 'requestId': 3, 'sandboxDir': 'box'}"))
-                .singleElement()
-                .asString()
-                .contains("'exitCode':1", "sandboxDir", "'requestId':3");
+    void aRequestWithoutAnIdCanBeCancelledToo() {
+        assertThat(serve(
+                        List.of(),
+                        this::gated,
+                        "{'arguments': ['wait']}",
+                        "{'cancel': true}",
+                        "{'arguments': ['next']}"))
+                .containsExactly(
+                        "{'exitCode':1,'output':'','requestId':0,'wasCancelled':true}",
+                        "{'exitCode':0,'output':'next','requestId':0}");
+    }
+
+    @Test
+    void requestsMaySpanLinesOrShareOne() {
+        assertThat(serve(
+                        List.of(),
+                        this::gated,
+                        "\uFEFF{\r",
+                        "'inputs': [",
+                        "{'path': '}'}],",
+                        "'arguments': ['a\\'{'], 'future': {'field': [null]}",
+                        "}{'arguments': ['b'],",
+                        "  'request_id': '0'}{}"))
+                .containsExactly(
+                        "{'exitCode':0,'output':'a\\'{','requestId':0}",
+                        "{'exitCode':0,'output':'b','requestId':0}",
+                        "{'exitCode':0,'output':'','requestId':0}");
+    }
+
+    @Test
+    void aRefusalCarriesTheIdOfItsRequest() {
+        assertThat(serve(
+                        List.of(),
+                        this::gated,
+                        "{'arguments': {'a': [1]}, 'requestId': 4}",
+                        "{'requestId': 5, 'arguments': ['unfinished]}",
+                        "no JSON at all",
+                        "{'arguments': ['fine']}"))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("must be an array", "'requestId':4"),
+                        line -> assertThat(line).contains("malformed request", "'requestId':5"),
+                        line -> assertThat(line).contains("malformed request", "'requestId':0"),
+                        line -> assertThat(line).contains("'output':'fine'"));
+    }
+
+    @Test
+    void verbosityAddsToTheLogAndNotToTheAnswer() {
+        assertThat(serve(List.of(), this::gated, "{'arguments': ['a']}", "{'arguments': ['b'], 'verbosity': 10}"))
+                .endsWith("{'exitCode':0,'output':'b','requestId':0}");
+        assertThat(log.toString(UTF_8)).matches("wavesmith: request 0: exit code 0 after \\d+ ms: b\n");
+    }
+
+    @Test
+    void relativePathsStartInTheSandbox(@TempDir Path sandbox) throws IOException {
+        Files.createDirectory(sandbox.resolve("my headers"));
+        Files.writeString(sandbox.resolve("my headers/end.inc"), "s_endpgm\n");
+        Files.writeString(sandbox.resolve("a.s"), ".include \"end.inc\"\n");
+        Files.writeString(sandbox.resolve("flags"), "-I\nmy headers\n@quoted\n");
+        Files.writeString(sandbox.resolve("quoted"), "-mcpu=gfx942 -filetype=obj 'a.s' -o a.o");
+        String place = "'sandboxDir': '" + sandbox.toString().replace('\\', '/') + "'}";
+        assertThat(serve(
+                        List.of(),
+                        Main::run,
+                        "{'arguments': ['mc', '--flagfile=flags'], " + place,
+                        "{'arguments': ['objdump', '-d', 'a.o'], " + place,
+                        "{'arguments': ['objdump', '-d', 'a.o']}"))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("{'exitCode':0"),
+                        line -> assertThat(line).contains("'\\na.o:\\tfile format", "s_endpgm"),
+                        line -> assertThat(line).contains("a.o: error: no such file"));
     }
 }

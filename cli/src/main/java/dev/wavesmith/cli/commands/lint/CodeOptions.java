@@ -4,6 +4,7 @@ import dev.wavesmith.assembler.Assembler;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.CommandException;
+import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.lint.CodeInput;
 import java.nio.charset.StandardCharsets;
@@ -22,15 +23,15 @@ public final class CodeOptions {
     }
 
     /** Hands over the code objects in assembly, an object or a fat binary, one at a time. */
-    public static void read(Source source, Arguments arguments, Consumer<CodeInput> consumer) {
+    public static void read(Source source, Arguments arguments, Context context, Consumer<CodeInput> consumer) {
         if (CodeInput.isBinary(source)) {
             CodeInput.readBinary(source, arguments.value("mcpu", ""), attributes(arguments), consumer);
         } else {
-            consumer.accept(assemble(source, arguments));
+            consumer.accept(assemble(source, arguments, context));
         }
     }
 
-    public static CodeInput assemble(Source source, Arguments arguments) {
+    public static CodeInput assemble(Source source, Arguments arguments, Context context) {
         // The assembler's default processor would pass code that is wrong for the real one.
         if (arguments.value("mcpu", "").isEmpty()
                 && !new String(source.bytes(), StandardCharsets.ISO_8859_1).contains(".amdgcn_target")) {
@@ -46,7 +47,7 @@ public final class CodeOptions {
         for (String directory : arguments.values("I")) {
             assembler.includeDirectory(Path.of(directory));
         }
-        return CodeInput.assemble(source, assembler);
+        return CodeInput.assemble(source, assembler.workingDirectory(context.path("")));
     }
 
     public static String attributes(Arguments arguments) {

@@ -1,7 +1,5 @@
 package dev.wavesmith.cli.commands.objects;
 
-import dev.wavesmith.base.Diagnostic;
-import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.CommandException;
@@ -9,8 +7,6 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.FatBinary;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -69,10 +65,6 @@ public final class CodeObjectChoice {
             Source input = context.read(file);
             return FatBinary.of(input.name(), input.bytes());
         }
-        try {
-            return FatBinary.open(Path.of(file));
-        } catch (InvalidPathException invalid) {
-            throw new InputException(Diagnostic.error(file, "not a valid file name"));
-        }
+        return FatBinary.open(file, context.path(file));
     }
 }

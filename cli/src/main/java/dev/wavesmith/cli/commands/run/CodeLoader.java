@@ -76,7 +76,8 @@ public final class CodeLoader {
         } catch (IllegalArgumentException noTarget) {
             throw new CommandException(String.valueOf(noTarget.getMessage()));
         }
-        Assembly assembly = assembler.keepPositions().toCodeObject(source);
+        Assembly assembly =
+                assembler.workingDirectory(context.path("")).keepPositions().toCodeObject(source);
         byte[] bytes = assembly.bytes();
         context.report(assembly.diagnostics());
         assemblySource = source;
