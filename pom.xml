@@ -30,6 +30,7 @@
     <module>cli</module>
     <module>benchmarks</module>
     <module>differential</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
