@@ -61,7 +61,7 @@ class ReportCommandTest {
                 .contains("\"waves\":3,\"maxWaves\":8,\"limitedBy\":\"VGPRs\"");
         String lds = kernel("s_endpgm\n")
                 .replace(".end_amdhsa_kernel", ".amdhsa_group_segment_fixed_size 40000\n.end_amdhsa_kernel");
-        assertThat(Invocation.of(lds, "report").out()).contains("\"waves\":4,\"maxWaves\":8,\"limitedBy\":\"LDS\"");
+        assertThat(Invocation.of(lds, "report").out()).contains("\"waves\":1,\"maxWaves\":8,\"limitedBy\":\"LDS\"");
     }
 
     @Test
