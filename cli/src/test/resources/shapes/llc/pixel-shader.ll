@@ -13,7 +13,7 @@
 ; CHECK-LABEL: shade:
 ; CHECK: s_mov_b32 {{s[0-9]+}}, exec_lo
 ; CHECK-NEXT: s_wqm_b32 exec_lo, exec_lo
-; CHECK: image_sample v[{{[0-9:]+}}], v[0:1], {{.*}} dmask:0xf dim:SQ_RSRC_IMG_2D
+; CHECK: image_sample v[{{[0-9:]+}}], v[0:1], {{.*}} dmask:0x9 dim:SQ_RSRC_IMG_2D
 ; CHECK: s_cbranch_execz
 ; CHECK: exp mrt0 v{{[0-9]+}}, off, off, off done vm
 ; CHECK: exp null off, off, off, off done vm

@@ -1,5 +1,7 @@
 package dev.wavesmith.ir;
 
+import dev.wavesmith.ir.verify.IntrinsicRules;
+
 /** The type suffixes of overloaded intrinsics. */
 public final class IntrinsicNames {
     private static final String TARGET_PREFIX = "llvm.amdgcn.";
@@ -22,6 +24,11 @@ public final class IntrinsicNames {
     };
 
     private IntrinsicNames() {}
+
+    /** Whether the base name is that of a target-independent intrinsic whose result depends on its arguments alone. */
+    public static boolean isArithmetic(String baseName) {
+        return IntrinsicRules.givesValue(baseName) || baseName.startsWith("llvm.vector.reduce.");
+    }
 
     /** The name without its suffixes, which may also be spelled loosely, as in {@code llvm.exp2.float}. */
     public static String baseName(String name) {

@@ -11,7 +11,6 @@ public final class ArgumentRegisters {
     private static final int VGPRS = 31;
 
     private static final int SGPRS = 30;
-    private static final int LDS_KERNEL_ID = 15;
 
     private final Predicate<String> hasAttribute;
     private final boolean isGraphics;
@@ -54,6 +53,6 @@ public final class ArgumentRegisters {
                 return hasAttribute.test(input.denyingAttribute());
             }
         }
-        return sgpr != LDS_KERNEL_ID || hasAttribute.test("amdgpu-no-lds-kernel-id");
+        return true;
     }
 }

@@ -21,6 +21,8 @@ public final class CallConvention {
     /** A larger result is written to the caller's stack, through a pointer that is passed first. */
     public static final int RESULT_REGISTERS = 32;
 
+    public static final int GRAPHICS_RESULT_REGISTERS = 136;
+
     private CallConvention() {}
 
     /** Whether a function must leave this register as it found it. Above the first few, they alternate in eights. */

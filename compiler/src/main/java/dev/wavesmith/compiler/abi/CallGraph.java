@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.abi;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AggregateConstant;
+import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ConstantExpression;
@@ -16,10 +17,13 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.isa.Feature;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -42,19 +46,26 @@ public final class CallGraph {
     private final HiddenInput apertureSource;
     private final boolean hasTrapHandler;
 
+    private final boolean hasSharedVectorFile;
+    private boolean namesForeignFunction;
+
+    /** The variables that each variable's initializer names. Empty unless one of them is in LDS. */
+    private final Map<GlobalVariable, Set<GlobalVariable>> namedByInitializer = new HashMap<>();
+
+    private final Set<FunctionUse> callIndirectlyWithAgprs = new HashSet<>();
+
     public CallGraph(IrModule module, Machine machine) {
         apertureSource =
                 machine.hasShortImplicitArguments() ? HiddenInput.QUEUE_POINTER : HiddenInput.IMPLICIT_ARGUMENTS;
         hasTrapHandler = machine.isHsa();
+        hasSharedVectorFile = machine.has(Feature.GFX90A_INSTS);
         lacksApertureRegisters = !machine.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {
             if (!function.isDeclaration() && function.linkage() != Linkage.AVAILABLE_EXTERNALLY) {
                 uses.put(function, new FunctionUse(function));
             }
         }
-        for (GlobalVariable variable : module.variables()) {
-            noteReferences(variable.initializer(), null);
-        }
+        scanInitializers(module);
         for (FunctionUse use : uses.values()) {
             scan(use);
         }
@@ -63,6 +74,10 @@ public final class CallGraph {
             if (use.callsUnknownCode) {
                 use.callees.addAll(addressTaken);
             }
+        }
+        for (FunctionUse use : callIndirectlyWithAgprs) {
+            // As in LLVM, a pointer leads to one of the module's own functions if nothing suggests otherwise.
+            use.mayCallForeignAgprs |= namesForeignFunction || addressTaken.isEmpty();
         }
         for (FunctionUse use : uses.values()) {
             appendPostorder(use, visited, calleesFirst);
@@ -106,22 +121,61 @@ public final class CallGraph {
         return inputs;
     }
 
+    private void scanInitializers(IrModule module) {
+        boolean namesLds = false;
+        for (GlobalVariable variable : module.variables()) {
+            Set<GlobalVariable> named = new LinkedHashSet<>();
+            noteReferences(variable.initializer(), null, named);
+            if (!named.isEmpty() && !variable.name().endsWith(".used")) {
+                namedByInitializer.put(variable, named);
+                for (GlobalVariable other : named) {
+                    namesLds |= other.addressSpace() == AddressSpace.LOCAL;
+                }
+            }
+        }
+        if (!namesLds) {
+            namedByInitializer.clear();
+        }
+    }
+
+    /** A table can hold an LDS address, so naming the table counts as naming that variable, unless its place is fixed anyway. */
+    private void noteLdsVariables(FunctionUse use, Set<GlobalVariable> named) {
+        List<GlobalVariable> reached = new ArrayList<>(named);
+        for (int i = 0; i < reached.size(); i++) {
+            GlobalVariable variable = reached.get(i);
+            if (variable.addressSpace() == AddressSpace.LOCAL) {
+                use.ldsVariables.add(variable);
+            }
+            for (GlobalVariable other : namedByInitializer.getOrDefault(variable, Set.of())) {
+                boolean awaitsPlace = LdsLayout.fixedAddress(other) < 0;
+                use.tabledLds |= awaitsPlace && other.addressSpace() == AddressSpace.LOCAL;
+                if (awaitsPlace && named.add(other)) {
+                    reached.add(other);
+                }
+            }
+        }
+    }
+
     private void scan(FunctionUse use) {
+        Set<GlobalVariable> named = new LinkedHashSet<>();
         for (IrBlock block : use.function.blocks()) {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 int operands = instruction.operandCount();
                 noteCast(instruction, use);
+                use.accessesFlatMemory |= instruction.opcode().accessesMemory()
+                        && instruction.pointer().type().addressSpace() == AddressSpace.FLAT;
                 if (instruction.opcode() == IrOpcode.CALL) {
                     scanCall(instruction, use);
                     operands -= instruction.calledFunction() != null ? 1 : 0;
                 }
                 for (int i = 0; i < operands; i++) {
                     if (instruction.operand(i) instanceof Constant constant) {
-                        noteReferences(constant, use);
+                        noteReferences(constant, use, named);
                     }
                 }
             }
         }
+        noteLdsVariables(use, named);
     }
 
     private void noteCast(IrInstruction cast, FunctionUse user) {
@@ -138,6 +192,8 @@ public final class CallGraph {
     private void scanCall(IrInstruction call, FunctionUse caller) {
         String intrinsic = call.intrinsic();
         if (intrinsic != null) {
+            caller.usesFlatScratch |= intrinsic.endsWith("_register") && namesFlatScratch(call);
+            caller.readsStaticLdsSize |= intrinsic.equals("llvm.amdgcn.groupstaticsize");
             HiddenInput input = HiddenInput.readBy(intrinsic);
             if (input != null) {
                 caller.inputs.add(input);
@@ -159,31 +215,64 @@ public final class CallGraph {
             caller.callsUnknownCode = true;
             caller.usesFlatScratch = true;
             caller.inputs.addAll(inputsOf(call));
+            noteForeignAgprs(call, caller);
         }
     }
 
-    private void noteReferences(@Nullable IrValue value, @Nullable FunctionUse user) {
+    private static boolean namesFlatScratch(IrInstruction call) {
+        return call.argumentCount() > 0
+                && call.operand(0) instanceof MetadataValue value
+                && value.metadata() instanceof MetadataNode node
+                && node.size() == 1
+                && String.valueOf(node.string(0)).startsWith("flat_scratch");
+    }
+
+    private void noteForeignAgprs(IrInstruction call, FunctionUse caller) {
+        IrFunction callee = call.calledFunction();
+        if (!hasSharedVectorFile) {
+            caller.mayCallForeignAgprs = true;
+            return;
+        }
+        if (deniesAgprs(call.attributeList().function())
+                || deniesAgprs(caller.function.attributes())
+                || callee != null && deniesAgprs(callee.attributes())) {
+            return;
+        }
+        if (callee != null) {
+            caller.mayCallForeignAgprs = true;
+        } else {
+            callIndirectlyWithAgprs.add(caller);
+        }
+    }
+
+    /** Whether the attributes promise that neither the function nor its callees use AGPRs. */
+    public static boolean deniesAgprs(Attributes attributes) {
+        String range = attributes.value("amdgpu-agpr-alloc");
+        return attributes.has("amdgpu-no-agpr") || range != null && (range.equals("0") || range.startsWith("0,"));
+    }
+
+    private void noteReferences(@Nullable IrValue value, @Nullable FunctionUse user, Set<GlobalVariable> named) {
         if (value instanceof IrFunction function) {
             FunctionUse defined = uses.get(function);
             if (defined != null && !function.convention().isEntryPoint()) {
                 addressTaken.add(defined);
+                defined.isAddressTaken = true;
             }
+            namesForeignFunction |= defined == null && function.intrinsic() == null;
         } else if (value instanceof GlobalVariable variable) {
-            if (user != null && variable.addressSpace() == AddressSpace.LOCAL) {
-                user.ldsVariables.add(variable);
-            }
+            named.add(variable);
         } else if (value instanceof GlobalAlias alias) {
-            noteReferences(alias.aliasee(), user);
+            noteReferences(alias.aliasee(), user, named);
         } else if (value instanceof ConstantExpression expression) {
             if (user != null) {
                 noteCast(expression.operation(), user);
             }
             for (int i = 0; i < expression.operation().operandCount(); i++) {
-                noteReferences(expression.operation().operand(i), user);
+                noteReferences(expression.operation().operand(i), user, named);
             }
         } else if (value instanceof AggregateConstant aggregate) {
             for (int i = 0; i < aggregate.type().count(); i++) {
-                noteReferences(aggregate.element(i), user);
+                noteReferences(aggregate.element(i), user, named);
             }
         }
     }

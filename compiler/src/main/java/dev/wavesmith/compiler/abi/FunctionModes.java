@@ -1,31 +1,66 @@
 package dev.wavesmith.compiler.abi;
 
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 
 /** What a function's attributes say about how it is launched and how its floats behave. */
 public final class FunctionModes {
     private static final int LARGEST_WORKGROUP = 1024;
+    private static final int LARGEST_WAVE = 64;
     private static final int FLUSH_NOTHING = 3;
+
+    /** The budget of the most waves that a processor holds. A wish for fewer registers gains nothing. */
+    private static final int FEWEST_VECTOR_REGISTERS = 24;
 
     private final IrFunction function;
     private final int singleDenormals;
     private final int otherDenormals;
     private final int largestWorkgroup;
     private final int fewestWaves;
+    private final int reservedLdsBytes;
+    private final int wishedVgprs;
+    private final int smallestWorkgroup;
+    private int grantedVectorRegisters;
 
     public FunctionModes(IrFunction function) {
         this.function = function;
         otherDenormals = denormalMode("denormal-fp-math", FLUSH_NOTHING);
         singleDenormals = denormalMode("denormal-fp-math-f32", otherDenormals);
-        largestWorkgroup = listedNumber("amdgpu-flat-work-group-size", 1, LARGEST_WORKGROUP);
+        largestWorkgroup =
+                listedNumber("amdgpu-flat-work-group-size", 1, isGraphicsStage() ? LARGEST_WAVE : LARGEST_WORKGROUP);
         fewestWaves = listedNumber("amdgpu-waves-per-eu", 0, 1);
+        reservedLdsBytes = Math.max(0, listedNumber("amdgpu-lds-size", 0, 0));
+        wishedVgprs = listedNumber("amdgpu-num-vgpr", 0, 0);
+        smallestWorkgroup = listedNumber("amdgpu-flat-work-group-size", 0, 1);
         if (largestWorkgroup < 1 || largestWorkgroup > LARGEST_WORKGROUP) {
             throw new UnsupportedException("a workgroup of " + largestWorkgroup + " work-items");
         }
+        if (growsVectorRegisters()
+                && !function.isDeclaration()
+                && function.convention() != CallingConvention.AMDGPU_GFX) {
+            throw new UnsupportedException("amdgpu-dynamic-vgpr-block-size outside an amdgpu_gfx function");
+        }
+    }
+
+    private boolean isGraphicsStage() {
+        CallingConvention convention = function.convention();
+        return convention.isEntryPoint() && !convention.isKernel() && convention != CallingConvention.AMDGPU_CS;
+    }
+
+    /** Whether it runs in a wave that allocates its VGPRs as it goes. */
+    public boolean growsVectorRegisters() {
+        return function.attributes().integer("amdgpu-dynamic-vgpr-block-size", 0) != 0;
+    }
+
+    /** Whether the waves of a workgroup may run on different compute units. */
+    public static boolean splitsWorkgroups(IrFunction function) {
+        String features = function.attributes().value("target-features");
+        return features != null && features.lastIndexOf("+tgsplit") > features.lastIndexOf("-tgsplit");
     }
 
     /** The attribute is "results,inputs"; the hardware's field has bit 0 to keep inputs and bit 1 to keep results. */
@@ -70,6 +105,10 @@ public final class FunctionModes {
         return stated != null ? !stated.equals("false") : convention.isKernel() || !convention.isEntryPoint();
     }
 
+    int reservedLdsBytes() {
+        return reservedLdsBytes;
+    }
+
     public boolean dx10Clamp() {
         return !"false".equals(function.attributes().value("amdgpu-dx10-clamp"));
     }
@@ -78,19 +117,49 @@ public final class FunctionModes {
         return largestWorkgroup;
     }
 
+    /** The size that the function must be able to run with, whatever registers it turns out to need. */
+    public int smallestWorkgroup() {
+        MetadataNode required = function.metadata("reqd_work_group_size");
+        long items = required == null
+                ? smallestWorkgroup
+                : required.integer(0, 1) * required.integer(1, 1) * required.integer(2, 1);
+        return (int) Math.max(1, Math.min(items, largestWorkgroup));
+    }
+
     public int largestWorkitemId(int dimension) {
         MetadataNode required = function.metadata("reqd_work_group_size");
         return (int) (required == null ? largestWorkgroup : required.integer(dimension, largestWorkgroup)) - 1;
     }
 
-    /** The most vector registers that a wave may have if its whole workgroup is to fit, or as many waves as asked for. */
+    /** The vector registers that the allocator may use: what {@link RegisterBudgets} granted, or else {@link #statedVectorBudget}. */
     public int vectorRegisterBudget(Target target) {
-        return vectorRegisterBudget(target, largestWorkgroup, fewestWaves);
+        return grantedVectorRegisters > 0 ? grantedVectorRegisters : statedVectorBudget(target);
     }
 
-    /** The most with which the workgroup can start at all. The number of waves is only a wish, which callees and spills may defeat. */
-    public int vectorRegisterLimit(Target target) {
-        return vectorRegisterBudget(target, largestWorkgroup, 1);
+    void grantVectorRegisters(int count) {
+        grantedVectorRegisters = count;
+    }
+
+    /** The most vector registers that a wave may have if its whole workgroup is to fit, or as few as its attributes wish for. */
+    public int statedVectorBudget(Target target) {
+        int budget = vectorRegisterBudget(target, largestWorkgroup, fewestWaves);
+        // The attribute counts VGPRs, and where AGPRs share their file it stands for as many of those.
+        int wished = Math.min(wishedVgprs, budget) * (target.has(Feature.GFX90A_INSTS) ? 2 : 1);
+        return wished <= 0 ? budget : Math.min(budget, Math.max(wished, FEWEST_VECTOR_REGISTERS));
+    }
+
+    boolean statesVectorBudget() {
+        Attributes attributes = function.attributes();
+        return attributes.has("amdgpu-waves-per-eu") || attributes.has("amdgpu-num-vgpr");
+    }
+
+    /** The largest workgroup, up to the stated one, that can start with this many vector registers in each wave; 0 if none. */
+    public int largestWorkgroupWith(int vectorRegisters, Target target) {
+        int items = largestWorkgroup;
+        while (items > 0 && vectorRegisterBudget(target, items, 1) < vectorRegisters) {
+            items = (items - 1) / target.waveSize() * target.waveSize();
+        }
+        return items;
     }
 
     /** The budget of a function without attributes, which is what code from elsewhere is taken to have. */

@@ -22,6 +22,20 @@ public final class FunctionUse {
     /** Whether it makes a call whose callee this module does not settle. */
     public boolean callsUnknownCode;
 
+    /** Whether such a call may lead to another object, and does not promise that no AGPRs are used there. */
+    public boolean mayCallForeignAgprs;
+
+    public boolean isAddressTaken;
+
+    /** Whether its own instructions reach memory through a pointer that may lead to any address space. */
+    public boolean accessesFlatMemory;
+
+    /** Whether it reaches an LDS variable through an address in another variable's initializer. */
+    boolean tabledLds;
+
+    /** Whether it asks how much LDS its kernel's fixed variables take. */
+    public boolean readsStaticLdsSize;
+
     /** Whether it, or anything that it calls, may reach scratch memory through a flat pointer. */
     public boolean usesFlatScratch;
 

@@ -13,6 +13,8 @@ public enum HiddenInput {
     WORKGROUP_ID_X("workgroup-id-x", 1, Operands.sgpr(12)),
     WORKGROUP_ID_Y("workgroup-id-y", 1, Operands.sgpr(13)),
     WORKGROUP_ID_Z("workgroup-id-z", 1, Operands.sgpr(14)),
+    /** Indexes the tables of LDS addresses that LLVM's lowering makes. A kernel has its own in metadata. */
+    LDS_KERNEL_ID("lds-kernel-id", 1, Operands.sgpr(15)),
     /** The three share one register, ten bits each. */
     WORKITEM_ID_X("workitem-id-x", 1, Operands.vgpr(31)),
     WORKITEM_ID_Y("workitem-id-y", 1, Operands.vgpr(31)),
@@ -41,6 +43,7 @@ public enum HiddenInput {
             case "llvm.amdgcn.workitem.id.x" -> WORKITEM_ID_X;
             case "llvm.amdgcn.workitem.id.y" -> WORKITEM_ID_Y;
             case "llvm.amdgcn.workitem.id.z" -> WORKITEM_ID_Z;
+            case "llvm.amdgcn.lds.kernel.id" -> LDS_KERNEL_ID;
             default -> null;
         };
     }
@@ -61,5 +64,9 @@ public enum HiddenInput {
 
     public boolean isWorkitemId() {
         return ordinal() >= WORKITEM_ID_X.ordinal();
+    }
+
+    public boolean isWorkgroupId() {
+        return this == WORKGROUP_ID_X || this == WORKGROUP_ID_Y || this == WORKGROUP_ID_Z;
     }
 }

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.abi;
 
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
@@ -39,8 +40,15 @@ public final class KernelInputs {
         receivesScratchDescriptor = hasScratchDescriptor && isKernel && (machine.isHsa() || machine.isMesa());
         enabled = EnumSet.copyOf(kernel.inputs);
         if (shader != null) {
-            enabled.removeIf(
-                    input -> input.dwords() > 1 || input.isWorkitemId() || !target.has(Feature.ARCHITECTED_SGPRS));
+            enabled.clear();
+            for (HiddenInput input : HiddenInput.values()) {
+                boolean isWanted = kernel.inputs.contains(input)
+                        || kernel.function.convention() == CallingConvention.AMDGPU_CS
+                                && !kernel.function.attributes().has(input.denyingAttribute());
+                if (input.isWorkgroupId() && isWanted && target.has(Feature.ARCHITECTED_SGPRS)) {
+                    enabled.add(input);
+                }
+            }
             flatScratchInit = Operands.OFF;
             userSgprs = machine.isMesa() ? 2 : 0;
             nextSgpr = shader.isMerged() ? Math.max(shader.sgprs(), MERGED_WAVE_OFFSET + 1) : shader.sgprs();

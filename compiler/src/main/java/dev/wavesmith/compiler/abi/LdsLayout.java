@@ -3,74 +3,45 @@ package dev.wavesmith.compiler.abi;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.UndefConstant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * The addresses of LDS variables. Those that called functions name come first and are at one address for all kernels,
- * so a function needs no table to find them. A kernel's own follow, and after them its dynamic LDS.
- */
+/** The addresses of LDS variables, as one kernel sees them or as all called functions do. {@link LdsPlanner} makes them. */
 public final class LdsLayout {
-    private final Map<GlobalVariable, Long> offsets = new HashMap<>();
-    private long size;
+    final Map<GlobalVariable, Long> offsets = new HashMap<>();
 
-    private LdsLayout() {}
+    /** For called functions that ask: the size of the fixed variables, in all kernels that reach them. */
+    final Map<IrFunction, Long> staticSizes = new HashMap<>();
 
-    /** The layout that every called function uses. */
-    public static LdsLayout shared(CallGraph calls) {
-        Set<GlobalVariable> named = new LinkedHashSet<>();
-        for (FunctionUse use : calls.calleesFirst()) {
-            if (!use.function.convention().isEntryPoint()) {
-                named.addAll(use.ldsVariables);
-            }
-        }
-        LdsLayout layout = new LdsLayout();
-        layout.append(named);
-        return layout;
-    }
+    /** The functions that some kernel or shader of the module may call. */
+    final Set<IrFunction> reached = new HashSet<>();
 
-    /** A kernel's layout: as much of this shared one as its callees reach, then the rest of its variables. */
-    public LdsLayout forKernel(FunctionUse kernel, CallGraph calls) {
-        LdsLayout layout = new LdsLayout();
-        for (FunctionUse callee : offsets.isEmpty() ? List.<FunctionUse>of() : calls.reachableFrom(kernel)) {
-            for (GlobalVariable variable : callee == kernel ? Set.<GlobalVariable>of() : callee.ldsVariables) {
-                Long offset = offsets.get(variable);
-                if (offset != null) {
-                    layout.offsets.put(variable, offset);
-                    layout.size =
-                            Math.max(layout.size, offset + variable.valueType().size());
-                }
-            }
-        }
-        layout.append(kernel.ldsVariables);
-        for (GlobalVariable variable : kernel.ldsVariables) {
-            layout.size = isDynamic(variable) ? alignUp(layout.size, alignment(variable)) : layout.size;
-        }
-        for (GlobalVariable variable : kernel.ldsVariables) {
-            layout.offsets.putIfAbsent(variable, layout.size);
-        }
-        return layout;
-    }
+    long size;
+    boolean hasDynamicPart;
 
-    /** The bytes that the fixed variables take. */
+    LdsLayout() {}
+
+    /** The bytes that a kernel's fixed variables take. */
     public long size() {
         return size;
     }
 
+    public long sizeSeenBy(IrFunction function) {
+        return staticSizes.getOrDefault(function, size);
+    }
+
     public boolean hasDynamicPart() {
-        for (GlobalVariable variable : offsets.keySet()) {
-            if (isDynamic(variable)) {
-                return true;
-            }
-        }
-        return false;
+        return hasDynamicPart;
+    }
+
+    /** Whether the memory at {@link #offsetOf} is set aside whenever the function runs. No kernel of another module knows to. */
+    public boolean isAllocatedFor(IrFunction function, GlobalVariable variable) {
+        return function.convention().isEntryPoint() || reached.contains(function) || fixedAddress(variable) >= 0;
     }
 
     public int offsetOf(GlobalVariable variable) {
@@ -78,41 +49,16 @@ public final class LdsLayout {
         if (initializer != null && !(initializer instanceof UndefConstant)) {
             throw new UnsupportedException("the initializer of the LDS variable @" + variable.name());
         }
-        Long offset = offsets.get(variable);
-        if (offset == null) {
-            throw new UnsupportedException("dynamic LDS (@" + variable.name() + ") outside a kernel");
-        }
-        return offset.intValue();
+        // What has no place is named only by a table that nothing reads.
+        return offsets.getOrDefault(variable, Math.max(0, fixedAddress(variable)))
+                .intValue();
     }
 
-    private void append(Collection<GlobalVariable> variables) {
-        List<GlobalVariable> widestFirst = new ArrayList<>(variables);
-        if (widestFirst.size() > 1) {
-            widestFirst.sort(Comparator.comparingLong(variable -> -alignment(variable)));
-        }
-        for (GlobalVariable variable : widestFirst) {
-            if (!isDynamic(variable) && !offsets.containsKey(variable)) {
-                size = alignUp(size, alignment(variable));
-                offsets.put(variable, size);
-                size += variable.valueType().size();
-            }
-        }
-    }
-
-    private static boolean isDynamic(GlobalVariable variable) {
-        return variable.isDeclaration() && variable.valueType().size() == 0;
-    }
-
-    /** Arrays are aligned beyond what they ask for, so that accesses to them can be merged. */
-    private static long alignment(GlobalVariable variable) {
-        long stated = variable.alignment() != 0
-                ? variable.alignment()
-                : variable.valueType().alignment();
-        return Math.max(
-                stated, Math.min(16, Long.lowestOneBit(variable.valueType().size())));
-    }
-
-    private static long alignUp(long offset, long alignment) {
-        return offset + alignment - 1 & -alignment;
+    /** Where an earlier lowering has put the variable, or -1. */
+    static long fixedAddress(GlobalVariable variable) {
+        MetadataNode range = variable.metadata("absolute_symbol");
+        return range == null || range.size() != 2 || range.integer(1, 0) != range.integer(0, 0) + 1
+                ? -1
+                : range.integer(0, 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Signature(
         FunctionUse use,
+        Machine machine,
         CallGraph callGraph,
         FunctionModes modes,
         LdsLayout lds,

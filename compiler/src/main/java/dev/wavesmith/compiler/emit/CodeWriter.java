@@ -4,14 +4,18 @@ import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Expression;
 import dev.wavesmith.assembler.Operator;
 import dev.wavesmith.assembler.Symbol;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.RelocationType;
 import dev.wavesmith.compiler.finish.Listing;
 import dev.wavesmith.compiler.finish.Listing.Part;
 import dev.wavesmith.compiler.finish.Listing.Reference;
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one function's labels and instructions. */
@@ -22,6 +26,12 @@ final class CodeWriter {
     private final Symbols symbols;
     private final Opcode getPc;
     private final String labelPrefix;
+
+    /** For an instruction or a part: how many remarks come before whatever follows it. */
+    private final Map<Object, Integer> remarksUpTo = new IdentityHashMap<>(0);
+
+    private long uniqueNumber;
+    private int remarksWritten;
     private int size;
     private @Nullable DebugLocation lastLine;
 
@@ -33,23 +43,30 @@ final class CodeWriter {
         this.symbols = symbols;
         this.getPc = getPc;
         labelPrefix = ".LBB" + functionNumber + "_";
+        uniqueNumber = (long) functionNumber << 24;
     }
 
     /** Returns the code's size in bytes. */
     int write(Listing listing) {
+        findRemarks(listing);
         for (Part part : listing.parts) {
             if (part.isTarget) {
                 out.label(label(part));
             }
+            writeRemarksAt(listing, part);
             for (Instruction instruction : part.code) {
                 size += instruction.size();
                 noteLine(listing.lineOf(instruction));
                 Reference reference = listing.referenceOf(instruction);
-                if (reference == null) {
+                String text = listing.textOf(instruction);
+                if (text != null) {
+                    passOn(text);
+                } else if (reference == null) {
                     out.instruction(instruction);
                 } else {
                     out.instruction(instruction, operand(part, instruction, reference));
                 }
+                writeRemarksAt(listing, instruction);
                 if (instruction.opcode() == getPc) {
                     pcOffset = size;
                     if (part.jumpsByAddress) {
@@ -58,7 +75,37 @@ final class CodeWriter {
                 }
             }
         }
+        writeRemarks(listing, listing.remarks.size());
         return size;
+    }
+
+    private void passOn(String text) {
+        try {
+            out.inlineAssembly(text.replace(Listing.UNIQUE_NUMBER, Long.toString(uniqueNumber++)));
+        } catch (InputException fault) {
+            throw new UnsupportedException(
+                    "in inline assembly: " + fault.diagnostics().get(0).message(), -1);
+        }
+    }
+
+    /** A remark whose place has been merged or dropped goes with the next one that still has its own. */
+    private void findRemarks(Listing listing) {
+        for (int i = 0; i < listing.remarks.size(); i++) {
+            Listing.Remark remark = listing.remarks.get(i);
+            remarksUpTo.put(remark.previous() != null ? remark.previous() : remark.part(), i + 1);
+        }
+    }
+
+    private void writeRemarks(Listing listing, int end) {
+        while (remarksWritten < end) {
+            out.comment(listing.remarks.get(remarksWritten++).text());
+        }
+    }
+
+    private void writeRemarksAt(Listing listing, Object place) {
+        if (remarksWritten < listing.remarks.size()) {
+            writeRemarks(listing, remarksUpTo.getOrDefault(place, 0));
+        }
     }
 
     private void noteLine(@Nullable DebugLocation line) {

@@ -2,9 +2,11 @@ package dev.wavesmith.compiler.emit;
 
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Expression;
+import dev.wavesmith.assembler.Operator;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AggregateConstant;
@@ -29,11 +31,13 @@ final class DataWriter {
 
     private final Emitter out;
     private final Symbols symbols;
+    private final LdsLayout lds;
 
     /** Plain bytes that have not been handed on yet. */
     private final ByteSink pending = new ByteSink();
 
-    DataWriter(Emitter out, Symbols symbols) {
+    DataWriter(Emitter out, Symbols symbols, LdsLayout lds) {
+        this.lds = lds;
         this.out = out;
         this.symbols = symbols;
     }
@@ -99,10 +103,13 @@ final class DataWriter {
             written = 0;
         } else if (constant instanceof BytesConstant text) {
             pending.put(text.bytes());
+        } else if (constant instanceof AggregateConstant && type.isVector() && type.scalarBits() % 8 != 0) {
+            writeNumber(packedBits(constant), written);
         } else if (constant instanceof AggregateConstant) {
             written = writeElements(constant, type);
-        } else if (constant instanceof FloatConstant real && written <= 8) {
-            writeNumber(BigInteger.valueOf(real.bits()), written);
+        } else if (constant instanceof FloatConstant real) {
+            writeNumber(BigInteger.valueOf(real.bits()), Math.min(written, 8));
+            writeNumber(BigInteger.valueOf(real.highBits()), written - 8);
         } else if (constant instanceof IntConstant integer) {
             writeNumber(integer.unsignedBigValue(), written);
         } else if (written == 4 || written == 8) {
@@ -117,10 +124,20 @@ final class DataWriter {
         }
     }
 
-    private long writeElements(Constant aggregate, IrType type) {
-        if (type.isVector() && type.scalarBits() % 8 != 0) {
-            throw new UnsupportedException("an initializer of type " + type);
+    private static BigInteger packedBits(Constant vector) {
+        BigInteger bits = BigInteger.ZERO;
+        for (int i = vector.type().count() - 1; i >= 0; i--) {
+            Constant element = element(vector, i);
+            if (!(element instanceof IntConstant) && !isBlank(element)) {
+                throw new UnsupportedException("an expression in an initializer of type " + vector.type());
+            }
+            bits = bits.shiftLeft(vector.type().scalarBits())
+                    .or(element instanceof IntConstant number ? number.unsignedBigValue() : BigInteger.ZERO);
         }
+        return bits;
+    }
+
+    private long writeElements(Constant aggregate, IrType type) {
         long offset = 0;
         for (int i = 0; i < type.count(); i++) {
             long end = type.isVector()
@@ -146,8 +163,12 @@ final class DataWriter {
     }
 
     private Expression address(IrValue value) {
-        if (value instanceof GlobalValue global && global.addressSpace() != AddressSpace.LOCAL) {
-            return symbols.of(global);
+        if (value instanceof GlobalValue global) {
+            return global.addressSpace() != AddressSpace.LOCAL
+                    ? symbols.of(global)
+                    : global instanceof GlobalAlias alias
+                            ? address(alias.aliasee())
+                            : Expression.of(lds.offsetOf((GlobalVariable) global));
         }
         if (value instanceof IntConstant integer) {
             return Expression.of(integer.value());
@@ -156,8 +177,7 @@ final class DataWriter {
             return Expression.of(0);
         }
         if (!(value instanceof ConstantExpression expression)) {
-            throw new UnsupportedException(
-                    "the address of an LDS variable or a block, or a wide float, in an initializer");
+            throw new UnsupportedException("the address of a block in an initializer");
         }
         IrInstruction operation = expression.operation();
         IrValue first = operation.operand(0);
@@ -165,7 +185,9 @@ final class DataWriter {
         return switch (operation.opcode()) {
             case GETELEMENTPTR -> Expression.plus(address(first), elementOffset(operation));
             case SUB -> Expression.minus(address(first), address(operation.operand(1)));
-            case ADDRSPACECAST, PTRTOINT, INTTOPTR, BITCAST -> {
+            case ADD -> new Expression.Binary(Operator.ADD, address(first), address(operation.operand(1)));
+            case TRUNC, PTRTOINT, INTTOPTR, BITCAST -> address(first);
+            case ADDRSPACECAST -> {
                 boolean isNullInSegment = first instanceof Constant source
                         && source.isZero()
                         && first.type() == IrType.PTR

@@ -11,6 +11,8 @@ import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.emit.ProgramRegisters.Stage;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
@@ -36,9 +38,12 @@ final class MesaConfiguration {
     }
 
     /** A function that is only called has no registers, but an entry all the same. */
-    void write(@Nullable ProgramRegisters program, Usage usage) {
+    void write(IrFunction function, @Nullable ProgramRegisters program, Usage usage) {
         out.section(SECTION);
-        if (program == null || program.stage == Stage.CS) {
+        if (function.convention() == CallingConvention.AMDGPU_GFX) {
+            pair(Stage.CS.resourceRegister, 0);
+            pair(GRAPHICS_SCRATCH, 0);
+        } else if (program == null || program.stage == Stage.CS) {
             pair(Stage.CS.resourceRegister, program == null ? 0 : program.first());
             pair(Stage.CS.resourceRegister + 1, program == null ? 0 : program.second());
             pair(COMPUTE_SCRATCH, program == null ? 0 : program.scratchBlocks() << SCRATCH_SHIFT);

@@ -8,8 +8,12 @@ import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
@@ -20,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The note that tells the runtime about a module's kernels. */
 final class ModuleMetadata {
+    private static final long UNLIMITED_WORKGROUPS = 0xffffffffL;
+
     private final IrModule module;
     private final Machine machine;
     private final Target target;
@@ -51,8 +57,8 @@ final class ModuleMetadata {
                 .put(".kernarg_segment_align", layout.alignment())
                 .put(".group_segment_fixed_size", signature.lds().size())
                 .put(".private_segment_fixed_size", resources.stackBytes)
-                .put(".max_flat_workgroup_size", signature.modes().largestWorkgroup())
-                .put(".wavefront_size", target.waveSize())
+                .put(".max_flat_workgroup_size", resources.largestWorkgroup)
+                .put(".wavefront_size", signature.machine().target().waveSize())
                 .put(".sgpr_count", (long) resources.sgprs + settings.extraSgprs())
                 .put(".vgpr_count", resources.vectorRegisters(target))
                 .put(".sgpr_spill_count", compiled.usage().scalarSpills)
@@ -73,6 +79,7 @@ final class ModuleMetadata {
         if (kernel.attributes().has("device-init") || kernel.attributes().has("device-fini")) {
             entry.put(".kind", kernel.attributes().has("device-init") ? "init" : "fini");
         }
+        putHints(entry, kernel);
         putSizes(entry, ".reqd_workgroup_size", kernel.metadata("reqd_work_group_size"));
         putSizes(entry, ".workgroup_size_hint", kernel.metadata("work_group_size_hint"));
         List<MetadataNode> versions = module.namedMetadata().getOrDefault("opencl.ocl.version", List.of());
@@ -84,6 +91,51 @@ final class ModuleMetadata {
                             versions.get(0).integer(0, 0), versions.get(0).integer(1, 0)));
         }
         kernels.add(entry);
+    }
+
+    private static void putHints(Mapping entry, IrFunction kernel) {
+        String[] counts = Objects.requireNonNullElse(kernel.attributes().value("amdgpu-max-num-workgroups"), "")
+                .split(",", -1);
+        for (int axis = 0; counts.length == 3 && axis < 3; axis++) {
+            long count = workgroupCount(counts[axis]);
+            if (count > 0 && count < UNLIMITED_WORKGROUPS) {
+                entry.put(".max_num_workgroups_" + (char) ('x' + axis), count);
+            }
+        }
+        MetadataNode hint = kernel.metadata("vec_type_hint");
+        IrValue sample = hint == null || hint.size() != 2 ? null : hint.value(0);
+        if (hint != null && sample != null) {
+            entry.put(".vec_type_hint", openClName(sample.type(), hint.integer(1, 0) != 0));
+        }
+        GlobalVariable handle = Symbols.runtimeHandle(kernel);
+        if (handle != null) {
+            entry.put(".device_enqueue_symbol", Symbols.name(handle));
+        }
+    }
+
+    private static long workgroupCount(String text) {
+        try {
+            return Long.parseLong(text.strip());
+        } catch (NumberFormatException malformed) {
+            throw new UnsupportedException("\"" + text + "\" in amdgpu-max-num-workgroups");
+        }
+    }
+
+    private static String openClName(IrType type, boolean isSigned) {
+        if (type.isVector()) {
+            return openClName(type.element(), isSigned) + type.count();
+        }
+        if (!type.isInteger()) {
+            return type == IrType.HALF || type == IrType.FLOAT || type == IrType.DOUBLE ? type.toString() : "unknown";
+        }
+        return (isSigned ? "" : "u")
+                + switch (type.scalarBits()) {
+                    case 8 -> "char";
+                    case 16 -> "short";
+                    case 32 -> "int";
+                    case 64 -> "long";
+                    default -> type.toString();
+                };
     }
 
     private static void putSizes(Mapping entry, String key, @Nullable MetadataNode sizes) {

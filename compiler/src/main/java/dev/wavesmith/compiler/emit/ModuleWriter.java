@@ -7,6 +7,7 @@ import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
+import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.Machine;
@@ -39,7 +40,7 @@ public final class ModuleWriter {
 
     private final IrModule module;
     private final Machine machine;
-    private final Target target;
+
     private final Emitter out;
     private final Symbols symbols;
     private final ModuleMetadata metadata;
@@ -49,15 +50,15 @@ public final class ModuleWriter {
     public ModuleWriter(IrModule module, Machine machine, Emitter out, Map<FunctionUse, CompiledFunction> compiled) {
         this.module = module;
         this.machine = machine;
-        this.target = machine.target();
+
         this.out = out;
         this.compiled = compiled;
         symbols = new Symbols(module, out);
         metadata = new ModuleMetadata(module, machine);
-        pal = machine.isPal() ? new PalMetadata(module, target) : null;
+        pal = machine.isPal() ? new PalMetadata(module, machine.target()) : null;
     }
 
-    public void write(Platform platform) {
+    public void write(Platform platform, LdsLayout lds) {
         List<CompiledFunction> functions = new ArrayList<>();
         Map<IrFunction, CompiledFunction> bySource = new HashMap<>();
         for (CompiledFunction function : compiled.values()) {
@@ -73,7 +74,7 @@ public final class ModuleWriter {
                 writeFunction(functions.get(i), i);
             } catch (UnsupportedException refusal) {
                 int position = functions.get(i).signature().function().offset();
-                throw module.source().error(position, String.valueOf(refusal.getMessage()));
+                throw module.source().error(refusal.positionOr(position), String.valueOf(refusal.getMessage()));
             }
         }
         out.section(Section.TEXT);
@@ -83,7 +84,7 @@ public final class ModuleWriter {
                 symbols.declare(function);
             }
         }
-        DataWriter data = new DataWriter(out, symbols);
+        DataWriter data = new DataWriter(out, symbols, lds);
         for (GlobalVariable variable : module.variables()) {
             writeData(variable, data);
         }
@@ -91,7 +92,7 @@ public final class ModuleWriter {
             writeData(alias, data);
         }
         if (pal != null) {
-            out.metadata(pal.finish());
+            pal.write(out);
         } else if (machine.isHsa()) {
             out.metadata(metadata.finish(platform));
         }
@@ -99,6 +100,7 @@ public final class ModuleWriter {
 
     private void writeFunction(CompiledFunction function, int number) {
         Signature signature = function.signature();
+        Target target = signature.machine().target();
         IrFunction source = signature.function();
         Resources resources = signature.isKernel() ? checkedResources(signature) : null;
         ProgramRegisters program = resources == null || machine.isHsa()
@@ -106,7 +108,7 @@ public final class ModuleWriter {
                 : new ProgramRegisters(
                         signature, resources, KernelDescriptors.settings(signature, resources, 0, target), target);
         if (pal == null && !machine.isHsa()) {
-            new MesaConfiguration(out).write(program, function.usage());
+            new MesaConfiguration(out).write(source, program, function.usage());
         }
         String section = source.section();
         out.section(
@@ -125,13 +127,17 @@ public final class ModuleWriter {
         if (inputs != null && inputs.preloadedDwords() > 0) {
             PreloadHeader.write(out, machine, inputs, number);
         }
-        int codeBytes = new CodeWriter(out, symbols, machine.opcode("s_getpc_b64"), number).write(function.listing());
+        int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode("s_getpc_b64"), number)
+                .write(function.listing());
         out.endSymbol(symbol);
         summarize(function.usage(), resources, signature, codeBytes);
         if (pal != null && program != null) {
             pal.addStage(symbol.name(), program);
         } else if (pal != null && source.convention() == CallingConvention.AMDGPU_GFX) {
-            pal.addFunction(symbol.name(), new Resources(signature, compiled, target));
+            Resources own = new Resources(signature, compiled, target);
+            pal.addFunction(
+                    symbol.name(),
+                    new ProgramRegisters(signature, own, KernelDescriptors.ofFunction(signature, own, target), target));
         } else if (resources != null && machine.isHsa()) {
             KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
             out.kernelDescriptor(symbol, settings);
@@ -141,6 +147,7 @@ public final class ModuleWriter {
 
     /** The comments that llc prints, which scripts read. A kernel's figures include its callees. */
     private void summarize(Usage usage, @Nullable Resources resources, Signature signature, int codeBytes) {
+        Target target = signature.machine().target();
         int sgprs = resources != null ? resources.sgprs : usage.sgprs;
         boolean usesVcc = resources != null ? resources.usesVcc : usage.usesVcc;
         out.comment(resources != null ? "Kernel info:" : "Function info:");
@@ -157,9 +164,13 @@ public final class ModuleWriter {
         if (resources != null) {
             out.comment("LDSByteSize: " + signature.lds().size() + " bytes/workgroup (compile time only)");
         }
+        if (resources != null && resources.largestWorkgroup < signature.modes().largestWorkgroup()) {
+            out.comment("These registers limit a workgroup to " + resources.largestWorkgroup + " work-items");
+        }
     }
 
     private Resources checkedResources(Signature signature) {
+        Target target = signature.machine().target();
         IrFunction source = signature.function();
         if (signature.isShader() && machine.isHsa()) {
             throw module.source().error(source.offset(), "HSA cannot run a shader; use the triple amdgcn-amd-amdpal");
@@ -177,11 +188,18 @@ public final class ModuleWriter {
                 "bytes of scratch memory for each lane",
                 resources.stackBytes,
                 MOST_SCRATCH_PER_WAVE / target.waveSize());
-        require(
-                source,
-                "vector registers with its callees",
-                resources.vectorRegisters(target),
-                signature.modes().vectorRegisterLimit(target));
+        int items = signature.modes().smallestWorkgroup();
+        if (resources.largestWorkgroup < items) {
+            String needs = resources.vectorRegisters(target) + " vector registers with its callees";
+            String advice = resources.agprs > 0 && target.has(Feature.GFX90A_INSTS)
+                    ? "; \"amdgpu-agpr-alloc\"=\"0\" says that no callee uses AGPRs"
+                    : "";
+            throw module.source()
+                    .error(
+                            source.offset(),
+                            "the kernel @" + source.name() + " needs " + needs + ", too many for a workgroup of "
+                                    + items + " on " + target.name() + advice);
+        }
         return resources;
     }
 
@@ -189,7 +207,8 @@ public final class ModuleWriter {
         if (needed > available) {
             String message =
                     "the kernel @" + kernel.name() + " needs " + needed + " " + what + ", and can have " + available;
-            throw module.source().error(kernel.offset(), message + " on " + target.name());
+            throw module.source()
+                    .error(kernel.offset(), message + " on " + machine.target().name());
         }
     }
 

@@ -6,10 +6,12 @@ import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
+import java.util.Set;
 
 /** The values of the hardware registers that start a kernel or shader, for drivers that set them themselves. */
 final class ProgramRegisters {
@@ -98,9 +100,31 @@ final class ProgramRegisters {
         return (target.generation().atLeast(Generation.GFX11) ? (ldsBlocks() + 1) / 2 : ldsBlocks()) << PIXEL_LDS_SHIFT;
     }
 
+    private int ldsGranule() {
+        return target.generation() == Generation.GFX6 ? 256 : target.has(Feature.GFX950_INSTS) ? 1280 : 512;
+    }
+
     private int ldsBlocks() {
-        int granule = target.generation() == Generation.GFX6 ? 256 : target.has(Feature.GFX950_INSTS) ? 1280 : 512;
-        return (int) ((signature.lds().size() + granule - 1) / granule);
+        return (int) ((ldsBytes() + ldsGranule() - 1) / ldsGranule());
+    }
+
+    /** For a graphics function, as far as its own variables reach. */
+    long ldsBytes() {
+        long end = signature.lds().size();
+        for (GlobalVariable variable : signature.isKernel() ? Set.<GlobalVariable>of() : signature.use().ldsVariables) {
+            end = Math.max(
+                    end,
+                    signature.lds().offsetOf(variable) + variable.valueType().size());
+        }
+        return end;
+    }
+
+    int allocatedLdsBytes() {
+        return ldsBlocks() * ldsGranule();
+    }
+
+    int pixelLdsBytes() {
+        return (pixelLds() >> PIXEL_LDS_SHIFT) * (target.generation().atLeast(Generation.GFX11) ? 1024 : 512);
     }
 
     int scratchBlocks() {

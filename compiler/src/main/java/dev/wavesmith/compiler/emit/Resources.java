@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.emit;
 
+import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
@@ -22,6 +23,9 @@ final class Resources {
     boolean usesVcc;
     boolean usesScratch;
 
+    /** The stated size, or less if a workgroup of that size could not start with these registers. */
+    final int largestWorkgroup;
+
     /** The deepest chain of frames that is known. */
     long stackBytes;
 
@@ -32,7 +36,7 @@ final class Resources {
         KernelInputs inputs = kernel.kernelInputs();
         sgprs = inputs == null ? 0 : inputs.sgprs();
         vgprs = inputs == null ? 1 : inputs.vgprs();
-        boolean callsUnknownCode = false;
+        boolean callsForeignAgprs = false;
         Map<FunctionUse, Long> depths = new HashMap<>();
         for (FunctionUse function : kernel.callGraph().reachableFrom(kernel.use())) {
             Usage usage = Objects.requireNonNull(compiled.get(function)).usage();
@@ -50,30 +54,21 @@ final class Resources {
             stackBytes = usage.frameBytes + deepestCallee;
             depths.put(function, stackBytes);
             if (function.callsUnknownCode) {
-                callsUnknownCode = true;
+                callsForeignAgprs |= function.mayCallForeignAgprs;
                 hasDynamicStack = true;
                 usesVcc = true;
                 sgprs = RegisterPlan.numberedSgprs(target);
-                vgprs = Math.max(
-                        vgprs,
-                        Math.min(
-                                FunctionModes.defaultVectorRegisterBudget(target),
-                                kernel.modes().vectorRegisterBudget(target)));
+                vgprs = Math.max(vgprs, FunctionModes.defaultVectorRegisterBudget(target));
             }
         }
-        if (callsUnknownCode) {
-            agprs = Math.max(agprs, agprsForUnknownCode(kernel, target));
+        if (callsForeignAgprs && target.has(Feature.MAI)) {
+            // In a shared file, LLVM gives a function either its whole budget as VGPRs, or half of it as AGPRs.
+            boolean sharesFile = target.has(Feature.GFX90A_INSTS);
+            int wanted = FunctionModes.defaultVectorRegisterBudget(target) / (sharesFile ? 2 : 1);
+            agprs = Math.max(
+                    agprs, sharesFile && CallGraph.deniesAgprs(kernel.function().attributes()) ? 0 : wanted);
         }
-    }
-
-    /** LLVM's functions may use AGPRs: half their budget, where the two kinds share a file that has the room. */
-    private int agprsForUnknownCode(Signature kernel, Target target) {
-        int wanted = FunctionModes.defaultVectorRegisterBudget(target);
-        int budget = kernel.modes().vectorRegisterBudget(target);
-        if (target.has(Feature.GFX90A_INSTS)) {
-            return Math.min(wanted / 2, budget - agprOffset());
-        }
-        return target.has(Feature.MAI) ? Math.min(wanted, budget) : 0;
+        largestWorkgroup = kernel.modes().largestWorkgroupWith(vectorRegisters(target), target);
     }
 
     /** Where the AGPRs start in a file that they share with the VGPRs. */

@@ -3,9 +3,13 @@ package dev.wavesmith.compiler.emit;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.ir.GlobalValue;
+import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.MetadataNode;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The assembler's symbol for each global. */
 final class Symbols {
@@ -35,9 +39,30 @@ final class Symbols {
         return out.symbol(name(global));
     }
 
+    /** The variable through which OpenCL's device code enqueues this kernel, if it does. */
+    static @Nullable GlobalVariable runtimeHandle(IrFunction kernel) {
+        MetadataNode link = kernel.metadata("associated");
+        return link != null
+                        && link.size() == 1
+                        && link.value(0) instanceof GlobalVariable handle
+                        && isRuntimeHandle(handle)
+                ? handle
+                : null;
+    }
+
+    private static boolean isRuntimeHandle(GlobalValue global) {
+        return ".amdgpu.kernel.runtime.handle".equals(global.section());
+    }
+
     /** States the symbol's binding and visibility. */
     Symbol declare(GlobalValue global) {
         Symbol symbol = of(global);
+        if (isRuntimeHandle(global) || global instanceof IrFunction kernel && runtimeHandle(kernel) != null) {
+            // The runtime looks both up by name, whatever their linkage.
+            out.visibility(symbol, Symbol.Visibility.PROTECTED);
+            out.binding(symbol, Symbol.Binding.GLOBAL);
+            return symbol;
+        }
         if (global.visibility() != GlobalValue.Visibility.DEFAULT) {
             boolean isHidden = global.visibility() == GlobalValue.Visibility.HIDDEN;
             out.visibility(symbol, isHidden ? Symbol.Visibility.HIDDEN : Symbol.Visibility.PROTECTED);

@@ -1,12 +1,5 @@
 package dev.wavesmith.compiler.finish;
 
-import dev.wavesmith.assembler.Assembler;
-import dev.wavesmith.assembler.Assembly;
-import dev.wavesmith.base.Diagnostic;
-import dev.wavesmith.base.Source;
-import dev.wavesmith.codeobject.Elf;
-import dev.wavesmith.codeobject.ElfFile;
-import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
@@ -15,29 +8,22 @@ import dev.wavesmith.compiler.ssa.AssemblyStatement;
 import dev.wavesmith.compiler.ssa.AssemblyStatement.Holder;
 import dev.wavesmith.compiler.ssa.AssemblyStatement.Operand;
 import dev.wavesmith.compiler.target.UnsupportedException;
-import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
-import dev.wavesmith.isa.Target;
-import dev.wavesmith.isa.Trait;
-import java.util.List;
+import java.util.BitSet;
 import java.util.Objects;
 
-/**
- * Writes the allocated registers into inline assembly and assembles it. Its instructions join the listing, so waits are
- * inserted and hazards mended inside it too.
- */
+/** A statement of inline assembly, with the allocated registers written into it. */
 final class AssemblyText {
-    private static final String UNIQUE_NUMBER = "{:uid}";
+    private static final String COMMENT = "${:comment}";
 
-    private final Target target;
     private final Registers registers;
     private final AssemblyStatement statement;
 
     /** The operand code of each operand's first register. */
     private final int[] places;
 
-    private AssemblyText(Target target, Registers registers, MachineInstruction instruction) {
-        this.target = target;
+    AssemblyText(Registers registers, MachineInstruction instruction) {
+
         this.registers = registers;
         statement = Objects.requireNonNull(instruction.assembly);
         places = new int[statement.operands().size()];
@@ -53,23 +39,19 @@ final class AssemblyText {
         }
     }
 
-    static void expand(
-            Target target,
-            Registers registers,
-            MachineInstruction instruction,
-            boolean holdsDescriptor,
-            List<Instruction> code) {
-        AssemblyText assembly = new AssemblyText(target, registers, instruction);
-        if (holdsDescriptor && assembly.namesDescriptor()) {
-            throw assembly.fault(
-                    "naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");
+    /** The registers of its operands, which the function's count must cover. */
+    BitSet operandRegisters() {
+        BitSet used = new BitSet();
+        for (int i = 0; i < places.length; i++) {
+            Operand operand = statement.operands().get(i);
+            if (operand.holder != Holder.IMMEDIATE) {
+                used.set(places[i], places[i] + operand.dwords);
+            }
         }
-        if (hasCode(assembly.statement.text())) {
-            assembly.assemble(assembly.substituted(), code);
-        }
+        return used;
     }
 
-    private boolean namesDescriptor() {
+    boolean namesDescriptor() {
         int end = CallConvention.SCRATCH_DESCRIPTOR + 4;
         for (Operand operand : statement.operands()) {
             if (operand.register < end) {
@@ -84,7 +66,8 @@ final class AssemblyText {
         return registers.location(register) + (registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : 0);
     }
 
-    private String substituted() {
+    /** With {@code namesHalves}, a 16-bit operand in a VGPR is written as the low half of that. */
+    String substituted(boolean namesHalves) {
         String text = statement.text();
         StringBuilder out = new StringBuilder();
         int at = 0;
@@ -94,19 +77,25 @@ final class AssemblyText {
                 out.append(next);
             } else if (text.charAt(at) == '$') {
                 out.append(text.charAt(at++));
-            } else if (text.startsWith(UNIQUE_NUMBER, at)) {
-                // Each statement is assembled alone, so any number is unique.
-                out.append('0');
-                at += UNIQUE_NUMBER.length();
+            } else if (text.startsWith(Listing.UNIQUE_NUMBER, at - 1)) {
+                out.append(next);
+            } else if (text.startsWith(COMMENT, at - 1)) {
+                out.append(';');
+                at += COMMENT.length() - 1;
+            } else if (text.charAt(at) == '(' || text.charAt(at) == ')') {
+                at++;
+            } else if (text.charAt(at) == '|') {
+                // Of the texts for several dialects, the first counts.
+                at = text.indexOf("$)", at) < 0 ? text.length() : text.indexOf("$)", at);
             } else {
-                at = appendOperand(text, at, out);
+                at = appendOperand(text, at, namesHalves, out);
             }
         }
-        return out.append('\n').toString();
+        return out.toString();
     }
 
     /** Reads {@code 3}, {@code {3}} or {@code {3:n}}, and returns where that ends. */
-    private int appendOperand(String text, int start, StringBuilder out) {
+    private int appendOperand(String text, int start, boolean namesHalves, StringBuilder out) {
         boolean isBraced = text.charAt(start) == '{';
         int first = isBraced ? start + 1 : start;
         int end = first;
@@ -116,13 +105,21 @@ final class AssemblyText {
         }
         int close = isBraced ? text.indexOf('}', end) : end;
         if (end == first || index >= places.length || close < 0) {
+            if (text.lastIndexOf(';', start) > text.lastIndexOf('\n', start - 1)) {
+                out.append('$');
+                return start;
+            }
             throw fault("'$' is not followed by the number of an operand");
         }
         String form = text.substring(end, close);
         Operand operand = statement.operands().get(index);
         long value = operand.immediate;
-        if (operand.holder != Holder.IMMEDIATE && (form.isEmpty() || form.equals(":r"))) {
+        if (operand.symbol != null && (form.isEmpty() || form.equals(":c"))) {
+            out.append(operand.symbol);
+        } else if (operand.holder != Holder.IMMEDIATE && (form.isEmpty() || form.equals(":r"))) {
             out.append(name(places[index], operand.dwords));
+            boolean isHalf = operand.holder == Holder.VGPR && (operand.namesHalf || namesHalves && operand.isNarrow);
+            out.append(!isHalf ? "" : operand.isHighHalf ? ".h" : ".l");
         } else if (operand.holder == Holder.IMMEDIATE && (form.equals(":c") || form.equals(":n"))) {
             out.append(form.equals(":n") ? -value : value);
         } else if (form.isEmpty()) {
@@ -149,52 +146,11 @@ final class AssemblyText {
         };
     }
 
-    private static boolean hasCode(String text) {
-        for (String line : text.split("\n", -1)) {
-            if (!line.isBlank() && !line.strip().startsWith(";")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void assemble(String text, List<Instruction> code) {
-        Platform platform = Platform.of("amdgcn", Platform.DEFAULT_CODE_OBJECT_VERSION);
-        Assembly assembly = new Assembler(target, platform).toObject(Source.of("inline assembly", text));
-        for (Diagnostic diagnostic : assembly.diagnostics()) {
-            if (diagnostic.severity() == Diagnostic.Severity.ERROR) {
-                throw fault(diagnostic.message() + ", at '"
-                        + diagnostic.sourceLine().strip() + "'");
-            }
-        }
-        ElfFile object = ElfFile.read("inline assembly", assembly.bytes());
-        for (ElfFile.Section section : object.sections()) {
-            if (section.isRelocationTable() || section.isAllocated() && !section.isCode() && section.size() > 0) {
-                throw fault("symbols and data are not supported");
-            }
-        }
-        for (ElfFile.Symbol symbol : object.symbols()) {
-            if (symbol.binding() != Elf.STB_LOCAL) {
-                throw fault("symbols and data are not supported");
-            }
-        }
-        ElfFile.Section section = object.section(".text");
-        byte[] bytes = section == null ? new byte[0] : object.contents(section);
-        int at = 0;
-        while (at < bytes.length) {
-            Instruction instruction = target.instructions().decode(bytes, at, bytes.length);
-            if (instruction == null || instruction.check() != null) {
-                throw fault("bytes that are no instruction are not supported");
-            }
-            if (instruction.opcode().is(Trait.BRANCH)) {
-                throw fault("branches are not supported");
-            }
-            at += instruction.size();
-            code.add(instruction.setTag(Listing.VERBATIM));
-        }
-    }
-
-    private UnsupportedException fault(String message) {
+    UnsupportedException fault(String message) {
         return new UnsupportedException("in inline assembly: " + message, statement.position());
+    }
+
+    String context() {
+        return statement.context();
     }
 }

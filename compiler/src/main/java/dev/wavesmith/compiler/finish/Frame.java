@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.ssa.Access.Space;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -53,10 +54,12 @@ final class Frame {
             }
         }
         for (int vgpr = Operands.VGPR0; vgpr < procedure.namedRegisters.length() && !isKernel; vgpr++) {
-            if (procedure.namedRegisters.get(vgpr) && Operands.isVgpr(vgpr) && CallConvention.isPreserved(vgpr)) {
+            boolean isSavable = Operands.isVgpr(vgpr) || machine.has(Feature.GFX90A_INSTS);
+            if (procedure.namedRegisters.get(vgpr) && isSavable && CallConvention.isPreserved(vgpr)) {
                 savedVgprs.set(vgpr);
             }
         }
+        savedVgprs.clear(Operands.VGPR0, Operands.VGPR0 + procedure.resultVgprs);
         int end = firstSaveOffset + (isKernel ? 0 : 4 * (savedVgprs.cardinality() + plan.laneRegisters().length));
         size = procedure.makesCalls || procedure.movesStackTop
                 ? end + CallConvention.STACK_ALIGNMENT - 1 & -CallConvention.STACK_ALIGNMENT

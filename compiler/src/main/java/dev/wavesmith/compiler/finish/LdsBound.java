@@ -12,12 +12,12 @@ import java.util.List;
 final class LdsBound {
     private LdsBound() {}
 
-    static void lift(Listing listing, Machine machine) {
+    static void lift(Listing listing, Machine machine, boolean flatMayBeLds) {
         boolean isNeeded = false;
         boolean isDisturbed = false;
         for (Listing.Part part : listing.parts) {
             for (Instruction instruction : part.code) {
-                isNeeded |= needsBound(instruction);
+                isNeeded |= needsBound(instruction, flatMayBeLds);
                 isDisturbed |= disturbs(instruction);
             }
         }
@@ -25,15 +25,15 @@ final class LdsBound {
             listing.parts.get(0).code.add(0, unbounded(machine));
         } else if (isNeeded) {
             for (Listing.Part part : listing.parts) {
-                liftBeforeEachUse(part.code, machine);
+                liftBeforeEachUse(part.code, machine, flatMayBeLds);
             }
         }
     }
 
-    private static void liftBeforeEachUse(List<Instruction> code, Machine machine) {
+    private static void liftBeforeEachUse(List<Instruction> code, Machine machine, boolean flatMayBeLds) {
         boolean isLifted = false;
         for (int i = 0; i < code.size(); i++) {
-            if (!isLifted && needsBound(code.get(i))) {
+            if (!isLifted && needsBound(code.get(i), flatMayBeLds)) {
                 code.add(i++, unbounded(machine));
                 isLifted = true;
             }
@@ -42,11 +42,12 @@ final class LdsBound {
     }
 
     /** An instruction without an address, or one for GDS, gives M0 another meaning. */
-    private static boolean needsBound(Instruction instruction) {
-        return instruction.opcode().encoding() == Encoding.DS
-                && instruction.opcode().readsImplicitly(Operands.M0)
-                && instruction.opcode().has(Role.ADDR)
-                && instruction.get(Modifier.GDS) == 0;
+    private static boolean needsBound(Instruction instruction, boolean flatMayBeLds) {
+        return flatMayBeLds && instruction.opcode().encoding() == Encoding.FLAT
+                || instruction.opcode().encoding() == Encoding.DS
+                        && instruction.opcode().readsImplicitly(Operands.M0)
+                        && instruction.opcode().has(Role.ADDR)
+                        && instruction.get(Modifier.GDS) == 0;
     }
 
     private static boolean disturbs(Instruction instruction) {

@@ -5,6 +5,8 @@ import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A function's final instructions, block by block. */
@@ -32,6 +34,12 @@ public final class Listing {
     /** What an instruction refers to: a part as its branch target, or half of a distance from the last {@code s_getpc_b64}. With neither a part nor a symbol, it is half of the address of scratch memory. */
     public record Reference(@Nullable Part part, @Nullable Symbol symbol, boolean isHighHalf) {}
 
+    /** A comment from inline assembly. It follows an instruction or, without one, starts its part. */
+    public record Remark(Part part, @Nullable Instruction previous, String text) {}
+
+    /** In the text that an instruction stands for, this is to become a number that no other such text has. */
+    public static final String UNIQUE_NUMBER = "${:uid}";
+
     /** The tag of an instruction from inline assembly, which keeps its encoding. */
     static final int VERBATIM = Integer.MIN_VALUE;
 
@@ -40,7 +48,21 @@ public final class Listing {
     /** What negative tags refer to. */
     public final ArrayList<DebugLocation> lines = new ArrayList<>(0);
 
+    /** In the order of the code. */
+    public final ArrayList<Remark> remarks = new ArrayList<>(0);
+
     private final ArrayList<Reference> references = new ArrayList<>();
+    private final Map<Instruction, String> texts = new IdentityHashMap<>(0);
+
+    /** Makes the instruction a stand-in, which the analyses see in place of this assembly text. */
+    Instruction standFor(Instruction instruction, String text) {
+        texts.put(instruction, text);
+        return instruction.setTag(VERBATIM);
+    }
+
+    public @Nullable String textOf(Instruction instruction) {
+        return instruction.tag() == VERBATIM ? texts.get(instruction) : null;
+    }
 
     Instruction refer(Instruction instruction, Reference reference) {
         references.add(reference);

@@ -82,7 +82,7 @@ public final class Lowering {
         lowering.waterfall.closeLoops(listing);
         usage.noteWritten(procedure.namedRegisters);
         if (machine.has(Feature.LDS_NEEDS_M0)) {
-            LdsBound.lift(listing, machine);
+            LdsBound.lift(listing, machine, plan.signature().use().accessesFlatMemory);
         }
     }
 
@@ -97,7 +97,8 @@ public final class Lowering {
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> code.add(withRegisters(instruction));
             case WATERFALL -> waterfall.expand(instruction, code);
-            case ASSEMBLY -> AssemblyText.expand(machine.target(), registers, instruction, usage.setsUpScratch, code);
+            case ASSEMBLY ->
+                new AssemblyExpansion(machine, listing, usage).expand(new AssemblyText(registers, instruction), part);
             case STACK_ARGUMENT -> frame.storeArgument(withRegisters(instruction), instruction.constants[0], code);
             case SYMBOL_ADDRESS -> {
                 Instruction getPc = withRegisters(instruction);

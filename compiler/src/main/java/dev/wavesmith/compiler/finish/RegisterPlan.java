@@ -85,9 +85,7 @@ public final class RegisterPlan {
         for (int operand = named.nextSetBit(0);
                 operand >= 0 && !signature.isKernel();
                 operand = named.nextSetBit(operand + 1)) {
-            if (Operands.isAgpr(operand) && CallConvention.isPreserved(operand) && machine.has(Feature.GFX90A_INSTS)) {
-                throw new UnsupportedException("inline assembly that names an AGPR which its function must preserve");
-            }
+
             if (Operands.isSgpr(operand) && mustPreserve(operand) && (operand & -2) != CallConvention.RETURN_ADDRESS) {
                 savedSgprs.set(operand);
             }

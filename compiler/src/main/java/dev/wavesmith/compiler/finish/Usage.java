@@ -6,6 +6,7 @@ import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
+import dev.wavesmith.isa.Role;
 import java.util.BitSet;
 
 /** The registers and scratch memory that one function's own code needs. */
@@ -29,16 +30,27 @@ public final class Usage {
     /** Counts the registers of the final code. */
     public void measure(Listing listing, Machine machine) {
         RegisterList list = new RegisterList();
+        boolean hasErratum = hasShiftErratum(machine);
+        int highestShiftAmount = 0;
         for (Listing.Part part : listing.parts) {
             for (Instruction instruction : part.code) {
                 instruction.listRegisters(list);
+                highestShiftAmount = hasErratum && isWideShift(instruction)
+                        ? Math.max(highestShiftAmount, instruction.get(Role.SRC0))
+                        : highestShiftAmount;
                 for (int i = 0; i < list.size(); i++) {
                     note(list.first(i), list.dwords(i), list.isWritten(i));
                 }
             }
         }
-        vgprs += hasShiftErratum(machine) && vgprs % 8 == 0 ? 1 : 0;
+        vgprs += vgprs % 8 == 0 && highestShiftAmount == Operands.VGPR0 + vgprs - 1 ? 1 : 0;
         clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
+    }
+
+    private static boolean isWideShift(Instruction instruction) {
+        String key = instruction.opcode().key();
+        return (key.equals("v_lshlrev_b64") || key.equals("v_lshrrev_b64") || key.equals("v_ashrrev_i64"))
+                && Operands.isVgpr(instruction.get(Role.SRC0));
     }
 
     void noteWritten(BitSet operands) {

@@ -13,6 +13,9 @@ public final class Procedure {
 
     public boolean makesCalls;
 
+    /** The result takes this many VGPRs from v0 up, which are so not preserved. */
+    public int resultVgprs;
+
     /** Whether the stack pointer moves at run time, so that the frame is reached through the frame pointer. */
     public boolean movesStackTop;
 

@@ -10,16 +10,21 @@ import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
-import dev.wavesmith.compiler.abi.LdsLayout;
+import dev.wavesmith.compiler.abi.LdsPlanner;
+import dev.wavesmith.compiler.abi.RegisterBudgets;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.emit.CompiledFunction;
 import dev.wavesmith.compiler.emit.ModuleWriter;
+import dev.wavesmith.compiler.prepare.FunctionFeatures;
+import dev.wavesmith.compiler.prepare.TargetExpansion;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +32,7 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a module. All functions are prepared as IR first, since what they refer to decides the layout of LDS and
@@ -38,6 +44,11 @@ public final class ModulePipeline {
 
     private final IrModule module;
     private final Machine machine;
+
+    /** For the functions that ask for the wave size which the module does not have. It is made before any thread starts. */
+    private @Nullable Machine otherWaveSize;
+
+    private final Platform platform;
     private final CompileOptions options;
     private final PassObserver observer;
     private final Pass[] passes = Pass.values();
@@ -45,71 +56,121 @@ public final class ModulePipeline {
     private final Map<String, BitSet> clobbers = new ConcurrentHashMap<>();
     private final Map<FunctionUse, CompiledFunction> compiled = new ConcurrentHashMap<>();
 
+    private final Map<FunctionUse, FunctionModes> modes = new HashMap<>();
+
     /** Each holds working arrays for one thread at a time. */
     private final Queue<LatePasses> idleLatePasses = new ConcurrentLinkedQueue<>();
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;
         this.machine = new Machine(target, platform, options.scalarizesGlobalLoads());
+        this.platform = platform;
         this.options = options;
         this.observer = options.observer();
     }
 
     public static void run(IrModule module, Target target, Platform platform, Emitter out, CompileOptions options) {
-        new ModulePipeline(module, target, platform, options).compile(platform, out);
+        new ModulePipeline(module, target, platform, options).compile(out);
     }
 
-    private void compile(Platform platform, Emitter out) {
+    private void compile(Emitter out) {
         if (!module.assembly().isBlank()) {
             out.inlineAssembly(module.assembly());
+        }
+        FunctionFeatures.apply(module, machine, options.target().attributes());
+        for (IrFunction function : List.copyOf(module.functions())) {
+            TargetExpansion.run(function, machineOf(function));
         }
         ModulePass.run(
                 ModulePass.ADD_CONSTRUCTOR_KERNELS, ModulePass.LOWER_VARIADICS, module, machine.target(), options);
 
         for (IrFunction function : List.copyOf(module.functions())) {
             if (!function.isDeclaration()) {
-                FunctionPipeline pipeline = new FunctionPipeline(function, machine, module.source(), clobbers);
+                FunctionPipeline pipeline =
+                        new FunctionPipeline(function, machineOf(function), module.source(), clobbers);
                 run(pipeline, 0, Pass.TRANSLATE.ordinal());
                 prepared.put(function, pipeline);
             }
         }
         CallGraph calls = new CallGraph(module, machine);
-        LdsLayout sharedLds = LdsLayout.shared(calls);
         List<FunctionUse> functions = calls.calleesFirst();
+        Map<FunctionUse, Target> targets = new HashMap<>();
+        for (FunctionUse use : functions) {
+            modes.put(use, modesOf(use));
+            targets.put(use, machineOf(use.function).target());
+        }
+        RegisterBudgets.grant(calls, modes, targets);
+        LdsPlanner lds = new LdsPlanner(calls, modes);
         int threads = observer == PassObserver.NONE && functions.size() >= FEWEST_IN_PARALLEL
                 ? Runtime.getRuntime().availableProcessors()
                 : 1;
         if (threads > 1) {
-            BackEndSchedule.run(functions, threads, use -> compile(use, calls, sharedLds));
+            BackEndSchedule.run(functions, threads, use -> compile(use, calls, lds));
         } else {
             for (FunctionUse use : functions) {
-                compile(use, calls, sharedLds);
+                compile(use, calls, lds);
             }
         }
-        new ModuleWriter(module, machine, out, compiled).write(platform);
+        new ModuleWriter(module, machine, out, compiled).write(platform, lds.shared());
     }
 
-    private void compile(FunctionUse use, CallGraph calls, LdsLayout sharedLds) {
+    private void compile(FunctionUse use, CallGraph calls, LdsPlanner lds) {
         FunctionPipeline pipeline = Objects.requireNonNull(prepared.remove(use.function));
-        LatePasses idle = idleLatePasses.poll();
-        LatePasses latePasses = idle != null ? idle : new LatePasses(machine.target());
-        pipeline.startBackEnd(signature(use, calls, sharedLds), latePasses);
+        Machine own = machineOf(use.function);
+        LatePasses idle = own == machine ? idleLatePasses.poll() : null;
+        LatePasses latePasses = idle != null ? idle : new LatePasses(own.target());
+        pipeline.startBackEnd(signature(use, calls, lds), latePasses);
         run(pipeline, Pass.TRANSLATE.ordinal(), passes.length);
-        idleLatePasses.add(latePasses);
+        if (own == machine) {
+            idleLatePasses.add(latePasses);
+        }
         CompiledFunction function = pipeline.finish();
         compiled.put(use, function);
         clobbers.put(use.function.name(), function.usage().clobbers);
     }
 
-    private Signature signature(FunctionUse use, CallGraph calls, LdsLayout sharedLds) {
-        try {
-            FunctionModes modes = new FunctionModes(use.function);
-            return use.function.convention().isEntryPoint()
-                    ? new Signature(use, calls, modes, sharedLds.forKernel(use, calls), new KernelInputs(use, machine))
-                    : new Signature(use, calls, modes, sharedLds, null);
-        } catch (UnsupportedException refusal) {
-            throw module.source().error(use.function.offset(), String.valueOf(refusal.getMessage()));
+    private Machine machineOf(IrFunction function) {
+        int other = machine.target().waveSize() == 32 ? 64 : 32;
+        String features = function.attributes().value("target-features");
+        if (features == null
+                || !machine.has(Feature.WAVE32)
+                || !features.contains(other == 32 ? "+wavefrontsize32" : "+wavefrontsize64")) {
+            return machine;
         }
+        Machine known = otherWaveSize != null
+                ? otherWaveSize
+                : new Machine(
+                        machine.target().with("+wavefrontsize" + other), platform, options.scalarizesGlobalLoads());
+        otherWaveSize = known;
+        return known;
+    }
+
+    private FunctionModes modesOf(FunctionUse use) {
+        try {
+            return new FunctionModes(use.function);
+        } catch (UnsupportedException refusal) {
+            throw located(refusal, use.function);
+        }
+    }
+
+    private Signature signature(FunctionUse use, CallGraph calls, LdsPlanner lds) {
+        try {
+            Machine own = machineOf(use.function);
+            KernelInputs inputs = use.function.convention().isEntryPoint() ? new KernelInputs(use, own) : null;
+            for (FunctionUse callee : use.callsUnknownCode ? List.<FunctionUse>of() : use.callees) {
+                if (machineOf(callee.function) != own) {
+                    throw new UnsupportedException(
+                            "a call to @" + callee.function.name() + ", which has another wave size,");
+                }
+            }
+            return new Signature(use, own, calls, Objects.requireNonNull(modes.get(use)), lds.layoutOf(use), inputs);
+        } catch (UnsupportedException refusal) {
+            throw located(refusal, use.function);
+        }
+    }
+
+    private InputException located(UnsupportedException refusal, IrFunction function) {
+        return module.source().error(refusal.positionOr(function.offset()), String.valueOf(refusal.getMessage()));
     }
 
     private void run(FunctionPipeline pipeline, int firstPass, int endPass) {
@@ -122,8 +183,7 @@ public final class ModulePipeline {
             } catch (InputException located) {
                 throw located;
             } catch (UnsupportedException refusal) {
-                throw module.source()
-                        .error(refusal.positionOr(pipeline.function.offset()), String.valueOf(refusal.getMessage()));
+                throw located(refusal, pipeline.function);
             } catch (RuntimeException fault) {
                 String place = "internal error in the pass " + passes[i].label() + " on @" + pipeline.function.name();
                 InputException report = module.source().error(pipeline.function.offset(), place + ": " + fault);

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
 
@@ -12,7 +13,7 @@ import java.util.Objects;
 public record TargetChoice(Target target, Platform platform) {
     private static final int OLDEST_CODE_OBJECT_VERSION = 4;
 
-    /** The modes that change what a function's code means, and so must agree throughout a module. */
+    /** The modes that change what a function's code means, and that the module so decides unless the options do. */
     private static final String[] MODES = {"+wavefrontsize32", "+wavefrontsize64", "+cumode"};
 
     public static TargetChoice of(IrModule module, TargetRequest request) {
@@ -56,11 +57,14 @@ public record TargetChoice(Target target, Platform platform) {
                 addModes(features, attributes);
             }
         }
-        addModes(request.attributes(), attributes);
-        if (attributes.indexOf(MODES[0]) >= 0 && attributes.indexOf(MODES[1]) >= 0) {
-            throw new IllegalArgumentException(
-                    "the module and the options ask for both wave32 and wave64, which is not supported");
+        if (attributes.indexOf(MODES[0]) >= 0
+                && attributes.indexOf(MODES[1]) >= 0
+                && !request.attributes().contains("wavefrontsize")) {
+            // Each function has its own size, and the rest have the processor's.
+            attributes.replace(0, attributes.length(), attributes.indexOf(MODES[2]) >= 0 ? MODES[2] + "," : "");
         }
+        addModes(request.attributes(), attributes);
+
         if (processor.isEmpty()) {
             throw new IllegalArgumentException("the module names no processor; give one, such as -mcpu=gfx1100");
         }
@@ -69,13 +73,14 @@ public record TargetChoice(Target target, Platform platform) {
             throw new IllegalArgumentException(
                     "compiling for " + target.name() + " is not supported; gfx600 to gfx1201 are");
         }
+        if (target.has(Feature.WAVE32) && attributes.indexOf(MODES[0]) >= 0 && attributes.indexOf(MODES[1]) >= 0) {
+            throw new IllegalArgumentException("the module and the options ask for different wave sizes");
+        }
         return target;
     }
 
     private static void addModes(String features, StringBuilder attributes) {
-        if (features.contains("+tgsplit")) {
-            throw new IllegalArgumentException("the feature tgsplit is not supported");
-        }
+
         for (String mode : MODES) {
             if (features.contains(mode) && attributes.indexOf(mode) < 0) {
                 attributes.append(mode).append(',');

@@ -14,6 +14,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.MetadataNode;
 
 /**
  * Leaves only atomic updates that the target has. An update that it lacks becomes a loop around {@code cmpxchg}, one of 8 or
@@ -23,9 +24,14 @@ public final class AtomicExpansion {
     /** Says which {@code atomicrmw} instructions of 32 bits or more can be selected. */
     public interface Target {
         boolean hasInstructionFor(IrInstruction atomicrmw);
+
+        /** Whether an update through a flat pointer has instructions only for each address space by itself. */
+        default boolean needsKnownSpace(IrInstruction atomicrmw) {
+            return false;
+        }
     }
 
-    private final IrInstruction atomic;
+    private IrInstruction atomic;
     private final IrBuilder builder;
     private final IrType type;
     /** The integer type that the expansion loads and exchanges. */
@@ -72,6 +78,21 @@ public final class AtomicExpansion {
                     .module()
                     .source()
                     .error(atomic.offset(), "an atomic operation that is not aligned to its size is not supported");
+        } else if (pointer.type().addressSpace() == AddressSpace.FLAT && !exchanges && target.needsKnownSpace(atomic)) {
+            splitOff(AddressSpace.LOCAL, target);
+            if (mayBePrivate()) {
+                splitOff(AddressSpace.PRIVATE, target);
+            }
+            atomic.setOperand(
+                    atomic.pointerIndex(),
+                    builder.cast(
+                            IrOpcode.ADDRSPACECAST, pointer, builder.types().pointer(AddressSpace.GLOBAL)));
+        } else if (type.bits() == 64 && mayBePrivate()) {
+            // The hardware drops a 64-bit atomic whose flat address leads to scratch memory.
+            splitOff(AddressSpace.PRIVATE, target);
+            if (!exchanges && !target.hasInstructionFor(atomic)) {
+                atomic.replaceAndRemove(updateLoop());
+            }
         } else if (isPartial) {
             findWord();
             atomic.replaceAndRemove(
@@ -79,6 +100,47 @@ public final class AtomicExpansion {
         } else if (!exchanges && !target.hasInstructionFor(atomic)) {
             atomic.replaceAndRemove(updateLoop());
         }
+    }
+
+    private boolean mayBePrivate() {
+        MetadataNode excluded = atomic.metadata("noalias.addrspace");
+        for (int i = 0; excluded != null && i + 1 < excluded.size(); i += 2) {
+            if (excluded.integer(i, 0) <= AddressSpace.PRIVATE && excluded.integer(i + 1, 0) > AddressSpace.PRIVATE) {
+                return false;
+            }
+        }
+        return pointer.type().addressSpace() == AddressSpace.FLAT;
+    }
+
+    /** Does a copy of the atomic where the flat pointer leads into this space, and leaves the atomic for the other cases. */
+    private void splitOff(int space, Target target) {
+        IrBlock head = atomic.parent();
+        IrFunction function = head.function();
+        IrBlock inside = function.addBlock();
+        IrBlock outside = function.addBlock();
+        IrBlock rest = function.addBlock();
+        IrValue isInside = builder.intrinsic(
+                space == AddressSpace.LOCAL ? "llvm.amdgcn.is.shared" : "llvm.amdgcn.is.private", IrType.I1, pointer);
+        head.moveTail(atomic, rest);
+        builder.atEnd(head).branch(isInside, inside, outside);
+        IrInstruction special = atomic.copy();
+        special.setOperand(
+                atomic.pointerIndex(),
+                builder.atEnd(inside)
+                        .reinterpret(
+                                builder.cast(IrOpcode.PTRTOINT, pointer, IrType.I32),
+                                builder.types().pointer(space)));
+        builder.insert(special);
+        builder.jump(rest);
+        IrInstruction general = builder.atEnd(outside).insert(atomic.copy());
+        builder.jump(rest);
+        IrInstruction merged = builder.before(atomic).phi(atomic.type());
+        merged.addIncoming(special, inside);
+        merged.addIncoming(general, outside);
+        atomic.replaceAndRemove(merged);
+        atomic = general;
+        builder.before(general);
+        new AtomicExpansion(special).expand(target);
     }
 
     private IrValue plainUpdate(boolean exchanges) {

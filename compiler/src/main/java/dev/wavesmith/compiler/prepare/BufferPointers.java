@@ -141,6 +141,8 @@ public final class BufferPointers {
             case MIN -> "smin";
             case UINC_WRAP -> "inc";
             case UDEC_WRAP -> "dec";
+            case USUB_COND -> "cond.sub.u32";
+            case USUB_SAT -> "sub.clamp.u32";
             default -> access.atomicOperation().keyword();
         };
     }

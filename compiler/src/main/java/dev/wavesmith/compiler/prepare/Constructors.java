@@ -17,6 +17,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.Linkage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -47,8 +48,8 @@ public final class Constructors {
         }
         String name = "amdgcn.device." + kind;
         if (module.find(name) != null) {
-            throw module.source()
-                    .error(list.offset(), "@" + listName + " is not supported in a module that has its own @" + name);
+            listForLinker(module, entries, kind);
+            return;
         }
         IrType signature = module.types().function(IrType.VOID, false);
         IrFunction kernel = module.add(new IrFunction(module, name, signature, AddressSpace.FLAT));
@@ -63,6 +64,24 @@ public final class Constructors {
         for (Constant entry : entries) {
             builder.insert(new IrInstruction(IrOpcode.CALL, IrType.VOID, requireNonNull(entry.element(1))))
                     .setCall(signature, CallingConvention.C, AttributeList.NONE);
+        }
+    }
+
+    /** The module's own kernel walks the array that the linker gathers from these sections, as LLVM's does. */
+    private static void listForLinker(IrModule module, List<Constant> entries, String kind) {
+        for (int i = 0; i < entries.size(); i++) {
+            long priority = ((IntConstant) requireNonNull(entries.get(i).element(0))).unsignedValue();
+            Constant function = requireNonNull(entries.get(i).element(1));
+            String name = "amdgcn.device." + kind + ".entry" + i;
+            if (module.find(name) != null) {
+                throw module.source().error(-1, "the name @" + name + " is reserved");
+            }
+            GlobalVariable slot =
+                    new GlobalVariable(name, module.types().pointer(AddressSpace.GLOBAL), function.type());
+            slot.setInitializer(function);
+            slot.setSection("." + kind + "_array." + priority);
+            slot.setLinkage(Linkage.PRIVATE);
+            module.add(slot);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.prepare;
 
 import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
@@ -130,62 +131,6 @@ public final class Effects {
             }
             return name.equals("llvm.amdgcn.perm");
         }
-        return switch (name) {
-            case "llvm.fabs",
-                    "llvm.sqrt",
-                    "llvm.sin",
-                    "llvm.cos",
-                    "llvm.exp",
-                    "llvm.exp2",
-                    "llvm.exp10",
-                    "llvm.log",
-                    "llvm.log2",
-                    "llvm.log10",
-                    "llvm.floor",
-                    "llvm.ceil",
-                    "llvm.trunc",
-                    "llvm.rint",
-                    "llvm.nearbyint",
-                    "llvm.round",
-                    "llvm.roundeven",
-                    "llvm.canonicalize",
-                    "llvm.minnum",
-                    "llvm.maxnum",
-                    "llvm.minimum",
-                    "llvm.maximum",
-                    "llvm.minimumnum",
-                    "llvm.maximumnum",
-                    "llvm.copysign",
-                    "llvm.pow",
-                    "llvm.powi",
-                    "llvm.fma",
-                    "llvm.fmuladd",
-                    "llvm.ldexp",
-                    "llvm.frexp",
-                    "llvm.is.fpclass",
-                    "llvm.fptosi.sat",
-                    "llvm.fptoui.sat",
-                    "llvm.ctpop",
-                    "llvm.bswap",
-                    "llvm.bitreverse",
-                    "llvm.ctlz",
-                    "llvm.cttz",
-                    "llvm.abs",
-                    "llvm.smin",
-                    "llvm.smax",
-                    "llvm.umin",
-                    "llvm.umax",
-                    "llvm.fshl",
-                    "llvm.fshr",
-                    "llvm.sadd.sat",
-                    "llvm.ssub.sat",
-                    "llvm.uadd.sat",
-                    "llvm.usub.sat",
-                    "llvm.scmp",
-                    "llvm.ucmp",
-                    "llvm.expect",
-                    "llvm.ptrmask" -> true;
-            default -> name.endsWith(".with.overflow") || name.startsWith("llvm.vector.reduce.");
-        };
+        return IntrinsicNames.isArithmetic(name);
     }
 }

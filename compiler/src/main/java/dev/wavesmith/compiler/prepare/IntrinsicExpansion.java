@@ -47,6 +47,24 @@ final class IntrinsicExpansion {
                         : null;
             case "llvm.allow.runtime.check", "llvm.allow.ubsan.check" ->
                 type == IrType.I1 ? IntConstant.of(true) : null;
+            case "llvm.experimental.widenable.condition" -> type == IrType.I1 ? IntConstant.of(true) : null;
+            case "llvm.get.dynamic.area.offset" -> type.isInteger() ? Constant.zero(type) : null;
+            case "llvm.fptrunc.round" -> RoundingModes.truncate(call);
+            case "llvm.smul.fix",
+                    "llvm.umul.fix",
+                    "llvm.sdiv.fix",
+                    "llvm.udiv.fix",
+                    "llvm.smul.fix.sat",
+                    "llvm.umul.fix.sat",
+                    "llvm.sdiv.fix.sat",
+                    "llvm.udiv.fix.sat" -> FixedPoint.expand(call, name);
+            case "llvm.load.relative" ->
+                count == 2
+                                && type.isPointer()
+                                && call.operand(0).type() == type
+                                && call.operand(1).type().isInteger()
+                        ? new IntrinsicExpansion(call).relativePointer()
+                        : null;
             case "llvm.stepvector" -> type.isVector() && type.element().isInteger() ? steps(type) : null;
             case "llvm.vector.insert", "llvm.vector.extract" ->
                 count >= 2 ? new IntrinsicExpansion(call).subvector(name.equals("llvm.vector.insert")) : null;
@@ -55,8 +73,13 @@ final class IntrinsicExpansion {
             default ->
                 name.startsWith(CONSTRAINED)
                         ? new IntrinsicExpansion(call).unconstrained(name.substring(CONSTRAINED.length()))
-                        : null;
+                        : VectorIntrinsics.rearrange(call, name);
         };
+    }
+
+    private IrValue relativePointer() {
+        IrValue table = call.operand(0);
+        return builder.offset(table, builder.load(IrType.I32, builder.offset(table, call.operand(1), 0), 4), 0);
     }
 
     private static Constant steps(IrType type) {
@@ -159,26 +182,30 @@ final class IntrinsicExpansion {
         return parts;
     }
 
-    /** No code that is compiled can change the rounding mode or read the exception flags, so the constraints hold anyway. */
+    /** The rounding argument only says what mode is in force, so the plain operation serves if it keeps its place. */
     private @Nullable IrValue unconstrained(String operation) {
         List<IrValue> list = new ArrayList<>();
         ComparePredicate predicate = null;
+        boolean dependsOnMode = false;
         for (int i = 0; i < call.argumentCount(); i++) {
             if (!(call.operand(i) instanceof MetadataValue metadata)) {
                 list.add(call.operand(i));
                 continue;
             }
             String text = String.valueOf(metadata.string());
-            if (text.startsWith("round.") && !text.equals("round.tonearest") && !text.equals("round.dynamic")) {
-                return null;
-            }
+            dependsOnMode |= text.startsWith("round.") && !text.equals("round.tonearest");
             for (ComparePredicate candidate : ComparePredicate.values()) {
                 predicate = candidate.isFloatingPoint() && candidate.keyword().equals(text) ? candidate : predicate;
             }
         }
         IrValue[] operands = list.toArray(new IrValue[0]);
         IrInstruction plain = operands.length == 0 ? null : plainOperation(operation, operands, predicate);
-        return plain == null ? null : plain.setFlags(call.flags() & IrFlags.FAST);
+        if (plain == null || !dependsOnMode) {
+            return plain == null ? null : plain.setFlags(call.flags() & IrFlags.FAST);
+        }
+        IrValue pinned = RoundingModes.pin(plain);
+        plain.remove();
+        return pinned;
     }
 
     private @Nullable IrInstruction plainOperation(

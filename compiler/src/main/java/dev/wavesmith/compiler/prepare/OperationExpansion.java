@@ -18,16 +18,7 @@ public final class OperationExpansion {
         List<IrFunction> functions = new ArrayList<>(module.functions());
         boolean changed = false;
         for (IrFunction function : functions) {
-            for (IrBlock block : function.blocks()) {
-                for (IrInstruction call = block.first(); call != null; call = call.next()) {
-                    String name = call.intrinsic();
-                    IrValue result = name == null ? null : IntrinsicExpansion.expand(call, name);
-                    if (result != null) {
-                        call.replaceAndRemove(result);
-                        changed = true;
-                    }
-                }
-            }
+            changed |= expandIntrinsics(function);
         }
         if (changed) {
             // The operands of a constrained operation have not been checked yet.
@@ -45,5 +36,39 @@ public final class OperationExpansion {
             }
         }
         routines.link();
+    }
+
+    private static boolean expandIntrinsics(IrFunction function) {
+        boolean changed = false;
+        boolean setsRounding = false;
+        List<IrInstruction> masked = new ArrayList<>(0);
+        for (IrBlock block : function.blocks()) {
+            for (IrInstruction call = block.first(); call != null; call = call.next()) {
+                String name = call.intrinsic();
+                if (name == null) {
+                    continue;
+                }
+                setsRounding |= RoundingModes.isSetBy(call, name);
+                IrValue result = IntrinsicExpansion.expand(call, name);
+                if (result != null) {
+                    call.replaceAndRemove(result);
+                    changed = true;
+                } else if (name.startsWith("llvm.masked.")) {
+                    masked.add(call);
+                }
+            }
+        }
+        // Backwards, so that splitting a block never moves an instruction twice.
+        for (int i = masked.size() - 1; i >= 0; i--) {
+            VectorIntrinsics.expandMasked(masked.get(i));
+        }
+        for (IrBlock block : setsRounding ? function.blocks() : List.<IrBlock>of()) {
+            for (IrInstruction operation = block.first(); operation != null; operation = operation.next()) {
+                if (RoundingModes.mayRound(operation)) {
+                    operation.replaceAndRemove(RoundingModes.pin(operation));
+                }
+            }
+        }
+        return changed;
     }
 }

@@ -50,9 +50,10 @@ public final class PixelLanes {
 
     /** Leaves a variable for {@link AllocaPromotion}. */
     public static void run(IrFunction function, Machine machine) {
-        if (function.convention() != CallingConvention.AMDGPU_PS) {
+        if (!function.convention().isEntryPoint() || function.convention().isKernel()) {
             return;
         }
+        boolean isPixelShader = function.convention() == CallingConvention.AMDGPU_PS;
         List<IrInstruction> instructions = new ArrayList<>();
         boolean needsQuads = false;
         boolean asksOrKills = false;
@@ -60,11 +61,11 @@ public final class PixelLanes {
             for (IrInstruction instruction : block) {
                 instructions.add(instruction);
                 String name = name(instruction);
-                needsQuads |= needsWholeQuads(name);
+                needsQuads |= isPixelShader ? needsWholeQuads(name) : name.equals("wqm");
                 asksOrKills |= kills(name) || name.equals("ps.live") || name.equals("live.mask");
             }
         }
-        if (needsQuads || asksOrKills) {
+        if (needsQuads || asksOrKills && isPixelShader) {
             new PixelLanes(function, machine, needsQuads).rewrite(instructions);
         }
     }
@@ -121,12 +122,12 @@ public final class PixelLanes {
         for (IrInstruction instruction : instructions) {
             String name = name(instruction);
             build.before(instruction);
-            mayAllDie |= kills(name);
+            mayAllDie |= kills(name) && function.convention() == CallingConvention.AMDGPU_PS;
             if (name.equals("wqm")) {
                 instruction.replaceAndRemove(instruction.operand(0));
             } else if (name.equals("ps.live") || name.equals("live.mask")) {
                 instruction.replaceAndRemove(name.equals("ps.live") ? liveAtStart : isLive());
-            } else if (kills(name)) {
+            } else if (kills(name) && mayAllDie) {
                 build.store(build.binary(IrOpcode.AND, isLive(), instruction.operand(0)), live, 1);
                 if (name.equals("kill") || !runsWholeQuads) {
                     leaveUnless(instruction, end, result);

@@ -34,9 +34,7 @@ public final class UnusedGlobals {
                 boolean optional = dropLinkOnce
                         ? linkage.isDiscardable()
                         : linkage.isLocal() || linkage == Linkage.AVAILABLE_EXTERNALLY;
-                if (optional
-                        && !(global instanceof IrFunction function
-                                && function.convention().isEntryPoint())) {
+                if (optional && !isFoundFromOutside(global)) {
                     pass.unused.add(global);
                 } else {
                     pass.work.add(global);
@@ -49,6 +47,15 @@ public final class UnusedGlobals {
         if (!pass.unused.isEmpty()) {
             module.removeAll(pass.unused);
         }
+    }
+
+    private static boolean isFoundFromOutside(GlobalValue global) {
+        String section = global.section();
+        return global instanceof IrFunction function && function.convention().isEntryPoint()
+                || section != null
+                        && (section.startsWith(".init_array")
+                                || section.startsWith(".fini_array")
+                                || section.equals(".amdgpu.kernel.runtime.handle"));
     }
 
     private void scan(GlobalValue global) {

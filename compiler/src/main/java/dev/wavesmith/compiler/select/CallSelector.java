@@ -148,6 +148,7 @@ final class CallSelector {
         call.useImplicitly(arguments);
         call.instruction.kind = Kind.CALL;
         call.instruction.defs = fixed(Operands.vgpr(0), node.dwords);
+        keepForResult(node.dwords);
         call.instruction.clobbers = clobbersOf(site);
         if (site.changesConvention()) {
             selection.procedure.namedRegisters.or(
@@ -158,6 +159,13 @@ final class CallSelector {
         selection.emit(call);
         receive(selection.result(node), call.instruction.defs);
         selection.procedure.makesCalls = true;
+    }
+
+    /** A graphics function's result can reach the VGPRs that would otherwise hold spilled SGPRs. */
+    private void keepForResult(int dwords) {
+        if (dwords > CallConvention.RESULT_REGISTERS) {
+            selection.procedure.namedRegisters.set(Operands.VGPR0, Operands.VGPR0 + dwords);
+        }
     }
 
     /** A value in VGPRs that is passed in an SGPR is read from the first active lane. */
@@ -199,6 +207,8 @@ final class CallSelector {
             for (int i = 2; i < outgoing.length; i++) {
                 outgoing[i] = fixed(Operands.vgpr(i - 2));
             }
+            selection.procedure.resultVgprs = outgoing.length - 2;
+            keepForResult(outgoing.length - 2);
             selection.copy(outgoing, node.inputs).isBarrier = true;
             ending.set(Role.SRC0, CallConvention.RETURN_ADDRESS).useImplicitly(outgoing);
         }

@@ -146,7 +146,7 @@ final class MemorySelector {
     }
 
     private Opcode ldsAtomic(Node node, Access access) {
-        int split = access.operation.indexOf('_');
+        int split = access.operation.lastIndexOf('_');
         String name = access.operation.substring(0, split);
         String type = access.operation.substring(split);
         String ending = (returnsValue(node) ? "_rtn" : "") + type;

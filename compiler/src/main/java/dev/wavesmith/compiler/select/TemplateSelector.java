@@ -141,8 +141,7 @@ final class TemplateSelector {
     }
 
     private void returnOldValue(Draft draft, Opcode opcode) {
-        boolean isCdna1 = machine.has(Feature.MAI) && !machine.has(Feature.GFX90A_INSTS);
-        if (isCdna1 && opcode.key().contains("add_f")) {
+        if (opcode.is(Trait.NEVER_RETURNS)) {
             throw new UnsupportedException("the result of " + opcode.mnemonic() + " on "
                     + machine.target().name());
         }

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.ssa;
 import dev.wavesmith.isa.Operands;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Inline assembly with its constraints decided. It is the detail of a node that has an input for each input operand
@@ -10,9 +11,10 @@ import java.util.List;
  *
  * @param operands in the order in which the text numbers them
  * @param clobbers the operand codes of the registers that it overwrites besides
+ * @param context the module's own assembly, whose macros and values it may use
  * @param position where it is in the source
  */
-public record AssemblyStatement(String text, List<Operand> operands, BitSet clobbers, int position) {
+public record AssemblyStatement(String text, List<Operand> operands, BitSet clobbers, String context, int position) {
     /** What holds an operand. */
     public enum Holder {
         SGPR,
@@ -38,6 +40,15 @@ public record AssemblyStatement(String text, List<Operand> operands, BitSet clob
         public int tiedTo = -1;
 
         public long immediate;
+
+        /** For an immediate that is an address: its name. */
+        public @Nullable String symbol;
+
+        /** Whether the value has 16 bits, whether its constraint names half a VGPR, and whether that is the upper half. */
+        public boolean isNarrow;
+
+        public boolean namesHalf;
+        public boolean isHighHalf;
 
         @Override
         public Placement placement() {

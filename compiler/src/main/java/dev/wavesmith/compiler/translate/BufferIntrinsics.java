@@ -5,6 +5,10 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Placement;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class BufferIntrinsics {
     private static final String[] COMPONENTS = {"x", "xy", "xyz", "xyzw"};
     private static final int DESCRIPTOR_DWORDS = 4;
+    private static final int FORMAT_BITS = 0x7f;
 
     /** Every processor's immediate offset reaches this far, and every scalar load's as far in whole dwords. */
     private static final int OFFSET_REACH = 1 << 12;
@@ -30,7 +35,8 @@ final class BufferIntrinsics {
     private final Builder build;
 
     /** The parts of an address; only a structured access has an index. */
-    private record Address(Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset) {}
+    private record Address(
+            Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset, boolean neverWraps) {}
 
     BufferIntrinsics(Translation in) {
         this.in = in;
@@ -81,7 +87,19 @@ final class BufferIntrinsics {
                 call.argument(descriptor, DESCRIPTOR_DWORDS),
                 isIndexed ? call.argument(first, 1) : null,
                 call.argument(offset, 1),
-                call.argument(offset + 1, 1));
+                call.argument(offset + 1, 1),
+                addsWithoutWrapping(call, offset));
+    }
+
+    /** Whether the argument is a sum with a constant that the IR says does not wrap, and that has not been merged with another. */
+    private static boolean addsWithoutWrapping(IntrinsicCall call, int index) {
+        Node sum = call.argument(index, 1);
+        return call.instruction.operand(index) instanceof IrInstruction add
+                && add.opcode() == IrOpcode.ADD
+                && add.has(IrFlags.NUW)
+                && add.operand(1) instanceof IntConstant constant
+                && sum.isWithConstant(Op.ADD)
+                && sum.b().immediate == constant.value();
     }
 
     /** The hardware checks the sum of the offsets without wrapping it, so a constant is split off only if it cannot. */
@@ -94,7 +112,7 @@ final class BufferIntrinsics {
             immediate = sum & OFFSET_REACH - 1;
             offset = build.constant((int) (sum - immediate));
         } else if (offset.isWithConstant(Op.ADD)
-                && offset.a().fitsUnsigned(31)
+                && (address.neverWraps || offset.a().fitsUnsigned(31))
                 && offset.b().immediate >= 0
                 && offset.b().immediate + distance < OFFSET_REACH) {
             immediate += offset.b().immediate;
@@ -178,7 +196,7 @@ final class BufferIntrinsics {
         }
         String key = (isTyped ? "tbuffer_" : "buffer_") + direction + (Texels.isHalf(type) ? "_d16" : "") + "_format_";
         Emission access = access(key + COMPONENTS[components - 1], address, 0);
-        return isTyped ? access.set(Modifier.FORMAT, call.immediate(call.count() - 2)) : access;
+        return isTyped ? access.set(Modifier.FORMAT, call.immediate(call.count() - 2) & FORMAT_BITS) : access;
     }
 
     private Node loadFormatted(IntrinsicCall call, CachePolicy policy, boolean isTyped) {
@@ -227,7 +245,7 @@ final class BufferIntrinsics {
         return loadToLds(
                 call,
                 new CachePolicy(in, call.immediate(4)),
-                new Address(descriptor, null, pointer[0], build.constant(0)));
+                new Address(descriptor, null, pointer[0], build.constant(0), false));
     }
 
     /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */

@@ -72,7 +72,7 @@ final class Calls {
         }
         IrFunction function = in.signature.function();
         List<Node> inputs = new ArrayList<>(List.of(in.inputs.returnAddress()));
-        if (in.passed.isReturnedInMemory(function.returnType())) {
+        if (in.passed.returnsInMemory(function)) {
             in.memory.storeToStack(in.inputs.resultAddress(), result, function.returnType());
         } else {
             in.passed.addDwords(
@@ -101,7 +101,7 @@ final class Calls {
                 && call.callee() instanceof GlobalValue
                 && !in.signature.isKernel()
                 && call.convention() == caller.convention()
-                && !in.passed.isReturnedInMemory(call.type())
+                && in.passed.dwordCount(call.type()) <= CallConvention.RESULT_REGISTERS
                 && result.has("signext") == call.attributeList().result().has("signext")
                 && result.has("zeroext") == call.attributeList().result().has("zeroext");
     }
@@ -110,7 +110,7 @@ final class Calls {
         if (call.callee() instanceof InlineAssembly assembly) {
             return Constraints.translate(in, call, assembly);
         }
-        in.passed.requireCallable(call.convention(), call.functionType());
+        in.passed.requireCallable(call.convention());
 
         List<Node> inputs = new ArrayList<>();
         inputs.add(
@@ -123,7 +123,7 @@ final class Calls {
         ArgumentRegisters places = isGraphics
                 ? ArgumentRegisters.ofGraphics()
                 : new ArgumentRegisters(in.machine.target(), call::hasFunctionAttribute);
-        boolean returnsInMemory = in.passed.isReturnedInMemory(call.type());
+        boolean returnsInMemory = in.passed.returnsInMemory(call);
         Node resultSlot = returnsInMemory
                 ? in.pointers.allocate(call.type().size(), CallConvention.STACK_ALIGNMENT)
                 : build.undefined();
@@ -132,7 +132,11 @@ final class Calls {
             registers.add(places.next(false));
         }
         passArguments(call, places, inputs, registers);
-        boolean jumps = !isGraphics && isTailCall(call) && inputs.size() == registers.size() + 1;
+        boolean jumps = isTailCall(call) && inputs.size() == registers.size() + 1;
+        for (int i = 0; isGraphics && i < registers.size(); i++) {
+            // The caller would put back the SGPRs that it must preserve, over the arguments.
+            jumps &= Operands.isVgpr(registers.get(i));
+        }
         if (jumps) {
             for (int half = 0; half < 2; half++) {
                 inputs.add(build.part(in.inputs.returnAddress(), half));

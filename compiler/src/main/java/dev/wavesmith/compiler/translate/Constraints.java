@@ -6,11 +6,14 @@ import dev.wavesmith.compiler.ssa.AssemblyStatement.Operand;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.GlobalValue;
 import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.Linkage;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.ValueType;
@@ -65,12 +68,18 @@ final class Constraints {
         }
         requireDistinctRegisters();
         placeAgprs();
-        AssemblyStatement statement = new AssemblyStatement(assembly.text(), operands, clobbers, call.offset());
+        AssemblyStatement statement = new AssemblyStatement(
+                assembly.text(),
+                operands,
+                clobbers,
+                in.signature.function().module().assembly(),
+                call.offset());
         Node node = in.build.pinned(Op.SIDE_EFFECT, 0, 0, statement, inputs.toArray(Node.NO_INPUTS));
         List<Node> leaves = new ArrayList<>();
         for (int i = 0; i < outputCount; i++) {
             Operand output = operands.get(i);
             Node value = in.build.pinned(Op.CROSS_LANE, output.isMask ? Node.FLAG : output.dwords, i, output, node);
+            value = output.isHighHalf ? in.build.binary(Op.LSHR, value, 16) : value;
             Collections.addAll(leaves, output.isMask ? new Node[] {value} : in.bits.split(value, outputType(i)));
         }
         return leaves.toArray(Node.NO_INPUTS);
@@ -106,10 +115,20 @@ final class Constraints {
         if (type.isAggregate()) {
             throw refusal(constraint, "for " + type);
         }
+        if (value instanceof GlobalValue global
+                && isSymbol(global)
+                && (constraint.equals("i") || constraint.equals("X"))) {
+            operand.symbol = global.name();
+            return operand;
+        }
         Node bits = in.bits.join(in.leaves(value), type);
         int tiedTo = number(constraint);
-        if (tiedTo >= 0 && tiedTo < outputCount && outputType(tiedTo).bits() + 31 >> 5 == bits.dwords) {
+        if (tiedTo >= 0 && tiedTo < outputCount && outputType(tiedTo).bits() + 31 >> 5 >= bits.dwords) {
             Operand output = operands.get(tiedTo);
+            bits = output.isMask ? bits : in.integers.extend(bits, 32 * bits.dwords, output.dwords, false);
+            operand.isNarrow = output.isNarrow;
+            operand.namesHalf = output.namesHalf;
+            operand.isHighHalf = output.isHighHalf;
             operand.tiedTo = tiedTo;
             operand.holder = output.holder;
             operand.dwords = output.dwords;
@@ -121,8 +140,13 @@ final class Constraints {
         } else {
             chooseRegisters(operand, constraint, type, bits.divergent);
         }
-        inputs.add(operand.isMask ? in.leaf(value) : bits);
+        inputs.add(operand.isMask ? in.leaf(value) : operand.isHighHalf ? in.build.binary(Op.SHL, bits, 16) : bits);
         return operand;
+    }
+
+    /** Whether the assembler knows it by its name in the IR. */
+    private static boolean isSymbol(GlobalValue global) {
+        return global.linkage() != Linkage.PRIVATE && global.addressSpace() != AddressSpace.LOCAL;
     }
 
     private boolean takesImmediate(String constraint, long bits, IrType type) {
@@ -137,7 +161,7 @@ final class Constraints {
             case "C" -> isSmall || type.bits() <= 32 || value >>> 32 == 0;
             case "^DA" ->
                 in.machine.isInline(bits << 32 >> 32, ValueType.F32) && in.machine.isInline(bits >> 32, ValueType.F32);
-            case "^DB" -> true;
+            case "^DB", "X" -> true;
             default -> constraint.indexOf('{') < 0 && (constraint.indexOf('i') >= 0 || constraint.indexOf('n') >= 0);
         };
     }
@@ -148,6 +172,12 @@ final class Constraints {
             throw refusal(constraint, "for " + type);
         }
         Named named = brace < 0 ? null : named(constraint.substring(brace));
+        operand.isNarrow = type.bits() == 16;
+        operand.isHighHalf = constraint.endsWith(".h}");
+        operand.namesHalf = operand.isHighHalf || constraint.endsWith(".l}");
+        if (operand.namesHalf && (!operand.isNarrow || named == null || !Operands.isVgpr(named.first))) {
+            throw refusal(constraint, "for " + type);
+        }
         if (named != null) {
             int first = named.first;
             boolean isScalar = Operands.isSgpr(first) || first == Operands.VCC || first == Operands.VCC_HI;
@@ -170,7 +200,10 @@ final class Constraints {
     private Holder holder(String constraint, boolean isDivergent) {
         boolean isClass = constraint.indexOf('{') < 0;
         boolean takesScalar = isClass && (constraint.indexOf('s') >= 0 || constraint.indexOf('r') >= 0);
-        if (isClass && (constraint.indexOf('v') >= 0 && (isDivergent || !takesScalar) || constraint.equals("^VA"))) {
+        if (isClass
+                && (constraint.indexOf('v') >= 0 && (isDivergent || !takesScalar)
+                        || constraint.equals("^VA")
+                        || constraint.equals("X"))) {
             return Holder.VGPR;
         }
         if (takesScalar) {
@@ -208,7 +241,13 @@ final class Constraints {
             case "exec_hi" -> new Named(Operands.EXEC_HI, 1);
             case "m0" -> new Named(Operands.M0, 1);
             case "scc" -> new Named(Operands.SCC, 1);
-            default -> numbered(name);
+            default ->
+                numbered(
+                        in.machine.target().true16()
+                                        && (name.endsWith(".l") || name.endsWith(".h"))
+                                        && name.length() > 3
+                                ? name.substring(0, name.length() - 2)
+                                : name);
         };
     }
 

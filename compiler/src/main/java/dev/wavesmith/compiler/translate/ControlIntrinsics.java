@@ -55,12 +55,18 @@ final class ControlIntrinsics {
             case "s.wait.event.export.ready" ->
                 withImmediate("s_wait_event", in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
             case "wave.id" -> waveId(call);
-            case "groupstaticsize" -> staticLdsSize(call);
+            case "groupstaticsize" -> build.constant((int) in.signature.lds().sizeSeenBy(in.signature.function()));
             case "pops.exiting.wave.id" ->
                 in.machine.target().instructions().hasOperand(Operands.POPS_EXITING_WAVE_ID)
                         ? readSpecial(Operands.POPS_EXITING_WAVE_ID)
                         : null;
             case "s.prefetch.data" -> prefetch(call);
+            case "s.buffer.prefetch.data" ->
+                new Emission(in, "s_buffer_prefetch_data")
+                        .read(Role.SBASE, call.argument(0, 4))
+                        .set(Modifier.OFFSET, call.immediate(1))
+                        .read(Role.SOFFSET, call.argument(2, 1))
+                        .effect(0);
             default -> null;
         };
     }
@@ -130,13 +136,6 @@ final class ControlIntrinsics {
             throw call.unavailable();
         }
         return build.field(readSpecial(Operands.ttmp(8)), 25, 5, false);
-    }
-
-    private Node staticLdsSize(IntrinsicCall call) {
-        if (!in.signature.function().convention().isEntryPoint()) {
-            throw call.unsupported("outside a kernel");
-        }
-        return build.constant((int) in.signature.lds().size());
     }
 
     /** The length is in a register, and added to an immediate one. */

@@ -34,6 +34,7 @@ final class DataShareIntrinsics {
                         .set(Modifier.GDS, call.type(0).addressSpace() == AddressSpace.REGION)
                         .m0(call.argument(0, 1))
                         .effect(1);
+            case "ds.add.gs.reg.rtn", "ds.sub.gs.reg.rtn" -> updateStreamRegister(call);
             case "ds.ordered.add" -> orderedCount(call, 0);
             case "ds.ordered.swap" -> orderedCount(call, 1);
             case "global.load.lds", "load.to.lds" -> loadToLds(call);
@@ -41,11 +42,16 @@ final class DataShareIntrinsics {
         };
     }
 
-    /** Before gfx9 the instruction has to be retried in a loop when the wave is preempted. */
+    private Node updateStreamRegister(IntrinsicCall call) {
+        Node old = new Emission(in, call.name.replace('.', '_'))
+                .set(Modifier.GDS, true)
+                .set(Modifier.OFFSET, call.immediate(1))
+                .read(Role.DATA0, call.argument(0, 1))
+                .effect(2);
+        return call.resultDwords() == 1 ? build.low(old) : old;
+    }
+
     private Node synchronise(IntrinsicCall call) {
-        if (in.machine.target().generation().isBefore(Generation.GFX9)) {
-            throw call.unavailable();
-        }
         Emission operation = new Emission(in, call.name.replace('.', '_')).set(Modifier.GDS, true);
         if (operation.instruction().opcode().has(Role.DATA0)) {
             // Where tuples start at an even register, so must this lone one.

@@ -6,17 +6,19 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.List;
 
-/** The intrinsics that read the floating-point environment, a special register, or the grid's sizes. */
+/** The intrinsics for the floating-point environment, special registers, the return address and the grid's sizes. */
 final class EnvironmentIntrinsics {
     private static final String GRID = "llvm.r600.read.";
     private static final List<String> GRID_FIELDS = List.of("ngroups.", "global.size.", "local.size.");
@@ -41,7 +43,17 @@ final class EnvironmentIntrinsics {
 
     static boolean covers(String name) {
         return switch (name) {
-            case "llvm.get.fpmode", "llvm.get.fpenv", "llvm.get.rounding", "llvm.read_register" -> true;
+            case "llvm.get.fpmode",
+                    "llvm.get.fpenv",
+                    "llvm.get.rounding",
+                    "llvm.read_register",
+                    "llvm.read_volatile_register",
+                    "llvm.write_register",
+                    "llvm.set.fpmode",
+                    "llvm.set.fpenv",
+                    "llvm.set.rounding",
+                    "llvm.returnaddress",
+                    "llvm.frameaddress" -> true;
             default -> name.startsWith(GRID);
         };
     }
@@ -57,7 +69,23 @@ final class EnvironmentIntrinsics {
                                 FLOAT_MODES | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
                     case "llvm.get.fpenv" -> build.pack(lowBits(MODE, 23), lowBits(TRAP_STATUS, 5));
                     case "llvm.get.rounding" -> rounding();
-                    case "llvm.read_register" -> register(call);
+                    case "llvm.set.fpmode" -> setModes(call.argument(0, 1));
+                    case "llvm.set.fpenv" -> {
+                        setField(MODE, 0, 23, build.low(call.argument(0, 2)));
+                        yield setField(TRAP_STATUS, 0, 5, build.high(call.argument(0, 2)));
+                    }
+                    case "llvm.set.rounding" -> setRounding(call.argument(0, 1));
+                    case "llvm.read_register", "llvm.read_volatile_register" ->
+                        new Emission(build, move(call, call.resultDwords(), Role.SRC0)).effect(call.resultDwords());
+                    case "llvm.write_register" ->
+                        new Emission(build, move(call, call.argument(1).dwords, Role.DST))
+                                .read(Role.SRC0, call.argument(1))
+                                .effect(0);
+                    case "llvm.returnaddress" ->
+                        call.immediate(0) == 0 && !in.signature.isKernel()
+                                ? in.inputs.returnAddress()
+                                : build.constant64(0);
+                    case "llvm.frameaddress" -> frameAddress(call);
                     default -> gridSize(call);
                 });
     }
@@ -75,8 +103,43 @@ final class EnvironmentIntrinsics {
         return build.select(build.compare(Relation.ULT, entry, 4), entry, build.binary(Op.ADD, entry, 4));
     }
 
-    private Node register(IntrinsicCall call) {
-        String name = call.count() == 1
+    private Node setField(int hardwareRegister, int offset, int width, Node value) {
+        return new Emission(in, "s_setreg_b32")
+                .set(Modifier.IMMEDIATE, hardwareRegister | offset << 6 | width - 1 << 11)
+                .read(Role.SRC0, value)
+                .effect(0);
+    }
+
+    private Node setModes(Node modes) {
+        if (in.machine.isAtLeast(Generation.GFX9)) {
+            setField(MODE, 23, 1, build.binary(Op.LSHR, modes, 23));
+        }
+        setField(MODE, 12, 7, build.binary(Op.LSHR, modes, 12));
+        return setField(MODE, 0, 10, modes);
+    }
+
+    /** The inverse of {@link #rounding}. */
+    private Node setRounding(Node number) {
+        long fields = 0;
+        for (long field = 0; field < 16; field++) {
+            fields |= field << 4 * (ROUNDING_NUMBERS >>> 4 * field & 15);
+        }
+        Node entry = build.binary(Op.UMIN, number, build.binary(Op.ADD, number, -4));
+        return setField(
+                MODE, 0, 4, build.low(build.binary(Op.LSHR, build.constant64(fields), build.binary(Op.SHL, entry, 2))));
+    }
+
+    /** No frame leads to its caller's, so only the function's own is known. */
+    private Node frameAddress(IntrinsicCall call) {
+        if (call.immediate(0) != 0 || call.type().addressSpace() != AddressSpace.PRIVATE) {
+            return build.graph().constant(call.resultDwords(), 0);
+        }
+        return in.pointers.frameBase();
+    }
+
+    /** A move with the register that the call names in this role. */
+    private Instruction move(IntrinsicCall call, int dwords, Role role) {
+        String name = call.count() > 0
                         && call.instruction.operand(0) instanceof MetadataValue value
                         && value.metadata() instanceof MetadataNode node
                         && node.size() == 1
@@ -86,12 +149,18 @@ final class EnvironmentIntrinsics {
             case "m0" -> Operands.M0;
             case "exec", "exec_lo" -> Operands.EXEC;
             case "exec_hi" -> Operands.EXEC_HI;
-            default -> throw call.unsupported("for the register '" + name + "'");
+            case "flat_scratch", "flat_scratch_lo" -> Operands.FLAT_SCRATCH;
+            case "flat_scratch_hi" -> Operands.FLAT_SCRATCH_HI;
+            default -> Operands.OFF;
         };
-        int dwords = name.equals("exec") ? 2 : 1;
-        return new Emission(
-                        build, in.machine.instruction("s_mov_b" + 32 * dwords).set(Role.SRC0, register))
-                .effect(dwords);
+        boolean isPair = name.equals("exec") || name.equals("flat_scratch");
+        if (register == Operands.OFF
+                || !in.machine.target().instructions().hasOperand(register)
+                || dwords != (isPair ? 2 : 1)) {
+            throw call.unsupported(
+                    "for the register '" + name + "' on " + in.machine.target().name());
+        }
+        return in.machine.instruction("s_mov_b" + 32 * dwords).set(role, register);
     }
 
     /** With no operating system named, these come before a kernel's arguments. */

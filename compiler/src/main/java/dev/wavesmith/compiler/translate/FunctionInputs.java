@@ -17,6 +17,7 @@ import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import java.util.Arrays;
@@ -70,9 +71,7 @@ final class FunctionInputs {
         KernelInputs kernel = in.signature.kernelInputs();
         ShaderInputs shader = kernel == null ? null : kernel.shader();
         if (kernel == null) {
-            in.passed.requireCallable(
-                    in.signature.function().convention(),
-                    in.signature.function().valueType());
+            in.passed.requireCallable(in.signature.function().convention());
             link = input(CallConvention.RETURN_ADDRESS, 2);
         } else if (kernel.has(HiddenInput.IMPLICIT_ARGUMENTS)) {
             link = pointerInput(kernel.register(HiddenInput.IMPLICIT_ARGUMENTS), 16);
@@ -91,6 +90,9 @@ final class FunctionInputs {
                 hidden.put(
                         input,
                         isX ? holder : build.field(holder, input == HiddenInput.WORKGROUP_ID_Y ? 0 : 16, 16, false));
+            } else if (kernel != null && input == HiddenInput.LDS_KERNEL_ID) {
+                MetadataNode id = in.signature.function().metadata("llvm.amdgcn.lds.kernel.id");
+                hidden.put(input, id == null ? build.undefined() : build.constant((int) id.integer(0, 0)));
             } else if (kernel != null && input == HiddenInput.IMPLICIT_ARGUMENTS) {
                 hidden.put(input, build.binary(Op.ADD, link, kernel.arguments().implicitOffset()));
             } else {
@@ -168,7 +170,7 @@ final class FunctionInputs {
     }
 
     private boolean isInTrapRegister(HiddenInput input) {
-        return input.dwords() == 1 && !input.isWorkitemId() && in.machine.has(Feature.ARCHITECTED_SGPRS);
+        return input.isWorkgroupId() && in.machine.has(Feature.ARCHITECTED_SGPRS);
     }
 
     /** Also keeps all three in the packed form that calls pass on. */
@@ -225,7 +227,7 @@ final class FunctionInputs {
         ArgumentRegisters places = function.convention() == CallingConvention.AMDGPU_GFX
                 ? ArgumentRegisters.ofGraphics()
                 : new ArgumentRegisters(in.machine.target(), function.attributes()::has);
-        if (in.passed.isReturnedInMemory(function.returnType())) {
+        if (in.passed.returnsInMemory(function)) {
             resultAddress = input(places.next(false), 1);
         }
         for (int i = 0; i < function.argumentCount(); i++) {

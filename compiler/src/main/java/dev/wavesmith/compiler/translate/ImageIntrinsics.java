@@ -30,6 +30,7 @@ final class ImageIntrinsics {
     private static final int[] GRADIENTS_PER_DIRECTION = {1, 2, 3, 2, 1, 2, 2, 2};
     private static final int[] COORDINATES = {1, 2, 3, 3, 2, 3, 3, 4};
     private static final int LARGEST_ODD_SIZED_TUPLE = 12;
+    private static final int ALL_CHANNELS = 15;
 
     private final Translation in;
     private final Builder build;
@@ -51,7 +52,7 @@ final class ImageIntrinsics {
         while (end < all.size() && !DIMENSIONS.contains(all.get(end))) {
             end++;
         }
-        if (end == 0 || end == all.size() || all.contains("nortn")) {
+        if (end == 0 || end == all.size()) {
             throw Intrinsics.unsupported(call.instruction);
         }
         words = all.subList(0, end);
@@ -98,7 +99,9 @@ final class ImageIntrinsics {
         Opcode opcode = image.instruction().opcode();
         return opcode.is(Trait.ATOMIC)
                 ? atomic(image, policy)
-                : opcode.is(Trait.STORE) ? store(image, policy) : load(image, policy);
+                : opcode.is(Trait.STORE)
+                        ? store(image, policy)
+                        : call.type().isVoid() ? prefetch(image, policy) : load(image, policy);
     }
 
     private Emission instruction(boolean hasNarrowGradients) {
@@ -167,11 +170,18 @@ final class ImageIntrinsics {
     }
 
     private Node store(Emission image, CachePolicy policy) {
-        long channels = call.immediate(1);
+        long channels = call.immediate(1) & ALL_CHANNELS;
         setHalves(image, call.type(0));
         image.set(Modifier.DMASK, channels)
                 .read(Role.DATA0, texels.toRegisters(call, 0, Math.max(1, Long.bitCount(channels))));
         return policy.finish(image, 0, false);
+    }
+
+    /** The hardware writes registers even for a sample without a result, so it gets some that nothing reads. */
+    private Node prefetch(Emission image, CachePolicy policy) {
+        long channels = Math.max(1, call.immediate(0) & ALL_CHANNELS);
+        policy.finish(image.set(Modifier.DMASK, channels), Long.bitCount(channels), false);
+        return build.pinned(Op.SIDE_EFFECT, 0, 0, null);
     }
 
     private Node load(Emission image, CachePolicy policy) {
@@ -181,7 +191,7 @@ final class ImageIntrinsics {
             throw call.unsupported("with these failure controls");
         }
         IrType type = hasStatus ? call.type().member(0) : call.type();
-        long channels = call.immediate(0);
+        long channels = call.immediate(0) & ALL_CHANNELS;
         if (channels == 0 && !hasStatus) {
             return in.undefined(call.resultDwords());
         }

@@ -3,7 +3,6 @@ package dev.wavesmith.compiler.translate;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
-import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
@@ -45,12 +44,23 @@ final class Intrinsics {
                     "llvm.invariant.end",
                     "llvm.sideeffect",
                     "llvm.donothing",
-                    "llvm.prefetch" -> Node.NO_INPUTS;
+                    "llvm.prefetch",
+                    "llvm.var.annotation",
+                    "llvm.codeview.annotation",
+                    "llvm.fake.use",
+                    "llvm.pseudoprobe" -> Node.NO_INPUTS;
+            // Lanes meet again as early as they can, and no convergent operation is ever copied, which keeps to any
+            // token.
+            case "llvm.experimental.convergence.entry",
+                    "llvm.experimental.convergence.anchor",
+                    "llvm.experimental.convergence.loop" -> Node.NO_INPUTS;
             case "llvm.invariant.start" -> new Node[] {in.undefined(Leaves.dwords(call.type()))};
             case "llvm.expect",
                     "llvm.expect.with.probability",
                     "llvm.launder.invariant.group",
-                    "llvm.strip.invariant.group" -> in.leaves(call.operand(0));
+                    "llvm.strip.invariant.group",
+                    "llvm.annotation",
+                    "llvm.ptr.annotation" -> in.leaves(call.operand(0));
             case "llvm.stacksave" -> new Node[] {in.pointers.stackTop()};
             case "llvm.stackrestore" -> {
                 in.pointers.setStackTop(in.leaf(call.operand(0)));
@@ -131,12 +141,8 @@ final class Intrinsics {
                 yield in.integers.extend(order, 32, Integers.dwords(resultBits), true);
             }
             case "llvm.ptrmask" ->
-                arguments[0].dwords == arguments[1].dwords
-                        ? in.integers.bitwise(Op.AND, arguments[0], arguments[1])
-                        : type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER && arguments[1].dwords == 1
-                                ? in.pointers.withOffset(
-                                        arguments[0], in.build.and(in.build.low(arguments[0]), arguments[1]))
-                                : null;
+                in.pointers.masked(
+                        arguments[0], arguments[1], call.operand(1).type().scalarBits());
             default ->
                 type.isFloatingPoint()
                         ? in.operations.floatOperations.intrinsic(name, call, type, arguments)

@@ -1,16 +1,22 @@
 package dev.wavesmith.compiler.translate;
 
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.compiler.translate.Leaves.Member;
 import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns arguments and results into the dwords that they travel as, and back. */
 final class PassedValues {
@@ -20,24 +26,36 @@ final class PassedValues {
         this.in = in;
     }
 
-    void requireCallable(CallingConvention convention, IrType functionType) {
+    void requireCallable(CallingConvention convention) {
         if (convention != CallingConvention.C
                 && convention != CallingConvention.FAST
                 && convention != CallingConvention.COLD
+                && convention != CallingConvention.SPIR_FUNC
                 && convention != CallingConvention.AMDGPU_GFX) {
             throw new UnsupportedException(
                     "the calling convention " + convention.keyword() + (convention.isKernel() ? " in a call" : ""));
         }
-        if (convention == CallingConvention.AMDGPU_GFX && isReturnedInMemory(functionType.returnType())) {
-            throw new UnsupportedException("an amdgpu_gfx function with a result of type " + functionType.returnType());
-        }
-        if (functionType.isVariadic()) {
-            throw new UnsupportedException("a variadic function");
-        }
     }
 
-    boolean isReturnedInMemory(IrType type) {
-        return dwordCount(type) > CallConvention.RESULT_REGISTERS;
+    boolean returnsInMemory(IrFunction function) {
+        return isTooLarge(function.returnType(), function.convention(), function);
+    }
+
+    boolean returnsInMemory(IrInstruction call) {
+        return isTooLarge(call.type(), call.convention(), call.calledFunction());
+    }
+
+    /** A graphics function may fill its whole budget of VGPRs with its result, up to a limit. */
+    private boolean isTooLarge(IrType result, CallingConvention convention, @Nullable IrFunction callee) {
+        int dwords = dwordCount(result);
+        if (dwords <= CallConvention.RESULT_REGISTERS || convention != CallingConvention.AMDGPU_GFX) {
+            return dwords > CallConvention.RESULT_REGISTERS;
+        }
+        Target target = in.machine.target();
+        int budget = callee == null
+                ? FunctionModes.defaultVectorRegisterBudget(target)
+                : new FunctionModes(callee).statedVectorBudget(target);
+        return dwords > Math.min(budget, CallConvention.GRAPHICS_RESULT_REGISTERS);
     }
 
     /** A vector of 16-bit elements travels in pairs; every other scalar has registers of its own. */
@@ -89,7 +107,11 @@ final class PassedValues {
             for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
                 int end = next + Integers.dwords(unit.bits());
                 for (Node leaf : in.bits.unpack(Arrays.copyOfRange(dwords, next, end), unit)) {
-                    leaves.add(in.conversions.convert(leaf, passedType(unit.scalar()), unit.scalar()));
+                    boolean isUpperHalf = unit.scalar() == IrType.BFLOAT && passedType(IrType.BFLOAT) == IrType.FLOAT;
+                    leaves.add(
+                            isUpperHalf
+                                    ? in.build.binary(Op.LSHR, leaf, 16)
+                                    : in.conversions.convert(leaf, passedType(unit.scalar()), unit.scalar()));
                 }
                 next = end;
             }

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.translate;
 
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.KernelArguments;
+import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
@@ -57,9 +58,27 @@ final class Pointers {
         if (in.signature.isKernel()) {
             return build.constant((int) offset);
         }
+        Node base = frameBase();
+        return realigns ? alignUp(build.binary(Op.ADD, base, offset), alignment) : build.binary(Op.ADD, base, offset);
+    }
+
+    Node frameBase() {
+        if (in.signature.isKernel()) {
+            return build.constant(0);
+        }
         Node base = build.pure(Op.FRAME_BASE, 1, 0, null);
         base.knownZeros |= -LARGEST_FRAME | CallConvention.STACK_ALIGNMENT - 1;
-        return realigns ? alignUp(build.binary(Op.ADD, base, offset), alignment) : build.binary(Op.ADD, base, offset);
+        return base;
+    }
+
+    /** The mask has the width of an index, and leaves the bits above that alone. */
+    Node masked(Node pointer, Node mask, int maskBits) {
+        Node[] parts = in.integers.parts(pointer).clone();
+        for (int i = 0; i < Math.min(parts.length, mask.dwords); i++) {
+            int spared = maskBits - 32 * i < 32 ? -1 << maskBits % 32 : 0;
+            parts[i] = build.and(parts[i], build.binary(Op.OR, build.part(mask, i), spared));
+        }
+        return build.pack(parts);
     }
 
     Node allocate(IrInstruction alloca) {
@@ -107,14 +126,21 @@ final class Pointers {
 
     Node addressOf(GlobalValue global) {
         if (global.addressSpace() == AddressSpace.LOCAL) {
-            return global instanceof GlobalAlias alias
-                    ? in.leaf(alias.aliasee())
-                    : build.constant(in.signature.lds().offsetOf((GlobalVariable) global));
+            return global instanceof GlobalAlias alias ? in.leaf(alias.aliasee()) : ldsAddress((GlobalVariable) global);
         }
         if (!isWide(global.addressSpace())) {
             throw new UnsupportedException("a global in address space " + global.addressSpace());
         }
         return symbolAddress(global, false);
+    }
+
+    /** As in LLVM, a function traps where it would use LDS that no kernel has set aside. */
+    private Node ldsAddress(GlobalVariable variable) {
+        LdsLayout lds = in.signature.lds();
+        if (in.machine.isHsa() && !lds.isAllocatedFor(in.signature.function(), variable)) {
+            build.pinned(Op.TRAP, 0, 0, null);
+        }
+        return build.constant(lds.offsetOf(variable));
     }
 
     /** An address that is {@code fresh} is computed again for each use, rather than kept in registers. */
@@ -136,7 +162,10 @@ final class Pointers {
     }
 
     private static boolean isWide(int space) {
-        return space == AddressSpace.FLAT || space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT;
+        return space == AddressSpace.FLAT
+                || space == AddressSpace.GLOBAL
+                || space == AddressSpace.CONSTANT
+                || space > AddressSpace.BUFFER_STRIDED_POINTER;
     }
 
     private static boolean isSegment(int space) {
@@ -164,6 +193,10 @@ final class Pointers {
         }
         if (from == AddressSpace.BUFFER_RESOURCE && to == AddressSpace.BUFFER_FAT_POINTER) {
             return Texels.joined(in, build.constant(0), pointer);
+        }
+        if (from < AddressSpace.BUFFER_FAT_POINTER && to < AddressSpace.BUFFER_FAT_POINTER) {
+            // These spaces have no address in common, and LLVM defines the result as poison.
+            return in.undefined(AddressSpace.pointerBits(to) / 32);
         }
         throw new UnsupportedException("addrspacecast from address space " + from + " to " + to);
     }

@@ -55,14 +55,21 @@ final class ShaderIntrinsics {
             case "init.exec", "init.exec.from.input" ->
                 shader(call).initialExec() == call.instruction ? build.pinned(Op.SIDE_EFFECT, 0, 0, null) : null;
             case "enter.whole.quads" -> liveLanes(call);
-            case "keep.lanes" ->
-                new Emission(build, new Instruction(in.machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC))
-                        .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
-                        .effect(0);
+            case "keep.lanes" -> keepLanes(call);
             case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.inputs.implicitBuffer() : null;
-            case "kill", "wqm", "wqm.demote", "ps.live", "live.mask" ->
-                throw call.unsupported("outside a pixel shader");
-            default -> call.name.startsWith(ImageIntrinsics.PREFIX) ? new ImageIntrinsics(in, call).translate() : null;
+            // Other stages go on to their end with no lane left, since they have messages to send.
+            case "kill", "wqm.demote" -> {
+                shader(call);
+                yield keepLanes(call);
+            }
+            case "ps.live", "live.mask" -> build.graph().constant(Node.FLAG, -1);
+            case "wqm" -> throw call.unsupported("outside a shader");
+            default ->
+                call.name.startsWith(RayIntrinsics.PREFIX)
+                        ? new RayIntrinsics(in, call).translate()
+                        : call.name.startsWith(ImageIntrinsics.PREFIX)
+                                ? new ImageIntrinsics(in, call).translate()
+                                : null;
         };
     }
 
@@ -73,6 +80,12 @@ final class ShaderIntrinsics {
             throw call.unsupported("outside the first block of a shader");
         }
         return shader;
+    }
+
+    private Node keepLanes(IntrinsicCall call) {
+        return new Emission(build, new Instruction(in.machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC))
+                .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
+                .effect(0);
     }
 
     private Node liveLanes(IntrinsicCall call) {

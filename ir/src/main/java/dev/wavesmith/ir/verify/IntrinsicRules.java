@@ -11,8 +11,14 @@ import dev.wavesmith.ir.IrValue;
 import org.jspecify.annotations.Nullable;
 
 /** The signatures of the target-independent intrinsics that code generation relies on. */
-final class IntrinsicRules {
+public final class IntrinsicRules {
     private IntrinsicRules() {}
+
+    /** Whether this is one of them and has a result. All such are functions of their arguments alone. */
+    public static boolean givesValue(String intrinsic) {
+        String pattern = pattern(intrinsic);
+        return pattern != null && pattern.charAt(0) != 'v';
+    }
 
     /**
      * A letter for the result and for each parameter, or null for other intrinsics. {@code F} and {@code I} are one
@@ -76,6 +82,7 @@ final class IntrinsicRules {
             case "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove" -> "vppic";
             case "llvm.memset", "llvm.memset.inline" -> "vpbic";
             case "llvm.lifetime.start", "llvm.lifetime.end" -> "vp";
+            case "llvm.frexp" -> "?f";
             case "llvm.ptrmask" -> "??i";
             case "llvm.va_start", "llvm.va_end" -> "vp";
             case "llvm.va_copy" -> "vpp";
