@@ -46,14 +46,15 @@ final class Builds {
     private final Set<String> subjects = new LinkedHashSet<>();
     private String theirText = "";
 
-    Builds(Source file, Processor processor, Llc llc, Report report) {
-        this.theirs = new Program(file, THEIRS);
-        this.ours = new Program(file, OURS);
+    Builds(Source file, Processor processor, boolean keepsPromises, Llc llc, Report report) {
+        this.theirs = new Program(file, THEIRS, keepsPromises ? Promises.Handling.CHECKED : Promises.Handling.REMOVED);
+        this.ours = new Program(file, OURS, keepsPromises ? Promises.Handling.KEPT : Promises.Handling.REMOVED);
         this.processor = processor;
         this.llc = llc;
         this.report = report;
         theirs.subjects().forEach((name, function) -> {
-            if (function.convention().isKernel() || Wrapper.canWrap(function)) {
+            if ((function.convention().isKernel() || Wrapper.canWrap(function))
+                    && (!keepsPromises || theirs.makesPromises(function))) {
                 subjects.add(name);
             }
         });

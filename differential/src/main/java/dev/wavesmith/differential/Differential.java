@@ -27,6 +27,7 @@ public final class Differential {
               --trials N      for each function (9)
               --keep FOLDER   keep llc's builds there, and use them again
               --dump FOLDER   write the IR that our compiler gets there
+              --promises      test only functions with flags such as nsw, and let our compiler use those
               --all           print every function's verdict
             """;
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -48,6 +49,7 @@ public final class Differential {
     private final Map<String, String> options = new HashMap<>(DEFAULTS);
     private final List<Path> files = new ArrayList<>();
     private boolean printsAll;
+    private boolean keepsPromises;
 
     private Differential() {}
 
@@ -80,6 +82,8 @@ public final class Differential {
             String argument = rest.next();
             if (argument.equals("--all")) {
                 printsAll = true;
+            } else if (argument.equals("--promises")) {
+                keepsPromises = true;
             } else if (options.containsKey(argument) && rest.hasNext()) {
                 options.put(argument, rest.next());
             } else if (argument.startsWith("-")) {
@@ -136,7 +140,7 @@ public final class Differential {
         report.begin(file.name(), processor);
         Predicate<String> isWanted = Pattern.compile(option("--only")).asPredicate();
         try {
-            Builds builds = new Builds(file, processor, llc, report);
+            Builds builds = new Builds(file, processor, keepsPromises, llc, report);
             if (!option("--dump").isEmpty()) {
                 String text = builds.ourText(
                         builds.subjects().stream().filter(isWanted).toList());

@@ -56,8 +56,9 @@ final class FileComparison {
             int round = traits.needsFullWaves() ? 0 : number / Values.Style.values().length % ITEMS.length;
             Trial trial = trials.make(function, traits, number, races ? 1 : ITEMS[round]);
             Rig.Result expected = rig.run(trial, reference, true);
-            if (expected.raced() && !races && !traits.needsFullWaves()) {
-                races = true;
+            // One work-item cannot race, and is less likely than many to meet a value that the function does not allow.
+            if (!expected.isClean() && trial.items() > 1 && !traits.needsFullWaves()) {
+                races |= expected.raced();
                 trial = trials.make(function, traits, number, 1);
                 expected = rig.run(trial, reference, true);
             }

@@ -49,9 +49,12 @@ final class Program {
     private final Source source;
     private final String prefix;
     private final IrModule module;
+    private final Promises.Handling promises;
+    private final Set<IrFunction> promising = new HashSet<>();
     private final Map<String, IrFunction> subjects = new LinkedHashMap<>();
 
-    Program(Source file, String prefix) {
+    Program(Source file, String prefix, Promises.Handling promises) {
+        this.promises = promises;
         this.prefix = prefix;
         module = IrReader.read(withSupport(file));
         module.setTriple(TRIPLE);
@@ -100,7 +103,9 @@ final class Program {
             // Many shaders are plain arithmetic, and their inreg arguments exercise the scalar unit.
             function.setConvention(CallingConvention.C);
         }
-        new Taming(module, sink).tame(function);
+        if (new Taming(module, sink, promises).tame(function)) {
+            promising.add(function);
+        }
         if (function.isDeclaration()) {
             defineAsRecorder(function, sink);
             return;
@@ -190,6 +195,10 @@ final class Program {
     /** The functions and kernels to test, by their names in the file. */
     Map<String, IrFunction> subjects() {
         return subjects;
+    }
+
+    boolean makesPromises(IrFunction subject) {
+        return closure(subject).stream().anyMatch(promising::contains);
     }
 
     IrFunction subject(String name) {

@@ -46,13 +46,17 @@ final class Taming {
 
     private final IrModule module;
     private final GlobalValue sink;
+    private final Promises.Handling promises;
+    private boolean makesPromises;
 
-    Taming(IrModule module, GlobalValue sink) {
+    Taming(IrModule module, GlobalValue sink, Promises.Handling promises) {
+        this.promises = promises;
         this.module = module;
         this.sink = sink;
     }
 
-    void tame(IrFunction function) {
+    /** Returns whether the function made any promise that can be checked. */
+    boolean tame(IrFunction function) {
         function.setAttributeList(withoutPromises(function.attributeList(), function.argumentCount()));
         function.setMetadata("reqd_work_group_size", null);
         for (IrBlock block : function.blocks()) {
@@ -60,6 +64,7 @@ final class Taming {
             block.forEach(instructions::add);
             instructions.forEach(this::tame);
         }
+        return makesPromises;
     }
 
     private static AttributeList withoutPromises(AttributeList list, int parameters) {
@@ -85,8 +90,22 @@ final class Taming {
     }
 
     private void tame(IrInstruction instruction) {
-        instruction.setFlags(instruction.flags() & KEPT_FLAGS);
-        PROMISING_METADATA.forEach(kind -> instruction.setMetadata(kind, null));
+        guardOperands(instruction);
+        boolean isPromise = Promises.isMadeBy(instruction) && !instruction.has(IrFlags.MUSTTAIL);
+        makesPromises |= isPromise;
+        if (isPromise && promises == Promises.Handling.CHECKED) {
+            Promises.check(instruction, sink);
+        }
+        boolean keeps = isPromise && promises == Promises.Handling.KEPT;
+        instruction.setFlags(instruction.flags() & KEPT_FLAGS | (keeps ? Promises.checkableFlags(instruction) : 0));
+        for (String kind : PROMISING_METADATA) {
+            if (!(keeps && kind.equals("range") && Promises.hasRange(instruction))) {
+                instruction.setMetadata(kind, null);
+            }
+        }
+    }
+
+    private void guardOperands(IrInstruction instruction) {
         for (int i = 0; i < instruction.operandCount(); i++) {
             if (instruction.operand(i) instanceof Constant constant) {
                 instruction.setOperand(i, defined(constant));

@@ -1,6 +1,7 @@
 package dev.wavesmith.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -55,6 +56,38 @@ class DifferentialTest {
                 "DIFFERENT verdicts.ll gfx600 @rounds")) {
             assertTrue(output.contains(line), output);
         }
+    }
+
+    @Test
+    void dropsTheTrialsThatBreakAPromise(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("promises.ll"), """
+                define i64 @extends(i32 %a) {
+                  %sum = add nsw i32 %a, 2147483644
+                  %wide = sext i32 %sum to i64
+                  ret i64 %wide
+                }
+                define float @fuses(float %a, float %b, float %c) {
+                  %product = fmul contract float %a, %b
+                  %sum = fadd contract float %product, %c
+                  ret float %sum
+                }
+                define i32 @lies(i32 %a) {
+                  %odd = or i32 %a, 1
+                  %half = lshr exact i32 %odd, 1
+                  ret i32 %half
+                }
+                define i32 @plain(i32 %a) {
+                  ret i32 %a
+                }
+                """);
+        String output = run(0, "--all", "--promises", file.toString());
+        for (String line : List.of(
+                "SAME promises.ll gfx1100 @extends",
+                "SAME promises.ll gfx1100 @fuses",
+                "NO_REFERENCE promises.ll gfx1100 @lies")) {
+            assertTrue(output.contains(line), output);
+        }
+        assertFalse(output.contains("@plain"), output);
     }
 
     @Test
