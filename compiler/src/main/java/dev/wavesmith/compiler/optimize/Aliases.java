@@ -1,9 +1,8 @@
 package dev.wavesmith.compiler.optimize;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.Effects;
+import dev.wavesmith.compiler.prepare.MemoryCall;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrArgument;
@@ -20,8 +19,7 @@ final class Aliases {
     private Aliases() {}
 
     /** Whether an access of this type is sure to lie within a static alloca. */
-    static boolean isInsideAlloca(IrValue pointer, IrType type) {
-        Address address = Address.of(pointer);
+    static boolean isInsideAlloca(Address address, IrType type) {
         IrInstruction alloca = Rules.as(address.base(), IrOpcode.ALLOCA);
         return alloca != null
                 && address.isConstant()
@@ -35,16 +33,23 @@ final class Aliases {
         return isConstantSpace(load.pointer().type().addressSpace()) || load.metadata("invariant.load") != null;
     }
 
-    private static boolean isConstantSpace(int space) {
+    static boolean isConstantSpace(int space) {
         return space == AddressSpace.CONSTANT || space == AddressSpace.CONSTANT_32BIT;
+    }
+
+    static boolean isLifetimeMarker(IrInstruction instruction) {
+        String name = instruction.intrinsic();
+        return name != null && name.startsWith("llvm.lifetime.");
     }
 
     /** {@code writer} is any instruction for which {@link Effects#mayWrite} holds. */
     static boolean mayChange(IrInstruction writer, IrInstruction access) {
-        if (writer.opcode() == IrOpcode.CALL
-                && writer.intrinsic() != null
-                && requireNonNull(writer.intrinsic()).startsWith("llvm.lifetime.")) {
+        if (isLifetimeMarker(writer)) {
             return mayShareObject(writer.operand(0), access.pointer());
+        }
+        MemoryCall copy = MemoryCall.of(writer);
+        if (copy != null && !copy.isVolatile()) {
+            return mayShareObject(copy.destination(), access.pointer());
         }
         boolean orders = writer.ordering().acquires() || writer.ordering().releases();
         if (!writer.opcode().accessesMemory() || orders) {

@@ -3,7 +3,6 @@ package dev.wavesmith.compiler.optimize;
 import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.ir.Constant;
-import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
@@ -13,7 +12,7 @@ import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.TypeTable;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for integer and floating-point arithmetic. */
+/** The rules for integer arithmetic. */
 final class ArithmeticRules extends Rules {
     private static final int NO_WRAP = IrFlags.NUW | IrFlags.NSW;
 
@@ -45,6 +44,11 @@ final class ArithmeticRules extends Rules {
                 }
             }
             case ADD, SUB, MUL, SHL -> proveNoWrap(instruction);
+            case OR -> {
+                if (fitsBelow(left, Bounds.of(right))) {
+                    instruction.setFlags(IrFlags.DISJOINT);
+                }
+            }
             default -> {}
         }
         return null;
@@ -60,10 +64,18 @@ final class ArithmeticRules extends Rules {
         if (exact != null && exact.fits(instruction.type())) {
             instruction.setFlags(instruction.flags() | IrFlags.NSW);
         }
+        if (instruction.opcode() == IrOpcode.ADD && fitsBelow(instruction.operand(0), right)) {
+            instruction.setFlags(instruction.flags() | NO_WRAP);
+        }
         boolean grows = instruction.opcode() != IrOpcode.SUB || exact != null && exact.low() >= 0;
         if (instruction.has(IrFlags.NSW) && left.low() >= 0 && right.low() >= 0 && grows) {
             instruction.setFlags(instruction.flags() | IrFlags.NUW);
         }
+    }
+
+    /** Whether every value within the bounds fits in the low bits that are zero in another. */
+    private static boolean fitsBelow(IrValue value, Bounds small) {
+        return small.low() >= 0 && small.high() < 1 << 16 && small.high() >> Math.min(16, LowBits.zeros(value)) == 0;
     }
 
     private @Nullable IrValue withConstant(IrInstruction instruction, IrValue left, IntConstant right) {
@@ -160,6 +172,14 @@ final class ArithmeticRules extends Rules {
             int flags = second.value() > 0 && first.value() > 0 ? shared : IrFlags.NUW;
             return binary(IrOpcode.ADD, binary(opcode, base, outer.operand(1), flags), scaled.value(), flags);
         }
+        // Without that flag, only where the bounds will show again that nothing wraps.
+        if (scaled != null && Bounds.applies(base.type())) {
+            Bounds product = Bounds.exact(opcode, Bounds.of(base), Bounds.of(second));
+            Bounds sum = product == null ? null : Bounds.exact(IrOpcode.ADD, product, Bounds.of(scaled));
+            if (product != null && sum != null && product.fits(base.type()) && sum.fits(base.type())) {
+                return binary(IrOpcode.ADD, binary(opcode, base, second, 0), scaled, 0);
+            }
+        }
         return null;
     }
 
@@ -179,7 +199,8 @@ final class ArithmeticRules extends Rules {
         return switch (opcode) {
             case ADD -> {
                 IrValue sum = add(instruction, left, right);
-                yield sum != null ? sum : add(instruction, right, left);
+                sum = sum != null ? sum : add(instruction, right, left);
+                yield sum != null ? sum : rotation(left, right);
             }
             case SUB -> {
                 IrInstruction sum = as(left, IrOpcode.ADD);
@@ -187,7 +208,12 @@ final class ArithmeticRules extends Rules {
                         ? null
                         : sum.operand(0) == right ? sum.operand(1) : sum.operand(1) == right ? sum.operand(0) : null;
             }
+            case MUL -> {
+                IrValue chosen = byFlag(left, right);
+                yield chosen != null ? chosen : byFlag(right, left);
+            }
             case AND, OR, XOR -> logic(opcode, left, right);
+            case UDIV, UREM -> byPowerOfTwo(opcode, left, right);
             case SHL, LSHR, ASHR -> isNumber(left, 0) ? left : null;
             default -> null;
         };
@@ -223,8 +249,30 @@ final class ArithmeticRules extends Rules {
                 && first.operand(0).type().scalarBits() == 1) {
             return cast(first.opcode(), binary(opcode, first.operand(0), second.operand(0), 0), left.type());
         }
-        IrValue rotation = opcode == IrOpcode.OR ? funnelShift(left, right) : null;
-        return rotation != null || opcode != IrOpcode.OR ? rotation : funnelShift(right, left);
+        return opcode == IrOpcode.AND ? null : rotation(left, right);
+    }
+
+    private @Nullable IrValue byPowerOfTwo(IrOpcode division, IrValue dividend, IrValue divisor) {
+        IrInstruction power = as(divisor, IrOpcode.SHL);
+        if (power == null || !isNumber(power.operand(0), 1)) {
+            return null;
+        }
+        return division == IrOpcode.UDIV
+                ? binary(IrOpcode.LSHR, dividend, power.operand(1), 0)
+                : binary(IrOpcode.AND, dividend, binary(IrOpcode.ADD, divisor, -1, 0), 0);
+    }
+
+    private @Nullable IrValue byFlag(IrValue factor, IrValue other) {
+        IrInstruction flag = as(factor, IrOpcode.ZEXT);
+        return flag != null && flag.operand(0).type() == IrType.I1
+                ? select(flag.operand(0), other, Constant.zero(other.type()))
+                : null;
+    }
+
+    /** The two parts share no bit, so it does not matter which operation joins them. */
+    private @Nullable IrValue rotation(IrValue left, IrValue right) {
+        IrValue rotation = funnelShift(left, right);
+        return rotation != null ? rotation : funnelShift(right, left);
     }
 
     private @Nullable IrValue funnelShift(IrValue high, IrValue low) {
@@ -241,43 +289,5 @@ final class ArithmeticRules extends Rules {
             return null;
         }
         return combiner.intrinsic("llvm.fshl", up.operand(0), down.operand(0), amount);
-    }
-
-    /** Only what holds for infinities, NaNs and signed zeros too, unless the flags waive them. */
-    @Nullable
-    IrValue floatingPoint(IrInstruction instruction) {
-        IrValue left = instruction.operand(0);
-        if (instruction.opcode() == IrOpcode.FNEG) {
-            IrInstruction inner = as(left, IrOpcode.FNEG);
-            return inner == null ? null : inner.operand(0);
-        }
-        if (!(instruction.operand(1) instanceof Constant constant
-                        && constant.splatValue() instanceof FloatConstant right)
-                || right.type().scalarBits() > 64) {
-            return null;
-        }
-        double value = right.value();
-        boolean ignoresSign = instruction.has(IrFlags.NSZ);
-        return switch (instruction.opcode()) {
-            case FADD -> value == 0 && (ignoresSign || !right.isZero()) ? left : null;
-            case FSUB -> value == 0 && (ignoresSign || right.isZero()) ? left : null;
-            case FMUL -> value == 1 ? left : null;
-            case FDIV -> byReciprocal(instruction, left, right);
-            default -> null;
-        };
-    }
-
-    private @Nullable IrValue byReciprocal(IrInstruction division, IrValue left, FloatConstant divisor) {
-        double value = divisor.value();
-        FloatConstant reciprocal = FloatConstant.of(divisor.type(), 1 / value);
-        boolean exact = Math.abs(value) == Math.scalb(1.0, Math.getExponent(value));
-        if (!(exact || division.has(IrFlags.ARCP))
-                || !FloatFolder.isOrdinary(divisor)
-                || !FloatFolder.isOrdinary(reciprocal)
-                || reciprocal.value() == 0
-                || Double.isInfinite(reciprocal.value())) {
-            return null;
-        }
-        return binary(IrOpcode.FMUL, left, Constant.splat(left.type(), reciprocal), division.flags());
     }
 }

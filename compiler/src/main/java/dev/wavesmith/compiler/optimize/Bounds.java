@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
@@ -61,20 +62,15 @@ record Bounds(long low, long high) {
                 return of(instruction.operand(1), depth).union(of(instruction.operand(2), depth));
             }
             case PHI -> {
-                return ofCounter(instruction, depth);
+                Bounds tested = ofTestedCounter(instruction, depth);
+                return tested != null ? tested : ofCounter(instruction, depth);
             }
             case LOAD -> {
-                MetadataNode range = instruction.metadata("range");
-                return range != null
-                                && range.size() == 2
-                                && range.value(0) instanceof IntConstant from
-                                && range.value(1) instanceof IntConstant to
-                                && from.value() < to.value()
-                        ? new Bounds(from.value(), to.value() - 1)
-                        : null;
+                return stated(instruction);
             }
             case CALL -> {
-                return ofCall(instruction, depth);
+                Bounds stated = stated(instruction);
+                return stated != null ? stated : ofCall(instruction, depth);
             }
             default -> {
                 return instruction.opcode().isIntegerBinary()
@@ -84,8 +80,43 @@ record Bounds(long low, long high) {
         }
     }
 
+    private static @Nullable Bounds stated(IrInstruction instruction) {
+        MetadataNode range = instruction.metadata("range");
+        return range != null
+                        && range.size() == 2
+                        && range.value(0) instanceof IntConstant from
+                        && range.value(1) instanceof IntConstant to
+                        && from.value() < to.value()
+                ? new Bounds(from.value(), to.value() - 1)
+                : null;
+    }
+
     private Bounds union(Bounds other) {
         return new Bounds(Math.min(low, other.low), Math.max(high, other.high));
+    }
+
+    /** A counter stays between its start and the bound that its loop tests the next value against. */
+    private static @Nullable Bounds ofTestedCounter(IrInstruction phi, int depth) {
+        Counter counter = Counter.of(phi);
+        Counter.Test test = counter == null ? null : counter.latchTest();
+        if (counter == null || test == null) {
+            return null;
+        }
+        Bounds start = of(counter.start(), depth);
+        long passes = counter.passes(test);
+        if (passes >= 0) {
+            return start.union(point(start.low + passes * counter.step()));
+        }
+        if (!test.isOfNext() || counter.step() < 0) {
+            return null;
+        }
+        Bounds bound = of(test.bound(), depth);
+        if (test.predicate() == ComparePredicate.ULT && bound.low >= 0 && bound.high > 0) {
+            return start.union(new Bounds(0, bound.high - 1));
+        }
+        return test.predicate() == ComparePredicate.SLT && counter.next().has(IrFlags.NSW) && bound.high > start.high
+                ? new Bounds(start.low, bound.high - 1)
+                : null;
     }
 
     /** A phi that only counts up, and never overflows, stays above its start. */
@@ -108,6 +139,12 @@ record Bounds(long low, long high) {
             case "llvm.amdgcn.workitem.id.x", "llvm.amdgcn.workitem.id.y", "llvm.amdgcn.workitem.id.z" -> {
                 return new Bounds(0, LARGEST_WORKGROUP - 1);
             }
+            case "llvm.amdgcn.mbcnt.lo", "llvm.amdgcn.mbcnt.hi" -> {
+                return exact(IrOpcode.ADD, of(call.operand(1), depth), new Bounds(0, 32));
+            }
+            case "llvm.umin" -> {
+                return ofSmaller(of(call.operand(0), depth), of(call.operand(1), depth));
+            }
             case "llvm.ctpop", "llvm.ctlz", "llvm.cttz" -> {
                 return new Bounds(0, call.type().scalarBits());
             }
@@ -124,6 +161,13 @@ record Bounds(long low, long high) {
         }
     }
 
+    /** The bounds of a value that, read as unsigned, is no larger than either of two. */
+    private static @Nullable Bounds ofSmaller(Bounds a, Bounds b) {
+        return a.low < 0 && b.low < 0
+                ? null
+                : new Bounds(0, Math.min(a.low < 0 ? b.high : a.high, b.low < 0 ? a.high : b.high));
+    }
+
     private static @Nullable Bounds ofBinary(IrInstruction instruction, Bounds a, Bounds b) {
         int bits = instruction.type().scalarBits();
         boolean shifts = b.low == b.high && b.low > 0 && b.low < bits;
@@ -138,10 +182,7 @@ record Bounds(long low, long high) {
                         ? new Bounds(0, all(instruction.type()).high)
                         : null;
             }
-            case AND ->
-                a.low < 0 && b.low < 0
-                        ? null
-                        : new Bounds(0, Math.min(a.low < 0 ? b.high : a.high, b.low < 0 ? a.high : b.high));
+            case AND -> ofSmaller(a, b);
             case OR, XOR ->
                 positive ? new Bounds(0, Long.MAX_VALUE >> Long.numberOfLeadingZeros(a.high | b.high) - 1) : null;
             case LSHR ->

@@ -19,11 +19,18 @@ import java.util.Collections;
 import java.util.List;
 
 /** Merges blocks, skips empty ones, and turns short branches into selects, which cost a GPU far less. */
-public final class BranchSimplification {
+final class BranchSimplification {
     /** The cost of the instructions that may run needlessly to spare one branch. */
     private static final int SPECULATION_BUDGET = 6;
 
     private static final int MOST_SELECTS = 6;
+
+    /** A bound on all the instructions of an arm, the free ones included. */
+    private static final int LONGEST_ARM = 256;
+
+    /** Each sweep folds at least one level of nested branches. */
+    private static final int MOST_SWEEPS = 16;
+
     private static final String LOOP_HINTS = "llvm.loop";
 
     /** By block id: the source of each incoming edge, kept up to date. */
@@ -31,14 +38,25 @@ public final class BranchSimplification {
 
     private final boolean[] removed;
 
+    /** By block id: whether an edge leads back to it. */
+    private final boolean[] startsCycle;
+
     private final boolean speculates;
 
-    private BranchSimplification(IrFunction function, boolean speculates) {
+    private BranchSimplification(IrFunction function, IrBlock[] order, boolean speculates) {
         this.speculates = speculates;
         for (IrBlock[] predecessors : ControlFlow.findPredecessors(function)) {
             sources.add(new ArrayList<>(Arrays.asList(predecessors)));
         }
         removed = new boolean[function.blockCount()];
+        startsCycle = new boolean[removed.length];
+        boolean[] seen = new boolean[removed.length];
+        for (IrBlock block : order) {
+            seen[block.id()] = true;
+            for (int i = 0; i < block.successorCount(); i++) {
+                startsCycle[block.successor(i).id()] |= seen[block.successor(i).id()];
+            }
+        }
     }
 
     /**
@@ -46,17 +64,18 @@ public final class BranchSimplification {
      *
      * @param speculates whether to make selects, which hide from {@link JumpThreading} the constants that it looks for
      */
-    public static boolean run(IrFunction function, boolean speculates) {
+    static boolean run(IrFunction function, boolean speculates) {
         boolean changed = UnreachableBlocks.run(function);
         if (function.blocks().size() == 1
                 || function.mayContain(IrOpcode.CALLBR)
                 || function.mayContain(IrOpcode.INDIRECTBR)) {
             return changed;
         }
-        BranchSimplification pass = new BranchSimplification(function, speculates);
         IrBlock[] order = ControlFlow.reversePostorder(function);
+        BranchSimplification pass = new BranchSimplification(function, order, speculates);
         boolean simplified = false;
-        for (boolean progress = true; progress; simplified |= progress) {
+        boolean progress = true;
+        for (int sweep = 0; progress && sweep < MOST_SWEEPS; sweep++, simplified |= progress) {
             progress = false;
             // Forwards, so that a chain of blocks moves into its first in one step each.
             for (IrBlock block : order) {
@@ -83,6 +102,9 @@ public final class BranchSimplification {
 
     private boolean simplify(IrBlock block) {
         IrInstruction last = block.terminator();
+        if (leadsToCrowd(block)) {
+            return false;
+        }
         if (Edges.isJump(last)) {
             return mergeSuccessor(block, last) || bypass(block, last);
         }
@@ -100,9 +122,18 @@ public final class BranchSimplification {
         return speculates && (absorbArm(last, 0) || absorbArm(last, 1) || absorbBothArms(last));
     }
 
+    private boolean leadsToCrowd(IrBlock block) {
+        for (int i = 0; i < block.successorCount(); i++) {
+            if (i == Edges.CROWD || sourcesOf(block.successor(i)).size() > Edges.CROWD) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private boolean mergeSuccessor(IrBlock block, IrInstruction jump) {
         IrBlock next = jump.block(0);
-        if (next == block || sourcesOf(next).size() != 1) {
+        if (next == block || sourcesOf(next).size() != 1 || leadsToCrowd(next)) {
             return false;
         }
         jump.remove();
@@ -123,6 +154,15 @@ public final class BranchSimplification {
         List<IrBlock> from = sourcesOf(block);
         if (block.first() != jump || target == block || from.isEmpty() || jump.metadata(LOOP_HINTS) != null) {
             return false;
+        }
+        // Two loops with one header would be one loop, in which lanes no longer wait for each other at the inner exit.
+        if (startsCycle[block.id()] || from.size() > Edges.CROWD) {
+            return false;
+        }
+        for (IrBlock source : from) {
+            if (source.successorCount() > Edges.CROWD) {
+                return false;
+            }
         }
         if (requireNonNull(target.first()).opcode() == IrOpcode.PHI) {
             for (IrBlock source : from) {
@@ -190,10 +230,13 @@ public final class BranchSimplification {
     /** The cost of running a block's instructions whether or not they are needed; huge if they must not be. */
     private int speculationCost(IrBlock block) {
         int cost = sourcesOf(block).size() == 1 ? 0 : Short.MAX_VALUE;
+        int count = 0;
         for (IrInstruction instruction = block.first();
                 instruction != null && instruction != block.last() && cost <= 2 * SPECULATION_BUDGET;
                 instruction = instruction.next()) {
-            cost += Effects.isSpeculatable(instruction) ? Costs.of(instruction) : Short.MAX_VALUE;
+            cost += Effects.isSpeculatable(instruction) && ++count <= LONGEST_ARM
+                    ? Costs.of(instruction)
+                    : Short.MAX_VALUE;
         }
         return cost;
     }
@@ -203,7 +246,7 @@ public final class BranchSimplification {
                 instruction != null && instruction != block.last();
                 instruction = block.first()) {
             instruction.remove();
-            Costs.dropPromises(instruction);
+            Promises.dropOnMoving(instruction);
             position.parent().insert(instruction, position);
         }
     }
@@ -220,6 +263,7 @@ public final class BranchSimplification {
         if (arm == head
                 || inner.opcode() != IrOpcode.BR
                 || Edges.count(arm, join) != 1
+                || leadsToCrowd(arm)
                 || branch.metadata(LOOP_HINTS) != null
                 || speculationCost(arm) > SPECULATION_BUDGET
                 || differences(join, head, arm) > (Edges.isJump(inner) ? MOST_SELECTS : 1)) {
@@ -264,7 +308,8 @@ public final class BranchSimplification {
         IrBlock second = branch.block(1);
         if (!Edges.isJump(first.terminator())
                 || !Edges.isJump(second.terminator())
-                || first.successor(0) != second.successor(0)) {
+                || first.successor(0) != second.successor(0)
+                || leadsToCrowd(first)) {
             return false;
         }
         IrBlock join = first.successor(0);

@@ -6,9 +6,12 @@ import dev.wavesmith.compiler.prepare.CallOrder;
 import dev.wavesmith.compiler.prepare.Inliner;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.prepare.UnusedGlobals;
+import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.LocalValue;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,19 +19,42 @@ import java.util.Map;
 import java.util.Set;
 
 /** Inlines all but the largest functions, callees first, and simplifies each function before it is judged. */
-public final class CallInlining {
+final class CallInlining {
     /** Calls are dear on a GPU: they pass through the stack, and make every value that they return divergent. */
     private static final int LARGEST_CALLEE = 1500;
 
     private static final int LARGEST_CALLER = 50_000;
 
+    /** Each level of a chain of calls copies all below it again, so a long chain is cut where it has grown large. */
+    private static final int DEEPEST_CHAIN = 48;
+
+    private static final int SMALL_CALLEE = 100;
+
+    /** A function that is passed as an argument is called directly, and can be inlined, a round after its receiver. */
+    private static final int MOST_ROUNDS = 3;
+
     private CallInlining() {}
 
     /** Simplifies every function, and leaves out the functions that no longer have a use. */
-    public static void run(IrModule module) {
-        Set<IrFunction> all = new HashSet<>(module.functions());
-        run(module, all);
-        UnusedGlobals.run(module, true);
+    static void run(IrModule module) {
+        int rounds = callsIndirectly(module) ? MOST_ROUNDS : 1;
+        for (int round = 0; round < rounds; round++) {
+            run(module, new HashSet<>(module.functions()));
+            UnusedGlobals.run(module, true);
+        }
+    }
+
+    private static boolean callsIndirectly(IrModule module) {
+        for (IrFunction function : module.functions()) {
+            for (IrBlock block : function.blocks()) {
+                for (IrInstruction call = block.first(); call != null; call = call.next()) {
+                    if (call.opcode() == IrOpcode.CALL && call.callee() instanceof LocalValue) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     /** Inlines only {@code candidates}, and simplifies only them and the functions that they end up in. */
@@ -40,8 +66,10 @@ public final class CallInlining {
                 callCounts.put(call.calledFunction(), callCounts.getOrDefault(call.calledFunction(), 0) + 1);
             }
         }
-        Set<IrFunction> finished = new HashSet<>();
+        // For each finished function, the most levels of calls that were inlined into it.
+        Map<IrFunction, Integer> depths = new HashMap<>();
         for (IrFunction function : order) {
+            int depth = 0;
             UnreachableBlocks.run(function);
             if (function.attributes().has("optnone")) {
                 continue;
@@ -51,18 +79,21 @@ public final class CallInlining {
             for (int i = calls.size() - 1; i >= 0; i--) {
                 IrInstruction call = calls.get(i);
                 IrFunction callee = requireNonNull(call.calledFunction());
-                if (finished.contains(callee)
+                Integer below = depths.get(callee);
+                if (below != null
+                        && (below < DEEPEST_CHAIN || callee.valueCount() <= SMALL_CALLEE)
                         && candidates.contains(callee)
                         && isWorthwhile(call, callee, callCounts.getOrDefault(callee, 0))
                         && Inliner.isPossible(call)) {
                     Inliner.inline(call);
+                    depth = Math.max(depth, below + 1);
                     changed = true;
                 }
             }
             if (changed) {
                 Optimizer.simplify(function);
             }
-            finished.add(function);
+            depths.put(function, depth);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFlags;
@@ -42,6 +43,7 @@ final class CastRules extends Rules {
                                 && inner.operand(0).type() == type
                         ? inner.operand(0)
                         : null;
+            case INTTOPTR -> pointerAgain(inner, type);
             case FPTRUNC ->
                 inner.opcode() == IrOpcode.FPEXT && inner.operand(0).type() == type
                         ? inner.operand(0)
@@ -52,6 +54,17 @@ final class CastRules extends Rules {
                         : null;
             default -> null;
         };
+    }
+
+    /** HIP passes a kernel's pointers through integers. Global and constant addresses are flat ones as they stand. */
+    private @Nullable IrValue pointerAgain(IrInstruction inner, IrType type) {
+        if (inner.opcode() != IrOpcode.PTRTOINT || inner.type() != IrType.I64 || type != IrType.PTR) {
+            return null;
+        }
+        int space = inner.operand(0).type().addressSpace();
+        return space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT
+                ? cast(IrOpcode.ADDRSPACECAST, inner.operand(0), type)
+                : null;
     }
 
     private @Nullable IrValue extend(IrInstruction cast, IrInstruction inner) {

@@ -15,6 +15,7 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.LocalValue;
 import dev.wavesmith.ir.UndefConstant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Folds constants, applies the local {@link Rules}, and merges equal computations, in one walk of the dominator tree.
  * Below a branch, its condition is a constant.
  */
-public final class Combiner {
+final class Combiner {
     /** A rule's result meets the rules again. This bounds the recursion, should rules ever undo each other. */
     private static final int DEEPEST_REWRITE = 24;
 
@@ -32,12 +33,13 @@ public final class Combiner {
             IrInstruction instruction, int hash, @Nullable Available next) {}
 
     /** A condition's value in the blocks that {@code scope} dominates. */
-    private record Fact(
-            IrBlock scope, boolean value, @Nullable Fact next) {}
+    private record Fact(IrBlock scope, boolean value) {}
 
     private final ControlFlow flow;
     private final IrBuilder builder;
     private final ArithmeticRules arithmetic;
+    private final FloatRules floats;
+    private final LoadRules loads;
     private final CastRules casts;
     private final ConditionRules conditions;
     private final MemberRules members;
@@ -52,6 +54,8 @@ public final class Combiner {
         current = function.entry().terminator();
         builder = new IrBuilder(current);
         arithmetic = new ArithmeticRules(this, builder.types());
+        floats = new FloatRules(this, builder.types());
+        loads = new LoadRules(this, builder.types());
         casts = new CastRules(this, builder.types());
         conditions = new ConditionRules(this, builder.types());
         members = new MemberRules(this, builder.types());
@@ -59,7 +63,7 @@ public final class Combiner {
     }
 
     /** Returns whether anything was replaced. Every block must be reachable. */
-    public static boolean run(IrFunction function) {
+    static boolean run(IrFunction function) {
         Combiner combiner = new Combiner(function);
         for (IrBlock block : combiner.flow.dominatorPreorder()) {
             combiner.visit(block);
@@ -88,12 +92,19 @@ public final class Combiner {
         if (condition instanceof Constant) {
             return;
         }
-        facts.put(condition, new Fact(scope, value, facts.get(condition)));
+        if (factAbout(condition, scope) == null) {
+            facts.put(condition, new Fact(scope, value));
+        }
         IrInstruction select = level < 4 ? Rules.as(condition, IrOpcode.SELECT) : null;
         if (select != null && select.operand(value ? 2 : 1) instanceof IntConstant other && other.isZero() == value) {
             learn(select.operand(0), value, scope, level + 1);
             learn(select.operand(value ? 1 : 2), value, scope, level + 1);
         }
+    }
+
+    private @Nullable Fact factAbout(IrValue condition, IrBlock block) {
+        Fact fact = facts.get(condition);
+        return fact != null && flow.dominates(fact.scope, block) ? fact : null;
     }
 
     /** Places a new instruction before the current one, and returns its simplest equal. */
@@ -131,11 +142,10 @@ public final class Combiner {
     private void normalize(IrInstruction instruction) {
         for (int i = 0; !facts.isEmpty() && i < instruction.operandCount(); i++) {
             IrValue operand = instruction.operand(i);
-            for (Fact fact = operand.type() == IrType.I1 ? facts.get(operand) : null; fact != null; fact = fact.next) {
-                if (flow.dominates(fact.scope, instruction.parent())) {
-                    instruction.setOperand(i, IntConstant.of(fact.value));
-                    changed = true;
-                }
+            Fact fact = operand.type() == IrType.I1 ? factAbout(operand, instruction.parent()) : null;
+            if (fact != null) {
+                instruction.setOperand(i, IntConstant.of(fact.value));
+                changed = true;
             }
         }
         IrOpcode opcode = instruction.opcode();
@@ -165,13 +175,14 @@ public final class Combiner {
         return switch (opcode) {
             case ICMP -> conditions.comparison(instruction);
             case SELECT -> conditions.choice(instruction);
-            case FNEG, FADD, FSUB, FMUL, FDIV -> arithmetic.floatingPoint(instruction);
+            case FNEG, FADD, FSUB, FMUL, FDIV -> floats.arithmetic(instruction);
             case EXTRACTELEMENT -> members.extractElement(instruction);
             case SHUFFLEVECTOR -> members.shuffle(instruction);
             case EXTRACTVALUE -> members.extractValue(instruction);
             case GETELEMENTPTR -> members.getElementPtr(instruction);
-            case LOAD -> members.load(instruction);
-            case CALL -> "llvm.expect".equals(instruction.intrinsic()) ? instruction.operand(0) : null;
+            case LOAD -> loads.simplify(instruction);
+            case CALL ->
+                "llvm.expect".equals(instruction.intrinsic()) ? instruction.operand(0) : floats.call(instruction);
             default ->
                 opcode.isIntegerBinary()
                         ? arithmetic.integer(instruction)
@@ -202,7 +213,7 @@ public final class Combiner {
     private IrValue number(IrInstruction instruction) {
         int hash = instruction.opcode() == IrOpcode.PHI
                 ? ~instruction.parent().id()
-                : instruction.opcode().ordinal();
+                : instruction.opcode().ordinal() + 64 * Arrays.hashCode(instruction.indices());
         for (int i = 0; i < instruction.operandCount(); i++) {
             IrValue operand = instruction.operand(i);
             int part = (operand instanceof LocalValue local ? local.id() : operand.hashCode()) * 0x9E3779B9;
@@ -219,7 +230,8 @@ public final class Combiner {
             if (entry.hash == hash
                     && (earlier.computesSameAs(instruction) || isMirrored(earlier, instruction))
                     && isInterchangeable(earlier, instruction)) {
-                return earlier.setFlags(earlier.flags() & instruction.flags());
+                Promises.keepShared(earlier, instruction);
+                return earlier;
             }
         }
         available[bucket] = new Available(instruction, hash, head);

@@ -2,15 +2,19 @@ package dev.wavesmith.compiler.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.TypeTable;
 import dev.wavesmith.ir.UndefConstant;
+import dev.wavesmith.ir.ZeroConstant;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for integer comparisons and for selects. */
@@ -26,6 +30,9 @@ final class ConditionRules extends Rules {
         IrValue right = comparison.operand(1);
         if (left == right) {
             return Constant.integer(comparison.type(), ConstantFolder.compare(predicate, 0, 0) ? 1 : 0);
+        }
+        if (left.type().isPointer()) {
+            return predicate.isEquality() ? pointerEquality(predicate, left, right) : null;
         }
         if (!Bounds.applies(left.type())) {
             return null;
@@ -45,6 +52,22 @@ final class ConditionRules extends Rules {
             return constant.isZero() == (predicate == ComparePredicate.NE) ? left : not(left);
         }
         return left instanceof IrInstruction inner ? ofOperation(predicate, inner, constant) : null;
+    }
+
+    private static @Nullable IrValue pointerEquality(ComparePredicate predicate, IrValue left, IrValue right) {
+        Address a = Address.of(left);
+        Address b = Address.of(right);
+        if (!a.isConstant() || !b.isConstant()) {
+            return null;
+        }
+        // A cast keeps the distance between two pointers only if neither is null, as those to an object are not.
+        boolean isObject = Rules.as(a.base(), IrOpcode.ALLOCA) != null
+                || a.base() instanceof GlobalVariable variable && !variable.isDeclaration();
+        if (isObject && a.base() == b.base()) {
+            return IntConstant.of(ConstantFolder.compare(predicate, a.offset(), b.offset()));
+        }
+        boolean isNull = right.type() == IrType.PTR && right instanceof ZeroConstant;
+        return isNull && Aliases.isInsideAlloca(a, IrType.I8) ? IntConstant.of(predicate == ComparePredicate.NE) : null;
     }
 
     private static @Nullable IrValue byBounds(ComparePredicate predicate, Bounds a, Bounds b) {
@@ -98,6 +121,14 @@ final class ConditionRules extends Rules {
                     compare(predicate, inner.operand(1), constant),
                     compare(predicate, inner.operand(2), constant));
         }
+        if (inner.opcode() == IrOpcode.ADD && inner.operand(1) instanceof IntConstant added && isPlainSum(inner)) {
+            Bounds moved = Bounds.exact(IrOpcode.SUB, Bounds.of(constant), Bounds.of(added));
+            if (moved != null
+                    && moved.fits(inner.type())
+                    && (predicate.isEquality() || predicate.isSigned() && inner.has(IrFlags.NSW))) {
+                return compare(predicate, inner.operand(0), IntConstant.of(inner.type(), moved.low()));
+            }
+        }
         if (!predicate.isEquality() || !constant.isZero()) {
             return null;
         }
@@ -111,6 +142,11 @@ final class ConditionRules extends Rules {
             return compare(predicate, binary(IrOpcode.AND, inner.operand(0), divisor.value() - 1, 0), constant);
         }
         return null;
+    }
+
+    /** Testing a counter's old value in place of its new one would keep both alive. */
+    private static boolean isPlainSum(IrInstruction sum) {
+        return as(sum.operand(0), IrOpcode.PHI) == null;
     }
 
     private static boolean isConstantChoice(IrValue value, int depth) {
@@ -131,8 +167,11 @@ final class ConditionRules extends Rules {
         if (known != null) {
             return known.isZero() ? ifFalse : ifTrue;
         }
-        if (ifTrue.equals(ifFalse) || ifFalse instanceof UndefConstant || ifTrue instanceof UndefConstant) {
-            return ifTrue instanceof UndefConstant ? ifFalse : ifTrue;
+        if (ifTrue.equals(ifFalse) || mayStandFor(ifTrue, ifFalse)) {
+            return ifTrue;
+        }
+        if (mayStandFor(ifFalse, ifTrue)) {
+            return ifFalse;
         }
         IrInstruction negation = as(condition, IrOpcode.XOR);
         if (negation != null && isNumber(negation.operand(1), -1)) {
@@ -152,6 +191,14 @@ final class ConditionRules extends Rules {
         }
         IrInstruction comparison = as(condition, IrOpcode.ICMP);
         return comparison != null && select.type().scalar().isInteger() ? extreme(comparison, ifTrue, ifFalse) : null;
+    }
+
+    /** Undef is some value, which an operation that may give poison cannot stand for. */
+    private static boolean mayStandFor(IrValue value, IrValue other) {
+        return other instanceof UndefConstant undefined
+                && (undefined.isPoison()
+                        || !(value instanceof IrInstruction instruction)
+                        || instruction.opcode() == IrOpcode.LOAD);
     }
 
     /** A minimum, a maximum or an absolute value. */

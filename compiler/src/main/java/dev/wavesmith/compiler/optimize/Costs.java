@@ -1,10 +1,15 @@
 package dev.wavesmith.compiler.optimize;
 
-import dev.wavesmith.ir.AttributeList;
+import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rough costs of instructions, in machine instructions. */
@@ -42,6 +47,47 @@ final class Costs {
         };
     }
 
+    /**
+     * What one more copy of a loop's body costs; at least 1. What is invariant is shared between the copies, and the
+     * constants that stand for the counters end as the offsets of accesses.
+     */
+    static int ofCopy(Loop loop, Set<IrValue> constants) {
+        Set<IrValue> free = new HashSet<>(constants);
+        Set<IrValue> shared = new HashSet<>();
+        long cost = 0;
+        for (IrBlock block : loop.blocks) {
+            for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                boolean pure = Effects.isPure(instruction);
+                if (pure && usesOnly(instruction, loop, shared)) {
+                    shared.add(instruction);
+                    free.add(instruction);
+                } else if (pure && isAddressStep(instruction) && usesOnly(instruction, loop, free)) {
+                    free.add(instruction);
+                } else if (!free.contains(instruction) && instruction.opcode() != IrOpcode.BR) {
+                    cost += Math.min(4, of(instruction));
+                }
+            }
+        }
+        return (int) Math.max(1, Math.min(Integer.MAX_VALUE, cost));
+    }
+
+    private static boolean isAddressStep(IrInstruction instruction) {
+        return switch (instruction.opcode()) {
+            case GETELEMENTPTR, SEXT, ZEXT, ADDRSPACECAST -> true;
+            case ADD -> instruction.has(IrFlags.NSW);
+            default -> false;
+        };
+    }
+
+    private static boolean usesOnly(IrInstruction instruction, Loop loop, Set<IrValue> values) {
+        for (int i = 0; i < instruction.operandCount(); i++) {
+            if (!loop.isInvariant(instruction.operand(i)) && !values.contains(instruction.operand(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static int ofCall(@Nullable String intrinsic) {
         return intrinsic == null
                 ? EXPENSIVE
@@ -51,12 +97,5 @@ final class Costs {
                         EXPENSIVE;
                     default -> 1;
                 };
-    }
-
-    /** Removes what was promised only of the executions that an instruction had before it moved. */
-    static void dropPromises(IrInstruction instruction) {
-        if (instruction.opcode() == IrOpcode.CALL && instruction.argumentCount() > 0) {
-            instruction.setCall(instruction.functionType(), instruction.convention(), AttributeList.NONE);
-        }
     }
 }

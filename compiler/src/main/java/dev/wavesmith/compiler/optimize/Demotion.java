@@ -13,8 +13,9 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.Uses;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Passes values through stack slots for a while, so that their definitions can be duplicated or bypassed freely.
@@ -51,10 +52,7 @@ final class Demotion {
 
     /** Makes each use outside a region, of a value defined inside, a load. A phi uses its values at its edges' sources. */
     void demoteEscaping(List<IrBlock> region) {
-        BitSet inside = new BitSet();
-        for (IrBlock block : region) {
-            inside.set(block.id());
-        }
+        Set<IrBlock> inside = new HashSet<>(region);
         for (IrBlock block : region) {
             for (IrInstruction value = block.first(); value != null; value = value.next()) {
                 if (uses.covers(value)) {
@@ -64,13 +62,16 @@ final class Demotion {
         }
     }
 
-    private void demote(IrInstruction value, BitSet inside) {
+    private void demote(IrInstruction value, Set<IrBlock> inside) {
         IrInstruction slot = null;
         for (int u = 0; u < uses.count(value); u++) {
             IrInstruction user = uses.user(value, u);
+            if (u > 0 && user == uses.user(value, u - 1)) {
+                continue;
+            }
             boolean isPhi = user.opcode() == IrOpcode.PHI;
             for (int i = 0; i < user.operandCount(); i++) {
-                if (user.operand(i) != value || inside.get((isPhi ? user.block(i) : user.parent()).id())) {
+                if (user.operand(i) != value || inside.contains(isPhi ? user.block(i) : user.parent())) {
                     continue;
                 }
                 if (slot == null) {

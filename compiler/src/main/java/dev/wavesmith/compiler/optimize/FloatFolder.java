@@ -1,8 +1,10 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,13 @@ final class FloatFolder {
 
     /** A double has over twice the precision of the narrower formats, so rounding its result again is still correct. */
     static @Nullable Constant fold(IrInstruction instruction, IrType type, Constant[] operands) {
+        if ("llvm.canonicalize".equals(instruction.intrinsic())) {
+            return canonical((FloatConstant) operands[0], instruction.parent().function());
+        }
+        if ("llvm.is.fpclass".equals(instruction.intrinsic()) && operands[1] instanceof IntConstant classes) {
+            FloatConstant number = (FloatConstant) operands[0];
+            return Double.isNaN(number.value()) ? null : IntConstant.of((classes.value() >> classOf(number) & 1) != 0);
+        }
         for (Constant operand : operands) {
             if (operand instanceof FloatConstant number && !isOrdinary(number)) {
                 return null;
@@ -51,6 +60,28 @@ final class FloatFolder {
             case CALL -> intrinsic(instruction.intrinsic(), type, a, b, operands);
             default -> null;
         };
+    }
+
+    /** Device libraries ask whether denormals are flushed by canonicalising one. */
+    private static @Nullable Constant canonical(FloatConstant number, IrFunction function) {
+        if (isOrdinary(number) || Double.isNaN(number.value())) {
+            return isOrdinary(number) ? number : null;
+        }
+        String mode = number.type() == IrType.FLOAT ? function.attributes().value("denormal-fp-math-f32") : null;
+        mode = mode != null ? mode : function.attributes().value("denormal-fp-math");
+        return switch (mode != null ? mode : function.convention() == CallingConvention.AMDGPU_KERNEL ? "ieee" : "") {
+            case "ieee", "ieee,ieee" -> number;
+            case "preserve-sign", "preserve-sign,preserve-sign" ->
+                FloatConstant.of(number.type(), Math.copySign(0.0, number.value()));
+            default -> null;
+        };
+    }
+
+    /** The bit of a number's class in the mask of {@code llvm.is.fpclass}. Classes mirror each other around the zeros. */
+    private static int classOf(FloatConstant number) {
+        double value = number.value();
+        int rank = value == 0 ? 0 : !isOrdinary(number) ? 1 : Double.isInfinite(value) ? 3 : 2;
+        return Math.copySign(1.0, value) > 0 ? 6 + rank : 5 - rank;
     }
 
     private static @Nullable Constant intrinsic(

@@ -14,13 +14,15 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Moves out of loops what every iteration computes or loads alike, and keeps in a register a location that a loop
  * stores to on every iteration.
  */
-public final class InvariantHoisting {
+final class InvariantHoisting {
     private static final int MOST_WRITERS = 64;
 
     private final Loop loop;
@@ -30,11 +32,19 @@ public final class InvariantHoisting {
     /** Whether an iteration may stop anywhere but at a branch, as at a trap or a call that never returns. */
     private boolean mayStop;
 
+    /** The last block that dominates every exit. */
+    private IrBlock beforeExits;
+
     private InvariantHoisting(Loop loop, ControlFlow flow) {
         this.loop = loop;
         this.flow = flow;
+        beforeExits = loop.header;
         for (IrBlock block : loop.blocks) {
             if (loop.isExiting(block)) {
+                beforeExits = exiting.isEmpty() ? block : beforeExits;
+                while (!flow.dominates(beforeExits, block)) {
+                    beforeExits = flow.immediateDominator(beforeExits);
+                }
                 exiting.add(block);
             }
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
@@ -47,31 +57,26 @@ public final class InvariantHoisting {
         }
     }
 
-    public static void run(IrFunction function) {
+    static void run(IrFunction function) {
         if (function.blocks().size() == 1) {
             return;
         }
-        Loop.Forest forest = Loop.find(function);
-        List<IrInstruction> slots = new ArrayList<>();
-        for (Loop loop : forest.loops()) {
-            new InvariantHoisting(loop, forest.flow()).hoist();
+        LoopForest forest = LoopForest.find(function);
+        Set<IrInstruction> slots = new LinkedHashSet<>();
+        for (Loop loop : forest.shallowLoops()) {
+            new InvariantHoisting(loop, forest.flow).hoist();
         }
-        for (Loop loop : forest.loops()) {
-            if (loop.isInnermost) {
-                new InvariantHoisting(loop, forest.flow()).promoteLocations(slots);
+        for (Loop loop : forest.loops) {
+            if (loop.isInnermost()) {
+                new InvariantHoisting(loop, forest.flow).promoteLocations(slots);
             }
         }
-        SlotPromotion.run(function, slots);
+        SlotPromotion.run(function, new ArrayList<>(slots));
     }
 
     /** Whether a block runs at least once whenever the loop is entered and ends. */
     private boolean alwaysRuns(IrBlock block) {
-        for (IrBlock exit : exiting) {
-            if (!flow.dominates(block, exit)) {
-                return false;
-            }
-        }
-        return !mayStop && !exiting.isEmpty();
+        return !mayStop && !exiting.isEmpty() && flow.dominates(block, beforeExits);
     }
 
     private void hoist() {
@@ -81,7 +86,7 @@ public final class InvariantHoisting {
             for (IrInstruction instruction : block) {
                 if (hasInvariantOperands(instruction) && canMove(instruction, certain, common)) {
                     instruction.remove();
-                    Costs.dropPromises(instruction);
+                    Promises.dropOnMoving(instruction);
                     loop.preheader.insert(instruction, loop.preheader.terminator());
                 }
             }
@@ -117,7 +122,7 @@ public final class InvariantHoisting {
         return true;
     }
 
-    private void promoteLocations(List<IrInstruction> slots) {
+    private void promoteLocations(Set<IrInstruction> slots) {
         if (writers.size() > MOST_WRITERS
                 || exiting.size() != 1
                 || !Edges.isConditional(exiting.get(0).terminator())) {
@@ -153,7 +158,7 @@ public final class InvariantHoisting {
     }
 
     /** The loop's accesses like this store; empty if anything else in the loop may touch the same bytes. */
-    private List<IrInstruction> accessesOfOnly(IrInstruction store, List<IrInstruction> slots) {
+    private List<IrInstruction> accessesOfOnly(IrInstruction store, Set<IrInstruction> slots) {
         List<IrInstruction> accesses = new ArrayList<>();
         for (IrBlock block : loop.blocks) {
             for (IrInstruction other : block) {

@@ -21,14 +21,17 @@ import org.jspecify.annotations.Nullable;
  * Lets an edge skip a block that only branches on a phi whose value on that edge is a constant. Front ends write such
  * blocks for {@code &&}, {@code ||}, and for leaving scopes.
  */
-public final class JumpThreading {
-    /** The most instructions, beside phis and the branch, that are copied onto an edge. */
+final class JumpThreading {
+    /** The cost of the instructions, beside phis and the branch, that are copied onto an edge. */
     private static final int MOST_COPIED = 6;
+
+    /** A bound on all those instructions, the free ones included. */
+    private static final int LONGEST_COPY = 32;
 
     private JumpThreading() {}
 
     /** Returns whether anything changed. Every block must be reachable. */
-    public static boolean run(IrFunction function) {
+    static boolean run(IrFunction function) {
         List<IrBlock> candidates = new ArrayList<>();
         for (IrBlock block : function.blocks()) {
             if (isCandidate(block)) {
@@ -77,16 +80,21 @@ public final class JumpThreading {
     private static boolean isCandidate(IrBlock block) {
         IrInstruction phi = requireNonNull(block.first());
         if (phi.opcode() != IrOpcode.PHI
+                || phi.blockCount() > Edges.CROWD
+                || block.successorCount() > Edges.CROWD
                 || !Edges.isConditional(block.terminator())
                         && block.terminator().opcode() != IrOpcode.SWITCH
                 || deciding(block) == null) {
             return false;
         }
         int size = 0;
+        int count = 0;
         for (IrInstruction instruction = block.firstNonPhi();
                 instruction != null && instruction != block.last();
                 instruction = instruction.next()) {
-            size += Effects.isConvergent(instruction) || instruction.opcode() == IrOpcode.ALLOCA
+            size += Effects.isConvergent(instruction)
+                            || instruction.opcode() == IrOpcode.ALLOCA
+                            || ++count > LONGEST_COPY
                     ? MOST_COPIED + 1
                     : Costs.of(instruction);
         }

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces a load with what a dominating load or store of the same address saw, and drops overwritten stores. */
-public final class LoadForwarding {
+final class LoadForwarding {
     /** How many writes a query looks past, and how many blocks a merge looks back over, before giving up. */
     private static final int MOST_WRITES = 64;
 
@@ -35,6 +35,7 @@ public final class LoadForwarding {
 
     private final ControlFlow flow;
     private final Map<IrValue, Known> byAddress = new HashMap<>();
+    private final Map<IrBlock, List<IrInstruction>> writersByBlock = new HashMap<>();
     private final History[] atEnd;
     private final int[] visited;
     private boolean changed;
@@ -46,7 +47,7 @@ public final class LoadForwarding {
     }
 
     /** Returns whether anything changed. Equal addresses must be one value, as the {@link Combiner} leaves them. */
-    public static boolean run(IrFunction function) {
+    static boolean run(IrFunction function) {
         if (!function.mayContain(IrOpcode.LOAD)) {
             return false;
         }
@@ -64,20 +65,20 @@ public final class LoadForwarding {
         History history = before;
         List<IrBlock> between = new ArrayList<>();
         int writes = 0;
+        int edges = 0;
         for (int next = -1; next < between.size(); next++) {
             for (IrBlock source : flow.predecessors(next < 0 ? block : between.get(next))) {
+                if (++edges > Edges.CROWD) {
+                    return new History(null, before);
+                }
                 if (source == dominator || visited[source.id()] == block.id() + 1) {
                     continue;
                 }
                 visited[source.id()] = block.id() + 1;
                 between.add(source);
-                for (IrInstruction instruction = source.first();
-                        instruction != null;
-                        instruction = instruction.next()) {
-                    if (Effects.mayWrite(instruction)) {
-                        history = new History(instruction, history);
-                        writes++;
-                    }
+                for (IrInstruction writer : writersIn(source)) {
+                    history = new History(writer, history);
+                    writes++;
                 }
                 if (between.size() > MOST_BLOCKS || writes > MOST_WRITES) {
                     return new History(null, before);
@@ -85,6 +86,23 @@ public final class LoadForwarding {
             }
         }
         return history;
+    }
+
+    /** Enough of a block's writes to know whether there are too many. */
+    private List<IrInstruction> writersIn(IrBlock block) {
+        List<IrInstruction> writers = writersByBlock.get(block);
+        if (writers == null) {
+            writers = new ArrayList<>();
+            for (IrInstruction instruction = block.first();
+                    instruction != null && writers.size() <= MOST_WRITES;
+                    instruction = instruction.next()) {
+                if (Effects.mayWrite(instruction)) {
+                    writers.add(instruction);
+                }
+            }
+            writersByBlock.put(block, writers);
+        }
+        return writers;
     }
 
     private void visit(IrBlock block, History start) {
@@ -114,6 +132,9 @@ public final class LoadForwarding {
         while (known != null && !(known.access.isPlaced() && flow.dominates(known.block, access.parent()))) {
             known = known.earlier;
         }
+        if (known != null) {
+            byAddress.put(access.pointer(), known);
+        }
         return known;
     }
 
@@ -132,6 +153,9 @@ public final class LoadForwarding {
             if (link == null || link.writer == null || ++steps > MOST_WRITES || Aliases.mayChange(link.writer, load)) {
                 return false;
             }
+        }
+        if (value == known.access) {
+            Promises.keepShared(known.access, load);
         }
         load.replaceAndRemove(new IrBuilder(load).cast(IrOpcode.BITCAST, value, load.type()));
         changed = true;

@@ -1,41 +1,44 @@
 package dev.wavesmith.compiler.optimize;
 
 import dev.wavesmith.compiler.prepare.Cloner;
-import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.MetadataNode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A natural loop with one edge in, from a block that only jumps to it, and one edge back. */
+/** A natural loop with one edge in, from a block that only jumps to it, and one edge back. {@link LoopForest} finds them. */
 final class Loop {
     final IrBlock header;
     final IrBlock preheader;
     final IrBlock latch;
-    /** In reverse postorder, inner loops included. */
-    final List<IrBlock> blocks = new ArrayList<>();
 
-    final BitSet members = new BitSet();
-    boolean isInnermost = true;
+    /** Inner loops included, each block after its dominators. */
+    List<IrBlock> blocks = List.of();
 
-    private Loop(IrBlock header, IrBlock preheader, IrBlock latch) {
+    @Nullable
+    Loop parent;
+
+    /** The levels of loops inside this one. */
+    int height;
+
+    /** Where {@link #blocks} starts in the order that {@link #places} gives by block id. */
+    int start;
+
+    private final int[] places;
+
+    Loop(IrBlock header, IrBlock preheader, IrBlock latch, int[] places) {
         this.header = header;
         this.preheader = preheader;
         this.latch = latch;
+        this.places = places;
     }
-
-    /** A function's loops, inner ones first, with the graph that they were found in. */
-    record Forest(List<Loop> loops, ControlFlow flow) {}
 
     /**
      * Lets {@code copier} copy the blocks of each of these disjoint loops, with the values that leave them kept in memory
@@ -58,59 +61,6 @@ final class Loop {
         return true;
     }
 
-    /** Finds the loops, and first adds the blocks that their form requires. */
-    static Forest find(IrFunction function) {
-        ControlFlow flow = new ControlFlow(function);
-        List<Loop> loops = new ArrayList<>();
-        if (function.mayContain(IrOpcode.CALLBR) || function.mayContain(IrOpcode.INDIRECTBR)) {
-            return new Forest(loops, flow);
-        }
-        if (normalize(flow)) {
-            flow = new ControlFlow(function);
-        }
-        BitSet headers = new BitSet();
-        for (int place = flow.order().length - 1; place > 0; place--) {
-            IrBlock header = flow.order()[place];
-            IrBlock[] sources = flow.predecessors(header);
-            for (int i = 0; sources.length == 2 && i < 2; i++) {
-                if (flow.dominates(header, sources[i])) {
-                    Loop loop = new Loop(header, sources[1 - i], sources[i]);
-                    loop.collect(flow);
-                    loop.isInnermost = !headers.intersects(loop.members);
-                    headers.set(header.id());
-                    loops.add(loop);
-                }
-            }
-        }
-        return new Forest(loops, flow);
-    }
-
-    private static boolean normalize(ControlFlow flow) {
-        boolean changed = false;
-        for (IrBlock header : flow.order()) {
-            if (flow.predecessors(header).length < 2) {
-                continue;
-            }
-            List<IrBlock> entries = new ArrayList<>();
-            List<IrBlock> latches = new ArrayList<>();
-            for (IrBlock source : flow.predecessors(header)) {
-                (flow.dominates(header, source) ? latches : entries).add(source);
-            }
-            if (!latches.isEmpty() && (entries.size() > 1 || entries.get(0).successorCount() > 1)) {
-                Edges.funnel(entries, header);
-                changed = true;
-            }
-            if (latches.size() > 1) {
-                IrInstruction jump = Edges.funnel(latches, header).terminator();
-                for (IrBlock latch : latches) {
-                    moveHints(latch.terminator(), jump);
-                }
-                changed = true;
-            }
-        }
-        return changed;
-    }
-
     static void moveHints(IrInstruction from, IrInstruction to) {
         MetadataNode hints = from.metadata("llvm.loop");
         if (hints != null) {
@@ -119,26 +69,12 @@ final class Loop {
         }
     }
 
-    private void collect(ControlFlow flow) {
-        BitSet places = new BitSet();
-        places.set(flow.position(header));
-        ArrayDeque<IrBlock> work = new ArrayDeque<>();
-        work.add(latch);
-        while (!work.isEmpty()) {
-            IrBlock block = work.remove();
-            if (!places.get(flow.position(block))) {
-                places.set(flow.position(block));
-                Collections.addAll(work, flow.predecessors(block));
-            }
-        }
-        for (int place = places.nextSetBit(0); place >= 0; place = places.nextSetBit(place + 1)) {
-            blocks.add(flow.order()[place]);
-            members.set(flow.order()[place].id());
-        }
+    boolean contains(IrBlock block) {
+        return block.id() < places.length && Integer.compareUnsigned(places[block.id()] - start, blocks.size()) < 0;
     }
 
-    boolean contains(IrBlock block) {
-        return members.get(block.id());
+    boolean isInnermost() {
+        return height == 0;
     }
 
     /** The number of instructions. */
@@ -176,6 +112,21 @@ final class Loop {
             }
         }
         return null;
+    }
+
+    /** Whether the hints ask for unrolling without saying how far. */
+    boolean asksForUnrolling() {
+        return hint("llvm.loop.unroll.enable") != null || hint("llvm.loop.unroll.full") != null;
+    }
+
+    boolean forbidsUnrolling() {
+        return hint("llvm.loop.unroll.disable") != null;
+    }
+
+    /** The count that the hints ask for, or 0. */
+    long unrollCount() {
+        MetadataNode count = hint("llvm.loop.unroll.count");
+        return count == null ? 0 : Math.max(1, count.integer(1, 1));
     }
 
     /** Whether the loop's blocks may be copied. */

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.optimize;
 
 import dev.wavesmith.compiler.prepare.Cloner;
+import dev.wavesmith.compiler.prepare.DeadCode;
 import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
@@ -10,24 +11,26 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves a loop's test from its top to its bottom, and copies it in front of the loop, so an iteration has one branch. */
-public final class LoopRotation {
+final class LoopRotation {
     private static final int COSTLIEST_HEADER = 16;
 
     private LoopRotation() {}
 
-    public static void run(IrFunction function) {
+    static void run(IrFunction function) {
         if (function.blocks().size() == 1) {
             return;
         }
         List<Loop> chosen = new ArrayList<>();
-        for (Loop loop : Loop.find(function).loops()) {
+        for (Loop loop : LoopForest.find(function).loops) {
             if (isWorthwhile(loop)) {
+                moveStepsToLatch(loop);
                 chosen.add(loop);
             }
         }
         if (chosen.isEmpty()) {
             return;
         }
+        DeadCode.run(function);
         Demotion demotion = new Demotion(function);
         for (Loop loop : chosen) {
             demotion.demoteEscaping(List.of(loop.header));
@@ -53,6 +56,18 @@ public final class LoopRotation {
                     : Costs.of(instruction);
         }
         return cost <= COSTLIEST_HEADER && Demotion.isPossible(loop.header);
+    }
+
+    /** Some front ends step a counter in the header. Once rotated, that would carry its old and its new value. */
+    private static void moveStepsToLatch(Loop loop) {
+        for (IrInstruction phi : loop.phis()) {
+            if (phi.incoming(loop.latch) instanceof IrInstruction step
+                    && step.parent() == loop.header
+                    && step.opcode() == IrOpcode.ADD
+                    && step.operand(0) == phi) {
+                phi.setOperand(phi.indexOfBlock(loop.latch), loop.latch.insert(step.copy(), loop.latch.terminator()));
+            }
+        }
     }
 
     private static void rotate(Loop loop, Cloner cloner) {

@@ -14,11 +14,8 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.MetadataNode;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Replaces loops of a known length with their iterations: short ones, those whose hints ask for it, and longer ones
  * that index an alloca or a vector, which can then live in registers.
  */
-public final class LoopUnrolling {
+final class LoopUnrolling {
     // What the unrolled code may cost, once all that depends only on the counter has folded.
     private static final int BUDGET = 300;
     private static final int BUDGET_FOR_LDS = 1000;
@@ -43,20 +40,21 @@ public final class LoopUnrolling {
     private LoopUnrolling() {}
 
     /** Unrolls loops of which none holds another, and returns whether there were any. */
-    public static boolean run(IrFunction function) {
+    static boolean run(IrFunction function) {
         if (function.blocks().size() == 1) {
             return false;
         }
-        Loop.Forest forest = Loop.find(function);
+        LoopForest forest = LoopForest.find(function);
         Map<Loop, TripCount> chosen = new LinkedHashMap<>();
-        BitSet taken = new BitSet();
-        long total = function.valueCount();
-        for (Loop loop : forest.loops()) {
-            TripCount trips = taken.intersects(loop.members) ? null : plan(loop, forest.flow());
+        Set<Loop> taken = new HashSet<>();
+        long total = 0;
+        long room = Math.max(MOST_INSTRUCTIONS - function.valueCount(), function.valueCount() / 8);
+        for (Loop loop : forest.shallowLoops()) {
+            TripCount trips = taken.contains(loop) ? null : plan(loop, forest.flow);
             long growth = trips == null ? 0 : (long) trips.count() * loop.size();
-            if (trips != null && total + growth <= MOST_INSTRUCTIONS) {
+            if (trips != null && total + growth <= room) {
                 chosen.put(loop, trips);
-                taken.or(loop.members);
+                LoopForest.addWithAncestors(loop, taken);
                 total += growth;
             }
         }
@@ -65,39 +63,37 @@ public final class LoopUnrolling {
     }
 
     private static @Nullable TripCount plan(Loop loop, ControlFlow flow) {
-        if (loop.hint("llvm.loop.unroll.disable") != null) {
+        if (loop.forbidsUnrolling()) {
             return null;
         }
-        List<IrInstruction> constantPart = TripCount.constantPart(loop);
-        if (constantPart.isEmpty() || !loop.isCopyable()) {
+        CounterRebasing.run(loop);
+        Set<IrValue> constants = TripCount.constantPart(loop);
+        if (constants.isEmpty() || !loop.isCopyable()) {
             return null;
         }
-        Set<IrValue> constants = new HashSet<>(constantPart);
-        int cost = 0;
+        long count = loop.unrollCount();
+        int budget = count > 0 || loop.asksForUnrolling() ? BUDGET_WHEN_ASKED : budgetFor(loop, constants);
+        long limit = Math.min(count > 0 ? count : MOST_ITERATIONS, budget / Costs.ofCopy(loop, constants));
+        // A test at the top runs once more than the body.
+        int extra = loop.isExiting(loop.latch) ? 0 : 1;
+        return TripCount.of(loop, flow, constants, (int) Math.min(MOST_ITERATIONS, limit) + extra);
+    }
+
+    private static int budgetFor(Loop loop, Set<IrValue> constants) {
         int budget = BUDGET;
         for (IrBlock block : loop.blocks) {
             for (IrInstruction instruction : block) {
                 IrOpcode opcode = instruction.opcode();
                 if ((opcode == IrOpcode.INSERTELEMENT || opcode == IrOpcode.EXTRACTELEMENT)
                         && constants.contains(instruction.operand(instruction.operandCount() - 1))) {
-                    budget = Math.max(budget, BUDGET_FOR_ALLOCAS);
-                } else if (opcode != IrOpcode.BR && !constants.contains(instruction)) {
-                    cost += Math.min(4, Costs.of(instruction));
+                    return BUDGET_FOR_ALLOCAS;
                 }
                 if (opcode == IrOpcode.GETELEMENTPTR) {
                     budget = Math.max(budget, budgetFor(instruction, constants, loop));
                 }
             }
         }
-        MetadataNode factor = loop.hint("llvm.loop.unroll.count");
-        boolean asked = factor != null
-                || loop.hint("llvm.loop.unroll.enable") != null
-                || loop.hint("llvm.loop.unroll.full") != null;
-        long limit = Math.min(MOST_ITERATIONS, (asked ? BUDGET_WHEN_ASKED : budget) / Math.max(1, cost));
-        // A test at the top runs once more than the body.
-        int extra = loop.isExiting(loop.latch) ? 0 : 1;
-        return TripCount.of(
-                loop, flow, constantPart, (int) Math.min(limit, factor == null ? limit : factor.integer(1, 1)) + extra);
+        return budget;
     }
 
     private static int budgetFor(IrInstruction address, Set<IrValue> constants, Loop loop) {
@@ -113,7 +109,7 @@ public final class LoopUnrolling {
                     ? BUDGET_FOR_ALLOCAS
                     : BUDGET;
         }
-        return indexed && loop.isInnermost && base.type().addressSpace() == AddressSpace.LOCAL
+        return indexed && loop.isInnermost() && base.type().addressSpace() == AddressSpace.LOCAL
                 ? BUDGET_FOR_LDS
                 : BUDGET;
     }

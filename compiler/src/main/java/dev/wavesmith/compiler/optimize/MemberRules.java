@@ -161,26 +161,4 @@ final class MemberRules extends Rules {
                 last, extended == null ? sum.operand(0) : cast(extended.opcode(), sum.operand(0), index.type()));
         return offset(combiner.make(variable), constant.value() * term.stride(), flags);
     }
-
-    /** A load through a choice of stack slots reads both, so that neither has its address taken. */
-    @Nullable
-    IrValue load(IrInstruction load) {
-        if (!load.isSimple()) {
-            return null;
-        }
-        IrInstruction choice = as(load.pointer(), IrOpcode.SELECT);
-        if (choice == null) {
-            return ConstantFolder.load(load.pointer(), load.type());
-        }
-        if (!Aliases.isInsideAlloca(choice.operand(1), load.type())
-                || !Aliases.isInsideAlloca(choice.operand(2), load.type())) {
-            return null;
-        }
-        return select(choice.operand(0), loadFrom(choice.operand(1), load), loadFrom(choice.operand(2), load));
-    }
-
-    private IrValue loadFrom(IrValue pointer, IrInstruction like) {
-        return combiner.make(new IrInstruction(IrOpcode.LOAD, like.type(), pointer)
-                .setAlignment(Math.min(like.alignment(), Address.knownAlignment(pointer))));
-    }
 }

@@ -1,28 +1,104 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.prepare.UnusedGlobals;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
+import java.util.List;
 
-/** The order of the optimising passes. {@link CallInlining} runs on the module first. */
+/** The steps of {@code --optimize}, in the order of the table of passes. Each leaves every function simplified. */
 public final class Optimizer {
     /** Each round unrolls one level of a nest, or threads one link of a chain of jumps. */
     private static final int MOST_ROUNDS = 8;
 
     private Optimizer() {}
 
-    /** Optimises a whole module. */
-    public static void run(IrModule module) {
+    public static void inlineCalls(IrModule module) {
         CallInlining.run(module);
-        for (IrFunction function : new ArrayList<>(module.functions())) {
-            if (!function.isDeclaration()) {
-                optimizeLoops(function);
+    }
+
+    public static void foldLaunchFacts(IrModule module, Target target) {
+        for (IrFunction function : subjects(module)) {
+            if (LaunchFacts.run(function, target)) {
+                simplify(function);
+            }
+        }
+    }
+
+    public static void unrollLoops(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            // The bound of a loop may be a member of a struct that stays in memory for the sake of an array beside it.
+            if (function.mayContain(IrOpcode.ALLOCA) && LoadForwarding.run(function)) {
+                simplify(function);
+            }
+            for (int round = 0; round < MOST_ROUNDS && LoopUnrolling.run(function); round++) {
+                simplify(function);
+            }
+        }
+    }
+
+    public static void rotateLoops(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            LoopRotation.run(function);
+            ConstantCopies.run(function);
+            simplify(function);
+        }
+    }
+
+    public static void hoistInvariants(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            LoadForwarding.run(function);
+            InvariantHoisting.run(function);
+            simplify(function);
+        }
+    }
+
+    public static void unrollPartially(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            int round = 0;
+            for (; round < MOST_ROUNDS && PartialUnrolling.run(function, round == 0); round++) {
+                simplify(function);
+            }
+            if (round > 0) {
+                InvariantHoisting.run(function);
+            }
+        }
+    }
+
+    public static void shareAddresses(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            if (AddressSharing.run(function)) {
+                Combiner.run(function);
+            }
+            LoadForwarding.run(function);
+            simplify(function);
+        }
+    }
+
+    /** Packs pairs of operations, and drops what is no longer used. */
+    public static void finish(IrModule module, Target target) {
+        for (IrFunction function : subjects(module)) {
+            if (PairPacking.run(function, target)) {
+                Combiner.run(function);
+                function.renumber();
             }
         }
         UnusedGlobals.run(module, true);
+    }
+
+    private static List<IrFunction> subjects(IrModule module) {
+        List<IrFunction> functions = new ArrayList<>();
+        for (IrFunction function : module.functions()) {
+            if (!function.isDeclaration() && !function.attributes().has("optnone")) {
+                functions.add(function);
+            }
+        }
+        return functions;
     }
 
     /** Puts variables in registers, then folds values and branches until little is left to gain. */
@@ -30,6 +106,7 @@ public final class Optimizer {
         UnreachableBlocks.run(function);
         AllocaPromotion.run(function, 0);
         for (int round = 0; round < MOST_ROUNDS; round++) {
+            Interruption.check();
             boolean combined = Combiner.run(function);
             boolean changed = BranchSimplification.run(function, false);
             for (int link = 0; link < MOST_ROUNDS && JumpThreading.run(function); link++) {
@@ -43,22 +120,5 @@ public final class Optimizer {
             }
         }
         function.renumber();
-    }
-
-    private static void optimizeLoops(IrFunction function) {
-        if (function.attributes().has("optnone")) {
-            return;
-        }
-        for (int round = 0; round < MOST_ROUNDS && LoopUnrolling.run(function); round++) {
-            simplify(function);
-        }
-        LoopRotation.run(function);
-        simplify(function);
-        for (int round = 0; round < MOST_ROUNDS && PartialUnrolling.run(function); round++) {
-            simplify(function);
-        }
-        LoadForwarding.run(function);
-        InvariantHoisting.run(function);
-        simplify(function);
     }
 }

@@ -2,10 +2,12 @@ package dev.wavesmith.compiler.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ControlFlow;
+import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrInstruction;
@@ -15,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,37 +29,58 @@ import org.jspecify.annotations.Nullable;
  * @param exiting the block whose branch leaves on the last of those runs, and on no earlier one
  */
 record TripCount(int count, IrBlock exiting) {
+    /** Each round rules out the phis that depend on those of the round before. */
+    private static final int MOST_ROUNDS = 8;
+
+    private static final int MOST_EXITS = 4;
+
+    /** The most instructions that are run to count the iterations. */
+    private static final int MOST_STEPS = 1 << 14;
+
     /** The instructions of the loop that are constants in every iteration, in order. */
-    static List<IrInstruction> constantPart(Loop loop) {
+    static Set<IrValue> constantPart(Loop loop) {
+        List<IrInstruction> phis = loop.phis();
         Set<IrValue> counters = new HashSet<>();
-        for (IrInstruction phi : loop.phis()) {
+        for (IrInstruction phi : phis) {
             if (phi.incoming(loop.preheader) instanceof IntConstant) {
                 counters.add(phi);
             }
         }
-        while (true) {
-            List<IrInstruction> part = new ArrayList<>();
-            Set<IrValue> known = new HashSet<>(counters);
-            for (int b = 0; b < loop.blocks.size() && !counters.isEmpty(); b++) {
-                for (IrInstruction instruction : loop.blocks.get(b)) {
-                    if (counters.contains(instruction)
-                            || Effects.isPure(instruction)
-                                    && (instruction.opcode() != IrOpcode.CALL || instruction.argumentCount() > 0)
-                                    && allKnown(instruction, known)) {
+        for (int round = 0; round < MOST_ROUNDS && !counters.isEmpty(); round++) {
+            Set<IrValue> known = new LinkedHashSet<>();
+            for (IrBlock block : loop.blocks) {
+                for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                    if (instruction.opcode() == IrOpcode.PHI
+                            ? counters.contains(instruction)
+                            : folds(instruction, known)) {
                         known.add(instruction);
-                        part.add(instruction);
                     }
                 }
             }
             boolean stable = true;
-            for (IrInstruction phi : loop.phis()) {
+            for (IrInstruction phi : phis) {
                 IrValue next = phi.incoming(loop.latch);
                 stable &= next instanceof Constant || known.contains(next) || !counters.remove(phi);
             }
             if (stable) {
-                return part;
+                return known;
             }
         }
+        return Set.of();
+    }
+
+    private static boolean folds(IrInstruction instruction, Set<IrValue> known) {
+        if (!allKnown(instruction, known)) {
+            return false;
+        }
+        return switch (instruction.opcode()) {
+            case LOAD ->
+                instruction.isSimple()
+                        && Address.of(instruction.pointer()).base() instanceof GlobalVariable table
+                        && table.hasFixedContents();
+            case CALL -> instruction.argumentCount() > 0 && Effects.isPure(instruction);
+            default -> Effects.isPure(instruction);
+        };
     }
 
     private static boolean allKnown(IrInstruction instruction, Set<IrValue> known) {
@@ -69,23 +93,36 @@ record TripCount(int count, IrBlock exiting) {
     }
 
     /** Null if no exit that every iteration passes is taken within {@code limit} runs. */
-    static @Nullable TripCount of(Loop loop, ControlFlow flow, List<IrInstruction> constantPart, int limit) {
+    static @Nullable TripCount of(Loop loop, ControlFlow flow, Set<IrValue> constantPart, int limit) {
+        int attempts = 0;
         for (IrBlock block : loop.blocks) {
             IrInstruction branch = block.terminator();
             if (Edges.isConditional(branch)
                     && loop.isExiting(block)
                     && flow.dominates(block, loop.latch)
-                    && constantPart.contains(branch.operand(0))) {
-                int count = simulate(loop, branch, neededFor(branch.operand(0), loop, constantPart), limit);
-                if (count > 0) {
-                    return new TripCount(count, block);
+                    && constantPart.contains(branch.operand(0))
+                    && ++attempts <= MOST_EXITS) {
+                List<IrInstruction> steps = neededFor(branch.operand(0), loop, constantPart);
+                long count = calculate(loop, branch, steps);
+                if (count == 0) {
+                    count = simulate(loop, branch, steps, Math.min(limit, MOST_STEPS / steps.size()));
+                }
+                if (count > 0 && count <= limit) {
+                    return new TripCount((int) count, block);
                 }
             }
         }
         return null;
     }
 
-    private static List<IrInstruction> neededFor(IrValue condition, Loop loop, List<IrInstruction> constantPart) {
+    /** The count for a plain counter and a constant bound, or 0. */
+    private static long calculate(Loop loop, IrInstruction branch, List<IrInstruction> steps) {
+        Counter counter = steps.get(0).opcode() == IrOpcode.PHI ? Counter.of(steps.get(0), loop) : null;
+        Counter.Test test = counter == null ? null : counter.testOf(branch, loop.contains(branch.block(0)));
+        return counter == null || test == null ? 0 : counter.passes(test) + 1;
+    }
+
+    private static List<IrInstruction> neededFor(IrValue condition, Loop loop, Set<IrValue> constantPart) {
         Set<IrValue> needed = new HashSet<>();
         ArrayDeque<IrValue> work = new ArrayDeque<>();
         work.add(condition);
@@ -98,8 +135,12 @@ record TripCount(int count, IrBlock exiting) {
                 }
             }
         }
-        List<IrInstruction> ordered = new ArrayList<>(constantPart);
-        ordered.retainAll(needed);
+        List<IrInstruction> ordered = new ArrayList<>();
+        for (IrValue value : constantPart) {
+            if (needed.contains(value)) {
+                ordered.add((IrInstruction) value);
+            }
+        }
         return ordered;
     }
 

@@ -16,10 +16,19 @@ import dev.wavesmith.ir.IrVerifier;
 import dev.wavesmith.isa.Target;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.concurrent.CancellationException;
 
 /** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
 public enum ModulePass {
     LINK,
+    INLINE_CALLS,
+    FOLD_LAUNCH_FACTS,
+    UNROLL_LOOPS,
+    ROTATE_LOOPS,
+    HOIST_INVARIANTS,
+    UNROLL_PARTIALLY,
+    SHARE_ADDRESSES,
+    /** The last of the passes, from {@link #INLINE_CALLS} on, that only {@code --optimize} runs. */
     OPTIMIZE,
     ADD_CONSTRUCTOR_KERNELS,
     EXPAND_OPERATIONS,
@@ -40,14 +49,14 @@ public enum ModulePass {
 
     /** Runs the pass, if the options ask for it, under the eyes of their observer. */
     private void run(IrModule module, Target target, CompileOptions options) {
-        if (this == LINK && options.libraries().isEmpty() || this == OPTIMIZE && !options.optimizes()) {
+        if (this == LINK ? options.libraries().isEmpty() : compareTo(OPTIMIZE) <= 0 && !options.optimizes()) {
             return;
         }
         long start = System.nanoTime();
         try {
             apply(module, target, options);
-        } catch (InputException located) {
-            throw located;
+        } catch (InputException | CancellationException expected) {
+            throw expected;
         } catch (RuntimeException fault) {
             InputException report = module.source().error(-1, "internal error in the pass " + label() + ": " + fault);
             report.initCause(fault);
@@ -65,7 +74,14 @@ public enum ModulePass {
     private void apply(IrModule module, Target target, CompileOptions options) {
         switch (this) {
             case LINK -> DeviceLibraries.link(module, options.libraries(), target);
-            case OPTIMIZE -> Optimizer.run(module);
+            case INLINE_CALLS -> Optimizer.inlineCalls(module);
+            case FOLD_LAUNCH_FACTS -> Optimizer.foldLaunchFacts(module, target);
+            case UNROLL_LOOPS -> Optimizer.unrollLoops(module);
+            case ROTATE_LOOPS -> Optimizer.rotateLoops(module);
+            case HOIST_INVARIANTS -> Optimizer.hoistInvariants(module);
+            case UNROLL_PARTIALLY -> Optimizer.unrollPartially(module);
+            case SHARE_ADDRESSES -> Optimizer.shareAddresses(module);
+            case OPTIMIZE -> Optimizer.finish(module, target);
             case ADD_CONSTRUCTOR_KERNELS -> Constructors.run(module);
             case EXPAND_OPERATIONS -> OperationExpansion.run(module);
             case LOWER_VARIADICS -> VariadicLowering.run(module);

@@ -19,13 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random functions give the same results in LLVM's JIT before and after our passes. */
 class DifferentialTest {
-    private static final int FUNCTIONS = 25;
+    private static final int FUNCTIONS = Integer.getInteger("functions", 25);
     private static final String[] ARGUMENTS = {
         "0, i64 -1", "81985529216486895, i64 7", "-9223372034707292033, i64 2147483648", "3, i64 -6148914691236517206"
     };
@@ -35,12 +36,17 @@ class DifferentialTest {
 
     @Test
     void preparationKeepsResults() throws Exception {
-        compare(DifferentialTest::prepare);
+        compare(DifferentialTest::prepare, RandomFunction::write);
     }
 
     @Test
     void optimisationKeepsResults() throws Exception {
-        compare(Optimizer::run);
+        compare(module -> Optimized.run(module, "gfx942"), RandomFunction::write);
+    }
+
+    @Test
+    void optimisationKeepsTheResultsOfLoops() throws Exception {
+        compare(module -> Optimized.run(module, "gfx942"), RandomLoops::write);
     }
 
     private static void prepare(IrModule module) {
@@ -55,8 +61,8 @@ class DifferentialTest {
         }
     }
 
-    private void compare(Consumer<IrModule> passes) throws Exception {
-        String original = program();
+    private void compare(Consumer<IrModule> passes, BiFunction<String, Long, String> writer) throws Exception {
+        String original = program(writer);
         IrModule module = IrReader.read(Source.of("random.ll", original));
         passes.accept(module);
         IrVerifier.verify(module);
@@ -65,7 +71,7 @@ class DifferentialTest {
         assertThat(interpret(IrPrinter.toText(module))).containsExactlyElementsOf(expected);
     }
 
-    private static String program() {
+    private static String program(BiFunction<String, Long, String> writer) {
         StringBuilder text = new StringBuilder("""
                 @format = constant [10 x i8] c"%lld %llx\\00"
                 @buffer = global [4 x i64] [i64 1, i64 -2, i64 1234567890123456789, i64 255], align 16
@@ -75,10 +81,12 @@ class DifferentialTest {
                 !1 = !{!"llvm.loop.unroll.count", i32 3}
                 !2 = distinct !{!2, !3}
                 !3 = !{!"llvm.loop.unroll.disable"}
+                !4 = distinct !{!4, !5}
+                !5 = !{!"llvm.loop.unroll.enable"}
                 """);
         StringBuilder main = new StringBuilder("define i32 @main() noinline optnone {\n");
         for (long seed = 0; seed < FUNCTIONS; seed++) {
-            text.append(RandomFunction.write("f" + seed, seed));
+            text.append(writer.apply("f" + seed, seed));
             for (int i = 0; i < ARGUMENTS.length; i++) {
                 String result = "%r" + seed + "." + i;
                 main.append(result + " = call i64 @f" + seed + "(i64 " + ARGUMENTS[i] + ", ptr @buffer)\n");

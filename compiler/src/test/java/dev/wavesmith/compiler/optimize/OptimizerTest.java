@@ -6,7 +6,6 @@ import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrReader;
-import dev.wavesmith.ir.IrVerifier;
 import dev.wavesmith.isa.Target;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,13 +14,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the optimiser achieves, and what it must leave alone. */
 class OptimizerTest {
-    private static String optimized(String text) {
-        IrModule module = IrReader.read(Source.of("test.ll", text));
-        Optimizer.run(module);
-        IrVerifier.verify(module);
-        return IrPrinter.toText(module);
-    }
-
     /** The body has {@code %x} and {@code %y} of the type, a slash for each line break, and returns {@code %r}. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -35,6 +27,13 @@ class OptimizerTest {
             i32   | %a = sext i32 %x to i64 / %b = mul i64 %a, 5 / %r = trunc i64 %b to i32  | mul i32 %x, 5
             i32   | %r = load i32, ptr getelementptr (i8, ptr @table, i64 1)                 | ret i32 83886592
             i32   | %a = add nsw i32 %x, %y / %b = add i32 %x, %y / %r = mul i32 %a, %b      | = add i32 %x, %y
+            i32   | %a = shl i32 %x, 7 / %b = lshr i32 %x, 25 / %r = add i32 %b, %a          | @llvm.fshl.i32(i32 %x, i32 %x, i32 7)
+            i32   | %a = shl i32 1, %y / %r = udiv i32 %x, %a                                | lshr i32 %x, %y
+            i32   | %a = shl i32 %x, 2 / %r = add i32 %a, 3                                  | add nuw nsw
+            i32   | %a = shl i32 %x, 2 / %r = add i32 %a, 4                                  | = add i32
+            i32   | %a = add nsw i32 %x, 1 / %c = trunc i32 %y to i1 / %r = select i1 %c, i32 %a, i32 undef | select
+            i32   | %r = call i32 @llvm.amdgcn.wavefrontsize()                               | ret i32 32
+            float | %a = fneg float %x / %b = fneg float %y / %r = fmul float %a, %b         | fmul float %x, %y
             float | %r = fadd float %x, 0.0                                                  | fadd float %x
             float | %r = fadd float %x, -0.0                                                 | ret float %x
             float | %r = fmul float %x, 0.0                                                  | fmul float %x
@@ -45,7 +44,7 @@ class OptimizerTest {
     void combines(String type, String body, String expected) {
         String head = "@table = constant { i16, i16, i8 } { i16 1, i16 2, i8 5 }\ndefine T @f(T %x, T %y) {\n"
                 .replace("T", type);
-        assertThat(optimized(head + body.replace(" / ", "\n") + "\nret " + type + " %r\n}"))
+        assertThat(Optimized.text(head + body.replace(" / ", "\n") + "\nret " + type + " %r\n}"))
                 .contains(expected);
     }
 
@@ -62,7 +61,7 @@ class OptimizerTest {
             call void @llvm.amdgcn.s.barrier()                | false
             """)
     void forwardsAStorePastWhatCannotChangeIt(String between, boolean forwarded) {
-        String result = optimized("""
+        String result = Optimized.text("""
                 define i32 @f(ptr %flat, ptr %q, ptr noalias %restricted, i1 %c) {
                   %global = addrspacecast ptr %flat to ptr addrspace(1)
                   %p = getelementptr i8, ptr %flat, i64 0
@@ -88,7 +87,7 @@ class OptimizerTest {
     }
 
     private static String loop(String bound, String body, String hint) {
-        return optimized("""
+        return Optimized.text("""
                 define i32 @f(ptr noalias %p, ptr noalias %q, i32 %n) {
                   %array = alloca [40 x i32]
                   br label %head
@@ -119,11 +118,14 @@ class OptimizerTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             4    | ''                               | 4   | 0
-            500  | ''                               | 1   | 1
+            500  | ''                               | 25  | 1
             500  | !"llvm.loop.unroll.enable"       | 500 | 0
             4    | !"llvm.loop.unroll.disable"      | 1   | 1
             500  | !"llvm.loop.unroll.count", i32 4 | 4   | 1
-            %n   | !"llvm.loop.unroll.count", i32 4 | 4   | 5
+            %n   | !"llvm.loop.unroll.count", i32 4 | 5   | 5
+            499  | ''                               | 8   | 1
+            %n   | ''                               | 1   | 2
+            %n   | !"llvm.loop.unroll.enable"       | 9   | 5
             """)
     void unrollsAsHintsAsk(String bound, String hint, int copies, int tests) {
         String result = loop(bound, "store volatile i32 %i, ptr %p", hint);
@@ -147,7 +149,7 @@ class OptimizerTest {
 
     @Test
     void inlinesAndMakesASelectOfAChoiceOfReferences() {
-        String result = optimized("""
+        String result = Optimized.text("""
                 define internal ptr @larger(ptr %a, ptr %b) {
                   %x = load i32, ptr %a
                   %y = load i32, ptr %b
