@@ -160,6 +160,9 @@ public final class Branches {
 
     private MachineFunction write(MachineFunction.Kind kind) {
         MachineFunction function = new MachineFunction(kind);
+        if (!listing.globalAccesses.isEmpty()) {
+            function.setAvoidsLds(listing.globalAccesses::contains);
+        }
         for (Part part : parts) {
             Part taken = part.taken;
             Part next = part.next;

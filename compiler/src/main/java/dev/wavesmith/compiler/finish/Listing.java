@@ -1,4 +1,7 @@
 package dev.wavesmith.compiler.finish;
+import java.util.Set;
+import java.util.IdentityHashMap;
+import java.util.Collections;
 
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.ssa.Symbol;
@@ -50,6 +53,9 @@ public final class Listing {
 
     /** In the order of the code. */
     public final ArrayList<Remark> remarks = new ArrayList<>(0);
+
+    /** The FLAT instructions that are known to reach global memory. */
+    final Set<Instruction> globalAccesses = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
     private final ArrayList<Reference> references = new ArrayList<>();
     private final Map<Instruction, String> texts = new IdentityHashMap<>(0);

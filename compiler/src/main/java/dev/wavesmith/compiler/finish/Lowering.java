@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.finish;
+import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.isa.Encoding;
 
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.finish.Listing.Part;
@@ -95,7 +97,14 @@ public final class Lowering {
         switch (instruction.kind) {
             case ENTRY -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
-            case PLAIN -> code.add(withRegisters(instruction));
+            case PLAIN -> {
+                code.add(withRegisters(instruction));
+                if (instruction.access != null
+                        && instruction.access.space == Access.Space.GLOBAL
+                        && instruction.hardware().opcode().encoding() == Encoding.FLAT) {
+                    listing.globalAccesses.add(instruction.hardware());
+                }
+            }
             case WATERFALL -> waterfall.expand(instruction, code);
             case ASSEMBLY ->
                 new AssemblyExpansion(machine, listing, usage).expand(new AssemblyText(registers, instruction), part);

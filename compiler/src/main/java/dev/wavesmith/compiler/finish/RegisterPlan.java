@@ -1,4 +1,11 @@
 package dev.wavesmith.compiler.finish;
+import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.abi.KernelInputs;
+import java.util.Objects;
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.allocate.WholeWaveRegisters;
 
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.Signature;
@@ -54,10 +61,50 @@ public final class RegisterPlan {
         return allowance - (sharesAllowance ? SPECIAL_SGPRS : 0);
     }
 
-    public RegisterFile scalarFile() {
+    /** Whether an entry point is sure not to need s[0:3] for the scratch descriptor, not even to spill. */
+    private boolean needsNoDescriptor(int localBytes) {
+        if (!signature.isKernel() || localBytes > 0 || procedure.makesCalls || procedure.movesStackTop) {
+            return false;
+        }
+        int vectorValues = 0;
+        for (MachineBlock block : procedure.blocks) {
+            for (MachineInstruction instruction : block.code) {
+                boolean mayUseScratch = instruction.access != null && instruction.access.space == Access.Space.SCRATCH;
+                if (mayUseScratch || instruction.kind == MachineInstruction.Kind.ASSEMBLY || instruction.clobbers != null) {
+                    return false;
+                }
+                for (int def : instruction.defs) {
+                    vectorValues += procedure.registers.isIn(Bank.VECTOR, def) ? 1 : 0;
+                }
+            }
+        }
+        return 2 * vectorValues < Math.min(budget, MOST_VGPRS);
+    }
+
+    /** The inputs that were to make room for the descriptor stay where they arrive. */
+    private void leaveInputsInPlace() {
+        KernelInputs inputs = Objects.requireNonNull(signature.kernelInputs());
+        Registers registers = procedure.registers;
+        for (MachineInstruction instruction : procedure.blocks.get(0).code) {
+            for (int i = 0; instruction.kind == MachineInstruction.Kind.ENTRY && i < instruction.defs.length; i++) {
+                int input = instruction.defs[i];
+                int arrival = registers.location(input) - inputs.relocated(0);
+                if (registers.isIn(Bank.SCALAR, input) && arrival >= 0 && arrival < 4) {
+                    registers.setLocation(input, arrival);
+                }
+            }
+        }
+    }
+
+    public RegisterFile scalarFile(int localBytes) {
+        boolean hasDescriptor = !machine.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+        if (hasDescriptor && needsNoDescriptor(localBytes)) {
+            hasDescriptor = false;
+            leaveInputsInPlace();
+        }
         BitSet usable = new BitSet();
         usable.set(
-                machine.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 0 : CallConvention.SCRATCH_DESCRIPTOR + 4,
+                hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0,
                 numberedSgprs(machine.target()));
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
@@ -92,21 +139,57 @@ public final class RegisterPlan {
         }
         BitSet usable = new BitSet();
         usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
-        int waveSize = machine.target().waveSize();
-        laneRegisters = new int[(scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize];
-        for (int i = 0, operand = Operands.VGPR0; i < laneRegisters.length; operand++) {
-            if (!Operands.isVgpr(operand)) {
-                throw new UnsupportedException("a function that leaves no VGPR to keep its spilled SGPRs in");
-            }
-            if (CallConvention.isPreserved(operand) && !named.get(operand)) {
-                laneRegisters[i++] = operand;
-                usable.clear(Operands.number(operand));
-            }
-        }
+        setAside(usable);
         BitSet temporaries = new BitSet();
         temporaries.set(Operands.number(VECTOR_TEMPORARIES), Operands.number(VECTOR_TEMPORARIES) + 2);
         return new RegisterFile(
                 Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+    }
+
+    /** Takes the VGPRs that are written whatever {@code exec} is: those whose lanes hold SGPRs, then whole-wave ones. */
+    private void setAside(BitSet usable) {
+        int waveSize = machine.target().waveSize();
+        int holders = (scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize;
+        if (holders == 0 && !procedure.hasWholeWaveRegisters) {
+            return;
+        }
+        BitSet candidates = candidatesToSetAside(usable);
+        if (candidates.cardinality() < holders) {
+            throw new UnsupportedException("a function that leaves no VGPR to keep its spilled SGPRs in");
+        }
+        IntList taken = new IntList();
+        for (int i = 0; i < holders; i++) {
+            taken.add(Operands.vgpr(candidates.nextSetBit(0)));
+            candidates.clear(candidates.nextSetBit(0));
+        }
+        if (procedure.hasWholeWaveRegisters) {
+            WholeWaveRegisters.assign(procedure, candidates).stream().forEach(number -> taken.add(Operands.vgpr(number)));
+        }
+        laneRegisters = taken.toArray();
+        for (int vgpr : laneRegisters) {
+            usable.clear(Operands.number(vgpr));
+        }
+    }
+
+    /** Where there are callers or callees, only a register that the convention preserves is safe. */
+    private BitSet candidatesToSetAside(BitSet usable) {
+        BitSet candidates = (BitSet) usable.clone();
+        boolean isAlone = signature.isKernel() && !procedure.makesCalls;
+        for (int number = 0; number < usable.length(); number++) {
+            int operand = Operands.vgpr(number);
+            if (procedure.namedRegisters.get(operand)
+                    || (operand & -2) == VECTOR_TEMPORARIES
+                    || !isAlone && !CallConvention.isPreserved(operand)) {
+                candidates.clear(number);
+            }
+        }
+        Registers registers = procedure.registers;
+        for (int register = 0; register < registers.count(); register++) {
+            if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
+                candidates.clear(registers.location(register));
+            }
+        }
+        return candidates;
     }
 
     /** The stack and frame pointers are never allocated, and may not be overwritten. */
@@ -155,7 +238,8 @@ public final class RegisterPlan {
         return savedSgprs;
     }
 
-    int[] laneRegisters() {
+    /** All lanes of these are preserved. The first of them hold SGPRs. */
+ int[] laneRegisters() {
         return laneRegisters;
     }
 

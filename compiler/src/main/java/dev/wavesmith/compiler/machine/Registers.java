@@ -11,6 +11,7 @@ public final class Registers {
     private static final int SPILLED = 4;
     private static final int CONSTANT = 8;
     private static final int PREFERS_VCC = 16;
+ private static final int WHOLE_WAVE = 32;
 
     private byte[] flags = new byte[256];
     private int[] locations = new int[256];
@@ -46,9 +47,22 @@ public final class Registers {
     /** A short-lived register that must be this one of its bank; values reach and leave it by copies. */
     public int createFixed(Bank bank, int number) {
         int register = create(bank);
+        fix(register, number);
+        return register;
+    }
+
+    public void fix(int register, int number) {
         flags[register] |= FIXED;
         locations[register] = number;
-        return register;
+    }
+
+    /** Whether it is a VGPR that is also written in inactive lanes, and so can share no place with an ordinary one. */
+    public boolean isWholeWave(int register) {
+        return (flags[register] & WHOLE_WAVE) != 0;
+    }
+
+    public void makeWholeWave(int register) {
+        flags[register] |= WHOLE_WAVE;
     }
 
     public Bank bank(int register) {

@@ -1,4 +1,7 @@
 package dev.wavesmith.compiler.pipeline;
+import dev.wavesmith.compiler.flow.WiderLanes;
+import dev.wavesmith.compiler.simplify.BytePermutations;
+import dev.wavesmith.compiler.address.StrengthReduction;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
@@ -35,8 +38,8 @@ import dev.wavesmith.compiler.select.LatencyHiding;
 import dev.wavesmith.compiler.select.LoadClustering;
 import dev.wavesmith.compiler.select.Selector;
 import dev.wavesmith.compiler.select.UnusedCode;
-import dev.wavesmith.compiler.simplify.AccessMerging;
-import dev.wavesmith.compiler.simplify.Addressing;
+import dev.wavesmith.compiler.address.AccessMerging;
+import dev.wavesmith.compiler.address.Addressing;
 import dev.wavesmith.compiler.simplify.DeadCode;
 import dev.wavesmith.compiler.simplify.Fusion;
 import dev.wavesmith.compiler.simplify.Hoisting;
@@ -116,14 +119,22 @@ final class FunctionPipeline {
             case LAY_OUT -> Layout.run(graph());
             case HOIST -> Hoisting.run(graph());
             case FIND_DIVERGENCE -> Divergence.run(graph());
+            case REDUCE_STRENGTH -> StrengthReduction.run(graph(), machine);
             case MERGE_ACCESSES -> AccessMerging.run(graph(), machine.memory());
             case CHOOSE_ADDRESSING -> {
                 Addressing.run(graph(), machine.memory());
                 DeadCode.run(graph());
             }
             case FUSE -> {
-                Fusion.run(graph(), machine);
+                BytePermutations.run(graph(), machine);
+ Fusion.run(graph(), machine, signature().modes().dx10Clamp());
                 DeadCode.run(graph());
+            }
+            case WIDEN_LANES -> {
+                if (graph().usesInactiveLanes) {
+                    WiderLanes.run(graph());
+                    DeadCode.run(graph());
+                }
             }
             case SELECT -> {
                 procedure = Selector.run(graph(), machine, signature().modes(), knownClobbers, source);
@@ -132,7 +143,7 @@ final class FunctionPipeline {
             }
             case CLUSTER_LOADS -> LoadClustering.run(procedure(), machine);
             case HIDE_LATENCY -> LatencyHiding.run(procedure(), machine);
-            case ALLOCATE_SGPRS -> allocate(plan().scalarFile());
+            case ALLOCATE_SGPRS -> allocate(plan().scalarFile(localBytes));
             case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
             case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
             case SHRINK -> Shrinking.run(listing, machine);

@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.select;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.compiler.ssa.Relation;
 
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.ssa.FloatRelation;
@@ -102,6 +104,14 @@ final class Flags {
     /** The instruction that puts a uniform flag in SCC. */
     Draft setScc(Node flag) {
         if (flag.op == Op.COMPARE && !flag.vector) {
+            Node tested = flag.a();
+            boolean isBit = tested.op == Op.FIELD_UNSIGNED && tested.fieldWidth() == 1
+                    || tested.isWithConstant(Op.AND) && Integer.bitCount((int) tested.b().immediate) == 1;
+            if (isBit && flag.relation().isEquality() && flag.b().is(0)) {
+                int bit = tested.op == Op.AND ? Long.numberOfTrailingZeros(tested.b().immediate) : tested.fieldOffset();
+                Opcode test = machine.opcode(flag.relation() == Relation.EQ ? "s_bitcmp0_b32" : "s_bitcmp1_b32");
+                return scalar.draft(test, tested.a(), selection.graph.constant(1, bit));
+            }
             String key = "s_cmp_" + SCALAR_RELATIONS[flag.relation().ordinal()] + 32 * flag.a().dwords;
             return scalar.draft(machine.opcode(key), flag.inputs);
         }

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.select;
+import org.jspecify.annotations.Nullable;
 
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.ssa.Node;
@@ -50,6 +51,9 @@ final class ScalarAlu {
 
     void select(Node node) {
         boolean wide = node.dwords == 2;
+        if (!wide && node.op.isCommutative() && (fuse(node, node.a(), node.b()) || fuse(node, node.b(), node.a()))) {
+            return;
+        }
         switch (node.op) {
             case ADD, SUB -> {
                 if (wide) {
@@ -71,6 +75,33 @@ final class ScalarAlu {
             case FUNNEL_RIGHT -> funnel(node);
             default -> emit(key(node.op, wide), selection.result(node), node.inputs);
         }
+    }
+
+    /** Selects one instruction for a node and its input {@code inner}, if there is one. */
+    private boolean fuse(Node outer, Node inner, Node other) {
+        String key = inner.inputs.length == 2 && inner.uses == 1 ? fusedKey(outer.op, inner, other) : null;
+        if (key == null || !selection.machine.has(key)) {
+            return false;
+        }
+        int[] result = selection.result(outer);
+        switch (inner.op) {
+            case XOR -> emit(key, result, other, inner.a());
+            case SUB -> emit(key, result, other);
+            case AND -> emit(key, result, inner.a(), other.a());
+            default -> emit(key, result, inner.a(), other);
+        }
+        return true;
+    }
+
+    private static @Nullable String fusedKey(Op outer, Node inner, Node other) {
+        Node second = inner.b();
+        return switch (inner.op) {
+            case XOR -> !second.is(-1) ? null : outer == Op.AND ? "s_and_not1_b32" : outer == Op.OR ? "s_or_not1_b32" : null;
+            case SUB -> outer == Op.SMAX && inner.a().is(0) && second == other ? "s_abs_i32" : null;
+            case SHL -> outer == Op.ADD && second.isConstant() ? "s_lshl" + second.immediate + "_add_u32" : null;
+            case AND -> outer == Op.OR && second.is(0xffff) && other.op == Op.SHL && other.b().is(16) ? "s_pack_ll_b32_b16" : null;
+            default -> null;
+        };
     }
 
     void bitwise(boolean isXor, int result, Node value, int mask) {
@@ -104,10 +135,22 @@ final class ScalarAlu {
     private void addWide(Node node) {
         boolean adds = node.op == Op.ADD;
         int[] result = selection.result(node);
+        String whole = adds ? "s_add_nc_u64" : "s_sub_nc_u64";
+        if (selection.machine.has(whole) && isPair(node.a()) && isPair(node.b())) {
+            emit(whole, result, node.inputs);
+            return;
+        }
         Draft low = half(adds ? "s_add_u32" : "s_sub_u32", node, 0).def(Role.DST, new int[] {result[0]});
         Draft high = half(adds ? "s_addc_u32" : "s_subb_u32", node, 1).def(Role.DST, new int[] {result[1]});
         selection.emit(low);
         selection.emit(high);
+    }
+
+    /** Whether the value is an operand as it stands, with no move to put it together. */
+    private boolean isPair(Node node) {
+        return node.isConstant()
+                ? selection.machine.isInline(node.immediate, ValueType.I64)
+                : node.op != Op.PACK || !node.a().isFloating() && !node.b().isFloating();
     }
 
     private Draft half(String key, Node node, int index) {

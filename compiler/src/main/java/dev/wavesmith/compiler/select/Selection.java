@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the selectors share: where code goes, and which registers hold each node. */
 final class Selection {
-    final Machine machine;
+    /** In a {@link Moved} key, sizes from this on stand for a place in a tuple. */
+ private static final int FILLER_KINDS = 64;
+
+ final Machine machine;
     final Graph graph;
     final Procedure procedure = new Procedure();
     final Registers registers = procedure.registers;
@@ -35,7 +38,10 @@ final class Selection {
     /** The {@link Node#line} being selected. Instructions carry it, negated, as their tag. */
     int line;
 
-    private Block block;
+    /** Whether a move may serve several users, or leave a loop. It may not while {@code exec} is widened. */
+ boolean sharesMoves = true;
+
+ private Block block;
     private ArrayList<MachineInstruction> code = new ArrayList<>();
 
     /** A plain class, since a record's generated methods are slow to start. */
@@ -45,7 +51,7 @@ final class Selection {
 
         Moved(Block place, Bank bank, int dwords, boolean isConstant, long value) {
             this.placeAndKind =
-                    (long) place.index << 8 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
+                    (long) place.index << 16 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
             this.value = value;
         }
 
@@ -81,7 +87,15 @@ final class Selection {
         this.code = code;
     }
 
-    void emit(Draft draft) {
+    ArrayList<MachineInstruction> code() {
+ return code;
+ }
+
+ Block block() {
+ return block;
+ }
+
+ void emit(Draft draft) {
         draft.hardware.setTag(-line);
         code.add(draft.instruction);
     }
@@ -162,9 +176,23 @@ final class Selection {
         return false;
     }
 
+    private boolean isWhollyIn(Bank bank, Node node) {
+        for (int i = 0; i < dwords(node); i++) {
+            if (!registers.isIn(bank, register(node, i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The node in one bank. A vector value that is wanted in SGPRs is read from the first active lane. */
     int[] in(Bank bank, Node node) {
         int dwords = dwords(node);
+        if (!sharesMoves && bank == Bank.VECTOR && !isWhollyIn(bank, node)) {
+            int[] own = registers.create(bank, dwords);
+            copy(own, node);
+            return own;
+        }
         if (node.isConstant()) {
             return constantIn(bank, node, dwords);
         }
@@ -181,12 +209,26 @@ final class Selection {
             } else if (source >= 0) {
                 result[i] = vectorCopy(source, node.op == Op.PACK ? node.inputs[i].block : node.block);
             } else {
-                // A register of its own, since one that is shared cannot stand next to the rest of each tuple.
-                result[i] = registers.create(bank);
-                emit(MachineInstruction.copy(new int[] {result[i]}, new int[] {source}, new int[] {constant(node, i)}));
+                result[i] = filler(bank, node, i);
             }
         }
         return result;
+    }
+
+    /** A constant or undefined dword of a tuple. It is shared only where it stands beside the same first dword. */
+    private int filler(Bank bank, Node tuple, int index) {
+        int source = register(tuple, index);
+        int first = register(tuple, 0);
+        long beside = first >= 0 ? first : ~(long) tuple.id;
+        int value = source == MachineInstruction.CONSTANT ? constant(tuple, index) : 0;
+        Moved key = new Moved(block, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
+        int[] filler = moved.get(key);
+        if (filler == null) {
+            filler = registers.create(bank, 1);
+            emit(MachineInstruction.copy(filler.clone(), new int[] {source}, new int[] {value}));
+            moved.put(key, filler);
+        }
+        return filler[0];
     }
 
     private int[] constantIn(Bank bank, Node constant, int dwords) {

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.select;
+import dev.wavesmith.compiler.ssa.Lanes;
 
 import dev.wavesmith.base.Source;
 import dev.wavesmith.compiler.abi.CallConvention;
@@ -43,6 +44,7 @@ public final class Selector {
     private final CallSelector calls;
     private final TemplateSelector templates;
     private final AssemblySelector assembly;
+ private final LaneModes laneModes;
 
     private Selector(Graph graph, Machine machine, FunctionModes modes, Map<String, BitSet> knownClobbers) {
         this.machine = machine;
@@ -52,7 +54,8 @@ public final class Selector {
         vector = new VectorAlu(selection);
         templates = new TemplateSelector(selection);
         assembly = new AssemblySelector(selection);
-        flags = new Flags(selection, scalar, vector);
+        laneModes = new LaneModes(selection);
+ flags = new Flags(selection, scalar, vector);
         memory = new MemorySelector(selection);
         calls = new CallSelector(selection, knownClobbers);
     }
@@ -75,6 +78,7 @@ public final class Selector {
                     throw source.error(node.position, String.valueOf(refusal.getMessage()));
                 }
             }
+            selector.laneModes.switchTo(Lanes.ACTIVE);
         }
         new WaveFlow(selection, selector.scalar, selector.flags).run();
         return selection.procedure;
@@ -89,7 +93,12 @@ public final class Selector {
     }
 
     private void select(Node node) {
+        if (node.op != Op.PACK && node.op != Op.PART) {
+            laneModes.switchTo(node.lanes);
+        }
         switch (node.op) {
+            case SET_INACTIVE -> laneModes.setInactive(node);
+            case WIDER_LANES -> laneModes.receive(node);
             case PACK, PART, BRANCH -> {}
             case INPUT -> calls.readTrapRegister(node);
             case TRAP -> calls.trap(node);

@@ -22,6 +22,7 @@ final class VectorAlu {
 
     private final Selection selection;
     private final Machine machine;
+    private final SubDwords subDwords;
 
     /** The masks that instructions write beside their result. */
     private final Map<Node, int[]> secondResults = new HashMap<>();
@@ -29,10 +30,11 @@ final class VectorAlu {
     VectorAlu(Selection selection) {
         this.selection = selection;
         machine = selection.machine;
+ subDwords = new SubDwords(selection);
     }
 
     static boolean isHalfToSingle(Node node) {
-        return node.op == Op.VECTOR && node.detail(Opcode.class).key().equals("v_cvt_f32_f16");
+ return node.op == Op.VECTOR && node.immediate == 0 && node.detail(Opcode.class).key().equals("v_cvt_f32_f16");
     }
 
     private Node constant(long value) {
@@ -132,7 +134,12 @@ final class VectorAlu {
 
     private void add(Node node, int[] result) {
         boolean adds = node.op == Op.ADD;
-        if (node.dwords == 1) {
+        if (node.dwords == 1 && (isCarry(node.b()) || adds && isCarry(node.a()))) {
+            Node carry = isCarry(node.b()) ? node.b() : node.a();
+            Opcode opcode = machine.opcode(adds == carry.b().is(1) ? "v_add_co_ci_u32" : "v_sub_co_ci_u32");
+            Node other = carry == node.b() ? node.a() : node.b();
+            emit(opcode, result, NONE, selection.in(Bank.SCALAR, carry.a()), other, constant(0));
+        } else if (node.dwords == 1) {
             Opcode carryless = machine.find(adds ? "v_add_nc_u32" : "v_sub_nc_u32");
             emit(
                     carryless != null ? carryless : machine.opcode(adds ? "v_add_co_u32" : "v_sub_co_u32"),
@@ -149,6 +156,16 @@ final class VectorAlu {
             emit(low, new int[] {result[0]}, carry, NONE, selection.part(node.a(), 0), selection.part(node.b(), 0));
             emit(high, new int[] {result[1]}, NONE, carry, selection.part(node.a(), 1), selection.part(node.b(), 1));
         }
+    }
+
+    /** Whether it is 1 or -1 where a flag is set, and otherwise 0. */
+    private boolean isCarry(Node node) {
+        return node.op == Op.SELECT
+                && node.vector
+                && node.uses == 1
+                && node.block == selection.block()
+                && (node.b().is(1) || node.b().is(-1))
+                && node.c().is(0);
     }
 
     /** A node that names its instruction. */
@@ -176,6 +193,10 @@ final class VectorAlu {
     private MachineInstruction fma(Opcode opcode, int[] result, Node node) {
         boolean convertsHalf = isHalfToSingle(node.a()) || isHalfToSingle(node.b()) || isHalfToSingle(node.c());
         Opcode mix = convertsHalf && opcode.key().equals("v_fma_f32") ? machine.find("v_fma_mix_f32") : null;
+        Draft withConstant = mix == null ? fmaWithLiteral(opcode, node) : null;
+        if (withConstant != null) {
+            return finish(withConstant, result, NONE);
+        }
         if (mix == null) {
             // In the addend's register, it has a short encoding.
             int addend = selection.register(node.c(), 0);
@@ -191,6 +212,30 @@ final class VectorAlu {
         }
         selection.emit(draft);
         return draft.instruction;
+    }
+
+    /** The short forms whose factor or addend is a literal, where the other two sources are plain VGPRs. */
+    private @Nullable Draft fmaWithLiteral(Opcode wide, Node node) {
+        int literal = node.c().isConstant() ? 2 : 1;
+        Node constant = node.inputs[literal];
+        Node other = node.inputs[3 - literal];
+        if (!constant.isConstant() || machine.isInline(constant.immediate, ValueType.F32)) {
+            return null;
+        }
+        String stem = wide.key().equals("v_fma_f32") ? "v_fma" : "v_mad";
+        Opcode opcode = machine.find(stem + (literal == 2 ? "ak_f32" : "mk_f32"));
+        if (opcode == null || !isPlainVgpr(node.a()) || !isPlainVgpr(other)) {
+            return null;
+        }
+        Draft draft = new Draft(opcode)
+                .use(Role.SRC0, selection.in(Bank.VECTOR, node.a()))
+                .use(Role.source(3 - literal), selection.in(Bank.VECTOR, other));
+        draft.hardware.setLiteral((int) constant.immediate);
+        return draft;
+    }
+
+    private boolean isPlainVgpr(Node node) {
+        return node.op != Op.FLOAT_NEGATE && node.op != Op.FLOAT_ABSOLUTE && selection.isInVectorRegisters(node);
     }
 
     private MachineInstruction withFlagInVcc(Opcode opcode, int[] result, Node[] sources) {
@@ -211,9 +256,12 @@ final class VectorAlu {
     }
 
     private MachineInstruction emit(Opcode wide, int[] result, int[] maskOut, int[] maskIn, Node... sources) {
-        Draft withLiteral = maskOut.length + maskIn.length == 0 ? shortWithLiteral(wide, sources) : null;
-        if (withLiteral != null) {
-            return finish(withLiteral, result, wide.has(Role.SDST) ? vcc() : NONE);
+        boolean isCompare = result.length == 0;
+        boolean hasNoCarry = maskOut.length + maskIn.length == 0;
+        Draft special = hasNoCarry || isCompare ? subDwords.draft(wide, sources) : null;
+        special = special == null && hasNoCarry ? shortWithLiteral(wide, sources) : special;
+        if (special != null) {
+            return finish(special, result, isCompare ? maskOut : wide.has(Role.SDST) ? vcc() : NONE);
         }
         return emit(new Draft(wide), result, maskOut, maskIn, sources);
     }

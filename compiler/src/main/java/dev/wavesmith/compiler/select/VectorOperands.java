@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.select;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.compiler.ssa.ByteSources;
 
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
@@ -18,6 +20,8 @@ import dev.wavesmith.isa.ValueType;
  * over the constant bus while it has room, and otherwise in VGPRs.
  */
 final class VectorOperands {
+    private static final int DEEPEST_HALF = 3;
+
     private final Selection selection;
     private final Machine machine;
     private final Draft draft;
@@ -41,7 +45,7 @@ final class VectorOperands {
     void add(Role role, Node value) {
         Field field = opcode.operand(role);
         Node source = field.type() == ValueType.PACKED_F32 ? foldSplat(role, value) : foldModifiers(role, field, value);
-        addPlain(role, field, source);
+        addPlain(role, source);
     }
 
     /** A source of {@code v_fma_mix_f32}, which may be either half of a dword, converted. */
@@ -60,11 +64,13 @@ final class VectorOperands {
         if (source.isConstant() && !source.is(0)) {
             draft.use(role, selection.in(Bank.VECTOR, source));
         } else {
-            addPlain(role, opcode.operand(role), source);
+            addPlain(role, source);
         }
     }
 
-    private void addPlain(Role role, Field field, Node source) {
+    /** A source as it is, with no modifier. */
+ void addPlain(Role role, Node source) {
+ Field field = opcode.operand(role);
         boolean takesConstants = field.dwords() <= 2 && field.type() != ValueType.I16 && field.accepts(Operands.ZERO);
         if (source.op == Op.UNDEFINED && takesConstants) {
             draft.set(role, Operands.ZERO);
@@ -101,20 +107,54 @@ final class VectorOperands {
     }
 
     private Node foldModifiers(Role role, Field field, Node value) {
-        if (field.type() == ValueType.PACKED_F16
-                && value.op == Op.XOR
-                && value.b().is(Node.HALF_SIGNS)
-                && opcode.key().startsWith("v_pk_")) {
-            setBit(Modifier.NEG, 1 << role.sourceIndex());
-            setBit(Modifier.NEG_HI, 1 << role.sourceIndex());
-            return value.a();
+        ValueType type = field.type();
+        if (type.isPacked()) {
+            return opcode.key().startsWith("v_pk_") ? foldHalves(role, type, value) : value;
         }
-        return field.type().isFloat() && !field.type().isPacked()
-                ? stripSign(role, field.type().elementBits(), value)
-                : value;
+        // A choice moves bits, but can change the sign of a float on the way.
+        boolean isChoice = opcode.key().equals("v_cndmask_b32");
+        Node source = type.isFloat() || isChoice ? stripSign(role, type.elementBits(), value) : value;
+        int bit = 1 << Math.max(0, role.sourceIndex());
+        if (type.isHalf() && isHighHalf(source) && selectsHalves() && opcode.accepts(Modifier.OP_SEL, bit)) {
+            setBit(Modifier.OP_SEL, bit);
+            return source.a();
+        }
+        return source;
     }
 
-    private Node stripSign(Role role, int bits, Node value) {
+    private boolean isHighHalf(Node node) {
+        return node.op == Op.LSHR && node.dwords == 1 && node.b().is(16) && selection.isInVectorRegisters(node.a());
+    }
+
+    /** Some instructions give the same bits other meanings. */
+    private boolean selectsHalves() {
+        return opcode.encoding() == Encoding.VOP3
+                && !opcode.is(Trait.WHOLE_REGISTER_OP_SEL)
+                && !opcode.is(Trait.DOT)
+                && !opcode.key().contains("_sr_")
+                && !opcode.key().contains("_scale");
+    }
+
+    /** Each half of a packed instruction's result can read either half of a source, and negate it. */
+    private Node foldHalves(Role role, ValueType type, Node value) {
+        int bit = 1 << role.sourceIndex();
+        Node source = value;
+        if (type == ValueType.PACKED_F16 && source.op == Op.XOR && source.b().is(Node.HALF_SIGNS)) {
+            setBit(Modifier.NEG, bit);
+            setBit(Modifier.NEG_HI, bit);
+            source = source.a();
+        }
+        ByteSources bytes = ByteSources.movesBytes(source) ? ByteSources.of(source, DEEPEST_HALF) : null;
+        Node whole = bytes == null ? null : bytes.low();
+        if (bytes == null || whole == null || whole.isFloating() || bytes.half(0) < 0 || bytes.half(1) < 0) {
+            return source;
+        }
+        setBit(Modifier.OP_SEL, bytes.half(0) * bit);
+        draft.set(Modifier.OP_SEL_HI, draft.hardware.get(Modifier.OP_SEL_HI) & ~bit | bytes.half(1) * bit);
+        return whole;
+    }
+
+    Node stripSign(Role role, int bits, Node value) {
         int bit = 1 << Math.max(0, role.sourceIndex());
         Node source = value;
         if (source.op == Op.FLOAT_NEGATE && source.immediate == bits && opcode.accepts(Modifier.NEG, bit)) {
@@ -148,7 +188,7 @@ final class VectorOperands {
         return selection.graph.newNode(Op.PACK, 2, halves, value.block);
     }
 
-    private void setBit(Modifier modifier, int bit) {
+    void setBit(Modifier modifier, int bit) {
         draft.set(modifier, draft.hardware.get(modifier) | bit);
     }
 }

@@ -39,7 +39,7 @@ public final class DeadCode {
         }
     }
 
-    static boolean mustStay(Node node) {
+    public static boolean mustStay(Node node) {
         return node.op.hasEffect() || node.op == Op.LOAD && !node.access().isPlain();
     }
 

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.simplify;
+import dev.wavesmith.isa.Generation;
 
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
@@ -14,18 +15,21 @@ import org.jspecify.annotations.Nullable;
 public final class Fusion extends Rewriter {
     private static final int LARGEST_WIDE_ADD_SHIFT = 4;
 
-    /** The bytes that {@code v_perm_b32} picks for the low halves of its two sources. */
-    private static final int LOW_HALVES = 0x05040100;
+    
 
     private final Machine machine;
+    private final ThreeSources three;
+    private final FloatFusion floats;
 
-    private Fusion(Graph graph, Machine machine) {
+    private Fusion(Graph graph, Machine machine, boolean clampsNanToZero) {
         super(graph);
         this.machine = machine;
+        three = new ThreeSources(build, machine);
+        floats = new FloatFusion(build, machine, clampsNanToZero);
     }
 
-    public static void run(Graph graph, Machine machine) {
-        new Fusion(graph, machine).sweep();
+    public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
+        new Fusion(graph, machine, clampsNanToZero).sweep();
     }
 
     @Override
@@ -41,12 +45,18 @@ public final class Fusion extends Rewriter {
     }
 
     private @Nullable Node fuse(Node node) {
+        if (node.op == Op.VECTOR || node.op == Op.FLOAT_NEGATE) {
+            return floats.fuse(node);
+        }
+        if (node.op == Op.MUL && node.b().isConstant() && multiplyAddKey(node.a(), node.b()) == null) {
+            return shiftAndAdd(node.a(), (int) node.b().immediate);
+        }
         if (node.op == Op.FIELD_SIGNED) {
             return signedLoad(node);
         }
         if (node.op == Op.SHL) {
             boolean fuses = node.dwords == 1 && node.a().op == Op.ADD && isAbsorbable(node.a(), node);
-            return fuses ? ternary("v_add_lshl_u32", node.a().a(), node.a().b(), node.b()) : null;
+            return fuses ? three.ifCheap("v_add_lshl_u32", node.a().a(), node.a().b(), node.b()) : null;
         }
         if (!node.op.isCommutative()) {
             return null;
@@ -55,7 +65,13 @@ public final class Fusion extends Rewriter {
         return fused != null ? fused : fuse(node, node.b(), node.a());
     }
 
-    private static boolean isAbsorbable(Node inner, Node outer) {
+    /** A full product takes four times as long. */
+    private @Nullable Node shiftAndAdd(Node value, int factor) {
+        Node shift = build.constant(Integer.numberOfTrailingZeros(factor - 1));
+        return Integer.bitCount(factor - 1) == 1 ? three.ifCheap("v_lshl_add_u32", value, shift, value) : null;
+    }
+
+    static boolean isAbsorbable(Node inner, Node outer) {
         return inner.uses == 1 && inner.vector && inner.block.loop == outer.block.loop;
     }
 
@@ -74,19 +90,14 @@ public final class Fusion extends Rewriter {
         if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct) {
             return null;
         }
-        if (inner.isWithConstant(Op.AND) && inner.b().is(0xffff) && outer.op == Op.OR) {
-            Node halves = joinedHalves(inner.a(), other);
-            if (halves != null) {
-                return halves;
-            }
-        }
+        
         if (other.isConstant()
                 && outer.dwords == 1
                 && inner.inputs.length == 2
                 && inner.b().isConstant()) {
             String clamps = clampKey(outer.op, other.immediate, inner.op, inner.b().immediate);
             if (clamps != null) {
-                return ternary(clamps, inner.a(), inner.b(), other);
+                return three.ifCheap(clamps, inner.a(), inner.b(), other);
             }
         }
         if (outer.dwords == 2) {
@@ -97,15 +108,18 @@ public final class Fusion extends Rewriter {
             return inserted;
         }
         String key = key(outer.op, inner);
-        return key == null ? null : ternary(key, inner.a(), inner.b(), other);
+        if (key == null) {
+            return outer.op == Op.ADD && inner.op == Op.MUL ? multiplyAdd(inner, other) : null;
+        }
+        return three.ifCheap(key, inner.a(), inner.b(), other);
     }
 
-    /** The low halves of two dwords, side by side. */
-    private @Nullable Node joinedHalves(Node low, Node shifted) {
-        if (!shifted.isWithConstant(Op.SHL) || !shifted.b().is(16) || shifted.uses != 1) {
-            return null;
-        }
-        return instruction("v_perm_b32", shifted.a(), low, build.constant(LOW_HALVES));
+    
+    /** The low half of a wide multiply-add, whose addend may have anything in its high half. */
+    private @Nullable Node multiplyAdd(Node product, Node addend) {
+        boolean isCheap = machine.isAtLeast(Generation.GFX9) && addend.vector;
+        Node wide = isCheap ? three.ifCheap("v_mad_u64_u32", product.a(), product.b(), build.pack(addend, build.undefined())) : null;
+        return wide == null ? null : build.low(wide);
     }
 
     /** A minimum of a maximum, or the reverse, is a median if the bounds are in order. */
@@ -155,11 +169,11 @@ public final class Fusion extends Rewriter {
             Node mask = masked.inputs[side];
             Node value = masked.inputs[1 - side];
             if (outer.op == Op.XOR && value.op == Op.XOR && (value.a() == other || value.b() == other)) {
-                return ternary("v_bfi_b32", mask, value.a() == other ? value.b() : value.a(), other);
+                return three.ifCheap("v_bfi_b32", mask, value.a() == other ? value.b() : value.a(), other);
             }
             for (int otherSide = 0; otherSide < 2 && outer.op == Op.OR && other.op == Op.AND; otherSide++) {
                 if (isComplement(other.inputs[otherSide], mask)) {
-                    return ternary("v_bfi_b32", mask, value, other.inputs[1 - otherSide]);
+                    return three.ifCheap("v_bfi_b32", mask, value, other.inputs[1 - otherSide]);
                 }
             }
         }
@@ -174,34 +188,22 @@ public final class Fusion extends Rewriter {
 
     private @Nullable Node wideAdd(Node inner, Node other) {
         return switch (inner.op) {
-            case MUL_WIDE_UNSIGNED -> instruction("v_mad_u64_u32", inner.a(), inner.b(), other);
-            case MUL_WIDE_SIGNED -> instruction("v_mad_i64_i32", inner.a(), inner.b(), other);
+            case MUL_WIDE_UNSIGNED -> three.ifPresent("v_mad_u64_u32", inner.a(), inner.b(), other);
+            case MUL_WIDE_SIGNED -> three.ifPresent("v_mad_i64_i32", inner.a(), inner.b(), other);
             case SHL ->
                 inner.b().isConstant() && inner.b().immediate <= LARGEST_WIDE_ADD_SHIFT
-                        ? instruction("v_lshl_add_u64", inner.a(), inner.b(), other)
+                        ? three.ifPresent("v_lshl_add_u64", inner.a(), inner.b(), other)
                         : null;
             default -> null;
         };
     }
 
-    /** Gains nothing if a source would first have to be moved to a register. */
-    private @Nullable Node ternary(String key, Node a, Node b, Node c) {
-        int literals = literals(a) + literals(b) + literals(c);
-        int scalars = scalars(a) + scalars(b) + scalars(c);
-        boolean fits = literals + scalars <= machine.constantBusLimit();
-        return fits && (literals <= 1 || !machine.has(Feature.VOP3_LITERAL)) ? instruction(key, a, b, c) : null;
-    }
+    
+    
 
-    private int literals(Node node) {
-        return node.isConstant() && !machine.isInline(node.immediate, ValueType.I32) ? 1 : 0;
-    }
+    
 
-    private static int scalars(Node node) {
-        return node.vector || node.isFloating() ? 0 : 1;
-    }
+    
 
-    private @Nullable Node instruction(String key, Node a, Node b, Node c) {
-        Opcode opcode = machine.find(key);
-        return opcode == null ? null : build.pinned(Op.VECTOR, c.dwords, 0, opcode, a, b, c);
-    }
+    
 }

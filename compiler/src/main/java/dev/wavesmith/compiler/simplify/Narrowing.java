@@ -94,7 +94,7 @@ public final class Narrowing extends Rewriter {
     private boolean isNarrowed(Node node) {
         return demand[node.id] == LOW
                 && switch (node.op) {
-                    case PACK, ADD, SUB, MUL_WIDE_SIGNED, MUL_WIDE_UNSIGNED -> true;
+                    case PACK, ADD, SUB, MUL, MUL_WIDE_SIGNED, MUL_WIDE_UNSIGNED -> true;
                     case SHL, LSHR, ASHR -> node.b().isConstant() && node.b().fitsUnsigned(5);
                     default -> false;
                 };
@@ -111,7 +111,7 @@ public final class Narrowing extends Rewriter {
         Node low = switch (node.op) {
             case PACK -> node.a();
             case LSHR, ASHR -> build.funnelRight(build.high(node.a()), build.low(node.a()), node.b());
-            case ADD, SUB, SHL -> build.binary(node.op, build.low(node.a()), build.low(node.b()));
+            case ADD, SUB, MUL, SHL -> build.binary(node.op, build.low(node.a()), build.low(node.b()));
             default -> build.multiply(node.a(), node.b());
         };
         return build.pack(low, build.undefined());

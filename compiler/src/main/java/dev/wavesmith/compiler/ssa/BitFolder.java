@@ -15,6 +15,9 @@ final class BitFolder {
         if (a == b) {
             return op == Op.XOR ? build.constant(0) : a;
         }
+        if (a.op == Op.UNDEFINED || b.op == Op.UNDEFINED) {
+            return op == Op.AND ? build.constant(0) : a.op == Op.UNDEFINED ? b : a;
+        }
         if (!b.isConstant()) {
             return op == Op.OR ? joinedFields(a, b) : null;
         }
@@ -134,8 +137,8 @@ final class BitFolder {
     @Nullable
     Node shift(Op op, Node value, Node amount) {
         int limit = 32 * value.dwords - 1;
-        if (value.is(0)) {
-            return value;
+        if (value.is(0) || value.op == Op.UNDEFINED) {
+            return build.graph().constant(value.dwords, 0);
         }
         if (op == Op.ASHR && value.fitsUnsigned(limit)) {
             return build.binary(Op.LSHR, value, amount);

@@ -46,12 +46,28 @@ public final class Builder {
     }
 
     public Node pure(Op op, int dwords, long immediate, @Nullable Object detail, Node... inputs) {
-        Node node = simpler(op, dwords, immediate, detail, inputs);
+        return shared(op, dwords, immediate, detail, inputs, 0);
+    }
+
+    /** An operation on two dwords that comes with promises for {@link Node#noWrap}. */
+    public Node promised(Op op, Node a, Node b, int noWrap) {
+        return shared(op, 1, 0, null, new Node[] {a, b}, noWrap);
+    }
+
+    private Node shared(Op op, int dwords, long immediate, @Nullable Object detail, Node[] inputs, int noWrap) {
+        Node node = simpler(op, dwords, immediate, detail, inputs, noWrap);
         if (node == null) {
             node = pinned(op, dwords, immediate, detail, inputs);
+            node.noWrap = noWrap;
             values.add(node);
         }
         return node;
+    }
+
+    /** The pure node without an immediate that computes this here, if there is one already. */
+    @Nullable
+    Node existing(Op op, int dwords, Object detail, Node... inputs) {
+        return values.find(op, dwords, inputs, 0, detail, block);
     }
 
     /** A node that is neither folded nor shared. */
@@ -70,7 +86,7 @@ public final class Builder {
     /** Appends an existing node, or returns a simpler one with the same value. */
     Node refold(Node node) {
         if (node.op.isPure()) {
-            Node simpler = simpler(node.op, node.dwords, node.immediate, node.detail, node.inputs);
+            Node simpler = simpler(node.op, node.dwords, node.immediate, node.detail, node.inputs, node.noWrap);
             if (simpler != null) {
                 return simpler;
             }
@@ -81,14 +97,23 @@ public final class Builder {
         return node;
     }
 
-    private @Nullable Node simpler(Op op, int dwords, long immediate, @Nullable Object detail, Node[] inputs) {
-        if (op.isCommutative() && comesAfter(inputs[0], inputs[1])) {
+    private @Nullable Node simpler(
+            Op op, int dwords, long immediate, @Nullable Object detail, Node[] inputs, int noWrap) {
+        boolean commutes = op.isCommutative() || op == Op.VECTOR && FloatFolder.commutes(detail);
+        if (commutes && comesAfter(inputs[0], inputs[1])) {
             Node first = inputs[0];
             inputs[0] = inputs[1];
             inputs[1] = first;
         }
         Node folded = folder.fold(op, dwords, immediate, detail, inputs);
-        return folded != null ? folded : values.find(op, dwords, inputs, immediate, detail, block);
+        if (folded != null) {
+            return folded;
+        }
+        Node equal = values.find(op, dwords, inputs, immediate, detail, block);
+        if (equal != null) {
+            equal.noWrap &= noWrap;
+        }
+        return equal;
     }
 
     /** Constants go last, and the rest in a fixed order so that equal values look alike. */
@@ -157,6 +182,14 @@ public final class Builder {
 
     public Node not(Node a) {
         return a.isFlag() ? unary(Op.NOT, a) : xor(a, graph.constant(a.dwords, -1));
+    }
+
+    /** Like {@link #multiply}, but a product of two full dword pairs stays one node, in which addresses can see it. */
+    public Node multiplyWhole(Node a, Node b) {
+        boolean isShort = a.fitsUnsigned(32) && b.fitsUnsigned(32)
+                || Folder.isSignExtended(a) && Folder.isSignExtended(b)
+                || b.isConstant() && (a.isConstant() || Long.bitCount(b.immediate) <= 1);
+        return isShort ? multiply(a, b) : binary(Op.MUL, a, b);
     }
 
     /** The low half of the product of one or two dwords. */

@@ -44,13 +44,33 @@ final class FlagFolder {
         if (condition.is(0) || ifSet.op == Op.UNDEFINED) {
             return ifClear;
         }
-        return condition.op == Op.NOT ? build.select(condition.a(), /* ifSet= */ ifClear, /* ifClear= */ ifSet) : null;
+        if (condition.op == Op.NOT) {
+            return build.select(condition.a(), /* ifSet= */ ifClear, /* ifClear= */ ifSet);
+        }
+        return condition.op == Op.COMPARE && condition.a().dwords == 1 ? byComparison(condition, ifSet, ifClear) : null;
     }
 
-    @Nullable
-    Node floatCompare(int relation) {
-        return relation == 0 || relation == FloatRelation.ALWAYS ? build.flag(relation != 0) : null;
+    private @Nullable Node byComparison(Node comparison, Node ifSet, Node ifClear) {
+        Node a = comparison.a();
+        Node b = comparison.b();
+        Relation relation = comparison.relation();
+        if (relation == Relation.NE && b.is(0) && a.fitsUnsigned(1) && ifClear.is(0)) {
+            return ifSet.is(1) ? a : ifSet.is(-1) ? build.field(a, 0, 1, true) : null;
+        }
+        if (!(a == ifSet && b == ifClear) && !(a == ifClear && b == ifSet)) {
+            return null;
+        }
+        return switch (a == ifSet ? relation : relation.swapped()) {
+            case EQ -> ifClear;
+            case NE -> ifSet;
+            case ULT, ULE -> build.binary(Op.UMIN, a, b);
+            case UGT, UGE -> build.binary(Op.UMAX, a, b);
+            case SLT, SLE -> build.binary(Op.SMIN, a, b);
+            case SGT, SGE -> build.binary(Op.SMAX, a, b);
+        };
     }
+
+    
 
     @Nullable
     Node compare(Relation relation, Node a, Node b) {

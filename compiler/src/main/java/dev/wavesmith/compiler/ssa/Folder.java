@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.ssa;
+import dev.wavesmith.isa.Opcode;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +11,13 @@ final class Folder {
     private final Builder build;
     private final BitFolder bits;
     private final FlagFolder flags;
+    private final FloatFolder floats;
 
     Folder(Builder build) {
         this.build = build;
         this.bits = new BitFolder(build);
         this.flags = new FlagFolder(build);
+        this.floats = new FloatFolder(build);
     }
 
     /** Whether a two-dword value is its low dword, sign-extended. */
@@ -52,7 +55,8 @@ final class Folder {
             case NOT -> flags.not(in[0]);
             case SELECT -> flags.select(in[0], in[1], in[2]);
             case COMPARE -> detail instanceof Relation relation ? flags.compare(relation, in[0], in[1]) : null;
-            case FLOAT_COMPARE -> flags.floatCompare((int) immediate & FloatRelation.ALWAYS);
+            case FLOAT_COMPARE -> floats.compare((int) immediate & FloatRelation.ALWAYS, (int) immediate >> 8, in[0], in[1]);
+            case VECTOR -> immediate == 0 && detail instanceof Opcode opcode ? floats.instruction(opcode, in) : null;
             case FLOAT_NEGATE, FLOAT_ABSOLUTE -> sign(op, (int) immediate, in[0]);
             default -> null;
         };
@@ -144,8 +148,8 @@ final class Folder {
         if (b.is(-1)) {
             return build.negate(a);
         }
-        if (b.isConstant() && Integer.bitCount((int) b.immediate) == 1) {
-            return build.binary(Op.SHL, a, Integer.numberOfTrailingZeros((int) b.immediate));
+        if (b.isConstant() && Long.bitCount(KnownBits.maximum(b)) == 1) {
+            return build.binary(Op.SHL, a, Long.numberOfTrailingZeros(b.immediate));
         }
         return null;
     }

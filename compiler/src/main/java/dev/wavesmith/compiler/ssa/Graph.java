@@ -17,7 +17,10 @@ public final class Graph {
     /** Whether the function allocates stack at run time, and so needs a frame pointer. */
     public boolean movesStackTop;
 
-    private final ValueTable constants = new ValueTable();
+    /** Whether it has a {@link Op#WIDER_LANES} or {@link Op#SET_INACTIVE} node. */
+ public boolean usesInactiveLanes;
+
+ private final ValueTable constants = new ValueTable();
     private final Node undefinedFlag;
     private final Node undefinedDword;
     private int nodeCount;

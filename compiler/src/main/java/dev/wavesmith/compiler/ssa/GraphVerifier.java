@@ -47,8 +47,8 @@ public final class GraphVerifier {
 
     private static void checkWidths(Node node) {
         boolean agree = switch (node.op) {
-            case ADD, SUB -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
-            case AND, OR, XOR, MUL, SMIN, SMAX, UMIN, UMAX ->
+            case ADD, SUB, MUL -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
+            case AND, OR, XOR, SMIN, SMAX, UMIN, UMAX ->
                 node.dwords <= 1 && node.a().dwords == node.dwords && node.b().dwords == node.dwords;
             case SHL, LSHR, ASHR -> node.dwords <= 2 && node.a().dwords == node.dwords && node.b().dwords == 1;
             case COMPARE, FLOAT_COMPARE ->

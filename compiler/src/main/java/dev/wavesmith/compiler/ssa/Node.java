@@ -11,6 +11,11 @@ public final class Node {
     /** The sign bits of two packed halves. */
     public static final int HALF_SIGNS = 0x80008000;
 
+    /** The bits of {@link #noWrap}. */
+    public static final int NO_SIGNED_WRAP = 1;
+
+    public static final int NO_UNSIGNED_WRAP = 2;
+
     public static final Node[] NO_INPUTS = {};
 
     /** Dense within the graph. */
@@ -37,11 +42,19 @@ public final class Node {
     /** For one dword: how many of the top bits are known to be alike. */
     public int signBits = 1;
 
+    /**
+     * What every IR instruction that this node stands for promises: were the exact result not to fit, it would be
+     * poison. An OR with these bits is a sum.
+     */
+    public int noWrap;
+
     /** Whether lanes may disagree on the value. */
     public boolean divergent;
 
     /** Whether the vector unit computes it: the value is then in VGPRs, or for a flag, set for active lanes only. */
     public boolean vector;
+
+    public Lanes lanes = Lanes.ACTIVE;
 
     /** Whether the IR used it as a pointer, so that it is an address and not some offset. */
     public boolean isAddress;

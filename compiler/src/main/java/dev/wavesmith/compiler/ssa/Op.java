@@ -17,6 +17,9 @@ public enum Op {
     /** Each lane's own copy of the input, which outlasts the iteration in which that lane leaves a loop. */
     PER_LANE(Kind.PINNED),
 
+    /** Its input's bits, even where those are poison: it hides {@link Node#noWrap} until addresses are chosen. */
+    FREEZE(Kind.PURE),
+
     /** One or two dwords, as are SUB and the three shifts. */
     ADD(Kind.COMMUTATIVE),
     SUB(Kind.PURE),
@@ -24,6 +27,7 @@ public enum Op {
     SHL(Kind.PURE),
     LSHR(Kind.PURE),
     ASHR(Kind.PURE),
+    /** Of two dwords only until addresses are chosen. */
     MUL(Kind.COMMUTATIVE),
     MUL_HIGH_UNSIGNED(Kind.COMMUTATIVE),
     MUL_HIGH_SIGNED(Kind.COMMUTATIVE),
@@ -77,6 +81,10 @@ public enum Op {
     BALLOT(Kind.PINNED),
     /** A dword from the first active lane, or from the lane that a second input names. */
     READ_LANE(Kind.PINNED),
+    /** Its input, a dword or a flag, computed in the {@link Lanes} of {@code detail} and not only in the active ones. */
+    WIDER_LANES(Kind.PINNED),
+    /** Its first input in the active lanes, and its second in the others. */
+    SET_INACTIVE(Kind.PINNED),
     /** The instruction that the {@link Template} in {@code detail} describes; it depends on which lanes are active. */
     CROSS_LANE(Kind.PINNED),
     /** Likewise, and kept even when its result is unused. */

@@ -25,20 +25,22 @@ public final class Uniformity {
                 vector =
                         !node.isFlag() && (placement == Placement.LIKE_INPUTS ? vector : placement != Placement.SCALAR);
             }
-            case PER_LANE, ATOMIC, CALL -> {
+            case PER_LANE, ATOMIC, CALL, SET_INACTIVE -> {
                 divergent = true;
                 vector = true;
             }
             case VECTOR, ORDERED_VECTOR, SECOND_RESULT, FLOAT_COMPARE, STORE -> vector = true;
             case MUL_HIGH_UNSIGNED, MUL_HIGH_SIGNED, MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED ->
                 vector |= !scalarUnit.hasHighMultiply();
+            case MUL -> vector |= node.dwords == 2 && !scalarUnit.hasHighMultiply();
+            case SELECT -> vector |= node.a().vector && node.a().op != Op.COMPARE;
             case COMPARE ->
                 vector |= node.a().dwords == 2 && !(node.relation().isEquality() && scalarUnit.hasWideEquality());
             case LOAD -> {
                 divergent |= node.access().mayDifferByLane();
                 vector |= !node.access().scalarSafe;
             }
-            case AND, OR, XOR, NOT, PHI -> vector &= !node.isFlag();
+            case AND, OR, XOR, NOT, PHI, WIDER_LANES -> vector &= !node.isFlag();
             default -> {}
         }
         boolean changed = divergent != node.divergent || vector != node.vector;

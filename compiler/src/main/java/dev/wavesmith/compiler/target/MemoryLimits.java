@@ -72,7 +72,8 @@ public final class MemoryLimits {
         return switch (space) {
             case GLOBAL -> alignment >= 4 || allowsMisalignment(space);
             case SCRATCH -> route(space) == Route.SCRATCH && alignment >= 4;
-            case FLAT -> isNatural && generation.atLeast(Generation.GFX9);
+            case FLAT -> generation.atLeast(Generation.GFX9)
+                    && (isNatural || alignment >= 4 && isHsa && !target.has(Feature.LDS_MISALIGNED_BUG));
             case LDS -> isNatural && (bytes == 8 || generation != Generation.GFX6);
         };
     }
@@ -84,14 +85,19 @@ public final class MemoryLimits {
 
     /** Likewise for a vector instruction. Global ones reach as far below zero. */
     public int reach(Space space) {
-        return switch (route(space)) {
-            // The base of a flat address alone decides which kind of memory is meant.
-            case FLAT -> 1;
-            case LDS -> 1 << 16;
+        if (route(space) == Route.FLAT && !hasFlatOffsets()) {
+ return 1;
+ }
+ return switch (route(space)) {
+ case LDS -> 1 << 16;
             case BUFFER -> 1 << 12;
-            case GLOBAL, SCRATCH ->
-                generation.atLeast(Generation.GFX12) ? 1 << 23 : generation == Generation.GFX10 ? 1 << 11 : 1 << 12;
+            case GLOBAL, SCRATCH, FLAT -> generation.atLeast(Generation.GFX12) ? 1 << 23 : generation == Generation.GFX10 ? 1 << 11 : 1 << 12;
         };
+    }
+
+    /** On gfx10.1 a flat instruction ignores its offset when the address is global. */
+    public boolean hasFlatOffsets() {
+        return target.has(Feature.FLAT_OFFSETS) && !target.has(Feature.GFX10_1_HAZARDS);
     }
 
     /** Whether a base is range-checked before the offset is added, and so must not be negative. */

@@ -21,10 +21,14 @@ final class Bits {
         int width = type.scalarBits();
         int count = type.isVector() ? type.count() : 1;
         Node[] dwords = new Node[Integers.dwords(type.bits())];
-        Arrays.fill(dwords, build.constant(0));
+        Arrays.fill(dwords, type.bits() % 8 == 0 ? build.undefined() : build.constant(0));
         for (int i = 0; i < count; i++) {
-            boolean endsOnByte = i == count - 1 && type.bits() % 8 == 0 && width > 1;
-            Node clean = endsOnByte ? leaves[first + i] : integers.clean(leaves[first + i], width, false);
+            if (leaves[first + i].op == Op.UNDEFINED) {
+                continue;
+            }
+            boolean isTop = i == count - 1 && type.bits() % 8 == 0 && width > 1
+                    || width == 16 && i % 2 == 0 && leaves[first + i + 1].op == Op.UNDEFINED;
+            Node clean = isTop ? leaves[first + i] : integers.clean(leaves[first + i], width, false);
             for (int part = 0; part < clean.dwords; part++) {
                 int at = i * width + 32 * part;
                 Node piece = build.part(clean, part);

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.compiler.target.Machine;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
@@ -11,10 +12,12 @@ import dev.wavesmith.ir.IrType;
 /** Conversions between floating-point types, and between those and integers. Each rounds once. */
 final class Conversions {
     private final Builder build;
-    private final Integers integers;
+    private final Machine machine;
+ private final Integers integers;
     private final Floats floats;
 
-    Conversions(Builder build, Integers integers, Floats floats) {
+    Conversions(Builder build, Machine machine, Integers integers, Floats floats) {
+ this.machine = machine;
         this.build = build;
         this.integers = integers;
         this.floats = floats;
@@ -59,6 +62,9 @@ final class Conversions {
     }
 
     private Node toBfloat(Node single) {
+        if (machine.has("v_cvt_pk_bf16_f32")) {
+            return floats.vector("v_cvt_pk_bf16_f32", single, single);
+        }
         Node rounded = build.add(build.binary(Op.ADD, single, 0x7fff), build.field(single, 16, 1, false));
         Node isNan = build.floatCompare(FloatRelation.UNORDERED, 32, single, single);
         return build.binary(Op.LSHR, build.select(isNan, build.binary(Op.OR, single, 1 << 22), rounded), 16);

@@ -27,6 +27,9 @@ final class Division {
     /** Divides clean values. */
     Node divide(Node a, Node b, boolean signed, boolean wantsRemainder) {
         int signBit = 32 * a.dwords - 1;
+        if (a.dwords == 2 && signed && isSignExtendedFrom31Bits(a) && isSignExtendedFrom31Bits(b)) {
+            return build.widen(divide(build.low(a), build.low(b), true, wantsRemainder), true);
+        }
         if (!signed || a.dwords <= 2 && a.fitsUnsigned(signBit) && b.fitsUnsigned(signBit)) {
             return unsigned(a, b, wantsRemainder);
         }
@@ -38,6 +41,12 @@ final class Division {
         Node signOfB = integers.sign(b);
         Node result = unsigned(magnitude(a, signOfA), magnitude(b, signOfB), wantsRemainder);
         return integers.applySign(result, wantsRemainder ? signOfA : integers.bitwise(Op.XOR, signOfA, signOfB));
+    }
+
+    /** A quotient of such values fits in a dword; the least dword over -1 would not. */
+    private boolean isSignExtendedFrom31Bits(Node wide) {
+        Node low = build.low(wide);
+        return low.fitsSigned(31) && build.high(wide) == build.binary(Op.ASHR, low, 31);
     }
 
     private Node magnitude(Node value, Node sign) {

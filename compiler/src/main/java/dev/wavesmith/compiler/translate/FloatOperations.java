@@ -49,7 +49,11 @@ final class FloatOperations {
                         a);
             }
         }
+        
         Node[] result = new Node[a.length];
+        if (opcode == IrOpcode.FDIV && asReciprocalRoots(instruction, type, a, result)) {
+            return result;
+        }
         int done = switch (opcode) {
             case FADD -> inPairs("v_pk_add_f32", type, result, a, b);
             case FMUL -> inPairs("v_pk_mul_f32", type, result, a, b);
@@ -59,6 +63,31 @@ final class FloatOperations {
             result[i] = binary(opcode, instruction, type, a[i], b[i]);
         }
         return result;
+    }
+
+    /** Fills in {@code 1 / sqrt(x)}, if the two may be contracted and neither need be correctly rounded. */
+    private boolean asReciprocalRoots(IrInstruction division, IrType type, Node[] numerators, Node[] result) {
+        if (!(division.operand(1) instanceof IrInstruction root)
+                || !"llvm.sqrt".equals(root.intrinsic())
+                || !root.has(IrFlags.CONTRACT)
+                || !division.has(IrFlags.CONTRACT)
+                || type == IrType.DOUBLE
+                || isPromoted(type)) {
+            return false;
+        }
+        int bits = Conversions.floatBits(type);
+        Accuracy accuracy = accuracy(division, 1);
+        boolean mayErr = bits == 16
+                || accuracy != Accuracy.CORRECTLY_ROUNDED && accuracy(root, 1) != Accuracy.CORRECTLY_ROUNDED;
+        for (int i = 0; i < result.length; i++) {
+            boolean isNegative = numerators[i] == floats.constant(bits, -1);
+            if (!mayErr || !isNegative && numerators[i] != floats.constant(bits, 1)) {
+                return false;
+            }
+            Node inverse = quotients.reciprocalRoot(bits, in.leaves(root.operand(0))[i], accuracy);
+            result[i] = isNegative ? floats.negate(bits, inverse) : inverse;
+        }
+        return true;
     }
 
     private static boolean isContractible(IrInstruction product) {

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.compiler.ssa.FloatConstants;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
@@ -107,6 +108,9 @@ final class Floats {
 
     /** Quiets a signalling NaN, and flushes a denormal if the mode says so. */
     Node canonicalize(int bits, Node value) {
+ if (value.isConstant() && !Double.isNaN(FloatConstants.value(value.immediate, bits))) {
+ return value;
+ }
         // Before gfx9 a maximum leaves denormals alone.
         return machine.isAtLeast(Generation.GFX9)
                 ? typed("v_max", bits, value, value)
@@ -130,13 +134,17 @@ final class Floats {
                 return value;
             }
         }
-        boolean finiteSingle =
-                bits == 32 && source.isConstant() && Float.isFinite(Float.intBitsToFloat((int) source.immediate));
-        return finiteSingle || source.is(0) ? value : canonicalize(bits, value);
+        return canonicalize(bits, value);
     }
 
     /** A NaN if either operand is one. */
     Node extreme(String stem, int bits, Node a, Node b, boolean mayBeNan) {
+        if (machine.has(stem + "imum_f" + bits)) {
+            return typed(stem + "imum", bits, a, b);
+        }
+        if (machine.has(stem + "imum3_f" + bits)) {
+            return typed(stem + "imum3", bits, a, b, b);
+        }
         Node number = typed(stem, bits, a, b);
         return mayBeNan
                 ? build.select(build.floatCompare(FloatRelation.UNORDERED, bits, a, b), notANumber(bits), number)

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.isa.Feature;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
@@ -135,6 +136,9 @@ final class IntegerIntrinsics {
 
     private Node saturating(Op op, boolean signed, int bits, Node a, Node b) {
         Opcode clamping = machine.find((op == Op.ADD ? "v_add_nc_" : "v_sub_nc_") + (signed ? "i32" : "u32"));
+        if (clamping == null && !signed && machine.has(Feature.INSTS_16_BIT)) {
+            clamping = machine.find(op == Op.ADD ? "v_add_co_u32" : "v_sub_co_u32");
+        }
         if (bits == 32 && clamping != null) {
             return build.pure(Op.VECTOR, 1, 1, clamping, a, b);
         }

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.compiler.ssa.Lanes;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
@@ -21,10 +22,12 @@ final class LaneIntrinsics {
 
     private final Translation in;
     private final Builder build;
+ private final WholeWave wave;
 
     LaneIntrinsics(Translation in) {
         this.in = in;
         build = in.build;
+ wave = new WholeWave(in);
     }
 
     @Nullable
@@ -40,8 +43,15 @@ final class LaneIntrinsics {
             case "mov.dpp" -> dpp(call, in.undefined(call.resultDwords()), 0);
             case "mov.dpp8" -> dpp8(call);
             case "mbcnt.lo", "mbcnt.hi" -> laneCount(call);
+            case "wwm", "strict.wwm" -> inLanes(Lanes.WHOLE_WAVE, call);
+            case "strict.wqm" -> inLanes(Lanes.WHOLE_QUADS, call);
+            case "set.inactive" -> wave.setInactive(call.argument(0), call.argument(1));
             default -> call.name.startsWith(REDUCTION) ? reduce(call) : null;
         };
+    }
+
+    private Node inLanes(Lanes lanes, IntrinsicCall call) {
+        return wave.inLanes(lanes, call.type() == IrType.I1 ? call.flag(0) : call.argument(0));
     }
 
     private Node ballot(Node flag) {
@@ -159,48 +169,29 @@ final class LaneIntrinsics {
         return start.fitsUnsigned(16) ? Ranges.atMost(result, ~start.knownZeros + 32) : result;
     }
 
-    /** Works a bit at a time from ballots, which see the active lanes only and need no loop. */
+    
     private Node reduce(IntrinsicCall call) {
         if (call.type() != IrType.I32 && call.type() != IrType.I64) {
             throw call.wrongType(0);
         }
         Node value = call.argument(0, call.resultDwords());
-        Node sign = build.graph().constant(value.dwords, 1L << 32 * value.dwords - 1);
-        Node notSign = build.not(sign);
         return switch (call.name.substring(REDUCTION.length())) {
             case "umax" -> largest(value);
-            case "umin" -> build.not(largest(build.not(value)));
-            case "max" -> build.xor(largest(build.xor(value, sign)), sign);
-            case "min" -> build.xor(largest(build.xor(value, notSign)), notSign);
-            case "or" -> sumOfBits(value, Op.OR);
-            case "and" -> build.not(sumOfBits(build.not(value), Op.OR));
-            case "xor" -> sumOfBits(value, Op.XOR);
-            case "add" -> sumOfBits(value, Op.ADD);
-            case "sub" -> build.negate(sumOfBits(value, Op.ADD));
+            case "umin" -> wave.reduce(Op.UMIN, value);
+            case "max" -> wave.reduce(Op.SMAX, value);
+            case "min" -> wave.reduce(Op.SMIN, value);
+            case "or" -> wave.reduce(Op.OR, value);
+            case "and" -> wave.reduce(Op.AND, value);
+            case "xor" -> wave.reduce(Op.XOR, value);
+            case "add" -> wave.reduce(Op.ADD, value);
+            case "sub" -> build.negate(wave.reduce(Op.ADD, value));
             default -> throw Intrinsics.unsupported(call.instruction);
         };
     }
 
-    private Node sumOfBits(Node value, Op combination) {
-        Node total = build.graph().constant(value.dwords, 0);
-        for (int bit = 0; bit < 32 * value.dwords; bit++) {
-            Node mask =
-                    ballot(build.compare(Relation.NE, build.field(build.part(value, bit / 32), bit % 32, 1, false), 0));
-            Node count = build.unary(Op.COUNT_ONES, build.low(mask));
-            count = mask.dwords == 1 ? count : build.add(count, build.unary(Op.COUNT_ONES, build.high(mask)));
-            count = combination == Op.ADD ? count : build.binary(combination == Op.OR ? Op.UMIN : Op.AND, count, 1);
-            total = build.add(total, build.binary(Op.SHL, resized(count, value.dwords), bit));
-        }
-        return total;
-    }
+    
 
     Node largest(Node value) {
-        Node found = build.graph().constant(value.dwords, 0);
-        for (int bit = 32 * value.dwords - 1; bit >= 0; bit--) {
-            Node candidate = build.or(found, build.graph().constant(value.dwords, 1L << bit));
-            Node reached = build.compare(Relation.NE, ballot(build.compare(Relation.UGE, value, candidate)), 0);
-            found = build.select(reached, candidate, found);
-        }
-        return found;
-    }
+ return wave.reduce(Op.UMAX, value);
+ }
 }

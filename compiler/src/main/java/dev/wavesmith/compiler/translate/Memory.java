@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.ir.IrFlags;
 
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Access.Ordering;
@@ -25,6 +26,12 @@ final class Memory {
     /** A longer chain of address arithmetic is not followed to its object. */
     private static final int LONGEST_CHAIN = 8;
 
+    private record Address(Node base, long offset) {
+        Address plus(long more) {
+            return new Address(base, offset + more);
+        }
+    }
+
     private final Translation in;
     private final Builder build;
 
@@ -45,7 +52,7 @@ final class Memory {
             access.scalarSafe &=
                     in.machine.scalarizesGlobalLoads() || load.pointer().type().addressSpace() != AddressSpace.GLOBAL;
         }
-        Node[] leaves = load(in.leaf(load.pointer()), 0, load.type(), access);
+        Node[] leaves = load(addressOf(load), load.type(), access);
         if (load.metadata("range") != null) {
             Ranges.assume(leaves[0], load.type(), load.metadata("range"));
         }
@@ -57,7 +64,7 @@ final class Memory {
         Access access = new Access(Space.GLOBAL, 0, (int) Long.lowestOneBit(offset | 4));
         access.invariant = true;
         access.scalarSafe = true;
-        return load(table, offset, type, access);
+        return load(split(table).plus(offset), type, access);
     }
 
     Node[] loadFromStack(Node address, IrType type) {
@@ -65,14 +72,14 @@ final class Memory {
     }
 
     Node[] loadFromStack(Node address, long offset, IrType type, int alignment) {
-        return load(address, offset, type, new Access(Space.SCRATCH, 0, alignment));
+        return load(split(address).plus(offset), type, new Access(Space.SCRATCH, 0, alignment));
     }
 
     void storeToStack(Node address, Node[] leaves, IrType type) {
-        store(address, leaves, type, new Access(Space.SCRATCH, 0, 4));
+        store(split(address), leaves, type, new Access(Space.SCRATCH, 0, 4));
     }
 
-    private Node[] load(Node address, long offset, IrType type, Access whole) {
+    private Node[] load(Address address, IrType type, Access whole) {
         Node[] leaves = new Node[Leaves.count(type)];
         for (Member member : Leaves.members(type)) {
             int bytes = (int) member.type().storeSize();
@@ -80,7 +87,7 @@ final class Memory {
             for (int at = 0; at < bytes; ) {
                 Access access = piece(whole, member.offset(), at, bytes);
                 Node piece =
-                        loadPiece(address, offset + member.offset() + at, access, whole.scalarSafe && whole.invariant);
+                        loadPiece(address.plus(member.offset() + at), access, whole.scalarSafe && whole.invariant);
                 for (int i = 0; i < piece.dwords; i++) {
                     dwords[at / 4 + i] = at % 4 == 0
                             ? build.part(piece, i)
@@ -107,9 +114,9 @@ final class Memory {
         return whole.resized(bytes, alignment);
     }
 
-    private Node loadPiece(Node address, long offset, Access access, boolean mayWiden) {
-        Node base = baseOf(address);
-        long distance = offset + constantOf(address);
+    private Node loadPiece(Address address, Access access, boolean mayWiden) {
+        Node base = address.base;
+        long distance = address.offset;
         boolean baseIsAligned = (~base.knownZeros & 3) == 0;
         int misalignment = baseIsAligned ? (int) distance & 3 : 0;
         if (mayWiden && (baseIsAligned || access.alignment >= 4) && misalignment + access.bytes <= 4) {
@@ -122,29 +129,44 @@ final class Memory {
         return build.pinned(Op.LOAD, (access.bytes + 3) / 4, distance, access, base);
     }
 
-    private Node baseOf(Node address) {
+    private Address split(Node address) {
         if (address.isConstant() && address.dwords == 1) {
-            return build.constant(0);
+            return new Address(build.constant(0), address.immediate);
         }
-        return address.isWithConstant(Op.ADD) ? address.a() : address;
+        return address.isWithConstant(Op.ADD) ? new Address(address.a(), address.b().immediate) : new Address(address, 0);
     }
 
-    private static long constantOf(Node address) {
-        if (address.isConstant() && address.dwords == 1) {
-            return address.immediate;
+    /** The base of a flat access alone decides which kind of memory is meant, so it must point into the same object. */
+    private Address addressOf(IrInstruction access) {
+        IrValue pointer = access.pointer();
+        Address whole = split(in.leaf(pointer));
+        if (pointer.type().addressSpace() != AddressSpace.FLAT || !in.machine.memory().hasFlatOffsets()) {
+            return whole;
         }
-        return address.isWithConstant(Op.ADD) ? address.b().immediate : 0;
+        Address best = new Address(in.leaf(pointer), 0);
+        for (int steps = 0; steps < LONGEST_CHAIN && isStepWithinObject(pointer); steps++) {
+            pointer = ((IrInstruction) pointer).operand(0);
+            Address inner = split(in.leaf(pointer));
+            best = inner.base == whole.base ? new Address(in.leaf(pointer), whole.offset - inner.offset) : best;
+        }
+        return best;
+    }
+
+    private static boolean isStepWithinObject(IrValue pointer) {
+        return pointer instanceof IrInstruction step
+                && step.opcode() == IrOpcode.GETELEMENTPTR
+                && step.has(IrFlags.INBOUNDS);
     }
 
     Node[] store(IrInstruction store) {
         IrType type = store.operand(0).type();
         Access whole = describe(store, type);
         whole.invariant = false;
-        store(in.leaf(store.pointer()), in.leaves(store.operand(0)), type, whole);
+        store(addressOf(store), in.leaves(store.operand(0)), type, whole);
         return Node.NO_INPUTS;
     }
 
-    private void store(Node address, Node[] leaves, IrType type, Access whole) {
+    private void store(Address address, Node[] leaves, IrType type, Access whole) {
         for (Member member : Leaves.members(type)) {
             int bytes = (int) member.type().storeSize();
             Node[] dwords = in.bits.pack(leaves, member.firstLeaf(), member.type());
@@ -153,7 +175,9 @@ final class Memory {
                 Node data = at % 4 == 0
                         ? build.pack(Arrays.copyOfRange(dwords, at / 4, (at + access.bytes + 3) / 4))
                         : build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4));
-                build.pinned(Op.STORE, 0, constantOf(address) + member.offset() + at, access, data, baseOf(address));
+                if (data.op != Op.UNDEFINED || !access.isPlain()) {
+                    build.pinned(Op.STORE, 0, address.offset + member.offset() + at, access, data, address.base);
+                }
                 at += access.bytes;
             }
         }
@@ -163,7 +187,7 @@ final class Memory {
         boolean compares = instruction.opcode() == IrOpcode.CMPXCHG;
         IrType type = instruction.operand(1).type();
         Access access = describe(instruction, type);
-        Node address = in.leaf(instruction.pointer());
+        Address address = addressOf(instruction);
         Node operand = in.bits.join(in.leaves(instruction.operand(1)), type);
         if (access.bytes != 4 && access.bytes != 8) {
             throw new UnsupportedException("an atomic operation on " + type);
@@ -171,7 +195,7 @@ final class Memory {
         if (!compares) {
             access.operation = Atomics.operationKey(instruction);
             return in.bits.split(
-                    build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, operand, baseOf(address)),
+                    build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, operand, address.base),
                     type);
         }
         access.operation = "cmpswap_b" + 8 * access.bytes;
@@ -179,7 +203,7 @@ final class Memory {
         Node[] data = Arrays.copyOf(in.integers.parts(in.leaf(instruction.operand(2))), 2 * operand.dwords);
         System.arraycopy(in.integers.parts(operand), 0, data, operand.dwords, operand.dwords);
         Node old =
-                build.pinned(Op.ATOMIC, operand.dwords, constantOf(address), access, build.pack(data), baseOf(address));
+                build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, build.pack(data), address.base);
         return new Node[] {old, build.compare(Relation.EQ, old, operand)};
     }
 

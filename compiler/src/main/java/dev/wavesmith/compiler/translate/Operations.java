@@ -47,7 +47,7 @@ final class Operations {
             case FADD, FSUB, FMUL, FDIV, FREM -> floatOperations.binary(instruction);
             case FNEG -> floatOperations.negate(instruction.type().scalar(), in.leaves(instruction.operand(0)));
             case SELECT -> select(instruction);
-            case FREEZE -> freeze(in.leaves(instruction.operand(0)));
+            case FREEZE -> freeze(in.leaves(instruction.operand(0)), instruction.type());
             case EXTRACTELEMENT -> extractElement(instruction);
             case INSERTELEMENT -> insertElement(instruction);
             case SHUFFLEVECTOR -> shuffle(instruction);
@@ -71,16 +71,37 @@ final class Operations {
         Node[] result = new Node[a.length];
         for (int i = 0; i < result.length; i++) {
             result[i] = instruction.opcode().isIntegerBinary()
-                    ? integerBinary(asAddition(instruction, b[i]), type.scalarBits(), a[i], b[i])
+                    ? integerBinary(instruction, type.scalarBits(), a[i], b[i])
                     : compare(instruction.predicate(), type, a[i], b[i]);
         }
         return result;
     }
 
-    /** Setting bits that are known to be clear is an addition, which an address can absorb. */
-    private static IrOpcode asAddition(IrInstruction instruction, Node right) {
-        boolean adds = instruction.opcode() == IrOpcode.OR && instruction.has(IrFlags.DISJOINT) && right.isConstant();
-        return adds && right.dwords == 1 ? IrOpcode.ADD : instruction.opcode();
+    
+    /** Keeps what the instruction's flags promise, and with it what an address can absorb. */
+    private Node integerBinary(IrInstruction instruction, int bits, Node a, Node b) {
+        IrOpcode opcode = instruction.opcode();
+        if (opcode == IrOpcode.OR && instruction.has(IrFlags.DISJOINT) && a.dwords == 1) {
+            int noWrap = bits == 32 ? Node.NO_SIGNED_WRAP | Node.NO_UNSIGNED_WRAP : 0;
+            return build.promised(b.isConstant() ? Op.ADD : Op.OR, a, b, noWrap);
+        }
+        Op op =
+                switch (opcode) {
+                    case ADD -> Op.ADD;
+                    case SUB -> Op.SUB;
+                    case MUL -> Op.MUL;
+                    case SHL -> Op.SHL;
+                    default -> null;
+                };
+        if (op == Op.MUL && bits == 64) {
+            return build.multiplyWhole(a, b);
+        }
+        if (op == null || bits != 32) {
+            return integerBinary(opcode, bits, a, b);
+        }
+        int noWrap = (instruction.has(IrFlags.NSW) ? Node.NO_SIGNED_WRAP : 0)
+                | (instruction.has(IrFlags.NUW) ? Node.NO_UNSIGNED_WRAP : 0);
+        return build.promised(op, a, b, noWrap);
     }
 
     Node integerBinary(IrOpcode opcode, int bits, Node a, Node b) {
@@ -182,18 +203,26 @@ final class Operations {
         return result;
     }
 
-    /** Whatever has been computed is in a register, and stays as it is. Only an undefined value can still vary. */
-    private Node[] freeze(Node[] leaves) {
+    
+    private Node[] freeze(Node[] leaves, IrType type) {
+        boolean mayBeIndex = type.isAggregate() || !type.scalar().isFloatingPoint() && type.scalarBits() >= 32;
         Node[] result = new Node[leaves.length];
         for (int i = 0; i < result.length; i++) {
             Node[] parts = leaves[i].isFlag() ? new Node[] {leaves[i]} : integers.parts(leaves[i]);
             for (int part = 0; part < parts.length; part++) {
-                parts[part] =
-                        parts[part].op == Op.UNDEFINED ? build.graph().constant(parts[part].dwords, 0) : parts[part];
+                parts[part] = freeze(parts[part], mayBeIndex);
             }
             result[i] = build.pack(parts);
         }
         return result;
+    }
+
+    /** What has been computed is in a register, and stays as it is, unless an address is computed from it anew. */
+    private Node freeze(Node part, boolean mayBeIndex) {
+        if (part.op == Op.UNDEFINED) {
+            return build.graph().constant(part.dwords, 0);
+        }
+        return mayBeIndex && !part.isFlag() && !part.isConstant() ? build.unary(Op.FREEZE, part) : part;
     }
 
     private Node index(IrInstruction instruction, int operand) {

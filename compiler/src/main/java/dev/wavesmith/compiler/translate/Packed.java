@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.translate;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
@@ -11,8 +13,8 @@ import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Operations on vectors of 8- and 16-bit elements, a dword at a time. They apply when every operand is still packed as
- * it came from memory, a phi or another such operation, so that nothing is spent on putting it together.
+ * Operations on vectors of 8- and 16-bit elements, a dword at a time. They apply when the operands are still packed as
+ * they came from memory, a phi or another such operation; arithmetic pays for putting one of them together.
  */
 final class Packed {
     private final Translation in;
@@ -45,9 +47,13 @@ final class Packed {
             return null;
         }
         Node[][] operands = new Node[end - first][];
+ int toAssemble = 0;
         for (int i = first; i < end; i++) {
             Node[] leaves = in.leaves(instruction.operand(i));
-            if (instruction.operand(i).type() != type || !isPacked(leaves, type.scalarBits())) {
+            if (instruction.operand(i).type() != type) {
+                return null;
+            }
+            if (!isPacked(leaves, type.scalarBits()) && (packed == null || !picksHalves(leaves) && ++toAssemble > 1)) {
                 return null;
             }
             operands[i - first] = in.bits.pack(leaves, type);
@@ -77,6 +83,20 @@ final class Packed {
             }
         }
         return true;
+    }
+
+    /** Whether each pair comes from one dword, in any order, which an instruction can read as it is. */
+    private static boolean picksHalves(Node[] leaves) {
+        for (int i = 1; i < leaves.length; i += 2) {
+            if (dwordOf(leaves[i - 1]) != dwordOf(leaves[i]) && leaves[i].op != Op.UNDEFINED) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Node dwordOf(Node half) {
+        return half.op == Op.LSHR && half.b().is(16) ? half.a() : half;
     }
 
     private static boolean isBitwise(String name) {
@@ -119,6 +139,8 @@ final class Packed {
             case "fadd", "fsub" -> "v_pk_add_f16";
             case "fmul" -> "v_pk_mul_f16";
             case "llvm.fma", "llvm.fmuladd" -> "v_pk_fma_f16";
+            case "llvm.minimum" -> "v_pk_minimum_f16";
+            case "llvm.maximum" -> "v_pk_maximum_f16";
             case "llvm.minnum", "llvm.minimumnum" -> "v_pk_min_f16";
             case "llvm.maxnum", "llvm.maximumnum", "llvm.canonicalize" -> "v_pk_max_f16";
             default -> "";
@@ -139,6 +161,10 @@ final class Packed {
     }
 
     private Node quiet(Node halves) {
+        if (halves.op == Op.VECTOR && halves.detail(Opcode.class).operand(Role.DST).type() == ValueType.PACKED_F16
+                && halves.detail(Opcode.class).key().startsWith("v_pk_")) {
+            return halves;
+        }
         return in.floats.vector("v_pk_max_f16", halves, halves);
     }
 }

@@ -306,7 +306,7 @@ final class Pointers {
         }
 
         void add(Node index, long stride) {
-            Node scaled = build.multiply(index, build.graph().constant(index.dwords, stride));
+            Node scaled = build.multiplyWhole(index, build.graph().constant(index.dwords, stride));
             if (scaled.isConstant()) {
                 constant += scaled.immediate;
             } else {

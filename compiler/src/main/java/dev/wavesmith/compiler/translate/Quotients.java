@@ -33,9 +33,10 @@ final class Quotients {
 
     Node divide(int bits, Node a, Node b, Accuracy accuracy) {
         if (bits == 16) {
-            // Single precision has over twice the digits, so rounding twice does no harm.
-            Node quotient = divide(32, floats.vector("v_cvt_f32_f16", a), floats.vector("v_cvt_f32_f16", b), accuracy);
-            return floats.vector("v_cvt_f16_f32", quotient);
+            return halfQuotient(a, b, accuracy);
+        }
+        if (bits == 64 && accuracy == Accuracy.APPROXIMATE) {
+            return approximateDoubleQuotient(a, b);
         }
         if (bits == 64 || accuracy == Accuracy.CORRECTLY_ROUNDED) {
             return exactQuotient(bits, a, b);
@@ -53,6 +54,42 @@ final class Quotients {
         }
         Node mantissa = floats.multiply(32, floats.mantissa(a), inverse);
         return floats.scale(32, mantissa, build.subtract(floats.vector("v_frexp_exp_i32_f32", a), exponentOfB));
+    }
+
+    /** Single precision has over twice the digits and room for any exponent, so one correction makes it round right. */
+    private Node halfQuotient(Node a, Node b, Accuracy accuracy) {
+        if (accuracy != Accuracy.CORRECTLY_ROUNDED && a == floats.constant(16, 1)) {
+            return floats.vector("v_rcp_f16", b);
+        }
+        Node numerator = floats.vector("v_cvt_f32_f16", a);
+        Node denominator = floats.vector("v_cvt_f32_f16", b);
+        Node inverse = floats.vector("v_rcp_f32", denominator);
+        Node quotient = floats.multiply(32, numerator, inverse);
+        if (accuracy != Accuracy.CORRECTLY_ROUNDED) {
+            return floats.vector("v_cvt_f16_f32", quotient);
+        }
+        quotient = floats.fma(32, floats.residual(32, quotient, denominator, numerator), inverse, quotient);
+        return floats.vector("v_div_fixup_f16", floats.vector("v_cvt_f16_f32", quotient), b, a);
+    }
+
+    private Node approximateDoubleQuotient(Node a, Node b) {
+        Node inverse = floats.vector("v_rcp_f64", b);
+        for (int i = 0; i < 2; i++) {
+            inverse = floats.fma(64, floats.residual(64, b, inverse, floats.constant(64, 1)), inverse, inverse);
+        }
+        Node quotient = floats.multiply(64, a, inverse);
+        return floats.fma(64, floats.residual(64, b, quotient, a), inverse, quotient);
+    }
+
+    /** One over the square root, within 1 ulp; for halves and floats. */
+    Node reciprocalRoot(int bits, Node x, Accuracy accuracy) {
+        if (bits == 16 || accuracy == Accuracy.APPROXIMATE || !modes.keepsSingleDenormals()) {
+            return floats.typed("v_rsq", bits, x);
+        }
+        // The instruction flushes denormal inputs.
+        Node isTiny = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(Float.MIN_NORMAL));
+        Node root = floats.vector("v_rsq_f32", floats.scale(32, x, build.select(isTiny, 24, 0)));
+        return floats.scale(32, root, build.select(isTiny, 12, 0));
     }
 
     /** Newton's method between the instructions that the hardware has for scaling and for special cases. */

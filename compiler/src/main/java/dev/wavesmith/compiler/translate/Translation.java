@@ -49,7 +49,7 @@ final class Translation {
         integers = new Integers(build);
         floats = new Floats(build, machine);
         division = new Division(build, integers, floats);
-        conversions = new Conversions(build, integers, floats);
+        conversions = new Conversions(build, machine, integers, floats);
         bits = new Bits(build, integers);
         pointers = new Pointers(this);
         memory = new Memory(this);

@@ -1,4 +1,4 @@
-package dev.wavesmith.compiler.simplify;
+package dev.wavesmith.compiler.address;
 
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Node;

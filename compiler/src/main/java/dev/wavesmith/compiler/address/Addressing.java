@@ -1,4 +1,4 @@
-package dev.wavesmith.compiler.simplify;
+package dev.wavesmith.compiler.address;
 
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Access.Space;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses addressing modes: leaves in each access only as much of its constant offset as the instruction can hold, and
- * splits a global address into a scalar base and a part for each lane where it is their sum. Needs divergence.
+ * splits a global address into a scalar base and a part for each lane where it is their sum. It also removes the nodes
+ * that only served to find addresses. Needs divergence.
  */
 public final class Addressing extends Rewriter {
     /** An LDS pair's two offsets count elements, up to this many. */
@@ -35,6 +36,12 @@ public final class Addressing extends Rewriter {
 
     @Override
     protected Node rewrite(Node node) {
+        if (node.op == Op.FREEZE) {
+            return node.a();
+        }
+        if (node.op == Op.MUL && node.dwords == 2) {
+            return build.multiply(node.a(), node.b());
+        }
         if (node.op == Op.LOAD || node.op == Op.STORE || node.op == Op.ATOMIC) {
             Node address = AccessGroup.base(node);
             long kept = keptOffset(node, address);

@@ -1,0 +1,37 @@
+package dev.wavesmith.compiler.address;
+import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.Node;
+
+import org.jspecify.annotations.Nullable;
+
+/** A node as it enters a {@link Polynomial}: as it is, or one dword extended to two. */
+record Factor(Node node, Extension extension) {
+    /** How a dword becomes as wide as the polynomial. */
+    enum Extension {
+        NONE(0),
+        SIGNED(Node.NO_SIGNED_WRAP),
+        UNSIGNED(Node.NO_UNSIGNED_WRAP);
+
+        /** The promise under which the extension of a result is the result of the extended operands. */
+        final int promise;
+
+        Extension(int promise) {
+            this.promise = promise;
+        }
+
+        long of(Node constant) {
+            return this == UNSIGNED ? constant.immediate & 0xffffffffL : constant.immediate;
+        }
+    }
+
+    static boolean areEqual(@Nullable Factor a, @Nullable Factor b) {
+        if (a == null || b == null) {
+            return a == null && b == null;
+        }
+        return a.node == b.node && (a.extension == b.extension || a.node.fitsUnsigned(31));
+    }
+
+    Node build(Builder build) {
+        return extension == Extension.NONE ? node : build.widen(node, extension == Extension.SIGNED);
+    }
+}
