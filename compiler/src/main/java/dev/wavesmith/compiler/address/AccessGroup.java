@@ -151,8 +151,9 @@ final class AccessGroup {
                 && (low.bytes == 4 || low.bytes == 8)
                 && alignment(low.members.get(0)) >= low.bytes
                 && distance > 0
+                && (Access.pairStride(distance, low.bytes) == 1 || low.offset % (64L * low.bytes) == 0)
                 && distance % low.bytes == 0
-                && distance / low.bytes <= LARGEST_PAIR_STEP;
+                && distance / low.bytes / Access.pairStride(distance, low.bytes) <= LARGEST_PAIR_STEP;
         if (pairs) {
             low.pairDistance = (int) distance;
             low.members.addAll(high.members);

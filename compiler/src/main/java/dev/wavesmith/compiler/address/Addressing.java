@@ -86,7 +86,7 @@ public final class Addressing extends Rewriter {
     }
 
     private static long keptPairOffset(long offset, Access access) {
-        long element = access.bytes / 2;
+        long element = access.pairUnit();
         long kept = offset % (PAIR_REACH * element);
         return kept % element == 0 && kept + access.pairDistance < PAIR_REACH * element ? kept : 0;
     }

@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.ssa.Op;
+
+import dev.wavesmith.compiler.address.Factor.Extension;
 import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
-
+import dev.wavesmith.compiler.ssa.Op;
 import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.address.Factor.Extension;
 
 /**
  * Multiplies a value out into a {@link Polynomial}. It looks through the extension of a dword only where that dword
@@ -36,6 +36,7 @@ final class Expansion {
         }
         Node high = value.b();
         boolean isSign = high.op == Op.ASHR && high.a() == value.a() && high.b().is(31);
+        isSign |= value.noWrap != 0 && (value.a().op == Op.PHI || (value.a().noWrap & Node.NO_SIGNED_WRAP) != 0);
         return isSign ? Extension.SIGNED : high.is(0) ? Extension.UNSIGNED : Extension.NONE;
     }
 

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.allocate;
 
+import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import java.util.BitSet;

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.allocate;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;

@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.finish.Listing.Reference;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -115,7 +116,10 @@ public final class Branches {
             boolean isScalarArithmetic = opcode.unit() == Unit.SALU
                     && opcode.has(Role.DST)
                     && !opcode.key().equals("s_swappc_b64");
-            if (!isLaneWork && !isScalarArithmetic || instruction.get(Role.DST) == CallConvention.STACK_POINTER) {
+            boolean isLdsStore =
+                    opcode.unit() == Unit.LDS && opcode.is(Trait.STORE) && instruction.get(Modifier.GDS) == 0;
+            if (!isLaneWork && !isScalarArithmetic && !isLdsStore
+                    || instruction.get(Role.DST) == CallConvention.STACK_POINTER) {
                 return false;
             }
         }

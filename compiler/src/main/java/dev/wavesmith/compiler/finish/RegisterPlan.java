@@ -1,18 +1,17 @@
 package dev.wavesmith.compiler.finish;
-import dev.wavesmith.compiler.ssa.Access;
-import dev.wavesmith.compiler.abi.KernelInputs;
-import java.util.Objects;
-import dev.wavesmith.base.IntList;
-import dev.wavesmith.compiler.machine.MachineInstruction;
-import dev.wavesmith.compiler.machine.MachineBlock;
-import dev.wavesmith.compiler.allocate.WholeWaveRegisters;
 
+import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.allocate.RegisterFile;
+import dev.wavesmith.compiler.allocate.WholeWaveRegisters;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
@@ -21,6 +20,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
+import java.util.Objects;
 
 /**
  * Divides a function's registers between the allocator and the code that spills. Spilled SGPRs go to the lanes of
@@ -61,6 +61,10 @@ public final class RegisterPlan {
         return allowance - (sharesAllowance ? SPECIAL_SGPRS : 0);
     }
 
+    public int vectorBudget() {
+        return Math.min(budget, MOST_VGPRS);
+    }
+
     /** Whether an entry point is sure not to need s[0:3] for the scratch descriptor, not even to spill. */
     private boolean needsNoDescriptor(int localBytes) {
         if (!signature.isKernel() || localBytes > 0 || procedure.makesCalls || procedure.movesStackTop) {
@@ -70,7 +74,9 @@ public final class RegisterPlan {
         for (MachineBlock block : procedure.blocks) {
             for (MachineInstruction instruction : block.code) {
                 boolean mayUseScratch = instruction.access != null && instruction.access.space == Access.Space.SCRATCH;
-                if (mayUseScratch || instruction.kind == MachineInstruction.Kind.ASSEMBLY || instruction.clobbers != null) {
+                if (mayUseScratch
+                        || instruction.kind == MachineInstruction.Kind.ASSEMBLY
+                        || instruction.clobbers != null) {
                     return false;
                 }
                 for (int def : instruction.defs) {
@@ -78,7 +84,7 @@ public final class RegisterPlan {
                 }
             }
         }
-        return 2 * vectorValues < Math.min(budget, MOST_VGPRS);
+        return 2 * vectorValues < vectorBudget();
     }
 
     /** The inputs that were to make room for the descriptor stay where they arrive. */
@@ -103,9 +109,7 @@ public final class RegisterPlan {
             leaveInputsInPlace();
         }
         BitSet usable = new BitSet();
-        usable.set(
-                hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0,
-                numberedSgprs(machine.target()));
+        usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, numberedSgprs(machine.target()));
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
         if (!signature.isKernel() || procedure.makesCalls || procedure.movesStackTop) {
@@ -163,7 +167,8 @@ public final class RegisterPlan {
             candidates.clear(candidates.nextSetBit(0));
         }
         if (procedure.hasWholeWaveRegisters) {
-            WholeWaveRegisters.assign(procedure, candidates).stream().forEach(number -> taken.add(Operands.vgpr(number)));
+            WholeWaveRegisters.assign(procedure, candidates).stream()
+                    .forEach(number -> taken.add(Operands.vgpr(number)));
         }
         laneRegisters = taken.toArray();
         for (int vgpr : laneRegisters) {
@@ -239,7 +244,7 @@ public final class RegisterPlan {
     }
 
     /** All lanes of these are preserved. The first of them hold SGPRs. */
- int[] laneRegisters() {
+    int[] laneRegisters() {
         return laneRegisters;
     }
 

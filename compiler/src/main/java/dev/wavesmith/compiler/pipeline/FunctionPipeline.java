@@ -1,13 +1,13 @@
 package dev.wavesmith.compiler.pipeline;
-import dev.wavesmith.compiler.flow.WiderLanes;
-import dev.wavesmith.compiler.simplify.BytePermutations;
-import dev.wavesmith.compiler.address.StrengthReduction;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.address.AccessMerging;
+import dev.wavesmith.compiler.address.Addressing;
+import dev.wavesmith.compiler.address.StrengthReduction;
 import dev.wavesmith.compiler.allocate.AllocationChecker;
 import dev.wavesmith.compiler.allocate.Allocator;
 import dev.wavesmith.compiler.allocate.RegisterFile;
@@ -22,6 +22,7 @@ import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.flow.Divergence;
 import dev.wavesmith.compiler.flow.IrreducibleCycles;
 import dev.wavesmith.compiler.flow.Layout;
+import dev.wavesmith.compiler.flow.WiderLanes;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.ProcedurePrinter;
 import dev.wavesmith.compiler.prepare.AddressSpaceInference;
@@ -34,12 +35,13 @@ import dev.wavesmith.compiler.prepare.PixelLanes;
 import dev.wavesmith.compiler.prepare.SpecialPointers;
 import dev.wavesmith.compiler.prepare.SwitchLowering;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
-import dev.wavesmith.compiler.select.LatencyHiding;
-import dev.wavesmith.compiler.select.LoadClustering;
+import dev.wavesmith.compiler.schedule.LatencyHiding;
+import dev.wavesmith.compiler.schedule.LoadClustering;
+import dev.wavesmith.compiler.schedule.Pressure;
+import dev.wavesmith.compiler.schedule.UnreadResults;
 import dev.wavesmith.compiler.select.Selector;
 import dev.wavesmith.compiler.select.UnusedCode;
-import dev.wavesmith.compiler.address.AccessMerging;
-import dev.wavesmith.compiler.address.Addressing;
+import dev.wavesmith.compiler.simplify.BytePermutations;
 import dev.wavesmith.compiler.simplify.DeadCode;
 import dev.wavesmith.compiler.simplify.Fusion;
 import dev.wavesmith.compiler.simplify.Hoisting;
@@ -127,7 +129,7 @@ final class FunctionPipeline {
             }
             case FUSE -> {
                 BytePermutations.run(graph(), machine);
- Fusion.run(graph(), machine, signature().modes().dx10Clamp());
+                Fusion.run(graph(), machine, signature().modes().dx10Clamp());
                 DeadCode.run(graph());
             }
             case WIDEN_LANES -> {
@@ -141,8 +143,12 @@ final class FunctionPipeline {
                 UnusedCode.remove(procedure);
                 plan = new RegisterPlan(machine, signature(), procedure);
             }
-            case CLUSTER_LOADS -> LoadClustering.run(procedure(), machine);
-            case HIDE_LATENCY -> LatencyHiding.run(procedure(), machine);
+            case SCHEDULE -> {
+                Pressure pressure = new Pressure(procedure(), plan().vectorBudget());
+                LoadClustering.run(procedure(), machine, pressure);
+                LatencyHiding.run(procedure(), machine, pressure);
+                UnreadResults.hold(procedure());
+            }
             case ALLOCATE_SGPRS -> allocate(plan().scalarFile(localBytes));
             case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
             case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);

@@ -1,12 +1,13 @@
 package dev.wavesmith.compiler.select;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.compiler.ssa.Relation;
 
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.ssa.Block;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,19 @@ final class Flags {
 
     private void logic(String stem, Node node, Node... sources) {
         selection.emit(scalar.draft(machine.maskOpcode(stem), sources).def(Role.DST, selection.result(node)));
+    }
+
+    void ballot(Node node) {
+        if (isClearInInactiveLanes(node.a(), node.block) && node.a().lanes == node.lanes) {
+            selection.copy(selection.result(node), node.a());
+        } else {
+            selection.emit(activeLanes(node.a(), true).def(Role.DST, selection.result(node)));
+        }
+    }
+
+    /** A vector compare leaves the bits of the lanes that are inactive in its block clear. */
+    static boolean isClearInInactiveLanes(Node flag, Block user) {
+        return flag.vector && (flag.op == Op.COMPARE || flag.op == Op.FLOAT_COMPARE) && flag.block == user;
     }
 
     /** A choice between two scalars by a uniform flag. */

@@ -60,7 +60,8 @@ final class MemorySelector {
     private static String transfer(Node node, Access access) {
         boolean isLoad = node.op == Op.LOAD;
         if (access.pairDistance != 0) {
-            return (isLoad ? "load_2addr_b" : "store_2addr_b") + 4 * access.bytes;
+            String stride = access.pairUnit() > access.bytes / 2 ? "stride64_b" : "b";
+            return (isLoad ? "load_2addr_" : "store_2addr_") + stride + 4 * access.bytes;
         }
         return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u")
                 + 8 * access.bytes;
@@ -128,7 +129,7 @@ final class MemorySelector {
         if (access.pairDistance == 0) {
             draft.set(Modifier.OFFSET, (int) node.immediate);
         } else {
-            int element = access.bytes / 2;
+            int element = access.pairUnit();
             draft.set(Modifier.OFFSET0, (int) node.immediate / element);
             draft.set(Modifier.OFFSET1, (int) (node.immediate + access.pairDistance) / element);
         }

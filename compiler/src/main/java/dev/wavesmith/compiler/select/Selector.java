@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.select;
-import dev.wavesmith.compiler.ssa.Lanes;
 
 import dev.wavesmith.base.Source;
 import dev.wavesmith.compiler.abi.CallConvention;
@@ -11,6 +10,7 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.ssa.AssemblyStatement;
 import dev.wavesmith.compiler.ssa.Block;
 import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.Lanes;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Symbol;
@@ -44,7 +44,7 @@ public final class Selector {
     private final CallSelector calls;
     private final TemplateSelector templates;
     private final AssemblySelector assembly;
- private final LaneModes laneModes;
+    private final LaneModes laneModes;
 
     private Selector(Graph graph, Machine machine, FunctionModes modes, Map<String, BitSet> knownClobbers) {
         this.machine = machine;
@@ -55,7 +55,7 @@ public final class Selector {
         templates = new TemplateSelector(selection);
         assembly = new AssemblySelector(selection);
         laneModes = new LaneModes(selection);
- flags = new Flags(selection, scalar, vector);
+        flags = new Flags(selection, scalar, vector);
         memory = new MemorySelector(selection);
         calls = new CallSelector(selection, knownClobbers);
     }
@@ -109,7 +109,7 @@ public final class Selector {
             case LOAD, STORE, ATOMIC, FENCE -> memory.select(node);
             case CALL -> calls.call(node);
             case RETURN -> calls.leave(node);
-            case BALLOT -> selection.emit(flags.activeLanes(node.a(), true).def(Role.DST, selection.result(node)));
+            case BALLOT -> flags.ballot(node);
             case READ_LANE -> readLane(node);
             case CROSS_LANE, SIDE_EFFECT -> named(node);
             case SET_STACK_TOP -> setStackTop(node.a());

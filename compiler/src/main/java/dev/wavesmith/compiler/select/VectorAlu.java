@@ -23,6 +23,7 @@ final class VectorAlu {
     private final Selection selection;
     private final Machine machine;
     private final SubDwords subDwords;
+    private final LaneMoves laneMoves;
 
     /** The masks that instructions write beside their result. */
     private final Map<Node, int[]> secondResults = new HashMap<>();
@@ -30,11 +31,14 @@ final class VectorAlu {
     VectorAlu(Selection selection) {
         this.selection = selection;
         machine = selection.machine;
- subDwords = new SubDwords(selection);
+        subDwords = new SubDwords(selection);
+        laneMoves = new LaneMoves(selection);
     }
 
     static boolean isHalfToSingle(Node node) {
- return node.op == Op.VECTOR && node.immediate == 0 && node.detail(Opcode.class).key().equals("v_cvt_f32_f16");
+        return node.op == Op.VECTOR
+                && node.immediate == 0
+                && node.detail(Opcode.class).key().equals("v_cvt_f32_f16");
     }
 
     private Node constant(long value) {
@@ -258,7 +262,8 @@ final class VectorAlu {
     private MachineInstruction emit(Opcode wide, int[] result, int[] maskOut, int[] maskIn, Node... sources) {
         boolean isCompare = result.length == 0;
         boolean hasNoCarry = maskOut.length + maskIn.length == 0;
-        Draft special = hasNoCarry || isCompare ? subDwords.draft(wide, sources) : null;
+        Draft special = hasNoCarry ? laneMoves.draft(wide, result, sources) : null;
+        special = special == null && (hasNoCarry || isCompare) ? subDwords.draft(wide, sources) : special;
         special = special == null && hasNoCarry ? shortWithLiteral(wide, sources) : special;
         if (special != null) {
             return finish(special, result, isCompare ? maskOut : wide.has(Role.SDST) ? vcc() : NONE);

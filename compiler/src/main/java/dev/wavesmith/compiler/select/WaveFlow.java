@@ -277,9 +277,8 @@ final class WaveFlow {
             return;
         }
         Draft add = mask("s_or").use(Role.SRC0, lanes).def(Role.DST, lanes);
-        boolean isVectorCompare = condition.vector && (condition.op == Op.COMPARE || condition.op == Op.FLOAT_COMPARE);
-        if (whereSet && isVectorCompare && condition.block == block) {
-            // A vector compare leaves the bits of inactive lanes clear.
+        if (whereSet && Flags.isClearInInactiveLanes(condition, block)) {
+
             scalar.source(add, Role.SRC1, condition);
         } else {
             int[] side = selection.newMask();

@@ -77,6 +77,16 @@ public final class Access {
         this.alignment = alignment;
     }
 
+    /** How many elements each step of an LDS pair's offsets is: 64 where single ones do not reach. */
+    public static int pairStride(long distance, int elementBytes) {
+        return distance >= 256L * elementBytes && distance % (64L * elementBytes) == 0 ? 64 : 1;
+    }
+
+    /** The bytes that each step of this pair's offsets is. */
+    public int pairUnit() {
+        return bytes / 2 * pairStride(pairDistance, bytes / 2);
+    }
+
     /** The same kind of access to other bytes. */
     public Access resized(int newBytes, int newAlignment) {
         Access copy = new Access(space, newBytes, newAlignment);

@@ -161,8 +161,9 @@ final class BitFolder {
         if (op == Op.LSHR && value.fitsUnsigned(count)) {
             return build.constant(0);
         }
-        if (op == Op.ASHR && value.signBits == 32) {
-            return value;
+        if (op == Op.ASHR && (value.signBits == 32 || count == 31)) {
+            // A sign stays as it is, so that an extension can be recognised.
+            return value.signBits == 32 ? value : null;
         }
         Node simpler = withoutUnneeded(value, op == Op.SHL ? -1 >>> count : -1 << count);
         if (simpler != value) {

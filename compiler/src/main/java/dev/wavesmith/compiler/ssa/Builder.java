@@ -54,6 +54,11 @@ public final class Builder {
         return shared(op, 1, 0, null, new Node[] {a, b}, noWrap);
     }
 
+    /** A dword extended with zeros, with the promise that it has no sign. */
+    public Node widenNonNegative(Node value) {
+        return shared(Op.PACK, 2, 0, null, new Node[] {value, constant(0)}, Node.NO_SIGNED_WRAP);
+    }
+
     private Node shared(Op op, int dwords, long immediate, @Nullable Object detail, Node[] inputs, int noWrap) {
         Node node = simpler(op, dwords, immediate, detail, inputs, noWrap);
         if (node == null) {

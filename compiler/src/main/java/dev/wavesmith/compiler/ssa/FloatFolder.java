@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.ssa;
+
 import dev.wavesmith.isa.Opcode;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,16 +30,16 @@ final class FloatFolder {
         return switch (opcode.key()) {
             case "v_mul_f32" -> multiply(opcode, in[0], in[1]);
             case "v_add_f32" -> areOrdinary(in[0], in[1]) ? ordinary(single(in[0]) + single(in[1])) : null;
-            
+
             case "v_cvt_f32_f16" -> isOrdinary(in[0], 16) ? ordinary((float) value(in[0], 16)) : null;
-            case "v_cvt_f64_f32" -> isOrdinary(in[0], 32) ? build.constant64(Double.doubleToRawLongBits(single(in[0]))) : null;
+            case "v_cvt_f64_f32" ->
+                isOrdinary(in[0], 32) ? build.constant64(Double.doubleToRawLongBits(single(in[0]))) : null;
+            case "v_trunc_f32", "v_trunc_f64" -> isWhole(in[0], opcode) ? in[0] : null;
             case "v_cvt_f32_i32" -> fromInteger(in[0], -1);
             case "v_cvt_f32_u32" -> fromInteger(in[0], 0xffffffffL);
             default -> null;
         };
     }
-
-    
 
     private @Nullable Node multiply(Opcode opcode, Node a, Node b) {
         if (areOrdinary(a, b)) {
@@ -51,6 +53,14 @@ final class FloatFolder {
                 ? build.existing(Op.VECTOR, 1, opcode, a, build.constant((int) b.immediate ^ Integer.MIN_VALUE))
                 : null;
         return opposite == null ? null : build.pure(Op.FLOAT_NEGATE, 1, 32, null, opposite);
+    }
+
+    private static boolean isWhole(Node value, Opcode truncation) {
+        String key = value.op == Op.VECTOR ? value.detail(Opcode.class).key() : "";
+        String type = truncation.key().substring("v_trunc".length());
+        return key.endsWith(type)
+                && Set.of("v_floor", "v_ceil", "v_trunc", "v_rndne")
+                        .contains(key.substring(0, key.length() - type.length()));
     }
 
     private static boolean isNegated(Node single) {
@@ -92,7 +102,9 @@ final class FloatFolder {
 
     /** A result so small that rounding may have reached it from a denormal is left to the hardware. */
     private @Nullable Node ordinary(float result) {
-        return Math.abs(result) > Float.MIN_NORMAL || result == 0 ? build.constant(Float.floatToRawIntBits(result)) : null;
+        return Math.abs(result) > Float.MIN_NORMAL || result == 0
+                ? build.constant(Float.floatToRawIntBits(result))
+                : null;
     }
 
     private static float single(Node constant) {

@@ -44,7 +44,7 @@ public final class Node {
 
     /**
      * What every IR instruction that this node stands for promises: were the exact result not to fit, it would be
-     * poison. An OR with these bits is a sum.
+     * poison. An OR with these bits is a sum, and a dword packed with zero has no sign.
      */
     public int noWrap;
 

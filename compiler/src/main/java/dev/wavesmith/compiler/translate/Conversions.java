@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.compiler.target.Machine;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrType;
 
@@ -13,11 +13,11 @@ import dev.wavesmith.ir.IrType;
 final class Conversions {
     private final Builder build;
     private final Machine machine;
- private final Integers integers;
+    private final Integers integers;
     private final Floats floats;
 
     Conversions(Builder build, Machine machine, Integers integers, Floats floats) {
- this.machine = machine;
+        this.machine = machine;
         this.build = build;
         this.integers = integers;
         this.floats = floats;
@@ -139,6 +139,14 @@ final class Conversions {
 
     /** A NaN gives zero in both halves. */
     private Node toWideInteger(Node x, int width, boolean signed) {
+        if (width == 64 && machine.has("v_floor_f64")) {
+            // A double holds the low half of a negative number exactly.
+            Node integer = floats.truncate(64, x);
+            Node upper = floats.floor(64, floats.multiply(64, integer, floats.constant(64, 0x1p-32)));
+            Node lower = floats.fma(64, upper, floats.constant(64, -0x1p32), integer);
+            return build.pack(
+                    floats.vector("v_cvt_u32_f64", lower), floats.typed(signed ? "v_cvt_i32" : "v_cvt_u32", 64, upper));
+        }
         Node whole = floats.absolute(width, floats.truncate(width, x));
         Node high = floats.truncate(width, floats.multiply(width, whole, floats.constant(width, 0x1p-32)));
         Node low = floats.fma(width, high, floats.constant(width, -0x1p32), whole);

@@ -77,7 +77,6 @@ final class Operations {
         return result;
     }
 
-    
     /** Keeps what the instruction's flags promise, and with it what an address can absorb. */
     private Node integerBinary(IrInstruction instruction, int bits, Node a, Node b) {
         IrOpcode opcode = instruction.opcode();
@@ -85,14 +84,13 @@ final class Operations {
             int noWrap = bits == 32 ? Node.NO_SIGNED_WRAP | Node.NO_UNSIGNED_WRAP : 0;
             return build.promised(b.isConstant() ? Op.ADD : Op.OR, a, b, noWrap);
         }
-        Op op =
-                switch (opcode) {
-                    case ADD -> Op.ADD;
-                    case SUB -> Op.SUB;
-                    case MUL -> Op.MUL;
-                    case SHL -> Op.SHL;
-                    default -> null;
-                };
+        Op op = switch (opcode) {
+            case ADD -> Op.ADD;
+            case SUB -> Op.SUB;
+            case MUL -> Op.MUL;
+            case SHL -> Op.SHL;
+            default -> null;
+        };
         if (op == Op.MUL && bits == 64) {
             return build.multiplyWhole(a, b);
         }
@@ -169,9 +167,13 @@ final class Operations {
         }
         IrType from = instruction.operand(0).type().scalar();
         IrType to = instruction.type().scalar();
+        boolean hasNoSign = instruction.opcode() == IrOpcode.ZEXT
+                && instruction.has(IrFlags.NNEG)
+                && from == IrType.I32
+                && to == IrType.I64;
         Node[] result = new Node[Leaves.count(instruction.type())];
         for (int i = 0; i < result.length; i++) {
-            result[i] = cast(instruction.opcode(), source[i], from, to);
+            result[i] = hasNoSign ? build.widenNonNegative(source[i]) : cast(instruction.opcode(), source[i], from, to);
         }
         return result;
     }
@@ -203,7 +205,6 @@ final class Operations {
         return result;
     }
 
-    
     private Node[] freeze(Node[] leaves, IrType type) {
         boolean mayBeIndex = type.isAggregate() || !type.scalar().isFloatingPoint() && type.scalarBits() >= 32;
         Node[] result = new Node[leaves.length];

@@ -1,4 +1,4 @@
-package dev.wavesmith.compiler.select;
+package dev.wavesmith.compiler.schedule;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -13,14 +13,17 @@ import java.util.Objects;
 
 /**
  * The first half of scheduling. When it comes to a load, it pulls up later loads of the same kind, with the arithmetic that their
- * addresses need, so that their latencies overlap. A budget of registers bounds each cluster.
+ * addresses need, so that their latencies overlap. A budget of registers, within those that the function may have, bounds each cluster.
  */
 public final class LoadClustering {
-    private static final int LOOK_AHEAD = 128;
+    private static final int LOOK_AHEAD = 320;
     private static final int REGISTER_BUDGET = 32;
+    private static final int SMALLEST_BUDGET = 8;
+    private static final int MOST_CROSSED = 16;
     private static final int LONGEST_SLICE = 24;
 
     private final boolean keepsAddresses;
+    private final Pressure pressure;
 
     /** For each register: its last definition in this block, counted over the whole function. */
     private final int[] definedAt;
@@ -29,14 +32,16 @@ public final class LoadClustering {
     private ArrayList<MachineInstruction> code = new ArrayList<>();
     private boolean[] taken = {};
     private int blockStart = 1;
+    private int blockBudget;
 
-    private LoadClustering(Procedure procedure, Machine machine) {
+    private LoadClustering(Procedure procedure, Machine machine, Pressure pressure) {
+        this.pressure = pressure;
         keepsAddresses = machine.mayReplayLoads();
         definedAt = new int[procedure.registers.count()];
     }
 
-    public static void run(Procedure procedure, Machine machine) {
-        LoadClustering scheduler = new LoadClustering(procedure, machine);
+    public static void run(Procedure procedure, Machine machine, Pressure pressure) {
+        LoadClustering scheduler = new LoadClustering(procedure, machine, pressure);
         for (MachineBlock block : procedure.blocks) {
             scheduler.schedule(block);
         }
@@ -52,6 +57,7 @@ public final class LoadClustering {
             }
         }
         if (loads > 1) {
+            blockBudget = Math.min(REGISTER_BUDGET, Math.max(SMALLEST_BUDGET, pressure.budget - pressure.peak(block)));
             taken = new boolean[code.size()];
             block.code = new ArrayList<>(code.size());
             for (int i = 0; i < code.size(); i++) {
@@ -61,6 +67,7 @@ public final class LoadClustering {
                     block.code.add(code.get(i));
                 }
             }
+            pressure.measure(block);
         }
         blockStart += code.size();
     }
@@ -70,7 +77,7 @@ public final class LoadClustering {
         List<MachineInstruction> loads = new ArrayList<>(List.of(leader));
         List<Access> stores = new ArrayList<>(0);
         IntList members = new IntList();
-        int budget = REGISTER_BUDGET - leader.defs.length;
+        int budget = blockBudget - leader.defs.length;
         for (int i = first + 1; i < Math.min(code.size(), first + LOOK_AHEAD) && !code.get(i).isBarrier; i++) {
             MachineInstruction candidate = code.get(i);
             Access access = candidate.access;
@@ -79,6 +86,9 @@ public final class LoadClustering {
             }
             if (!candidate.isPlainLoad()) {
                 stores.add(access);
+                if (stores.size() > MOST_CROSSED) {
+                    break;
+                }
             } else if (candidate.hardware().opcode().encoding()
                             == leader.hardware().opcode().encoding()
                     && !overlapsAny(access, stores)

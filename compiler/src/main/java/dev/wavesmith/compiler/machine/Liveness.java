@@ -1,11 +1,6 @@
-package dev.wavesmith.compiler.allocate;
+package dev.wavesmith.compiler.machine;
 
 import dev.wavesmith.base.IntList;
-import dev.wavesmith.compiler.machine.Bank;
-import dev.wavesmith.compiler.machine.MachineBlock;
-import dev.wavesmith.compiler.machine.MachineInstruction;
-import dev.wavesmith.compiler.machine.Procedure;
-import dev.wavesmith.compiler.machine.Registers;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,7 +10,7 @@ import java.util.List;
  * <p>The wave's graph has paths that skip a definition and then come to a use with no lane active. So a walk never
  * goes above the first block that defines the register.
  */
-final class Liveness {
+public final class Liveness {
     private final IntList[] liveOut;
 
     /** Linked lists by register: the blocks that read it before writing it, and the blocks that write it. */
@@ -25,7 +20,7 @@ final class Liveness {
     private final IntList linkBlocks = new IntList(64);
     private final IntList links = new IntList(64);
 
-    Liveness(Procedure procedure, Bank bank) {
+    public Liveness(Procedure procedure, Bank bank) {
         int blockCount = procedure.blocks.size();
         liveOut = new IntList[blockCount];
         for (int i = 0; i < blockCount; i++) {
@@ -42,7 +37,7 @@ final class Liveness {
         }
     }
 
-    IntList liveOut(MachineBlock block) {
+    public IntList liveOut(MachineBlock block) {
         return liveOut[block.index];
     }
 
