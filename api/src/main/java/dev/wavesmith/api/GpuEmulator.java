@@ -1,0 +1,175 @@
+package dev.wavesmith.api;
+
+import dev.wavesmith.base.Interruption;
+import dev.wavesmith.emulator.Buffer;
+import dev.wavesmith.emulator.Device;
+import dev.wavesmith.emulator.KernelArgument;
+import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.Outcome;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * An emulated GPU with one code object loaded. It does one thing at a time, and other threads wait their turn; load the
+ * code again for launches side by side.
+ *
+ * <p>A launch takes one argument for each of the kernel's parameters:
+ *
+ * <ul>
+ *   <li>A {@code boolean}, {@code byte}, {@code short}, {@code int}, {@code long}, {@code float} or {@code double} is
+ *       passed by value. Only its size can be checked, so write {@code 2f} for a float. {@code 0L} is a null pointer.
+ *   <li>An array of one of those numeric types, or what remains of an NIO buffer of one, is copied to global memory, and
+ *       back afterwards unless it is read-only. A {@link ByteBuffer}'s bytes go as they are, so give it the little-endian
+ *       order. The same object passed twice is one buffer.
+ *   <li>A {@link DeviceBuffer} is passed as its address.
+ *   <li>An {@link Argument} is a struct, a vector or a {@code local} pointer.
+ * </ul>
+ */
+public final class GpuEmulator {
+    /** An array must hold it and some padding. */
+    static final int LARGEST_BUFFER = Integer.MAX_VALUE - 1024;
+
+    /** An array or NIO buffer while a launch has it. */
+    private record Borrowed(HostMemory host, byte[] before, Buffer buffer) {
+        /** Memory that the kernel only read is left alone, as other threads may share it. */
+        void giveBack() {
+            byte[] after = buffer.read();
+            if (!host.isReadOnly() && !Arrays.equals(before, after)) {
+                host.write(after);
+            }
+        }
+    }
+
+    private final String name;
+    private final Device device;
+    private final Lock lock = new ReentrantLock();
+
+    private GpuEmulator(String name, Device device) {
+        this.name = name;
+        this.device = device;
+    }
+
+    /**
+     * Loads code, linking it first if need be, and runs its constructors.
+     *
+     * @throws WavesmithException if it is malformed, lacks a symbol, or a constructor fails
+     */
+    public static GpuEmulator load(GpuCode code) {
+        Interruption.check();
+        GpuCode linked = code.isLinked() ? code : GpuCode.link(List.of(code));
+        return new GpuEmulator(code.name(), translating(code.name(), () -> new Device(linked.object())));
+    }
+
+    /** Allocates global memory, filled with zeros. An emulator holds about 4,000 buffers that are not closed. */
+    public DeviceBuffer allocate(int bytes) {
+        if (bytes < 0 || bytes > LARGEST_BUFFER) {
+            throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
+        }
+        return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", new byte[bytes]), false));
+    }
+
+    /** Finds a variable of the code object, as {@code hipModuleGetGlobal} does. */
+    public Optional<DeviceBuffer> variable(String symbol) {
+        return locked(
+                () -> Optional.ofNullable(device.global(symbol)).map(found -> new DeviceBuffer(this, found, true)));
+    }
+
+    /**
+     * Runs a kernel to its end.
+     *
+     * @throws WavesmithException if the sizes or arguments do not suit the kernel, or it faults, as on a bad address
+     * @throws IllegalArgumentException if an argument is of no type listed above
+     */
+    public RunResult run(KernelLaunch launch, Object... arguments) {
+        RunResult result = launch(launch.launch(), arguments);
+        if (!result.completed()) {
+            throw new WavesmithException(name, result.toString());
+        }
+        return result;
+    }
+
+    /**
+     * Runs a kernel, several times more slowly, looking for races, uninitialised memory, missing waits and more. What it
+     * finds is in the result, faults included.
+     *
+     * @throws WavesmithException if the sizes or arguments do not suit the kernel
+     * @throws IllegalArgumentException if an argument is of no type listed above
+     */
+    public RunResult check(KernelLaunch launch, Object... arguments) {
+        return launch(launch.launch().check(true), arguments);
+    }
+
+    private RunResult launch(Launch launch, Object[] arguments) {
+        return locked(() -> {
+            Map<Object, Borrowed> borrowed = new IdentityHashMap<>();
+            try {
+                List<KernelArgument> passed = new ArrayList<>();
+                for (Object argument : arguments) {
+                    passed.add(pass(argument, "argument " + passed.size(), borrowed));
+                }
+                Outcome outcome = device.run(launch.arguments(passed));
+                borrowed.values().forEach(Borrowed::giveBack);
+                return new RunResult(outcome);
+            } finally {
+                borrowed.values().forEach(memory -> device.free(memory.buffer));
+            }
+        });
+    }
+
+    private KernelArgument pass(Object argument, String label, Map<Object, Borrowed> borrowed) {
+        KernelArgument value = Argument.ofValue(Objects.requireNonNull(argument, label));
+        if (value != null) {
+            return value;
+        }
+        if (argument instanceof DeviceBuffer buffer) {
+            return new KernelArgument.Pointer(buffer.on(this));
+        }
+        Borrowed memory = borrowed.computeIfAbsent(argument, unused -> {
+            HostMemory host = HostMemory.of(argument);
+            byte[] contents = host.read();
+            return new Borrowed(host, contents, device.allocate(label, contents));
+        });
+        return new KernelArgument.Pointer(memory.buffer);
+    }
+
+    <T> T locked(Supplier<T> work) {
+        try {
+            lock.lockInterruptibly();
+        } catch (InterruptedException interruption) {
+            throw Calls.cancelled();
+        }
+        try {
+            return translating(name, work);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void lockedUninterruptibly(Consumer<Device> work) {
+        lock.lock();
+        try {
+            work.accept(device);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static <T> T translating(String name, Supplier<T> work) {
+        try {
+            return Calls.here(work);
+        } catch (LaunchException refusal) {
+            throw new WavesmithException(name, String.valueOf(refusal.getMessage()));
+        }
+    }
+}
