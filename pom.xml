@@ -27,7 +27,9 @@
     <module>compiler</module>
     <module>emulator</module>
     <module>filecheck</module>
+    <module>api</module>
     <module>cli</module>
+    <module>distribution</module>
     <module>benchmarks</module>
     <module>differential</module>
     <module>fuzz</module>
@@ -102,6 +104,10 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -189,6 +195,30 @@
         <!-- Tables indexed by ordinal, identity of IR nodes, arrays in records, concrete lists in hot code and bit arithmetic are this code's idiom. -->
         <errorprone.off>-Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -Xep:NonApiType:OFF</errorprone.off>
       </properties>
+    </profile>
+    <!-- The jars of sources, and the API's Javadoc. -->
+    <profile>
+      <id>documents</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +31,7 @@ class LauncherTest {
                 *-Xshare:dump*) echo archive >> "$LOG"; : > "$archive" ;;
                 *Rehearsal*) for folder; do :; done; : > "$folder/loaded" ;;
                 *) [ -f "$archive" ] && echo archived
+                   echo "$*" > "$LOG.options"
                    while [ "$1" != dev.wavesmith.cli.Main ]; do shift; done; shift
                    printf '[%s]' "$PWD" "$@"; exit 3 ;;
             esac
@@ -60,12 +62,17 @@ class LauncherTest {
     }
 
     private Process start(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of("sh", "tools/link"));
+        return startAs("tools/link", arguments);
+    }
+
+    private Process startAs(String launcher, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of("sh", launcher));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().put("PATH", folder.resolve("tools") + ":" + System.getenv("PATH"));
         builder.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
         builder.environment().put("LOG", folder.resolve("log").toString());
+        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
         return builder.start();
     }
 
@@ -122,5 +129,62 @@ class LauncherTest {
             assertThat(finish(start()).out).startsWith("archived");
         }
         assertThat(log()).containsExactly("build", "archive", "archive", "archive");
+    }
+
+    @Test
+    void buildsAgainOnlyWhenGitHasChangedTheSources() throws Exception {
+        script("check out/isa/src/main/table", "");
+        script("git/index", "");
+        Files.writeString(folder.resolve("check out/.git"), "gitdir: ../git\n");
+        finish(start());
+        setAge("check out/isa/src/main/table", 300);
+        setAge("check out/isa/src/main", 300);
+        setAge("check out/cli/target/wavesmith.jar", 200);
+        setAge("git/index", 100);
+        finish(start());
+        assertThat(log()).containsOnlyOnce("build");
+
+        setAge("check out/target/launcher/checked", 90);
+        setAge("check out/isa/src/main/table", 80);
+        setAge("git/index", 70);
+        finish(start());
+        finish(start());
+        assertThat(log()).filteredOn("build"::equals).hasSize(2);
+    }
+
+    private void setAge(String file, int seconds) throws IOException {
+        Files.setLastModifiedTime(
+                folder.resolve(file), FileTime.from(Instant.now().minusSeconds(seconds)));
+    }
+
+    @Test
+    void installationsShareTheCacheAndNeverBuild() throws Exception {
+        List<String> installations = List.of("one", "another", "one", "another");
+        for (String root : installations) {
+            script(root + "/bin/wavesmith", Files.readString(Path.of("../bin/wavesmith")));
+            script(root + "/lib/wavesmith.jar", "");
+        }
+        for (String root : installations) {
+            assertThat(finish(startAs(root + "/bin/wavesmith")).out).startsWith("archived");
+        }
+        assertThat(log()).containsExactly("archive", "archive");
+        assertThat(folder.resolve("cache/wavesmith").toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void aLinkWithTheNameOfAnLlvmToolRunsItsCommand() throws Exception {
+        Files.createSymbolicLink(folder.resolve("tools/llvm-mc"), Path.of("link"));
+        Files.createSymbolicLink(folder.resolve("tools/llvm-mc-22"), Path.of("llvm-mc"));
+        assertThat(finish(startAs("tools/llvm-mc-22", "a b")).out).endsWith("][mc][a b]");
+    }
+
+    @Test
+    void onlyALargeInputGetsTheOptimisingCompiler() throws Exception {
+        Files.write(folder.resolve("large one.bc"), new byte[8 << 20]);
+        Files.write(folder.resolve("small.bc"), new byte[1 << 10]);
+        finish(start("llc", "large one.bc", "-o", "small.bc"));
+        assertThat(folder.resolve("log.options")).content().doesNotContain("TieredStopAtLevel");
+        finish(start("llc", "small.bc", "--link", "large one.bc", "-o", "large one.bc"));
+        assertThat(folder.resolve("log.options")).content().contains("TieredStopAtLevel=1");
     }
 }

@@ -21,7 +21,10 @@ public final class McCommand implements Command {
                         "Assembles a source, or disassembles bytes written as text, as llvm-mc does.")
                 .value("triple", "TRIPLE", "amdgcn-amd-amdhsa, amdgcn-amd-amdpal, amdgcn-amd-mesa3d or amdgcn")
                 .value("arch", "ARCH", "")
-                .value("mcpu", "PROCESSOR", "Such as gfx1100 or gfx90a:xnack+; by default the source's .amdgcn_target")
+                .value(
+                        "mcpu",
+                        "PROCESSOR",
+                        "Such as gfx1100 or gfx90a:xnack+, or help to list them; by default the source's .amdgcn_target")
                 .value("mattr", "ATTRIBUTES", "Such as +wavefrontsize64,-xnack")
                 .value("filetype", "TYPE", "asm (the default), obj, hsaco for a linked code object, or null")
                 .value("o", "FILE", "Where to write; standard output by default")
@@ -35,6 +38,10 @@ public final class McCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Context context) {
+        if (arguments.value("mcpu", "").equals("help")) {
+            Target.processors().forEach(context.out()::println);
+            return 0;
+        }
         String type = arguments.choice("filetype", "asm", "asm", "obj", "hsaco", "null");
         if (arguments.flag("disassemble") && !type.equals("asm")) {
             throw new CommandException("-disassemble writes text only, not -filetype=" + type);
