@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Operands;
 import java.util.BitSet;
 
@@ -23,7 +24,16 @@ public final class CallConvention {
 
     public static final int GRAPHICS_RESULT_REGISTERS = 136;
 
+    /** A chain function takes its arguments from this VGPR on, and may do as it likes with those below. */
+    public static final int FIRST_CHAINED_VGPR = 8;
+
     private CallConvention() {}
+
+    /** Whether a shader or another such function jumps to it, for good. It is compiled as a shader is. */
+    public static boolean isChained(CallingConvention convention) {
+        return convention == CallingConvention.AMDGPU_CS_CHAIN
+                || convention == CallingConvention.AMDGPU_CS_CHAIN_PRESERVE;
+    }
 
     /** Whether a function must leave this register as it found it. Above the first few, they alternate in eights. */
     public static boolean isPreserved(int operand) {

@@ -193,6 +193,7 @@ public final class CallGraph {
         String intrinsic = call.intrinsic();
         if (intrinsic != null) {
             caller.usesFlatScratch |= intrinsic.endsWith("_register") && namesFlatScratch(call);
+            caller.writesInactiveLanes |= intrinsic.endsWith(".wwm") || intrinsic.equals("llvm.amdgcn.strict.wqm");
             caller.readsStaticLdsSize |= intrinsic.equals("llvm.amdgcn.groupstaticsize");
             HiddenInput input = HiddenInput.readBy(intrinsic);
             if (input != null) {
@@ -254,7 +255,9 @@ public final class CallGraph {
     private void noteReferences(@Nullable IrValue value, @Nullable FunctionUse user, Set<GlobalVariable> named) {
         if (value instanceof IrFunction function) {
             FunctionUse defined = uses.get(function);
-            if (defined != null && !function.convention().isEntryPoint()) {
+            if (defined != null
+                    && !function.convention().isEntryPoint()
+                    && !CallConvention.isChained(function.convention())) {
                 addressTaken.add(defined);
                 defined.isAddressTaken = true;
             }

@@ -27,6 +27,9 @@ public final class FunctionUse {
 
     public boolean isAddressTaken;
 
+    /** Whether it has code in whole-wave or strict whole-quad mode. */
+    public boolean writesInactiveLanes;
+
     /** Whether its own instructions reach memory through a pointer that may lead to any address space. */
     public boolean accessesFlatMemory;
 

@@ -21,6 +21,8 @@ public final class LdsLayout {
     /** The functions that some kernel or shader of the module may call. */
     final Set<IrFunction> reached = new HashSet<>();
 
+    final Map<IrFunction, Long> neededSizes = new HashMap<>();
+
     long size;
     boolean hasDynamicPart;
 
@@ -33,6 +35,11 @@ public final class LdsLayout {
 
     public long sizeSeenBy(IrFunction function) {
         return staticSizes.getOrDefault(function, size);
+    }
+
+    /** For a function that a graphics driver links: how far the variables of it and its callees reach. */
+    public long sizeNeededBy(IrFunction function) {
+        return neededSizes.getOrDefault(function, 0L);
     }
 
     public boolean hasDynamicPart() {

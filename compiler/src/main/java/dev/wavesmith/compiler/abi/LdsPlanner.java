@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
 import java.util.ArrayList;
@@ -49,11 +50,11 @@ public final class LdsPlanner {
         }
     }
 
-    public LdsPlanner(CallGraph calls, Map<FunctionUse, FunctionModes> modes) {
+    public LdsPlanner(CallGraph calls, Map<FunctionUse, FunctionModes> modes, boolean isHsa) {
         boolean calleesUseLds = false;
         for (FunctionUse use : calls.calleesFirst()) {
             boolean isEntry = use.function.convention().isEntryPoint();
-            if (isEntry) {
+            if (isEntry || !isHsa && isCalledByDriver(use.function)) {
                 kernels.put(use, new Kernel());
             }
             calleesUseLds |= !isEntry && (use.readsStaticLdsSize || !use.ldsVariables.isEmpty());
@@ -76,11 +77,21 @@ public final class LdsPlanner {
             }
         }
         placeDynamicParts();
+        for (Map.Entry<FunctionUse, Kernel> root : kernels.entrySet()) {
+            shared.neededSizes.put(root.getKey().function, root.getValue().layout.size);
+        }
+    }
+
+    /** A graphics driver links such a function to its shaders, and allocates the LDS that it states. It counts as a kernel here. */
+    private static boolean isCalledByDriver(IrFunction function) {
+        return function.convention() == CallingConvention.AMDGPU_GFX
+                        && !function.linkage().isLocal()
+                || CallConvention.isChained(function.convention());
     }
 
     public LdsLayout layoutOf(FunctionUse function) {
         Kernel kernel = kernels.get(function);
-        return kernel == null ? shared : kernel.layout;
+        return kernel == null || !function.function.convention().isEntryPoint() ? shared : kernel.layout;
     }
 
     /** The addresses that are the same for all kernels. */

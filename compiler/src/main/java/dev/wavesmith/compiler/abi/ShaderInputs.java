@@ -43,12 +43,17 @@ public final class ShaderInputs {
     private int enabledInputs;
     private boolean runsInWholeQuads;
     private @Nullable IrInstruction initialExec;
+    private @Nullable IrInstruction wholeWaveStart;
 
     ShaderInputs(IrFunction function, Machine machine) {
         this.machine = machine;
         this.function = function;
         firstRegisters = new int[function.argumentCount()];
         sgprs = machine.isMesa() ? 2 : 0;
+        if (isChained()) {
+            requireChains(machine);
+            vgprs = CallConvention.FIRST_CHAINED_VGPR;
+        }
         if (function.convention() == CallingConvention.AMDGPU_PS) {
             choosePixelInputs();
         }
@@ -67,10 +72,27 @@ public final class ShaderInputs {
         }
         for (IrInstruction instruction : function.entry()) {
             String intrinsic = instruction.opcode() == IrOpcode.CALL ? instruction.intrinsic() : null;
+            wholeWaveStart = "llvm.amdgcn.init.whole.wave".equals(intrinsic) ? instruction : wholeWaveStart;
             runsInWholeQuads |= ENTER_WHOLE_QUADS.equals(intrinsic);
             initialExec =
                     intrinsic != null && intrinsic.startsWith("llvm.amdgcn.init.exec") ? instruction : initialExec;
         }
+    }
+
+    /** Older processors would have to hand a scratch descriptor along the chain. */
+    public static void requireChains(Machine machine) {
+        if (!machine.isAtLeast(Generation.GFX11) || machine.isMesa()) {
+            throw new UnsupportedException("a chain of shaders before gfx11, or under Mesa,");
+        }
+    }
+
+    public boolean isChained() {
+        return CallConvention.isChained(function.convention());
+    }
+
+    /** The call that turns on every lane from the start, if there is one. */
+    public @Nullable IrInstruction wholeWaveStart() {
+        return wholeWaveStart;
     }
 
     private int dwords(IrType type) {
@@ -128,7 +150,7 @@ public final class ShaderInputs {
         return sgprs;
     }
 
-    int vgprs() {
+    public int vgprs() {
         return vgprs;
     }
 

@@ -5,9 +5,11 @@ import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.LdsLayout;
+import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.Machine;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a whole compiled module, with its functions in the order of the source. */
@@ -131,9 +134,13 @@ public final class ModuleWriter {
                 .write(function.listing());
         out.endSymbol(symbol);
         summarize(function.usage(), resources, signature, codeBytes);
-        if (pal != null && program != null) {
+        boolean isChained = CallConvention.isChained(source.convention());
+        if (isChained) {
+            requireLanesKept(function);
+        }
+        if (pal != null && program != null && !isChained) {
             pal.addStage(symbol.name(), program);
-        } else if (pal != null && source.convention() == CallingConvention.AMDGPU_GFX) {
+        } else if (pal != null && (isChained || source.convention() == CallingConvention.AMDGPU_GFX)) {
             Resources own = new Resources(signature, compiled, target);
             pal.addFunction(
                     symbol.name(),
@@ -142,6 +149,23 @@ public final class ModuleWriter {
             KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
             out.kernelDescriptor(symbol, settings);
             metadata.add(function, resources, settings);
+        }
+    }
+
+    /** A chain function has nowhere to save the VGPRs that it must leave as they are, in some lanes or in all. */
+    private static void requireLanesKept(CompiledFunction function) {
+        Signature signature = function.signature();
+        ShaderInputs inputs = Objects.requireNonNull(
+                Objects.requireNonNull(signature.kernelInputs()).shader());
+        if (inputs.wholeWaveStart() == null
+                && (function.usage().scalarSpills > 0 || signature.use().writesInactiveLanes)) {
+            throw new UnsupportedException(
+                    "spilling SGPRs, or whole-wave mode, in a chain function without llvm.amdgcn.init.whole.wave");
+        }
+        if (signature.function().convention() == CallingConvention.AMDGPU_CS_CHAIN_PRESERVE
+                && function.usage().vgprs > inputs.vgprs()) {
+            throw new UnsupportedException(
+                    "an amdgpu_cs_chain_preserve function that needs VGPRs beyond its arguments");
         }
     }
 

@@ -6,12 +6,10 @@ import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.ir.CallingConvention;
-import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.Objects;
-import java.util.Set;
 
 /** The values of the hardware registers that start a kernel or shader, for drivers that set them themselves. */
 final class ProgramRegisters {
@@ -108,15 +106,10 @@ final class ProgramRegisters {
         return (int) ((ldsBytes() + ldsGranule() - 1) / ldsGranule());
     }
 
-    /** For a graphics function, as far as its own variables reach. */
     long ldsBytes() {
-        long end = signature.lds().size();
-        for (GlobalVariable variable : signature.isKernel() ? Set.<GlobalVariable>of() : signature.use().ldsVariables) {
-            end = Math.max(
-                    end,
-                    signature.lds().offsetOf(variable) + variable.valueType().size());
-        }
-        return end;
+        return signature.function().convention().isEntryPoint()
+                ? signature.lds().size()
+                : signature.lds().sizeNeededBy(signature.function());
     }
 
     int allocatedLdsBytes() {

@@ -46,6 +46,7 @@ public final class Branches {
         branches.addLongJumps();
         return branches.write(
                 !signature.isKernel()
+                                || CallConvention.isChained(signature.function().convention())
                         ? MachineFunction.Kind.CALLABLE
                         : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL);
     }

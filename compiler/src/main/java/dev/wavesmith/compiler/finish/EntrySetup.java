@@ -41,7 +41,9 @@ final class EntrySetup {
         if (shader != null && initialExec != null) {
             setExec(initialExec, shader);
         }
-        if (shader != null && shader.runsInWholeQuads()) {
+        if (shader != null && shader.wholeWaveStart() != null) {
+            code.add(onMask("s_or_saveexec", inputs.liveLanes(), Operands.integer(-1)));
+        } else if (shader != null && shader.runsInWholeQuads()) {
             code.add(onMask("s_mov", inputs.liveLanes(), Operands.EXEC));
             code.add(onMask("s_wqm", Operands.EXEC, Operands.EXEC));
         }

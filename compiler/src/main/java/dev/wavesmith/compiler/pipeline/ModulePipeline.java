@@ -6,6 +6,7 @@ import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.PassObserver;
+import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
@@ -19,6 +20,7 @@ import dev.wavesmith.compiler.prepare.FunctionFeatures;
 import dev.wavesmith.compiler.prepare.TargetExpansion;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.isa.Feature;
@@ -100,7 +102,7 @@ public final class ModulePipeline {
             targets.put(use, machineOf(use.function).target());
         }
         RegisterBudgets.grant(calls, modes, targets);
-        LdsPlanner lds = new LdsPlanner(calls, modes);
+        LdsPlanner lds = new LdsPlanner(calls, modes, machine.isHsa());
         int threads = observer == PassObserver.NONE && functions.size() >= FEWEST_IN_PARALLEL
                 ? Runtime.getRuntime().availableProcessors()
                 : 1;
@@ -156,7 +158,10 @@ public final class ModulePipeline {
     private Signature signature(FunctionUse use, CallGraph calls, LdsPlanner lds) {
         try {
             Machine own = machineOf(use.function);
-            KernelInputs inputs = use.function.convention().isEntryPoint() ? new KernelInputs(use, own) : null;
+            CallingConvention convention = use.function.convention();
+            KernelInputs inputs = convention.isEntryPoint() || CallConvention.isChained(convention)
+                    ? new KernelInputs(use, own)
+                    : null;
             for (FunctionUse callee : use.callsUnknownCode ? List.<FunctionUse>of() : use.callees) {
                 if (machineOf(callee.function) != own) {
                     throw new UnsupportedException(

@@ -153,13 +153,13 @@ final class FunctionInputs {
     }
 
     /** Where no register gives the apertures, the trap handler cannot find the queue by itself either. */
-    Node[] trap() {
+    Node[] trap(boolean namesQueue) {
         if (!in.machine.isHsa()) {
             // Only HSA has a handler.
             new Emission(in, "s_endpgm").effect(0);
             return Node.NO_INPUTS;
         }
-        boolean passesQueue = !in.machine.has(Feature.APERTURE_REGISTERS);
+        boolean passesQueue = namesQueue && !in.machine.has(Feature.APERTURE_REGISTERS);
         build.pinned(
                 Op.TRAP,
                 0,

@@ -66,7 +66,7 @@ final class Intrinsics {
                 in.pointers.setStackTop(in.leaf(call.operand(0)));
                 yield Node.NO_INPUTS;
             }
-            case "llvm.trap", "llvm.ubsantrap" -> in.inputs.trap();
+            case "llvm.trap", "llvm.ubsantrap" -> in.inputs.trap(true);
             case "llvm.debugtrap", "llvm.readcyclecounter", "llvm.readsteadycounter" ->
                 gpuIntrinsics.translateGeneric(name, call);
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);

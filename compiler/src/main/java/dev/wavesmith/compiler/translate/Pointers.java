@@ -137,8 +137,8 @@ final class Pointers {
     /** As in LLVM, a function traps where it would use LDS that no kernel has set aside. */
     private Node ldsAddress(GlobalVariable variable) {
         LdsLayout lds = in.signature.lds();
-        if (in.machine.isHsa() && !lds.isAllocatedFor(in.signature.function(), variable)) {
-            build.pinned(Op.TRAP, 0, 0, null);
+        if (!lds.isAllocatedFor(in.signature.function(), variable)) {
+            in.inputs.trap(false);
         }
         return build.constant(lds.offsetOf(variable));
     }

@@ -55,6 +55,12 @@ final class ShaderIntrinsics {
             case "init.exec", "init.exec.from.input" ->
                 shader(call).initialExec() == call.instruction ? build.pinned(Op.SIDE_EFFECT, 0, 0, null) : null;
             case "enter.whole.quads" -> liveLanes(call);
+            case "init.whole.wave" ->
+                shader(call).wholeWaveStart() == call.instruction
+                                && !shader(call).runsInWholeQuads()
+                        ? liveLanes(call)
+                        : null;
+            case "cs.chain" -> new Chains(in, call).jump();
             case "keep.lanes" -> keepLanes(call);
             case "implicit.buffer.ptr" -> in.machine.isMesa() ? in.inputs.implicitBuffer() : null;
             // Other stages go on to their end with no lane left, since they have messages to send.
