@@ -55,7 +55,8 @@ final class TemplateSelector {
             }
         }
         define(node, template, draft);
-        draft.instruction.writesEarly = writesEarly(node, opcode);
+        draft.instruction.writesEarly =
+                writesEarly(node, opcode) || opcode.is(Trait.MATRIX) && draft.hardware.get(Role.SRC2) == Operands.ZERO;
         draft.instruction.access = given.access;
         draft.instruction.isBarrier = node.op == Op.SIDE_EFFECT && given.access == null;
         if (varying.size() > 0) {
@@ -125,7 +126,9 @@ final class TemplateSelector {
             }
             int[] own = Arrays.copyOfRange(result, end - old.dwords, end);
             end -= old.dwords;
-            if (role != Role.DST || old.op != Op.UNDEFINED) {
+            if (role == Role.SRC2 && startsFromZero(opcode, old)) {
+                draft.set(role, Operands.ZERO);
+            } else if (role != Role.DST || old.op != Op.UNDEFINED) {
                 selection.copy(own, old);
                 draft = role == Role.SRC2 ? draft.use(role, own) : draft.useImplicitly(own);
             }
@@ -138,6 +141,21 @@ final class TemplateSelector {
         if (!isDefined && end > 0) {
             draft.def(Role.DST, Arrays.copyOf(result, end));
         }
+    }
+
+    /** A product of halves keeps the other half of each register, and so needs those filled all the same. */
+    private static boolean startsFromZero(Opcode opcode, Node accumulator) {
+        for (int i = 0; i < accumulator.dwords; i++) {
+            Node part = accumulator.op == Op.PACK ? accumulator.inputs[i] : accumulator;
+            if (!part.is(0)) {
+                return false;
+            }
+        }
+        return opcode.is(Trait.MATRIX)
+                && !opcode.isTied(Role.SRC2)
+                && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
+                && !opcode.key().startsWith("v_wmma_f16")
+                && !opcode.key().startsWith("v_wmma_bf16");
     }
 
     private void returnOldValue(Draft draft, Opcode opcode) {
