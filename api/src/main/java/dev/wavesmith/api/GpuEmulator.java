@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
@@ -112,7 +111,7 @@ public final class GpuEmulator {
 
     private RunResult launch(Launch launch, Object[] arguments) {
         return locked(() -> {
-            Map<Object, Borrowed> borrowed = new IdentityHashMap<>();
+            IdentityHashMap<Object, Borrowed> borrowed = new IdentityHashMap<>();
             try {
                 List<KernelArgument> passed = new ArrayList<>();
                 for (Object argument : arguments) {
@@ -127,7 +126,7 @@ public final class GpuEmulator {
         });
     }
 
-    private KernelArgument pass(Object argument, String label, Map<Object, Borrowed> borrowed) {
+    private KernelArgument pass(Object argument, String label, IdentityHashMap<Object, Borrowed> borrowed) {
         KernelArgument value = Argument.ofValue(Objects.requireNonNull(argument, label));
         if (value != null) {
             return value;

@@ -2,6 +2,7 @@ package dev.wavesmith.lint;
 
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -182,9 +182,7 @@ public final class RoutineFinder {
     }
 
     private void follow(int entry, String name, @Nullable KernelDescriptor descriptor, Target mode) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("the analysis was interrupted");
-        }
+        Interruption.check();
         DecodedFunction decoded = new DecodedFunction(mode, bytes, entry, endOfFunction(entry), descriptor != null);
         MachineFunction function = decoded.function();
         covered.set(entry, entry + 4);
