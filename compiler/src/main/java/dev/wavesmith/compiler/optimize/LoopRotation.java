@@ -21,7 +21,7 @@ final class LoopRotation {
             return;
         }
         List<Loop> chosen = new ArrayList<>();
-        for (Loop loop : LoopForest.find(function).loops) {
+        for (Loop loop : LoopForest.find(function).shallowLoops()) {
             if (isWorthwhile(loop)) {
                 moveStepsToLatch(loop);
                 chosen.add(loop);

@@ -166,6 +166,7 @@ public final class SlotPromotion {
     private void rename() {
         IntList loggedSlots = new IntList();
         List<IrValue> loggedValues = new ArrayList<>();
+        int[][] edges = numberEdges();
         int[] logSizeAtEnd = new int[function.blockCount()];
         for (IrBlock block : flow.dominatorPreorder()) {
             while (loggedSlots.size()
@@ -193,19 +194,31 @@ public final class SlotPromotion {
             }
             logSizeAtEnd[block.id()] = loggedSlots.size();
             for (int i = 0; i < block.successorCount(); i++) {
-                fillPhis(block, block.successor(i));
+                fillPhis(block.successor(i), edges[block.id()][i]);
             }
         }
     }
 
-    private void fillPhis(IrBlock from, IrBlock to) {
-        IntList phis = phiSlots[to.id()];
-        IrBlock[] predecessors = flow.predecessors(to);
-        for (int edge = 0; phis != null && edge < predecessors.length; edge++) {
-            IrInstruction phi = to.first();
-            for (int i = phis.size() - 1; predecessors[edge] == from && phi != null && i >= 0; i--, phi = phi.next()) {
-                phi.setOperand(edge, current[phis.get(i)]);
+    /** By block id and successor: the edge's index among the predecessors of its target. */
+    private int[][] numberEdges() {
+        int[][] edges = new int[function.blockCount()][];
+        int[] counts = new int[edges.length];
+        for (IrBlock block : function.blocks()) {
+            edges[block.id()] = new int[block.successorCount()];
+            for (int i = 0; i < block.successorCount(); i++) {
+                edges[block.id()][i] = counts[block.successor(i).id()]++;
             }
+        }
+        return edges;
+    }
+
+    private void fillPhis(IrBlock block, int edge) {
+        IntList phis = phiSlots[block.id()];
+        IrInstruction phi = block.first();
+        for (int i = phis == null ? -1 : phis.size() - 1;
+                phis != null && phi != null && i >= 0;
+                i--, phi = phi.next()) {
+            phi.setOperand(edge, current[phis.get(i)]);
         }
     }
 }

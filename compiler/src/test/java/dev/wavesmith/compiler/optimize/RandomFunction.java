@@ -2,10 +2,9 @@ package dev.wavesmith.compiler.optimize;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 
 /** Writes a seeded function {@code i64 (i64, i64, ptr)} that is defined for all arguments, and hashes all that it computes. */
-final class RandomFunction {
+final class RandomFunction extends RandomWriter {
     private static final List<String> INTEGERS = List.of("i1", "i8", "i16", "i32", "i32", "i64", "i64");
     private static final List<String> STORED = List.of(
             "i8",
@@ -50,15 +49,12 @@ final class RandomFunction {
 
     private record Named(String type, String name) {}
 
-    private final Random random;
-    private final StringBuilder text = new StringBuilder();
     private final List<Named> inScope = new ArrayList<>();
     private final boolean indexesAtRunTime;
-    private int names;
     private int budget = 50;
 
     private RandomFunction(long seed) {
-        random = new Random(seed * 0x9E3779B97F4A7C15L);
+        super(seed);
         indexesAtRunTime = random.nextInt(3) == 0;
     }
 
@@ -88,22 +84,8 @@ final class RandomFunction {
         return text.toString();
     }
 
-    private void line(String line) {
-        text.append(line).append('\n');
-    }
-
-    private String emit(String instruction) {
-        String name = "%v" + names++;
-        line(name + " = " + instruction);
-        return name;
-    }
-
     private <T> T any(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
-    }
-
-    private String any(String... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 
     private static int bits(String type) {

@@ -1,20 +1,14 @@
 package dev.wavesmith.compiler.optimize;
 
-import java.util.Random;
-
 /**
  * Writes a seeded function like {@link RandomFunction}'s, made of counted loops in every form that front ends give them,
  * with bounds near the ends of their types, indexed arrays and pairs of floating-point sums.
  */
-final class RandomLoops {
+final class RandomLoops extends RandomWriter {
     private static final int WORDS = 256;
 
-    private final Random random;
-    private final StringBuilder text = new StringBuilder();
-    private int names;
-
     private RandomLoops(long seed) {
-        random = new Random(seed * 0x9E3779B97F4A7C15L);
+        super(seed);
     }
 
     /** It refers to the loop hints {@code !0}, {@code !2} and {@code !4}. */
@@ -40,20 +34,6 @@ final class RandomLoops {
         }
         line("ret i64 " + emit("load i64, ptr %hash") + "\n}");
         return text.toString();
-    }
-
-    private void line(String line) {
-        text.append(line).append('\n');
-    }
-
-    private String emit(String instruction) {
-        String name = "%v" + names++;
-        line(name + " = " + instruction);
-        return name;
-    }
-
-    private String any(String... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 
     private String resize(String value, String from, String to) {
