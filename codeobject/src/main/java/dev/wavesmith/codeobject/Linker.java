@@ -13,9 +13,14 @@ public final class Linker {
      * @throws dev.wavesmith.base.InputException if the objects are malformed or do not fit together
      */
     public static byte[] link(List<CodeObject> objects) {
+        return link(objects, new byte[0]);
+    }
+
+    /** The same, with a note that gives this build ID, unless it is empty. */
+    public static byte[] link(List<CodeObject> objects, byte[] buildId) {
         if (objects.isEmpty()) {
             throw new IllegalArgumentException("nothing to link");
         }
-        return new Link(objects).run();
+        return new Link(objects).run(buildId);
     }
 }

@@ -4,13 +4,13 @@ import dev.wavesmith.assembler.Assembler;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
+import dev.wavesmith.cli.commands.cc.LinkStep;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.Linker;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
@@ -49,6 +49,9 @@ public final class CcCommand implements Command {
                 .value("o", "FILE", "where to write; a.out, or each input's name with .o or .s, by default")
                 .value("I", "DIRECTORY", "search here for the files that assembly includes")
                 .joined("W", "a,-defsym,NAME=VALUE", "define a symbol for assembly")
+                .flag("build-id", "give the code object a build ID, as -Wl,--build-id[=sha1|md5|fast|0xHEX] does")
+                .value("Xlinker", "OPTION", "the same as -Wl,OPTION")
+                .value("Xassembler", "OPTION", "the same as -Wa,OPTION")
                 .joined("O", "LEVEL", "with any level but 0, optimise IR as llc --optimize does")
                 .value("mcode-object-version", "N", "4, 5 or 6, for assembly; IR states its own")
                 .value("link", "FILE", "take what IR lacks from this device library; may be repeated");
@@ -74,6 +77,7 @@ public final class CcCommand implements Command {
             throw new CommandException("-o cannot name the outputs of several inputs");
         }
         List<String> definitions = definitions(arguments);
+        LinkStep linkStep = linkStep(arguments);
         List<byte[]> outputs = new ArrayList<>();
         for (String input : inputs) {
             Language language = language(input, arguments);
@@ -99,7 +103,7 @@ public final class CcCommand implements Command {
             }
         }
         if (links) {
-            context.write(arguments.value("o", "a.out"), Linker.link(objects));
+            context.write(arguments.value("o", "a.out"), linkStep.link(objects));
         }
         return 0;
     }
@@ -120,7 +124,7 @@ public final class CcCommand implements Command {
             case "assembler-with-cpp", "S" ->
                 throw new CommandException(
                         "there is no C preprocessor here; run 'clang -E " + input + "' first, or give -x assembler");
-            case "c", "cl", "c++", "cpp", "cc", "cxx", "hip" ->
+            case "c", "cl", "c++", "cpp", "cc", "cxx", "hip", "cu" ->
                 throw new CommandException(needsFrontEnd(input, stated, arguments));
             default ->
                 throw new CommandException("cannot tell the language of '" + input + "'; give -x assembler or -x ir");
@@ -129,25 +133,42 @@ public final class CcCommand implements Command {
 
     private static String needsFrontEnd(String input, String language, Arguments arguments) {
         String processor = arguments.value("mcpu", "gfx1100");
-        String target = language.equals("hip")
+        String target = language.equals("hip") || language.equals("cu")
                 ? "-x hip --offload-device-only --offload-arch=" + processor
                 : (arguments.has("x") ? "-x " + language + " " : "") + "--target=amdgcn-amd-amdhsa -mcpu=" + processor;
         return "'" + input + "' needs a front end; make its IR with: clang " + target + " -nogpulib -O2 -S -emit-llvm "
                 + input + " -o " + stem(input) + ".ll";
     }
 
-    /** The {@code NAME=VALUE} of each {@code -Wa,-defsym}. */
-    private static List<String> definitions(Arguments arguments) {
+    /** The words that {@code -W} with this prefix, and the option of this name, pass on to a tool. */
+    private static List<String> passedOn(Arguments arguments, String prefix, String option) {
         List<String> words = new ArrayList<>();
         for (String value : arguments.values("W")) {
-            if (value.startsWith("a,")) {
-                words.addAll(List.of(value.substring(2).split(",", -1)));
-            } else if (value.contains(",")) {
+            if (value.startsWith(prefix)) {
+                words.addAll(List.of(value.substring(prefix.length()).split(",", -1)));
+            } else if (value.contains(",") && !value.startsWith("a,") && !value.startsWith("l,")) {
                 throw new CommandException("the option '-W" + value + "' is not supported");
             }
         }
+        words.addAll(arguments.values(option));
+        return words;
+    }
+
+    private static LinkStep linkStep(Arguments arguments) {
+        LinkStep step = new LinkStep();
+        if (arguments.flag("build-id")) {
+            step.accept("--build-id");
+        }
+        for (String option : passedOn(arguments, "l,", "Xlinker")) {
+            step.accept(option);
+        }
+        return step;
+    }
+
+    /** The {@code NAME=VALUE} of each {@code -Wa,-defsym}. */
+    private static List<String> definitions(Arguments arguments) {
         List<String> definitions = new ArrayList<>();
-        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
+        for (Iterator<String> rest = passedOn(arguments, "a,", "Xassembler").iterator(); rest.hasNext(); ) {
             String word = rest.next();
             if (!word.equals("-defsym") && !word.equals("--defsym") || !rest.hasNext()) {
                 throw new CommandException("-Wa takes only -defsym,NAME=VALUE, not '" + word + "'");

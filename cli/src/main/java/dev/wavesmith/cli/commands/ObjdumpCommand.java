@@ -9,13 +9,17 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Elf;
+import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** {@code wavesmith objdump}: shows what is in a code object or a fat binary. */
@@ -52,6 +56,7 @@ public final class ObjdumpCommand implements Command {
                 .alias("j")
                 .flag("notes", "Print the metadata")
                 .flag("reassemblable", "Write source that mc builds into the same code again")
+                .value("dump-section", "NAME=FILE", "Write a section's raw bytes, such as those of .text, to a file")
                 .flag("offloading", "List the images of a fat binary, and extract its code objects")
                 .value("o", "PATH", "The file for --reassemblable, or the directory for --offloading")
                 .value("mcpu", "PROCESSOR", "Decode for this processor, whatever the file says")
@@ -64,6 +69,12 @@ public final class ObjdumpCommand implements Command {
         boolean lists = disassembles(arguments);
         for (String table : TABLES) {
             lists |= arguments.flag(table);
+        }
+        if (arguments.has("dump-section")) {
+            dumpSections(choice, arguments.values("dump-section"), context);
+            if (!lists && !arguments.flag("reassemblable") && !arguments.flag("offloading") && !arguments.has("o")) {
+                return 0;
+            }
         }
         if (arguments.flag("reassemblable")) {
             if (lists || arguments.flag("offloading") || choice.files().size() > 1) {
@@ -92,6 +103,28 @@ public final class ObjdumpCommand implements Command {
             context.err().println("wavesmith objdump: warning: there is no code at the symbol '" + symbol + "'");
         }
         return 0;
+    }
+
+    /** Writes nothing unless every request can be met. */
+    private static void dumpSections(CodeObjectChoice choice, List<String> requests, Context context) {
+        if (choice.files().size() > 1) {
+            throw new CommandException("--dump-section takes one file");
+        }
+        ElfFile file = choice.one(choice.files().get(0)).elf();
+        Map<String, byte[]> outputs = new LinkedHashMap<>();
+        for (String request : requests) {
+            int equals = request.indexOf('=');
+            if (equals <= 0 || equals == request.length() - 1) {
+                throw new CommandException(
+                        "--dump-section takes NAME=FILE, as in .text=code.bin, not '" + request + "'");
+            }
+            ElfFile.Section section = file.section(request.substring(0, equals));
+            if (section == null || section.type() == Elf.SHT_NOBITS) {
+                throw file.error("it has no section '" + request.substring(0, equals) + "' with contents");
+            }
+            outputs.put(request.substring(equals + 1), file.contents(section));
+        }
+        outputs.forEach(context::write);
     }
 
     private static boolean disassembles(Arguments arguments) {

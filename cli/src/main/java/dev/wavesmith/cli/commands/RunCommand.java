@@ -81,7 +81,9 @@ public final class RunCommand implements Command {
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)")
                 .value("mcpu", "PROCESSOR", "The processor to build source for")
-                .value("mattr", "ATTRIBUTES", "Its attributes, such as +wavefrontsize64");
+                .value("mattr", "ATTRIBUTES", "Its attributes, such as +wavefrontsize64")
+                .flag("optimize", "Optimise IR first, as llc --optimize does")
+                .value("link", "FILE", "Take what IR lacks from this device library; may be repeated");
         return CodeObjectChoice.addTo(options);
     }
 

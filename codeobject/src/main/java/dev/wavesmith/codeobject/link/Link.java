@@ -7,6 +7,7 @@ import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.ElfFile.Relocation;
 import dev.wavesmith.codeobject.ElfFile.Section;
 import dev.wavesmith.codeobject.ElfFile.Symbol;
+import dev.wavesmith.codeobject.ObjectBuilder;
 import dev.wavesmith.codeobject.write.ElfWriter;
 import dev.wavesmith.codeobject.write.OutputSection;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class Link {
     private static final int XNACK_FIELD = 0x300;
     private static final int SRAMECC_FIELD = 0xc00;
     private static final int MACHINE_FIELD = 0xff;
+    private static final int BUILD_ID_NOTE = 3;
 
     private record Input(ElfFile file, @Nullable InputSection[] sections, List<LinkSymbol> symbols) {}
 
@@ -34,7 +36,7 @@ public final class Link {
         this.objects = objects;
     }
 
-    public byte[] run() {
+    public byte[] run(byte[] buildId) {
         ElfFile first = objects.get(0).elf();
         int flags = first.flags();
         for (CodeObject object : objects) {
@@ -61,6 +63,11 @@ public final class Link {
         OutputSection sectionNames = new OutputSection(".shstrtab", Elf.SHT_STRTAB, 0, 1, 0);
         OutputSection strings = new OutputSection(".strtab", Elf.SHT_STRTAB, 0, 1, 0);
         List<OutputSection> sections = new ArrayList<>(merger.outputs());
+        if (buildId.length > 0) {
+            OutputSection note = new OutputSection(".note.gnu.build-id", Elf.SHT_NOTE, Elf.SHF_ALLOC, 4, 0);
+            ObjectBuilder.putNote(note.contents, "GNU", BUILD_ID_NOTE, buildId);
+            sections.add(note);
+        }
         sections.addAll(tables.sections());
         for (OutputSection optional : List.of(relocator.table, relocator.got)) {
             if (optional.size() > 0) {

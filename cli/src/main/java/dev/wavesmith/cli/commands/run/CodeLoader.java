@@ -11,6 +11,7 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
@@ -48,7 +49,17 @@ public final class CodeLoader {
     private CodeObject build(Arguments arguments) {
         if (name.endsWith(".ll") || name.endsWith(".bc")) {
             TargetRequest target = new TargetRequest("", processor, attributes);
-            return CodeObject.read(name, IrCompiler.compile(context.read(name), target, OutputKind.CODE_OBJECT));
+            List<Source> libraries = new ArrayList<>();
+            for (String library : arguments.values("link")) {
+                libraries.add(context.read(library));
+            }
+            CompileOptions options = CompileOptions.of(target, OutputKind.CODE_OBJECT)
+                    .withLibraries(libraries)
+                    .withOptimization(arguments.flag("optimize"));
+            return CodeObject.read(name, IrCompiler.compile(context.read(name), options));
+        }
+        if (arguments.has("link") || arguments.flag("optimize")) {
+            throw new CommandException("--link and --optimize are for IR, which " + name + " is not");
         }
         return name.endsWith(".s") ? CodeObject.read(name, assemble(context.read(name))) : choose(arguments);
     }

@@ -1,0 +1,2 @@
+/** The parts of {@code wavesmith cc}. */
+package dev.wavesmith.cli.commands.cc;
