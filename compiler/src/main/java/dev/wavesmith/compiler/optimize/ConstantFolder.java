@@ -55,7 +55,7 @@ final class ConstantFolder {
             case BITCAST -> bitcast(operands[0], type);
             case FREEZE ->
                 operands[0] instanceof UndefConstant ? Constant.zero(type) : isNumber(operands[0]) ? operands[0] : null;
-            case LOAD -> instruction.isSimple() ? load(operands[0], type) : null;
+            case LOAD -> instruction.isSimple() ? load(Address.of(operands[0]), type) : null;
             case PHI, ALLOCA, GETELEMENTPTR, INSERTVALUE -> null;
             default -> type.isVector() ? eachLane(instruction, operands) : scalar(instruction, type, operands);
         };
@@ -139,8 +139,7 @@ final class ConstantFolder {
     }
 
     /** What a load from a constant variable gives. */
-    static @Nullable Constant load(IrValue pointer, IrType type) {
-        Address address = Address.of(pointer);
+    static @Nullable Constant load(Address address, IrType type) {
         if (!address.isConstant()
                 || !(address.base() instanceof GlobalVariable variable)
                 || !variable.hasFixedContents()

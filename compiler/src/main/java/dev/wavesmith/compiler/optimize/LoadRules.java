@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.optimize;
 
 import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.Effects;
-import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
@@ -35,7 +34,7 @@ final class LoadRules extends Rules {
         IrValue pointer = load.pointer();
         Address address = Address.of(pointer);
         if (!(address.base() instanceof IrInstruction choice)) {
-            return address.base() instanceof GlobalVariable ? ConstantFolder.load(pointer, load.type()) : null;
+            return ConstantFolder.load(address, load.type());
         }
         if (!address.isConstant() || !leadsToSlot(choice, 0)) {
             return null;

@@ -4,6 +4,7 @@ import dev.wavesmith.base.InputException;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.optimize.DeviceLibraries;
+import dev.wavesmith.compiler.optimize.OpenClPrintf;
 import dev.wavesmith.compiler.optimize.Optimizer;
 import dev.wavesmith.compiler.prepare.Constructors;
 import dev.wavesmith.compiler.prepare.Inliner;
@@ -20,6 +21,7 @@ import java.util.concurrent.CancellationException;
 
 /** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
 public enum ModulePass {
+    /** Turns OpenCL's printf into calls of the device library, and takes from libraries what the module lacks. */
     LINK,
     INLINE_CALLS,
     FOLD_LAUNCH_FACTS,
@@ -49,7 +51,7 @@ public enum ModulePass {
 
     /** Runs the pass, if the options ask for it, under the eyes of their observer. */
     private void run(IrModule module, Target target, CompileOptions options) {
-        if (this == LINK ? options.libraries().isEmpty() : compareTo(OPTIMIZE) <= 0 && !options.optimizes()) {
+        if (this != LINK && compareTo(OPTIMIZE) <= 0 && !options.optimizes()) {
             return;
         }
         long start = System.nanoTime();
@@ -73,7 +75,12 @@ public enum ModulePass {
 
     private void apply(IrModule module, Target target, CompileOptions options) {
         switch (this) {
-            case LINK -> DeviceLibraries.link(module, options.libraries(), target);
+            case LINK -> {
+                OpenClPrintf.run(module);
+                if (!options.libraries().isEmpty()) {
+                    DeviceLibraries.link(module, options.libraries(), target);
+                }
+            }
             case INLINE_CALLS -> Optimizer.inlineCalls(module);
             case FOLD_LAUNCH_FACTS -> Optimizer.foldLaunchFacts(module, target);
             case UNROLL_LOOPS -> Optimizer.unrollLoops(module);

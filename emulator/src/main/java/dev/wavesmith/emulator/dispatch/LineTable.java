@@ -12,6 +12,8 @@ import java.util.List;
 /** Finds source lines in DWARF line tables, of versions 2 to 5. What cannot be read has no line. */
 final class LineTable {
     private static final int CONTENT_PATH = 1;
+    private static final int CONTENT_DIRECTORY = 2;
+    private static final int FORM_UNSIGNED = 0x0f;
 
     private final ElfFile elf;
     private ByteBuffer in = ByteBuffer.allocate(0);
@@ -120,38 +122,48 @@ final class LineTable {
     }
 
     private List<String> filesBeforeVersion5() {
+        List<String> directories = new ArrayList<>(List.of(""));
+        for (String directory = text(in); !directory.isEmpty(); directory = text(in)) {
+            directories.add(directory);
+        }
         List<String> files = new ArrayList<>(List.of(""));
-        String directory;
-        do {
-            directory = text(in);
-        } while (!directory.isEmpty());
         for (String name = text(in); !name.isEmpty(); name = text(in)) {
-            files.add(name);
-            for (int i = 0; i < 3; i++) {
-                number(false);
-            }
+            files.add(path(directories, number(false), name));
+            number(false);
+            number(false);
         }
         return files;
     }
 
     private List<String> filesOfVersion5() {
-        entries(); // The directories come first.
-        return entries();
+        return entries(entries(List.of()));
     }
 
-    private List<String> entries() {
+    /** Directory 0 is where the compiler ran, so a name is left relative to that. */
+    private static String path(List<String> directories, long directory, String name) {
+        return directory <= 0 || directory >= directories.size() || name.startsWith("/")
+                ? name
+                : directories.get((int) directory) + "/" + name;
+    }
+
+    private List<String> entries(List<String> directories) {
         long[] layout = new long[2 * unsignedByte()];
         for (int i = 0; i < layout.length; i++) {
             layout[i] = number(false);
         }
         List<String> paths = new ArrayList<>();
         for (long count = number(false); count > 0 && layout.length > 0; count--) {
+            String name = "";
+            long directory = 0;
             for (int i = 0; i < layout.length; i += 2) {
-                String value = form((int) layout[i + 1]);
-                if (layout[i] == CONTENT_PATH) {
-                    paths.add(value);
+                if (layout[i] == CONTENT_DIRECTORY && layout[i + 1] == FORM_UNSIGNED) {
+                    directory = number(false);
+                } else {
+                    String value = form((int) layout[i + 1]);
+                    name = layout[i] == CONTENT_PATH ? value : name;
                 }
             }
+            paths.add(path(directories, directory, name));
         }
         return paths;
     }
@@ -166,7 +178,7 @@ final class LineTable {
                 return text(
                         section(form == 0x0e ? ".debug_str" : ".debug_line_str").position(in.getInt()));
             }
-            case 0x0f -> number(false);
+            case FORM_UNSIGNED -> number(false);
             case 0x0b -> skip(1);
             case 0x05 -> skip(2);
             case 0x06 -> skip(4);
