@@ -32,6 +32,7 @@ public final class Assembler {
     private final Map<String, Long> definitions = new LinkedHashMap<>();
     private Path workingDirectory = Path.of("");
     private boolean keepsPositions;
+    private boolean describesSource;
     private boolean readsFiles = true;
 
     public Assembler(Target target, Platform platform) {
@@ -99,6 +100,12 @@ public final class Assembler {
         return this;
     }
 
+    /** Gives objects the source's lines as debug information, unless it has {@code .file} numbers of its own. */
+    public Assembler debugInformation() {
+        describesSource = true;
+        return this;
+    }
+
     /** A relocatable object. */
     public Assembly toObject(Source source) {
         return assemble(source, null, false);
@@ -131,6 +138,9 @@ public final class Assembler {
             reader.define(definition.getKey(), definition.getValue());
         }
         List<SourceAssembler.Located> instructions = keepsPositions ? reader.locateInstructions() : List.of();
+        if (describesSource) {
+            reader.describeSource();
+        }
         reader.read();
         byte[] object = reader.finish(listing == null);
         List<Diagnostic> diagnostics = new ArrayList<>(reader.diagnostics());

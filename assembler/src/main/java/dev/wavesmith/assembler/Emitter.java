@@ -69,7 +69,7 @@ public interface Emitter {
     void instruction(Instruction instruction, Expression operand);
 
     /**
-     * Source text at this place. An object assembles it, with the same symbols, and throws {@code InputException} if it
+     * Source text at this place. An object assembles it, with the same symbols and macros, and throws {@code InputException} if it
      * is faulty; assembly takes it as it is.
      */
     default void inlineAssembly(String text) {

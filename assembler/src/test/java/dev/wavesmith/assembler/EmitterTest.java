@@ -2,6 +2,7 @@ package dev.wavesmith.assembler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wavesmith.assembler.emit.ObjectEmitter;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.KernelSetting;
 import dev.wavesmith.codeobject.KernelSettings;
@@ -10,6 +11,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,5 +55,16 @@ class EmitterTest {
         out.bytes(new byte[] {1, -1});
         out.zeros(3);
         return out.finish();
+    }
+
+    @Test
+    void fragmentsOfInlineAssemblyShareTheirMacros() {
+        Emitter out = new ObjectEmitter(Target.of("gfx900"), Programs.HSA);
+        out.inlineAssembly(".macro pause\ns_nop \\@\n.endm");
+        out.inlineAssembly("pause");
+        out.inlineAssembly("pause");
+        assertThat(Programs.meaning(out.finish()))
+                .isEqualTo(Programs.meaning(
+                        Programs.assemble("gfx900", "s_nop 0\ns_nop 1").bytes()));
     }
 }

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.isa.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +69,54 @@ class LlvmObjectsTest {
                     .extracting(CodeObject.Kernel::name)
                     .containsExactly("lookup");
         }
+    }
+
+    @Test
+    void subsectionsStatedRelocationsAndWeakReferencesAreAsInLlvm() throws Exception {
+        String source = """
+                .globl k
+                k: s_nop 0
+                .subsection 2
+                two: .p2align 4
+                s_branch one
+                .text 1
+                one: .reloc ., R_AMDGPU_ABS32, k+8
+                .long 7
+                .text
+                s_branch two
+                .reloc 0, BFD_RELOC_NONE, kept
+                .reloc k+4, R_AMDGPU_REL32_LO, 5
+                .data
+                .long onlyWeak, alsoStrong, strong, defined
+                .weakref onlyWeak, weak
+                .weakref alsoStrong, strong
+                .weakref unused, absent
+                .weakref defined, k
+                """;
+        Files.writeString(directory.resolve("in.s"), source);
+        run("llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-filetype=obj", "in.s", "-o", "in.o");
+        assertThat(meaning(Programs.assemble("gfx900", source).bytes())).isEqualTo(meaning(read("in.o")));
+    }
+
+    @Test
+    void llvmFindsTheLinesOfASource() throws Exception {
+        Source source = Source.of("in.s", ".subsection 1\ns_endpgm\n.text\n.rept 2\ns_nop 0\n.endr\n");
+        Assembler assembler = new Assembler(Target.of("gfx900"), Programs.HSA).debugInformation();
+        Files.write(directory.resolve("ours.o"), assembler.toObject(source).bytes());
+        assertThat(run("llvm-dwarfdump", "--verify", "ours.o")).contains("No errors");
+        assertThat(run("llvm-symbolizer", "--functions=none", "--obj=ours.o", "0", "4", "8")
+                        .strip()
+                        .split("\\s+"))
+                .containsExactly("in.s:4:0", "in.s:4:0", "in.s:2:0");
+    }
+
+    @Test
+    void opensLlvmsArchives() throws Exception {
+        Files.copy(directory.resolve("in.o"), directory.resolve("a_name_that_is_rather_long.o"));
+        run("llvm-ar", "rcs", "lib.a", "in.o", "in.s", "a_name_that_is_rather_long.o");
+        assertThat(FatBinary.open("lib.a", directory.resolve("lib.a")))
+                .extracting(FatBinary.Entry::name)
+                .containsExactly("lib.a(in.o)", "lib.a(a_name_that_is_rather_long.o)");
     }
 
     private byte[] read(String name) throws IOException {

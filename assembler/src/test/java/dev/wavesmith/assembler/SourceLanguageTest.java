@@ -11,6 +11,7 @@ import dev.wavesmith.isa.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +43,8 @@ class SourceLanguageTest {
             .pushsection .data ` .byte 1 ` .popsection ` .byte 2 ` .end ` .byte 3 => 02
             .byte 7, here-.text ` here: => 0702
             s_mov_b32 s0, later ` later = 5 => ff0080be05000000
+            .subsection 2 ` b: .byte 3 ` .text 1 ` .byte 2 ` .previous ` .byte 4 ` .text ` a: .byte b-a => 02020304
+            .byte 1 ` .pushsection .text, 5 ` .balign 4, 9 ` .byte 3 ` .popsection ` .zero n ` n = 1 => 0100090903
             """)
     void givesTheseBytes(String source, String expected) {
         assertThat(text(source.replace('`', '\n'))).isEqualTo(expected);
@@ -57,6 +60,7 @@ class SourceLanguageTest {
             .if 1 => 1:1: error: this has no matching .endif
             s_branch nowhere => 1:1: error: undefined label 'nowhere'
             s_branch 1f => no later label 1
+            x: s_branch x+4 => 1:13: error: a branch takes a label
             s_branch far`.zero 0x20000`far: => a branch reaches -32768 to 32767
             a = b`b = a => is defined in terms of itself
             .macro m`m`.endm`m => nest more than 100 deep
@@ -67,6 +71,10 @@ class SourceLanguageTest {
             .amdhsa_kernel k`.amdhsa_next_free_sgpr 1`.end_amdhsa_kernel => .amdhsa_next_free_vgpr is required
             .amdgpu_metadata`a: 1`a: 2`.end_amdgpu_metadata => 3:1: error: invalid metadata: this key appears twice
             /* open => has no end
+            .reloc 1, R_AMDGPU_ABS32, x`.long 0 => 1:1: error: this relocation lies outside .text
+            .reloc 0, R_X86_64_64 => 1:11: error: expected the name of a relocation
+            .weakref a, a`.long a => is defined in terms of itself
+            v_ceil_f32 v1, abs-(v2) => expected '('
             """)
     void reportsTheCause(String source, String expected) {
         Assembly assembly = assemble("gfx900", source.replace('`', '\n'));
@@ -132,5 +140,13 @@ class SourceLanguageTest {
                     .isEqualTo(assembly.diagnostics().stream()
                             .anyMatch(found -> found.severity() == Diagnostic.Severity.ERROR));
         }
+    }
+
+    @Test
+    void aFileOfOtherTextGetsAdviceOnlyAtFirst() {
+        List<Diagnostic> errors =
+                assemble("gfx900", ".rept 1000\ns_nop\\+ 0\n.endr").diagnostics();
+        assertThat(errors.get(0).message()).contains("did you mean s_nop?");
+        assertThat(errors.get(errors.size() - 2).message()).isEqualTo("'s_nop999' is not an instruction of gfx900");
     }
 }

@@ -26,15 +26,34 @@ public final class Source {
     }
 
     /**
-     * A file that may be text, as an editor or a shell saved it: UTF-16 with a byte-order mark becomes UTF-8, and
-     * UTF-8 loses its mark. Any other bytes are kept as they are, those of bitcode and ELF among them.
+     * A file that may be text, as an editor or a shell saved it: UTF-16 with a byte-order mark becomes UTF-8, UTF-8
+     * loses its mark, and lines that all end in a bare CR get LF. Binary files are kept as they are.
      */
     public static Source ofText(String name, byte[] file) {
+        byte[] text = file;
         if (file.length >= 3 && file[0] == (byte) 0xef && file[1] == (byte) 0xbb && file[2] == (byte) 0xbf) {
-            return new Source(name, Arrays.copyOfRange(file, 3, file.length));
+            text = Arrays.copyOfRange(file, 3, file.length);
+        } else if (file.length >= 2 && file[0] != file[1] && (file[0] & file[1] & 0xfe) == 0xfe) {
+            text = new String(file, StandardCharsets.UTF_16).getBytes(StandardCharsets.UTF_8);
         }
-        boolean wide = file.length >= 2 && file[0] != file[1] && (file[0] & file[1] & 0xfe) == 0xfe;
-        return wide ? of(name, new String(file, StandardCharsets.UTF_16)) : new Source(name, file);
+        if (endsLinesWithReturns(text)) {
+            text = new String(text, StandardCharsets.ISO_8859_1)
+                    .replace('\r', '\n')
+                    .getBytes(StandardCharsets.ISO_8859_1);
+        }
+        return new Source(name, text);
+    }
+
+    /** Such a file would be one line, and its first comment would hide the rest. Every binary format holds a zero. */
+    private static boolean endsLinesWithReturns(byte[] text) {
+        boolean found = false;
+        for (byte character : text) {
+            if (character == '\n' || character == 0) {
+                return false;
+            }
+            found |= character == '\r';
+        }
+        return found;
     }
 
     public String name() {

@@ -52,6 +52,7 @@ class SavedFilesTest {
 
     enum Form {
         CRLF,
+        CR,
         NO_FINAL_NEWLINE,
         MARKED,
         WINDOWS_SHELL,
@@ -60,6 +61,7 @@ class SavedFilesTest {
         byte[] of(String text) {
             return switch (this) {
                 case CRLF -> text.replace("\n", "\r\n").getBytes(UTF_8);
+                case CR -> text.replace('\n', '\r').getBytes(UTF_8);
                 case NO_FINAL_NEWLINE -> text.stripTrailing().getBytes(UTF_8);
                 case MARKED -> ("\uFEFF" + text).getBytes(UTF_8);
                 case WINDOWS_SHELL -> ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_16LE);

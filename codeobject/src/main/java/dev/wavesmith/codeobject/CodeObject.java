@@ -78,9 +78,11 @@ public final class CodeObject {
     /** The same, for a processor that the file does not name or names wrongly. */
     public Target target(String processor) {
         int flags = elf.flags();
+        // The oldest files have no processor in their flags, and XNACK in the lowest bit.
+        int xnackBit = version() == 2 && (flags & 0xff) < 0x20 ? 1 : 0x100;
         String attributes = version() >= 4
                 ? attribute("xnack", flags >> 8 & 3) + attribute("sramecc", flags >> 10 & 3)
-                : ((flags & (version() == 2 ? 1 : 0x100)) != 0 ? "+xnack," : "-xnack,")
+                : ((flags & xnackBit) != 0 ? "+xnack," : "-xnack,")
                         + ((flags & 0x200) != 0 ? "+sramecc," : "-sramecc,");
         Target target = Target.of(processor, attributes);
         if (target.has(Feature.WAVE32) && target.has(Feature.WAVE64)) {

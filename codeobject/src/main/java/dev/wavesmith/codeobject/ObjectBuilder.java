@@ -70,7 +70,7 @@ public final class ObjectBuilder {
     public void addRelocation(int section, int offset, RelocationType type, int symbol, long addend) {
         Entry entry = entries.get(section - 1);
         entry.relocations.add(new Relocation(offset, type.number(), symbol, addend));
-        if (!explicitAddends && type != RelocationType.REL16) {
+        if (!explicitAddends && addend != 0 && type != RelocationType.REL16) {
             type.store(entry.section.contents.array(), offset, addend);
         }
     }

@@ -52,10 +52,7 @@ public record Platform(String vendor, String os, String environment, int codeObj
 
     /** The ELF header's flags. Outside HSA they cannot tell "any" from "on". */
     public int elfFlags(Target target) {
-        if (isHsa() && codeObjectVersion == 2) {
-            return target.elfMachine() | (mayBeOn(target.xnack()) ? 1 : 0);
-        }
-        if (!isHsa() || codeObjectVersion == 3) {
+        if (!isHsa() || codeObjectVersion <= 3) {
             return target.elfMachine()
                     | (mayBeOn(target.xnack()) ? 0x100 : 0)
                     | (mayBeOn(target.sramecc()) ? 0x200 : 0);

@@ -224,4 +224,13 @@ class FatBinaryTest {
         }
         assertThatThrownBy(() -> CodeObject.read("a.o", file)).hasMessageContaining("sections overlap");
     }
+
+    @ParameterizedTest
+    @CsvSource({"2,gfx900:xnack+", "2,gfx902:xnack-", "3,gfx906:sramecc+:xnack-"})
+    void oldVersionsKeepTheirTargetInTheFlags(int version, String targetId) {
+        Platform platform = Platform.of("amdgcn-amd-amdhsa", 5).withCodeObjectVersion(version);
+        byte[] file = new ObjectBuilder(platform.osAbi(), platform.abiVersion(), platform.elfFlags(Target.of(targetId)))
+                .build();
+        assertThat(CodeObject.read("old.o", file).target().targetId()).isEqualTo(targetId);
+    }
 }

@@ -42,7 +42,9 @@ final class CodeTargets {
             Source source = Source.ofText("input.s", Arrays.copyOfRange(input, 1, input.length));
             Assembler assembler = assembler(input[0] & 0xff);
             assembler.toText(source, true);
-            assembler.toCodeObject(source).bytes();
+            (input[0] < 0 ? assembler.debugInformation() : assembler)
+                    .toCodeObject(source)
+                    .bytes();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import io.airlift.compress.zstd.ZstdCompressor;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +20,11 @@ import java.util.zip.Deflater;
 public final class Seeds {
     private static final int LARGEST_FILE = 16 << 10;
     private static final int GFX1100 = CodeTargets.TARGETS.indexOf(Target.of("gfx1100"));
+
+    private static final int GFX1010 = CodeTargets.TARGETS.indexOf(Target.of("gfx1010"));
+
+    /** A first byte with its top bit set asks for debug information. */
+    private static final int WITH_LINES = 0xa0;
 
     private final Path checkout;
 
@@ -65,8 +71,12 @@ public final class Seeds {
     private List<byte[]> assemblySources() throws IOException {
         List<byte[]> sources = instructions(true);
         for (byte[] file : files(".s")) {
-            for (int choice : new int[] {0, 4, GFX1100, GFX1100 + CodeTargets.TARGETS.size()}) {
-                sources.add(new ByteSink().put8(choice).put(file).toArray());
+            List<String> pieces = new ArrayList<>(List.of(new String(file, StandardCharsets.UTF_8).split("\n\n", -1)));
+            pieces.add(String.join("\n", pieces));
+            for (String piece : pieces) {
+                for (int choice : new int[] {GFX1010, GFX1100, GFX1100 + CodeTargets.TARGETS.size(), WITH_LINES}) {
+                    sources.add(new ByteSink().put8(choice).text(piece).toArray());
+                }
             }
         }
         return sources;

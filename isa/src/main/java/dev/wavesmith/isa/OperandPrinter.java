@@ -96,7 +96,9 @@ final class OperandPrinter {
                         out,
                         pair
                                 ? bits
-                                : field.type.isHalf() && !instruction.opcode.is(Trait.WIDE_LITERAL)
+                                : field.type.isHalf()
+                                                && !instruction.opcode.is(Trait.WIDE_LITERAL)
+                                                && !(lossy && field.isFixed())
                                         ? bits & 0xffff
                                         : bits & 0xffffffffL);
             }

@@ -25,15 +25,17 @@ public final class FrameTable {
     private record Rule(Position position, int opcode, String form, long[] operands) {}
 
     private static final class Procedure {
+        final SectionBuffer buffer;
         final SymbolState label;
         final Position start;
         final List<Rule> rules = new ArrayList<>();
         Position end;
         long frameOffset;
 
-        Procedure(SymbolState label, Position start) {
+        Procedure(SymbolState label, SectionBuffer buffer) {
+            this.buffer = buffer;
             this.label = label;
-            this.start = start;
+            start = buffer.here();
             end = start;
         }
     }
@@ -53,7 +55,7 @@ public final class FrameTable {
     }
 
     public void start() {
-        procedures.add(new Procedure(emitter.here(), emitter.current().here()));
+        procedures.add(new Procedure(emitter.here(), emitter.current()));
     }
 
     public void end() {
@@ -113,7 +115,7 @@ public final class FrameTable {
 
     private Procedure current() {
         Procedure procedure = procedures.get(procedures.size() - 1);
-        if (procedure.start.section() != emitter.current()) {
+        if (procedure.buffer != emitter.current()) {
             throw new AssemblyException("the matching .cfi_startproc is in another section");
         }
         return procedure;

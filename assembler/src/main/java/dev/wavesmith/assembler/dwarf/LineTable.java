@@ -1,6 +1,8 @@
 package dev.wavesmith.assembler.dwarf;
 
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import java.nio.BufferUnderflowException;
@@ -37,7 +39,7 @@ public final class LineTable {
             if (lines != null && table.isRelocationTable() && table.info() == lines.index()) {
                 List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
                 for (ElfFile.Relocation relocation : elf.relocations(table)) {
-                    ElfFile.Symbol symbol = symbols.get(relocation.symbolIndex());
+                    ElfFile.Symbol symbol = entry(symbols, relocation.symbolIndex());
                     patches.put(relocation.offset(), new Patch(symbol.section(), symbol.value() + relocation.addend()));
                 }
             }
@@ -46,9 +48,20 @@ public final class LineTable {
             while (in.hasRemaining()) {
                 readUnit();
             }
-        } catch (BufferUnderflowException | IllegalArgumentException | IndexOutOfBoundsException malformed) {
-            throw elf.error("the line table is malformed, or in a form that is not supported");
+        } catch (BufferUnderflowException truncated) {
+            throw malformed();
         }
+    }
+
+    private InputException malformed() {
+        return elf.error("the line table is malformed, or in a form that is not supported");
+    }
+
+    private <T> T entry(List<T> table, long index) {
+        if (index < 0 || index >= table.size()) {
+            throw malformed();
+        }
+        return table.get((int) index);
     }
 
     /** The {@code file:line} of an address in a section; empty if it has none. */
@@ -59,12 +72,13 @@ public final class LineTable {
     }
 
     private void readUnit() {
+        Interruption.check();
         int end = endOf(in.getInt());
         int version = in.getShort();
-        in.position(in.position() + (version >= 5 ? 2 : 0));
+        in.position(endOf(version >= 5 ? 2 : 0));
         int program = endOf(in.getInt());
         int unit = in.get() & 0xff;
-        in.position(in.position() + (version >= 4 ? 2 : 1));
+        in.position(endOf(version >= 4 ? 2 : 1));
         int lineBase = in.get();
         int lineRange = Math.max(1, in.get() & 0xff);
         byte[] operandCounts = new byte[Math.max(0, (in.get() & 0xff) - 1)];
@@ -95,7 +109,7 @@ public final class LineTable {
             if (special >= 0 || opcode == Dwarf.LNS_COPY) {
                 address += special >= 0 ? (long) special / lineRange * unit : 0;
                 line += special >= 0 ? lineBase + special % lineRange : 0;
-                rowsOf(section).put(address, line == 0 ? "" : files.get((int) file) + ":" + line);
+                rowsOf(section).put(address, line == 0 ? "" : entry(files, file) + ":" + line);
                 continue;
             }
             switch (opcode) {
@@ -138,7 +152,7 @@ public final class LineTable {
             directories.add(directory);
         }
         for (String name = string(in); !name.isEmpty(); name = string(in)) {
-            files.add(join(directories.get((int) leb(false)), name));
+            files.add(join(entry(directories, leb(false)), name));
             leb(false);
             leb(false);
         }
@@ -153,30 +167,43 @@ public final class LineTable {
             String name = "";
             String directory = entries == directories && !entries.isEmpty() ? entries.get(0) : "";
             for (int i = 0; i < format.length; i += 2) {
-                String value = field((int) format[i + 1]);
-                if (format[i] == Dwarf.LNCT_PATH) {
-                    name = value;
-                } else if (format[i] == Dwarf.LNCT_DIRECTORY_INDEX) {
-                    directory = directories.get(Integer.parseInt(value));
+                int form = (int) format[i + 1];
+                if (format[i] == Dwarf.LNCT_DIRECTORY_INDEX) {
+                    directory = entry(directories, number(form));
+                } else if (format[i] == Dwarf.LNCT_PATH) {
+                    name = text(form);
+                } else {
+                    text(form);
                 }
             }
             entries.add(join(directory, name));
         }
     }
 
-    private String field(int form) {
+    /** Reads a field of any form; a number gives no text. */
+    private String text(int form) {
+        if (form == Dwarf.FORM_STRING) {
+            return string(in);
+        }
+        if (form != Dwarf.FORM_STRP && form != Dwarf.FORM_LINE_STRP) {
+            number(form);
+            return "";
+        }
+        ElfFile.Section strings = elf.section(form == Dwarf.FORM_STRP ? ".debug_str" : ".debug_line_str");
+        long offset = relocated(4).value;
+        if (strings == null || offset < 0 || offset >= elf.view(strings).limit()) {
+            throw malformed();
+        }
+        return string(elf.view(strings).position((int) offset));
+    }
+
+    private long number(int form) {
         return switch (form) {
-            case Dwarf.FORM_STRING -> string(in);
-            case Dwarf.FORM_STRP, Dwarf.FORM_LINE_STRP -> {
-                ElfFile.Section strings = elf.section(form == Dwarf.FORM_STRP ? ".debug_str" : ".debug_line_str");
-                int offset = (int) relocated(4).value;
-                yield strings == null ? "" : string(elf.view(strings).position(offset));
-            }
-            case Dwarf.FORM_UDATA -> Long.toString(leb(false));
-            case Dwarf.FORM_DATA1 -> Integer.toString(in.get() & 0xff);
-            case Dwarf.FORM_DATA2 -> Integer.toString(in.getShort() & 0xffff);
-            case Dwarf.FORM_DATA16 -> Long.toHexString(in.getLong()) + Long.toHexString(in.getLong());
-            default -> throw new IllegalArgumentException();
+            case Dwarf.FORM_UDATA -> leb(false);
+            case Dwarf.FORM_DATA1 -> in.get() & 0xff;
+            case Dwarf.FORM_DATA2 -> in.getShort() & 0xffff;
+            case Dwarf.FORM_DATA16 -> in.position(endOf(16)).getLong(in.position() - 16);
+            default -> throw malformed();
         };
     }
 
@@ -188,7 +215,7 @@ public final class LineTable {
 
     private int endOf(long length) {
         if (length < 0 || length > in.remaining()) {
-            throw new IllegalArgumentException();
+            throw malformed();
         }
         return in.position() + (int) length;
     }

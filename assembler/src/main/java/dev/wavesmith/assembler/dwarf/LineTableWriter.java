@@ -8,6 +8,7 @@ import dev.wavesmith.assembler.emit.SymbolState;
 import dev.wavesmith.base.ByteSink;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,12 @@ public final class LineTableWriter {
     /** What one {@code .loc} says. */
     public record Row(int file, int line, int column, int flags, int discriminator) {}
 
-    private record Placed(Row row, SymbolState label) {
+    private record Placed(Row row, SymbolState label) implements Comparable<Placed> {
+        @Override
+        public int compareTo(Placed other) {
+            return Long.compare(offset(), other.offset());
+        }
+
         long offset() {
             return Objects.requireNonNull(label.position).offset();
         }
@@ -72,10 +78,15 @@ public final class LineTableWriter {
 
     public void placePendingRow() {
         if (pending != null) {
-            List<Placed> rows = sequences.computeIfAbsent(emitter.current(), section -> new ArrayList<>());
+            List<Placed> rows = sequences.computeIfAbsent(emitter.current().whole(), section -> new ArrayList<>());
             rows.add(new Placed(pending, emitter.here()));
             pending = null;
         }
+    }
+
+    /** The first row's label in each section, once the table is written. */
+    List<SymbolState> starts() {
+        return sequences.values().stream().map(rows -> rows.get(0).label).toList();
     }
 
     public void write() {
@@ -167,6 +178,8 @@ public final class LineTableWriter {
     }
 
     private void writeSequence(ByteSink out, List<Placed> rows, long end) {
+        // Subsections put rows in another order than the source has them.
+        Collections.sort(rows);
         out.put8(0).put8(9).put8(Dwarf.LNE_SET_ADDRESS);
         emitter.value(rows.get(0).label, 8);
         long address = rows.get(0).offset();

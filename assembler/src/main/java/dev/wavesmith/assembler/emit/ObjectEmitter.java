@@ -7,6 +7,7 @@ import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.assembler.dwarf.LineTableWriter;
 import dev.wavesmith.assembler.emit.SectionBuffer.Fixup;
 import dev.wavesmith.assembler.emit.SectionBuffer.Use;
+import dev.wavesmith.assembler.source.MacroTable;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
@@ -40,6 +41,7 @@ public final class ObjectEmitter implements Emitter {
 
     final List<SectionBuffer> sections = new ArrayList<>();
     final List<SymbolState> symbols = new ArrayList<>();
+    final List<StatedRelocation> statedRelocations = new ArrayList<>();
     Origin origin = new GeneratedCode();
 
     @Nullable
@@ -51,6 +53,7 @@ public final class ObjectEmitter implements Emitter {
     private final Map<String, SectionBuffer> sectionsByKey = new HashMap<>();
     private final Map<String, SymbolState> symbolsByName = new HashMap<>();
     private final SectionBuffer.Allowance allowance = new SectionBuffer.Allowance();
+    private final MacroTable macros = new MacroTable();
     private final Evaluator evaluator;
     private Target target;
     private Platform platform;
@@ -97,6 +100,10 @@ public final class ObjectEmitter implements Emitter {
 
     public Evaluator evaluator() {
         return evaluator;
+    }
+
+    public MacroTable macros() {
+        return macros;
     }
 
     public Origin origin() {
@@ -262,6 +269,11 @@ public final class ObjectEmitter implements Emitter {
         }
     }
 
+    /** Adds a relocation at a label, or at an offset in the current section. */
+    public void relocation(Expression place, RelocationType type, Expression value) {
+        statedRelocations.add(new StatedRelocation(current.whole(), place, type, value, origin.frozen()));
+    }
+
     /** Repeats a pattern a number of times that only the layout will tell. */
     public void deferredFill(Expression count, long pattern, int patternSize) {
         addGap(Gap.Kind.FILL, count, pattern, patternSize);
@@ -390,6 +402,7 @@ public final class ObjectEmitter implements Emitter {
         if (!laidOut) {
             laidOut = true;
             for (SectionBuffer section : sections) {
+                section.joinSubsections();
                 // A section's name, unless it is defined otherwise, stands for the section's start.
                 SymbolState named = findSymbol(section.section().name());
                 if (named != null && !named.isDefined() && named.binding == null) {

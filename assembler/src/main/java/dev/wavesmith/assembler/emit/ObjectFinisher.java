@@ -47,6 +47,13 @@ final class ObjectFinisher {
             }
             addSection(buffer);
         }
+        for (StatedRelocation stated : emitter.statedRelocations) {
+            try {
+                relocations.add(resolve(stated));
+            } catch (AssemblyException fault) {
+                report(stated.origin(), fault);
+            }
+        }
         if (emitter.fileName != null) {
             builder.addSymbol(new ElfFile.Symbol(emitter.fileName, Elf.STB_LOCAL, Elf.STT_FILE, 0, Elf.SHN_ABS, 0, 0));
         }
@@ -176,6 +183,39 @@ final class ObjectFinisher {
         }
     }
 
+    private Pending resolve(StatedRelocation stated) {
+        Value at = evaluator.evaluate(stated.place());
+        Position base = at == null || at.subtracted() != null
+                ? null
+                : at.added() == null ? new Position(stated.section(), 0, null) : at.added().position;
+        if (at == null || base == null) {
+            throw new AssemblyException("the place of a relocation must be a number or a label");
+        }
+        Position place = base.plus(at.constant());
+        if (place.offset() < 0
+                || place.offset()
+                        > place.section().bytes().size() - stated.type().size()) {
+            throw new AssemblyException(
+                    "this relocation lies outside " + place.section().section().name());
+        }
+        Value value = evaluator.evaluateForRelocation(stated.value());
+        if (value == null || value.subtracted() != null) {
+            throw new AssemblyException("this expression is neither a number nor an address that a linker can supply");
+        }
+        SymbolState symbol = value.added();
+        if (symbol != null && symbol.temporary && symbol.position != null && !symbol.isExternal()) {
+            Position label = symbol.position;
+            return new Pending(place, stated.type(), null, label.section(), label.offset() + value.constant());
+        }
+        if (symbol != null) {
+            if (symbol.temporary && !symbol.isDefined()) {
+                throw new AssemblyException("undefined label '" + symbol.name() + "'");
+            }
+            symbol.neededByRelocation = true;
+        }
+        return new Pending(place, stated.type(), symbol, null, value.constant());
+    }
+
     private static RelocationType impliedType(Fixup fixup, SymbolState symbol, boolean relative) {
         if (fixup.use() == Use.BRANCH) {
             if (!symbol.isDefined()) {
@@ -243,8 +283,9 @@ final class ObjectFinisher {
             offset += base.position != null ? base.position.offset() : base.commonAlignment;
         }
         boolean placed = base == null || base.position != null;
-        Symbol.Binding binding =
-                symbol.binding != null ? symbol.binding : placed ? Symbol.Binding.LOCAL : Symbol.Binding.GLOBAL;
+        Symbol.Binding unplaced =
+                symbol.hasWeakReference && !symbol.referenced ? Symbol.Binding.WEAK : Symbol.Binding.GLOBAL;
+        Symbol.Binding binding = symbol.binding != null ? symbol.binding : placed ? Symbol.Binding.LOCAL : unplaced;
         int type = symbol.type == Elf.STT_NOTYPE && base != null ? base.type : symbol.type;
         long size = sizeOf(symbol.size == null && base != null ? base : symbol);
         symbol.handle = builder.addSymbol(new ElfFile.Symbol(

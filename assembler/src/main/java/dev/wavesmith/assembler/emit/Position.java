@@ -15,11 +15,11 @@ public final class Position {
     }
 
     public SectionBuffer section() {
-        return section;
+        return section.whole();
     }
 
     public long offset() {
-        return gapBefore == null ? firstOffset : firstOffset + gapBefore.shift;
+        return gapBefore == null ? firstOffset : section.start + firstOffset + gapBefore.shift;
     }
 
     /** The place some bytes on, with no gap in between. */

@@ -6,6 +6,7 @@ import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.Elf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 
 /** One section's contents so far. Bytes go straight to their final place, unless a {@link Gap} precedes them. */
 public final class SectionBuffer {
@@ -48,6 +49,14 @@ public final class SectionBuffer {
     int handle;
     int symbolHandle;
 
+    /** The section that this is a subsection of; itself, for subsection 0. */
+    private SectionBuffer whole = this;
+
+    private final TreeMap<Integer, SectionBuffer> subsections = new TreeMap<>();
+
+    /** Where a subsection starts, once it is joined to its section. */
+    long start;
+
     SectionBuffer(Section section, Allowance allowance) {
         this.allowance = allowance;
         this.section = section;
@@ -55,6 +64,37 @@ public final class SectionBuffer {
 
     public Section section() {
         return section;
+    }
+
+    public SectionBuffer whole() {
+        return whole;
+    }
+
+    /** A part of the same section, which will follow those with lower numbers. */
+    public SectionBuffer subsection(int number) {
+        SectionBuffer part = number == 0 ? whole : whole.subsections.get(number);
+        if (part == null) {
+            part = new SectionBuffer(section, allowance);
+            part.whole = whole;
+            // An empty gap makes every offset and alignment in the subsection wait for the layout.
+            part.gaps.add(new Gap(Gap.Kind.FILL, part.here(), Expression.of(0), 0, 1));
+            whole.subsections.put(number, part);
+        }
+        return part;
+    }
+
+    void joinSubsections() {
+        for (SectionBuffer part : subsections.values()) {
+            part.start = size();
+            for (Gap gap : part.gaps) {
+                gap.firstOffset += part.start;
+            }
+            gaps.addAll(part.gaps);
+            fixups.addAll(part.fixups);
+            bytes.put(part.bytes.array(), 0, part.bytes.size());
+            reserved += part.reserved;
+            alignment = Math.max(alignment, part.alignment);
+        }
     }
 
     public ByteSink bytes() {

@@ -28,6 +28,9 @@ public final class SymbolState implements Symbol {
     public boolean referenced;
     /** Whether it stays out of the symbol table unless a relocation needs it. */
     public boolean temporary;
+    /** Whether {@code .weakref} gave it another name. If it is then never named itself, nor defined, it is weak. */
+    public boolean hasWeakReference;
+
     /** Where it was defined, or given its size. */
     public @Nullable Origin origin;
 

@@ -1,5 +1,7 @@
 package dev.wavesmith.assembler.instruction;
 
+import dev.wavesmith.assembler.Expression;
+import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.InstructionSet;
@@ -56,6 +58,9 @@ final class ImmediateParser {
         }
         in.value(false);
         if (in.pending != null) {
+            if (in.pending instanceof Expression && !(in.pending instanceof Symbol)) {
+                throw new SyntaxException(start, "a branch takes a label, or an offset that is known here");
+            }
             draft.unresolved = in.pending;
             draft.unresolvedOffset = start;
             return 0;

@@ -62,6 +62,10 @@ final class OperandParser {
             wrappers |= modifiers != SEXT && in.acceptWord("abs", '(') ? ABS : 0;
             modifiers |= wrappers;
             open = Integer.bitCount(wrappers);
+            if (wrappers == 0 && (in.isWord("abs") || in.isWord("neg"))) {
+                in.moveTo(in.wordEnd());
+                throw in.expected("'('");
+            }
         }
         modifiers |= (modifiers & (ABS | SEXT)) == 0 && in.accept('|') ? ABS | BARS : 0;
         modifiers |= in.acceptWord("lit", '(') ? LIT : in.acceptWord("lit64", '(') ? LIT64 : 0;

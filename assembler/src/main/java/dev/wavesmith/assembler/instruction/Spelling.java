@@ -1,5 +1,7 @@
 package dev.wavesmith.assembler.instruction;
 
+import dev.wavesmith.base.EditDistance;
+import dev.wavesmith.isa.InstructionSet;
 import dev.wavesmith.isa.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -12,8 +14,13 @@ import java.util.Map;
 final class Spelling {
     private static final int LONGEST_NAME = 80;
 
+    /** Advice takes a search of every processor, which a file that is no assembly at all must not repeat without end. */
+    private static final int MOST_ADVICE = 200;
+
     private final Target target;
     private final Map<String, String> advice = new HashMap<>();
+    private final List<InstructionSet> allSets = new ArrayList<>();
+    private final List<String> mnemonics = new ArrayList<>();
 
     Spelling(Target target) {
         this.target = target;
@@ -21,7 +28,10 @@ final class Spelling {
 
     /** Says which processors have a mnemonic, and what this one calls it, or else which mnemonic is nearest. */
     String unknownMnemonic(String mnemonic) {
-        return advice.computeIfAbsent(mnemonic.toLowerCase(Locale.ROOT), this::explain);
+        String name = mnemonic.toLowerCase(Locale.ROOT);
+        return advice.size() < MOST_ADVICE
+                ? advice.computeIfAbsent(name, this::explain)
+                : advice.getOrDefault(name, "'" + name + "' is not an instruction of " + target.name());
     }
 
     private String explain(String mnemonic) {
@@ -29,14 +39,18 @@ final class Spelling {
         List<String> ranges = new ArrayList<>();
         List<String> run = new ArrayList<>();
         String localName = "";
-        for (String processor : processorsInOrder()) {
-            var set = Target.of(processor).instructions();
+        if (allSets.isEmpty()) {
+            mnemonics.addAll(target.instructions().mnemonics());
+            processorsInOrder()
+                    .forEach(processor -> allSets.add(Target.of(processor).instructions()));
+        }
+        for (InstructionSet set : allSets) {
             int spelling = set.spelling(bytes, 0, bytes.length);
             if (spelling < 0) {
                 endRun(run, ranges);
                 continue;
             }
-            run.add(processor);
+            run.add(set.target().name());
             var same = target.instructions().find(set.spelled(spelling).get(0).key());
             localName = same == null || mnemonic.startsWith("v_dual_")
                     ? localName
@@ -44,8 +58,7 @@ final class Spelling {
         }
         endRun(run, ranges);
         if (ranges.isEmpty()) {
-            return "unknown instruction '" + mnemonic + "'"
-                    + suggestion(mnemonic, target.instructions().mnemonics());
+            return "unknown instruction '" + mnemonic + "'" + suggestion(mnemonic, mnemonics);
         }
         return mnemonic + " is not an instruction of " + target.name() + ", only of " + String.join(", ", ranges)
                 + localName;
@@ -70,30 +83,12 @@ final class Spelling {
         String nearest = null;
         int least = wrong.length() > LONGEST_NAME ? 0 : Math.min(3, wrong.length() / 3) + 1;
         for (String name : names) {
-            int distance = Math.abs(name.length() - wrong.length()) > least ? least + 1 : distance(wrong, name);
+            int distance = EditDistance.between(wrong, name, least);
             if (distance < least || (distance == least && nearest != null && name.compareTo(nearest) < 0)) {
                 least = distance;
                 nearest = name;
             }
         }
         return nearest == null ? "" : " (did you mean " + nearest + "?)";
-    }
-
-    /** The fewest insertions, deletions and replacements that turn one text into the other. */
-    private static int distance(String from, String to) {
-        int[] row = new int[to.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 1; i <= from.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
     }
 }

@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.emit.ObjectEmitter;
 import dev.wavesmith.assembler.emit.SectionBuffer;
 import dev.wavesmith.assembler.emit.Syntax;
+import dev.wavesmith.codeobject.RelocationType;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -75,6 +76,7 @@ final class DataDirectives {
             case ".p2alignw" -> align(true, 2);
             case ".p2alignl" -> align(true, 4);
             case ".incbin" -> includeBytes();
+            case ".reloc" -> relocation();
             default -> {
                 return false;
             }
@@ -172,6 +174,24 @@ final class DataDirectives {
         } else {
             section.align(multiple, limit);
         }
+    }
+
+    private void relocation() {
+        Expression place = expressions.next();
+        in.expect(',');
+        RelocationType type = relocationType();
+        emitter.relocation(place, type, in.accept(',') ? expressions.next() : Expression.of(0));
+    }
+
+    private RelocationType relocationType() {
+        int start = in.start();
+        String name = in.word().replace("BFD_RELOC_NONE", "R_AMDGPU_NONE").replace("BFD_RELOC_", "R_AMDGPU_ABS");
+        for (RelocationType type : RelocationType.values()) {
+            if (type.elfName().equals(name)) {
+                return type;
+            }
+        }
+        throw new AssemblyException(start, "expected the name of a relocation, such as R_AMDGPU_ABS32");
     }
 
     private void includeBytes() {

@@ -2,6 +2,7 @@ package dev.wavesmith.assembler.source;
 
 import dev.wavesmith.assembler.dwarf.FrameTable;
 import dev.wavesmith.assembler.dwarf.LineTableWriter;
+import dev.wavesmith.assembler.dwarf.SourceUnit;
 import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.emit.ObjectEmitter;
 import java.math.BigInteger;
@@ -17,6 +18,7 @@ final class DebugDirectives {
     private final ObjectEmitter emitter;
     private @Nullable LineTableWriter lines;
     private @Nullable FrameTable frames;
+    private @Nullable SourceUnit unit;
     private @Nullable Place openProcedure;
     private boolean isStatement = true;
 
@@ -37,10 +39,17 @@ final class DebugDirectives {
         return true;
     }
 
+    /** Describes the source's own lines, unless it turns out to number files of its own. */
+    void describeSource() {
+        unit = new SourceUnit(emitter, session.input.frame().source.name());
+    }
+
     /** Gives the last {@code .loc} the address of the instruction that is about to be emitted. */
     void beforeInstruction() {
         if (lines != null) {
             lines.placePendingRow();
+        } else if (unit != null) {
+            unit.addLine(session.input.frozen().outermostLine());
         }
     }
 
@@ -51,6 +60,8 @@ final class DebugDirectives {
         }
         if (lines != null) {
             lines.write();
+        } else if (unit != null) {
+            unit.write();
         }
         if (frames != null) {
             frames.write();

@@ -264,7 +264,13 @@ final class KernelDirectives {
                 throw new AssemblyException(start, "unknown attribute '" + attribute + "'");
             }
         }
-        session.retarget(emitter.target().with(attributes));
+        Target changed;
+        try {
+            changed = emitter.target().with(attributes);
+        } catch (IllegalArgumentException contradictory) {
+            throw new AssemblyException(start, String.valueOf(contradictory.getMessage()));
+        }
+        session.retarget(changed);
     }
 
     /** Reads a target's name, which must agree with the options. */

@@ -4,29 +4,17 @@ import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.emit.Syntax;
 import dev.wavesmith.assembler.source.Input.Body;
 import dev.wavesmith.assembler.source.MacroArguments.Parameter;
+import dev.wavesmith.assembler.source.MacroTable.Macro;
 import dev.wavesmith.base.ByteSink;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 
 /** Macros and repetitions: their definition, and the substitution of arguments into their bodies. */
 final class Macros {
     private static final List<String> REPETITIONS = List.of(".rept", ".rep", ".irp", ".irpc");
 
     private static final int MOST_PARAMETERS = 1000;
-
-    private static final class Macro {
-        final List<Parameter> parameters;
-        final Body body;
-        long expansions;
-
-        Macro(List<Parameter> parameters, Body body) {
-            this.parameters = parameters;
-            this.body = body;
-        }
-    }
 
     /** The texts of a repetition, made one at a time. */
     private final class Repetition implements Iterator<byte[]> {
@@ -42,7 +30,7 @@ final class Macros {
             this.parameters = parameters;
             this.values = values;
             this.count = count;
-            serial = parameters.isEmpty() ? -1 : expansions;
+            serial = parameters.isEmpty() ? -1 : table.expansions;
         }
 
         @Override
@@ -61,28 +49,28 @@ final class Macros {
     private final Cursor in;
     private final Conditionals conditionals;
     private final MacroArguments arguments;
-    private final Map<String, Macro> macros = new HashMap<>();
-    private long expansions;
+    private final MacroTable table;
 
     Macros(Session session, Conditionals conditionals) {
         this.session = session;
         this.conditionals = conditionals;
         in = session.in;
+        table = session.emitter.macros();
         arguments = new MacroArguments(session);
     }
 
     boolean isEmpty() {
-        return macros.isEmpty();
+        return table.byName.isEmpty();
     }
 
     /** Expands the macro of this name, if there is one, with the arguments at the cursor. */
     boolean call(String name) {
-        Macro macro = macros.get(name);
+        Macro macro = table.byName.get(name);
         if (macro == null) {
             return false;
         }
         List<String> values = arguments.bind(name, macro.parameters);
-        byte[] text = substitute(macro.body, macro.parameters, values, expansions++, macro.expansions++);
+        byte[] text = substitute(macro.body, macro.parameters, values, table.expansions++, macro.expansions++);
         session.input.expand(name, text, macro.body, session.input.frozen());
         session.input.frame().openConditionals = conditionals.depth();
         return true;
@@ -98,7 +86,7 @@ final class Macros {
             }
             case ".purgem" -> {
                 String name = in.name();
-                if (macros.remove(name) == null) {
+                if (table.byName.remove(name) == null) {
                     throw new AssemblyException("there is no macro '" + name + "'");
                 }
             }
@@ -118,7 +106,7 @@ final class Macros {
         List<Parameter> parameters = new ArrayList<>();
         try {
             String given = in.name();
-            if (macros.containsKey(given)) {
+            if (table.byName.containsKey(given)) {
                 throw new AssemblyException("macro '" + given + "' is already defined");
             }
             in.accept(',');
@@ -135,7 +123,7 @@ final class Macros {
         // GNU's assembler lets the macro's name follow its end.
         in.rest();
         if (!name.isEmpty()) {
-            macros.put(name, new Macro(parameters, body));
+            table.byName.put(name, new Macro(parameters, body));
         }
     }
 

@@ -46,6 +46,10 @@ public final class Place implements Origin {
         return frame.caller == null ? offset : frame.caller.outermostOffset();
     }
 
+    int outermostLine() {
+        return frame.caller == null ? line() : frame.caller.outermostLine();
+    }
+
     public boolean isNested() {
         return frame.caller != null;
     }

@@ -28,14 +28,17 @@ final class SectionDirectives {
 
     boolean handle(String directive) {
         switch (directive) {
-            case ".text", ".data", ".bss", ".rodata", ".data.rel", ".data.rel.ro" -> {
-                requireFirstSubsection();
-                switchTo(emitter.buffer(Section.named(directive), ""));
-            }
-            case ".subsection" -> requireFirstSubsection();
-            case ".section" -> switchTo(parseSection());
+            case ".text", ".data", ".bss", ".rodata", ".data.rel", ".data.rel.ro" ->
+                switchTo(subsectionOf(emitter.buffer(Section.named(directive), "")));
+            case ".subsection" -> switchTo(subsectionOf(emitter.current()));
+            case ".section" -> switchTo(parseSection(Section.named(sectionName())));
             case ".pushsection" -> {
-                SectionBuffer next = parseSection();
+                Section implied = Section.named(sectionName());
+                int afterName = in.at;
+                boolean numbered = in.accept(',') && in.peek() != '"' && in.peek() != '#';
+                in.at = numbered ? in.at : afterName;
+                int number = numbered ? subsectionNumber() : 0;
+                SectionBuffer next = parseSection(implied).subsection(number);
                 stack.add(new Saved(emitter.current(), previous));
                 switchTo(next);
             }
@@ -66,10 +69,12 @@ final class SectionDirectives {
         emitter.switchTo(next);
     }
 
-    private void requireFirstSubsection() {
-        if (!in.atEnd() && session.expressions.nextNumber() != 0) {
-            throw new AssemblyException("subsections are not supported; use a section of its own");
-        }
+    private SectionBuffer subsectionOf(SectionBuffer section) {
+        return section.subsection(in.atEnd() ? 0 : subsectionNumber());
+    }
+
+    private int subsectionNumber() {
+        return (int) session.expressions.nextNumber(0, Integer.MAX_VALUE, "the subsection");
     }
 
     private void identify(byte[] text) {
@@ -78,8 +83,7 @@ final class SectionDirectives {
         comments.bytes().fill(comments.size() == 0 ? 1 : 0, 0).put(text).put8(0);
     }
 
-    private SectionBuffer parseSection() {
-        Section implied = Section.named(sectionName());
+    private SectionBuffer parseSection(Section implied) {
         if (!in.accept(',')) {
             return emitter.buffer(implied, "");
         }

@@ -60,6 +60,10 @@ public final class SourceAssembler {
         session.searchPath = searchPath;
     }
 
+    public void describeSource() {
+        debug.describeSource();
+    }
+
     public void define(String name, long value) {
         assign(name, Expression.of(value));
     }

@@ -32,6 +32,7 @@ final class SymbolDirectives {
             case ".hidden" -> show(Symbol.Visibility.HIDDEN);
             case ".protected" -> show(Symbol.Visibility.PROTECTED);
             case ".internal" -> show(Symbol.Visibility.INTERNAL);
+            case ".weakref" -> weakReference();
             case ".type" -> type();
             case ".size" -> {
                 SymbolState symbol = symbolAndComma();
@@ -79,6 +80,15 @@ final class SymbolDirectives {
         SymbolState symbol = emitter.symbol(in.name());
         in.expect(',');
         return symbol;
+    }
+
+    private void weakReference() {
+        SymbolState alias = symbolAndComma();
+        SymbolState original = emitter.symbol(in.name());
+        emitter.assign(alias, original);
+        alias.origin = session.input.frozen();
+        alias.temporary = true;
+        original.hasWeakReference = true;
     }
 
     private void type() {

@@ -31,6 +31,7 @@ public final class McCommand implements Command {
                 .flag("show-encoding", "Show each instruction's bytes")
                 .flag("disassemble", "Read bytes such as 0x00,0x00,0x81,0xbf and print instructions")
                 .flag("assemble", "")
+                .flag("g", "Put the source's lines in the object, as debug information")
                 .value("I", "DIRECTORY", "Search here for included files")
                 .value("defsym", "NAME=VALUE", "Define a symbol")
                 .value("amdhsa-code-object-version", "N", "4, 5 or 6 (the default), unless the source names one");
@@ -48,6 +49,12 @@ public final class McCommand implements Command {
         }
         Source source = context.read(arguments.input());
         Assembler assembler = configure(arguments, source, context);
+        if (arguments.flag("g")) {
+            if (type.equals("asm")) {
+                throw new CommandException("-g needs -filetype=obj or -filetype=hsaco");
+            }
+            assembler.debugInformation();
+        }
         boolean showEncoding = arguments.flag("show-encoding");
         Assembly result = switch (type) {
             case "obj", "null" -> assembler.toObject(source);

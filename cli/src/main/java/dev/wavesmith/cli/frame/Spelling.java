@@ -1,5 +1,6 @@
 package dev.wavesmith.cli.frame;
 
+import dev.wavesmith.base.EditDistance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,28 +13,12 @@ public final class Spelling {
         String best = null;
         int bestDistance = Math.min(3, (misspelt.length() + 2) / 2);
         for (String name : names) {
-            int distance = distance(misspelt, name);
+            int distance = EditDistance.between(misspelt, name, bestDistance);
             if (distance < bestDistance) {
                 best = name;
                 bestDistance = distance;
             }
         }
         return best;
-    }
-
-    private static int distance(String from, String to) {
-        int[] row = new int[to.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 0; i < from.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
     }
 }

@@ -38,6 +38,7 @@ public final class Words {
             } else if (word.startsWith(FLAG_FILE) || word.startsWith(FLAG_FILE.substring(1))) {
                 expand(
                         read(word.substring(word.indexOf('=') + 1), depth)
+                                .stripTrailing()
                                 .lines()
                                 .toList(),
                         depth + 1);

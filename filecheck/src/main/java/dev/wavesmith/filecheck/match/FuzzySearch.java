@@ -1,6 +1,8 @@
 package dev.wavesmith.filecheck.match;
 
+import dev.wavesmith.base.EditDistance;
 import dev.wavesmith.filecheck.text.Ascii;
+import java.nio.charset.StandardCharsets;
 
 /** Guesses where a failed pattern was meant to match: the nearby place with the least edit distance. */
 final class FuzzySearch {
@@ -29,37 +31,13 @@ final class FuzzySearch {
             while (end < to && end - start < example.length() && input[end] != '\n') {
                 end++;
             }
-            int cost = lines + EDIT_COST * distance(example, input, start, end, bestCost / EDIT_COST);
+            String candidate = new String(input, start, end - start, StandardCharsets.ISO_8859_1);
+            int cost = lines + EDIT_COST * EditDistance.between(candidate, example, bestCost / EDIT_COST);
             if (cost < bestCost) {
                 best = start;
                 bestCost = cost;
             }
         }
         return best == from ? -1 : best;
-    }
-
-    /** The edit distance, or some larger number once it is sure to exceed the limit. */
-    private static int distance(String example, byte[] input, int start, int end, int limit) {
-        if (example.length() - (end - start) > limit) {
-            return limit + 1;
-        }
-        int[] row = new int[example.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = start; i < end; i++) {
-            int diagonal = row[0]++;
-            int least = row[0];
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + ((input[i] & 0xff) == example.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-                least = Math.min(least, row[j]);
-            }
-            if (least > limit) {
-                return least;
-            }
-        }
-        return row[example.length()];
     }
 }
