@@ -40,10 +40,16 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
         Target target =
                 processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
         KernelMetadata metadata = kernel.metadata();
-        int most = target.maxWavesPerSimd();
-        long vgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
+
         long sgprs = metadata != null ? metadata.sgprCount() : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1L) * 8;
         long workItems = metadata != null ? Math.max(1, metadata.maxFlatWorkgroupSize()) : target.waveSize();
+        return of(descriptor, sgprs, workItems, target);
+    }
+
+    /** Likewise, with the figures that the metadata would give, and a target that has the kernel's wave size. */
+    public static Occupancy of(KernelDescriptor descriptor, long sgprs, long workItems, Target target) {
+        int most = target.maxWavesPerSimd();
+        long vgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
         long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
 
         // A workgroup processor is two compute units of two SIMDs each, with their LDS in common.

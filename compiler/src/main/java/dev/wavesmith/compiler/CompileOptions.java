@@ -16,29 +16,34 @@ public record CompileOptions(
         List<Source> libraries,
         boolean optimizes,
         boolean scalarizesGlobalLoads,
-        PassObserver observer) {
+        PassObserver observer,
+        ModuleDefaults defaults) {
     public CompileOptions {
         libraries = List.copyOf(libraries);
     }
 
     /** The options that llc has by default. */
     public static CompileOptions of(TargetRequest target, OutputKind kind) {
-        return new CompileOptions(target, kind, List.of(), false, true, PassObserver.NONE);
+        return new CompileOptions(target, kind, List.of(), false, true, PassObserver.NONE, ModuleDefaults.NONE);
     }
 
     public CompileOptions withLibraries(List<Source> value) {
-        return new CompileOptions(target, kind, value, optimizes, scalarizesGlobalLoads, observer);
+        return new CompileOptions(target, kind, value, optimizes, scalarizesGlobalLoads, observer, defaults);
     }
 
     public CompileOptions withOptimization(boolean value) {
-        return new CompileOptions(target, kind, libraries, value, scalarizesGlobalLoads, observer);
+        return new CompileOptions(target, kind, libraries, value, scalarizesGlobalLoads, observer, defaults);
     }
 
     public CompileOptions withScalarGlobalLoads(boolean value) {
-        return new CompileOptions(target, kind, libraries, optimizes, value, observer);
+        return new CompileOptions(target, kind, libraries, optimizes, value, observer, defaults);
     }
 
     public CompileOptions withObserver(PassObserver value) {
-        return new CompileOptions(target, kind, libraries, optimizes, scalarizesGlobalLoads, value);
+        return new CompileOptions(target, kind, libraries, optimizes, scalarizesGlobalLoads, value, defaults);
+    }
+
+    public CompileOptions withDefaults(ModuleDefaults value) {
+        return new CompileOptions(target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, value);
     }
 }

@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.pipeline.ModulePass;
 import dev.wavesmith.compiler.pipeline.ModulePipeline;
 import dev.wavesmith.compiler.pipeline.Pass;
 import dev.wavesmith.compiler.pipeline.TargetChoice;
+import dev.wavesmith.compiler.prepare.FunctionFeatures;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrReader;
@@ -28,7 +29,9 @@ public final class IrCompiler {
     /** Compiles text or bitcode. */
     public static byte[] compile(Source source, CompileOptions options) {
         IrModule module = IrReader.read(source);
-        TargetChoice choice = TargetChoice.of(module, options.target());
+        FunctionFeatures.addDefaults(module, options.defaults().functionAttributes());
+        TargetChoice choice =
+                TargetChoice.of(module, options.target(), options.defaults().codeObjectVersion());
         ModulePass.run(ModulePass.LINK, ModulePass.OPTIMIZE, module, choice.target(), options);
         OutputKind kind = options.kind();
         if (kind == OutputKind.LLVM_IR) {

@@ -8,6 +8,7 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
+import dev.wavesmith.compiler.ModuleDefaults;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.TargetRequest;
@@ -36,11 +37,52 @@ public final class LlcCommand implements Command {
         "amdgpu-dpp-combine",
         "amdgpu-load-store-vectorizer",
         "amdgpu-early-inline-all",
-        "amdgpu-function-calls"
+        "amdgpu-function-calls",
+        "amdgpu-early-ifcvt",
+        "amdgpu-bypass-slow-div",
+        "amdgpu-scalar-ir-passes",
+        "amdgpu-use-aa-in-codegen",
+        "amdgpu-use-amdgpu-trackers",
+        "amdgpu-use-divergent-register-indexing",
+        "amdgpu-vgpr-index-mode",
+        "amdgpu-mfma-vgpr-form",
+        "amdgpu-opt-exec-mask-pre-ra",
+        "amdgpu-opt-vgpr-liverange",
+        "amdgpu-ir-lower-kernel-arguments",
+        "amdgpu-enable-lower-module-lds",
+        "amdgpu-spill-sgpr-to-vgpr",
+        "amdgpu-spill-vgpr-to-agpr",
+        "amdgpu-disable-loop-alignment",
+        "amdgpu-disable-unclustered-high-rp-reschedule",
+        "amdgpu-disable-clustered-low-occupancy-reschedule",
+        "disable-promote-alloca-to-vector",
+        "disable-promote-alloca-to-lds",
+        "enable-ipra",
+        "disable-peephole",
+        "disable-block-placement",
+        "verify-regalloc",
+        // These permit optimisations, and so ask for nothing.
+        "enable-no-nans-fp-math",
+        "enable-no-infs-fp-math",
+        "enable-no-signed-zeros-fp-math",
+        "enable-no-trapping-fp-math",
+        "enable-unsafe-fp-math"
     };
 
+    private static final String[] DENORMAL_MODES = {"denormal-fp-math", "denormal-fp-math-f32"};
+
     private static final String[] IGNORED_VALUES = {
-        "global-isel-abort", "amdgpu-atomic-optimizer-strategy", "amdgpu-sched-strategy", "relocation-model"
+        "global-isel-abort",
+        "amdgpu-atomic-optimizer-strategy",
+        "amdgpu-sched-strategy",
+        "relocation-model",
+        "code-model",
+        "misched",
+        "amdgpu-lower-module-lds-strategy",
+        "amdgpu-nsa-threshold",
+        "amdgpu-max-memory-clause",
+        "amdgpu-promote-alloca-to-vector-limit",
+        "amdgpu-schedule-metric-bias"
     };
 
     @Override
@@ -54,10 +96,14 @@ public final class LlcCommand implements Command {
                         "PROCESSOR",
                         "such as gfx1100 or gfx942:xnack-; by default the one that the functions name")
                 .value("mattr", "FEATURES", "such as +wavefrontsize64,+cumode")
-                .value("filetype", "asm|obj|hsaco", "what to write; asm by default")
+                .value("filetype", "asm|obj|hsaco|null", "what to write; asm by default")
                 .value("o", "FILE", "where to write it; by default beside the input, or standard output")
                 .value("O", "LEVEL", "0 to 3; every level gives the same code")
                 .value("march", "amdgcn", "")
+                .value("fp-contract", "fast|on", "")
+                .value("amdhsa-code-object-version", "N", "4, 5 or 6, if the module does not say")
+                .value("denormal-fp-math", "MODE", "ieee or preserve-sign, for functions that do not say")
+                .value("denormal-fp-math-f32", "MODE", "likewise, for float alone")
                 .value("link", "FILE", "take missing functions from this device library; may be repeated")
                 .flag("optimize", "inline, simplify and unroll first, for IR that no optimiser has seen")
                 .flag("emit-llvm", "write the IR after --link and --optimize, in place of code")
@@ -77,10 +123,10 @@ public final class LlcCommand implements Command {
     @Override
     public int run(Arguments arguments, Context context) {
         arguments.integer("O", 2, 0, 3);
-        String fileType = arguments.choice("filetype", "asm", "asm", "obj", "hsaco");
+        String fileType = arguments.choice("filetype", "asm", "asm", "obj", "hsaco", "null");
         OutputKind kind = fileType.equals("asm")
                 ? OutputKind.ASSEMBLY
-                : fileType.equals("obj") ? OutputKind.OBJECT : OutputKind.CODE_OBJECT;
+                : fileType.equals("hsaco") ? OutputKind.CODE_OBJECT : OutputKind.OBJECT;
         if (arguments.flag("emit-llvm")) {
             if (kind != OutputKind.ASSEMBLY) {
                 throw new CommandException("--emit-llvm writes text only, not -filetype=" + fileType);
@@ -88,6 +134,7 @@ public final class LlcCommand implements Command {
             kind = OutputKind.LLVM_IR;
         }
         arguments.choice("march", "amdgcn", "amdgcn");
+        arguments.choice("fp-contract", "on", "on", "fast");
         TargetRequest target = new TargetRequest(
                 arguments.value("mtriple", ""),
                 arguments.value("mcpu", ""),
@@ -103,13 +150,28 @@ public final class LlcCommand implements Command {
                 .withLibraries(libraries)
                 .withOptimization(arguments.flag("optimize"))
                 .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
+                .withDefaults(defaults(arguments))
                 .withObserver(observer);
         byte[] output = IrCompiler.compile(context.read(arguments.input()), options);
-        context.write(arguments.has("o") ? arguments.required("o") : defaultOutput(arguments.input(), kind), output);
+        if (!fileType.equals("null")) {
+            context.write(
+                    arguments.has("o") ? arguments.required("o") : defaultOutput(arguments.input(), kind), output);
+        }
         if (observer instanceof Watcher watcher && arguments.flag("time-passes")) {
             watcher.printTimes();
         }
         return 0;
+    }
+
+    private static ModuleDefaults defaults(Arguments arguments) {
+        Map<String, String> attributes = new LinkedHashMap<>();
+        for (String mode : DENORMAL_MODES) {
+            if (arguments.has(mode)) {
+                attributes.put(mode, arguments.choice(mode, "ieee", "ieee", "preserve-sign", "dynamic"));
+            }
+        }
+        long version = arguments.integer("amdhsa-code-object-version", ModuleDefaults.NONE.codeObjectVersion(), 4, 6);
+        return new ModuleDefaults((int) version, attributes);
     }
 
     private static String defaultOutput(String input, OutputKind kind) {

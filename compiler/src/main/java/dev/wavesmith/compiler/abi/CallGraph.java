@@ -30,7 +30,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -88,10 +87,6 @@ public final class CallGraph {
     /** The defined functions; except within a recursion, each comes after those that it calls. */
     public List<FunctionUse> calleesFirst() {
         return calleesFirst;
-    }
-
-    public FunctionUse of(IrFunction function) {
-        return Objects.requireNonNull(uses.get(function));
     }
 
     /** The function and all that it may call. */

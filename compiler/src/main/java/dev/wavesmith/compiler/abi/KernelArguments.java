@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.abi;
 
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrType;
@@ -36,6 +37,9 @@ public final class KernelArguments {
         int widest = 4;
         for (int i = 0; i < offsets.length; i++) {
             IrArgument argument = kernel.argument(i);
+            if (argument.attributes().has("amdgpu-hidden-argument")) {
+                throw new UnsupportedException("a kernel whose hidden arguments LLVM has already made explicit");
+            }
             IrType type = storedType(argument);
             int needed = isByReference(argument)
                     ? (int) argument.attributes().integer("align", type.alignment())

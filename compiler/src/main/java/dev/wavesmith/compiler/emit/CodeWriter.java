@@ -138,6 +138,12 @@ final class CodeWriter {
         if (global == null) {
             return out.symbol(reference.isHighHalf() ? "SCRATCH_RSRC_DWORD1" : "SCRATCH_RSRC_DWORD0");
         }
+        if (instruction.opcode().key().equals("s_mov_b32")) {
+            return Expression.relocated(
+                    symbols.of(global.name()),
+                    reference.isHighHalf() ? RelocationType.ABS32_HI : RelocationType.ABS32_LO,
+                    0);
+        }
         RelocationType low = global.preemptible() ? RelocationType.GOTPCREL32_LO : RelocationType.REL32_LO;
         RelocationType high = global.preemptible() ? RelocationType.GOTPCREL32_HI : RelocationType.REL32_HI;
         // The relocation measures from the literal itself.

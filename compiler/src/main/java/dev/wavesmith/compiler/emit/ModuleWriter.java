@@ -11,7 +11,6 @@ import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
-import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
@@ -133,7 +132,7 @@ public final class ModuleWriter {
         int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode("s_getpc_b64"), number)
                 .write(function.listing());
         out.endSymbol(symbol);
-        summarize(function.usage(), resources, signature, codeBytes);
+        new Summary(out).write(function, resources, codeBytes);
         boolean isChained = CallConvention.isChained(source.convention());
         if (isChained) {
             requireLanesKept(function);
@@ -169,30 +168,6 @@ public final class ModuleWriter {
         }
     }
 
-    /** The comments that llc prints, which scripts read. A kernel's figures include its callees. */
-    private void summarize(Usage usage, @Nullable Resources resources, Signature signature, int codeBytes) {
-        Target target = signature.machine().target();
-        int sgprs = resources != null ? resources.sgprs : usage.sgprs;
-        boolean usesVcc = resources != null ? resources.usesVcc : usage.usesVcc;
-        out.comment(resources != null ? "Kernel info:" : "Function info:");
-        out.comment("codeLenInByte = " + codeBytes);
-        out.comment("TotalNumSgprs: "
-                + (sgprs
-                        + KernelSettings.extraSgprs(
-                                target, usesVcc, signature.use().usesFlatScratch, machine.mayReplayLoads())));
-        out.comment("NumVgprs: " + (resources != null ? resources.vgprs : usage.vgprs));
-        if (target.has(Feature.MAI)) {
-            out.comment("NumAgprs: " + (resources != null ? resources.agprs : usage.agprs));
-        }
-        out.comment("ScratchSize: " + (resources != null ? resources.stackBytes : usage.frameBytes));
-        if (resources != null) {
-            out.comment("LDSByteSize: " + signature.lds().size() + " bytes/workgroup (compile time only)");
-        }
-        if (resources != null && resources.largestWorkgroup < signature.modes().largestWorkgroup()) {
-            out.comment("These registers limit a workgroup to " + resources.largestWorkgroup + " work-items");
-        }
-    }
-
     private Resources checkedResources(Signature signature) {
         Target target = signature.machine().target();
         IrFunction source = signature.function();
@@ -215,7 +190,7 @@ public final class ModuleWriter {
         int items = signature.modes().smallestWorkgroup();
         if (resources.largestWorkgroup < items) {
             String needs = resources.vectorRegisters(target) + " vector registers with its callees";
-            String advice = resources.agprs > 0 && target.has(Feature.GFX90A_INSTS)
+            String advice = resources.callsForeignAgprs && target.has(Feature.GFX90A_INSTS)
                     ? "; \"amdgpu-agpr-alloc\"=\"0\" says that no callee uses AGPRs"
                     : "";
             throw module.source()

@@ -22,6 +22,7 @@ final class Resources {
     int agprs;
     boolean usesVcc;
     boolean usesScratch;
+    boolean callsForeignAgprs;
 
     /** The stated size, or less if a workgroup of that size could not start with these registers. */
     final int largestWorkgroup;
@@ -36,7 +37,7 @@ final class Resources {
         KernelInputs inputs = kernel.kernelInputs();
         sgprs = inputs == null ? 0 : inputs.sgprs();
         vgprs = inputs == null ? 1 : inputs.vgprs();
-        boolean callsForeignAgprs = false;
+
         Map<FunctionUse, Long> depths = new HashMap<>();
         for (FunctionUse function : kernel.callGraph().reachableFrom(kernel.use())) {
             Usage usage = Objects.requireNonNull(compiled.get(function)).usage();
@@ -77,6 +78,12 @@ final class Resources {
     }
 
     int vectorRegisters(Target target) {
-        return agprs > 0 && target.has(Feature.GFX90A_INSTS) ? agprOffset() + agprs : Math.max(vgprs, agprs);
+        return vectorRegisters(vgprs, agprs, target);
+    }
+
+    static int vectorRegisters(int vgprs, int agprs, Target target) {
+        return agprs > 0 && target.has(Feature.GFX90A_INSTS)
+                ? (vgprs + AGPR_ALIGNMENT - 1 & -AGPR_ALIGNMENT) + agprs
+                : Math.max(vgprs, agprs);
     }
 }

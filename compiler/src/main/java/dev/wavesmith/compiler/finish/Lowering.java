@@ -1,6 +1,4 @@
 package dev.wavesmith.compiler.finish;
-import dev.wavesmith.compiler.ssa.Access;
-import dev.wavesmith.isa.Encoding;
 
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.finish.Listing.Part;
@@ -10,8 +8,10 @@ import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -109,11 +109,7 @@ public final class Lowering {
             case ASSEMBLY ->
                 new AssemblyExpansion(machine, listing, usage).expand(new AssemblyText(registers, instruction), part);
             case STACK_ARGUMENT -> frame.storeArgument(withRegisters(instruction), instruction.constants[0], code);
-            case SYMBOL_ADDRESS -> {
-                Instruction getPc = withRegisters(instruction);
-                code.add(getPc);
-                addDistance(machine, listing, getPc.get(Role.DST), null, instruction.symbol, code);
-            }
+            case SYMBOL_ADDRESS -> symbolAddress(withRegisters(instruction), instruction.symbol, code);
             case CALL -> frame.call(withRegisters(instruction), code);
             case RUN_ON -> {
                 epilogue = new Part();
@@ -123,6 +119,23 @@ public final class Lowering {
                 frame.leave(code);
                 code.add(instruction.hardware());
             }
+        }
+    }
+
+    /** The loaders of graphics drivers write addresses into the code, and have no table of them. */
+    private void symbolAddress(Instruction getPc, @Nullable Symbol symbol, List<Instruction> code) {
+        int pair = getPc.get(Role.DST);
+        if (!machine.isPal() && !machine.isMesa()) {
+            code.add(getPc);
+            addDistance(machine, listing, pair, null, symbol, code);
+            return;
+        }
+        for (int half = 0; half < 2; half++) {
+            Instruction move = machine.instruction("s_mov_b32")
+                    .set(Role.DST, pair + half)
+                    .set(Role.SRC0, Operands.LITERAL)
+                    .setLiteral(Integer.MAX_VALUE);
+            code.add(listing.refer(move, new Reference(null, symbol, half == 1)));
         }
     }
 

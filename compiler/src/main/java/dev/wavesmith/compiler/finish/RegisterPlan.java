@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.allocate.RegisterFile;
@@ -180,7 +181,13 @@ public final class RegisterPlan {
     private BitSet candidatesToSetAside(BitSet usable) {
         BitSet candidates = (BitSet) usable.clone();
         boolean isAlone = signature.isKernel() && !procedure.makesCalls;
-        for (int number = 0; number < usable.length(); number++) {
+        // A wish for many waves can leave no preserved register in the budget, but any workgroup has room for the first
+        // few.
+        candidates.set(
+                0,
+                FunctionModes.defaultVectorRegisterBudget(machine.target())
+                        / (machine.has(Feature.GFX90A_INSTS) ? 2 : 1));
+        for (int number = 0; number < MOST_VGPRS; number++) {
             int operand = Operands.vgpr(number);
             if (procedure.namedRegisters.get(operand)
                     || (operand & -2) == VECTOR_TEMPORARIES

@@ -16,20 +16,19 @@ public record TargetChoice(Target target, Platform platform) {
     /** The modes that change what a function's code means, and that the module so decides unless the options do. */
     private static final String[] MODES = {"+wavefrontsize32", "+wavefrontsize64", "+cumode"};
 
-    public static TargetChoice of(IrModule module, TargetRequest request) {
+    public static TargetChoice of(IrModule module, TargetRequest request, int defaultVersion) {
         try {
-            return new TargetChoice(target(module, request), platform(module, request));
+            return new TargetChoice(target(module, request), platform(module, request, defaultVersion));
         } catch (IllegalArgumentException problem) {
             throw module.source().error(-1, String.valueOf(problem.getMessage()));
         }
     }
 
-    private static Platform platform(IrModule module, TargetRequest request) {
+    private static Platform platform(IrModule module, TargetRequest request, int defaultVersion) {
         String triple = !request.triple().isEmpty()
                 ? request.triple()
                 : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
-        int version =
-                (int) module.moduleFlag("amdhsa_code_object_version", 100 * Platform.DEFAULT_CODE_OBJECT_VERSION) / 100;
+        int version = (int) module.moduleFlag("amdhsa_code_object_version", 100L * defaultVersion) / 100;
         Platform platform = Platform.of(triple, Platform.DEFAULT_CODE_OBJECT_VERSION);
         if (!platform.isHsa()) {
             return platform;

@@ -11,7 +11,9 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Generation;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /**
  * Reconciles each function's {@code target-features} with the processor. A library serves many processors, and marks the
@@ -22,6 +24,21 @@ public final class FunctionFeatures {
 
     private FunctionFeatures() {}
 
+    public static void addDefaults(IrModule module, Map<String, String> defaults) {
+        for (Map.Entry<String, String> attribute : new TreeMap<>(defaults).entrySet()) {
+            for (IrFunction function : module.functions()) {
+                if (!function.isDeclaration() && !function.attributes().has(attribute.getKey())) {
+                    setAttribute(function, attribute.getKey(), attribute.getValue());
+                }
+            }
+        }
+    }
+
+    private static void setAttribute(IrFunction function, String name, String value) {
+        function.setAttributeList(function.attributeList()
+                .withFunction(function.attributes().without(name).with(Attribute.string(name, value))));
+    }
+
     /** {@code requested} is what {@code -mattr} gave. */
     public static void apply(IrModule module, Machine machine, String requested) {
         for (IrFunction function : List.copyOf(module.functions())) {
@@ -30,9 +47,7 @@ public final class FunctionFeatures {
             }
             String features = Objects.requireNonNullElse(function.attributes().value(FEATURES), "");
             if (requested.contains("tgsplit")) {
-                function.setAttributeList(function.attributeList()
-                        .withFunction(
-                                function.attributes().with(Attribute.string(FEATURES, features + "," + requested))));
+                setAttribute(function, FEATURES, features + "," + requested);
             }
             boolean isLibraryCode = !function.convention().isEntryPoint()
                     && !function.attributes().has("target-cpu");

@@ -3,33 +3,31 @@ package dev.wavesmith.compiler.prepare;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.GlobalAlias;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
-import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 
-/** A wave has one program counter, so a call through a pointer loops until each lane has been to its own target. */
+/**
+ * A wave has one program counter, so a call through a pointer loops until each lane has been to its own target. A call through
+ * an alias becomes a direct one.
+ */
 public final class IndirectCalls {
     private IndirectCalls() {}
 
     public static void run(IrFunction function) {
-        if (!function.mayContain(IrOpcode.CALL)) {
-            return;
-        }
-        // Backwards, so that splitting a block never moves an instruction twice.
-        for (int i = function.blocks().size() - 1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last(), previous;
-                    instruction != null;
-                    instruction = previous) {
-                previous = instruction.previous();
-                if (instruction.opcode() == IrOpcode.CALL
-                        && mayDiffer(instruction.callee())
-                        && instruction.convention().number() <= CallingConvention.AMDGPU_GFX.number()) {
-                    loopOverTargets(instruction);
-                }
+        for (IrInstruction call : CallOrder.lastFirst(function)) {
+            if (call.callee() instanceof GlobalAlias alias
+                    && !alias.linkage().isInterposable()
+                    && alias.aliasee() instanceof IrFunction named
+                    && !named.linkage().isInterposable()) {
+                call.setOperand(call.operandCount() - 1, named);
+            } else if (mayDiffer(call.callee())
+                    && call.convention().number() <= CallingConvention.AMDGPU_GFX.number()) {
+                loopOverTargets(call);
             }
         }
     }

@@ -35,20 +35,11 @@ public final class MemoryIntrinsics {
     }
 
     public static void run(IrFunction function) {
-        if (!function.mayContain(IrOpcode.CALL)) {
-            return;
-        }
-        // Backwards, so that splitting a block never moves an instruction twice.
-        for (int i = function.blocks().size() - 1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last(), previous;
-                    instruction != null;
-                    instruction = previous) {
-                previous = instruction.previous();
-                MemoryCall operation = MemoryCall.of(instruction);
-                if (operation != null) {
-                    new MemoryIntrinsics(operation).expand();
-                    instruction.remove();
-                }
+        for (IrInstruction call : CallOrder.lastFirst(function)) {
+            MemoryCall operation = MemoryCall.of(call);
+            if (operation != null) {
+                new MemoryIntrinsics(operation).expand();
+                call.remove();
             }
         }
     }

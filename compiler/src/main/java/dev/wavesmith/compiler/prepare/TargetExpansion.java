@@ -21,7 +21,6 @@ import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.ir.Uses;
 import dev.wavesmith.isa.Generation;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,25 +42,18 @@ public final class TargetExpansion {
     }
 
     public static void run(IrFunction function, Machine machine) {
-        if (!function.mayContain(IrOpcode.CALL)) {
-            return;
-        }
-        List<IrInstruction> calls = new ArrayList<>();
+        List<IrInstruction> calls = CallOrder.lastFirst(function);
         Uses uses = null;
-        for (IrBlock block : function.blocks()) {
-            for (IrInstruction call = block.first(); call != null; call = call.next()) {
-                String intrinsic = call.intrinsic();
-                if (intrinsic != null && ImageChannels.appliesTo(call, intrinsic)) {
-                    uses = uses != null ? uses : new Uses(function);
-                    ImageChannels.narrow(call, uses);
-                } else if (intrinsic != null && isExpanded(call, intrinsic, machine)) {
-                    calls.add(call);
-                }
+        for (IrInstruction call : calls) {
+            if (call.intrinsic() != null && ImageChannels.appliesTo(call, call.intrinsic())) {
+                uses = uses != null ? uses : new Uses(function);
+                ImageChannels.narrow(call, uses);
             }
         }
-        // Backwards, so that splitting a block never moves an instruction twice.
-        for (int i = calls.size() - 1; i >= 0; i--) {
-            calls.get(i).replaceAndRemove(new TargetExpansion(machine, calls.get(i)).expand());
+        for (IrInstruction call : calls) {
+            if (call.intrinsic() != null && isExpanded(call, call.intrinsic(), machine)) {
+                call.replaceAndRemove(new TargetExpansion(machine, call).expand());
+            }
         }
     }
 

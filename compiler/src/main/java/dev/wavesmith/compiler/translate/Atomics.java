@@ -81,12 +81,19 @@ public final class Atomics implements AtomicExpansion.Target {
         return !known.covers(atomic) || known.count(atomic) > 0;
     }
 
+    /** Older IR says for a whole function what metadata now says of each float operation. */
+    private static boolean takesRisks(IrInstruction atomic) {
+        return atomic.type().scalar().isFloatingPoint()
+                && "true".equals(atomic.parent().function().attributes().value("amdgpu-unsafe-fp-atomics"));
+    }
+
     /** The first two CDNAs flush them when they add floats in memory. */
     private boolean losesDenormals(IrInstruction atomic) {
         return atomic.atomicOperation() == AtomicOperation.FADD
                 && atomic.type() == IrType.FLOAT
                 && machine.has(Feature.MAI)
                 && !machine.has(Feature.GFX940_INSTS)
+                && !takesRisks(atomic)
                 && atomic.metadata("amdgpu.ignore.denormal.mode") == null
                 && new FunctionModes(atomic.parent().function()).keepsSingleDenormals();
     }
@@ -95,6 +102,7 @@ public final class Atomics implements AtomicExpansion.Target {
     private boolean staysOnDevice(IrInstruction atomic) {
         boolean handlesFineGrained = machine.has(Feature.GFX940_INSTS) || machine.isAtLeast(Generation.GFX12);
         return atomic.metadata("amdgpu.no.fine.grained.memory") != null
+                || takesRisks(atomic)
                 || (handlesFineGrained || !atomic.type().scalar().isFloatingPoint())
                         && atomic.metadata("amdgpu.no.remote.memory") != null
                 || handlesFineGrained && scope(atomic) != Scope.SYSTEM;

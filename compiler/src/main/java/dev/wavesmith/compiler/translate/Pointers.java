@@ -145,7 +145,9 @@ final class Pointers {
 
     /** An address that is {@code fresh} is computed again for each use, rather than kept in registers. */
     Node symbolAddress(GlobalValue global, boolean fresh) {
-        boolean preemptible = !global.isDsoLocal()
+        boolean preemptible = !in.machine.isPal()
+                && !in.machine.isMesa()
+                && !global.isDsoLocal()
                 && !global.linkage().isLocal()
                 && global.visibility() == GlobalValue.Visibility.DEFAULT;
         Symbol symbol = symbols.get(global.name());
