@@ -32,7 +32,6 @@ import dev.wavesmith.compiler.prepare.BufferPointers;
 import dev.wavesmith.compiler.prepare.IndirectCalls;
 import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
 import dev.wavesmith.compiler.prepare.PixelLanes;
-import dev.wavesmith.compiler.prepare.SpecialPointers;
 import dev.wavesmith.compiler.prepare.SwitchLowering;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.schedule.LatencyHiding;
@@ -105,7 +104,7 @@ final class FunctionPipeline {
             case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
             case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
-            case LOWER_SPECIAL_POINTERS -> SpecialPointers.run(function);
+
             case EXPAND_INDIRECT_CALLS -> IndirectCalls.run(function);
             case LOWER_BUFFER_POINTERS -> BufferPointers.run(function, machine);
             case LOWER_SWITCHES -> SwitchLowering.run(function);

@@ -1,10 +1,12 @@
 package dev.wavesmith.compiler.prepare;
 
+import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFunction;
@@ -17,6 +19,7 @@ import dev.wavesmith.isa.Generation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites the accesses through two kinds of pointer that no instruction takes. A buffer fat pointer, which is a
@@ -27,9 +30,11 @@ public final class BufferPointers {
     private static final String PREFIX = "llvm.amdgcn.raw.buffer.";
     private static final int FAT_POINTER_BITS = 160;
 
-    /** Bits of the cache policy: one that makes an access bypass the caches and complete in order, and two scopes. */
+    /** Bits of the cache policy: one that makes an access bypass the caches and complete in order, hints that data is used once, and two scopes. */
     private static final int VOLATILE = 1 << 31;
 
+    private static final int STREAMING = 2;
+    private static final int RDNA4_STREAMING = 1;
     private static final int CDNA3_SYSTEM_SCOPE = 16;
     private static final int RDNA4_SYSTEM_SCOPE = 24;
 
@@ -110,7 +115,21 @@ public final class BufferPointers {
 
     private IrValue load(IrType type, long distance) {
         if (!type.isAggregate()) {
-            return call("load", type, distance);
+            IrType pieces = piecesOf(type, distance);
+            if (pieces == null) {
+                return call("load", type, distance);
+            }
+            IrValue gathered = Constant.poison(pieces);
+            for (int i = 0; i < pieces.count(); i++) {
+                gathered = build.insertElement(
+                        gathered,
+                        call(
+                                "load",
+                                pieces.element(),
+                                distance + i * pieces.element().size()),
+                        number(i));
+            }
+            return build.reinterpret(gathered, type);
         }
         IrValue whole = Constant.poison(type);
         for (int i = 0; i < type.count(); i++) {
@@ -124,7 +143,32 @@ public final class BufferPointers {
         for (int i = 0; type.isAggregate() && i < type.count(); i++) {
             store(build.extractValue(value, i), distance + type.offsetOf(i));
         }
-        return type.isAggregate() ? value : call("store", IrType.VOID, distance, value);
+        IrType pieces = type.isAggregate() ? null : piecesOf(type, distance);
+        if (pieces == null) {
+            return type.isAggregate() ? value : call("store", IrType.VOID, distance, value);
+        }
+        IrValue scattered = build.reinterpret(value, pieces);
+        for (int i = 0; i < pieces.count(); i++) {
+            call(
+                    "store",
+                    IrType.VOID,
+                    distance + i * pieces.element().size(),
+                    build.extractElement(scattered, number(i)));
+        }
+        return value;
+    }
+
+    /** The vector of aligned pieces that the value must travel as, or null if it can go whole. */
+    private @Nullable IrType piecesOf(IrType type, long distance) {
+        long size = type.storeSize();
+        long alignment = Long.lowestOneBit(distance | access.alignment() | 4);
+        if (alignment >= Math.min(4, size)
+                || type.bits() != 8 * size
+                || machine.memory().allowsMisalignment(Access.Space.GLOBAL)) {
+            return null;
+        }
+        long unit = Long.lowestOneBit(size | alignment);
+        return build.types().vector(build.types().integer((int) (8 * unit)), (int) (size / unit));
     }
 
     private IrValue compareAndSwap() {
@@ -149,7 +193,11 @@ public final class BufferPointers {
 
     private int policy() {
         if (access.opcode() == IrOpcode.LOAD || access.opcode() == IrOpcode.STORE) {
-            return access.isSimple() ? 0 : VOLATILE;
+            return !access.isSimple()
+                    ? VOLATILE
+                    : access.metadata("nontemporal") == null
+                            ? 0
+                            : machine.isAtLeast(Generation.GFX12) ? RDNA4_STREAMING : STREAMING;
         }
         return machine.isAtLeast(Generation.GFX12)
                 ? RDNA4_SYSTEM_SCOPE
@@ -160,16 +208,7 @@ public final class BufferPointers {
         List<IrValue> arguments = new ArrayList<>(List.of(data));
         IrValue place = distance == 0 ? offset : build.binary(IrOpcode.ADD, offset, distance);
         Collections.addAll(arguments, descriptor, place, number(0), number(policy()));
-        String name = PREFIX + operation + "." + suffix(data.length == 0 ? result : data[0].type());
+        String name = PREFIX + operation + "." + IntrinsicNames.suffix(data.length == 0 ? result : data[0].type());
         return build.intrinsic(name, result, arguments.toArray(new IrValue[0]));
-    }
-
-    private static String suffix(IrType type) {
-        if (type.isVector()) {
-            return "v" + type.count() + suffix(type.element());
-        }
-        return type.isPointer()
-                ? "p" + type.addressSpace()
-                : (type.isInteger() ? "i" : type == IrType.BFLOAT ? "bf" : "f") + type.bits();
     }
 }
