@@ -155,7 +155,8 @@ class PromisesTest {
 
     @Test
     void aCallerNeedsLittleStack() throws Exception {
-        Input deep = Input.of("deep.ll", chain(1500));
+        Input deep = Input.of(
+                "deep.ll", "@g = addrspace(1) global i64 " + "add (i64 ".repeat(190) + "1" + ", i64 1)".repeat(190));
         FutureTask<GpuCode> task =
                 new FutureTask<>(() -> GpuCompiler.of(Samples.GFX1100).compile(deep));
         new Thread(null, task, "small", 160 << 10).start();
