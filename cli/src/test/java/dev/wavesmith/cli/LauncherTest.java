@@ -168,6 +168,10 @@ class LauncherTest {
             assertThat(finish(startAs(root + "/bin/wavesmith")).out).startsWith("archived");
         }
         assertThat(log()).containsExactly("archive", "archive");
+
+        setAge("one/lib", 100);
+        assertThat(finish(startAs("one/bin/wavesmith")).out).startsWith("archived");
+        assertThat(log()).hasSize(3);
         assertThat(folder.resolve("cache/wavesmith").toFile().list()).hasSize(2);
     }
 
