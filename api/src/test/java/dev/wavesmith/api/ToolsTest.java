@@ -67,6 +67,25 @@ class ToolsTest {
     }
 
     @Test
+    void namesNeedNotBeAscii() {
+        Input ir = Input.of("names.ll", """
+                @"zähler" = protected addrspace(1) global i32 0, section "daten.ü"
+                define amdgpu_kernel void @"größe"(i32 %"é") {
+                  store i32 %"é", ptr addrspace(1) @"zähler"
+                  ret void
+                }""");
+        String assembly = GpuCompiler.of(Samples.GFX1100).compileToAssembly(ir);
+        assertThat(assembly).contains("daten.ü");
+        for (GpuCode code : List.of(
+                GpuCompiler.of(Samples.GFX1100).compile(ir), ASSEMBLER.assemble(Input.of("names.s", assembly)))) {
+            assertThat(code.kernels().get(0).parameters().get(0).name()).isEqualTo("é");
+            GpuEmulator gpu = GpuEmulator.load(code);
+            gpu.run(KernelLaunch.of("größe", 1, 1), 7);
+            assertThat(gpu.variable("zähler").orElseThrow().read(new int[1])).containsExactly(7);
+        }
+    }
+
+    @Test
     void badInputHasItsPlace() {
         WavesmithException refusal = catchThrowableOfType(
                 WavesmithException.class, () -> Samples.compile("define void @f() {\n  ret i32 %missing\n}"));

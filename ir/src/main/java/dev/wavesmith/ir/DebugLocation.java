@@ -15,8 +15,8 @@ public record DebugLocation(String file, String directory, int line, int column)
             MetadataNode file = scope.node(scope.field("file"));
             if (file != null) {
                 return new DebugLocation(
-                        Objects.requireNonNullElse(file.string(file.field("filename")), ""),
-                        Objects.requireNonNullElse(file.string(file.field("directory")), ""),
+                        Names.decoded(Objects.requireNonNullElse(file.string(file.field("filename")), "")),
+                        Names.decoded(Objects.requireNonNullElse(file.string(file.field("directory")), "")),
                         (int) location.integer(location.field("line"), 0),
                         (int) location.integer(location.field("column"), 0));
             }

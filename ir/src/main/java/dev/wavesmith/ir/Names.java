@@ -1,5 +1,7 @@
 package dev.wavesmith.ir;
 
+import java.nio.charset.StandardCharsets;
+
 /** The spelling of names and strings in IR text. A name holds one char per byte, so any bytes survive. */
 public final class Names {
     private Names() {}
@@ -12,6 +14,17 @@ public final class Names {
                 || c == '_'
                 || c == '$'
                 || c == '-';
+    }
+
+    /** The text that a name or string stands for outside the IR. One that is not UTF-8 stays as it is. */
+    public static String decoded(String bytes) {
+        for (int i = 0; i < bytes.length(); i++) {
+            if (bytes.charAt(i) >= 0x80) {
+                String text = new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+                return text.indexOf(0xfffd) < 0 ? text : bytes;
+            }
+        }
+        return bytes;
     }
 
     /** The name as it follows {@code %} or {@code @}. */

@@ -10,6 +10,7 @@ import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +108,7 @@ final class ArgumentMetadata {
 
     private static void putUnlessEmpty(Mapping entry, String key, String value) {
         if (!value.isEmpty()) {
-            entry.put(key, value);
+            entry.put(key, Names.decoded(value));
         }
     }
 

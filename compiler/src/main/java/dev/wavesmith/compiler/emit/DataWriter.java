@@ -21,6 +21,7 @@ import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.ir.UndefConstant;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -68,7 +69,7 @@ final class DataWriter {
     private static Section section(GlobalVariable variable, Constant initializer) {
         String named = variable.section();
         if (named != null) {
-            return Section.named(named);
+            return Section.named(Names.decoded(named));
         }
         if (variable.isConstant() && !variable.isExternallyInitialized()) {
             return holdsAddress(initializer) ? Section.RELRO_DATA : Section.RODATA;

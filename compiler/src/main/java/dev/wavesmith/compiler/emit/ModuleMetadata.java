@@ -15,6 +15,7 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ final class ModuleMetadata {
         for (MetadataNode format : module.namedMetadata().getOrDefault("llvm.printf.fmts", List.of())) {
             String text = format.size() == 0 ? null : format.string(0);
             if (text != null) {
-                printfFormats.add(new Metadata.Text(text));
+                printfFormats.add(new Metadata.Text(Names.decoded(text)));
             }
         }
     }

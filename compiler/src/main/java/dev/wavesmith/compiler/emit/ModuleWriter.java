@@ -22,6 +22,7 @@ import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ public final class ModuleWriter {
         out.section(
                 section == null
                         ? Section.TEXT
-                        : new Section(section, Section.TEXT.type(), Section.TEXT.flags(), 0, ""));
+                        : new Section(Names.decoded(section), Section.TEXT.type(), Section.TEXT.flags(), 0, ""));
         Symbol symbol = symbols.declare(source);
         out.align((int) Math.max(
                 Math.min(source.alignment(), 1 << 20), signature.isKernel() ? KERNEL_ALIGNMENT : FUNCTION_ALIGNMENT));

@@ -8,6 +8,7 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Linkage;
 import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.Names;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ final class Symbols {
 
     /** A leading byte 1 asks for the rest of the name exactly. */
     static String name(GlobalValue global) {
-        String name = global.name();
+        String name = Names.decoded(global.name());
         if (name.startsWith("\1")) {
             return name.substring(1);
         }

@@ -24,7 +24,6 @@ import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.TypeTable;
 import dev.wavesmith.ir.UndefConstant;
 import dev.wavesmith.ir.ZeroConstant;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -116,8 +115,8 @@ public final class OpenClPrintf {
             fields.add(value);
             description.append(sizeOf(value)).append(':');
         }
-        byte[] text = description.append(escaped(format)).toString().getBytes(StandardCharsets.ISO_8859_1);
-        formats.add(new MetadataNode(new Metadata.Text(new String(text, StandardCharsets.UTF_8))));
+        formats.add(new MetadataNode(
+                new Metadata.Text(description.append(escaped(format)).toString())));
         return fields;
     }
 

@@ -14,6 +14,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.ValueType;
@@ -69,10 +70,10 @@ final class Constraints {
         requireDistinctRegisters();
         placeAgprs();
         AssemblyStatement statement = new AssemblyStatement(
-                assembly.text(),
+                Names.decoded(assembly.text()),
                 operands,
                 clobbers,
-                in.signature.function().module().assembly(),
+                Names.decoded(in.signature.function().module().assembly()),
                 call.offset());
         Node node = in.build.pinned(Op.SIDE_EFFECT, 0, 0, statement, inputs.toArray(Node.NO_INPUTS));
         List<Node> leaves = new ArrayList<>();
@@ -118,7 +119,7 @@ final class Constraints {
         if (value instanceof GlobalValue global
                 && isSymbol(global)
                 && (constraint.equals("i") || constraint.equals("X"))) {
-            operand.symbol = global.name();
+            operand.symbol = Names.decoded(global.name());
             return operand;
         }
         Node bits = in.bits.join(in.leaves(value), type);
