@@ -6,6 +6,7 @@ import dev.wavesmith.assembler.Operator;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
@@ -24,7 +25,10 @@ import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Names;
 import dev.wavesmith.ir.UndefConstant;
 import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Writes global variables and aliases. */
 final class DataWriter {
@@ -33,14 +37,24 @@ final class DataWriter {
     private final Emitter out;
     private final Symbols symbols;
     private final LdsLayout lds;
+    /** The named sections that hold anything which the kernel, the host or the loader writes. */
+    private final Set<String> writtenSections = new HashSet<>();
 
     /** Plain bytes that have not been handed on yet. */
     private final ByteSink pending = new ByteSink();
 
-    DataWriter(Emitter out, Symbols symbols, LdsLayout lds) {
+    DataWriter(List<GlobalVariable> variables, Emitter out, Symbols symbols, LdsLayout lds) {
         this.lds = lds;
         this.out = out;
         this.symbols = symbols;
+        for (GlobalVariable variable : variables) {
+            Constant initializer = variable.initializer();
+            if (variable.section() != null
+                    && initializer != null
+                    && (!variable.isConstant() || variable.isExternallyInitialized() || holdsAddress(initializer))) {
+                writtenSections.add(variable.section());
+            }
+        }
     }
 
     void write(GlobalVariable variable, Constant initializer) {
@@ -66,10 +80,14 @@ final class DataWriter {
         out.assign(symbol, address(alias.aliasee()));
     }
 
-    private static Section section(GlobalVariable variable, Constant initializer) {
+    private Section section(GlobalVariable variable, Constant initializer) {
         String named = variable.section();
         if (named != null) {
-            return Section.named(Names.decoded(named));
+            Section implied = Section.named(Names.decoded(named));
+            long flags = implied.flags() | Elf.SHF_ALLOC | (writtenSections.contains(named) ? Elf.SHF_WRITE : 0);
+            return named.startsWith(".AMDGPU.comment.")
+                    ? implied
+                    : new Section(implied.name(), implied.type(), flags, 0, "");
         }
         if (variable.isConstant() && !variable.isExternallyInitialized()) {
             return holdsAddress(initializer) ? Section.RELRO_DATA : Section.RODATA;

@@ -87,7 +87,7 @@ public final class ModuleWriter {
                 symbols.declare(function);
             }
         }
-        DataWriter data = new DataWriter(out, symbols, lds);
+        DataWriter data = new DataWriter(module.variables(), out, symbols, lds);
         for (GlobalVariable variable : module.variables()) {
             writeData(variable, data);
         }
