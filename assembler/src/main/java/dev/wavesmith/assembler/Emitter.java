@@ -53,9 +53,6 @@ public interface Emitter {
     /** Defines a symbol as a value, or as another name for a place. */
     void assign(Symbol symbol, Expression value);
 
-    /** Declares an LDS variable for a graphics driver to place. */
-    void ldsVariable(Symbol symbol, long size, int alignment);
-
     void bytes(byte[] data);
 
     void zeros(long count);

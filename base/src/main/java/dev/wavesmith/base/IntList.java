@@ -46,11 +46,6 @@ public final class IntList {
         size = 0;
     }
 
-    /** Drops all but the first {@code count} values. */
-    public void truncate(int count) {
-        size = count;
-    }
-
     public int[] toArray() {
         return Arrays.copyOf(values, size);
     }

@@ -10,7 +10,6 @@ public final class Elf {
     public static final int REL_SIZE = 16;
 
     public static final int ET_REL = 1;
-    public static final int ET_EXEC = 2;
     public static final int ET_DYN = 3;
     public static final int EM_AMDGPU = 224;
 
@@ -71,7 +70,6 @@ public final class Elf {
     public static final int STT_AMDGPU_HSA_KERNEL = 10;
 
     public static final int STV_DEFAULT = 0;
-    public static final int STV_INTERNAL = 1;
     public static final int STV_HIDDEN = 2;
     public static final int STV_PROTECTED = 3;
 
@@ -86,7 +84,6 @@ public final class Elf {
     public static final int PF_W = 2;
     public static final int PF_R = 4;
 
-    public static final int NT_AMD_HSA_CODE_OBJECT_VERSION = 1;
     public static final int NT_AMD_HSA_ISA_VERSION = 3;
     public static final int NT_AMD_HSA_METADATA = 10;
     public static final int NT_AMD_HSA_ISA_NAME = 11;

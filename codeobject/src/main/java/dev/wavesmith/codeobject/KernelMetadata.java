@@ -47,11 +47,6 @@ public record KernelMetadata(Metadata.Mapping tree) {
         return tree.text(".name");
     }
 
-    /** The descriptor's symbol, usually the name followed by {@code .kd}. */
-    public String symbol() {
-        return tree.text(".symbol");
-    }
-
     public List<Argument> arguments() {
         List<Argument> arguments = new ArrayList<>();
         for (Metadata item : tree.list(".args")) {
@@ -64,22 +59,6 @@ public record KernelMetadata(Metadata.Mapping tree) {
 
     public long kernargSegmentSize() {
         return tree.integer(".kernarg_segment_size", 0);
-    }
-
-    public long kernargSegmentAlignment() {
-        return tree.integer(".kernarg_segment_align", 0);
-    }
-
-    public long groupSegmentFixedSize() {
-        return tree.integer(".group_segment_fixed_size", 0);
-    }
-
-    public long privateSegmentFixedSize() {
-        return tree.integer(".private_segment_fixed_size", 0);
-    }
-
-    public long wavefrontSize() {
-        return tree.integer(".wavefront_size", 0);
     }
 
     public long maxFlatWorkgroupSize() {

@@ -73,12 +73,6 @@ public final class Attributes {
         return effects != null ? effects.contains("write") : !has("readnone") && !has("readonly");
     }
 
-    /** Whether these function attributes allow a read of memory. */
-    public boolean mayReadMemory() {
-        String effects = value("memory");
-        return effects != null ? effects.contains("read") : !has("readnone") && !has("writeonly");
-    }
-
     public Attributes with(Attribute attribute) {
         Attribute[] others = without(attribute.name()).attributes;
         Attribute[] all = Arrays.copyOf(others, others.length + 1);

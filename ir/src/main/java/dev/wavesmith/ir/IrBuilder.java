@@ -186,8 +186,4 @@ public final class IrBuilder {
     public IrInstruction branch(IrValue condition, IrBlock ifTrue, IrBlock ifFalse) {
         return insert(new IrInstruction(IrOpcode.BR, IrType.VOID, condition)).setBlocks(ifTrue, ifFalse);
     }
-
-    public IrInstruction unreachable() {
-        return insert(new IrInstruction(IrOpcode.UNREACHABLE, IrType.VOID));
-    }
 }

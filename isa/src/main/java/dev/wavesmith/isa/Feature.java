@@ -6,8 +6,6 @@ package dev.wavesmith.isa;
 public enum Feature {
     /** Buffer instructions take a 64-bit address in a VGPR pair. */
     ADDR64,
-    /** Scalar loads take a 32-bit literal offset. */
-    SMRD_LITERAL,
     /** LDS instructions clamp their address to M0, which must be set first. */
     LDS_NEEDS_M0,
     FLAT,
@@ -29,9 +27,6 @@ public enum Feature {
     NULL_REGISTER,
     LDS_DIRECT,
     GDS,
-    IMAGES,
-    /** Image instructions may list their address registers one by one. */
-    NSA,
     /** 16-bit buffer and image data take a whole register for each component. */
     UNPACKED_D16,
     /** 1/(2 pi) is an inline constant. */
@@ -49,13 +44,11 @@ public enum Feature {
     DPP8,
     /** DPP applies to 64-bit operands too, with one kind of control. */
     DPP_64_BIT,
-    DPP_SCALAR_SRC1,
     VOPD,
     /** Short encodings can name either half of the first 128 VGPRs. */
     HALF_REGISTERS,
     /** Half registers are written {@code v0.l} and {@code v0.h} unless {@code -real-true16} is given. */
     TRUE16_BY_DEFAULT,
-    SCALAR_FLOAT,
     WAVE32,
     WAVE64,
     /** Workgroups may spread over a workgroup processor, unless {@code +cumode} is given. */
@@ -95,8 +88,6 @@ public enum Feature {
     TRANS_USE_HAZARD,
     /** Erratum: the destination of a 64-bit multiply-add must not overlap its sources. */
     MAD_64_FORWARDING_BUG,
-    /** Erratum: scratch accesses with a negative immediate offset go wrong. */
-    NEGATIVE_SCRATCH_OFFSET_BUG,
     /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */
     LDS_MISALIGNED_BUG
 }

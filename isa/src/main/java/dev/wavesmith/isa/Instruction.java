@@ -227,9 +227,9 @@ public final class Instruction {
     /** Fills the list with the registers that this reads and writes, implicit ones too. */
     public void listRegisters(RegisterList list) {
         list.clear();
-        list.addAll(this, 0);
+        list.addAll(this);
         if (dualY != null) {
-            list.addAll(dualY, RegisterList.DUAL_Y);
+            list.addAll(dualY);
         }
     }
 

@@ -39,7 +39,6 @@ public final class Operands {
     /** The first of the floating-point constants 0.5, -0.5, 1, -1, 2, -2, 4, -4 and 1/(2 pi). */
     public static final int FLOAT_HALF = 240;
 
-    public static final int FLOAT_ONE = 242;
     public static final int INV_2PI = 248;
     public static final int VCCZ = 251;
     public static final int EXECZ = 252;

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * and reuse it. Constants, {@code null} and {@code off} are left out; {@code vccz} and {@code execz} count as VCC and EXEC.
  */
 public final class RegisterList {
-    static final int DUAL_Y = 16;
 
     private static final int READ = Layout.READ;
     private static final int WRITTEN = Layout.WRITTEN;
@@ -59,20 +58,15 @@ public final class RegisterList {
         return (flags[index] & HIGH_HALF) != 0;
     }
 
-    /** Whether the range belongs to the second half of a dual instruction. */
-    public boolean isOfDualY(int index) {
-        return (flags[index] & DUAL_Y) != 0;
-    }
-
     void clear() {
         size = 0;
     }
 
-    void addAll(Instruction instruction, int half) {
+    void addAll(Instruction instruction) {
         Shape shape = instruction.opcode.shape;
         for (Field field : shape.operands) {
             int operand = instruction.values[field.slot];
-            int access = field.flags & (READ | WRITTEN) | half;
+            int access = field.flags & (READ | WRITTEN);
             if (operand == Operands.VCCZ || operand == Operands.EXECZ) {
                 add(
                         operand == Operands.VCCZ ? Operands.VCC : Operands.EXEC,
@@ -97,7 +91,7 @@ public final class RegisterList {
         for (int i = 0; implicit >> i != 0 && i < Opcode.IMPLICIT.length; i++) {
             int access = (implicit >> i & 1) * READ | (implicit >> (8 + i) & 1) * WRITTEN;
             if (access != 0) {
-                add(Opcode.IMPLICIT[i], implicitDwords(instruction, Opcode.IMPLICIT[i]), access | half, null);
+                add(Opcode.IMPLICIT[i], implicitDwords(instruction, Opcode.IMPLICIT[i]), access, null);
             }
         }
     }

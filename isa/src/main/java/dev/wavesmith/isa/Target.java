@@ -199,15 +199,6 @@ public final class Target {
         return generation().atLeast(Generation.GFX10) ? 106 : generation().atLeast(Generation.GFX8) ? 102 : 104;
     }
 
-    /** The SGPRs that the waves of one SIMD share. From gfx10 on they do not limit occupancy. */
-    public int totalSgprs() {
-        return generation().atLeast(Generation.GFX8) ? 800 : 512;
-    }
-
-    public int sgprAllocationGranule() {
-        return generation().atLeast(Generation.GFX10) ? 106 : generation().atLeast(Generation.GFX8) ? 16 : 8;
-    }
-
     /** The most vector registers that a wave can have; with a unified file, VGPRs and AGPRs together. */
     public int addressableVgprs() {
         return generation() == Generation.GFX12_5 ? 1024 : has(Feature.GFX90A_INSTS) ? 512 : 256;

@@ -226,11 +226,6 @@ public final class ObjectEmitter implements Emitter {
         undefined(symbol).value = value;
     }
 
-    @Override
-    public void ldsVariable(Symbol symbol, long size, int alignment) {
-        common(symbol, Elf.SHN_AMDGPU_LDS, size, alignment);
-    }
-
     /** Leaves a variable for the linker to place. */
     public void common(Symbol symbol, int sectionIndex, long size, long alignment) {
         SymbolState state = undefined(symbol);

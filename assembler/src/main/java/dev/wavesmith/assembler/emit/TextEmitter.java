@@ -136,11 +136,6 @@ public final class TextEmitter implements Emitter {
     }
 
     @Override
-    public void ldsVariable(Symbol symbol, long size, int alignment) {
-        line(".amdgpu_lds " + Syntax.name(symbol.name()) + ", " + size + ", " + alignment);
-    }
-
-    @Override
     public void bytes(byte[] data) {
         for (int i = 0; i < data.length; i++) {
             out.text(i % BYTES_PER_LINE == 0 ? "\t.byte\t" : ", ").decimal(data[i] & 0xff);

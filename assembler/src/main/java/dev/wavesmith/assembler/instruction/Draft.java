@@ -24,8 +24,6 @@ final class Draft {
     @Nullable
     Object unresolved;
 
-    int unresolvedOffset;
-
     @Nullable
     String warning;
 

@@ -62,7 +62,6 @@ final class ImmediateParser {
                 throw new SyntaxException(start, "a branch takes a label, or an offset that is known here");
             }
             draft.unresolved = in.pending;
-            draft.unresolvedOffset = start;
             return 0;
         }
         in.at = start;

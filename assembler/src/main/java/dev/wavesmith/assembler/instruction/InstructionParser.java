@@ -113,11 +113,6 @@ public final class InstructionParser {
         return result.unresolved;
     }
 
-    /** Where that expression starts. */
-    public int unresolvedOffset() {
-        return result.unresolvedOffset;
-    }
-
     /** The size of the field that waits for it: 2 for a branch offset, else 4 or 8. */
     public int unresolvedBytes() {
         for (Field field : result.instruction.opcode().operands()) {
@@ -350,7 +345,6 @@ public final class InstructionParser {
         }
         if (second.unresolved != null) {
             first.unresolved = second.unresolved;
-            first.unresolvedOffset = second.unresolvedOffset;
         }
         return first.instruction;
     }

@@ -218,7 +218,6 @@ final class OperandParser {
             }
             literal(draft, field, wide ? Operands.LITERAL64 : Operands.LITERAL, 0, start);
             draft.unresolved = in.pending;
-            draft.unresolvedOffset = start;
             return 0;
         }
         if (field.type().elementBits() == 64) {

@@ -137,6 +137,6 @@ final class SymbolDirectives {
         if (Long.bitCount(alignment) != 1) {
             throw new AssemblyException(start, "the alignment must be a power of two");
         }
-        emitter.ldsVariable(symbol, size, (int) alignment);
+        emitter.common(symbol, Elf.SHN_AMDGPU_LDS, size, alignment);
     }
 }

@@ -88,8 +88,7 @@ class InstructionParserTest {
     void handsBackExpressionsThatAreNotKnownYet() {
         InstructionParser parser = Samples.parser(Target.of("gfx1100"));
         assertThat(Samples.parse(parser, "s_add_u32 s0, s0, table").size()).isEqualTo(8);
-        assertThat(List.of(parser.unresolved(), parser.unresolvedOffset(), parser.unresolvedBytes()))
-                .isEqualTo(List.of("table", 18, 4));
+        assertThat(List.of(parser.unresolved(), parser.unresolvedBytes())).isEqualTo(List.of("table", 4));
         Samples.parse(parser, "s_branch done");
         assertThat(List.of(parser.unresolved(), parser.unresolvedBytes())).isEqualTo(List.of("done", 2));
     }

@@ -1,6 +1,5 @@
 package dev.wavesmith.cli.frame;
 
-import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
@@ -108,19 +107,11 @@ public final class Context {
     }
 
     /** Writes a whole file atomically, or to standard output for {@code -}. */
-    public void write(String path, ByteSink contents) {
-        write(path, contents.array(), contents.size());
-    }
-
     public void write(String path, byte[] contents) {
-        write(path, contents, contents.length);
-    }
-
-    private void write(String path, byte[] contents, int length) {
         if (path.equals("-")) {
-            out.write(contents, 0, length);
+            out.write(contents);
         } else {
-            FileAccess.write(path, file(path), contents, length, background);
+            FileAccess.write(path, file(path), contents, background);
         }
     }
 

@@ -64,7 +64,7 @@ final class FileAccess {
     }
 
     /** Replaces a regular file in one step, so that a failure leaves the old one whole; writes through to others. */
-    static void write(String path, File file, byte[] bytes, int length, @Nullable Executor background) {
+    static void write(String path, File file, byte[] bytes, @Nullable Executor background) {
         Interruption.check();
         try {
             File target = followLinks(file);
@@ -72,13 +72,13 @@ final class FileAccess {
                 throw new IOException("Not a directory");
             } else if (path.isEmpty() || isDescriptor(target) || (target.exists() && !target.isFile())) {
                 try (OutputStream stream = new FileOutputStream(target, true)) {
-                    Output.writeInPieces(stream, bytes, 0, length);
+                    Output.writeInPieces(stream, bytes, 0, bytes.length);
                 }
             } else if (background != null && File.separatorChar == '/' && target.canRead()) {
                 // Windows cannot replace a file that is open.
-                replaceAndFreeLater(target, bytes, length, background);
+                replaceAndFreeLater(target, bytes, background);
             } else {
-                replace(target, bytes, length);
+                replace(target, bytes);
             }
         } catch (IOException e) {
             throw Output.isClosedPipe(e) ? new Output.ClosedException() : failure(path, "cannot write", e);
@@ -108,11 +108,10 @@ final class FileAccess {
     }
 
     /** Freeing the old file's blocks is most of a rename's cost. While it is open, that waits for the close. */
-    private static void replaceAndFreeLater(File file, byte[] bytes, int length, Executor background)
-            throws IOException {
+    private static void replaceAndFreeLater(File file, byte[] bytes, Executor background) throws IOException {
         InputStream old = new FileInputStream(file);
         try {
-            replace(file, bytes, length);
+            replace(file, bytes);
         } finally {
             background.execute(() -> {
                 try {
@@ -124,7 +123,7 @@ final class FileAccess {
         }
     }
 
-    private static void replace(File file, byte[] bytes, int length) throws IOException {
+    private static void replace(File file, byte[] bytes) throws IOException {
         File temporary;
         do {
             temporary = new File(file.getParentFile(), ".wavesmith-" + Long.toHexString(System.nanoTime()));
@@ -132,7 +131,7 @@ final class FileAccess {
         boolean renamed = false;
         try {
             try (OutputStream stream = new FileOutputStream(temporary, true)) {
-                Output.writeInPieces(stream, bytes, 0, length);
+                Output.writeInPieces(stream, bytes, 0, bytes.length);
             }
             if (!temporary.renameTo(file)) {
                 // Windows renames over an existing file only this way, and only this way gives a reason.
