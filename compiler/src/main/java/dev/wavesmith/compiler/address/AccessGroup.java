@@ -143,6 +143,11 @@ final class AccessGroup {
         return isWorthwhile && limits.allows(access().space, bytes, alignment);
     }
 
+    /** Whether an offset of a pair reaches this far in steps of this many bytes. */
+    static boolean spans(long distance, int step) {
+        return distance % step == 0 && distance / step <= LARGEST_PAIR_STEP;
+    }
+
     private boolean pair(Run low, Run high) {
         long distance = high.offset - low.offset;
         boolean pairs = access().space == Access.Space.LDS
@@ -151,9 +156,8 @@ final class AccessGroup {
                 && (low.bytes == 4 || low.bytes == 8)
                 && alignment(low.members.get(0)) >= low.bytes
                 && distance > 0
-                && (Access.pairStride(distance, low.bytes) == 1 || low.offset % (64L * low.bytes) == 0)
-                && distance % low.bytes == 0
-                && distance / low.bytes / Access.pairStride(distance, low.bytes) <= LARGEST_PAIR_STEP;
+                && (spans(distance, low.bytes)
+                        || spans(distance, Access.LONG_STRIDE * low.bytes) && low.offset % (Access.LONG_STRIDE * low.bytes) == 0);
         if (pairs) {
             low.pairDistance = (int) distance;
             low.members.addAll(high.members);

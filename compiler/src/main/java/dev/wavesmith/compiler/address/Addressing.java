@@ -75,6 +75,9 @@ public final class Addressing extends Rewriter {
             // Scalar loads ignore the low bits of the base and of the offset, each on its own.
             return offset >= 0 && offset % 4 == 0 ? offset % limits.scalarReach() : 0;
         }
+        if (access.pairDistance != 0) {
+            choosePairStride(offset, access);
+        }
         int reach = limits.reach(access.space);
         if (limits.route(access.space) == Route.GLOBAL) {
             return offset >= -reach && offset < 0 ? offset : offset & reach - 1;
@@ -85,8 +88,18 @@ public final class Addressing extends Rewriter {
         return access.pairDistance != 0 ? keptPairOffset(offset, access) : offset % reach;
     }
 
+    private static void choosePairStride(long offset, Access access) {
+        int element = access.bytes / 2;
+        int longStep = Access.LONG_STRIDE * element;
+        boolean needsLong = !AccessGroup.spans(access.pairDistance, element);
+        boolean gainsByLong = !AccessGroup.spans(offset + access.pairDistance, element)
+                && offset % longStep == 0
+                && access.pairDistance % longStep == 0;
+        access.pairStride = needsLong || gainsByLong ? Access.LONG_STRIDE : 1;
+    }
+
     private static long keptPairOffset(long offset, Access access) {
-        long element = access.pairUnit();
+        long element = (long) access.pairStride * access.bytes / 2;
         long kept = offset % (PAIR_REACH * element);
         return kept % element == 0 && kept + access.pairDistance < PAIR_REACH * element ? kept : 0;
     }

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.allocate;
+import dev.wavesmith.compiler.machine.Bank;
 
 import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineInstruction;
@@ -18,7 +19,7 @@ public final class Allocator {
         while (true) {
             Liveness liveness = new Liveness(procedure, file.bank());
             LiveRanges ranges = new LiveRanges(procedure, file.bank(), liveness);
-            if (ranges.mostLive > file.usable().cardinality() - slack
+            if (hasFarValues(procedure, file.bank()) || ranges.mostLive > file.usable().cardinality() - slack
                     || ranges.mostLiveAcrossCalls > Math.max(0, preservedByCalls(file, ranges) - slack)) {
                 file = file.withoutTemporaries();
                 int limit = file.usable().cardinality() - slack;
@@ -45,5 +46,14 @@ public final class Allocator {
             preserved.andNot(clobbers.get(file.firstCode(), file.firstCode() + preserved.length()));
         }
         return preserved.cardinality();
+    }
+
+    private static boolean hasFarValues(Procedure procedure, Bank bank) {
+        for (Procedure.FarValue far : procedure.farValues) {
+            if (procedure.registers.bank(far.register()) == bank) {
+                return true;
+            }
+        }
+        return false;
     }
 }

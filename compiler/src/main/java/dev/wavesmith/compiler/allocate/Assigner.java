@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.allocate;
+import dev.wavesmith.base.Interruption;
 
 import dev.wavesmith.compiler.machine.Registers;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ final class Assigner {
     private final RegisterFile file;
     private final Coalescer coalescer;
     private final Occupancy inRegisters;
-    private final Occupancy inSlots;
+    private final SpillSlots slots;
     private final boolean[] usable;
 
     Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
@@ -23,7 +24,7 @@ final class Assigner {
         this.file = file;
         this.coalescer = coalescer;
         inRegisters = new Occupancy(ranges.positionCount);
-        inSlots = new Occupancy(ranges.positionCount);
+        slots = new SpillSlots(ranges.positionCount);
         usable = new boolean[file.usable().length()];
         for (int number = 0; number < usable.length; number++) {
             usable[number] = file.usable().get(number);
@@ -53,29 +54,29 @@ final class Assigner {
         }
         Arrays.sort(order);
         for (long key : order) {
+ Interruption.check();
             Group group = groups.get((int) key & (1 << 26) - 1);
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
                 inRegisters.take(registers.location(first), group.column(0));
             } else if (registers.isSpilled(first)) {
-                int slot = 0;
-                while (!inSlots.isFree(slot, group.column(0))) {
-                    slot++;
-                }
-                place(group, slot, inSlots);
+                place(group, slots.take(group.column(0)));
             } else {
                 int number = find(group);
                 if (number < 0) {
                     return false;
                 }
-                place(group, number, inRegisters);
+                for (int i = 0; i < group.width(); i++) {
+                    inRegisters.take(number + i, group.column(i));
+                }
+                place(group, number);
             }
         }
         return true;
     }
 
     private int rank(Group group) {
-        if (registers.isFixed(group.members.get(0))) {
+        if (registers.isFixed(group.members.get(0)) || registers.isSpilled(group.members.get(0))) {
             return 0;
         }
         for (int i = 0; i < group.members.size(); i++) {
@@ -120,10 +121,7 @@ final class Assigner {
         return true;
     }
 
-    private void place(Group group, int number, Occupancy occupancy) {
-        for (int i = 0; i < group.width(); i++) {
-            occupancy.take(number + i, group.column(i));
-        }
+    private void place(Group group, int number) {
         for (int i = 0; i < group.members.size(); i++) {
             int member = group.members.get(i);
             registers.setLocation(member, number + coalescer.column(member));

@@ -48,15 +48,23 @@ final class LiveRanges {
         firstLink = new int[registers.count()];
         Arrays.fill(firstLink, -1);
         liveUntil = new int[registers.count()];
-        int end = 0;
+        int[] starts = new int[procedure.blocks.size() + 1];
         for (MachineBlock block : procedure.blocks) {
-            end += POSITIONS * block.code.size();
+            starts[block.index + 1] = starts[block.index] + POSITIONS * block.code.size();
         }
+        int end = starts[procedure.blocks.size()];
         positionCount = end;
         for (int i = procedure.blocks.size() - 1; i >= 0; i--) {
             MachineBlock block = procedure.blocks.get(i);
             if (!block.code.isEmpty()) {
                 end = scan(block, end, liveness.liveOut(block));
+            }
+        }
+        for (Procedure.FarValue far : procedure.farValues) {
+            if (registers.bank(far.register()) == bank && isLiveAnywhere(far.register())) {
+                firstLink[far.register()] = -1;
+                liveUntil[far.register()] = starts[far.lastBlock() + 1];
+                close(far.register(), starts[far.firstBlock()], far.register());
             }
         }
     }

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.allocate;
+import dev.wavesmith.base.Interruption;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
@@ -136,7 +137,8 @@ final class Spiller {
     }
 
     private void walk(MachineBlock block) {
-        IntList touched = findNextUses(block);
+        Interruption.check();
+ IntList touched = findNextUses(block);
         for (int i = 0; i < touched.size(); i++) {
             int register = touched.get(i);
             if (nextUse[register] != NEVER && !registers.isSpilled(register) && holder[register] == Registers.NONE) {
@@ -326,7 +328,7 @@ final class Spiller {
                 int tied = indexOf(instruction.uses, def);
                 holder[def] = tied >= 0 ? newUses[tied] : holder[def];
                 newDefs[i] = holder[def];
-                if (nextUse[def] != NEVER) {
+                if (nextUse[def] != NEVER || registers.isFar(def)) {
                     stores = stores.isEmpty() ? new ArrayList<>() : stores;
                     stores.add(MachineInstruction.copy(def, holder[def]));
                 }

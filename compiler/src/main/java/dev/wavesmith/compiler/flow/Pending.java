@@ -25,13 +25,18 @@ public final class Pending {
 
     /** The union of {@code set} with all but the first of {@code others}. */
     static int[] withRest(int[] set, int[] others) {
-        if (set.length == 0) {
-            return others.length == 1 ? set : Arrays.copyOfRange(others, 1, others.length);
+        if (others.length == 1 || Arrays.equals(set, 0, set.length, others, 1, others.length)) {
+            return set;
         }
-        int[] union = set;
-        for (int i = 1; i < others.length; i++) {
-            union = with(union, others[i]);
+        int[] union = new int[set.length + others.length - 1];
+        int size = 0;
+        for (int i = 0, j = 1; i < set.length || j < others.length; size++) {
+            int fromSet = i < set.length ? set[i] : Integer.MAX_VALUE;
+            int fromOthers = j < others.length ? others[j] : Integer.MAX_VALUE;
+            union[size] = Math.min(fromSet, fromOthers);
+            i += fromSet <= fromOthers ? 1 : 0;
+            j += fromOthers <= fromSet ? 1 : 0;
         }
-        return union;
+        return size == union.length ? union : Arrays.copyOf(union, size);
     }
 }

@@ -79,7 +79,7 @@ public final class Liveness {
         int[] isLiveOut = new int[liveOut.length];
         IntList work = new IntList();
         for (int register = 0; register < firstRead.length; register++) {
-            if (firstRead[register] < 0) {
+            if (firstRead[register] < 0 || procedure.registers.isFar(register)) {
                 continue;
             }
             int stamp = register + 1;

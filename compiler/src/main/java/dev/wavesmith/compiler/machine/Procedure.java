@@ -6,6 +6,10 @@ import java.util.BitSet;
 
 /** One function as machine instructions. */
 public final class Procedure {
+    /** A spilled value that no set of live values lists. It holds its slot from one block through another. */
+    public record FarValue(int register, int firstBlock, int lastBlock) {}
+
+    public final ArrayList<FarValue> farValues = new ArrayList<>(0);
     public final Registers registers = new Registers();
 
     /** In the order of the final code. */

@@ -12,6 +12,7 @@ public final class Registers {
     private static final int CONSTANT = 8;
     private static final int PREFERS_VCC = 16;
  private static final int WHOLE_WAVE = 32;
+ private static final int FAR = 64;
 
     private byte[] flags = new byte[256];
     private int[] locations = new int[256];
@@ -85,6 +86,15 @@ public final class Registers {
 
     public void spill(int register) {
         flags[register] |= SPILLED;
+    }
+
+    /** Whether it is one of {@link Procedure#farValues}. */
+    public boolean isFar(int register) {
+        return (flags[register] & FAR) != 0;
+    }
+
+    public void makeFar(int register) {
+        flags[register] |= FAR | SPILLED;
     }
 
     /** Whether it only ever holds {@link #constant}, and so needs no spill slot. */

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.pipeline;
+import dev.wavesmith.compiler.allocate.FarValues;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
@@ -142,7 +143,8 @@ final class FunctionPipeline {
                 UnusedCode.remove(procedure);
                 plan = new RegisterPlan(machine, signature(), procedure);
             }
-            case SCHEDULE -> {
+            case SPILL_FAR_VALUES -> FarValues.spill(procedure(), plan().vectorBudget());
+ case SCHEDULE -> {
                 Pressure pressure = new Pressure(procedure(), plan().vectorBudget());
                 LoadClustering.run(procedure(), machine, pressure);
                 LatencyHiding.run(procedure(), machine, pressure);

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.schedule;
+import dev.wavesmith.base.Interruption;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
@@ -103,7 +104,8 @@ public final class LatencyHiding {
     }
 
     private void scheduleRegion(int start, int end, ArrayList<MachineInstruction> out) {
-        region.build(code, start, end);
+        Interruption.check();
+ region.build(code, start, end);
         startRegion();
         while (first < region.size) {
             for (; windowEnd < Math.min(region.size, first + WINDOW); windowEnd++) {
@@ -159,13 +161,14 @@ public final class LatencyHiding {
             best++;
         }
         int soonest = Math.max(now, earliest[first]);
-        if (soonest == now && !latencies.arithmeticWaits()) {
-            return best;
-        }
+        boolean onlyLoadsGain = soonest == now && !latencies.arithmeticWaits();
         int[] heights = region.heights;
         for (int place = 0; place < readyCount; place++) {
             int candidate = ready[place];
-            int start = Math.max(now, earliest[candidate]);
+            if (onlyLoadsGain && !code.get(region.starts[candidate]).isPlainLoad()) {
+ continue;
+ }
+ int start = Math.max(now, earliest[candidate]);
             int lead = heights[candidate] - heights[ready[best]];
             boolean isBetter =
                     start < soonest || start == soonest && (lead > 0 || lead == 0 && candidate < ready[best]);

@@ -38,6 +38,9 @@ final class MemorySelector {
                 draft.def(Role.DST, selection.result(node));
             }
             draft.instruction.access = access;
+            int first = node.op == Op.LOAD ? 0 : 1;
+            access.base = node.inputs[first].id + 1L << 32 | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
+            access.offset = node.immediate;
             draft.instruction.isBarrier = !access.isPlain();
             model.emit(node.op, access, draft);
         }
@@ -60,7 +63,7 @@ final class MemorySelector {
     private static String transfer(Node node, Access access) {
         boolean isLoad = node.op == Op.LOAD;
         if (access.pairDistance != 0) {
-            String stride = access.pairUnit() > access.bytes / 2 ? "stride64_b" : "b";
+            String stride = access.pairStride > 1 ? "stride64_b" : "b";
             return (isLoad ? "load_2addr_" : "store_2addr_") + stride + 4 * access.bytes;
         }
         return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u")
@@ -129,7 +132,7 @@ final class MemorySelector {
         if (access.pairDistance == 0) {
             draft.set(Modifier.OFFSET, (int) node.immediate);
         } else {
-            int element = access.pairUnit();
+            int element = access.pairStride * access.bytes / 2;
             draft.set(Modifier.OFFSET0, (int) node.immediate / element);
             draft.set(Modifier.OFFSET1, (int) (node.immediate + access.pairDistance) / element);
         }

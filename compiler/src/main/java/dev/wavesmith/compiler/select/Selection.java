@@ -74,10 +74,8 @@ final class Selection {
         block = graph.entry;
         bodies = new MachineBlock[graph.blocks.size()];
         for (Block each : graph.blocks) {
-            int depth = 0;
-            for (Loop loop = each.loop; loop != null; loop = loop.parent) {
-                depth++;
-            }
+            Loop loop = each.loop;
+            int depth = loop == null ? 0 : bodies[loop.preheader.index].loopDepth + 1;
             bodies[each.index] = new MachineBlock(depth);
         }
     }

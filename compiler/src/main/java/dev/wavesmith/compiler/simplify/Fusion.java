@@ -104,6 +104,7 @@ public final class Fusion extends Rewriter {
             return outer.op == Op.ADD ? wideAdd(inner, other) : null;
         }
         Node inserted = inner.op == Op.AND ? bitInsert(outer, inner, other) : null;
+        inserted = inserted == null && inner.op == Op.AND && other.op == Op.AND ? bitInsert(outer, other, inner) : inserted;
         if (inserted != null) {
             return inserted;
         }

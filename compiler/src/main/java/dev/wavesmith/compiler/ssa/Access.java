@@ -45,7 +45,9 @@ public final class Access {
         SYSTEM
     }
 
-    public final Space space;
+    public static final int LONG_STRIDE = 64;
+
+ public final Space space;
     public final int bytes;
     public final int alignment;
     public Ordering ordering = Ordering.NOT_ATOMIC;
@@ -71,21 +73,25 @@ public final class Access {
     /** For an LDS access in two equal halves: how far the second is from the first. Otherwise 0. */
     public int pairDistance;
 
+ /** How many elements each step of such a pair's offsets is: 1 or {@link #LONG_STRIDE}. */
+ public int pairStride = 1;
+
+    /** Once its instruction is selected: a number for the address's registers, or 0; and the offset from them. */
+    public long base;
+
+    public long offset;
+
     public Access(Space space, int bytes, int alignment) {
         this.space = space;
         this.bytes = bytes;
         this.alignment = alignment;
     }
 
-    /** How many elements each step of an LDS pair's offsets is: 64 where single ones do not reach. */
-    public static int pairStride(long distance, int elementBytes) {
-        return distance >= 256L * elementBytes && distance % (64L * elementBytes) == 0 ? 64 : 1;
-    }
+    
+    
 
-    /** The bytes that each step of this pair's offsets is. */
-    public int pairUnit() {
-        return bytes / 2 * pairStride(pairDistance, bytes / 2);
-    }
+    
+    
 
     /** The same kind of access to other bytes. */
     public Access resized(int newBytes, int newAlignment) {
@@ -110,10 +116,17 @@ public final class Access {
         return space == Space.SCRATCH || space == Space.FLAT;
     }
 
-    /** Whether the two can touch the same bytes, judged without their addresses. */
+    /** Whether the two can touch the same bytes of one lane. */
     public boolean mayOverlap(Access other) {
+        if (base != 0 && base == other.base && space == other.space && (end() <= other.offset || other.end() <= offset)) {
+            return false;
+        }
         boolean distinct =
                 distinctObject != null && other.distinctObject != null && distinctObject != other.distinctObject;
         return space.mayOverlap(other.space) && !invariant && !other.invariant && !distinct;
+    }
+
+    private long end() {
+        return offset + (pairDistance == 0 ? bytes : pairDistance + bytes / 2);
     }
 }
