@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RegisterPressureTest {
     private static final int VALUES = 150;
     private static final int ROUNDS = 3;
+ private static final int DEPTH = 170;
     private static final int WORK_ITEMS = 70;
 
     /** Each round, every value takes its neighbour's place, and the first goes through the function. */
@@ -65,5 +66,45 @@ class RegisterPressureTest {
             assertThat(gpu.run(callee + Gpu.elementwise(uniformSeed + rotation("%seed", calls)), WORK_ITEMS, inputs))
                     .containsOnly(expected(81985529216486895L, calls));
         }
+    }
+
+
+    /** Each level keeps a value and a lane mask for all those within it. The odd lanes go round one of them twice. */
+    @ParameterizedTest
+    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    void valuesSurviveAVeryDeepNest(Gpu gpu) {
+        StringBuilder text = new StringBuilder("%odd = trunc i32 %item to i1\nbr label %head0\nhead0:\n%v0 = add i64 %in, 0\n");
+        for (int level = 1; level <= DEPTH; level++) {
+            text.append(numbered("""
+                    br label %head#
+                    head#:
+                    %again# = phi i1 [%odd, %head^], [false, %tail#]
+                    %v# = add i64 %v^, #
+                    """, level));
+        }
+        text.append("%sum" + DEPTH + " = add i64 0, 0\n");
+        for (int level = DEPTH; level > 0; level--) {
+            text.append(numbered("""
+                    br label %tail#
+                    tail#:
+                    %sum^ = xor i64 %sum#, %v#
+                    %here# = icmp eq i64 %in, #
+                    %repeats# = and i1 %again#, %here#
+                    br i1 %repeats#, label %head#, label %after#
+                    after#:
+                    """, level));
+        }
+        long[] inputs = LongStream.range(0, WORK_ITEMS).toArray();
+        long[] expected = LongStream.of(inputs)
+                .map(in -> LongStream.rangeClosed(1, DEPTH)
+                        .map(level -> in + level * (level + 1) / 2)
+                        .reduce(0, (a, b) -> a ^ b))
+                .toArray();
+        assertThat(gpu.run(Gpu.elementwise(text + "%out = add i64 %sum0, 0\n"), WORK_ITEMS, inputs))
+                .isEqualTo(expected);
+    }
+
+    private static String numbered(String template, int level) {
+        return template.replace("#", Integer.toString(level)).replace("^", Integer.toString(level - 1));
     }
 }

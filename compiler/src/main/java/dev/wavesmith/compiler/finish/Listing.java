@@ -1,4 +1,7 @@
 package dev.wavesmith.compiler.finish;
+import java.util.List;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.base.ByteSink;
 import java.util.Set;
 import java.util.IdentityHashMap;
 import java.util.Collections;
@@ -17,6 +20,9 @@ public final class Listing {
     /** A run of instructions. Until {@link Branches} has written them, its branches are only described. */
     public static final class Part {
         public ArrayList<Instruction> code = new ArrayList<>();
+        /** After {@link Listing#encodePlainCode}: the bytes before each instruction that is left, and after the last. */
+        public List<byte[]> encoded = List.of();
+
         public int index;
 
         /** Whether a branch names it. */
@@ -58,7 +64,7 @@ public final class Listing {
     final Set<Instruction> globalAccesses = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
     private final ArrayList<Reference> references = new ArrayList<>();
-    private final Map<Instruction, String> texts = new IdentityHashMap<>(0);
+    private final IdentityHashMap<Instruction, String> texts = new IdentityHashMap<>(0);
 
     /** Makes the instruction a stand-in, which the analyses see in place of this assembly text. */
     Instruction standFor(Instruction instruction, String text) {
@@ -82,6 +88,31 @@ public final class Listing {
     /** Null if the instruction continues the line of the one before. */
     public @Nullable DebugLocation lineOf(Instruction instruction) {
         return instruction.tag() >= 0 || instruction.tag() == VERBATIM ? null : lines.get(-instruction.tag() - 1);
+    }
+
+    /** Replaces the instructions that refer to nothing by their bytes, which take far less memory until they are written. */
+    public void encodePlainCode(Opcode getPc) {
+        if (!lines.isEmpty() || !remarks.isEmpty()) {
+            return;
+        }
+        globalAccesses.clear();
+        ByteSink bytes = new ByteSink();
+        for (Part part : parts) {
+            ArrayList<Instruction> left = new ArrayList<>(0);
+            part.encoded = new ArrayList<>(1);
+            for (Instruction instruction : part.code) {
+                if (instruction.tag() == 0 && instruction.opcode() != getPc) {
+                    instruction.encode(bytes);
+                } else {
+                    left.add(instruction);
+                    part.encoded.add(bytes.toArray());
+                    bytes.truncate(0);
+                }
+            }
+            part.encoded.add(bytes.toArray());
+            bytes.truncate(0);
+            part.code = left;
+        }
     }
 
     /** Throws {@link IllegalStateException} if an instruction is illegal. */
