@@ -36,7 +36,7 @@ final class Expansion {
         }
         Node high = value.b();
         boolean isSign = high.op == Op.ASHR && high.a() == value.a() && high.b().is(31);
-        isSign |= value.noWrap != 0 && (value.a().op == Op.PHI || (value.a().noWrap & Node.NO_SIGNED_WRAP) != 0);
+        isSign |= value.noWrap != 0 && value.a().noWrap != Node.NO_UNSIGNED_WRAP;
         return isSign ? Extension.SIGNED : high.is(0) ? Extension.UNSIGNED : Extension.NONE;
     }
 
@@ -52,7 +52,13 @@ final class Expansion {
         }
         boolean isOpen = loop == null || loop.contains(node.block);
         Extension extension = isOpen ? exactExtension(node, wanted) : null;
-        if (extension == null || !addParts(sum, node, extension, scale, times, mayMultiply)) {
+        if (extension == null && isOpen && node.isWithConstant(Op.ADD)) {
+            // The part of a constant that falls into bits known to be clear cannot carry.
+            int clear = (1 << Math.min(Long.numberOfTrailingZeros(~node.a().knownZeros), 30)) - 1;
+            int addend = (int) node.b().immediate;
+            sum.add(scale * (addend & clear), times, null);
+            sum.add(scale, new Factor(node.a(), addend & ~clear, wanted), times);
+        } else if (extension == null || !addParts(sum, node, extension, scale, times, mayMultiply)) {
             sum.add(scale, new Factor(node, wanted), times);
         }
     }
@@ -77,7 +83,14 @@ final class Expansion {
                 if (extensionOf(node) == Extension.NONE) {
                     return false;
                 }
-                add(sum, node.a(), extensionOf(node), scale, times, mayMultiply);
+                Node dword = node.a();
+                boolean isOpen = loop == null || loop.contains(dword.block);
+                if (isOpen && node.noWrap != 0 && dword.isWithConstant(Op.ADD) && dword.b().immediate >= 0) {
+                    // Had it overflowed, the sum would have a sign.
+                    addParts(sum, dword, Extension.SIGNED, scale, times, mayMultiply);
+                } else {
+                    add(sum, dword, extensionOf(node), scale, times, mayMultiply);
+                }
             }
             case MUL, MUL_WIDE_SIGNED, MUL_WIDE_UNSIGNED -> {
                 Extension ofOperands = node.op == Op.MUL

@@ -33,7 +33,7 @@ record Recurrence(Polynomial start, Polynomial step) {
     private boolean add(long coefficient, Factor counter, @Nullable Factor times, Loop loop, Builder atPreheader) {
         Node node = counter.node();
         Node next = nextValue(node, loop);
-        if (next == null || next.op != Op.ADD && next.op != Op.SUB) {
+        if (next == null || counter.addend() != 0 || next.op != Op.ADD && next.op != Op.SUB) {
             return false;
         }
         Extension extension = counter.extension();

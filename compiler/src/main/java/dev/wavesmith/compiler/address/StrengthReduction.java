@@ -66,7 +66,7 @@ public final class StrengthReduction extends Rewriter {
         Factor.Extension extension = Expansion.extensionOf(part);
         if (extension != Factor.Extension.NONE) {
             Node index = part.a();
-            isWrappingIndex[index.id] = (index.op == Op.ADD || index.op == Op.MUL)
+            isWrappingIndex[index.id] = (index.op == Op.ADD && !index.b().isConstant() || index.op == Op.MUL)
                     && Expansion.exactExtension(index, extension) == null;
         } else if (depth > 0 && part.dwords == 2 && (part.op == Op.ADD || part.op == Op.SHL)) {
             markWrappingIndices(part.a(), depth - 1);

@@ -16,12 +16,14 @@ public final class Allocator {
         RegisterFile file = registerFile;
         // Tuples can leave gaps that nothing fits in. Each time they do, fewer values are allowed to be live.
         int slack = 0;
+ Checkpoint unspilled = null;
         while (true) {
             Liveness liveness = new Liveness(procedure, file.bank());
             LiveRanges ranges = new LiveRanges(procedure, file.bank(), liveness);
             if (hasFarValues(procedure, file.bank()) || ranges.mostLive > file.usable().cardinality() - slack
                     || ranges.mostLiveAcrossCalls > Math.max(0, preservedByCalls(file, ranges) - slack)) {
-                file = file.withoutTemporaries();
+                unspilled = unspilled != null ? unspilled : new Checkpoint(procedure);
+ file = file.withoutTemporaries();
                 int limit = file.usable().cardinality() - slack;
                 int limitAcrossCalls = Math.max(0, preservedByCalls(file, ranges) - slack);
                 new Spiller(procedure, file.bank(), liveness, limit, limitAcrossCalls).run();
@@ -35,7 +37,10 @@ public final class Allocator {
             if (slack >= file.usable().cardinality()) {
                 return false;
             }
-            slack += 2 + slack / 2;
+            slack += 4 + slack;
+ if (unspilled != null) {
+ unspilled.restore(file.bank());
+ }
         }
     }
 

@@ -88,6 +88,16 @@ public final class Registers {
         flags[register] |= SPILLED;
     }
 
+    /** Takes back every spill and place in the bank that an attempt at allocation chose. */
+    public void forgetAllocation(Bank bank) {
+        for (int register = 0; register < count; register++) {
+            if (bank(register) == bank && !isFixed(register)) {
+                flags[register] = (byte) (isFar(register) ? flags[register] : flags[register] & ~SPILLED);
+                locations[register] = NONE;
+            }
+        }
+    }
+
     /** Whether it is one of {@link Procedure#farValues}. */
     public boolean isFar(int register) {
         return (flags[register] & FAR) != 0;

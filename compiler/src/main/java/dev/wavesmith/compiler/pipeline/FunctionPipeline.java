@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.pipeline;
+import dev.wavesmith.compiler.schedule.PressureRelief;
+import dev.wavesmith.compiler.prepare.DivisionBypass;
 import dev.wavesmith.compiler.allocate.FarValues;
 
 import dev.wavesmith.analysis.LatePasses;
@@ -108,7 +110,8 @@ final class FunctionPipeline {
 
             case EXPAND_INDIRECT_CALLS -> IndirectCalls.run(function);
             case LOWER_BUFFER_POINTERS -> BufferPointers.run(function, machine);
-            case LOWER_SWITCHES -> SwitchLowering.run(function);
+            case BYPASS_DIVISIONS -> DivisionBypass.run(function);
+ case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
                 graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));
                 localBytes = Translator.translate(graph, machine, signature(), source);
@@ -146,7 +149,8 @@ final class FunctionPipeline {
             case SPILL_FAR_VALUES -> FarValues.spill(procedure(), plan().vectorBudget());
  case SCHEDULE -> {
                 Pressure pressure = new Pressure(procedure(), plan().vectorBudget());
-                LoadClustering.run(procedure(), machine, pressure);
+                PressureRelief.run(procedure(), machine, pressure);
+ LoadClustering.run(procedure(), machine, pressure);
                 LatencyHiding.run(procedure(), machine, pressure);
                 UnreadResults.hold(procedure());
             }

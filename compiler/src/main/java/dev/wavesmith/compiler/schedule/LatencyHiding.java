@@ -34,6 +34,9 @@ public final class LatencyHiding {
     private final int[] pendingUses;
 
     private final int[] readyAt;
+ /** By register: the phi whose next value it is, plus one. */
+ private final int[] replaces;
+
     private final int[] ready = new int[WINDOW];
     private int readyCount;
 
@@ -58,10 +61,24 @@ public final class LatencyHiding {
         this.pressure = pressure;
         registers = procedure.registers;
         latencies = new Latencies(machine);
-        region = new Region(registers, latencies);
+        region = new Region(registers, latencies, true);
         limit = Math.min(pressure.peak() + EXTRA_VGPRS, pressure.budget - EXTRA_VGPRS);
         pendingUses = new int[registers.count()];
         readyAt = new int[registers.count()];
+        replaces = new int[registers.count()];
+        for (MachineBlock block : procedure.blocks) {
+            for (int at = block.code.size() - 1; at >= 0 && block.loopDepth > 0 && block.code.get(at).isBarrier; at--) {
+                notePhis(block.code.get(at));
+            }
+        }
+    }
+
+    private void notePhis(MachineInstruction copy) {
+        for (int i = 0; copy.kind == MachineInstruction.Kind.PHI_COPY && i < copy.uses.length; i++) {
+            if (copy.uses[i] >= 0) {
+                replaces[copy.uses[i]] = copy.defs[i] + 1;
+            }
+        }
     }
 
     public static void run(Procedure procedure, Machine machine, Pressure pressure) {
@@ -86,10 +103,7 @@ public final class LatencyHiding {
             }
         }
         for (int start = 0; start < code.size(); ) {
-            int end = start + 1;
-            while (!code.get(start).isBarrier && end < code.size() && !code.get(end).isBarrier) {
-                end++;
-            }
+            int end = Region.end(code, start);
             scheduleRegion(start, end, block.code);
             start = end;
         }
@@ -172,7 +186,7 @@ public final class LatencyHiding {
             int lead = heights[candidate] - heights[ready[best]];
             boolean isBetter =
                     start < soonest || start == soonest && (lead > 0 || lead == 0 && candidate < ready[best]);
-            if (isBetter && hasRoomFor(candidate) && mayOvertake(candidate)) {
+            if (isBetter && hasRoomFor(candidate) && !outrunsPhi(candidate) && mayOvertake(candidate)) {
                 soonest = start;
                 best = place;
             }
@@ -189,6 +203,17 @@ public final class LatencyHiding {
         int early = liveVgprs - profile[region.starts[first]];
         return (growth <= 0 || peakOnTheWay + early + growth <= limit)
                 && (owedSgprs <= EXTRA_SGPRS - 2 || growth(bundle, Bank.SCALAR) <= 0);
+    }
+
+    /** A phi's next value can have its register, and needs no copy, only once the present one is dead. */
+    private boolean outrunsPhi(int bundle) {
+        MachineInstruction instruction = code.get(region.starts[bundle]);
+        int phi = instruction.defs.length == 0 || instruction.access != null ? -1 : replaces[instruction.defs[0]] - 1;
+        int otherUses = phi < 0 ? 0 : pendingUses[phi];
+        for (int use : instruction.uses) {
+            otherUses -= use == phi ? 1 : 0;
+        }
+        return otherUses > 0;
     }
 
     private boolean mayOvertake(int bundle) {

@@ -13,6 +13,7 @@ import java.util.List;
 final class Region {
     private final Registers registers;
     private final Latencies latencies;
+ private final boolean bundlesLoads;
     /** By register: its last defining bundle, counted over all regions; and that definition's latency. */
     private final int[] definer;
 
@@ -31,11 +32,22 @@ final class Region {
     /** The longest chain of latencies to the region's end. */
     int[] heights = {};
 
-    Region(Registers registers, Latencies latencies) {
+    /** With {@code bundlesLoads}, neighbouring loads of one kind stay together. */
+ Region(Registers registers, Latencies latencies, boolean bundlesLoads) {
+ this.bundlesLoads = bundlesLoads;
         this.registers = registers;
         this.latencies = latencies;
         definer = new int[registers.count()];
         latencyOf = new int[registers.count()];
+    }
+
+    /** Where the region that starts here ends. A barrier is one of its own. */
+    static int end(List<MachineInstruction> code, int start) {
+        int end = start + 1;
+        while (!code.get(start).isBarrier && end < code.size() && !code.get(end).isBarrier) {
+            end++;
+        }
+        return end;
     }
 
     int latencyOf(int register) {
@@ -90,7 +102,7 @@ final class Region {
     private boolean areBundled(MachineInstruction previous, MachineInstruction instruction) {
         return instruction.readsScc()
                 || previous.isCopy() && previous.defs.length > 0 && registers.isFixed(previous.defs[0])
-                || instruction.isPlainLoad()
+                || bundlesLoads && instruction.isPlainLoad()
                         && previous.isPlainLoad()
                         && instruction.hardware().opcode().encoding()
                                 == previous.hardware().opcode().encoding();

@@ -44,7 +44,12 @@ final class VectorOperands {
 
     void add(Role role, Node value) {
         Field field = opcode.operand(role);
-        Node source = field.type() == ValueType.PACKED_F32 ? foldSplat(role, value) : foldModifiers(role, field, value);
+        boolean isPair = field.type() == ValueType.PACKED_F32;
+        Node source = isPair ? foldPair(role, value) : foldModifiers(role, field, value);
+        if (isPair && source.dwords == 1) {
+            draft.hardware.set(role, opcode.set().inlineConstant(source.immediate, ValueType.F32));
+            return;
+        }
         addPlain(role, source);
     }
 
@@ -149,8 +154,7 @@ final class VectorOperands {
         if (bytes == null || whole == null || whole.isFloating() || bytes.half(0) < 0 || bytes.half(1) < 0) {
             return source;
         }
-        setBit(Modifier.OP_SEL, bytes.half(0) * bit);
-        draft.set(Modifier.OP_SEL_HI, draft.hardware.get(Modifier.OP_SEL_HI) & ~bit | bytes.half(1) * bit);
+        selectHalves(role, bytes.half(0), bytes.half(1));
         return whole;
     }
 
@@ -168,24 +172,41 @@ final class VectorOperands {
         return source;
     }
 
-    /** Both results can read one half of a pair, whatever is in the other. */
-    private Node foldSplat(Role role, Node value) {
-        if (value.op != Op.PACK || value.a() != value.b()) {
+    
+    /** Each of the two results can read either dword of an aligned pair, whatever is in the other. */
+    private Node foldPair(Role role, Node value) {
+        if (value.op != Op.PACK && !value.isConstant()) {
             return value;
         }
+        Node low = selection.part(value, 0);
+        Node high = selection.part(value, 1);
+        int pair = pairOf(low);
+        if (pair >= 0 && pair == pairOf(high) && low.a() == high.a()) {
+            selectHalves(role, (int) low.immediate % 2, (int) high.immediate % 2);
+            return packed(value,  selection.part(low.a(), pair), selection.part(low.a(), pair + 1));
+        }
+        if (low != high && high.op != Op.UNDEFINED) {
+            return value;
+        }
+        selectHalves(role, 0, 0);
+        return low.isConstant() && machine.isInline(low.immediate, ValueType.F32)
+                ? low
+                : packed(value,  low, selection.graph.undefined(1));
+    }
+
+    /** The first dword of the aligned pair of a wider value that the node is part of, or -1. */
+    private static int pairOf(Node dword) {
+        return dword.op == Op.PART && (dword.immediate | 1) < dword.a().dwords ? (int) dword.immediate & -2 : -1;
+    }
+
+    private Node packed(Node original, Node low, Node high) {
+        return selection.graph.newNode(Op.PACK, 2, new Node[] {low, high}, original.block);
+    }
+
+    private void selectHalves(Role role, int forLow, int forHigh) {
         int bit = 1 << role.sourceIndex();
-        Node element = value.a();
-        Node[] halves = {element, selection.graph.undefined(1)};
-        if (element.op == Op.PART && (element.immediate | 1) < element.a().dwords) {
-            int even = (int) element.immediate & -2;
-            halves = new Node[] {selection.part(element.a(), even), selection.part(element.a(), even + 1)};
-        }
-        if (halves[0] != element && element.immediate % 2 == 1) {
-            setBit(Modifier.OP_SEL, bit);
-        } else {
-            draft.set(Modifier.OP_SEL_HI, draft.hardware.get(Modifier.OP_SEL_HI) & ~bit);
-        }
-        return selection.graph.newNode(Op.PACK, 2, halves, value.block);
+        setBit(Modifier.OP_SEL, forLow * bit);
+        draft.set(Modifier.OP_SEL_HI, draft.hardware.get(Modifier.OP_SEL_HI) & ~bit | forHigh * bit);
     }
 
     void setBit(Modifier modifier, int bit) {

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.simplify;
+import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.compiler.ssa.Op;
@@ -31,6 +32,9 @@ final class FloatFusion {
         if (node.op == Op.FLOAT_NEGATE) {
             return negatedProduct(node);
         }
+        if (node.op == Op.SELECT) {
+            return extremeByChoice(node);
+        }
         String key = key(node);
         return switch (key) {
             case "v_min_f16", "v_min_f32", "v_min_f64" -> {
@@ -50,6 +54,38 @@ final class FloatFusion {
         }
         Node factor = build.pure(Op.FLOAT_NEGATE, product.dwords, negation.immediate, null, product.b());
         return build.pinned(Op.VECTOR, product.dwords, 0, product.detail, product.a(), factor);
+    }
+
+    /** {@code x > c ? x : c} and its mirror, for an {@code x} that arithmetic has left quiet and flushed. */
+    private @Nullable Node extremeByChoice(Node choice) {
+        Node test = choice.a();
+        if (test.op != Op.FLOAT_COMPARE || test.immediate >> 8 != 32 || !test.b().isConstant()) {
+            return null;
+        }
+        Node value = test.a();
+        Node bound = test.b();
+        boolean keepsIfSet = choice.b() == value && choice.c() == bound;
+        if (!keepsIfSet && (choice.b() != bound || choice.c() != value)
+                || !isArithmetic(value.op == Op.PART ? value.a() : value)
+                || Double.isNaN(FloatConstants.value(bound.immediate, 32))) {
+            return null;
+        }
+        int relation = ((int) test.immediate ^ (keepsIfSet ? 0 : FloatRelation.ALWAYS)) & FloatRelation.ALWAYS;
+        // The instructions take -0 to be less than 0, which the comparison does not.
+        boolean isZero = FloatConstants.value(bound.immediate, 32) == 0;
+        int strict = isZero ? relation : relation & ~FloatRelation.EQUAL;
+        boolean isMaximum = strict == FloatRelation.GREATER && (!isZero || bound.is(0));
+        if (!isMaximum && (strict != FloatRelation.LESS || bound.is(0))) {
+            return null;
+        }
+        return build.pinned(Op.VECTOR, 1, 0, machine.opcode(isMaximum ? "v_max_f32" : "v_min_f32"), value, bound);
+    }
+
+    private static boolean isArithmetic(Node single) {
+        return switch (key(single)) {
+            case "v_add_f32", "v_sub_f32", "v_mul_f32", "v_fma_f32", "v_pk_add_f32", "v_pk_mul_f32", "v_pk_fma_f32" -> true;
+            default -> false;
+        };
     }
 
     /** A minimum of a maximum, both with constants. A NaN gives the lower bound either way. */

@@ -45,7 +45,7 @@ public final class Fusion extends Rewriter {
     }
 
     private @Nullable Node fuse(Node node) {
-        if (node.op == Op.VECTOR || node.op == Op.FLOAT_NEGATE) {
+        if (node.op == Op.VECTOR || node.op == Op.FLOAT_NEGATE || node.op == Op.SELECT) {
             return floats.fuse(node);
         }
         if (node.op == Op.MUL && node.b().isConstant() && multiplyAddKey(node.a(), node.b()) == null) {
@@ -151,6 +151,10 @@ public final class Fusion extends Rewriter {
         return switch (inner.op) {
             case SHL -> outer == Op.ADD ? "v_lshl_add_u32" : outer == Op.OR ? "v_lshl_or_b32" : null;
             case AND -> outer == Op.OR ? "v_and_or_b32" : null;
+            case SMAX -> outer == Op.SMIN ? "v_maxmin_i32" : null;
+            case SMIN -> outer == Op.SMAX ? "v_minmax_i32" : null;
+            case UMAX -> outer == Op.UMIN ? "v_maxmin_u32" : null;
+            case UMIN -> outer == Op.UMAX ? "v_minmax_u32" : null;
             case XOR -> outer == Op.ADD ? "v_xad_u32" : null;
             case MUL -> outer == Op.ADD ? multiplyAddKey(inner.a(), inner.b()) : null;
             default -> null;

@@ -10,8 +10,5 @@ public final class FloatRelation {
 
     private FloatRelation() {}
 
-    /** The relation that holds when the operands change places. */
-    public static int swapped(int relation) {
-        return relation & (EQUAL | UNORDERED) | (relation & GREATER) << 1 | (relation & LESS) >> 1;
-    }
+    
 }

@@ -27,7 +27,7 @@ final class FloatOperations {
         this.in = in;
         floats = in.floats;
         quotients = new Quotients(in.build, in.machine, floats, in.modes);
-        transcendentals = new Transcendentals(in.build, in.machine, floats, in.modes);
+        transcendentals = new Transcendentals(in.build, in.machine, floats, in.modes.keepsSingleDenormals());
     }
 
     Node[] binary(IrInstruction instruction) {
@@ -206,11 +206,12 @@ final class FloatOperations {
             case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
+                    case "llvm.exp2" -> bits == 16 ? floats.vector("v_exp_f16", x) : null;
+                    case "llvm.log2" -> bits == 16 ? floats.vector("v_log_f16", x) : null;
             default -> null;
         };
         if (result == null && bits < 64) {
-            result = transcendental(
-                    name,
+            result = transcendental(type == IrType.HALF ? transcendentals.forHalves() : transcendentals, name,
                     in.conversions.convert(arguments[0], type, IrType.FLOAT),
                     call.has(IrFlags.AFN) || ownBits == 16);
             return result == null ? null : in.conversions.convert(result, IrType.FLOAT, type);
@@ -223,7 +224,7 @@ final class FloatOperations {
         return exponentBits > 32 ? null : floats.scale(bits, x, in.integers.clean(exponent, exponentBits, true));
     }
 
-    private @Nullable Node transcendental(String name, Node x, boolean approximate) {
+    private static @Nullable Node transcendental(Transcendentals transcendentals, String name, Node x, boolean approximate) {
         return switch (name) {
             case "llvm.exp2" -> transcendentals.exp2(x);
             case "llvm.exp" -> transcendentals.exp(x, Math.E, approximate);

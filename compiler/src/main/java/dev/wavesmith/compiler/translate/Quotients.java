@@ -61,6 +61,9 @@ final class Quotients {
         if (accuracy != Accuracy.CORRECTLY_ROUNDED && a == floats.constant(16, 1)) {
             return floats.vector("v_rcp_f16", b);
         }
+        if (accuracy == Accuracy.APPROXIMATE) {
+            return floats.multiply(16, a, floats.vector("v_rcp_f16", b));
+        }
         Node numerator = floats.vector("v_cvt_f32_f16", a);
         Node denominator = floats.vector("v_cvt_f32_f16", b);
         Node inverse = floats.vector("v_rcp_f32", denominator);

@@ -12,18 +12,23 @@ final class Transcendentals {
     private final Builder build;
     private final Machine machine;
     private final Floats floats;
-    private final FunctionModes modes;
+    private final boolean keepsDenormals;
 
-    Transcendentals(Builder build, Machine machine, Floats floats, FunctionModes modes) {
+    Transcendentals(Builder build, Machine machine, Floats floats, boolean keepsDenormals) {
         this.machine = machine;
         this.build = build;
         this.floats = floats;
-        this.modes = modes;
+        this.keepsDenormals = keepsDenormals;
+    }
+
+    /** For arguments and results that are halves, which are zero long before a float is denormal. */
+    Transcendentals forHalves() {
+        return new Transcendentals(build, machine, floats, false);
     }
 
     /** The instruction flushes denormal results, so those are computed 2^64 times too large. */
     Node exp2(Node x) {
-        if (!modes.keepsSingleDenormals()) {
+        if (!keepsDenormals) {
             return floats.vector("v_exp_f32", x);
         }
         Node isTiny = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(Float.MIN_EXPONENT));
@@ -57,7 +62,7 @@ final class Transcendentals {
 
     Node log(Node x, double base, boolean approximate) {
         double factor = StrictMath.log(2) / StrictMath.log(base);
-        if (!modes.keepsSingleDenormals()) {
+        if (!keepsDenormals) {
             return timesFactor(floats.vector("v_log_f32", x), factor, approximate);
         }
         // The instruction flushes denormal inputs, so those are made 2^32 times larger.
