@@ -54,7 +54,9 @@ final class CodeWriter {
                 out.label(label(part));
             }
             writeRemarksAt(listing, part);
+            int runs = 0;
             for (Instruction instruction : part.code) {
+                writeEncoded(part, runs++);
                 size += instruction.size();
                 noteLine(listing.lineOf(instruction));
                 Reference reference = listing.referenceOf(instruction);
@@ -71,12 +73,20 @@ final class CodeWriter {
                     pcOffset = size;
                     if (part.jumpsByAddress) {
                         out.label(pcLabel(part));
-                    }
-                }
-            }
+}
+}
+}
+writeEncoded(part, runs);
         }
         writeRemarks(listing, listing.remarks.size());
         return size;
+    }
+
+    private void writeEncoded(Part part, int run) {
+        if (!part.encoded.isEmpty()) {
+            out.bytes(part.encoded.get(run));
+            size += part.encoded.get(run).length;
+        }
     }
 
     private void passOn(String text) {

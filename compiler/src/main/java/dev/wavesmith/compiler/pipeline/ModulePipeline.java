@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.pipeline;
+import dev.wavesmith.compiler.OutputKind;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.assembler.Emitter;
@@ -127,6 +128,9 @@ public final class ModulePipeline {
             idleLatePasses.add(latePasses);
         }
         CompiledFunction function = pipeline.finish();
+        if (options.kind() != OutputKind.ASSEMBLY) {
+            function.listing().encodePlainCode(own.opcode("s_getpc_b64"));
+        }
         compiled.put(use, function);
         clobbers.put(use.function.name(), function.usage().clobbers);
     }

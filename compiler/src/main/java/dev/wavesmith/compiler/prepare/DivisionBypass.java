@@ -16,7 +16,9 @@ import java.util.LinkedHashMap;
 
 /** Branches round a 64-bit division to a 32-bit one when both operands fit, as sizes and indices nearly always do. */
 public final class DivisionBypass {
-    private DivisionBypass() {}
+    private static final int DEEPEST = 6;
+
+ private DivisionBypass() {}
 
     public static void run(IrFunction function) {
         if (!function.mayContain(IrOpcode.UDIV)
@@ -54,18 +56,31 @@ public final class DivisionBypass {
         return switch (instruction.opcode()) {
             case UDIV, UREM, SDIV, SREM -> instruction.type() == IrType.I64
                     && !(instruction.operand(1) instanceof Constant)
-                    && !(isPlainlyNarrow(instruction.operand(0)) && isPlainlyNarrow(instruction.operand(1)));
+                    && !hasShortForm(instruction);
             default -> false;
         };
     }
 
-    private static boolean isPlainlyNarrow(IrValue value) {
-        return value instanceof IrInstruction instruction
-                && switch (instruction.opcode()) {
-                    case ZEXT -> instruction.operand(0).type().scalarBits() <= 32;
-                    case SEXT -> instruction.operand(0).type().scalarBits() < 32;
-                    case LSHR, ASHR -> instruction.operand(1) instanceof IntConstant amount && amount.value() > 32;
-                    case AND -> instruction.operand(1) instanceof IntConstant mask && mask.value() >>> 32 == 0;
+    /** Translation divides in 32 bits where it can see that they are enough. */
+    private static boolean hasShortForm(IrInstruction division) {
+        boolean signed = division.opcode() == IrOpcode.SDIV || division.opcode() == IrOpcode.SREM;
+        return isNarrow(division.operand(0), signed, DEEPEST) && (!signed || isNarrow(division.operand(1), true, DEEPEST));
+    }
+
+    private static boolean isNarrow(IrValue value, boolean signed, int depth) {
+        if (value instanceof IntConstant constant) {
+            return constant.value() >>> 32 == 0;
+        }
+        return value instanceof IrInstruction step
+                && depth > 0
+                && switch (step.opcode()) {
+                    case ZEXT -> step.operand(0).type().scalarBits() <= 32;
+                    case SEXT -> signed && step.operand(0).type().scalarBits() < 32;
+                    case LSHR, ASHR -> (signed || step.opcode() == IrOpcode.LSHR)
+                            && step.operand(1) instanceof IntConstant amount
+                            && amount.value() > 32;
+                    case AND -> isNarrow(step.operand(1), false, depth - 1);
+                    case SELECT -> isNarrow(step.operand(1), signed, depth - 1) && isNarrow(step.operand(2), signed, depth - 1);
                     default -> false;
                 };
     }

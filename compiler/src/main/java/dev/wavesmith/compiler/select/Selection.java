@@ -194,6 +194,9 @@ final class Selection {
         if (node.isConstant()) {
             return constantIn(bank, node, dwords);
         }
+        if (bank == Bank.VECTOR && sharesMoves && node.uses > 1 && isShuffledPair(node)) {
+            return assembled(node, block, bank);
+        }
         int[] result = new int[dwords];
         for (int i = 0; i < dwords; i++) {
             int source = register(node, i);
@@ -250,11 +253,23 @@ final class Selection {
         for (Node part : pack.inputs) {
             home = part.block.index > home.index ? part.block : home;
         }
-        Block place = outsideLoops(home);
-        Moved key = new Moved(place, Bank.SCALAR, pack.dwords, false, pack.id);
+        return assembled(pack, outsideLoops(home), Bank.SCALAR);
+    }
+
+    /** Whether both dwords are bound to other neighbours, so that each use would copy them again. */
+    private static boolean isShuffledPair(Node node) {
+        return node.op == Op.PACK
+                && node.dwords == 2
+                && node.a().op == Op.PART
+                && node.b().op == Op.PART
+                && (node.a().a() != node.b().a() || node.a().immediate + 1 != node.b().immediate || node.a().immediate % 2 != 0);
+    }
+
+    private int[] assembled(Node pack, Block place, Bank bank) {
+        Moved key = new Moved(place, bank, pack.dwords, false, pack.id);
         int[] result = moved.get(key);
         if (result == null) {
-            result = registers.create(Bank.SCALAR, pack.dwords);
+            result = registers.create(bank, pack.dwords);
             MachineInstruction copy =
                     MachineInstruction.copy(result.clone(), new int[result.length], new int[result.length]);
             setCopySources(copy, 0, pack);

@@ -65,6 +65,11 @@ final class Division {
         if (a.dwords == 2 && a.fitsUnsigned(32) && b.fitsUnsigned(32)) {
             return build.widen(unsigned(build.low(a), build.low(b), wantsRemainder), false);
         }
+        if (a.dwords == 2 && a.fitsUnsigned(32) && !b.isConstant()) {
+            Node narrow = unsigned(build.low(a), build.low(b), wantsRemainder);
+            Node exceeds = build.compare(Relation.NE, build.high(b), 0);
+            return build.widen(build.select(exceeds, wantsRemainder ? build.low(a) : build.constant(0), narrow), false);
+        }
         if (b.isConstant() && !b.is(0)) {
             long divisor = ~b.knownZeros;
             if (Long.bitCount(divisor) == 1) {
