@@ -38,8 +38,13 @@ class AddressTest {
             random = new Random(seed);
             int first = random.nextInt(3) * 2;
             int step = random.nextBoolean() ? 1 : -1;
-            pool.add(new Value("%item", IntStream.range(0, CASES).map(i -> i / ROUNDS).toArray()));
-            pool.add(new Value("%i", IntStream.range(0, CASES).map(i -> first + step * (i % ROUNDS)).toArray()));
+            pool.add(new Value(
+                    "%item", IntStream.range(0, CASES).map(i -> i / ROUNDS).toArray()));
+            pool.add(new Value(
+                    "%i",
+                    IntStream.range(0, CASES)
+                            .map(i -> first + step * (i % ROUNDS))
+                            .toArray()));
             pool.add(constant("%stride", STRIDE));
             text.append("""
                       %pairAt = getelementptr i64, ptr addrspace(1) %data, i32 64
@@ -75,14 +80,13 @@ class AddressTest {
         void load(int number) {
             Value index = operand();
             for (int steps = random.nextInt(4); steps >= 0; steps--) {
-                Value next =
-                        switch (random.nextInt(6)) {
-                            case 0 -> apply("sub", index, operand(), (a, b) -> a - b);
-                            case 1 -> apply("mul", index, operand(), (a, b) -> a * b);
-                            case 2 -> apply("shl", index, constant("1", 1), (a, b) -> a << b);
-                            case 3 -> apply("sub", apply("add", index, huge, Long::sum), huge, (a, b) -> a - b);
-                            default -> apply("add", index, operand(), Long::sum);
-                        };
+                Value next = switch (random.nextInt(6)) {
+                    case 0 -> apply("sub", index, operand(), (a, b) -> a - b);
+                    case 1 -> apply("mul", index, operand(), (a, b) -> a * b);
+                    case 2 -> apply("shl", index, constant("1", 1), (a, b) -> a << b);
+                    case 3 -> apply("sub", apply("add", index, huge, Long::sum), huge, (a, b) -> a - b);
+                    default -> apply("add", index, operand(), Long::sum);
+                };
                 if (IntStream.of(next.cases).allMatch(value -> Math.abs(value) < ELEMENTS / 4)) {
                     index = next;
                     pool.add(next);

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RegisterPressureTest {
     private static final int VALUES = 150;
     private static final int ROUNDS = 3;
- private static final int DEPTH = 170;
+    private static final int DEPTH = 170;
     private static final int WORK_ITEMS = 70;
 
     /** Each round, every value takes its neighbour's place, and the first goes through the function. */
@@ -68,12 +68,12 @@ class RegisterPressureTest {
         }
     }
 
-
     /** Each level keeps a value and a lane mask for all those within it. The odd lanes go round one of them twice. */
     @ParameterizedTest
     @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
     void valuesSurviveAVeryDeepNest(Gpu gpu) {
-        StringBuilder text = new StringBuilder("%odd = trunc i32 %item to i1\nbr label %head0\nhead0:\n%v0 = add i64 %in, 0\n");
+        StringBuilder text =
+                new StringBuilder("%odd = trunc i32 %item to i1\nbr label %head0\nhead0:\n%v0 = add i64 %in, 0\n");
         for (int level = 1; level <= DEPTH; level++) {
             text.append(numbered("""
                     br label %head#

@@ -157,7 +157,8 @@ final class AccessGroup {
                 && alignment(low.members.get(0)) >= low.bytes
                 && distance > 0
                 && (spans(distance, low.bytes)
-                        || spans(distance, Access.LONG_STRIDE * low.bytes) && low.offset % (Access.LONG_STRIDE * low.bytes) == 0);
+                        || spans(distance, Access.LONG_STRIDE * low.bytes)
+                                && low.offset % (Access.LONG_STRIDE * low.bytes) == 0);
         if (pairs) {
             low.pairDistance = (int) distance;
             low.members.addAll(high.members);

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.simplify.DeadCode;
 
 import dev.wavesmith.compiler.address.AccessGroup.Run;
+import dev.wavesmith.compiler.simplify.DeadCode;
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Block;
 import dev.wavesmith.compiler.ssa.Graph;

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.target.MemoryLimits;
-import dev.wavesmith.compiler.ssa.Op;
+
+import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
-import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
-
+import dev.wavesmith.compiler.target.MemoryLimits;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the instructions that would go if an address were not computed the way it is. */

@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.ssa.Op;
+
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
-
+import dev.wavesmith.compiler.ssa.Op;
 import org.jspecify.annotations.Nullable;
 
 /** A node as it enters a {@link Polynomial}: as it is, or one dword with a constant added and then extended to two. */
@@ -33,10 +33,14 @@ record Factor(Node node, int addend, Extension extension) {
         if (a == null || b == null) {
             return a == null && b == null;
         }
-        return a.node == b.node && a.addend == b.addend && (a.extension == b.extension || a.addend == 0 && a.node.fitsUnsigned(31));
+        return a.node == b.node
+                && a.addend == b.addend
+                && (a.extension == b.extension || a.addend == 0 && a.node.fitsUnsigned(31));
     }
 
     Node build(Builder build) {
-        return extension == Extension.NONE ? node : build.widen(build.binary(Op.ADD, node, addend), extension == Extension.SIGNED);
+        return extension == Extension.NONE
+                ? node
+                : build.widen(build.binary(Op.ADD, node, addend), extension == Extension.SIGNED);
     }
 }

@@ -1,17 +1,17 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.ssa.Builder;
-import dev.wavesmith.compiler.ssa.Loop;
+
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Block;
-import java.util.HashMap;
-import java.util.Map;
-import dev.wavesmith.compiler.ssa.Uniformity;
+import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Graph;
-import dev.wavesmith.compiler.ssa.Op;
-import java.util.ArrayList;
+import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Uniformity;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives addresses that move evenly through a loop phis of their own, so that each takes one addition an iteration. */
@@ -69,8 +69,8 @@ final class Inductions {
         Node start = build.binary(Op.ADD, first.build(build, false), first.constant);
         Node lanePart = first.build(build, true);
         Polynomial growth = recurrence.step();
-        Node step = build.binary(
-                Op.ADD, build.add(growth.build(build, false), growth.build(build, true)), growth.constant);
+        Node step =
+                build.binary(Op.ADD, build.add(growth.build(build, false), growth.build(build, true)), growth.constant);
         if (!value.vector && (start.vector || lanePart.vector || step.vector)) {
             return null;
         }

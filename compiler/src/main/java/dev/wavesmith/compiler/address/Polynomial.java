@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.address;
+
 import dev.wavesmith.compiler.ssa.Builder;
-import java.util.ArrayList;
 import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
-
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A value of one or two dwords as a constant plus multiples of factors, or of products of two. It wraps as the value does. */

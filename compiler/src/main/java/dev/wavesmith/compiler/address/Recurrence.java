@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.address;
+
+import dev.wavesmith.compiler.address.Factor.Extension;
 import dev.wavesmith.compiler.ssa.Builder;
-import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
-
+import dev.wavesmith.compiler.ssa.Op;
 import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.address.Factor.Extension;
 
 /** A value that grows by the same step in each iteration of a loop. Both polynomials are invariant in it. */
 record Recurrence(Polynomial start, Polynomial step) {
@@ -43,7 +43,9 @@ record Recurrence(Polynomial start, Polynomial step) {
                 || (next.noWrap & extension.promise) != extension.promise) {
             return false;
         }
-        Node first = node.op == Op.PHI ? node.a() : atPreheader.pack(node.a().a(), node.b().a());
+        Node first = node.op == Op.PHI
+                ? node.a()
+                : atPreheader.pack(node.a().a(), node.b().a());
         add(start, coefficient, first, extension, times);
         add(step, next.op == Op.SUB ? -coefficient : coefficient, increment, extension, times);
         return true;

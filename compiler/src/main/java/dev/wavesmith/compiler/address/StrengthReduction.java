@@ -1,16 +1,16 @@
 package dev.wavesmith.compiler.address;
-import dev.wavesmith.compiler.ssa.Loop;
+
+import dev.wavesmith.compiler.simplify.Hoisting;
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Block;
-import java.util.ArrayDeque;
-import dev.wavesmith.compiler.ssa.Rewriter;
 import dev.wavesmith.compiler.ssa.Graph;
-import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Loop;
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Rewriter;
 import dev.wavesmith.compiler.target.Machine;
-
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.simplify.Hoisting;
 
 /**
  * Computes costly addresses from ones that are at hand: a neighbour plus a constant, a neighbour plus a scalar, or the
@@ -116,7 +116,9 @@ public final class StrengthReduction extends Rewriter {
         if (result == null && saving > 0) {
             Inductions.Stepped stepped = inductions.find(value, space, paysForAddition, build);
             boolean fits = stepped != null && (value.vector || !stepped.base().vector);
-            result = stepped != null && fits ? new Neighbour(value, form, block, stepped.base(), stepped.offset()) : null;
+            result = stepped != null && fits
+                    ? new Neighbour(value, form, block, stepped.base(), stepped.offset())
+                    : null;
         }
         result = result != null ? result : new Neighbour(value, form, block, value, 0);
         if (space == Access.Space.FLAT && !isNearUsedAddress) {

@@ -1,6 +1,6 @@
 package dev.wavesmith.compiler.allocate;
-import dev.wavesmith.compiler.machine.Bank;
 
+import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
@@ -16,14 +16,15 @@ public final class Allocator {
         RegisterFile file = registerFile;
         // Tuples can leave gaps that nothing fits in. Each time they do, fewer values are allowed to be live.
         int slack = 0;
- Checkpoint unspilled = null;
+        Checkpoint unspilled = null;
         while (true) {
             Liveness liveness = new Liveness(procedure, file.bank());
             LiveRanges ranges = new LiveRanges(procedure, file.bank(), liveness);
-            if (hasFarValues(procedure, file.bank()) || ranges.mostLive > file.usable().cardinality() - slack
+            if (hasFarValues(procedure, file.bank())
+                    || ranges.mostLive > file.usable().cardinality() - slack
                     || ranges.mostLiveAcrossCalls > Math.max(0, preservedByCalls(file, ranges) - slack)) {
                 unspilled = unspilled != null ? unspilled : new Checkpoint(procedure);
- file = file.withoutTemporaries();
+                file = file.withoutTemporaries();
                 int limit = file.usable().cardinality() - slack;
                 int limitAcrossCalls = Math.max(0, preservedByCalls(file, ranges) - slack);
                 new Spiller(procedure, file.bank(), liveness, limit, limitAcrossCalls).run();
@@ -38,9 +39,9 @@ public final class Allocator {
                 return false;
             }
             slack += 4 + slack;
- if (unspilled != null) {
- unspilled.restore(file.bank());
- }
+            if (unspilled != null) {
+                unspilled.restore(file.bank());
+            }
         }
     }
 

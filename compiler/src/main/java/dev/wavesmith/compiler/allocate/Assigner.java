@@ -1,6 +1,6 @@
 package dev.wavesmith.compiler.allocate;
-import dev.wavesmith.base.Interruption;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Registers;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -54,7 +54,7 @@ final class Assigner {
         }
         Arrays.sort(order);
         for (long key : order) {
- Interruption.check();
+            Interruption.check();
             Group group = groups.get((int) key & (1 << 26) - 1);
             int first = group.members.get(0);
             if (registers.isFixed(first)) {

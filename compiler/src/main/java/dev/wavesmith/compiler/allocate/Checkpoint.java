@@ -1,10 +1,11 @@
 package dev.wavesmith.compiler.allocate;
-import java.util.ArrayList;
+
 import dev.wavesmith.compiler.machine.Bank;
-import dev.wavesmith.compiler.machine.Procedure;
-import java.util.List;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The code before spilling. A second attempt starts from it, since spilling the first one's temporaries only adds copies. */
 final class Checkpoint {

@@ -1,11 +1,12 @@
 package dev.wavesmith.compiler.allocate;
-import java.util.Arrays;
-import dev.wavesmith.compiler.machine.Registers;
+
 import dev.wavesmith.base.IntList;
-import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Bank;
-import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import java.util.Arrays;
 import java.util.TreeSet;
 
 /**

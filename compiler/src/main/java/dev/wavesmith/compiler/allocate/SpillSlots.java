@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.allocate;
+
 import java.util.PriorityQueue;
 
 /**

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.allocate;
-import dev.wavesmith.base.Interruption;
 
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -138,7 +138,7 @@ final class Spiller {
 
     private void walk(MachineBlock block) {
         Interruption.check();
- IntList touched = findNextUses(block);
+        IntList touched = findNextUses(block);
         for (int i = 0; i < touched.size(); i++) {
             int register = touched.get(i);
             if (nextUse[register] != NEVER && !registers.isSpilled(register) && holder[register] == Registers.NONE) {

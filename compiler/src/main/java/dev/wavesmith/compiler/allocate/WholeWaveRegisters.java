@@ -1,15 +1,16 @@
 package dev.wavesmith.compiler.allocate;
-import dev.wavesmith.compiler.machine.Procedure;
-import dev.wavesmith.compiler.machine.MachineInstruction;
-import java.util.List;
-import java.util.Objects;
-import dev.wavesmith.compiler.machine.MachineBlock;
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
+
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import java.util.Arrays;
-import dev.wavesmith.compiler.machine.Registers;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fixes the places of the whole-wave VGPRs, before the others are allocated. They live along the wave's path, which

@@ -73,10 +73,10 @@ final class CodeWriter {
                     pcOffset = size;
                     if (part.jumpsByAddress) {
                         out.label(pcLabel(part));
-}
-}
-}
-writeEncoded(part, runs);
+                    }
+                }
+            }
+            writeEncoded(part, runs);
         }
         writeRemarks(listing, listing.remarks.size());
         return size;

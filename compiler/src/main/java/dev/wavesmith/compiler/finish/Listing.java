@@ -1,18 +1,16 @@
 package dev.wavesmith.compiler.finish;
-import java.util.List;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.base.ByteSink;
-import java.util.Set;
-import java.util.IdentityHashMap;
-import java.util.Collections;
 
+import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.ssa.Symbol;
 import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Opcode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A function's final instructions, block by block. */

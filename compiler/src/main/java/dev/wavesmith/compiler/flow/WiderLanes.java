@@ -1,14 +1,15 @@
 package dev.wavesmith.compiler.flow;
-import java.util.ArrayList;
-import java.util.List;
+
 import dev.wavesmith.compiler.ssa.Block;
-import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.ssa.Node;
-import dev.wavesmith.compiler.ssa.Template;
-import dev.wavesmith.compiler.target.UnsupportedException;
-import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Lanes;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Template;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each value that must be computed in inactive lanes too a copy of the nodes that lead to it, marked with its

@@ -16,7 +16,7 @@ public final class Procedure {
     public final ArrayList<MachineBlock> blocks = new ArrayList<>();
 
     public boolean makesCalls;
- public boolean hasWholeWaveRegisters;
+    public boolean hasWholeWaveRegisters;
 
     /** The result takes this many VGPRs from v0 up, which are so not preserved. */
     public int resultVgprs;

@@ -11,8 +11,8 @@ public final class Registers {
     private static final int SPILLED = 4;
     private static final int CONSTANT = 8;
     private static final int PREFERS_VCC = 16;
- private static final int WHOLE_WAVE = 32;
- private static final int FAR = 64;
+    private static final int WHOLE_WAVE = 32;
+    private static final int FAR = 64;
 
     private byte[] flags = new byte[256];
     private int[] locations = new int[256];

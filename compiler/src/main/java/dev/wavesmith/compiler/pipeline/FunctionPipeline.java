@@ -1,7 +1,4 @@
 package dev.wavesmith.compiler.pipeline;
-import dev.wavesmith.compiler.schedule.PressureRelief;
-import dev.wavesmith.compiler.prepare.DivisionBypass;
-import dev.wavesmith.compiler.allocate.FarValues;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
@@ -13,6 +10,7 @@ import dev.wavesmith.compiler.address.Addressing;
 import dev.wavesmith.compiler.address.StrengthReduction;
 import dev.wavesmith.compiler.allocate.AllocationChecker;
 import dev.wavesmith.compiler.allocate.Allocator;
+import dev.wavesmith.compiler.allocate.FarValues;
 import dev.wavesmith.compiler.allocate.RegisterFile;
 import dev.wavesmith.compiler.emit.CompiledFunction;
 import dev.wavesmith.compiler.finish.Branches;
@@ -32,6 +30,7 @@ import dev.wavesmith.compiler.prepare.AddressSpaceInference;
 import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.AtomicExpansion;
 import dev.wavesmith.compiler.prepare.BufferPointers;
+import dev.wavesmith.compiler.prepare.DivisionBypass;
 import dev.wavesmith.compiler.prepare.IndirectCalls;
 import dev.wavesmith.compiler.prepare.MemoryIntrinsics;
 import dev.wavesmith.compiler.prepare.PixelLanes;
@@ -40,6 +39,7 @@ import dev.wavesmith.compiler.prepare.UnreachableBlocks;
 import dev.wavesmith.compiler.schedule.LatencyHiding;
 import dev.wavesmith.compiler.schedule.LoadClustering;
 import dev.wavesmith.compiler.schedule.Pressure;
+import dev.wavesmith.compiler.schedule.PressureRelief;
 import dev.wavesmith.compiler.schedule.UnreadResults;
 import dev.wavesmith.compiler.select.Selector;
 import dev.wavesmith.compiler.select.UnusedCode;
@@ -111,7 +111,7 @@ final class FunctionPipeline {
             case EXPAND_INDIRECT_CALLS -> IndirectCalls.run(function);
             case LOWER_BUFFER_POINTERS -> BufferPointers.run(function, machine);
             case BYPASS_DIVISIONS -> DivisionBypass.run(function);
- case LOWER_SWITCHES -> SwitchLowering.run(function);
+            case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
                 graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));
                 localBytes = Translator.translate(graph, machine, signature(), source);
@@ -147,10 +147,10 @@ final class FunctionPipeline {
                 plan = new RegisterPlan(machine, signature(), procedure);
             }
             case SPILL_FAR_VALUES -> FarValues.spill(procedure(), plan().vectorBudget());
- case SCHEDULE -> {
+            case SCHEDULE -> {
                 Pressure pressure = new Pressure(procedure(), plan().vectorBudget());
                 PressureRelief.run(procedure(), machine, pressure);
- LoadClustering.run(procedure(), machine, pressure);
+                LoadClustering.run(procedure(), machine, pressure);
                 LatencyHiding.run(procedure(), machine, pressure);
                 UnreadResults.hold(procedure());
             }

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.pipeline;
-import dev.wavesmith.compiler.OutputKind;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.CompileOptions;
+import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.CallGraph;

@@ -1,24 +1,25 @@
 package dev.wavesmith.compiler.prepare;
-import java.util.ArrayList;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrOpcode;
-import dev.wavesmith.ir.IrBlock;
-import java.util.Map;
-import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IrType;
-import java.util.List;
-import dev.wavesmith.ir.Constant;
+
 import dev.wavesmith.ir.ComparePredicate;
-import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Branches round a 64-bit division to a 32-bit one when both operands fit, as sizes and indices nearly always do. */
 public final class DivisionBypass {
     private static final int DEEPEST = 6;
 
- private DivisionBypass() {}
+    private DivisionBypass() {}
 
     public static void run(IrFunction function) {
         if (!function.mayContain(IrOpcode.UDIV)
@@ -45,7 +46,8 @@ public final class DivisionBypass {
                 byOperands.clear();
             } else if (isWideDivision(instruction)) {
                 byOperands
-                        .computeIfAbsent(List.of(instruction.operand(0), instruction.operand(1)), unused -> new ArrayList<>())
+                        .computeIfAbsent(
+                                List.of(instruction.operand(0), instruction.operand(1)), unused -> new ArrayList<>())
                         .add(instruction);
             }
         }
@@ -54,9 +56,10 @@ public final class DivisionBypass {
 
     private static boolean isWideDivision(IrInstruction instruction) {
         return switch (instruction.opcode()) {
-            case UDIV, UREM, SDIV, SREM -> instruction.type() == IrType.I64
-                    && !(instruction.operand(1) instanceof Constant)
-                    && !hasShortForm(instruction);
+            case UDIV, UREM, SDIV, SREM ->
+                instruction.type() == IrType.I64
+                        && !(instruction.operand(1) instanceof Constant)
+                        && !hasShortForm(instruction);
             default -> false;
         };
     }
@@ -64,7 +67,8 @@ public final class DivisionBypass {
     /** Translation divides in 32 bits where it can see that they are enough. */
     private static boolean hasShortForm(IrInstruction division) {
         boolean signed = division.opcode() == IrOpcode.SDIV || division.opcode() == IrOpcode.SREM;
-        return isNarrow(division.operand(0), signed, DEEPEST) && (!signed || isNarrow(division.operand(1), true, DEEPEST));
+        return isNarrow(division.operand(0), signed, DEEPEST)
+                && (!signed || isNarrow(division.operand(1), true, DEEPEST));
     }
 
     private static boolean isNarrow(IrValue value, boolean signed, int depth) {
@@ -76,11 +80,13 @@ public final class DivisionBypass {
                 && switch (step.opcode()) {
                     case ZEXT -> step.operand(0).type().scalarBits() <= 32;
                     case SEXT -> signed && step.operand(0).type().scalarBits() < 32;
-                    case LSHR, ASHR -> (signed || step.opcode() == IrOpcode.LSHR)
-                            && step.operand(1) instanceof IntConstant amount
-                            && amount.value() > 32;
+                    case LSHR, ASHR ->
+                        (signed || step.opcode() == IrOpcode.LSHR)
+                                && step.operand(1) instanceof IntConstant amount
+                                && amount.value() > 32;
                     case AND -> isNarrow(step.operand(1), false, depth - 1);
-                    case SELECT -> isNarrow(step.operand(1), signed, depth - 1) && isNarrow(step.operand(2), signed, depth - 1);
+                    case SELECT ->
+                        isNarrow(step.operand(1), signed, depth - 1) && isNarrow(step.operand(2), signed, depth - 1);
                     default -> false;
                 };
     }

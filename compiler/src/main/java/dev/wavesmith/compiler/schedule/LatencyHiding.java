@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.schedule;
-import dev.wavesmith.base.Interruption;
 
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
@@ -34,8 +34,8 @@ public final class LatencyHiding {
     private final int[] pendingUses;
 
     private final int[] readyAt;
- /** By register: the phi whose next value it is, plus one. */
- private final int[] replaces;
+    /** By register: the phi whose next value it is, plus one. */
+    private final int[] replaces;
 
     private final int[] ready = new int[WINDOW];
     private int readyCount;
@@ -119,7 +119,7 @@ public final class LatencyHiding {
 
     private void scheduleRegion(int start, int end, ArrayList<MachineInstruction> out) {
         Interruption.check();
- region.build(code, start, end);
+        region.build(code, start, end);
         startRegion();
         while (first < region.size) {
             for (; windowEnd < Math.min(region.size, first + WINDOW); windowEnd++) {
@@ -180,9 +180,9 @@ public final class LatencyHiding {
         for (int place = 0; place < readyCount; place++) {
             int candidate = ready[place];
             if (onlyLoadsGain && !code.get(region.starts[candidate]).isPlainLoad()) {
- continue;
- }
- int start = Math.max(now, earliest[candidate]);
+                continue;
+            }
+            int start = Math.max(now, earliest[candidate]);
             int lead = heights[candidate] - heights[ready[best]];
             boolean isBetter =
                     start < soonest || start == soonest && (lead > 0 || lead == 0 && candidate < ready[best]);

@@ -1,15 +1,16 @@
 package dev.wavesmith.compiler.schedule;
-import java.util.ArrayList;
-import dev.wavesmith.compiler.machine.Registers;
-import dev.wavesmith.compiler.machine.Bank;
-import java.util.Objects;
-import dev.wavesmith.compiler.machine.Procedure;
-import java.util.List;
+
 import dev.wavesmith.base.IntList;
-import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
-import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.compiler.ssa.Access;
+import dev.wavesmith.compiler.target.Machine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * Where a block needs very many VGPRs, tries putting off what takes registers until its result is wanted. Generated
@@ -57,7 +58,8 @@ public final class PressureRelief {
         }
         PressureRelief relief = new PressureRelief(procedure, machine, pressure);
         for (MachineBlock block : procedure.blocks) {
-            if (pressure.peak(block) - LEAST_GAIN > pressure.liveOut(block).size() && pressure.peak(block) > tolerated) {
+            if (pressure.peak(block) - LEAST_GAIN > pressure.liveOut(block).size()
+                    && pressure.peak(block) > tolerated) {
                 relief.relieve(block, tolerated);
             }
         }
@@ -177,7 +179,7 @@ public final class PressureRelief {
             int last = firstNeed[bundle + 1] - 1;
             for (int i = firstNeed[bundle]; i <= last; i++) {
                 int need = needs[i];
-                
+
                 if (depths[need] > depths[needs[last]]) {
                     needs[i] = needs[last];
                     needs[last] = need;

@@ -13,7 +13,7 @@ import java.util.List;
 final class Region {
     private final Registers registers;
     private final Latencies latencies;
- private final boolean bundlesLoads;
+    private final boolean bundlesLoads;
     /** By register: its last defining bundle, counted over all regions; and that definition's latency. */
     private final int[] definer;
 
@@ -33,8 +33,8 @@ final class Region {
     int[] heights = {};
 
     /** With {@code bundlesLoads}, neighbouring loads of one kind stay together. */
- Region(Registers registers, Latencies latencies, boolean bundlesLoads) {
- this.bundlesLoads = bundlesLoads;
+    Region(Registers registers, Latencies latencies, boolean bundlesLoads) {
+        this.bundlesLoads = bundlesLoads;
         this.registers = registers;
         this.latencies = latencies;
         definer = new int[registers.count()];
@@ -102,7 +102,8 @@ final class Region {
     private boolean areBundled(MachineInstruction previous, MachineInstruction instruction) {
         return instruction.readsScc()
                 || previous.isCopy() && previous.defs.length > 0 && registers.isFixed(previous.defs[0])
-                || bundlesLoads && instruction.isPlainLoad()
+                || bundlesLoads
+                        && instruction.isPlainLoad()
                         && previous.isPlainLoad()
                         && instruction.hardware().opcode().encoding()
                                 == previous.hardware().opcode().encoding();

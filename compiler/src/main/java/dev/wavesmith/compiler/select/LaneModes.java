@@ -1,17 +1,18 @@
 package dev.wavesmith.compiler.select;
-import dev.wavesmith.compiler.machine.MachineInstruction;
-import dev.wavesmith.isa.Role;
-import dev.wavesmith.isa.Operands;
-import java.util.ArrayList;
-import java.util.List;
+
 import dev.wavesmith.compiler.machine.Bank;
-import dev.wavesmith.compiler.ssa.Node;
-import java.util.Arrays;
-import dev.wavesmith.compiler.target.UnsupportedException;
-import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.ssa.Lanes;
-import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Switches {@code exec} around each run of nodes that are computed in wider {@link Lanes}. Inactive lanes of a VGPR
@@ -47,9 +48,10 @@ final class LaneModes {
             return;
         }
         activeLanes = selection.newMask();
- selection.procedure.hasWholeWaveRegisters = true;
+        selection.procedure.hasWholeWaveRegisters = true;
         if (wanted == Lanes.WHOLE_WAVE) {
-            selection.emit(mask("s_or_saveexec").set(Role.SRC0, Operands.integer(-1)).def(Role.DST, activeLanes));
+            selection.emit(
+                    mask("s_or_saveexec").set(Role.SRC0, Operands.integer(-1)).def(Role.DST, activeLanes));
         } else {
             selection.emit(mask("s_mov").set(Role.SRC0, Operands.EXEC).def(Role.DST, activeLanes));
             selection.emit(mask("s_wqm").set(Role.SRC0, Operands.EXEC).set(Role.DST, Operands.EXEC));
@@ -86,14 +88,18 @@ final class LaneModes {
         List<MachineInstruction> before = new ArrayList<>();
         List<MachineInstruction> inside = new ArrayList<>();
         for (MachineInstruction instruction : run) {
-            if (instruction.kind != Kind.PLAIN && instruction.kind != Kind.COPY && instruction.kind != Kind.SYMBOL_ADDRESS) {
+            if (instruction.kind != Kind.PLAIN
+                    && instruction.kind != Kind.COPY
+                    && instruction.kind != Kind.SYMBOL_ADDRESS) {
                 throw new UnsupportedException("a descriptor that differs between lanes in whole-wave mode");
             }
             boolean[] isInTuple = new boolean[instruction.uses.length];
             for (int operand : instruction.operands) {
                 int first = MachineInstruction.first(operand);
                 int count = MachineInstruction.count(operand);
-                if (!MachineInstruction.isDef(operand) && count > 1 && !isDefinedBy(instruction, instruction.uses[first])) {
+                if (!MachineInstruction.isDef(operand)
+                        && count > 1
+                        && !isDefinedBy(instruction, instruction.uses[first])) {
                     Arrays.fill(isInTuple, first, first + count, true);
                 }
             }
@@ -102,7 +108,8 @@ final class LaneModes {
                 if (registers.isIn(Bank.VECTOR, use) && (isInTuple[i] || !registers.isWholeWave(use))) {
                     instruction.uses[i] = registers.create(Bank.VECTOR);
                     registers.makeWholeWave(instruction.uses[i]);
-                    (registers.isWholeWave(use) ? inside : before).add(MachineInstruction.copy(instruction.uses[i], use));
+                    (registers.isWholeWave(use) ? inside : before)
+                            .add(MachineInstruction.copy(instruction.uses[i], use));
                 }
             }
             for (int def : instruction.defs) {

@@ -39,7 +39,8 @@ final class MemorySelector {
             }
             draft.instruction.access = access;
             int first = node.op == Op.LOAD ? 0 : 1;
-            access.base = node.inputs[first].id + 1L << 32 | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
+            access.base = node.inputs[first].id + 1L << 32
+                    | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
             access.offset = node.immediate;
             draft.instruction.isBarrier = !access.isPlain();
             model.emit(node.op, access, draft);

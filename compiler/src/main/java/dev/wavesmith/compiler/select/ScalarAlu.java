@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.select;
-import org.jspecify.annotations.Nullable;
 
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.ssa.Node;
@@ -8,6 +7,7 @@ import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /** Integer arithmetic on values that all lanes share. */
 final class ScalarAlu {
@@ -96,10 +96,17 @@ final class ScalarAlu {
     private static @Nullable String fusedKey(Op outer, Node inner, Node other) {
         Node second = inner.b();
         return switch (inner.op) {
-            case XOR -> !second.is(-1) ? null : outer == Op.AND ? "s_and_not1_b32" : outer == Op.OR ? "s_or_not1_b32" : null;
+            case XOR ->
+                !second.is(-1) ? null : outer == Op.AND ? "s_and_not1_b32" : outer == Op.OR ? "s_or_not1_b32" : null;
             case SUB -> outer == Op.SMAX && inner.a().is(0) && second == other ? "s_abs_i32" : null;
             case SHL -> outer == Op.ADD && second.isConstant() ? "s_lshl" + second.immediate + "_add_u32" : null;
-            case AND -> outer == Op.OR && second.is(0xffff) && other.op == Op.SHL && other.b().is(16) ? "s_pack_ll_b32_b16" : null;
+            case AND ->
+                outer == Op.OR
+                                && second.is(0xffff)
+                                && other.op == Op.SHL
+                                && other.b().is(16)
+                        ? "s_pack_ll_b32_b16"
+                        : null;
             default -> null;
         };
     }

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** What the selectors share: where code goes, and which registers hold each node. */
 final class Selection {
     /** In a {@link Moved} key, sizes from this on stand for a place in a tuple. */
- private static final int FILLER_KINDS = 64;
+    private static final int FILLER_KINDS = 64;
 
- final Machine machine;
+    final Machine machine;
     final Graph graph;
     final Procedure procedure = new Procedure();
     final Registers registers = procedure.registers;
@@ -39,9 +39,9 @@ final class Selection {
     int line;
 
     /** Whether a move may serve several users, or leave a loop. It may not while {@code exec} is widened. */
- boolean sharesMoves = true;
+    boolean sharesMoves = true;
 
- private Block block;
+    private Block block;
     private ArrayList<MachineInstruction> code = new ArrayList<>();
 
     /** A plain class, since a record's generated methods are slow to start. */
@@ -86,14 +86,14 @@ final class Selection {
     }
 
     ArrayList<MachineInstruction> code() {
- return code;
- }
+        return code;
+    }
 
- Block block() {
- return block;
- }
+    Block block() {
+        return block;
+    }
 
- void emit(Draft draft) {
+    void emit(Draft draft) {
         draft.hardware.setTag(-line);
         code.add(draft.instruction);
     }
@@ -222,7 +222,8 @@ final class Selection {
         int first = register(tuple, 0);
         long beside = first >= 0 ? first : ~(long) tuple.id;
         int value = source == MachineInstruction.CONSTANT ? constant(tuple, index) : 0;
-        Moved key = new Moved(block, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
+        Moved key = new Moved(
+                block, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
         int[] filler = moved.get(key);
         if (filler == null) {
             filler = registers.create(bank, 1);
@@ -262,7 +263,9 @@ final class Selection {
                 && node.dwords == 2
                 && node.a().op == Op.PART
                 && node.b().op == Op.PART
-                && (node.a().a() != node.b().a() || node.a().immediate + 1 != node.b().immediate || node.a().immediate % 2 != 0);
+                && (node.a().a() != node.b().a()
+                        || node.a().immediate + 1 != node.b().immediate
+                        || node.a().immediate % 2 != 0);
     }
 
     private int[] assembled(Node pack, Block place, Bank bank) {

@@ -1,15 +1,16 @@
 package dev.wavesmith.compiler.select;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.compiler.ssa.Op;
-import dev.wavesmith.isa.Role;
-import dev.wavesmith.isa.Encoding;
-import dev.wavesmith.isa.Modifier;
-import dev.wavesmith.isa.Feature;
-import org.jspecify.annotations.Nullable;
+
 import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
-import dev.wavesmith.compiler.target.Machine;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a vector instruction pick bytes and halves from its sources itself, in the SDWA encoding. */
 final class SubDwords {
@@ -42,7 +43,8 @@ final class SubDwords {
             }
             scalars += selection.isInVectorRegisters(source) ? 0 : 1;
         }
-        Opcode opcode = picksAny && (scalars == 0 || machine.has(Feature.SDWA_SCALAR)) ? encoding(wide, sources.length) : null;
+        Opcode opcode =
+                picksAny && (scalars == 0 || machine.has(Feature.SDWA_SCALAR)) ? encoding(wide, sources.length) : null;
         if (opcode == null) {
             return null;
         }

@@ -1,12 +1,12 @@
 package dev.wavesmith.compiler.select;
-import dev.wavesmith.isa.Encoding;
-import dev.wavesmith.compiler.ssa.ByteSources;
 
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.ssa.ByteSources;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
@@ -74,8 +74,8 @@ final class VectorOperands {
     }
 
     /** A source as it is, with no modifier. */
- void addPlain(Role role, Node source) {
- Field field = opcode.operand(role);
+    void addPlain(Role role, Node source) {
+        Field field = opcode.operand(role);
         boolean takesConstants = field.dwords() <= 2 && field.type() != ValueType.I16 && field.accepts(Operands.ZERO);
         if (source.op == Op.UNDEFINED && takesConstants) {
             draft.set(role, Operands.ZERO);
@@ -172,7 +172,6 @@ final class VectorOperands {
         return source;
     }
 
-    
     /** Each of the two results can read either dword of an aligned pair, whatever is in the other. */
     private Node foldPair(Role role, Node value) {
         if (value.op != Op.PACK && !value.isConstant()) {
@@ -183,7 +182,7 @@ final class VectorOperands {
         int pair = pairOf(low);
         if (pair >= 0 && pair == pairOf(high) && low.a() == high.a()) {
             selectHalves(role, (int) low.immediate % 2, (int) high.immediate % 2);
-            return packed(value,  selection.part(low.a(), pair), selection.part(low.a(), pair + 1));
+            return packed(value, selection.part(low.a(), pair), selection.part(low.a(), pair + 1));
         }
         if (low != high && high.op != Op.UNDEFINED) {
             return value;
@@ -191,7 +190,7 @@ final class VectorOperands {
         selectHalves(role, 0, 0);
         return low.isConstant() && machine.isInline(low.immediate, ValueType.F32)
                 ? low
-                : packed(value,  low, selection.graph.undefined(1));
+                : packed(value, low, selection.graph.undefined(1));
     }
 
     /** The first dword of the aligned pair of a wider value that the node is part of, or -1. */

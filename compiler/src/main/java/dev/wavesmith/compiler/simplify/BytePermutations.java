@@ -1,11 +1,12 @@
 package dev.wavesmith.compiler.simplify;
-import dev.wavesmith.compiler.ssa.Graph;
-import dev.wavesmith.compiler.ssa.Op;
-import java.util.ArrayList;
-import dev.wavesmith.compiler.ssa.Node;
-import dev.wavesmith.isa.Opcode;
+
 import dev.wavesmith.compiler.ssa.ByteSources;
+import dev.wavesmith.compiler.ssa.Graph;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Opcode;
+import java.util.ArrayList;
 
 /** Replaces trees of masks, shifts and ORs that only move bytes by {@code v_perm_b32}. Needs divergence and use counts. */
 public final class BytePermutations {

@@ -1,13 +1,14 @@
 package dev.wavesmith.compiler.simplify;
-import dev.wavesmith.compiler.ssa.FloatRelation;
+
 import dev.wavesmith.compiler.ssa.Builder;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.compiler.ssa.Op;
-import dev.wavesmith.compiler.ssa.FloatConstants;
-import org.jspecify.annotations.Nullable;
-import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.ByteSources;
+import dev.wavesmith.compiler.ssa.FloatConstants;
+import dev.wavesmith.compiler.ssa.FloatRelation;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Opcode;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Fusion}'s rules for floats: clamping, medians, extremes of three, and conversions of bytes. */
 final class FloatFusion {
@@ -24,7 +25,9 @@ final class FloatFusion {
     }
 
     private static String key(Node node) {
-        return node.op == Op.VECTOR && node.immediate == 0 ? node.detail(Opcode.class).key() : "";
+        return node.op == Op.VECTOR && node.immediate == 0
+                ? node.detail(Opcode.class).key()
+                : "";
     }
 
     @Nullable
@@ -41,7 +44,8 @@ final class FloatFusion {
                 Node bounded = bounded(node, key.substring("v_min".length()));
                 yield bounded != null ? bounded : ofThree(node, key);
             }
-            case "v_max_f16", "v_max_f32", "v_minimum_f16", "v_minimum_f32", "v_maximum_f16", "v_maximum_f32" -> ofThree(node, key);
+            case "v_max_f16", "v_max_f32", "v_minimum_f16", "v_minimum_f32", "v_maximum_f16", "v_maximum_f32" ->
+                ofThree(node, key);
             case "v_cvt_f32_u32" -> fromByte(node.a());
             default -> null;
         };
@@ -59,7 +63,9 @@ final class FloatFusion {
     /** {@code x > c ? x : c} and its mirror, for an {@code x} that arithmetic has left quiet and flushed. */
     private @Nullable Node extremeByChoice(Node choice) {
         Node test = choice.a();
-        if (test.op != Op.FLOAT_COMPARE || test.immediate >> 8 != 32 || !test.b().isConstant()) {
+        if (test.op != Op.FLOAT_COMPARE
+                || test.immediate >> 8 != 32
+                || !test.b().isConstant()) {
             return null;
         }
         Node value = test.a();
@@ -83,7 +89,8 @@ final class FloatFusion {
 
     private static boolean isArithmetic(Node single) {
         return switch (key(single)) {
-            case "v_add_f32", "v_sub_f32", "v_mul_f32", "v_fma_f32", "v_pk_add_f32", "v_pk_mul_f32", "v_pk_fma_f32" -> true;
+            case "v_add_f32", "v_sub_f32", "v_mul_f32", "v_fma_f32", "v_pk_add_f32", "v_pk_mul_f32", "v_pk_fma_f32" ->
+                true;
             default -> false;
         };
     }

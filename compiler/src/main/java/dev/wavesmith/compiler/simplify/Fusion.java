@@ -1,21 +1,16 @@
 package dev.wavesmith.compiler.simplify;
-import dev.wavesmith.isa.Generation;
 
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Rewriter;
 import dev.wavesmith.compiler.target.Machine;
-import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.isa.ValueType;
+import dev.wavesmith.isa.Generation;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces two vector operations by one instruction with three sources. Needs divergence and use counts. */
 public final class Fusion extends Rewriter {
     private static final int LARGEST_WIDE_ADD_SHIFT = 4;
-
-    
 
     private final Machine machine;
     private final ThreeSources three;
@@ -56,7 +51,9 @@ public final class Fusion extends Rewriter {
         }
         if (node.op == Op.SHL) {
             boolean fuses = node.dwords == 1 && node.a().op == Op.ADD && isAbsorbable(node.a(), node);
-            return fuses ? three.ifCheap("v_add_lshl_u32", node.a().a(), node.a().b(), node.b()) : null;
+            return fuses
+                    ? three.ifCheap("v_add_lshl_u32", node.a().a(), node.a().b(), node.b())
+                    : null;
         }
         if (!node.op.isCommutative()) {
             return null;
@@ -90,7 +87,7 @@ public final class Fusion extends Rewriter {
         if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct) {
             return null;
         }
-        
+
         if (other.isConstant()
                 && outer.dwords == 1
                 && inner.inputs.length == 2
@@ -104,7 +101,9 @@ public final class Fusion extends Rewriter {
             return outer.op == Op.ADD ? wideAdd(inner, other) : null;
         }
         Node inserted = inner.op == Op.AND ? bitInsert(outer, inner, other) : null;
-        inserted = inserted == null && inner.op == Op.AND && other.op == Op.AND ? bitInsert(outer, other, inner) : inserted;
+        inserted = inserted == null && inner.op == Op.AND && other.op == Op.AND
+                ? bitInsert(outer, other, inner)
+                : inserted;
         if (inserted != null) {
             return inserted;
         }
@@ -115,11 +114,12 @@ public final class Fusion extends Rewriter {
         return three.ifCheap(key, inner.a(), inner.b(), other);
     }
 
-    
     /** The low half of a wide multiply-add, whose addend may have anything in its high half. */
     private @Nullable Node multiplyAdd(Node product, Node addend) {
         boolean isCheap = machine.isAtLeast(Generation.GFX9) && addend.vector;
-        Node wide = isCheap ? three.ifCheap("v_mad_u64_u32", product.a(), product.b(), build.pack(addend, build.undefined())) : null;
+        Node wide = isCheap
+                ? three.ifCheap("v_mad_u64_u32", product.a(), product.b(), build.pack(addend, build.undefined()))
+                : null;
         return wide == null ? null : build.low(wide);
     }
 
@@ -202,13 +202,4 @@ public final class Fusion extends Rewriter {
             default -> null;
         };
     }
-
-    
-    
-
-    
-
-    
-
-    
 }

@@ -1,12 +1,13 @@
 package dev.wavesmith.compiler.simplify;
+
 import dev.wavesmith.compiler.ssa.Builder;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.compiler.ssa.Op;
-import dev.wavesmith.isa.Feature;
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.compiler.ssa.Node;
-import dev.wavesmith.isa.ValueType;
+import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the vector instructions with three sources that {@link Fusion} and {@link FloatFusion} choose. */
 final class ThreeSources {

@@ -47,7 +47,7 @@ public final class Access {
 
     public static final int LONG_STRIDE = 64;
 
- public final Space space;
+    public final Space space;
     public final int bytes;
     public final int alignment;
     public Ordering ordering = Ordering.NOT_ATOMIC;
@@ -73,8 +73,8 @@ public final class Access {
     /** For an LDS access in two equal halves: how far the second is from the first. Otherwise 0. */
     public int pairDistance;
 
- /** How many elements each step of such a pair's offsets is: 1 or {@link #LONG_STRIDE}. */
- public int pairStride = 1;
+    /** How many elements each step of such a pair's offsets is: 1 or {@link #LONG_STRIDE}. */
+    public int pairStride = 1;
 
     /** Once its instruction is selected: a number for the address's registers, or 0; and the offset from them. */
     public long base;
@@ -86,12 +86,6 @@ public final class Access {
         this.bytes = bytes;
         this.alignment = alignment;
     }
-
-    
-    
-
-    
-    
 
     /** The same kind of access to other bytes. */
     public Access resized(int newBytes, int newAlignment) {
@@ -118,7 +112,10 @@ public final class Access {
 
     /** Whether the two can touch the same bytes of one lane. */
     public boolean mayOverlap(Access other) {
-        if (base != 0 && base == other.base && space == other.space && (end() <= other.offset || other.end() <= offset)) {
+        if (base != 0
+                && base == other.base
+                && space == other.space
+                && (end() <= other.offset || other.end() <= offset)) {
             return false;
         }
         boolean distinct =

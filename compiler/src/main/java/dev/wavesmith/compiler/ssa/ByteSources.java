@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.ssa;
-import org.jspecify.annotations.Nullable;
+
 import dev.wavesmith.isa.Opcode;
+import org.jspecify.annotations.Nullable;
 
 /** Says where each byte of a dword comes from, looking through masks, shifts by whole bytes and ORs. */
 public final class ByteSources {
@@ -55,7 +56,9 @@ public final class ByteSources {
                     case AND -> node.b().isConstant() && isByteMask((int) node.b().immediate);
                     case SHL, LSHR -> node.b().isConstant() && node.b().immediate % 8 == 0;
                     case FIELD_UNSIGNED -> node.fieldOffset() % 8 == 0 && node.fieldWidth() % 8 == 0;
-                    case VECTOR -> node.detail(Opcode.class).key().equals("v_perm_b32") && node.c().isConstant();
+                    case VECTOR ->
+                        node.detail(Opcode.class).key().equals("v_perm_b32")
+                                && node.c().isConstant();
                     default -> false;
                 };
     }
@@ -76,13 +79,15 @@ public final class ByteSources {
             return source(node, index);
         }
         return switch (node.op) {
-            case OR -> isZero(node.a(), index) || isZero(node.b(), index)
-                    ? trace(isZero(node.a(), index) ? node.b() : node.a(), index, depth - 1)
-                    : source(node, index);
+            case OR ->
+                isZero(node.a(), index) || isZero(node.b(), index)
+                        ? trace(isZero(node.a(), index) ? node.b() : node.a(), index, depth - 1)
+                        : source(node, index);
             case AND -> isZero(node.b(), index) ? ZERO : trace(node.a(), index, depth - 1);
             case SHL -> trace(node.a(), index - (int) node.b().immediate / 8, depth - 1);
             case LSHR -> trace(node.a(), index + (int) node.b().immediate / 8, depth - 1);
-            case FIELD_UNSIGNED -> 8 * index >= node.fieldWidth() ? ZERO : trace(node.a(), index + node.fieldOffset() / 8, depth - 1);
+            case FIELD_UNSIGNED ->
+                8 * index >= node.fieldWidth() ? ZERO : trace(node.a(), index + node.fieldOffset() / 8, depth - 1);
             default -> {
                 int code = (int) node.c().immediate >>> 8 * index & 0xff;
                 yield code < 8 ? trace(code < 4 ? node.b() : node.a(), code % 4, depth - 1) : source(node, index);

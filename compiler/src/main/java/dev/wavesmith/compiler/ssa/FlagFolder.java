@@ -70,8 +70,6 @@ final class FlagFolder {
         };
     }
 
-    
-
     @Nullable
     Node compare(Relation relation, Node a, Node b) {
         if (a == b) {

@@ -14,7 +14,8 @@ public final class FloatConstants {
         if (exponent == 0 || exponent == largestExponent) {
             magnitude = fraction != 0 ? Double.NaN : exponent == 0 ? 0 : Double.POSITIVE_INFINITY;
         } else {
-            magnitude = Math.scalb((double) (fraction | 1L << fractionBits), exponent - largestExponent / 2 - fractionBits);
+            magnitude =
+                    Math.scalb((double) (fraction | 1L << fractionBits), exponent - largestExponent / 2 - fractionBits);
         }
         return (pattern >>> bits - 1 & 1) != 0 ? -magnitude : magnitude;
     }

@@ -9,6 +9,4 @@ public final class FloatRelation {
     public static final int ALWAYS = 15;
 
     private FloatRelation() {}
-
-    
 }

@@ -1,6 +1,6 @@
 package dev.wavesmith.compiler.ssa;
-import dev.wavesmith.isa.Opcode;
 
+import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,8 @@ final class Folder {
             case NOT -> flags.not(in[0]);
             case SELECT -> flags.select(in[0], in[1], in[2]);
             case COMPARE -> detail instanceof Relation relation ? flags.compare(relation, in[0], in[1]) : null;
-            case FLOAT_COMPARE -> floats.compare((int) immediate & FloatRelation.ALWAYS, (int) immediate >> 8, in[0], in[1]);
+            case FLOAT_COMPARE ->
+                floats.compare((int) immediate & FloatRelation.ALWAYS, (int) immediate >> 8, in[0], in[1]);
             case VECTOR -> immediate == 0 && detail instanceof Opcode opcode ? floats.instruction(opcode, in) : null;
             case FLOAT_NEGATE, FLOAT_ABSOLUTE -> sign(op, (int) immediate, in[0]);
             default -> null;

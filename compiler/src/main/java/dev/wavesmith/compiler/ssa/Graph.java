@@ -18,9 +18,9 @@ public final class Graph {
     public boolean movesStackTop;
 
     /** Whether it has a {@link Op#WIDER_LANES} or {@link Op#SET_INACTIVE} node. */
- public boolean usesInactiveLanes;
+    public boolean usesInactiveLanes;
 
- private final ValueTable constants = new ValueTable();
+    private final ValueTable constants = new ValueTable();
     private final Node undefinedFlag;
     private final Node undefinedDword;
     private int nodeCount;

@@ -72,8 +72,9 @@ public final class MemoryLimits {
         return switch (space) {
             case GLOBAL -> alignment >= 4 || allowsMisalignment(space);
             case SCRATCH -> route(space) == Route.SCRATCH && alignment >= 4;
-            case FLAT -> generation.atLeast(Generation.GFX9)
-                    && (isNatural || alignment >= 4 && isHsa && !target.has(Feature.LDS_MISALIGNED_BUG));
+            case FLAT ->
+                generation.atLeast(Generation.GFX9)
+                        && (isNatural || alignment >= 4 && isHsa && !target.has(Feature.LDS_MISALIGNED_BUG));
             case LDS -> isNatural && (bytes == 8 || generation != Generation.GFX6);
         };
     }
@@ -86,12 +87,13 @@ public final class MemoryLimits {
     /** Likewise for a vector instruction. Global ones reach as far below zero. */
     public int reach(Space space) {
         if (route(space) == Route.FLAT && !hasFlatOffsets()) {
- return 1;
- }
- return switch (route(space)) {
- case LDS -> 1 << 16;
+            return 1;
+        }
+        return switch (route(space)) {
+            case LDS -> 1 << 16;
             case BUFFER -> 1 << 12;
-            case GLOBAL, SCRATCH, FLAT -> generation.atLeast(Generation.GFX12) ? 1 << 23 : generation == Generation.GFX10 ? 1 << 11 : 1 << 12;
+            case GLOBAL, SCRATCH, FLAT ->
+                generation.atLeast(Generation.GFX12) ? 1 << 23 : generation == Generation.GFX10 ? 1 << 11 : 1 << 12;
         };
     }
 

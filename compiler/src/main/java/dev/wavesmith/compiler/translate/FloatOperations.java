@@ -49,7 +49,7 @@ final class FloatOperations {
                         a);
             }
         }
-        
+
         Node[] result = new Node[a.length];
         if (opcode == IrOpcode.FDIV && asReciprocalRoots(instruction, type, a, result)) {
             return result;
@@ -77,8 +77,8 @@ final class FloatOperations {
         }
         int bits = Conversions.floatBits(type);
         Accuracy accuracy = accuracy(division, 1);
-        boolean mayErr = bits == 16
-                || accuracy != Accuracy.CORRECTLY_ROUNDED && accuracy(root, 1) != Accuracy.CORRECTLY_ROUNDED;
+        boolean mayErr =
+                bits == 16 || accuracy != Accuracy.CORRECTLY_ROUNDED && accuracy(root, 1) != Accuracy.CORRECTLY_ROUNDED;
         for (int i = 0; i < result.length; i++) {
             boolean isNegative = numerators[i] == floats.constant(bits, -1);
             if (!mayErr || !isNegative && numerators[i] != floats.constant(bits, 1)) {
@@ -206,12 +206,14 @@ final class FloatOperations {
             case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
-                    case "llvm.exp2" -> bits == 16 ? floats.vector("v_exp_f16", x) : null;
-                    case "llvm.log2" -> bits == 16 ? floats.vector("v_log_f16", x) : null;
+            case "llvm.exp2" -> bits == 16 ? floats.vector("v_exp_f16", x) : null;
+            case "llvm.log2" -> bits == 16 ? floats.vector("v_log_f16", x) : null;
             default -> null;
         };
         if (result == null && bits < 64) {
-            result = transcendental(type == IrType.HALF ? transcendentals.forHalves() : transcendentals, name,
+            result = transcendental(
+                    type == IrType.HALF ? transcendentals.forHalves() : transcendentals,
+                    name,
                     in.conversions.convert(arguments[0], type, IrType.FLOAT),
                     call.has(IrFlags.AFN) || ownBits == 16);
             return result == null ? null : in.conversions.convert(result, IrType.FLOAT, type);
@@ -224,7 +226,8 @@ final class FloatOperations {
         return exponentBits > 32 ? null : floats.scale(bits, x, in.integers.clean(exponent, exponentBits, true));
     }
 
-    private static @Nullable Node transcendental(Transcendentals transcendentals, String name, Node x, boolean approximate) {
+    private static @Nullable Node transcendental(
+            Transcendentals transcendentals, String name, Node x, boolean approximate) {
         return switch (name) {
             case "llvm.exp2" -> transcendentals.exp2(x);
             case "llvm.exp" -> transcendentals.exp(x, Math.E, approximate);

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.compiler.ssa.FloatConstants;
 
 import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.FloatConstants;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
@@ -108,9 +108,9 @@ final class Floats {
 
     /** Quiets a signalling NaN, and flushes a denormal if the mode says so. */
     Node canonicalize(int bits, Node value) {
- if (value.isConstant() && !Double.isNaN(FloatConstants.value(value.immediate, bits))) {
- return value;
- }
+        if (value.isConstant() && !Double.isNaN(FloatConstants.value(value.immediate, bits))) {
+            return value;
+        }
         // Before gfx9 a maximum leaves denormals alone.
         return machine.isAtLeast(Generation.GFX9)
                 ? typed("v_max", bits, value, value)

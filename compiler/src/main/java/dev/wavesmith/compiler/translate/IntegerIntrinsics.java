@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.isa.Feature;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Opcode;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,10 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.compiler.ssa.Lanes;
 
 import dev.wavesmith.compiler.ssa.Builder;
+import dev.wavesmith.compiler.ssa.Lanes;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Placement;
-import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Encoding;
@@ -22,12 +21,12 @@ final class LaneIntrinsics {
 
     private final Translation in;
     private final Builder build;
- private final WholeWave wave;
+    private final WholeWave wave;
 
     LaneIntrinsics(Translation in) {
         this.in = in;
         build = in.build;
- wave = new WholeWave(in);
+        wave = new WholeWave(in);
     }
 
     @Nullable
@@ -169,7 +168,6 @@ final class LaneIntrinsics {
         return start.fitsUnsigned(16) ? Ranges.atMost(result, ~start.knownZeros + 32) : result;
     }
 
-    
     private Node reduce(IntrinsicCall call) {
         if (call.type() != IrType.I32 && call.type() != IrType.I64) {
             throw call.wrongType(0);
@@ -189,9 +187,7 @@ final class LaneIntrinsics {
         };
     }
 
-    
-
     Node largest(Node value) {
- return wave.reduce(Op.UMAX, value);
- }
+        return wave.reduce(Op.UMAX, value);
+    }
 }

@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.ir.IrFlags;
 
 import dev.wavesmith.compiler.ssa.Access;
 import dev.wavesmith.compiler.ssa.Access.Ordering;
@@ -15,6 +14,7 @@ import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.ConstantExpression;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
@@ -86,8 +86,7 @@ final class Memory {
             Node[] dwords = new Node[(bytes + 3) / 4];
             for (int at = 0; at < bytes; ) {
                 Access access = piece(whole, member.offset(), at, bytes);
-                Node piece =
-                        loadPiece(address.plus(member.offset() + at), access, whole.scalarSafe && whole.invariant);
+                Node piece = loadPiece(address.plus(member.offset() + at), access, whole.scalarSafe && whole.invariant);
                 for (int i = 0; i < piece.dwords; i++) {
                     dwords[at / 4 + i] = at % 4 == 0
                             ? build.part(piece, i)
@@ -133,14 +132,17 @@ final class Memory {
         if (address.isConstant() && address.dwords == 1) {
             return new Address(build.constant(0), address.immediate);
         }
-        return address.isWithConstant(Op.ADD) ? new Address(address.a(), address.b().immediate) : new Address(address, 0);
+        return address.isWithConstant(Op.ADD)
+                ? new Address(address.a(), address.b().immediate)
+                : new Address(address, 0);
     }
 
     /** The base of a flat access alone decides which kind of memory is meant, so it must point into the same object. */
     private Address addressOf(IrInstruction access) {
         IrValue pointer = access.pointer();
         Address whole = split(in.leaf(pointer));
-        if (pointer.type().addressSpace() != AddressSpace.FLAT || !in.machine.memory().hasFlatOffsets()) {
+        if (pointer.type().addressSpace() != AddressSpace.FLAT
+                || !in.machine.memory().hasFlatOffsets()) {
             return whole;
         }
         Address best = new Address(in.leaf(pointer), 0);
@@ -195,15 +197,13 @@ final class Memory {
         if (!compares) {
             access.operation = Atomics.operationKey(instruction);
             return in.bits.split(
-                    build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, operand, address.base),
-                    type);
+                    build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, operand, address.base), type);
         }
         access.operation = "cmpswap_b" + 8 * access.bytes;
         access.ordering = withFailure(access.ordering, instruction.failureOrdering());
         Node[] data = Arrays.copyOf(in.integers.parts(in.leaf(instruction.operand(2))), 2 * operand.dwords);
         System.arraycopy(in.integers.parts(operand), 0, data, operand.dwords, operand.dwords);
-        Node old =
-                build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, build.pack(data), address.base);
+        Node old = build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, build.pack(data), address.base);
         return new Node[] {old, build.compare(Relation.EQ, old, operand)};
     }
 

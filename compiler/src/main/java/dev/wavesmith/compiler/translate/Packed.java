@@ -1,6 +1,4 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.isa.Role;
-import dev.wavesmith.isa.ValueType;
 
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Node;
@@ -10,6 +8,8 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,7 @@ final class Packed {
             return null;
         }
         Node[][] operands = new Node[end - first][];
- int toAssemble = 0;
+        int toAssemble = 0;
         for (int i = first; i < end; i++) {
             Node[] leaves = in.leaves(instruction.operand(i));
             if (instruction.operand(i).type() != type) {
@@ -161,7 +161,8 @@ final class Packed {
     }
 
     private Node quiet(Node halves) {
-        if (halves.op == Op.VECTOR && halves.detail(Opcode.class).operand(Role.DST).type() == ValueType.PACKED_F16
+        if (halves.op == Op.VECTOR
+                && halves.detail(Opcode.class).operand(Role.DST).type() == ValueType.PACKED_F16
                 && halves.detail(Opcode.class).key().startsWith("v_pk_")) {
             return halves;
         }

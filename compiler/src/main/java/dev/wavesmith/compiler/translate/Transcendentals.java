@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.translate;
 
-import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.FloatRelation;
 import dev.wavesmith.compiler.ssa.Node;

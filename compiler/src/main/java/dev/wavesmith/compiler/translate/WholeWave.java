@@ -1,13 +1,14 @@
 package dev.wavesmith.compiler.translate;
-import dev.wavesmith.isa.Role;
-import dev.wavesmith.isa.Encoding;
+
 import dev.wavesmith.compiler.ssa.Builder;
-import dev.wavesmith.compiler.ssa.Node;
-import dev.wavesmith.isa.Instruction;
-import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.compiler.ssa.Op;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.compiler.ssa.Lanes;
+import dev.wavesmith.compiler.ssa.Node;
+import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
 
 /** Computations that inactive lanes take part in, and the reductions across a wave that are built from them. */
 final class WholeWave {
@@ -91,13 +92,12 @@ final class WholeWave {
 
     private Node identity(Op op, int dwords) {
         long sign = 1L << 32 * dwords - 1;
-        long value =
-                switch (op) {
-                    case AND, UMIN -> -1;
-                    case SMIN -> sign - 1;
-                    case SMAX -> sign;
-                    default -> 0;
-                };
+        long value = switch (op) {
+            case AND, UMIN -> -1;
+            case SMIN -> sign - 1;
+            case SMAX -> sign;
+            default -> 0;
+        };
         return build.graph().constant(dwords, value);
     }
 
