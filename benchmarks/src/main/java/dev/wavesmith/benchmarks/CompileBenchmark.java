@@ -11,8 +11,9 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
- * Times {@code llc} beside LLVM's on IR files: {@code cold PROCESSOR FILE...} as whole processes, or {@code warm
- * PROCESSOR FILE...} in a persistent worker, where LLVM is spared its start-up time, measured on an empty file.
+ * Times {@code llc} beside LLVM's on IR files: {@code MODE PROCESSOR FILE...}. The mode {@code cold} times whole
+ * processes; {@code large} does so once, and adds their memory; {@code warm} uses a persistent worker, and spares LLVM
+ * its start-up time, measured on an empty file.
  */
 public final class CompileBenchmark {
     private static final Path FOLDER = Path.of("benchmarks/target/compile");
@@ -26,17 +27,17 @@ public final class CompileBenchmark {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        if (args.length < 3 || !List.of("cold", "warm").contains(args[0])) {
-            System.err.println("Usage: CompileBenchmark cold|warm PROCESSOR FILE.ll...");
+        if (args.length < 3 || !List.of("cold", "large", "warm").contains(args[0])) {
+            System.err.println("Usage: CompileBenchmark cold|large|warm PROCESSOR FILE.ll...");
             System.exit(2);
         }
         Files.createDirectories(FOLDER);
         CompileBenchmark benchmark = new CompileBenchmark(args[1]);
         List<String> files = List.of(args).subList(2, args.length);
-        if (args[0].equals("cold")) {
-            benchmark.cold(files);
-        } else {
-            benchmark.warm(files);
+        switch (args[0]) {
+            case "cold" -> benchmark.cold(files);
+            case "large" -> benchmark.large(files);
+            default -> benchmark.warm(files);
         }
     }
 
@@ -55,6 +56,24 @@ public final class CompileBenchmark {
         for (String file : files) {
             String name = String.valueOf(Path.of(file).getFileName());
             Race.run(name, RUNS, Race.wavesmith("llc", arguments(file)), "llc", Race.llvm("llc", arguments(file)));
+        }
+    }
+
+    private void large(List<String> files) throws IOException, InterruptedException {
+        // The launcher's first run may have to make its archive.
+        Race.seconds(Race.wavesmith("--version", List.of()));
+        for (String file : files) {
+            Race.Cost ours = Race.cost(Race.wavesmith("llc", arguments(file)));
+            Race.Cost theirs = Race.cost(Race.llvm("llc", arguments(file)));
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s: Wavesmith %.1f s in %.0f MB, llc %.1f s in %.0f MB: %.1fx the speed%n",
+                    Path.of(file).getFileName(),
+                    ours.seconds(),
+                    ours.megabytes(),
+                    theirs.seconds(),
+                    theirs.megabytes(),
+                    theirs.seconds() / ours.seconds());
         }
     }
 

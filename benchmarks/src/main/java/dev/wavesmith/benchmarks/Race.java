@@ -1,14 +1,21 @@
 package dev.wavesmith.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 
 /** Times two commands in turns, so that a drift in the machine's speed falls on both. */
 final class Race {
+    private static final int POLL_MILLISECONDS = 20;
+
+    record Cost(double seconds, double megabytes) {}
+
     private Race() {}
 
     static List<String> wavesmith(String command, List<String> arguments) {
@@ -69,6 +76,32 @@ final class Race {
             throw new IOException("exit status " + status + " from " + String.join(" ", command));
         }
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Runs a command once. Its memory is the most that was resident, which only Linux tells; elsewhere it is NaN. */
+    static Cost cost(List<String> command) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        Process process =
+                builder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        double megabytes = Double.NaN;
+        while (!process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+            megabytes = peakMegabytes(process).orElse(megabytes);
+        }
+        if (process.exitValue() != 0) {
+            throw new IOException("exit status " + process.exitValue() + " from " + String.join(" ", command));
+        }
+        return new Cost((System.nanoTime() - start) / 1e9, megabytes);
+    }
+
+    private static OptionalDouble peakMegabytes(Process process) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:"))
+                    .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) * 1024 / 1e6)
+                    .findFirst();
+        } catch (IOException endedOrNotLinux) {
+            return OptionalDouble.empty();
+        }
     }
 
     static double median(double[] values) {

@@ -11,7 +11,7 @@ enum Shape {
     /** Loops with divergent exits, one after another. */
     MANY_LOOPS(100_000),
     /** Loops inside each other. */
-    DEEP_LOOPS(3_000),
+    DEEP_LOOPS(8_000),
     /** Many values that are live at once, and so are spilt. */
     HIGH_PRESSURE(30_000),
     MANY_FUNCTIONS(200_000);

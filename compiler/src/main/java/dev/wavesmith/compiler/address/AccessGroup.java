@@ -158,7 +158,7 @@ final class AccessGroup {
                 && distance > 0
                 && (spans(distance, low.bytes)
                         || spans(distance, Access.LONG_STRIDE * low.bytes)
-                                && low.offset % (Access.LONG_STRIDE * low.bytes) == 0);
+                                && low.offset % ((long) Access.LONG_STRIDE * low.bytes) == 0);
         if (pairs) {
             low.pairDistance = (int) distance;
             low.members.addAll(high.members);

@@ -15,7 +15,6 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one function's labels and instructions. */
@@ -28,7 +27,7 @@ final class CodeWriter {
     private final String labelPrefix;
 
     /** For an instruction or a part: how many remarks come before whatever follows it. */
-    private final Map<Object, Integer> remarksUpTo = new IdentityHashMap<>(0);
+    private final IdentityHashMap<Object, Integer> remarksUpTo = new IdentityHashMap<>(0);
 
     private long uniqueNumber;
     private int remarksWritten;
