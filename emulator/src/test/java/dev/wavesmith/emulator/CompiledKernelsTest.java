@@ -86,7 +86,7 @@ class CompiledKernelsTest {
     private static Outcome run(Device device, Buffer out) {
         return device.run(new Launch("test", Dimensions.of(WORK_ITEMS), Dimensions.of(64))
                 .arguments(List.of(
-                        KernelArgument.ofInt(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
+                        smallInteger(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
                 .check(true));
     }
 
@@ -120,7 +120,7 @@ class CompiledKernelsTest {
             })
     void bufferedPrintf(String options) throws IOException, InterruptedException {
         Launch launch =
-                new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(KernelArgument.ofInt(5)));
+                new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(smallInteger(5)));
         assertThat(build(PRINTING, options).run(launch).printed()).isEqualTo("5: is  2.50\n6: is  2.50\n");
     }
 
@@ -130,5 +130,9 @@ class CompiledKernelsTest {
         Device device = build(SOURCE, OPENCL + "-mcpu=gfx1100 " + dwarf);
         Outcome outcome = run(device, device.allocate("out", new byte[8]));
         assertThat(outcome.findings().get(0).site().sourceLine()).isEqualTo("k.cl:8:11");
+    }
+
+    private static KernelArgument smallInteger(int value) {
+        return new KernelArgument.ByValue(new byte[] {(byte) value, 0, 0, 0});
     }
 }
