@@ -49,6 +49,8 @@ public final class CcCommand implements Command {
                 .value("o", "FILE", "where to write; a.out, or each input's name with .o or .s, by default")
                 .value("I", "DIRECTORY", "search here for the files that assembly includes")
                 .joined("W", "a,-defsym,NAME=VALUE", "define a symbol for assembly")
+                .flag("g", "give assembly a line table; IR keeps the one that it has")
+                .alias("gline-tables-only")
                 .flag("build-id", "give the code object a build ID, as -Wl,--build-id[=sha1|md5|fast|0xHEX] does")
                 .value("Xlinker", "OPTION", "the same as -Wl,OPTION")
                 .value("Xassembler", "OPTION", "the same as -Wa,OPTION")
@@ -204,6 +206,9 @@ public final class CcCommand implements Command {
             }
         } catch (IllegalArgumentException unusable) {
             throw new CommandException(String.valueOf(unusable.getMessage()));
+        }
+        if (arguments.flag("g")) {
+            assembler.debugInformation();
         }
         for (String definition : definitions) {
             McCommand.define(assembler, definition);

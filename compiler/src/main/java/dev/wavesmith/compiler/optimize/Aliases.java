@@ -132,7 +132,7 @@ final class Aliases {
     }
 
     /** Whether no other argument can point into the object. */
-    private static boolean isOwnedByFunction(IrValue object) {
+    static boolean isOwnedByFunction(IrValue object) {
         return object instanceof IrArgument argument
                 ? argument.attributes().has("noalias")
                 : Rules.as(object, IrOpcode.ALLOCA) != null;

@@ -2,6 +2,8 @@ package dev.wavesmith.compiler.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.compiler.prepare.Address;
+import dev.wavesmith.compiler.prepare.AllocaPromotion;
 import dev.wavesmith.compiler.prepare.CallOrder;
 import dev.wavesmith.compiler.prepare.Inliner;
 import dev.wavesmith.compiler.prepare.UnreachableBlocks;
@@ -31,7 +33,7 @@ final class CallInlining {
     private static final int SMALL_CALLEE = 100;
 
     /** A function that is passed as an argument is called directly, and can be inlined, a round after its receiver. */
-    private static final int MOST_ROUNDS = 3;
+    private static final int MOST_ROUNDS = 4;
 
     private CallInlining() {}
 
@@ -41,6 +43,18 @@ final class CallInlining {
         for (int round = 0; round < rounds; round++) {
             run(module, new HashSet<>(module.functions()));
             UnusedGlobals.run(module, true);
+            if (round + 1 < rounds) {
+                findVirtualCallees(module);
+            }
+        }
+    }
+
+    /** An object's constructor has stored its table of virtual functions, from which each call loads. */
+    private static void findVirtualCallees(IrModule module) {
+        for (IrFunction function : module.functions()) {
+            if (!function.isDeclaration() && !function.attributes().has("optnone") && LoadForwarding.run(function)) {
+                Combiner.run(function);
+            }
         }
     }
 
@@ -68,6 +82,7 @@ final class CallInlining {
         }
         // For each finished function, the most levels of calls that were inlined into it.
         Map<IrFunction, Integer> depths = new HashMap<>();
+        Set<IrFunction> prepared = new HashSet<>();
         for (IrFunction function : order) {
             int depth = 0;
             UnreachableBlocks.run(function);
@@ -76,6 +91,10 @@ final class CallInlining {
             }
             boolean changed = candidates.contains(function);
             List<IrInstruction> calls = CallOrder.callsToDefinitions(function);
+            // Unoptimised code passes its arguments through variables, which hide where they point.
+            if (changed && !calls.isEmpty()) {
+                AllocaPromotion.run(function, 0);
+            }
             for (int i = calls.size() - 1; i >= 0; i--) {
                 IrInstruction call = calls.get(i);
                 IrFunction callee = requireNonNull(call.calledFunction());
@@ -85,6 +104,9 @@ final class CallInlining {
                         && candidates.contains(callee)
                         && isWorthwhile(call, callee, callCounts.getOrDefault(callee, 0))
                         && Inliner.isPossible(call)) {
+                    if (losesAliasing(call, callee) && prepared.add(callee)) {
+                        Optimizer.useAliasing(callee);
+                    }
                     Inliner.inline(call);
                     depth = Math.max(depth, below + 1);
                     changed = true;
@@ -95,6 +117,17 @@ final class CallInlining {
             }
             depths.put(function, depth);
         }
+    }
+
+    /** Whether a {@code noalias} parameter gets a pointer of which the caller does not know as much. */
+    private static boolean losesAliasing(IrInstruction call, IrFunction callee) {
+        for (int i = 0; i < callee.argumentCount(); i++) {
+            if (callee.argument(i).attributes().has("noalias")
+                    && !Aliases.isOwnedByFunction(Address.of(call.operand(i)).base())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isWorthwhile(IrInstruction call, IrFunction callee, int callCount) {

@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.prepare.Address;
 import dev.wavesmith.compiler.prepare.DeadCode;
 import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.ConstantExpression;
 import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
@@ -39,7 +40,7 @@ final class Combiner {
     private final IrBuilder builder;
     private final ArithmeticRules arithmetic;
     private final FloatRules floats;
-    private final LoadRules loads;
+    private final AccessRules accesses;
     private final CastRules casts;
     private final ConditionRules conditions;
     private final MemberRules members;
@@ -55,7 +56,7 @@ final class Combiner {
         builder = new IrBuilder(current);
         arithmetic = new ArithmeticRules(this, builder.types());
         floats = new FloatRules(this, builder.types());
-        loads = new LoadRules(this, builder.types());
+        accesses = new AccessRules(this, builder.types());
         casts = new CastRules(this, builder.types());
         conditions = new ConditionRules(this, builder.types());
         members = new MemberRules(this, builder.types());
@@ -152,6 +153,14 @@ final class Combiner {
         if (opcode == IrOpcode.LOAD || opcode == IrOpcode.STORE) {
             instruction.setAlignment(Math.max(instruction.alignment(), Address.knownAlignment(instruction.pointer())));
         }
+        // A table of virtual functions holds them as global pointers.
+        if (opcode == IrOpcode.CALL
+                && instruction.callee() instanceof ConstantExpression cast
+                && cast.operation().opcode() == IrOpcode.ADDRSPACECAST
+                && cast.operation().operand(0) instanceof IrFunction callee) {
+            instruction.setOperand(instruction.operandCount() - 1, callee);
+            changed = true;
+        }
         boolean compares = opcode == IrOpcode.ICMP || opcode == IrOpcode.FCMP;
         if ((compares || opcode.isCommutative())
                 && instruction.operand(0) instanceof Constant
@@ -180,7 +189,8 @@ final class Combiner {
             case SHUFFLEVECTOR -> members.shuffle(instruction);
             case EXTRACTVALUE -> members.extractValue(instruction);
             case GETELEMENTPTR -> members.getElementPtr(instruction);
-            case LOAD -> loads.simplify(instruction);
+            case LOAD -> accesses.load(instruction);
+            case STORE -> accesses.store(instruction);
             case CALL ->
                 "llvm.expect".equals(instruction.intrinsic()) ? instruction.operand(0) : floats.call(instruction);
             default ->

@@ -56,7 +56,7 @@ final class LaunchFacts {
     private @Nullable IrValue valueOf(IrInstruction instruction) {
         return switch (instruction.opcode()) {
             case CALL ->
-                "llvm.amdgcn.wavefrontsize".equals(instruction.intrinsic())
+                "llvm.amdgcn.wavefrontsize".equals(instruction.intrinsic()) && hasModuleWaveSize()
                         ? IntConstant.of(instruction.type(), target.waveSize())
                         : null;
             case LOAD -> {
@@ -67,6 +67,12 @@ final class LaunchFacts {
             case ICMP -> isWholeGroupTest(instruction) ? IntConstant.of(true) : null;
             default -> null;
         };
+    }
+
+    private boolean hasModuleWaveSize() {
+        String features = function.attributes().value("target-features");
+        return features == null
+                || !features.contains(target.waveSize() == 32 ? "+wavefrontsize64" : "+wavefrontsize32");
     }
 
     /** {@code blockDim} asks whether the workgroup's number is below the count of whole ones, as it is in a uniform grid. */

@@ -18,6 +18,27 @@ public final class Optimizer {
 
     private Optimizer() {}
 
+    /**
+     * At {@code -O0}, clang marks every function {@code optnone} and {@code noinline}. That tells of its command line and
+     * not of the author's wish, so asking for optimisation now overrules it.
+     */
+    public static void overruleLevelZero(IrModule module) {
+        for (IrFunction function : subjects(module)) {
+            if (!function.attributes().has("alwaysinline")) {
+                return;
+            }
+        }
+        if (!module.namedMetadata().containsKey("llvm.ident")) {
+            return;
+        }
+        for (IrFunction function : module.functions()) {
+            if (function.attributes().has("optnone")) {
+                function.setAttributeList(function.attributeList()
+                        .withFunction(function.attributes().without("optnone").without("noinline")));
+            }
+        }
+    }
+
     public static void inlineCalls(IrModule module) {
         CallInlining.run(module);
     }
@@ -52,8 +73,10 @@ public final class Optimizer {
 
     public static void hoistInvariants(IrModule module) {
         for (IrFunction function : subjects(module)) {
+            ArmHoisting.run(function);
             LoadForwarding.run(function);
             InvariantHoisting.run(function);
+            StoreMerging.run(function);
             simplify(function);
         }
     }
@@ -99,6 +122,15 @@ public final class Optimizer {
             }
         }
         return functions;
+    }
+
+    /** Makes use of a function's {@code noalias} arguments, which inlining it would forget. */
+    static void useAliasing(IrFunction function) {
+        LoopRotation.run(function);
+        simplify(function);
+        LoadForwarding.run(function);
+        InvariantHoisting.run(function);
+        simplify(function);
     }
 
     /** Puts variables in registers, then folds values and branches until little is left to gain. */

@@ -289,11 +289,15 @@ final class PairFinder {
             boolean together = a.operand(0) == b.operand(0) && areNeighbours(a.operand(1), b.operand(1));
             return together ? (a.type() == IrType.HALF ? -1 : 0) : 1;
         }
-        if (a.opcode() != IrOpcode.LOAD) {
-            return 1;
+        return areAdjacentLoads(a, b) ? 0 : 1;
+    }
+
+    static boolean areAdjacentLoads(IrInstruction low, IrInstruction high) {
+        if (low.opcode() != IrOpcode.LOAD || high.opcode() != IrOpcode.LOAD || !low.isSimple() || !high.isSimple()) {
+            return false;
         }
-        Address first = Address.of(a.pointer());
-        Address next = new Address(first.base(), first.offset() + a.type().size(), first.terms());
-        return next.equals(Address.of(b.pointer())) ? 0 : 1;
+        Address first = Address.of(low.pointer());
+        Address next = new Address(first.base(), first.offset() + low.type().size(), first.terms());
+        return next.equals(Address.of(high.pointer()));
     }
 }

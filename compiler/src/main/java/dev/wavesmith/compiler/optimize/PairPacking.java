@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IntConstant;
@@ -19,6 +20,8 @@ import java.util.Map;
 
 /** Computes pairs of like floating-point operations as vectors of two, where the processor has packed instructions. */
 final class PairPacking {
+    private static final int FURTHEST_LOAD = 64;
+
     private record Halves(IrValue low, IrValue high, IrBlock block) {}
 
     private final Map<IrValue, Pair> pairs = new HashMap<>();
@@ -100,6 +103,12 @@ final class PairPacking {
         if (pair != null && pair.low == low && pair.high == high) {
             return requireNonNull(packed.get(pair));
         }
+        if (low.type() == IrType.HALF
+                && low instanceof IrInstruction first
+                && high instanceof IrInstruction second
+                && canLoadTogether(first, second)) {
+            return loadTogether(first, second);
+        }
         Halves halves = new Halves(low, high, position.parent());
         IrValue vector = gathered.get(halves);
         if (vector == null) {
@@ -109,6 +118,29 @@ final class PairPacking {
             gathered.put(halves, vector);
         }
         return vector;
+    }
+
+    private static boolean canLoadTogether(IrInstruction low, IrInstruction high) {
+        if (!PairFinder.areAdjacentLoads(low, high)
+                || low.alignment() < 2 * low.type().size()) {
+            return false;
+        }
+        IrInstruction between = low.next();
+        for (int steps = 0;
+                between != null && between != high && steps < FURTHEST_LOAD && !Effects.mayWrite(between);
+                steps++) {
+            between = between.next();
+        }
+        return between == high;
+    }
+
+    /** Loads that are only merged later would be taken apart and put together again. */
+    private static IrValue loadTogether(IrInstruction low, IrInstruction high) {
+        IrBuilder builder = new IrBuilder(low);
+        IrValue both = builder.load(builder.types().vector(low.type(), 2), low.pointer(), low.alignment());
+        low.replaceWith(builder.extractElement(both, lane(0)));
+        high.replaceWith(builder.extractElement(both, lane(1)));
+        return both;
     }
 
     private static IrValue lane(int index) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.optimize;
 
+import dev.wavesmith.ir.Attachment;
 import dev.wavesmith.ir.AttributeList;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
@@ -29,6 +30,16 @@ final class Promises {
             String kind = ABOUT_RESULT.get(i);
             if (kept.metadata(kind) != other.metadata(kind)) {
                 kept.setMetadata(kind, null);
+            }
+        }
+    }
+
+    /** Leaves a load or store that will run in place of another only the alignment and metadata that both have. */
+    static void keepSharedOfAccess(IrInstruction kept, IrInstruction other) {
+        kept.setAlignment(Math.min(kept.alignment(), other.alignment()));
+        for (Attachment link = kept.attachments(); link != null; link = link.next()) {
+            if (link.node() != other.metadata(link.kind()) && !link.kind().equals("dbg")) {
+                kept.setMetadata(link.kind(), null);
             }
         }
     }

@@ -77,6 +77,9 @@ public enum ModulePass {
         switch (this) {
             case LINK -> {
                 OpenClPrintf.run(module);
+                if (options.optimizes()) {
+                    Optimizer.overruleLevelZero(module);
+                }
                 if (!options.libraries().isEmpty()) {
                     DeviceLibraries.link(module, options.libraries(), target);
                 }

@@ -202,6 +202,125 @@ class FrontEndIdiomsTest {
     }
 
     @Test
+    void halvesThatArePackedAreLoadedTogether() {
+        assertThat(Optimized.text("""
+                define void @f(ptr %p, half %x) {
+                  %q = getelementptr half, ptr %p, i32 1
+                  %a = load half, ptr %p, align 4
+                  %b = load half, ptr %q
+                  %c = fmul half %a, %x
+                  %d = fmul half %b, %x
+                  store half %c, ptr %p
+                  store half %d, ptr %q
+                  ret void
+                }
+                """))
+                .contains("load <2 x half>", "fmul <2 x half>")
+                .doesNotContain("load half");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"%i, 1", "%j, 2"})
+    void branchesThatStoreToOnePlaceShareTheStore(String index, int stores) {
+        String result = Optimized.text("""
+                define void @f(ptr %p, i32 %i, i32 %j, i1 %c) {
+                  br i1 %c, label %yes, label %no
+                yes:
+                  %a = getelementptr inbounds i32, ptr %p, i32 %i
+                  store i32 1, ptr %a
+                  br label %end
+                no:
+                  %b = getelementptr i32, ptr %p, i32 INDEX
+                  store i32 2, ptr %b
+                  br label %end
+                end:
+                  ret void
+                }
+                """.replace("INDEX", index));
+        assertThat(count(result, "store ")).isEqualTo(stores);
+        assertThat(count(result, "inbounds")).isEqualTo(stores - 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 1", "'store i32 0, ptr %q', 2"})
+    void branchesThatLoadTheSameFirstShareTheLoad(String before, int loads) {
+        String result = Optimized.text("""
+                define i32 @f(ptr %p, ptr %q, i1 %c) {
+                  br i1 %c, label %yes, label %no
+                yes:
+                  %a = load i32, ptr %p
+                  ret i32 %a
+                no:
+                  BEFORE
+                  %b = load i32, ptr %p
+                  %d = add i32 %b, 1
+                  ret i32 %d
+                }
+                """.replace("BEFORE", before));
+        assertThat(count(result, "load ")).isEqualTo(loads);
+    }
+
+    @Test
+    void aFunctionWithAWaveSizeOfItsOwnKeepsAskingForIt() {
+        assertThat(Optimized.text("""
+                define i32 @f() "target-features"="+wavefrontsize64" {
+                  %size = call i32 @llvm.amdgcn.wavefrontsize()
+                  ret i32 %size
+                }
+                """)).contains("ret i32 %size");
+    }
+
+    @Test
+    void aVirtualCallOfAKnownObjectIsInlined() {
+        assertThat(Optimized.text("""
+                @table = internal addrspace(1) constant [1 x ptr addrspace(1)] [ptr addrspace(1) addrspacecast (ptr @get to ptr addrspace(1))]
+                define internal i32 @get(ptr %this) {
+                  %member = getelementptr i8, ptr %this, i32 8
+                  %value = load i32, ptr %member
+                  ret i32 %value
+                }
+                define i32 @f() {
+                  %object = alloca { ptr addrspace(1), i32 }
+                  store ptr addrspace(1) @table, ptr %object
+                  %member = getelementptr i8, ptr %object, i32 8
+                  store i32 7, ptr %member
+                  %functions = load ptr addrspace(1), ptr %object
+                  %method = load ptr addrspace(1), ptr addrspace(1) %functions
+                  %r = call addrspace(1) i32 %method(ptr %object)
+                  ret i32 %r
+                }
+                """)).contains("ret i32 7").doesNotContain("alloca", "call");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"noalias, false", "'', true"})
+    void restrictedParametersCountBeforeTheyAreInlined(String attribute, boolean storesInLoop) {
+        String result = Optimized.text("""
+                define internal void @add(ptr ATTRIBUTE %total, ptr %values, i32 %n) {
+                entry:
+                  br label %loop
+                loop:
+                  %i = phi i32 [0, %entry], [%next, %loop]
+                  %at = getelementptr i32, ptr %values, i32 %i
+                  %value = load i32, ptr %at
+                  %old = load i32, ptr %total
+                  %new = mul i32 %old, %value
+                  store i32 %new, ptr %total
+                  %next = add i32 %i, 1
+                  %more = icmp ult i32 %next, %n
+                  br i1 %more, label %loop, label %done
+                done:
+                  ret void
+                }
+                define void @f(ptr %p, ptr %q, i32 %n) {
+                  call void @add(ptr %p, ptr %q, i32 %n)
+                  ret void
+                }
+                """.replace("ATTRIBUTE", attribute));
+        assertThat(result.indexOf("store ") < result.lastIndexOf("br i1")).isEqualTo(storesInLoop);
+    }
+
+    @Test
     void nestedLoopsKeepTheirOwnHeaders() {
         IrModule module = IrReader.read(Source.of("test.ll", """
                 define void @f(ptr %p) {

@@ -18,7 +18,11 @@ final class Optimized {
     static void run(IrModule module, String processor) {
         CompileOptions options = CompileOptions.of(new TargetRequest("", processor, ""), OutputKind.ASSEMBLY);
         ModulePass.run(
-                ModulePass.LINK, ModulePass.OPTIMIZE, module, Target.of(processor), options.withOptimization(true));
+                ModulePass.INLINE_CALLS,
+                ModulePass.OPTIMIZE,
+                module,
+                Target.of(processor),
+                options.withOptimization(true));
         IrVerifier.verify(module);
     }
 

@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.optimize;
 
+import java.util.List;
+
 /**
  * Writes a seeded function like {@link RandomFunction}'s, made of counted loops in every form that front ends give them,
  * with bounds near the ends of their types, indexed arrays and pairs of floating-point sums.
@@ -123,7 +125,7 @@ final class RandomLoops extends RandomWriter {
     private void statement(String type, String counter, boolean indexes, String label, int depth) {
         String place = type.equals("ptr") ? counter : indexes ? element(type, counter) : any("%x", "%y");
         String value = type.equals("ptr") ? emit("load i32, ptr " + place) : resize(counter, type, "i32");
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(9)) {
             case 0 -> line("store i32 " + resize(emit("load i64, ptr %hash"), "i64", "i32") + ", ptr " + place);
             case 1 -> sums(value);
             case 2 -> {
@@ -151,9 +153,33 @@ final class RandomLoops extends RandomWriter {
                 hash("i32", emit("zext i1 " + emit(test + ", " + any("0", "120", "124", "-3", "480")) + " to i32"));
                 hash("i32", scaled);
             }
-            default -> hash("i32", emit("load i32, ptr " + place));
+            case 6 ->
+                line("store i32 " + value + ", ptr "
+                        + emit("select i1 " + isOdd(value) + ", ptr %x, ptr " + any("%y", "%x", place)));
+            case 7 -> arms(value, place);
+            default -> hash("i32", emit("load i32, ptr " + any(place, "%y")));
         }
         hash("i32", value);
+    }
+
+    private String isOdd(String value) {
+        return emit("trunc i32 " + value + " to i1");
+    }
+
+    /** Two arms that store, mostly to one place, and then a load through the pointer of the arm that ran. */
+    private void arms(String value, String place) {
+        String label = "l" + names++;
+        line("br i1 " + isOdd(value) + ", label %L.a, label %L.b".replace("L", label));
+        for (String arm : List.of(".a", ".b")) {
+            line(label + arm + ":");
+            String target = emit("getelementptr i32, ptr %words, i32 "
+                    + emit(any("and", "and", "urem") + " i32 " + value + ", 127"));
+            line("store i32 " + any(value, "3", emit("load i32, ptr " + any(target, place))) + ", ptr " + target
+                    + "\nbr label %" + label);
+        }
+        line(label + ":");
+        String pointer = emit("phi ptr [%y, %L.a], [".replace("L", label) + any("%x", place) + ", %" + label + ".b]");
+        hash("i32", emit("load i32, ptr " + pointer));
     }
 
     /** A word near the one that a small counter numbers. */

@@ -12,22 +12,22 @@ import dev.wavesmith.ir.TypeTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules for loads. One through a choice of pointers, as {@code std::min} leaves, becomes a choice of loads, so that the
+ * The rules for loads and stores. One through a choice of pointers, as {@code std::min} leaves, is made on each, so that the
  * stack slots among them no longer have their addresses taken.
  */
-final class LoadRules extends Rules {
+final class AccessRules extends Rules {
     private static final int DEEPEST_CHOICE = 4;
     private static final int MOST_EDGES = 8;
 
     /** How many instructions a search looks back over. */
     private static final int LONGEST_SEARCH = 32;
 
-    LoadRules(Combiner combiner, TypeTable types) {
+    AccessRules(Combiner combiner, TypeTable types) {
         super(combiner, types);
     }
 
     @Nullable
-    IrValue simplify(IrInstruction load) {
+    IrValue load(IrInstruction load) {
         if (!load.isSimple()) {
             return null;
         }
@@ -45,6 +45,39 @@ final class LoadRules extends Rules {
                     : null;
         }
         return choice.opcode() == IrOpcode.PHI ? throughPhi(choice, address.offset(), load) : null;
+    }
+
+    /** Rewrites each of two slots, the one that is not chosen with what it holds. Returns the last of the new stores. */
+    @Nullable
+    IrValue store(IrInstruction store) {
+        Address address = Address.of(store.pointer());
+        IrInstruction choice = Rules.as(address.base(), IrOpcode.SELECT);
+        IrType type = store.accessType();
+        if (choice == null
+                || !address.isConstant()
+                || !store.isSimple()
+                || !isInsideSlot(choice.operand(1), address.offset(), type)
+                || !isInsideSlot(choice.operand(2), address.offset(), type)) {
+            return null;
+        }
+        IrBuilder builder = new IrBuilder(store);
+        IrValue last = null;
+        for (int side = 1; side <= 2; side++) {
+            IrValue place = builder.offset(choice.operand(side), address.offset(), IrFlags.INBOUNDS | IrFlags.NUSW);
+            long alignment = Address.knownAlignment(place);
+            IrValue old = builder.load(type, place, alignment);
+            IrValue value = store.operand(0);
+            last = builder.store(
+                    builder.select(choice.operand(0), side == 1 ? value : old, side == 1 ? old : value),
+                    place,
+                    alignment);
+        }
+        return last;
+    }
+
+    private static boolean isInsideSlot(IrValue pointer, long offset, IrType type) {
+        Address address = Address.of(pointer);
+        return Aliases.isInsideAlloca(new Address(address.base(), address.offset() + offset, address.terms()), type);
     }
 
     private static boolean leadsToSlot(IrValue pointer, int depth) {
@@ -95,12 +128,8 @@ final class LoadRules extends Rules {
                     && isReadable(choice.operand(1), offset, like, position, depth + 1)
                     && isReadable(choice.operand(2), offset, like, position, depth + 1);
         }
-        Address address = Address.of(pointer);
-        if (Aliases.isInsideAlloca(
-                new Address(address.base(), address.offset() + offset, address.terms()), like.type())) {
-            return true;
-        }
-        return offset == 0 && recentAccess(pointer, like.type(), position) != null;
+        return isInsideSlot(pointer, offset, like.type())
+                || offset == 0 && recentAccess(pointer, like.type(), position) != null;
     }
 
     /** An access of the same bytes shortly before a position, with no call or fence between. */
