@@ -68,7 +68,13 @@ class DifferentialTest {
         IrVerifier.verify(module);
         List<String> expected = interpret(original);
         assertThat(expected).hasSize(FUNCTIONS * ARGUMENTS.length);
-        assertThat(interpret(IrPrinter.toText(module))).containsExactlyElementsOf(expected);
+        assertThat(interpret(forHost(IrPrinter.toText(module)))).containsExactlyElementsOf(expected);
+    }
+
+    /** An expanded atomic asks whether its pointer is private, which the host cannot answer by itself. */
+    private static String forHost(String program) {
+        return program.replace("@llvm.amdgcn.is.private", "@isPrivate")
+                .replace("declare i1 @isPrivate(ptr)", "define i1 @isPrivate(ptr %pointer) { ret i1 false }");
     }
 
     private static String program(BiFunction<String, Long, String> writer) {

@@ -267,7 +267,7 @@ class FrontEndIdiomsTest {
                   %size = call i32 @llvm.amdgcn.wavefrontsize()
                   ret i32 %size
                 }
-                """)).contains("ret i32 %size");
+                """)).contains("call i32 @llvm.amdgcn.wavefrontsize");
     }
 
     @Test
