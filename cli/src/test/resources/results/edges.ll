@@ -72,3 +72,33 @@ define amdgpu_kernel void @zero_minus_zero(ptr addrspace(1) %out, ptr addrspace(
   store float %result, ptr addrspace(1) %out
   ret void
 }
+
+; Low and high dwords of a dividend and a divisor, then of the quotient and the remainder. Lanes take different paths.
+; CASE wide_division x3: 100 0 7 0  5 1 2 0  9 0 3 1 -> 14 0 2 0  0x80000002 0 1 0  0 0 9 0
+define amdgpu_kernel void @wide_division(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr <2 x i64>, ptr addrspace(1) %in, i32 %id
+  %pair = load <2 x i64>, ptr addrspace(1) %from
+  %a = extractelement <2 x i64> %pair, i32 0
+  %b = extractelement <2 x i64> %pair, i32 1
+  %quotient = udiv i64 %a, %b
+  %remainder = urem i64 %a, %b
+  %first = insertelement <2 x i64> poison, i64 %quotient, i32 0
+  %both = insertelement <2 x i64> %first, i64 %remainder, i32 1
+  %to = getelementptr <2 x i64>, ptr addrspace(1) %out, i32 %id
+  store <2 x i64> %both, ptr addrspace(1) %to
+  ret void
+}
+
+; The divisor's low dword is zero.
+; CASE short_dividend: 9 0 1 -> 9
+define amdgpu_kernel void @short_dividend(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %short = load i32, ptr addrspace(1) %in
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 1
+  %b = load i64, ptr addrspace(1) %from, align 4
+  %a = zext i32 %short to i64
+  %remainder = urem i64 %a, %b
+  %low = trunc i64 %remainder to i32
+  store i32 %low, ptr addrspace(1) %out
+  ret void
+}

@@ -61,3 +61,17 @@ define amdgpu_kernel void @opposite_factors(ptr addrspace(1) %out, ptr addrspace
   store float %minus, ptr addrspace(1) %second
   ret void
 }
+
+; Doubled, then kept if above zero: a NaN, -0 and -1 all give 0.
+; CASE rectified x4: 0x7fa00000 0x80000000 0xbf800000 0x40000000 -> 0 0 0 0x40800000
+define amdgpu_kernel void @rectified(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr float, ptr addrspace(1) %in, i32 %id
+  %x = load float, ptr addrspace(1) %from
+  %twice = fadd float %x, %x
+  %positive = fcmp ogt float %twice, 0.0
+  %result = select i1 %positive, float %twice, float 0.0
+  %to = getelementptr float, ptr addrspace(1) %out, i32 %id
+  store float %result, ptr addrspace(1) %to
+  ret void
+}

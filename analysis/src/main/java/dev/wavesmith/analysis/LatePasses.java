@@ -29,7 +29,7 @@ public final class LatePasses {
         delays = new Delays(code);
     }
 
-    /** Runs all three passes, which is quicker than calling each. */
+    /** Adds waits, then what hazards need, then hints. */
     public void run(MachineFunction function) {
         code.load(function);
         waits.run();
@@ -40,21 +40,21 @@ public final class LatePasses {
     }
 
     /** Waits for each memory operation as late and as loosely as is safe. */
-    public void insertWaits(MachineFunction function) {
+    void insertWaits(MachineFunction function) {
         code.load(function);
         waits.run();
         code.store(function);
     }
 
     /** Separates the instructions that the hardware does not interlock. A second call adds nothing. */
-    public void mendHazards(MachineFunction function) {
+    void mendHazards(MachineFunction function) {
         code.load(function);
         hazards.run();
         code.store(function);
     }
 
     /** Adds {@code s_clause} and {@code s_delay_alu} where the processor has them. */
-    public void insertHints(MachineFunction function) {
+    void insertHints(MachineFunction function) {
         code.load(function);
         delays.run();
         clauses.run();

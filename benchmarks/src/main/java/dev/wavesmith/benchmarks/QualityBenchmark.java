@@ -105,6 +105,9 @@ public final class QualityBenchmark {
         Path prelude = source.resolveSibling("prelude.h");
         clang.addAll(Files.exists(prelude) ? List.of("-include", prelude.toString()) : List.of());
         Race.seconds(Race.llvm("clang", clang));
+        // Clang adds a callable copy of the kernel, which nothing here calls.
+        String kept = "-internalize-public-api-list=" + kernelName(source);
+        Race.seconds(Race.llvm("opt", List.of("-passes=internalize,globaldce", kept, "-S", ir, "-o", ir)));
         Path assembly = FOLDER.resolve("kernel.s");
         wavesmith("llc", forTarget(ir, "-o", assembly.toString()));
         double[] ratios = measure(source, assembly);
@@ -138,9 +141,13 @@ public final class QualityBenchmark {
         };
     }
 
+    private static String kernelName(Path source) {
+        return String.valueOf(source.getFileName()).replace(".cl", "");
+    }
+
     private static List<String> launch(Path source) throws IOException {
         String line = find("// launch: (.*)", Files.readString(source));
-        String kernel = String.valueOf(source.getFileName()).replace(".cl", "");
+        String kernel = kernelName(source);
         List<String> words = new ArrayList<>(List.of(
                 "--kernel",
                 kernel,

@@ -18,6 +18,10 @@ final class Assigner {
     private final Occupancy inRegisters;
     private final SpillSlots slots;
     private final boolean[] usable;
+    /** By register: the first stretch of the life that it was last given to, which rules most registers out quickly. */
+    private final int[] takenFrom;
+
+    private final int[] takenUntil;
 
     Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
         this.registers = registers;
@@ -26,6 +30,8 @@ final class Assigner {
         inRegisters = new Occupancy(ranges.positionCount);
         slots = new SpillSlots(ranges.positionCount);
         usable = new boolean[file.usable().length()];
+ takenFrom = new int[usable.length];
+ takenUntil = new int[usable.length];
         for (int number = 0; number < usable.length; number++) {
             usable[number] = file.usable().get(number);
         }
@@ -67,12 +73,20 @@ final class Assigner {
                     return false;
                 }
                 for (int i = 0; i < group.width(); i++) {
-                    inRegisters.take(number + i, group.column(i));
+                    take(number + i, group.column(i));
                 }
                 place(group, number);
             }
         }
         return true;
+    }
+
+    private void take(int number, int[] segments) {
+        inRegisters.take(number, segments);
+        if (segments.length > 0) {
+            takenFrom[number] = segments[0];
+            takenUntil[number] = segments[1];
+        }
     }
 
     private int rank(Group group) {
@@ -99,8 +113,11 @@ final class Assigner {
                 return wished - coalescer.column(member);
             }
         }
+        int[] first = group.column(0);
+        int from = first.length == 0 ? 0 : first[0];
+        int until = first.length == 0 ? 0 : first[1];
         for (int number = group.residue; number < usable.length; number += group.alignment) {
-            if (fits(group, number)) {
+            if ((takenUntil[number] <= from || until <= takenFrom[number]) && fits(group, number)) {
                 return number;
             }
         }

@@ -160,9 +160,7 @@ final class FunctionPipeline {
             case SHRINK -> Shrinking.run(listing, machine);
             case PAIR -> DualIssue.run(listing, machine);
             case WRITE_BRANCHES -> analysed = Branches.run(listing, machine, signature());
-            case INSERT_WAITS -> Objects.requireNonNull(latePasses).insertWaits(Objects.requireNonNull(analysed));
-            case MEND_HAZARDS -> Objects.requireNonNull(latePasses).mendHazards(Objects.requireNonNull(analysed));
-            case INSERT_HINTS -> Objects.requireNonNull(latePasses).insertHints(Objects.requireNonNull(analysed));
+            case INSERT_WAITS -> Objects.requireNonNull(latePasses).run(Objects.requireNonNull(analysed));
             case CHECK_INSTRUCTIONS -> listing.check();
         }
     }

@@ -35,9 +35,8 @@ public enum Pass {
     SHRINK(Form.LISTING),
     PAIR(Form.LISTING),
     WRITE_BRANCHES(Form.LISTING),
-    INSERT_WAITS(Form.LISTING),
-    MEND_HAZARDS(Form.LISTING),
-    INSERT_HINTS(Form.LISTING),
+    /** For counters and for hazards, and then the hints. */
+ INSERT_WAITS(Form.LISTING),
     /** Always runs: an instruction that the hardware would misread must never be written. */
     CHECK_INSTRUCTIONS(Form.LISTING);
 

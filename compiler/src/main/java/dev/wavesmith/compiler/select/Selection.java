@@ -22,6 +22,8 @@ final class Selection {
     /** In a {@link Moved} key, sizes from this on stand for a place in a tuple. */
     private static final int FILLER_KINDS = 64;
 
+ private static final int CONSTANT_LIFETIME = 256;
+
     final Machine machine;
     final Graph graph;
     final Procedure procedure = new Procedure();
@@ -49,9 +51,9 @@ final class Selection {
         final long placeAndKind;
         final long value;
 
-        Moved(Block place, Bank bank, int dwords, boolean isConstant, long value) {
+        Moved(Block place, int stretch, Bank bank, int dwords, boolean isConstant, long value) {
             this.placeAndKind =
-                    (long) place.index << 16 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
+                    (long) place.index << 36 | (long) stretch << 16 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
             this.value = value;
         }
 
@@ -222,8 +224,7 @@ final class Selection {
         int first = register(tuple, 0);
         long beside = first >= 0 ? first : ~(long) tuple.id;
         int value = source == MachineInstruction.CONSTANT ? constant(tuple, index) : 0;
-        Moved key = new Moved(
-                block, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
+        Moved key = new Moved(block, 0, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
         int[] filler = moved.get(key);
         if (filler == null) {
             filler = registers.create(bank, 1);
@@ -235,7 +236,7 @@ final class Selection {
 
     private int[] constantIn(Bank bank, Node constant, int dwords) {
         Block place = outsideLoops(graph.entry);
-        Moved key = new Moved(place, bank, dwords, true, constant.immediate);
+        Moved key = new Moved(place, stretch(place), bank, dwords, true, constant.immediate);
         int[] result = moved.get(key);
         if (result == null) {
             result = registers.create(bank, dwords);
@@ -246,6 +247,11 @@ final class Selection {
             moved.put(key, result);
         }
         return result;
+    }
+
+    /** In a long block a constant is made again now and then, since keeping them all would use up the registers. */
+    private int stretch(Block place) {
+        return place == block ? code.size() / CONSTANT_LIFETIME : 0;
     }
 
     /** A buffer descriptor, put together once for a whole block or loop. */
@@ -269,7 +275,7 @@ final class Selection {
     }
 
     private int[] assembled(Node pack, Block place, Bank bank) {
-        Moved key = new Moved(place, bank, pack.dwords, false, pack.id);
+        Moved key = new Moved(place, 0, bank, pack.dwords, false, pack.id);
         int[] result = moved.get(key);
         if (result == null) {
             result = registers.create(bank, pack.dwords);
@@ -284,7 +290,7 @@ final class Selection {
 
     private int vectorCopy(int scalar, Block home) {
         Block place = outsideLoops(home);
-        Moved key = new Moved(place, Bank.VECTOR, 1, false, scalar);
+        Moved key = new Moved(place, 0, Bank.VECTOR, 1, false, scalar);
         int[] copy = moved.get(key);
         if (copy == null) {
             copy = registers.create(Bank.VECTOR, 1);
