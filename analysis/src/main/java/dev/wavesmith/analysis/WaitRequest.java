@@ -5,7 +5,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 
 /**
- * A placeholder that asks {@link LatePasses#insertWaits} to wait for all outstanding operations of some kinds. It is
+ * A placeholder that asks {@link LatePasses#run} to wait for all outstanding operations of some kinds. It is
  * merged with the wait that the next instruction needs, and dropped when nothing of its kinds is outstanding.
  */
 public final class WaitRequest {

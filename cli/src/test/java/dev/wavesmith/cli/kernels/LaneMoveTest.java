@@ -36,7 +36,8 @@ class LaneMoveTest {
                 %%both = %s i32 %%own, %%other
                 %%out = sext i32 %%both to i64
                 """.formatted(old, ROW_SHIFT_RIGHT_1, rows, zeroFills, operation);
-        long[] inputs = LongStream.range(0, WORK_ITEMS).map(lane -> 100 + lane * lane).toArray();
+        long[] inputs =
+                LongStream.range(0, WORK_ITEMS).map(lane -> 100 + lane * lane).toArray();
         long[] expected = new long[WORK_ITEMS];
         for (int lane = 0; lane < WORK_ITEMS; lane++) {
             boolean isWritten = (rows >> lane / 16 & 1) != 0 && (lane % 16 > 0 || zeroFills);

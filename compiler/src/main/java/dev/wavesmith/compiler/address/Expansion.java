@@ -129,7 +129,8 @@ final class Expansion {
 
     /** How the node's operands are to be extended to give its own extension, or null if no way does. */
     static @Nullable Extension exactExtension(Node node, Extension wanted) {
-        if (wanted == Extension.NONE || (node.noWrap & wanted.promise) != 0) {
+        boolean neverCarries = node.op == Op.ADD && (node.a().knownZeros | node.b().knownZeros) == -1;
+        if (wanted == Extension.NONE || (node.noWrap & wanted.promise) != 0 || neverCarries) {
             return wanted;
         }
         // Both extensions of a value without a sign are the same.

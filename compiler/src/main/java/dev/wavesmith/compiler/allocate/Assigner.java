@@ -30,8 +30,8 @@ final class Assigner {
         inRegisters = new Occupancy(ranges.positionCount);
         slots = new SpillSlots(ranges.positionCount);
         usable = new boolean[file.usable().length()];
- takenFrom = new int[usable.length];
- takenUntil = new int[usable.length];
+        takenFrom = new int[usable.length];
+        takenUntil = new int[usable.length];
         for (int number = 0; number < usable.length; number++) {
             usable[number] = file.usable().get(number);
         }

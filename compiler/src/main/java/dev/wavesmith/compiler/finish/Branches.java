@@ -102,8 +102,23 @@ public final class Branches {
             boolean skipsOnePart = gate.condition == Condition.NO_LANES && gate.next == body && body.taken == null;
             if (skipsOnePart && gate.taken != null && gate.taken == body.next && isHarmlessWithoutLanes(body.code)) {
                 gate.taken = null;
+            } else if (skipsOnePart && gate.taken != null && gate.taken.index == i + 2 && isShortLatch(body)) {
+                // One branch then serves both to go round and to leave.
+                body.condition = Condition.NO_LANES;
+                body.taken = gate.taken;
+                gate.taken = null;
             }
         }
+    }
+
+    /** Only moves between VGPRs: the SGPRs that a latch writes may hold something else after the loop. */
+    private static boolean isShortLatch(Part part) {
+        boolean isShort = part.next != null && part.next.index <= part.index && part.code.size() <= LONGEST_UNSKIPPED;
+        for (int i = 0; isShort && i < part.code.size(); i++) {
+            isShort = part.code.get(i).opcode().key().endsWith("_mov_b32")
+                    && part.code.get(i).opcode().unit() == Unit.VALU;
+        }
+        return isShort;
     }
 
     private static boolean isHarmlessWithoutLanes(List<Instruction> code) {

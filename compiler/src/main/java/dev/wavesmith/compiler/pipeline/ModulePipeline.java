@@ -24,6 +24,7 @@ import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
@@ -78,7 +79,7 @@ public final class ModulePipeline {
 
     private void compile(Emitter out) {
         if (!module.assembly().isBlank()) {
-            out.inlineAssembly(module.assembly());
+            out.inlineAssembly(Names.decoded(module.assembly()));
         }
         FunctionFeatures.apply(module, machine, options.target().attributes());
         for (IrFunction function : List.copyOf(module.functions())) {

@@ -36,7 +36,7 @@ public enum Pass {
     PAIR(Form.LISTING),
     WRITE_BRANCHES(Form.LISTING),
     /** For counters and for hazards, and then the hints. */
- INSERT_WAITS(Form.LISTING),
+    INSERT_WAITS(Form.LISTING),
     /** Always runs: an instruction that the hardware would misread must never be written. */
     CHECK_INSTRUCTIONS(Form.LISTING);
 

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Template;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
@@ -39,7 +40,10 @@ final class LaneMoves {
         boolean writesAll = given.get(Modifier.ROW_MASK) == ALL_ROWS_OR_BANKS
                 && given.get(Modifier.BANK_MASK) == ALL_ROWS_OR_BANKS
                 && given.get(Modifier.BOUND_CTRL) == 1;
-        if (opcode == null || !selection.isInVectorRegisters(other) || !writesAll && !isIdentity(move.b(), wide)) {
+        if (opcode == null
+                || !isSafe(opcode)
+                || !selection.isInVectorRegisters(other)
+                || !writesAll && !isIdentity(move.b(), wide)) {
             return null;
         }
         Draft draft = new Draft(opcode)
@@ -54,6 +58,14 @@ final class LaneMoves {
             draft.useImplicitly(result);
         }
         return draft;
+    }
+
+    /** Halves cannot name every register here, and the manuals do not say which source a reversed opcode moves. */
+    private boolean isSafe(Opcode opcode) {
+        boolean namesHalves = selection.machine.has(Feature.HALF_REGISTERS)
+                && (opcode.operand(Role.SRC0).type().isHalf()
+                        || opcode.operand(Role.DST).type().isHalf());
+        return !namesHalves && !opcode.key().contains("rev");
     }
 
     private boolean isMove(Node node) {

@@ -22,7 +22,7 @@ final class Selection {
     /** In a {@link Moved} key, sizes from this on stand for a place in a tuple. */
     private static final int FILLER_KINDS = 64;
 
- private static final int CONSTANT_LIFETIME = 256;
+    private static final int CONSTANT_LIFETIME = 256;
 
     final Machine machine;
     final Graph graph;
@@ -52,8 +52,11 @@ final class Selection {
         final long value;
 
         Moved(Block place, int stretch, Bank bank, int dwords, boolean isConstant, long value) {
-            this.placeAndKind =
-                    (long) place.index << 36 | (long) stretch << 16 | (long) dwords << 2 | (long) bank.ordinal() << 1 | (isConstant ? 1 : 0);
+            this.placeAndKind = (long) place.index << 36
+                    | (long) stretch << 16
+                    | (long) dwords << 2
+                    | (long) bank.ordinal() << 1
+                    | (isConstant ? 1 : 0);
             this.value = value;
         }
 
@@ -224,7 +227,8 @@ final class Selection {
         int first = register(tuple, 0);
         long beside = first >= 0 ? first : ~(long) tuple.id;
         int value = source == MachineInstruction.CONSTANT ? constant(tuple, index) : 0;
-        Moved key = new Moved(block, 0, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
+        Moved key = new Moved(
+                block, 0, bank, FILLER_KINDS + 2 * index + (source & 1), true, beside << 32 | value & 0xffffffffL);
         int[] filler = moved.get(key);
         if (filler == null) {
             filler = registers.create(bank, 1);

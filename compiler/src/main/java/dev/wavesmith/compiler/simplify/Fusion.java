@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Rewriter;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces two vector operations by one instruction with three sources. Needs divergence and use counts. */
@@ -100,6 +101,15 @@ public final class Fusion extends Rewriter {
         if (outer.dwords == 2) {
             return outer.op == Op.ADD ? wideAdd(inner, other) : null;
         }
+        if (inner.op == Op.XOR && inner.b().is(-1) && outer.op == Op.AND) {
+            return three.ifCheap("v_bfi_b32", inner.a(), build.constant(0), other);
+        }
+        if (outer.op == Op.OR && inner.op == Op.AND && isClearedByMask(other)) {
+            Node mask = other.a();
+            if (inner.a() == mask || inner.b() == mask) {
+                return three.ifCheap("v_bfi_b32", mask, inner.a() == mask ? inner.b() : inner.a(), other.c());
+            }
+        }
         Node inserted = inner.op == Op.AND ? bitInsert(outer, inner, other) : null;
         inserted = inserted == null && inner.op == Op.AND && other.op == Op.AND
                 ? bitInsert(outer, other, inner)
@@ -183,6 +193,13 @@ public final class Fusion extends Rewriter {
             }
         }
         return null;
+    }
+
+    /** Whether it is {@code ~a & c}, already fused. */
+    private static boolean isClearedByMask(Node node) {
+        return node.op == Op.VECTOR
+                && node.detail(Opcode.class).key().equals("v_bfi_b32")
+                && node.b().is(0);
     }
 
     private static boolean isComplement(Node node, Node of) {

@@ -62,11 +62,9 @@ final class KnownBits {
         };
     }
 
+    /** No carry can arise that does not arise between the two largest values. */
     private static long sumZeros(Node a, Node b) {
-        long low = below(Math.min(trailingZeros(a), trailingZeros(b)));
-        long largest = maximum(a) + maximum(b);
-        boolean mayWrap = maximum(a) < 0 || maximum(b) < 0;
-        return mayWrap ? low : low | above(64 - Long.numberOfLeadingZeros(largest));
+        return ~(maximum(a) + maximum(b) | maximum(a) | maximum(b));
     }
 
     private static long shiftZeros(Node node) {
