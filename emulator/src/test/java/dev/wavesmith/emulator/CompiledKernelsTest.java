@@ -85,8 +85,7 @@ class CompiledKernelsTest {
 
     private static Outcome run(Device device, Buffer out) {
         return device.run(new Launch("test", Dimensions.of(WORK_ITEMS), Dimensions.of(64))
-                .arguments(List.of(
-                        smallInteger(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
+                .arguments(List.of(smallInteger(5), new KernelArgument.Pointer(out), new KernelArgument.Local(256)))
                 .check(true));
     }
 
@@ -119,8 +118,7 @@ class CompiledKernelsTest {
                 "-x hip --offload-device-only --no-gpu-bundle-output --offload-arch=gfx1100 -nogpuinc -mprintf-kind=buffered"
             })
     void bufferedPrintf(String options) throws IOException, InterruptedException {
-        Launch launch =
-                new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(smallInteger(5)));
+        Launch launch = new Launch("test", Dimensions.of(2), Dimensions.of(2)).arguments(List.of(smallInteger(5)));
         assertThat(build(PRINTING, options).run(launch).printed()).isEqualTo("5: is  2.50\n6: is  2.50\n");
     }
 
