@@ -229,9 +229,11 @@ final class PairFinder {
                 boolean isConstantStart = pair.low.opcode() == IrOpcode.PHI && inputs.low instanceof Constant;
                 if (!isConstantStart && pairOf(inputs.low, inputs.high) == null && gathered.add(inputs)) {
                     // A value stands beside only one other for free.
-                    boolean moved = inputs.low instanceof LocalValue
-                            && inputs.low != inputs.high
-                            && !(placed.add(inputs.low) & placed.add(inputs.high));
+                    boolean moved = false;
+                    if (inputs.low instanceof LocalValue && inputs.low != inputs.high) {
+                        moved = !placed.add(inputs.low);
+                        moved |= !placed.add(inputs.high);
+                    }
                     pair.group().gain -= moved ? 2 : gatheringCost(inputs.low, inputs.high);
                 }
             }
