@@ -74,6 +74,7 @@ final class Taming {
             if (name.startsWith("target-")
                     || name.contains("fp-math")
                     || name.startsWith("amdgpu-no-")
+                    || name.startsWith("device-")
                     || List.of("amdgpu-ieee", "amdgpu-dx10-clamp", "amdgpu-flat-work-group-size")
                             .contains(name)) {
                 kept = kept.without(name);
