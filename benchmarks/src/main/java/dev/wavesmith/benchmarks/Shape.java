@@ -8,6 +8,8 @@ enum Shape {
     LONG_BLOCK(500_000),
     /** A chain of divergent if-then diamonds. */
     MANY_BLOCKS(100_000),
+    /** A chain of blocks, each of which may leave for the same phi. */
+    MANY_EXITS(100_000),
     /** Loops with divergent exits, one after another. */
     MANY_LOOPS(100_000),
     /** Loops inside each other. */
@@ -53,6 +55,15 @@ enum Shape {
               br label %b^
             b^:
               %v^ = phi i32 [ %k#, %b# ], [ %a#, %then# ]
+            """;
+
+    private static final String EARLY_EXIT = """
+              %h# = mul i32 %v#, 31
+              %k# = lshr i32 %h#, 3
+              %v^ = xor i32 %k#, #
+              %c# = icmp ult i32 %v^, %n
+              br i1 %c#, label %exit, label %b^
+            b^:
             """;
 
     private static final String LOOP = """
@@ -106,6 +117,7 @@ enum Shape {
         switch (this) {
             case LONG_BLOCK -> kernel(text, 0, size / 10, STRAIGHT, "");
             case MANY_BLOCKS -> kernel(text, 0, size / 10, DIAMOND, "");
+            case MANY_EXITS -> earlyExits(text, size / 5);
             case MANY_LOOPS -> kernel(text, 0, size / 10, LOOP, "");
             case DEEP_LOOPS -> kernel(text, 0, size / 8, LOOP_HEAD, LOOP_TAIL);
             case HIGH_PRESSURE -> kernel(text, 0, size / 2, KEEP, RELEASE);
@@ -128,6 +140,18 @@ enum Shape {
             text.append(numbered(closing, i));
         }
         text.append("  ret void\n}\n");
+    }
+
+    private static void earlyExits(StringBuilder text, int pieces) {
+        text.append(numbered(OPENING, 0));
+        for (int i = 0; i < pieces; i++) {
+            text.append(numbered(EARLY_EXIT, i));
+        }
+        text.append("  ret void\nexit:\n  %result = phi i32 [ %v0, %b0 ]");
+        for (int i = 1; i < pieces; i++) {
+            text.append(numbered(", [ %v#, %b# ]", i));
+        }
+        text.append("\n  store i32 %result, ptr addrspace(1) %slot\n  ret void\n}\n");
     }
 
     private static String numbered(String template, int number) {

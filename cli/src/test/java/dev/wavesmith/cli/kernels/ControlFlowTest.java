@@ -3,6 +3,7 @@ package dev.wavesmith.cli.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,5 +23,23 @@ class ControlFlowTest {
                             .mapToLong(flow::evaluate)
                             .toArray());
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    void eachOfManyEdgesBringsItsOwnValue(Gpu gpu) {
+        int exits = 40;
+        StringBuilder body = new StringBuilder("br label %test0\n");
+        StringBuilder phi = new StringBuilder("%out = phi i64 [-1, %test" + exits + "]");
+        for (int i = exits - 1; i >= 0; i--) {
+            body.append("test" + i + ":\n%is" + i + " = icmp eq i64 %in, " + i + "\n");
+            body.append("br i1 %is" + i + ", label %join, label %test" + (i + 1) + "\n");
+            phi.append(", [" + i * i + ", %test" + i + "]");
+        }
+        body.append("test" + exits + ":\nbr label %join\njoin:\n" + phi + "\n");
+        long[] inputs = LongStream.rangeClosed(0, exits).toArray();
+        assertThat(gpu.run(Gpu.elementwise(body.toString()), inputs.length, inputs))
+                .isEqualTo(
+                        LongStream.of(inputs).map(i -> i < exits ? i * i : -1).toArray());
     }
 }

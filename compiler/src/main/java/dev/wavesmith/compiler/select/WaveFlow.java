@@ -38,6 +38,7 @@ final class WaveFlow {
     private final Flags flags;
     private final List<Block> blocks;
     private final Mask[] masks;
+    private final int[] edgeNumbers;
 
     /** By block: where the wave enters it; its own lanes, if a later gate needs them; the lanes collected for it. */
     private final MachineBlock[] entries;
@@ -56,6 +57,7 @@ final class WaveFlow {
         this.flags = flags;
         blocks = selection.graph.blocks;
         masks = new Mask[blocks.size()];
+        edgeNumbers = selection.graph.edgeNumbers();
         entries = new MachineBlock[blocks.size()];
         saved = new int[blocks.size()][];
         collected = new int[blocks.size()][];
@@ -191,7 +193,7 @@ final class WaveFlow {
         ArrayList<Node> inputs = new ArrayList<>();
         int count = 0;
         for (Block successor : block.successors) {
-            int edge = successor.phis.isEmpty() ? -1 : successor.predecessors.indexOf(block);
+            int edge = edgeNumbers[2 * block.index + block.successors.indexOf(successor)];
             for (Node phi : successor.phis) {
                 phis.add(phi);
                 inputs.add(phi.inputs[edge]);

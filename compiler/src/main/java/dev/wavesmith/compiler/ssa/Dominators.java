@@ -13,15 +13,18 @@ public final class Dominators {
         for (Block block : blocks) {
             block.dominator = block;
         }
+        int[] climbedIn = new int[blocks.size()];
+        int search = 0;
         for (boolean changed = true; changed; ) {
             changed = false;
             for (int i = 1; i < blocks.size(); i++) {
                 Block block = blocks.get(i);
                 Block common = block;
+                search++;
                 for (Block predecessor : block.predecessors) {
                     boolean visited = predecessor.dominator != predecessor || predecessor == graph.entry;
                     if (visited && predecessor != block) {
-                        common = common == block ? predecessor : nearestCommon(common, predecessor);
+                        common = common == block ? predecessor : nearestCommon(common, predecessor, climbedIn, search);
                     }
                 }
                 changed |= block.dominator != common;
@@ -31,15 +34,18 @@ public final class Dominators {
         numberTree(blocks);
     }
 
-    private static Block nearestCommon(Block a, Block b) {
-        while (a != b) {
-            if (a.index > b.index) {
-                a = a.dominator;
+    /** A block that this search has climbed from lies under {@code common} already, so the climb can stop there. */
+    private static Block nearestCommon(Block common, Block other, int[] climbedIn, int search) {
+        while (common != other && climbedIn[other.index] != search) {
+            if (common.index > other.index) {
+                climbedIn[common.index] = search;
+                common = common.dominator;
             } else {
-                b = b.dominator;
+                climbedIn[other.index] = search;
+                other = other.dominator;
             }
         }
-        return a;
+        return common;
     }
 
     /** Gives each block an interval that holds those of the blocks it dominates. */

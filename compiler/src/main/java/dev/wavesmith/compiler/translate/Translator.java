@@ -20,7 +20,9 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +30,17 @@ import org.jspecify.annotations.Nullable;
  * The graph has dominators, and one block at most that ends the function.
  */
 public final class Translator {
+    private static final int LARGE_PHI = 16;
+
     private final IrFunction function;
     private final Graph graph;
     private final Translation in;
     private final Builder build;
     private final Block[] blocks;
+    /** For each phi with many entries: their values, in the order of its block's predecessors. */
+    private final Map<IrInstruction, IrValue[]> largePhis = new HashMap<>();
+
+    private int[] edgeNumbers = {};
 
     /** Where the ways out of the function meet, if there are several. */
     private @Nullable Block commonExit;
@@ -60,6 +68,7 @@ public final class Translator {
     private void run() {
         createBlocks();
         Dominators.compute(graph);
+        edgeNumbers = graph.edgeNumbers();
         @Nullable IrBlock[] order = new IrBlock[graph.blocks.size()];
         for (IrBlock block : function.blocks()) {
             order[blocks[block.id()].index] = block;
@@ -192,15 +201,38 @@ public final class Translator {
         Block own = blocks[block.id()];
         for (int i = 0; i < own.successors.size(); i++) {
             Block successor = own.successors.get(i);
-            int edge = successor.phis.isEmpty() ? -1 : successor.predecessors.indexOf(own);
+            int edge = edgeNumber(own, successor);
             int nextPhi = 0;
             for (IrInstruction phi = block.successor(i).first(); phi != null && isPhi(phi); phi = phi.next()) {
-                nextPhi = supply(successor, edge, nextPhi, phiInput(phi.incoming(block)));
+                nextPhi = supply(
+                        successor,
+                        edge,
+                        nextPhi,
+                        phiInput(
+                                phi.blockCount() < LARGE_PHI
+                                        ? phi.incoming(block)
+                                        : valuesByEdge(phi, successor)[edge]));
             }
         }
         if (own.successors.size() == 2) {
             build.pinned(Op.BRANCH, 0, 0, null, in.leaf(branch.operand(0)));
         }
+    }
+
+    private int edgeNumber(Block source, Block target) {
+        return edgeNumbers[2 * source.index + source.successors.indexOf(target)];
+    }
+
+    private IrValue[] valuesByEdge(IrInstruction phi, Block block) {
+        IrValue[] values = largePhis.get(phi);
+        if (values == null) {
+            values = new IrValue[block.predecessors.size()];
+            for (int i = 0; i < phi.blockCount(); i++) {
+                values[edgeNumber(blocks[phi.block(i).id()], block)] = phi.operand(i);
+            }
+            largePhis.put(phi, values);
+        }
+        return values;
     }
 
     /** Gives leaves to the phis from {@code firstPhi} on, and returns the index of the phi after them. */
@@ -220,7 +252,7 @@ public final class Translator {
         if (commonExit == null) {
             in.calls.leave(result == null ? Node.NO_INPUTS : in.leaves(result));
         } else if (result != null) {
-            supply(commonExit, commonExit.predecessors.indexOf(block), 0, phiInput(result));
+            supply(commonExit, edgeNumber(block, commonExit), 0, phiInput(result));
         }
     }
 }
