@@ -50,3 +50,12 @@ define amdgpu_gfx void @environment(i64 inreg %saved) {
   call void @llvm.set.fpenv(i64 %saved)
   ret void
 }
+
+; No aperture is known here, so a flat pointer cannot lead to scratch memory.
+; CHECK-LABEL: counts:
+; CHECK-NOT: s_cbranch
+; CHECK: flat_atomic_add_x2
+define amdgpu_gfx void @counts(ptr %counter) {
+  %old = atomicrmw add ptr %counter, i64 1 monotonic
+  ret void
+}

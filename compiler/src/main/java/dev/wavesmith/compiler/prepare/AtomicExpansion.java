@@ -25,6 +25,11 @@ public final class AtomicExpansion {
     public interface Target {
         boolean hasInstructionFor(IrInstruction atomicrmw);
 
+        /** Whether the function can learn where scratch memory lies among flat addresses. */
+        default boolean knowsApertures(IrFunction function) {
+            return true;
+        }
+
         /** Whether an update through a flat pointer has instructions only for each address space by itself. */
         default boolean needsKnownSpace(IrInstruction atomicrmw) {
             return false;
@@ -80,14 +85,14 @@ public final class AtomicExpansion {
                     .error(atomic.offset(), "an atomic operation that is not aligned to its size is not supported");
         } else if (pointer.type().addressSpace() == AddressSpace.FLAT && !exchanges && target.needsKnownSpace(atomic)) {
             splitOff(AddressSpace.LOCAL, target);
-            if (mayBePrivate()) {
+            if (mayBePrivate(target)) {
                 splitOff(AddressSpace.PRIVATE, target);
             }
             atomic.setOperand(
                     atomic.pointerIndex(),
                     builder.cast(
                             IrOpcode.ADDRSPACECAST, pointer, builder.types().pointer(AddressSpace.GLOBAL)));
-        } else if (type.bits() == 64 && mayBePrivate()) {
+        } else if (type.bits() == 64 && mayBePrivate(target)) {
             // The hardware drops a 64-bit atomic whose flat address leads to scratch memory.
             splitOff(AddressSpace.PRIVATE, target);
             if (!exchanges && !target.hasInstructionFor(atomic)) {
@@ -102,14 +107,15 @@ public final class AtomicExpansion {
         }
     }
 
-    private boolean mayBePrivate() {
+    private boolean mayBePrivate(Target target) {
         MetadataNode excluded = atomic.metadata("noalias.addrspace");
         for (int i = 0; excluded != null && i + 1 < excluded.size(); i += 2) {
             if (excluded.integer(i, 0) <= AddressSpace.PRIVATE && excluded.integer(i + 1, 0) > AddressSpace.PRIVATE) {
                 return false;
             }
         }
-        return pointer.type().addressSpace() == AddressSpace.FLAT;
+        boolean isFlat = pointer.type().addressSpace() == AddressSpace.FLAT;
+        return isFlat && target.knowsApertures(atomic.parent().function());
     }
 
     /** Does a copy of the atomic where the flat pointer leads into this space, and leaves the atomic for the other cases. */

@@ -8,6 +8,8 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOperation;
+import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.Uses;
@@ -56,6 +58,14 @@ public final class Atomics implements AtomicExpansion.Target {
                 && opcode(atomic, AddressSpace.FLAT) == null
                 && staysOnDevice(atomic)
                 && !losesDenormals(atomic);
+    }
+
+    /** Without the registers they are among the implicit arguments, which graphics code does not get. */
+    @Override
+    public boolean knowsApertures(IrFunction function) {
+        CallingConvention convention = function.convention();
+        boolean isShader = convention.isEntryPoint() && !convention.isKernel();
+        return machine.has(Feature.APERTURE_REGISTERS) || !isShader && convention != CallingConvention.AMDGPU_GFX;
     }
 
     private @Nullable Opcode opcode(IrInstruction atomic, int space) {
