@@ -1,14 +1,10 @@
 package dev.wavesmith.benchmarks;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /**
  * Times {@code llc} beside LLVM's on IR files: {@code MODE PROCESSOR FILE...}. The mode {@code cold} times whole
@@ -99,38 +95,18 @@ public final class CompileBenchmark {
 
     /** The median time of a round through all the files. */
     private double workerSeconds(List<String> files) throws IOException {
-        List<String> requests = new ArrayList<>();
-        for (String file : files) {
-            requests.add(arguments(file).stream()
-                    .map(word -> word.replace("\\", "\\\\").replace("\"", "\\\""))
-                    .collect(Collectors.joining("\", \"", "{\"arguments\": [\"", "\"]}\n")));
-        }
-        Process worker = Race.builder(Race.wavesmith("llc", List.of("--persistent_worker")))
-                .start();
-        try (Writer toWorker = worker.outputWriter();
-                BufferedReader fromWorker = worker.inputReader()) {
+        List<String> requests =
+                files.stream().map(this::arguments).map(LlcWorker::request).toList();
+        try (LlcWorker worker = new LlcWorker()) {
             double warmedFor = 0;
             while (warmedFor < WARM_UP_SECONDS) {
-                warmedFor += round(requests, toWorker, fromWorker);
+                warmedFor += worker.round(requests);
             }
             double[] rounds = new double[RUNS];
             for (int i = 0; i < RUNS; i++) {
-                rounds[i] = round(requests, toWorker, fromWorker);
+                rounds[i] = worker.round(requests);
             }
             return Race.median(rounds);
         }
-    }
-
-    private static double round(List<String> requests, Writer toWorker, BufferedReader fromWorker) throws IOException {
-        long start = System.nanoTime();
-        for (String request : requests) {
-            toWorker.write(request);
-            toWorker.flush();
-            String answer = fromWorker.readLine();
-            if (answer == null || !answer.startsWith("{\"exitCode\":0,")) {
-                throw new IOException("the worker answered " + answer + " to " + request);
-            }
-        }
-        return (System.nanoTime() - start) / 1e9;
     }
 }

@@ -2,7 +2,6 @@ package dev.wavesmith.benchmarks;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,34 +56,19 @@ public final class OptimizeBenchmark {
 
     /** The mean of a round through all the files. */
     private double workerSeconds() throws IOException {
-        Process worker = Race.builder(Race.wavesmith("llc", List.of("--persistent_worker")))
-                .start();
-        try (Writer toWorker = worker.outputWriter();
-                BufferedReader fromWorker = worker.inputReader()) {
-            double start = 0;
-            for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-                start = round == 0 ? cpuSeconds(worker) : start;
-                for (String file : files) {
-                    toWorker.write(request(file));
-                    toWorker.flush();
-                    String answer = fromWorker.readLine();
-                    if (answer == null || !answer.startsWith("{\"exitCode\":0,")) {
-                        throw new IOException("the worker answered " + answer + " for " + file);
-                    }
-                }
+        List<String> requests = files.stream()
+                .map(file -> LlcWorker.request(arguments("--optimize", "-filetype=obj", file, "-o", FOLDER + "/out.o")))
+                .toList();
+        try (LlcWorker worker = new LlcWorker()) {
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                worker.round(requests);
             }
-            return (cpuSeconds(worker) - start) / ROUNDS;
+            double start = worker.cpuSeconds();
+            for (int round = 0; round < ROUNDS; round++) {
+                worker.round(requests);
+            }
+            return (worker.cpuSeconds() - start) / ROUNDS;
         }
-    }
-
-    private String request(String file) {
-        return arguments("--optimize", "-filetype=obj", file, "-o", FOLDER + "/out.o").stream()
-                .map(word -> word.replace("\\", "\\\\").replace("\"", "\\\""))
-                .collect(Collectors.joining("\", \"", "{\"arguments\": [\"", "\"]}\n"));
-    }
-
-    private static double cpuSeconds(Process process) {
-        return process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
     }
 
     private double llvmSeconds() throws IOException, InterruptedException {
