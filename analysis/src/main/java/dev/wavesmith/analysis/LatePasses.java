@@ -52,12 +52,4 @@ public final class LatePasses {
         hazards.run();
         code.store(function);
     }
-
-    /** Adds {@code s_clause} and {@code s_delay_alu} where the processor has them. */
-    void insertHints(MachineFunction function) {
-        code.load(function);
-        delays.run();
-        clauses.run();
-        code.store(function);
-    }
 }

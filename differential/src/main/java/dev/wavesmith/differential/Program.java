@@ -99,7 +99,7 @@ final class Program {
     }
 
     private void prepare(IrFunction function, GlobalValue sink, IrFunction copy) {
-        if (function.convention().isEntryPoint() && !function.convention().isKernel()) {
+        if (function.convention().isShader()) {
             // Many shaders are plain arithmetic, and their inreg arguments exercise the scalar unit.
             function.setConvention(CallingConvention.C);
         }

@@ -55,4 +55,8 @@ public enum CallingConvention {
     public boolean isEntryPoint() {
         return number >= SPIR_KERNEL.number && number <= AMDGPU_ES.number;
     }
+
+    public boolean isShader() {
+        return isEntryPoint() && !isKernel();
+    }
 }

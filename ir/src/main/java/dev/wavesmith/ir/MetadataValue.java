@@ -22,4 +22,14 @@ public final class MetadataValue extends IrValue {
         }
         return metadata instanceof Metadata.Text text ? text.text() : null;
     }
+
+    /** The name that a call gives as its first argument, as {@code !{!"name"}}; else null. */
+    public static @Nullable String nameIn(IrInstruction call) {
+        return call.argumentCount() > 0
+                        && call.operand(0) instanceof MetadataValue value
+                        && value.metadata instanceof MetadataNode node
+                        && node.size() == 1
+                ? node.string(0)
+                : null;
+    }
 }

@@ -225,10 +225,7 @@ public final class CcCommand implements Command {
     private static byte[] compile(Source source, OutputKind kind, Arguments arguments, Context context) {
         TargetRequest target =
                 new TargetRequest(arguments.value("target", ""), arguments.value("mcpu", ""), attributes(arguments));
-        List<Source> libraries = new ArrayList<>();
-        for (String library : arguments.values("link")) {
-            libraries.add(context.read(library));
-        }
+        List<Source> libraries = context.readAll(arguments.values("link"));
         boolean optimizes =
                 !arguments.choice("O", "0", "", "0", "1", "2", "3", "s", "z").equals("0");
         return IrCompiler.compile(

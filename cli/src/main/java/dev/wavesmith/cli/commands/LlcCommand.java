@@ -12,7 +12,6 @@ import dev.wavesmith.compiler.ModuleDefaults;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.TargetRequest;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -142,10 +141,7 @@ public final class LlcCommand implements Command {
         boolean watches =
                 arguments.flag("verify-machineinstrs") || arguments.has("print-after") || arguments.flag("time-passes");
         PassObserver observer = watches ? new Watcher(arguments, context) : PassObserver.NONE;
-        List<Source> libraries = new ArrayList<>();
-        for (String library : arguments.values("link")) {
-            libraries.add(context.read(library));
-        }
+        List<Source> libraries = context.readAll(arguments.values("link"));
         CompileOptions options = CompileOptions.of(target, kind)
                 .withLibraries(libraries)
                 .withOptimization(arguments.flag("optimize"))

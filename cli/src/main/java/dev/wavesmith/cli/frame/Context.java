@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -124,5 +125,14 @@ public final class Context {
         for (Diagnostic diagnostic : diagnostics) {
             report(diagnostic);
         }
+    }
+
+    /** Reads each file as {@link #read} does. */
+    public List<Source> readAll(List<String> paths) {
+        List<Source> sources = new ArrayList<>();
+        for (String path : paths) {
+            sources.add(read(path));
+        }
+        return sources;
     }
 }

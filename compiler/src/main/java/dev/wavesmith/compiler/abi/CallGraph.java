@@ -17,7 +17,6 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
-import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.isa.Feature;
 import java.util.ArrayDeque;
@@ -216,11 +215,8 @@ public final class CallGraph {
     }
 
     private static boolean namesFlatScratch(IrInstruction call) {
-        return call.argumentCount() > 0
-                && call.operand(0) instanceof MetadataValue value
-                && value.metadata() instanceof MetadataNode node
-                && node.size() == 1
-                && String.valueOf(node.string(0)).startsWith("flat_scratch");
+        String name = MetadataValue.nameIn(call);
+        return name != null && name.startsWith("flat_scratch");
     }
 
     private void noteForeignAgprs(IrInstruction call, FunctionUse caller) {

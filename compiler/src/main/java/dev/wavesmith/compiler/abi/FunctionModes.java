@@ -49,7 +49,7 @@ public final class FunctionModes {
 
     private boolean isGraphicsStage() {
         CallingConvention convention = function.convention();
-        return convention.isEntryPoint() && !convention.isKernel() && convention != CallingConvention.AMDGPU_CS;
+        return convention.isShader() && convention != CallingConvention.AMDGPU_CS;
     }
 
     /** Whether it runs in a wave that allocates its VGPRs as it goes. */

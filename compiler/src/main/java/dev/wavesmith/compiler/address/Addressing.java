@@ -42,7 +42,7 @@ public final class Addressing extends Rewriter {
         if (node.op == Op.MUL && node.dwords == 2) {
             return build.multiply(node.a(), node.b());
         }
-        if (node.op == Op.LOAD || node.op == Op.STORE || node.op == Op.ATOMIC) {
+        if (node.op.isAccess()) {
             Node address = AccessGroup.base(node);
             long kept = keptOffset(node, address);
             long excess = node.immediate - kept;

@@ -53,7 +53,7 @@ public final class StrengthReduction extends Rewriter {
         for (Block block : graph.blocks) {
             for (int i = 0; i < block.nodes.size(); i++) {
                 Node node = block.nodes.get(i);
-                if (isAccess(node) && AccessGroup.base(node).op.isPure()) {
+                if (node.op.isAccess() && AccessGroup.base(node).op.isPure()) {
                     isWorthwhile |= !AccessGroup.base(node).isFloating() && AccessGroup.base(node).op != Op.PACK;
                     markWrappingIndices(AccessGroup.base(node), 3);
                 }
@@ -74,13 +74,9 @@ public final class StrengthReduction extends Rewriter {
         }
     }
 
-    private static boolean isAccess(Node node) {
-        return node.op == Op.LOAD || node.op == Op.STORE || node.op == Op.ATOMIC;
-    }
-
     @Override
     protected Node rewrite(Node node) {
-        if (isAccess(node)) {
+        if (node.op.isAccess()) {
             Neighbour cheaper = cheaper(AccessGroup.base(node), node.access().space, true);
             if (cheaper != null) {
                 node.inputs[node.inputs.length - 1] = cheaper.base;

@@ -133,7 +133,9 @@ public final class ModuleWriter {
         int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode("s_getpc_b64"), number)
                 .write(function.listing());
         out.endSymbol(symbol);
-        new Summary(out).write(function, resources, codeBytes);
+        KernelSettings settings =
+                resources == null ? null : KernelDescriptors.settings(signature, resources, codeBytes, target);
+        new Summary(out).write(function, resources, settings, codeBytes);
         boolean isChained = CallConvention.isChained(source.convention());
         if (isChained) {
             requireLanesKept(function);
@@ -145,8 +147,8 @@ public final class ModuleWriter {
             pal.addFunction(
                     symbol.name(),
                     new ProgramRegisters(signature, own, KernelDescriptors.ofFunction(signature, own, target), target));
-        } else if (resources != null && machine.isHsa()) {
-            KernelSettings settings = KernelDescriptors.settings(signature, resources, codeBytes, target);
+        } else if (resources != null && settings != null && machine.isHsa()) {
+
             out.kernelDescriptor(symbol, settings);
             metadata.add(function, resources, settings);
         }

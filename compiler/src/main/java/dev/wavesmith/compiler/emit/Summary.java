@@ -21,14 +21,17 @@ final class Summary {
         this.out = out;
     }
 
-    /** {@code resources} is null for a function that is only called. */
-    void write(CompiledFunction function, @Nullable Resources resources, int codeBytes) {
+    /** {@code resources} and {@code settings} are null for a function that is only called. */
+    void write(
+            CompiledFunction function,
+            @Nullable Resources resources,
+            @Nullable KernelSettings settings,
+            int codeBytes) {
         Signature signature = function.signature();
         Usage usage = function.usage();
         Machine machine = signature.machine();
         Target target = machine.target();
-        KernelSettings settings =
-                resources == null ? null : KernelDescriptors.settings(signature, resources, codeBytes, target);
+
         int sgprs = resources != null && settings != null
                 ? resources.sgprs + settings.extraSgprs()
                 : usage.sgprs

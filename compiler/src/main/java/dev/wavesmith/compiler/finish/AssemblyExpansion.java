@@ -51,14 +51,18 @@ final class AssemblyExpansion {
         List<Instruction> code = List.of();
         if (lines.hasCode) {
             Assembly assembly = assemble(text);
-            if (assembly.failed()
-                    && machine.target().true16()
-                    && !assemble(statement.substituted(true)).failed()) {
-                text = statement.substituted(true);
-                assembly = assemble(text);
+            if (assembly.failed() && machine.target().true16()) {
+                String withHalves = statement.substituted(true);
+                Assembly retried = assemble(withHalves);
+                if (!retried.failed()) {
+                    text = withHalves;
+                    assembly = retried;
+                }
             }
-            boolean needsContext = assembly.failed() && requireSoundInContext(statement, text, assembly);
-            code = needsContext || lines.hasLabelOrDirective ? null : plainInstructions(assembly);
+            if (assembly.failed()) {
+                requireSoundInContext(statement, text, assembly);
+            }
+            code = assembly.failed() || lines.hasLabelOrDirective ? null : plainInstructions(assembly);
         }
         if (code == null) {
             usage.noteWritten(statement.operandRegisters());
@@ -111,7 +115,7 @@ final class AssemblyExpansion {
     }
 
     /** A text may use the macros and values of the module's assembly, and the labels of other statements. */
-    private boolean requireSoundInContext(AssemblyText statement, String text, Assembly alone) {
+    private void requireSoundInContext(AssemblyText statement, String text, Assembly alone) {
         Assembly assembly = statement.context().isBlank() ? alone : assemble(statement.context() + "\n" + text);
         for (Diagnostic diagnostic : assembly.diagnostics()) {
             if (diagnostic.severity() == Diagnostic.Severity.ERROR && !isAboutMissingLabel(diagnostic.message())) {
@@ -119,7 +123,6 @@ final class AssemblyExpansion {
                         + diagnostic.sourceLine().strip() + "'");
             }
         }
-        return true;
     }
 
     private static boolean isAboutMissingLabel(String message) {

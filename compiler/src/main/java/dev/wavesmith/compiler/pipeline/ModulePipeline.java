@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.pipeline;
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.OutputKind;
@@ -33,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -185,9 +185,7 @@ public final class ModulePipeline {
 
     private void run(FunctionPipeline pipeline, int firstPass, int endPass) {
         for (int i = firstPass; i < endPass; i++) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new CancellationException("the compilation was interrupted");
-            }
+            Interruption.check();
             try {
                 run(pipeline, passes[i]);
             } catch (InputException located) {

@@ -50,7 +50,7 @@ public final class PixelLanes {
 
     /** Leaves a variable for {@link AllocaPromotion}. */
     public static void run(IrFunction function, Machine machine) {
-        if (!function.convention().isEntryPoint() || function.convention().isKernel()) {
+        if (!function.convention().isShader()) {
             return;
         }
         boolean isPixelShader = function.convention() == CallingConvention.AMDGPU_PS;

@@ -17,7 +17,6 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.ir.Uses;
 import dev.wavesmith.isa.Generation;
@@ -167,12 +166,7 @@ public final class TargetExpansion {
     }
 
     private static @Nullable String relocatedName(IrInstruction call) {
-        return call.argumentCount() == 1
-                        && call.operand(0) instanceof MetadataValue value
-                        && value.metadata() instanceof MetadataNode node
-                        && node.size() == 1
-                ? node.string(0)
-                : null;
+        return call.argumentCount() == 1 ? MetadataValue.nameIn(call) : null;
     }
 
     private IrValue relocatedConstant() {

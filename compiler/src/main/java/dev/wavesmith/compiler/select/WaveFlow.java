@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.ssa.Block;
+import dev.wavesmith.compiler.ssa.EdgeNumbers;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.target.Machine;
@@ -38,7 +39,7 @@ final class WaveFlow {
     private final Flags flags;
     private final List<Block> blocks;
     private final Mask[] masks;
-    private final int[] edgeNumbers;
+    private final EdgeNumbers edgeNumbers;
 
     /** By block: where the wave enters it; its own lanes, if a later gate needs them; the lanes collected for it. */
     private final MachineBlock[] entries;
@@ -57,7 +58,7 @@ final class WaveFlow {
         this.flags = flags;
         blocks = selection.graph.blocks;
         masks = new Mask[blocks.size()];
-        edgeNumbers = selection.graph.edgeNumbers();
+        edgeNumbers = new EdgeNumbers(selection.graph);
         entries = new MachineBlock[blocks.size()];
         saved = new int[blocks.size()][];
         collected = new int[blocks.size()][];
@@ -193,7 +194,7 @@ final class WaveFlow {
         ArrayList<Node> inputs = new ArrayList<>();
         int count = 0;
         for (Block successor : block.successors) {
-            int edge = edgeNumbers[2 * block.index + block.successors.indexOf(successor)];
+            int edge = edgeNumbers.of(block, successor);
             for (Node phi : successor.phis) {
                 phis.add(phi);
                 inputs.add(phi.inputs[edge]);

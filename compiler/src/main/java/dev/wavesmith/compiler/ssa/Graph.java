@@ -81,19 +81,4 @@ public final class Graph {
     public Node undefined(int dwords) {
         return dwords == Node.FLAG ? undefinedFlag : undefinedDword;
     }
-
-    /**
-     * For each block and each of its successors, at twice the block's index plus the successor's: which of that
-     * successor's predecessors the block is. Searching instead would be quadratic where very many edges meet.
-     */
-    public int[] edgeNumbers() {
-        int[] numbers = new int[2 * blocks.size()];
-        for (Block block : blocks) {
-            for (int edge = 0; edge < block.predecessors.size(); edge++) {
-                Block source = block.predecessors.get(edge);
-                numbers[2 * source.index + source.successors.indexOf(block)] = edge;
-            }
-        }
-        return numbers;
-    }
 }

@@ -142,4 +142,8 @@ public enum Op {
     public boolean hasEffect() {
         return kind == Kind.EFFECT;
     }
+
+    public boolean isAccess() {
+        return this == LOAD || this == STORE || this == ATOMIC;
+    }
 }

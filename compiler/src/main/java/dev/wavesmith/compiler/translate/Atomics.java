@@ -64,8 +64,9 @@ public final class Atomics implements AtomicExpansion.Target {
     @Override
     public boolean knowsApertures(IrFunction function) {
         CallingConvention convention = function.convention();
-        boolean isShader = convention.isEntryPoint() && !convention.isKernel();
-        return machine.has(Feature.APERTURE_REGISTERS) || !isShader && convention != CallingConvention.AMDGPU_GFX;
+
+        return machine.has(Feature.APERTURE_REGISTERS)
+                || !convention.isShader() && convention != CallingConvention.AMDGPU_GFX;
     }
 
     private @Nullable Opcode opcode(IrInstruction atomic, int space) {

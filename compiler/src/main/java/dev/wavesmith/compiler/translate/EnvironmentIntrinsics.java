@@ -9,7 +9,6 @@ import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
-import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -17,6 +16,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.List;
+import java.util.Objects;
 
 /** The intrinsics for the floating-point environment, special registers, the return address and the grid's sizes. */
 final class EnvironmentIntrinsics {
@@ -139,12 +139,7 @@ final class EnvironmentIntrinsics {
 
     /** A move with the register that the call names in this role. */
     private Instruction move(IntrinsicCall call, int dwords, Role role) {
-        String name = call.count() > 0
-                        && call.instruction.operand(0) instanceof MetadataValue value
-                        && value.metadata() instanceof MetadataNode node
-                        && node.size() == 1
-                ? String.valueOf(node.string(0))
-                : "";
+        String name = Objects.requireNonNullElse(MetadataValue.nameIn(call.instruction), "");
         int register = switch (name) {
             case "m0" -> Operands.M0;
             case "exec", "exec_lo" -> Operands.EXEC;

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.ssa.Block;
 import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Dominators;
+import dev.wavesmith.compiler.ssa.EdgeNumbers;
 import dev.wavesmith.compiler.ssa.Graph;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
@@ -23,6 +24,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,7 @@ public final class Translator {
     /** For each phi with many entries: their values, in the order of its block's predecessors. */
     private final Map<IrInstruction, IrValue[]> largePhis = new HashMap<>();
 
-    private int[] edgeNumbers = {};
+    private @Nullable EdgeNumbers edgeNumbers;
 
     /** Where the ways out of the function meet, if there are several. */
     private @Nullable Block commonExit;
@@ -68,7 +70,7 @@ public final class Translator {
     private void run() {
         createBlocks();
         Dominators.compute(graph);
-        edgeNumbers = graph.edgeNumbers();
+        edgeNumbers = new EdgeNumbers(graph);
         @Nullable IrBlock[] order = new IrBlock[graph.blocks.size()];
         for (IrBlock block : function.blocks()) {
             order[blocks[block.id()].index] = block;
@@ -220,7 +222,7 @@ public final class Translator {
     }
 
     private int edgeNumber(Block source, Block target) {
-        return edgeNumbers[2 * source.index + source.successors.indexOf(target)];
+        return Objects.requireNonNull(edgeNumbers).of(source, target);
     }
 
     private IrValue[] valuesByEdge(IrInstruction phi, Block block) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.dispatch;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.check.Checks;
@@ -7,7 +8,6 @@ import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -120,9 +120,7 @@ public final class Runner {
         if (problem instanceof RuntimeException exception) {
             throw exception;
         }
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("the launch was interrupted");
-        }
+        Interruption.check();
     }
 
     private static void join(List<Thread> helpers, Schedule schedule) {

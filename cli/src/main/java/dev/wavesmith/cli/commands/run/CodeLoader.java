@@ -49,10 +49,7 @@ public final class CodeLoader {
     private CodeObject build(Arguments arguments) {
         if (name.endsWith(".ll") || name.endsWith(".bc")) {
             TargetRequest target = new TargetRequest("", processor, attributes);
-            List<Source> libraries = new ArrayList<>();
-            for (String library : arguments.values("link")) {
-                libraries.add(context.read(library));
-            }
+            List<Source> libraries = context.readAll(arguments.values("link"));
             CompileOptions options = CompileOptions.of(target, OutputKind.CODE_OBJECT)
                     .withLibraries(libraries)
                     .withOptimization(arguments.flag("optimize"));
