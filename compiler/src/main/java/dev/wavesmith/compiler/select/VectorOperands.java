@@ -120,7 +120,7 @@ final class VectorOperands {
         boolean isChoice = opcode.key().equals("v_cndmask_b32");
         Node source = type.isFloat() || isChoice ? stripSign(role, type.elementBits(), value) : value;
         int bit = 1 << Math.max(0, role.sourceIndex());
-        if (type.isHalf() && isHighHalf(source) && selectsHalves() && opcode.accepts(Modifier.OP_SEL, bit)) {
+        if (type.isHalf() && isHighHalf(source) && selectsHalves(field) && opcode.accepts(Modifier.OP_SEL, bit)) {
             setBit(Modifier.OP_SEL, bit);
             return source.a();
         }
@@ -131,9 +131,10 @@ final class VectorOperands {
         return node.op == Op.LSHR && node.dwords == 1 && node.b().is(16) && selection.isInVectorRegisters(node.a());
     }
 
-    /** Some instructions give the same bits other meanings. */
-    private boolean selectsHalves() {
+    /** Some instructions give the same bits other meanings, and assembly can name a half register only in true16 mode. */
+    private boolean selectsHalves(Field field) {
         return opcode.encoding() == Encoding.VOP3
+                && (!field.isHalfRegister() || machine.target().true16())
                 && !opcode.is(Trait.WHOLE_REGISTER_OP_SEL)
                 && !opcode.is(Trait.DOT)
                 && !opcode.key().contains("_sr_")
