@@ -114,6 +114,17 @@ class ToolsTest {
     }
 
     @Test
+    void inlineAssemblyReadsNoFiles(@TempDir Path folder) throws IOException {
+        String part = Files.writeString(folder.resolve("part.s"), "s_nop 0\n")
+                .toString()
+                .replace('\\', '/');
+        Input ir = Input.of("a.ll", "module asm \".include \\22" + part + "\\22\"\n");
+        assertThatThrownBy(() -> GpuCompiler.of(Samples.GFX1100).compile(ir))
+                .isInstanceOf(WavesmithException.class)
+                .hasMessageContaining("may not read files");
+    }
+
+    @Test
     void instructionsHaveTheirOperands() {
         DecodedInstruction load = decoded("global_load_b64 v[2:3], v1, s[4:5] offset:-8 glc");
         assertThat(load.writes()).containsExactly(new RegisterRange(Bank.VGPR, 2, 2));

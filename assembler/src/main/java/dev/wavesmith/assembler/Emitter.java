@@ -8,6 +8,8 @@ import dev.wavesmith.codeobject.Metadata;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a program piece by piece, starting in {@code .text}, and gives either assembly or the object that assembling it
@@ -21,9 +23,10 @@ public interface Emitter {
         return emitter;
     }
 
-    /** An emitter of a relocatable ELF object. */
-    static Emitter object(Target target, Platform platform) {
+    /** An emitter of a relocatable ELF object. Inline assembly may include files only if it has a directory to start from. */
+    static Emitter object(Target target, Platform platform, @Nullable Path includeDirectory) {
         ObjectEmitter emitter = new ObjectEmitter(target, platform);
+        emitter.setIncludeDirectory(includeDirectory);
         emitter.header();
         return emitter;
     }

@@ -23,7 +23,7 @@ class EmitterTest {
         Source text = new Source("text.s", emit(Emitter.text(target, Programs.HSA), target));
         byte[] assembled = Assembler.forSource(text, "", "", "").toObject(text).bytes();
         assertThat(Programs.meaning(assembled))
-                .isEqualTo(Programs.meaning(emit(Emitter.object(target, Programs.HSA), target)));
+                .isEqualTo(Programs.meaning(emit(Emitter.object(target, Programs.HSA, null), target)));
     }
 
     private static byte[] emit(Emitter out, Target target) {

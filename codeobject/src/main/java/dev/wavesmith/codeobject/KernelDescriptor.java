@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject;
 
+import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -8,6 +9,8 @@ public final class KernelDescriptor {
     public static final int SIZE = 64;
     /** Where the distance from the descriptor to the kernel's first instruction is stored. */
     public static final int ENTRY_OFFSET_POSITION = 16;
+
+    static final int SGPR_GRANULE = 8;
 
     private static final int RSRC3 = 44;
     private static final int RSRC1 = 48;
@@ -140,5 +143,15 @@ public final class KernelDescriptor {
     public KernelDescriptor setEntryOffset(long offset) {
         bytes.putLong(ENTRY_OFFSET_POSITION, offset);
         return this;
+    }
+
+    /** The VGPRs that a wave is given, on a target that has the kernel's wave size. */
+    long allocatedVgprs(Target target) {
+        return (get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
+    }
+
+    /** The SGPRs that a wave is given before gfx10. */
+    int allocatedSgprs() {
+        return (get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_GRANULE;
     }
 }

@@ -23,17 +23,14 @@ public record KernelResources(
         long sgprSpills,
         Occupancy occupancy,
         List<KernelMetadata.Argument> arguments) {
-    private static final int SGPR_GRANULE = 8;
 
     public static KernelResources of(CodeObject.Kernel kernel, Target target) {
         KernelDescriptor descriptor = kernel.descriptor();
         KernelMetadata metadata = kernel.metadata();
         int waveSize = descriptor.has(Field.WAVEFRONT_SIZE32) ? 32 : 64;
-        long allocatedVgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L)
-                * target.with("+wavefrontsize" + waveSize).vgprEncodingGranule();
-        long allocatedSgprs = target.generation().atLeast(Generation.GFX10)
-                ? target.addressableSgprs()
-                : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1L) * SGPR_GRANULE;
+        long allocatedVgprs = descriptor.allocatedVgprs(target.with("+wavefrontsize" + waveSize));
+        long allocatedSgprs =
+                target.generation().atLeast(Generation.GFX10) ? target.addressableSgprs() : descriptor.allocatedSgprs();
         return new KernelResources(
                 waveSize,
                 metadata != null ? metadata.vgprCount() : allocatedVgprs,

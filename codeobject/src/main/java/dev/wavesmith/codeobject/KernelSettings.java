@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KernelSettings {
     private static final KernelSetting[] ALL = KernelSetting.values();
-    private static final int SGPR_GRANULE = 8;
+
     private static final int SGPRS_WITH_INIT_BUG = 96;
 
     private final Target target;
@@ -38,7 +38,7 @@ public final class KernelSettings {
                 KernelSetting.NEXT_FREE_VGPR,
                 (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * settings.vgprGranule());
         settings.setWhereSupported(KernelSetting.ACCUM_OFFSET, (descriptor.get(Field.ACCUM_OFFSET) + 1L) * 4);
-        int sgprs = (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_GRANULE - settings.extraSgprs();
+        int sgprs = descriptor.allocatedSgprs() - settings.extraSgprs();
         boolean counted = target.generation().isBefore(Generation.GFX10);
         settings.set(
                 KernelSetting.NEXT_FREE_SGPR,
@@ -132,7 +132,8 @@ public final class KernelSettings {
                 "the preloaded kernel arguments lie beyond .amdhsa_kernarg_size");
         encodeVgprs(descriptor);
         if (target.generation().isBefore(Generation.GFX10)) {
-            descriptor.set(Field.GRANULATED_SGPR_COUNT, (Math.max(1, allocatedSgprs()) - 1) / SGPR_GRANULE);
+            descriptor.set(
+                    Field.GRANULATED_SGPR_COUNT, (Math.max(1, allocatedSgprs()) - 1) / KernelDescriptor.SGPR_GRANULE);
         }
         return descriptor;
     }

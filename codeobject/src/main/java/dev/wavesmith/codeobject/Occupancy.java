@@ -28,6 +28,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
     }
 
     private static final int SIMDS = 4;
+    private static final int MOST_WAVES_BEFORE_GFX10 = 10;
 
     /** The most SGPRs with which 10, 9, 8 and so on waves fit. */
     private static final int[] SGPR_STEPS_GFX6 = {48, 56, 64, 72, 80};
@@ -41,7 +42,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
                 processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
         KernelMetadata metadata = kernel.metadata();
 
-        long sgprs = metadata != null ? metadata.sgprCount() : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1L) * 8;
+        long sgprs = metadata != null ? metadata.sgprCount() : descriptor.allocatedSgprs();
         long workItems = metadata != null ? Math.max(1, metadata.maxFlatWorkgroupSize()) : target.waveSize();
         return of(descriptor, sgprs, workItems, target);
     }
@@ -49,7 +50,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
     /** Likewise, with the figures that the metadata would give, and a target that has the kernel's wave size. */
     public static Occupancy of(KernelDescriptor descriptor, long sgprs, long workItems, Target target) {
         int most = target.maxWavesPerSimd();
-        long vgprs = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
+        long vgprs = descriptor.allocatedVgprs(target);
         long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
 
         // A workgroup processor is two compute units of two SIMDs each, with their LDS in common.
@@ -70,15 +71,26 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
         return fitting < waves ? new Occupancy((int) fitting, mostWaves, resource) : this;
     }
 
+    /** The most SGPRs, the special ones included, with which this many waves fit; the largest int if any number do. */
+    public static int mostSgprs(Target target, int waves) {
+        int[] steps = sgprSteps(target);
+        int step = MOST_WAVES_BEFORE_GFX10 - Math.min(waves, target.maxWavesPerSimd());
+        return target.generation().isBefore(Generation.GFX10) && step < steps.length ? steps[step] : Integer.MAX_VALUE;
+    }
+
     private static int wavesBySgprs(Target target, long sgprs) {
         if (target.generation().atLeast(Generation.GFX10)) {
             return target.maxWavesPerSimd();
         }
-        int waves = 10;
-        for (int step : target.generation().atLeast(Generation.GFX8) ? SGPR_STEPS_GFX8 : SGPR_STEPS_GFX6) {
+        int waves = MOST_WAVES_BEFORE_GFX10;
+        for (int step : sgprSteps(target)) {
             waves -= sgprs > step ? 1 : 0;
         }
         return waves;
+    }
+
+    private static int[] sgprSteps(Target target) {
+        return target.generation().atLeast(Generation.GFX8) ? SGPR_STEPS_GFX8 : SGPR_STEPS_GFX6;
     }
 
     private static long ceiling(long dividend, long divisor) {

@@ -41,7 +41,7 @@ public final class IrCompiler {
         }
         Emitter out = kind == OutputKind.ASSEMBLY
                 ? Emitter.text(choice.target(), choice.platform())
-                : Emitter.object(choice.target(), choice.platform());
+                : Emitter.object(choice.target(), choice.platform(), options.includeDirectory());
         ModulePipeline.run(module, choice.target(), choice.platform(), out, options);
         byte[] bytes = out.finish();
         return kind == OutputKind.CODE_OBJECT ? Linker.link(List.of(CodeObject.read(source.name(), bytes))) : bytes;

@@ -24,6 +24,7 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,6 +63,7 @@ public final class ObjectEmitter implements Emitter {
     private final SourceFiles sourceFiles = new SourceFiles();
     private @Nullable LineTableWriter lineTable;
     private boolean namesIsa;
+    private @Nullable Path includeDirectory;
 
     public ObjectEmitter(Target target, Platform platform) {
         this.target = target;
@@ -419,5 +421,14 @@ public final class ObjectEmitter implements Emitter {
             lineTable.write();
         }
         return new ObjectFinisher(this).finish();
+    }
+
+    /** Where the files that inline assembly includes are found; null if it may read none. */
+    public @Nullable Path includeDirectory() {
+        return includeDirectory;
+    }
+
+    public void setIncludeDirectory(@Nullable Path directory) {
+        includeDirectory = directory;
     }
 }

@@ -23,7 +23,10 @@ public final class InlineAssembly {
         ObjectEmitter object = (ObjectEmitter) emitter;
         SectionBuffer section = object.current();
         SourceAssembler reader = new SourceAssembler(Source.of("<inline asm>", text), object, null);
-        reader.allowFiles(new SearchPath(Path.of(""), List.of()));
+        Path directory = object.includeDirectory();
+        if (directory != null) {
+            reader.allowFiles(new SearchPath(directory, List.of()));
+        }
         reader.read();
         reader.finishFragment();
         object.switchTo(section);

@@ -229,6 +229,10 @@ public final class CcCommand implements Command {
         boolean optimizes =
                 !arguments.choice("O", "0", "", "0", "1", "2", "3", "s", "z").equals("0");
         return IrCompiler.compile(
-                source, CompileOptions.of(target, kind).withLibraries(libraries).withOptimization(optimizes));
+                source,
+                CompileOptions.of(target, kind)
+                        .withLibraries(libraries)
+                        .withIncludeDirectory(context.path(""))
+                        .withOptimization(optimizes));
     }
 }

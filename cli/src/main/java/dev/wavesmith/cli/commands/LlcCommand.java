@@ -144,6 +144,7 @@ public final class LlcCommand implements Command {
         List<Source> libraries = context.readAll(arguments.values("link"));
         CompileOptions options = CompileOptions.of(target, kind)
                 .withLibraries(libraries)
+                .withIncludeDirectory(context.path(""))
                 .withOptimization(arguments.flag("optimize"))
                 .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
                 .withDefaults(defaults(arguments))

@@ -170,4 +170,25 @@ class WorkerTest {
                         line -> assertThat(line).contains("'\\na.o:\\tfile format", "s_endpgm"),
                         line -> assertThat(line).contains("a.o: error: no such file"));
     }
+
+    @Test
+    void inlineAssemblyIncludesFromTheSandbox(@TempDir Path sandbox) throws IOException {
+        Files.writeString(sandbox.resolve("pause.inc"), ".macro pause\ns_sleep 7\n.endm\n");
+        Files.writeString(sandbox.resolve("a.ll"), """
+                module asm ".include \\22pause.inc\\22"
+                define void @f() {
+                  call void asm sideeffect "pause", ""()
+                  ret void
+                }
+                """);
+        String place = "'sandboxDir': '" + sandbox.toString().replace('\\', '/') + "'}";
+        assertThat(serve(
+                        List.of(),
+                        Main::run,
+                        "{'arguments': ['llc', '-mcpu=gfx942', '-filetype=obj', 'a.ll'], " + place,
+                        "{'arguments': ['objdump', '-d', 'a.o'], " + place))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("{'exitCode':0"),
+                        line -> assertThat(line).contains("s_sleep 7"));
+    }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.codeobject.Occupancy;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.CallingConvention;
@@ -10,9 +11,13 @@ import dev.wavesmith.isa.Target;
 
 /** What a function's attributes say about how it is launched and how its floats behave. */
 public final class FunctionModes {
+    public static final int FLUSH_NOTHING = 3;
+
+    /** Bits 4 and 5 of MODE, as {@code s_getreg_b32} and {@code s_setreg_b32} name them. */
+    public static final int SINGLE_DENORMAL_FIELD = 1 | 4 << 6 | 1 << 11;
+
     private static final int LARGEST_WORKGROUP = 1024;
     private static final int LARGEST_WAVE = 64;
-    private static final int FLUSH_NOTHING = 3;
 
     /** The budget of the most waves that a processor holds. A wish for fewer registers gains nothing. */
     private static final int FEWEST_VECTOR_REGISTERS = 24;
@@ -24,18 +29,23 @@ public final class FunctionModes {
     private final int fewestWaves;
     private final int reservedLdsBytes;
     private final int wishedVgprs;
+    private final int wishedSgprs;
+
     private final int smallestWorkgroup;
     private int grantedVectorRegisters;
+    private boolean hasDynamicDenormals;
 
     public FunctionModes(IrFunction function) {
         this.function = function;
         otherDenormals = denormalMode("denormal-fp-math", FLUSH_NOTHING);
         singleDenormals = denormalMode("denormal-fp-math-f32", otherDenormals);
+        hasDynamicDenormals = isDynamic("denormal-fp-math") || isDynamic("denormal-fp-math-f32");
         largestWorkgroup =
                 listedNumber("amdgpu-flat-work-group-size", 1, isGraphicsStage() ? LARGEST_WAVE : LARGEST_WORKGROUP);
         fewestWaves = listedNumber("amdgpu-waves-per-eu", 0, 1);
         reservedLdsBytes = Math.max(0, listedNumber("amdgpu-lds-size", 0, 0));
         wishedVgprs = listedNumber("amdgpu-num-vgpr", 0, 0);
+        wishedSgprs = listedNumber("amdgpu-num-sgpr", 0, 0);
         smallestWorkgroup = listedNumber("amdgpu-flat-work-group-size", 0, 1);
         if (largestWorkgroup < 1 || largestWorkgroup > LARGEST_WORKGROUP) {
             throw new UnsupportedException("a workgroup of " + largestWorkgroup + " work-items");
@@ -73,6 +83,11 @@ public final class FunctionModes {
         return (value.startsWith("preserve-sign") ? 0 : 2) | (value.startsWith("preserve-sign", comma + 1) ? 0 : 1);
     }
 
+    private boolean isDynamic(String attribute) {
+        String value = function.attributes().value(attribute);
+        return value != null && value.contains("dynamic");
+    }
+
     private int listedNumber(String attribute, int index, int fallback) {
         String value = function.attributes().value(attribute);
         if (value == null) {
@@ -93,6 +108,24 @@ public final class FunctionModes {
     /** For half and double precision. */
     public int otherDenormalMode() {
         return otherDenormals;
+    }
+
+    /** Whether some part of the denormal mode is the caller's, and so known only at run time. */
+    public boolean hasDynamicDenormals() {
+        return hasDynamicDenormals;
+    }
+
+    /** Makes the mode dynamic unless the function states one, and says whether that changed it. */
+    boolean inheritDenormals() {
+        Attributes attributes = function.attributes();
+        boolean changes =
+                !hasDynamicDenormals && !attributes.has("denormal-fp-math") && !attributes.has("denormal-fp-math-f32");
+        hasDynamicDenormals |= changes;
+        return changes;
+    }
+
+    public boolean mayFlushSingleDenormals() {
+        return singleDenormals != FLUSH_NOTHING || hasDynamicDenormals;
     }
 
     public boolean keepsSingleDenormals() {
@@ -146,6 +179,11 @@ public final class FunctionModes {
         // The attribute counts VGPRs, and where AGPRs share their file it stands for as many of those.
         int wished = Math.min(wishedVgprs, budget) * (target.has(Feature.GFX90A_INSTS) ? 2 : 1);
         return wished <= 0 ? budget : Math.min(budget, Math.max(wished, FEWEST_VECTOR_REGISTERS));
+    }
+
+    /** The most SGPRs, the special ones included, that its attributes wish for. */
+    public int scalarRegisterBudget(Target target) {
+        return Math.min(wishedSgprs > 0 ? wishedSgprs : Integer.MAX_VALUE, Occupancy.mostSgprs(target, fewestWaves));
     }
 
     boolean statesVectorBudget() {

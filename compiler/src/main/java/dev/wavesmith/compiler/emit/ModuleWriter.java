@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
+import dev.wavesmith.compiler.finish.RegisterPlan;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
@@ -184,6 +185,7 @@ public final class ModuleWriter {
             resources.hasDynamicStack = false;
             resources.usesScratch = true;
         }
+        require(source, "SGPRs", resources.sgprs, RegisterPlan.numberedSgprs(target));
         require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
         require(
                 source,

@@ -15,6 +15,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -109,8 +110,9 @@ final class AssemblyExpansion {
 
     private Assembly assemble(String text) {
         Platform platform = Platform.of("amdgcn", Platform.DEFAULT_CODE_OBJECT_VERSION);
-        return new Assembler(machine.target(), platform)
-                .withoutFiles()
+        Assembler assembler = new Assembler(machine.target(), platform);
+        Path directory = machine.includeDirectory();
+        return (directory == null ? assembler.withoutFiles() : assembler.workingDirectory(directory))
                 .toObject(Source.of("inline assembly", text.replace(Listing.UNIQUE_NUMBER, "0") + "\n"));
     }
 

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.finish;
 
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
@@ -62,6 +63,17 @@ public final class RegisterPlan {
         return allowance - (sharesAllowance ? SPECIAL_SGPRS : 0);
     }
 
+    /** Only a kernel without calls can keep to a wish: the convention spreads over all SGPRs. */
+    private int scalarBudget() {
+        Target target = machine.target();
+        if (!signature.isKernel() || signature.isShader() || procedure.makesCalls) {
+            return numberedSgprs(target);
+        }
+        int wished =
+                signature.modes().scalarRegisterBudget(target) - KernelSettings.extraSgprs(target, true, true, true);
+        return Math.min(numberedSgprs(target), Math.max(wished, SCALAR_TEMPORARIES + 2));
+    }
+
     public int vectorBudget() {
         return Math.min(budget, MOST_VGPRS);
     }
@@ -110,7 +122,7 @@ public final class RegisterPlan {
             leaveInputsInPlace();
         }
         BitSet usable = new BitSet();
-        usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, numberedSgprs(machine.target()));
+        usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, scalarBudget());
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
         if (!signature.isKernel() || procedure.makesCalls || procedure.movesStackTop) {

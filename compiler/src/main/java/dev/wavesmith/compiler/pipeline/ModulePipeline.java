@@ -12,6 +12,7 @@ import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
+import dev.wavesmith.compiler.abi.InheritedModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.LdsPlanner;
 import dev.wavesmith.compiler.abi.RegisterBudgets;
@@ -67,7 +68,7 @@ public final class ModulePipeline {
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;
-        this.machine = new Machine(target, platform, options.scalarizesGlobalLoads());
+        this.machine = new Machine(target, platform, options.scalarizesGlobalLoads(), options.includeDirectory());
         this.platform = platform;
         this.options = options;
         this.observer = options.observer();
@@ -104,6 +105,7 @@ public final class ModulePipeline {
             targets.put(use, machineOf(use.function).target());
         }
         RegisterBudgets.grant(calls, modes, targets);
+        InheritedModes.passDown(modes);
         LdsPlanner lds = new LdsPlanner(calls, modes, machine.isHsa());
         int threads = observer == PassObserver.NONE && functions.size() >= FEWEST_IN_PARALLEL
                 ? Runtime.getRuntime().availableProcessors()
@@ -147,7 +149,10 @@ public final class ModulePipeline {
         Machine known = otherWaveSize != null
                 ? otherWaveSize
                 : new Machine(
-                        machine.target().with("+wavefrontsize" + other), platform, options.scalarizesGlobalLoads());
+                        machine.target().with("+wavefrontsize" + other),
+                        platform,
+                        options.scalarizesGlobalLoads(),
+                        options.includeDirectory());
         otherWaveSize = known;
         return known;
     }

@@ -29,10 +29,6 @@ import java.util.Map;
  * instructions of nodes that all their users have absorbed, for {@link UnusedCode} to remove.
  */
 public final class Selector {
-    /** The {@code hwreg} operand for the two bits of MODE that govern single-precision denormals. */
-    private static final int SINGLE_DENORMAL_FIELD = 1 | 4 << 6 | 1 << 11;
-
-    private static final int KEEP_DENORMALS = 3;
 
     private final Selection selection;
     private final Machine machine;
@@ -115,7 +111,8 @@ public final class Selector {
             case SET_STACK_TOP -> setStackTop(node.a());
             case TAIL_CALL -> calls.tailCall(node);
             case FRAME_BASE, STACK_TOP, APERTURE, SYMBOL -> address(node);
-            case DENORMAL_MODE -> setDenormalMode(node.immediate == 1 ? KEEP_DENORMALS : modes.singleDenormalMode());
+            case DENORMAL_MODE ->
+                setDenormalMode(node.immediate == 1 ? FunctionModes.FLUSH_NOTHING : modes.singleDenormalMode());
             default -> arithmetic(node);
         }
     }
@@ -226,7 +223,8 @@ public final class Selector {
         if (direct != null) {
             draft = new Draft(direct).set(Modifier.IMMEDIATE, single | modes.otherDenormalMode() << 2);
         } else {
-            draft = new Draft(machine.opcode("s_setreg_imm32_b32")).set(Modifier.IMMEDIATE, SINGLE_DENORMAL_FIELD);
+            draft = new Draft(machine.opcode("s_setreg_imm32_b32"))
+                    .set(Modifier.IMMEDIATE, FunctionModes.SINGLE_DENORMAL_FIELD);
             draft.hardware.setLiteral(single);
         }
         selection.emit(draft.barrier());

@@ -11,6 +11,7 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A target as the compiler sees it: its instructions by key, and the limits on their operands. */
@@ -20,8 +21,10 @@ public final class Machine {
     private final InstructionSet instructions;
     private final MemoryLimits memory;
     private final boolean scalarizesGlobalLoads;
+    private final @Nullable Path includeDirectory;
 
-    public Machine(Target target, Platform platform, boolean scalarizesGlobalLoads) {
+    public Machine(Target target, Platform platform, boolean scalarizesGlobalLoads, @Nullable Path includeDirectory) {
+        this.includeDirectory = includeDirectory;
         this.platform = platform;
         this.scalarizesGlobalLoads = scalarizesGlobalLoads;
         this.target = target;
@@ -41,6 +44,11 @@ public final class Machine {
     /** Whether a load outside the constant address space may be scalar. */
     public boolean scalarizesGlobalLoads() {
         return scalarizesGlobalLoads;
+    }
+
+    /** Where the files that inline assembly includes are found; null if it may read none. */
+    public @Nullable Path includeDirectory() {
+        return includeDirectory;
     }
 
     public boolean isHsa() {

@@ -8,6 +8,9 @@ import dev.wavesmith.compiler.ssa.Op;
 import dev.wavesmith.compiler.ssa.Relation;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Role;
+import org.jspecify.annotations.Nullable;
 
 /** Floating-point division and square roots: the hardware's estimates, refined as far as the IR asks. */
 final class Quotients {
@@ -109,10 +112,8 @@ final class Quotients {
         Node minusDenominator = floats.negate(bits, denominator);
         Node one = floats.constant(bits, 1);
         // The residuals are tiny, and must not be flushed.
-        boolean switchesMode = bits == 32 && modes.singleDenormalMode() != 3;
-        if (switchesMode) {
-            build.pinned(Op.DENORMAL_MODE, 0, 1, null);
-        }
+        boolean switchesMode = bits == 32 && modes.mayFlushSingleDenormals();
+        Node callersMode = switchesMode ? keepDenormals() : null;
         for (int i = 0; i < bits / 32; i++) {
             inverse =
                     fma(bits, switchesMode, fma(bits, switchesMode, minusDenominator, inverse, one), inverse, inverse);
@@ -126,10 +127,36 @@ final class Quotients {
             residual = fma(bits, switchesMode, minusDenominator, quotient, numerator);
         }
         if (switchesMode) {
-            build.pinned(Op.DENORMAL_MODE, 0, 0, null);
+            restoreDenormals(callersMode);
         }
         return floats.typed(
                 "v_div_fixup", bits, floats.typed("v_div_fmas", bits, residual, inverse, quotient, wasScaled), b, a);
+    }
+
+    /** Returns the mode to go back to, if that is known only at run time. */
+    private @Nullable Node keepDenormals() {
+        if (!modes.hasDynamicDenormals()) {
+            build.pinned(Op.DENORMAL_MODE, 0, 1, null);
+            return null;
+        }
+        Node saved = singleDenormalField("s_getreg_b32").effect(1);
+        singleDenormalField("s_setreg_b32")
+                .read(Role.SRC0, build.constant(FunctionModes.FLUSH_NOTHING))
+                .effect(0);
+        return saved;
+    }
+
+    private void restoreDenormals(@Nullable Node saved) {
+        if (saved == null) {
+            build.pinned(Op.DENORMAL_MODE, 0, 0, null);
+        } else {
+            singleDenormalField("s_setreg_b32").read(Role.SRC0, saved).effect(0);
+        }
+    }
+
+    private Emission singleDenormalField(String key) {
+        return new Emission(build, machine.instruction(key))
+                .set(Modifier.IMMEDIATE, FunctionModes.SINGLE_DENORMAL_FIELD);
     }
 
     private Node fma(int bits, boolean ordered, Node a, Node b, Node c) {
@@ -155,7 +182,7 @@ final class Quotients {
         if (accuracy == Accuracy.NEAR) {
             return floats.scale(32, root, down);
         }
-        if (modes.singleDenormalMode() != 3) {
+        if (modes.mayFlushSingleDenormals()) {
             return refinedRoot(32, scaled, down);
         }
         // The estimate is within one ulp: see whether a neighbour is closer.

@@ -52,6 +52,7 @@ public final class CodeLoader {
             List<Source> libraries = context.readAll(arguments.values("link"));
             CompileOptions options = CompileOptions.of(target, OutputKind.CODE_OBJECT)
                     .withLibraries(libraries)
+                    .withIncludeDirectory(context.path(""))
                     .withOptimization(arguments.flag("optimize"));
             return CodeObject.read(name, IrCompiler.compile(context.read(name), options));
         }
