@@ -1,7 +1,17 @@
-; RUN: not llc -mcpu=gfx942 %s -o - 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx802 %s -o - 2>&1 | filecheck %s
+; A register that the processor lacks needs no saving.
+; RUN: llc -mcpu=gfx942 %s -o - | filecheck %s --check-prefix=ABSENT
 
-; CHECK: [[#@LINE+1]]:1: error: the kernel @greedy needs 106 SGPRs, and can have 102 on gfx942
-define amdgpu_kernel void @greedy() {
+; ABSENT-LABEL: callee:
+; ABSENT-NOT: s104
+; ABSENT: s_setpc_b64
+define void @callee() {
   call void asm sideeffect "", "~{s[104:105]}"()
+  ret void
+}
+
+; CHECK: [[#@LINE+1]]:1: error: the kernel @greedy needs 102 SGPRs, and can have 96 on gfx802
+define amdgpu_kernel void @greedy() {
+  call void asm sideeffect "", "~{s[100:103]}"()
   ret void
 }

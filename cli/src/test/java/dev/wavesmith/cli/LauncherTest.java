@@ -183,12 +183,12 @@ class LauncherTest {
     }
 
     @Test
-    void onlyALargeInputGetsTheOptimisingCompiler() throws Exception {
+    void onlyALargeInputGetsTheSerialCollector() throws Exception {
         Files.write(folder.resolve("large one.bc"), new byte[8 << 20]);
         Files.write(folder.resolve("small.bc"), new byte[1 << 10]);
         finish(start("llc", "large one.bc", "-o", "small.bc"));
-        assertThat(folder.resolve("log.options")).content().doesNotContain("TieredStopAtLevel");
+        assertThat(folder.resolve("log.options")).content().contains("UseSerialGC");
         finish(start("llc", "small.bc", "--link", "large one.bc", "-o", "large one.bc"));
-        assertThat(folder.resolve("log.options")).content().contains("TieredStopAtLevel=1");
+        assertThat(folder.resolve("log.options")).content().contains("UseG1GC");
     }
 }

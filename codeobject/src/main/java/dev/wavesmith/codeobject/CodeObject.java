@@ -283,7 +283,9 @@ public final class CodeObject {
         if (isKernelHeader(symbol)) {
             byte[] header = new byte[size];
             bytes.get((int) offset, header);
-            return Version2Kernels.descriptorOf(header);
+            String processor = Target.processorOfElfMachine(elf.flags() & 0xff);
+            return Version2Kernels.descriptorOf(
+                    header, processor != null && Target.of(processor).has(Feature.GFX90A_INSTS));
         }
         return KernelDescriptor.decode(bytes, (int) offset);
     }

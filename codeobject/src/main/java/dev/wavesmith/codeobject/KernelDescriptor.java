@@ -146,12 +146,12 @@ public final class KernelDescriptor {
     }
 
     /** The VGPRs that a wave is given, on a target that has the kernel's wave size. */
-    long allocatedVgprs(Target target) {
-        return (get(Field.GRANULATED_VGPR_COUNT) + 1L) * target.vgprEncodingGranule();
+    public int allocatedVgprs(Target target) {
+        return (get(Field.GRANULATED_VGPR_COUNT) + 1) * target.vgprEncodingGranule();
     }
 
     /** The SGPRs that a wave is given before gfx10. */
-    int allocatedSgprs() {
+    public int allocatedSgprs() {
         return (get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_GRANULE;
     }
 }

@@ -174,16 +174,21 @@ public final class KernelSettings {
                 "shared and own VGPRs together are too many");
     }
 
-    private long allocatedSgprs() {
-        long named = get(KernelSetting.NEXT_FREE_SGPR);
+    /** How many SGPRs the code may name, beside the special registers that these settings reserve. */
+    public int mostNamedSgprs() {
         boolean fixed = target.has(Feature.SGPR_INIT_BUG);
         // From gfx8 on the special registers lie beyond the ones that can be named.
         boolean extrasCount = fixed || target.generation().isBefore(Generation.GFX8);
-        int most = (fixed ? SGPRS_WITH_INIT_BUG : target.addressableSgprs()) - (extrasCount ? extraSgprs() : 0);
+        return (fixed ? SGPRS_WITH_INIT_BUG : target.addressableSgprs()) - (extrasCount ? extraSgprs() : 0);
+    }
+
+    private long allocatedSgprs() {
+        long named = get(KernelSetting.NEXT_FREE_SGPR);
+        int most = mostNamedSgprs();
         if (named > most) {
             throw new IllegalArgumentException(".amdhsa_next_free_sgpr can be at most " + most + " here, not " + named);
         }
-        return fixed ? SGPRS_WITH_INIT_BUG : named + extraSgprs();
+        return target.has(Feature.SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : named + extraSgprs();
     }
 
     private int vgprGranule() {

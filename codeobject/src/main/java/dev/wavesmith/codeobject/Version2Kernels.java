@@ -24,8 +24,12 @@ final class Version2Kernels {
 
     private Version2Kernels() {}
 
-    static KernelDescriptor descriptorOf(byte[] header) {
+    static KernelDescriptor descriptorOf(byte[] header, boolean agprsFollowVgprs) {
         KernelDescriptor descriptor = new KernelDescriptor();
+        if (agprsFollowVgprs) {
+            // The header cannot say where AGPRs start, so all its registers are VGPRs.
+            descriptor.set(Field.ACCUM_OFFSET, Field.ACCUM_OFFSET.maximum());
+        }
         long registers = KernelCodeField.COMPUTE_PGM_RESOURCE_REGISTERS.get(header, 0);
         descriptor.set(Field.COMPUTE_PGM_RSRC1, registers & 0xffffffffL).set(Field.COMPUTE_PGM_RSRC2, registers >>> 32);
         descriptor.set(

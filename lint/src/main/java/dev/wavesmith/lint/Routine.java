@@ -26,7 +26,6 @@ public record Routine(
         Target target,
         @Nullable KernelDescriptor descriptor,
         DecodedFunction code) {
-    private static final int SGPR_BLOCK = 8;
     private static final int ACCUMULATOR_BLOCK = 4;
 
     public static String text(Instruction instruction, @Nullable String symbolic) {
@@ -44,10 +43,9 @@ public record Routine(
         if (descriptor == null) {
             return null;
         }
-        int vectors = (descriptor.get(Field.GRANULATED_VGPR_COUNT) + 1) * target.vgprEncodingGranule();
-        int sgprs = target.generation().atLeast(Generation.GFX10)
-                ? target.addressableSgprs()
-                : (descriptor.get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_BLOCK;
+        int vectors = descriptor.allocatedVgprs(target);
+        int sgprs =
+                target.generation().atLeast(Generation.GFX10) ? target.addressableSgprs() : descriptor.allocatedSgprs();
         if (!target.has(Feature.GFX90A_INSTS)) {
             return new Linter.Allocation(sgprs, vectors, target.has(Feature.MAI) ? vectors : 0);
         }

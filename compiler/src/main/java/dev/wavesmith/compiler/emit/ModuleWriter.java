@@ -11,7 +11,6 @@ import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.abi.Signature;
-import dev.wavesmith.compiler.finish.RegisterPlan;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
@@ -185,7 +184,7 @@ public final class ModuleWriter {
             resources.hasDynamicStack = false;
             resources.usesScratch = true;
         }
-        require(source, "SGPRs", resources.sgprs, RegisterPlan.numberedSgprs(target));
+
         require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
         require(
                 source,
@@ -204,6 +203,11 @@ public final class ModuleWriter {
                             "the kernel @" + source.name() + " needs " + needs + ", too many for a workgroup of "
                                     + items + " on " + target.name() + advice);
         }
+        require(
+                source,
+                "SGPRs",
+                resources.sgprs,
+                KernelDescriptors.settings(signature, resources, 0, target).mostNamedSgprs());
         return resources;
     }
 

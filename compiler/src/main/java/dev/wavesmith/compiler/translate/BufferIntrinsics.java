@@ -272,7 +272,7 @@ final class BufferIntrinsics {
             size = Math.min(16, Integer.highestOneBit(bytes - at));
             Node offset = build.binary(Op.ADD, call.argument(1, 1), at);
             Emission vector = new Emission(in, loadKey(size)).forEachValue(Role.RESOURCE, descriptor);
-            Opcode scalarOpcode = in.machine.find("s_" + loadKey(size));
+            Opcode scalarOpcode = policy.suitsScalarLoads() ? in.machine.find("s_" + loadKey(size)) : null;
             Emission scalar = scalarOpcode == null ? null : new Emission(build, new Instruction(scalarOpcode));
             boolean isImmediate = offset.isConstant() && (offset.immediate & ~(SCALAR_OFFSET_REACH - 4)) == 0;
             vector = isImmediate

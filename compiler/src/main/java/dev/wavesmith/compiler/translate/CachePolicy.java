@@ -25,6 +25,11 @@ final class CachePolicy {
         return (bits & VOLATILE) != 0;
     }
 
+    /** Before gfx8 a scalar load cannot bypass the cache. */
+    boolean suitsScalarLoads() {
+        return in.machine.isAtLeast(Generation.GFX8) || (bits & 1) == 0 && !isVolatile();
+    }
+
     /** An atomic's lowest bit asks for its old value, which is decided later, by whether that is used. */
     Emission apply(Emission access) {
         Opcode opcode = access.instruction().opcode();

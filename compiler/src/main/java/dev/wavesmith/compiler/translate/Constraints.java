@@ -97,8 +97,9 @@ final class Constraints {
     /** As in LLVM, a name that is no register, such as {@code memory}, needs nothing: no code moves across assembly. */
     private void clobber(String name) {
         Named named = named(name);
-        if (named != null) {
-            clobbers.set(named.first, named.first + named.count);
+        // An SGPR that only later processors have holds nothing here.
+        for (int i = 0; named != null && i < named.count && exists(named.first + i, 1); i++) {
+            clobbers.set(named.first + i);
         }
     }
 

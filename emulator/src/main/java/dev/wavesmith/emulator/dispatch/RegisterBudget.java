@@ -2,7 +2,6 @@ package dev.wavesmith.emulator.dispatch;
 
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ACCUM_OFFSET;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.GRANULATED_SGPR_COUNT;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.GRANULATED_VGPR_COUNT;
 
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.emulator.Finding;
@@ -27,7 +26,7 @@ final class RegisterBudget {
     private int specialSgprs;
 
     RegisterBudget(Target target, KernelDescriptor descriptor) {
-        int declared = (descriptor.get(GRANULATED_VGPR_COUNT) + 1) * target.vgprEncodingGranule();
+        int declared = descriptor.allocatedVgprs(target);
         if (target.has(Feature.GFX90A_INSTS)) {
             vgprs = Math.min(declared, 4 * (descriptor.get(ACCUM_OFFSET) + 1));
             agprs = Math.min(256, declared - vgprs);
