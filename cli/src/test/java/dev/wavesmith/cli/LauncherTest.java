@@ -190,5 +190,9 @@ class LauncherTest {
         assertThat(folder.resolve("log.options")).content().contains("UseSerialGC");
         finish(start("llc", "small.bc", "--link", "large one.bc", "-o", "large one.bc"));
         assertThat(folder.resolve("log.options")).content().contains("UseG1GC");
+        finish(start("mc", "large one.bc"));
+        assertThat(folder.resolve("log.options")).content().contains("UseSerialGC");
+        finish(start("mc", "small.bc"));
+        assertThat(folder.resolve("log.options")).content().contains("UseG1GC");
     }
 }

@@ -58,7 +58,8 @@ final class Processor {
     }
 
     static byte[] resource(String name) {
-        try (InputStream in = Processor.class.getResourceAsStream(name)) {
+        // Asking the class would first search every module of the JDK, which takes milliseconds when cold.
+        try (InputStream in = Processor.class.getModule().getResourceAsStream("dev/wavesmith/isa/" + name)) {
             if (in == null) {
                 throw new IllegalStateException("the build left out the resource " + name);
             }

@@ -12,11 +12,11 @@ public final class InheritedModes {
     /** Tells each such function if a caller may flush. */
     public static void passDown(Map<FunctionUse, FunctionModes> modes) {
         Deque<FunctionUse> flushing = new ArrayDeque<>();
-        modes.forEach((use, own) -> {
-            if (own.mayFlushSingleDenormals()) {
-                flushing.add(use);
+        for (Map.Entry<FunctionUse, FunctionModes> entry : modes.entrySet()) {
+            if (entry.getValue().mayFlushSingleDenormals()) {
+                flushing.add(entry.getKey());
             }
-        });
+        }
         while (!flushing.isEmpty()) {
             for (FunctionUse callee : flushing.remove().callees) {
                 if (Objects.requireNonNull(modes.get(callee)).inheritDenormals()) {

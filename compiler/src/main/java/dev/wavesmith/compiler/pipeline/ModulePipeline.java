@@ -57,7 +57,6 @@ public final class ModulePipeline {
     private final CompileOptions options;
     private final PassObserver observer;
     private final Pass[] passes = Pass.values();
-    private final Map<IrFunction, FunctionPipeline> prepared = new ConcurrentHashMap<>();
     private final Map<String, BitSet> clobbers = new ConcurrentHashMap<>();
     private final Map<FunctionUse, CompiledFunction> compiled = new ConcurrentHashMap<>();
 
@@ -91,10 +90,7 @@ public final class ModulePipeline {
 
         for (IrFunction function : List.copyOf(module.functions())) {
             if (!function.isDeclaration()) {
-                FunctionPipeline pipeline =
-                        new FunctionPipeline(function, machineOf(function), module.source(), clobbers);
-                run(pipeline, 0, Pass.TRANSLATE.ordinal());
-                prepared.put(function, pipeline);
+                run(pipelineFor(function), 0, Pass.TRANSLATE.ordinal());
             }
         }
         CallGraph calls = new CallGraph(module, machine);
@@ -121,7 +117,9 @@ public final class ModulePipeline {
     }
 
     private void compile(FunctionUse use, CallGraph calls, LdsPlanner lds) {
-        FunctionPipeline pipeline = Objects.requireNonNull(prepared.remove(use.function));
+        // A new one: had it aged since the IR passes, the collector would keep all that it points to long after its
+        // use.
+        FunctionPipeline pipeline = pipelineFor(use.function);
         Machine own = machineOf(use.function);
         LatePasses idle = own == machine ? idleLatePasses.poll() : null;
         LatePasses latePasses = idle != null ? idle : new LatePasses(own.target());
@@ -136,6 +134,10 @@ public final class ModulePipeline {
         }
         compiled.put(use, function);
         clobbers.put(use.function.name(), function.usage().clobbers);
+    }
+
+    private FunctionPipeline pipelineFor(IrFunction function) {
+        return new FunctionPipeline(function, machineOf(function), module.source(), clobbers);
     }
 
     private Machine machineOf(IrFunction function) {

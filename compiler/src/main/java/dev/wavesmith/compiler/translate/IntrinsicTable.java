@@ -53,7 +53,10 @@ final class IntrinsicTable {
 
     private static Map<String, List<Row>> read() {
         Map<String, List<Row>> rows = new HashMap<>();
-        try (InputStream text = Objects.requireNonNull(IntrinsicTable.class.getResourceAsStream("intrinsics.txt"))) {
+        // Asking the class would first search every module of the JDK, which takes milliseconds when cold.
+        Module module = IntrinsicTable.class.getModule();
+        try (InputStream text =
+                Objects.requireNonNull(module.getResourceAsStream("dev/wavesmith/compiler/translate/intrinsics.txt"))) {
             for (String line : new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n", -1)) {
                 if (!line.isBlank() && !line.startsWith("#")) {
                     add(List.of(line.strip().split(" ", -1)), rows);
