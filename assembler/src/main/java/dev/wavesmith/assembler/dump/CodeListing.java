@@ -1,7 +1,6 @@
 package dev.wavesmith.assembler.dump;
 
 import dev.wavesmith.assembler.ObjectDump.Detail;
-import dev.wavesmith.assembler.dwarf.LineTable;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
@@ -12,6 +11,7 @@ import dev.wavesmith.codeobject.ElfFile.Symbol;
 import dev.wavesmith.codeobject.KernelCodeField;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelSettings;
+import dev.wavesmith.codeobject.LineTable;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
@@ -163,8 +163,7 @@ public final class CodeListing {
         if (details.contains(Detail.BRANCH_LABELS)) {
             collectBranchLabels(listed, start, end);
         }
-        if (lines != null
-                && !lines.at(listed.section, listed.section.address() + start).isEmpty()) {
+        if (lines != null && lines.at(listed.section.index(), listed.section.address() + start) != null) {
             out.text("; " + function.name() + "():\n");
         }
         boolean annotated = lines != null || !listed.relocations.isEmpty() || !listed.branchLabels.isEmpty();
@@ -195,7 +194,8 @@ public final class CodeListing {
         if (label != null) {
             out.put8('\n').hex(base + at, 16).text(" <" + label + ">:\n");
         }
-        String line = lines == null ? "" : lines.at(listed.section, base + at);
+        LineTable.Line source = lines == null ? null : lines.at(listed.section.index(), base + at);
+        String line = source == null ? "" : source.path() + ":" + source.number();
         if (!line.isEmpty() && !line.equals(listed.lastLine)) {
             out.text("; " + line + "\n");
             listed.lastLine = line;

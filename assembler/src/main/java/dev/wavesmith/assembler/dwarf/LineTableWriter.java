@@ -6,6 +6,7 @@ import dev.wavesmith.assembler.emit.ObjectEmitter;
 import dev.wavesmith.assembler.emit.SectionBuffer;
 import dev.wavesmith.assembler.emit.SymbolState;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.codeobject.Dwarf;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.emit.ObjectEmitter;
 import dev.wavesmith.assembler.emit.Position;
 import dev.wavesmith.assembler.emit.SymbolState;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.codeobject.Dwarf;
 import java.util.Objects;
 
 /** Describes an assembly source itself in DWARF 4: a line for each instruction, and a unit that leads debuggers there. */

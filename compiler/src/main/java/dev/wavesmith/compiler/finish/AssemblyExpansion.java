@@ -128,7 +128,7 @@ final class AssemblyExpansion {
     }
 
     private static boolean isAboutMissingLabel(String message) {
-        return message.contains("undefined") || message.contains("not defined") || message.contains("never defined");
+        return message.contains("undefined") || message.contains("not defined");
     }
 
     /** Null unless the object holds nothing but instructions that may be moved apart. */

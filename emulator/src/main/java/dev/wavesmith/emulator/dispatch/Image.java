@@ -1,8 +1,10 @@
 package dev.wavesmith.emulator.dispatch;
 
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.codeobject.LineTable;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Region;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +57,17 @@ public final class Image {
         return best == null ? "" : best.name() + "+0x" + Long.toHexString(offset - best.value());
     }
 
+    /** {@code file:line:column}, or the empty string. */
     String sourceLineAt(long address) {
         if (lines == null) {
-            lines = new LineTable(object.elf());
+            try {
+                lines = new LineTable(object.elf());
+            } catch (InputException unreadable) {
+                // The fault that is being described matters more than damaged debug information.
+                return "";
+            }
         }
-        return lines.find(address - region.base);
+        LineTable.Line line = lines.at(0, address - region.base);
+        return line == null ? "" : line.file() + ":" + line.number() + ":" + line.column();
     }
 }

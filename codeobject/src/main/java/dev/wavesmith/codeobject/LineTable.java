@@ -1,10 +1,8 @@
-package dev.wavesmith.assembler.dwarf;
+package dev.wavesmith.codeobject;
 
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Interruption;
-import dev.wavesmith.codeobject.Elf;
-import dev.wavesmith.codeobject.ElfFile;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,20 +11,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The source lines of an object's code, read from {@code .debug_line} of DWARF 2 to 5. */
 public final class LineTable {
+    /** A place in the source. Its file may be relative to {@code workingDirectory}, where the compiler ran. */
+    public record Line(String workingDirectory, String file, long number, long column) {
+        public String path() {
+            return join(workingDirectory, file);
+        }
+    }
+
+    private static final Line NO_LINE = new Line("", "", 0, 0);
+
     /** What a relocation stores, and the section that this lies in. */
     private record Patch(int section, long value) {}
 
     private final ElfFile elf;
     private final ByteBuffer in;
     private final Map<Long, Patch> patches = new HashMap<>();
-    /** By section, or under 0 in a linked file: the {@code file:line} from each address on, empty where there is none. */
-    private final Map<Integer, NavigableMap<Long, String>> rows = new HashMap<>();
+    /** By section, or under 0 in a linked file: the line from each address on. */
+    private final Map<Integer, NavigableMap<Long, Line>> rows = new HashMap<>();
 
     private final List<String> directories = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
+    private String workingDirectory = "";
 
     public LineTable(ElfFile elf) {
         this.elf = elf;
@@ -64,11 +73,11 @@ public final class LineTable {
         return table.get((int) index);
     }
 
-    /** The {@code file:line} of an address in a section; empty if it has none. */
-    public String at(ElfFile.Section section, long address) {
-        NavigableMap<Long, String> known = rows.get(elf.type() == Elf.ET_REL ? section.index() : 0);
-        Map.Entry<Long, String> row = known == null ? null : known.floorEntry(address);
-        return row == null ? "" : row.getValue();
+    /** The line of an address, if it has one. The index of its section matters only in a relocatable object. */
+    public @Nullable Line at(int section, long address) {
+        NavigableMap<Long, Line> known = rows.get(elf.type() == Elf.ET_REL ? section : 0);
+        Map.Entry<Long, Line> row = known == null ? null : known.floorEntry(address);
+        return row == null || row.getValue().number == 0 ? null : row.getValue();
     }
 
     private void readUnit() {
@@ -85,8 +94,12 @@ public final class LineTable {
         in.get(operandCounts);
         directories.clear();
         files.clear();
+        workingDirectory = "";
         if (version >= 5) {
             readEntries(directories);
+            if (!directories.isEmpty()) {
+                workingDirectory = directories.set(0, "");
+            }
             readEntries(files);
         } else {
             readOldEntries();
@@ -103,13 +116,17 @@ public final class LineTable {
         long address = 0;
         long line = 1;
         long file = 1;
+        long column = 0;
         while (in.position() < end) {
             int opcode = in.get() & 0xff;
             int special = opcode - operandCounts.length - 1;
             if (special >= 0 || opcode == Dwarf.LNS_COPY) {
                 address += special >= 0 ? (long) special / lineRange * unit : 0;
                 line += special >= 0 ? lineBase + special % lineRange : 0;
-                rowsOf(section).put(address, line == 0 ? "" : entry(files, file) + ":" + line);
+                rowsOf(section)
+                        .put(
+                                address,
+                                line == 0 ? NO_LINE : new Line(workingDirectory, entry(files, file), line, column));
                 continue;
             }
             switch (opcode) {
@@ -117,7 +134,7 @@ public final class LineTable {
                     int next = endOf(leb(false));
                     int extended = in.get();
                     if (extended == Dwarf.LNE_END_SEQUENCE) {
-                        rowsOf(section).putIfAbsent(address, "");
+                        rowsOf(section).putIfAbsent(address, NO_LINE);
                         return;
                     }
                     if (extended == Dwarf.LNE_SET_ADDRESS) {
@@ -130,6 +147,7 @@ public final class LineTable {
                 case Dwarf.LNS_ADVANCE_PC -> address += leb(false) * unit;
                 case Dwarf.LNS_ADVANCE_LINE -> line += leb(true);
                 case Dwarf.LNS_SET_FILE -> file = leb(false);
+                case Dwarf.LNS_SET_COLUMN -> column = leb(false);
                 case Dwarf.LNS_CONST_ADD_PC -> address += (254L - operandCounts.length) / lineRange * unit;
                 case Dwarf.LNS_FIXED_ADVANCE_PC -> address += in.getShort() & 0xffff;
                 default -> {
@@ -141,7 +159,7 @@ public final class LineTable {
         }
     }
 
-    private NavigableMap<Long, String> rowsOf(int section) {
+    private NavigableMap<Long, Line> rowsOf(int section) {
         return rows.computeIfAbsent(section, index -> new TreeMap<>());
     }
 
@@ -165,7 +183,7 @@ public final class LineTable {
         }
         for (long left = format.length == 0 ? 0 : leb(false); left > 0; left--) {
             String name = "";
-            String directory = entries == directories && !entries.isEmpty() ? entries.get(0) : "";
+            String directory = "";
             for (int i = 0; i < format.length; i += 2) {
                 int form = (int) format[i + 1];
                 if (format[i] == Dwarf.LNCT_DIRECTORY_INDEX) {
@@ -202,6 +220,8 @@ public final class LineTable {
             case Dwarf.FORM_UDATA -> leb(false);
             case Dwarf.FORM_DATA1 -> in.get() & 0xff;
             case Dwarf.FORM_DATA2 -> in.getShort() & 0xffff;
+            case Dwarf.FORM_DATA4 -> in.getInt();
+            case Dwarf.FORM_DATA8 -> in.getLong();
             case Dwarf.FORM_DATA16 -> in.position(endOf(16)).getLong(in.position() - 16);
             default -> throw malformed();
         };
