@@ -75,7 +75,8 @@ public final class Divergence {
     }
 
     private void followEdges(Block block) {
-        boolean splits = block.successors.size() == 2 && block.last().a().divergent;
+        boolean splits =
+                block.successors.size() == 2 && lanesDisagree(block.last().a(), block);
         block.splitsLanes = splits;
         int[] both = block.pending;
         for (Block successor : block.successors) {
@@ -92,6 +93,10 @@ public final class Divergence {
             }
         }
         passOn(both);
+    }
+
+    private static boolean lanesDisagree(Node value, Block user) {
+        return value.divergent || value.outlivesDivergentLoop(user);
     }
 
     /** The wave goes to the first of these blocks, and the lanes of the others wait. */

@@ -77,6 +77,7 @@ final class LaneCopies extends Rewriter {
 
     private static Node laneSelect(Graph graph, Node flag, Block block) {
         Node dword = graph.newNode(Op.SELECT, 1, new Node[] {flag, graph.constant(1, 1), graph.constant(1, 0)}, block);
+        dword.divergent = flag.outlivesDivergentLoop(block);
         Uniformity.update(dword, graph.scalarUnit);
         return dword;
     }

@@ -21,6 +21,7 @@ import dev.wavesmith.compiler.finish.RegisterPlan;
 import dev.wavesmith.compiler.finish.Shrinking;
 import dev.wavesmith.compiler.finish.Usage;
 import dev.wavesmith.compiler.flow.Divergence;
+import dev.wavesmith.compiler.flow.DivergenceVerifier;
 import dev.wavesmith.compiler.flow.IrreducibleCycles;
 import dev.wavesmith.compiler.flow.Layout;
 import dev.wavesmith.compiler.flow.WiderLanes;
@@ -184,6 +185,9 @@ final class FunctionPipeline {
             IrVerifier.verify(function);
         } else if (pass.form == Pass.Form.GRAPH) {
             GraphVerifier.verify(graph());
+            if (pass.compareTo(Pass.FIND_DIVERGENCE) >= 0) {
+                DivergenceVerifier.verify(graph());
+            }
         } else if (pass == Pass.ALLOCATE_SGPRS || pass == Pass.ALLOCATE_VGPRS) {
             AllocationChecker.check(procedure(), Objects.requireNonNull(lastAllocated));
         }

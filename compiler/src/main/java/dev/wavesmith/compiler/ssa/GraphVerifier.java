@@ -61,7 +61,7 @@ public final class GraphVerifier {
         require(agree, node, "has inputs of the wrong width");
     }
 
-    private static void require(boolean holds, Node node, String complaint) {
+    public static void require(boolean holds, Node node, String complaint) {
         if (!holds) {
             throw new IllegalStateException("%" + node.id + " (" + node.op + ") " + complaint);
         }

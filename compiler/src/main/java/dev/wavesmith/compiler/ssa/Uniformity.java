@@ -2,7 +2,27 @@ package dev.wavesmith.compiler.ssa;
 
 /** Derives from a node's inputs whether lanes can disagree on it, and which unit computes it. */
 public final class Uniformity {
+    private static final int DEEPEST_SEARCH = 4;
+
     private Uniformity() {}
+
+    /**
+     * Whether all lanes agree on the value in {@code user}, whatever divergence is found later. A phi rules that out, and
+     * so does a load elsewhere, which may be in a loop that lanes leave at different times.
+     */
+    public static boolean isCertain(Node value, Block user) {
+        return isCertain(value, user, DEEPEST_SEARCH);
+    }
+
+    private static boolean isCertain(Node value, Block user, int depth) {
+        boolean isSettledLoad = value.op == Op.LOAD && (value.block == user || value.block.predecessors.isEmpty());
+        boolean isUniform =
+                depth > 0 && !value.divergent && (value.op.isPure() || value.op == Op.INPUT || isSettledLoad);
+        for (int i = 0; isUniform && i < value.inputs.length; i++) {
+            isUniform = isCertain(value.inputs[i], user, depth - 1);
+        }
+        return isUniform;
+    }
 
     /** Raises the node's two flags as far as its inputs require, and says whether either changed. */
     public static boolean update(Node node, ScalarUnit scalarUnit) {

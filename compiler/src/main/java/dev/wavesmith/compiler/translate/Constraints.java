@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.ssa.AssemblyStatement.Holder;
 import dev.wavesmith.compiler.ssa.AssemblyStatement.Operand;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Uniformity;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Constant;
@@ -140,7 +141,7 @@ final class Constraints {
             operand.immediate = bits.immediate << unused >> unused;
             return operand;
         } else {
-            chooseRegisters(operand, constraint, type, bits.divergent);
+            chooseRegisters(operand, constraint, type, !Uniformity.isCertain(bits, in.build.block()));
         }
         inputs.add(operand.isMask ? in.leaf(value) : operand.isHighHalf ? in.build.binary(Op.SHL, bits, 16) : bits);
         return operand;
@@ -168,7 +169,7 @@ final class Constraints {
         };
     }
 
-    private void chooseRegisters(Operand operand, String constraint, IrType type, boolean isDivergent) {
+    private void chooseRegisters(Operand operand, String constraint, IrType type, boolean mayDiverge) {
         int brace = constraint.indexOf('{');
         if (type.isAggregate() || type.bits() > 32 * WIDEST_OPERAND || constraint.indexOf('*') >= 0) {
             throw refusal(constraint, "for " + type);
@@ -188,7 +189,7 @@ final class Constraints {
                     ? Holder.VGPR
                     : Operands.isAgpr(first) ? Holder.AGPR : isScalar ? Holder.SGPR : Holder.SPECIAL;
         } else {
-            operand.holder = holder(constraint, isDivergent);
+            operand.holder = holder(constraint, mayDiverge);
         }
         operand.isMask = type == IrType.I1 && operand.holder == Holder.SGPR;
         operand.dwords = operand.isMask ? in.machine.maskDwords() : Integers.dwords(type.bits());
@@ -199,11 +200,11 @@ final class Constraints {
         }
     }
 
-    private Holder holder(String constraint, boolean isDivergent) {
+    private Holder holder(String constraint, boolean mayDiverge) {
         boolean isClass = constraint.indexOf('{') < 0;
         boolean takesScalar = isClass && (constraint.indexOf('s') >= 0 || constraint.indexOf('r') >= 0);
         if (isClass
-                && (constraint.indexOf('v') >= 0 && (isDivergent || !takesScalar)
+                && (constraint.indexOf('v') >= 0 && (mayDiverge || !takesScalar)
                         || constraint.equals("^VA")
                         || constraint.equals("X"))) {
             return Holder.VGPR;

@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.ssa.Builder;
 import dev.wavesmith.compiler.ssa.Lanes;
 import dev.wavesmith.compiler.ssa.Node;
 import dev.wavesmith.compiler.ssa.Op;
+import dev.wavesmith.compiler.ssa.Uniformity;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
@@ -21,7 +22,6 @@ final class WholeWave {
     private static final int SWIZZLE_KEEP = 0x1f;
 
     private static final int SWIZZLE_FLIP_SHIFT = 10;
-    private static final int DEEPEST_UNIFORM = 4;
 
     private final Translation in;
     private final Builder build;
@@ -54,7 +54,7 @@ final class WholeWave {
 
     /** Combines the active lanes' values of one or two dwords by ADD, a bitwise operation or an extreme. */
     Node reduce(Op op, Node value) {
-        if (isSurelyUniform(value, DEEPEST_UNIFORM)) {
+        if (Uniformity.isCertain(value, build.block())) {
             return op == Op.ADD || op == Op.XOR ? repeated(op, value) : value;
         }
         Node row = setInactive(value, identity(op, value.dwords));
@@ -70,16 +70,6 @@ final class WholeWave {
             total = combine(op, total, readLane(row, lane));
         }
         return inLanes(Lanes.WHOLE_WAVE, total);
-    }
-
-    /** Divergence is not known yet for what depends on a phi. */
-    private static boolean isSurelyUniform(Node value, int depth) {
-        boolean isTransparent = value.op.isPure() || value.op == Op.INPUT || value.op == Op.LOAD;
-        boolean isUniform = depth > 0 && isTransparent && !value.divergent;
-        for (int i = 0; isUniform && i < value.inputs.length; i++) {
-            isUniform = isSurelyUniform(value.inputs[i], depth - 1);
-        }
-        return isUniform;
     }
 
     private Node repeated(Op op, Node value) {
