@@ -116,6 +116,16 @@ final class Builds {
         }
     }
 
+    /** Unoptimised too, and from text with no phis, which llc can get wrong in irreducible loops at every level. */
+    Optional<CodeObject> withoutPhis() {
+        try {
+            String text = llc.withoutPhis(theirText);
+            return Optional.of(CodeObject.read(theirs.name(), llc.compile(text, processor, "-O0")));
+        } catch (Llc.Failure failure) {
+            return Optional.empty();
+        }
+    }
+
     /** Our objects' source: the subjects, with every kind of wrapper. */
     String ourText(Collection<String> names) {
         return text(ours, OURS, names, List.of(Wrapper.Call.values()));

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs every subject of one file in every variant, and judges the results. */
 final class FileComparison {
@@ -22,6 +23,7 @@ final class FileComparison {
     /** Built only once there is a difference to confirm. */
     private final List<Rig> unoptimised = new ArrayList<>();
 
+    private final List<Rig> withoutPhis = new ArrayList<>();
     private boolean triedUnoptimised;
 
     private record Judgement(Verdict verdict, String detail) {}
@@ -71,7 +73,7 @@ final class FileComparison {
                             Verdict.DIFFERENT,
                             "trial " + number + ", " + trial.items() + " work-items, " + judgement.detail());
                 }
-                judgement = new Judgement(Verdict.NO_REFERENCE, "llc -O0 and -O2 disagree");
+                judgement = new Judgement(Verdict.NO_REFERENCE, "llc's builds disagree");
             }
             if (overall.verdict() == Verdict.NO_REFERENCE || judgement.verdict() == Verdict.CLOSE) {
                 overall = judgement;
@@ -138,16 +140,19 @@ final class FileComparison {
                         prefix + name);
     }
 
-    /** Whether llc's unoptimised build bears out its optimised one. If there is none, the difference stands. */
+    /** Whether llc's unoptimised builds bear out its optimised one. If there are none, the difference stands. */
     private boolean isConfirmed(Trial trial, Variant reference, Rig.Result expected, Traits traits) {
         if (!triedUnoptimised) {
             triedUnoptimised = true;
             builds.unoptimised().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
+            builds.withoutPhis().ifPresent(object -> withoutPhis.add(new Rig(List.of(object))));
         }
-        return unoptimised.stream()
-                .allMatch(second -> compare(expected, second.run(trial, reference, false), traits)
-                                .verdict()
-                        != Verdict.DIFFERENT);
+        return Stream.concat(
+                        unoptimised.stream().map(other -> other.run(trial, reference, false)),
+                        withoutPhis.stream()
+                                .map(other -> other.run(trial, reference, false))
+                                .filter(Rig.Result::isClean))
+                .allMatch(result -> compare(expected, result, traits).verdict() != Verdict.DIFFERENT);
     }
 
     private static Judgement compare(Rig.Result expected, Rig.Result actual, Traits traits) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 
-/** Runs LLVM's llc, and keeps its objects and its complaints in a folder, named by a digest of the input. */
+/** Runs LLVM's llc and opt, and keeps their output and complaints in a folder, named by a digest of the input. */
 final class Llc {
     private static final int PATIENCE_SECONDS = 300;
 
@@ -35,12 +35,28 @@ final class Llc {
     }
 
     byte[] compile(String text, Processor processor, String level) throws Failure {
-        String key = digest(processor + level + text);
-        Path object = folder.resolve(key + ".o");
+        return outputOf(
+                text,
+                executable().toString(),
+                level,
+                "-mcpu=" + processor.name(),
+                "-mattr=" + processor.attributes(),
+                "-filetype=obj");
+    }
+
+    /** The text with every value that crosses blocks kept in memory. */
+    String withoutPhis(String text) throws Failure {
+        byte[] demoted = outputOf(text, executable().resolveSibling("opt").toString(), "-S", "-passes=reg2mem");
+        return new String(demoted, StandardCharsets.UTF_8);
+    }
+
+    private byte[] outputOf(String text, String... command) throws Failure {
+        String key = digest(List.of(command) + text);
+        Path object = folder.resolve(key + ".out");
         Path complaint = folder.resolve(key + ".error");
         try {
             if (!Files.exists(object) && !Files.exists(complaint)) {
-                run(text, processor, level, object, complaint);
+                run(text, command, object, complaint);
             }
             if (Files.exists(complaint)) {
                 throw new Failure(Files.readString(complaint, StandardCharsets.ISO_8859_1));
@@ -51,19 +67,13 @@ final class Llc {
         }
     }
 
-    private void run(String text, Processor processor, String level, Path object, Path complaint) throws IOException {
+    private void run(String text, String[] words, Path object, Path complaint) throws IOException {
         Files.createDirectories(folder);
         Path input = Files.writeString(Files.createTempFile(folder, "input", ".ll"), text);
         Path output = Files.createTempFile(folder, "output", ".tmp");
         Path errors = Files.createTempFile(folder, "errors", ".tmp");
-        ProcessBuilder command = new ProcessBuilder(
-                executable().toString(),
-                level,
-                "-mcpu=" + processor.name(),
-                "-mattr=" + processor.attributes(),
-                "-filetype=obj",
-                input.toString());
-        command.command().addAll(List.of("-o", "-"));
+        ProcessBuilder command = new ProcessBuilder(words);
+        command.command().addAll(List.of(input.toString(), "-o", "-"));
         command.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
         Process llc = command.redirectOutput(output.toFile())
                 .redirectError(errors.toFile())

@@ -3,7 +3,9 @@ package dev.wavesmith.differential;
 import dev.wavesmith.differential.RandomExpressions.Form;
 import dev.wavesmith.differential.RandomExpressions.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
 
@@ -48,6 +50,11 @@ final class RandomFunction {
     /** The current value of each variable: the fuel, the uniform ones, then the others. */
     private final List<Value> variables = new ArrayList<>();
 
+    /** By block: the variables at its end, and what its branch tests. */
+    private final List<List<Value>> finalValues = new ArrayList<>();
+
+    private final Map<Integer, Value> conditions = new HashMap<>();
+
     private final boolean isKernel;
     private final boolean isCrowded;
     private final boolean makesCalls;
@@ -84,6 +91,7 @@ final class RandomFunction {
         for (int block = 0; block <= blocks; block++) {
             incoming.add(new ArrayList<>());
         }
+        RandomFlow flow = new RandomFlow(random, blocks);
         enter();
         incoming.get(0).add(new Edge(-1, List.copyOf(variables)));
         text.append("  br label %b0\n");
@@ -92,6 +100,8 @@ final class RandomFunction {
             for (int i = 0; i < variables.size(); i++) {
                 variables.set(i, new Value(variables.get(i).type(), "%v" + i + "." + block));
             }
+            List<Integer> dominators = flow.earlierDominators(block);
+            recallValues(dominators);
             if (block == blocks) {
                 leave();
                 break;
@@ -99,8 +109,10 @@ final class RandomFunction {
             for (int count = random.nextInt(blocks < 3 ? 14 : 4); count > 0; count--) {
                 statement();
             }
-            for (int successor : branch(block, blocks)) {
-                incoming.get(successor).add(new Edge(block, List.copyOf(variables)));
+            branch(block, flow.successors(block), dominators);
+            finalValues.add(List.copyOf(variables));
+            for (int successor : flow.successors(block)) {
+                incoming.get(successor).add(new Edge(block, finalValues.get(block)));
             }
         }
         for (int block = 0; block <= blocks; block++) {
@@ -108,6 +120,15 @@ final class RandomFunction {
             text.replace(place, place + phiPlace(block).length(), phis(block, incoming.get(block)));
         }
         return callees.toString() + text;
+    }
+
+    /** Without this, every value that leaves a loop would do so through a phi. */
+    private void recallValues(List<Integer> dominators) {
+        for (int i = 1; i < variables.size() && !dominators.isEmpty(); i++) {
+            if (random.nextInt(8) == 0) {
+                variables.set(i, finalValues.get(expressions.pick(dominators)).get(i));
+            }
+        }
     }
 
     private static String phiPlace(int block) {
@@ -266,21 +287,27 @@ final class RandomFunction {
         return expressions.emit(type, "call " + type + " " + callee + "(" + arguments + ")");
     }
 
-    private List<Integer> branch(int block, int last) {
-        int next = random.nextInt(4) == 0 ? Math.min(last, block + 2) : block + 1;
-        int other = random.nextInt(3) == 0 ? random.nextInt(block + 1) : random.nextInt(block + 1, last + 1);
-        if (other == next || (other != block + 1 && next != block + 1 && random.nextBoolean())) {
+    private void branch(int block, List<Integer> successors, List<Integer> dominators) {
+        int next = successors.get(successors.size() - 1);
+        int other = successors.get(0);
+        if (other == next) {
             text.append("  br label %b" + next + "\n");
-            return List.of(next);
+            return;
         }
-        Value condition = expressions.make(RandomExpressions.I1, sources(random.nextInt(5) < 2), random.nextInt(2));
+        List<Value> tested = dominators.stream()
+                .filter(conditions::containsKey)
+                .map(conditions::get)
+                .toList();
+        Value condition = !tested.isEmpty() && random.nextInt(4) == 0
+                ? expressions.pick(tested)
+                : expressions.make(RandomExpressions.I1, sources(random.nextInt(5) < 2), random.nextInt(2));
         if (other <= block) {
             variables.set(0, expressions.binary("sub", variables.get(0), expressions.constant(I32, 1)));
             Value hasFuel = expressions.emit(RandomExpressions.I1, "icmp sgt " + variables.get(0) + ", 0");
             condition = random.nextInt(4) == 0 ? hasFuel : expressions.binary("and", condition, hasFuel);
         }
         text.append("  br " + condition + ", label %b" + other + ", label %b" + next + "\n");
-        return List.of(other, next);
+        conditions.put(block, condition);
     }
 
     /** Writes every variable out; when the room is used up, over earlier ones by exclusive or. */

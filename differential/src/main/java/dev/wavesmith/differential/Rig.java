@@ -95,6 +95,7 @@ final class Rig {
         Launch launch = new Launch(variant.kernel(), Dimensions.of(trial.items()), Dimensions.of(trial.items()))
                 .arguments(arguments)
                 .threads(1)
+                .stackBytes(isReference ? Launch.DEFAULT_STACK_BYTES : Launch.DEFAULT_STACK_BYTES * 4)
                 .stepLimit(isReference ? STEP_LIMIT : STEP_LIMIT * PATIENCE)
                 .check(true);
         try {
