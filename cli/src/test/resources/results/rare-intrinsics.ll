@@ -118,3 +118,69 @@ define amdgpu_kernel void @initializers(ptr addrspace(1) %out, ptr addrspace(1) 
   store i32 %value, ptr addrspace(1) %second
   ret void
 }
+
+; The vectoriser makes this of a loop that breaks.
+; CASE first_set: 0 0 5 1 -> 2 3
+; CASE first_set: 1 0 0 1 -> 0 0
+; CASE first_set: 0 0 0 0 -> 4 4
+define amdgpu_kernel void @first_set(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %words = load <4 x i32>, ptr addrspace(1) %in, align 4
+  %nonzero = call i32 @llvm.experimental.cttz.elts.i32.v4i32(<4 x i32> %words, i1 false)
+  store i32 %nonzero, ptr addrspace(1) %out
+  %mask = icmp eq <4 x i32> %words, splat (i32 1)
+  %wide = call i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1> %mask, i1 false)
+  %one = trunc i64 %wide to i32
+  %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %one, ptr addrspace(1) %second
+  ret void
+}
+
+; CASE odd_elements: 2 3 5 6 -> 3 5 12 13 5
+; CASE odd_elements: 1 3 5 7 -> 1 3 5 7 7
+; CASE odd_elements: 2 4 6 8 -> 10 11 12 13 -1
+define amdgpu_kernel void @odd_elements(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %words = load <4 x i32>, ptr addrspace(1) %in, align 4
+  %odd = trunc <4 x i32> %words to <4 x i1>
+  %packed = call <4 x i32> @llvm.experimental.vector.compress(<4 x i32> %words, <4 x i1> %odd, <4 x i32> <i32 10, i32 11, i32 12, i32 13>)
+  store <4 x i32> %packed, ptr addrspace(1) %out, align 4
+  %last = call i32 @llvm.experimental.vector.extract.last.active(<4 x i32> %words, <4 x i1> %odd, i32 -1)
+  %fifth = getelementptr i32, ptr addrspace(1) %out, i32 4
+  store i32 %last, ptr addrspace(1) %fifth
+  ret void
+}
+
+; CASE partial_sums: 1 2 3 4 -> 310 13
+define amdgpu_kernel void @partial_sums(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %words = load <4 x i32>, ptr addrspace(1) %in, align 4
+  %sums = call <2 x i32> @llvm.vector.partial.reduce.add(<2 x i32> <i32 100, i32 200>, <4 x i32> %words)
+  %total = call i32 @llvm.vector.reduce.add(<2 x i32> %sums)
+  store i32 %total, ptr addrspace(1) %out
+  %reals = uitofp <4 x i32> %words to <4 x float>
+  %real.sums = call <2 x float> @llvm.vector.partial.reduce.fadd(<2 x float> <float 1.0, float 2.0>, <4 x float> %reals)
+  %real.total = call float @llvm.vector.reduce.fadd(float 0.0, <2 x float> %real.sums)
+  %whole = fptoui float %real.total to i32
+  %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %whole, ptr addrspace(1) %second
+  ret void
+}
+
+; CASE carryless: 5 6 -> 30
+; CASE carryless: 7 7 -> 21
+; CASE carryless: -1 -1 -> 0x55555555
+; CASE carryless: 3 0x80000001 -> 0x80000003
+define amdgpu_kernel void @carryless(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %pair = load <2 x i32>, ptr addrspace(1) %in, align 4
+  %a = extractelement <2 x i32> %pair, i32 0
+  %b = extractelement <2 x i32> %pair, i32 1
+  %product = call i32 @llvm.clmul(i32 %a, i32 %b)
+  store i32 %product, ptr addrspace(1) %out
+  ret void
+}
+
+; CASE pattern: 2 -> 1 2 1 2 0 0
+; CASE pattern: 0 -> 0 0
+define amdgpu_kernel void @pattern(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %count = load i32, ptr addrspace(1) %in
+  call void @llvm.experimental.memset.pattern(ptr addrspace(1) align 4 %out, i64 u0x200000001, i32 %count, i1 false)
+  ret void
+}

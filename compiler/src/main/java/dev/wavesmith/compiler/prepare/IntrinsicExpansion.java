@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites the target-independent intrinsics that only restate other operations. */
 final class IntrinsicExpansion {
     private static final String CONSTRAINED = "llvm.experimental.constrained.";
+    private static final int WIDEST_CARRYLESS = 128;
 
     private final IrInstruction call;
     private final IrBuilder builder;
@@ -68,6 +69,10 @@ final class IntrinsicExpansion {
             case "llvm.stepvector" -> type.isVector() && type.element().isInteger() ? steps(type) : null;
             case "llvm.vector.insert", "llvm.vector.extract" ->
                 count >= 2 ? new IntrinsicExpansion(call).subvector(name.equals("llvm.vector.insert")) : null;
+            case "llvm.experimental.cttz.elts",
+                    "llvm.experimental.vector.extract.last.active",
+                    "llvm.experimental.vector.compress" -> ActiveElements.expand(call, name);
+            case "llvm.clmul" -> new IntrinsicExpansion(call).carrylessProduct();
             case "llvm.frexp", "llvm.modf", "llvm.sincos" ->
                 isPairOf(call) ? new IntrinsicExpansion(call).pair(name) : null;
             default ->
@@ -80,6 +85,24 @@ final class IntrinsicExpansion {
     private IrValue relativePointer() {
         IrValue table = call.operand(0);
         return builder.offset(table, builder.load(IrType.I32, builder.offset(table, call.operand(1), 0), 4), 0);
+    }
+
+    private @Nullable IrValue carrylessProduct() {
+        if (call.argumentCount() != 2
+                || !type.scalar().isInteger()
+                || type.scalarBits() > WIDEST_CARRYLESS
+                || call.operand(0).type() != type
+                || call.operand(1).type() != type) {
+            return null;
+        }
+        IrType flags = builder.types().withScalar(type, IrType.I1);
+        IrValue product = Constant.zero(type);
+        for (int bit = 0; bit < type.scalarBits(); bit++) {
+            IrValue isSet = builder.cast(IrOpcode.TRUNC, builder.binary(IrOpcode.LSHR, call.operand(1), bit), flags);
+            IrValue term = builder.binary(IrOpcode.SHL, call.operand(0), bit);
+            product = builder.binary(IrOpcode.XOR, product, builder.select(isSet, term, Constant.zero(type)));
+        }
+        return product;
     }
 
     private static Constant steps(IrType type) {

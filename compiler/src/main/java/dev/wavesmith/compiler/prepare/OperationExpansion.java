@@ -41,7 +41,7 @@ public final class OperationExpansion {
     private static boolean expandIntrinsics(IrFunction function) {
         boolean changed = false;
         boolean setsRounding = false;
-        List<IrInstruction> masked = new ArrayList<>(0);
+        List<IrInstruction> branching = new ArrayList<>(0);
         for (IrBlock block : function.blocks()) {
             for (IrInstruction call = block.first(); call != null; call = call.next()) {
                 String name = call.intrinsic();
@@ -53,14 +53,19 @@ public final class OperationExpansion {
                 if (result != null) {
                     call.replaceAndRemove(result);
                     changed = true;
-                } else if (name.startsWith("llvm.masked.")) {
-                    masked.add(call);
+                } else if (name.startsWith("llvm.masked.") || name.equals(PatternFill.NAME)) {
+                    branching.add(call);
                 }
             }
         }
         // Backwards, so that splitting a block never moves an instruction twice.
-        for (int i = masked.size() - 1; i >= 0; i--) {
-            VectorIntrinsics.expandMasked(masked.get(i));
+        for (int i = branching.size() - 1; i >= 0; i--) {
+            IrInstruction call = branching.get(i);
+            if (PatternFill.NAME.equals(call.intrinsic())) {
+                PatternFill.expand(call);
+            } else {
+                VectorIntrinsics.expandMasked(call);
+            }
         }
         for (IrBlock block : setsRounding ? function.blocks() : List.<IrBlock>of()) {
             for (IrInstruction operation = block.first(); operation != null; operation = operation.next()) {

@@ -6,9 +6,11 @@ import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites the intrinsics that rearrange vectors, or reach memory under a mask, element by element. */
@@ -33,6 +35,8 @@ final class VectorIntrinsics {
                     "llvm.vector.splice.right" ->
                 new VectorIntrinsics(call).shuffle(name.substring("llvm.vector.".length()));
             case "llvm.vector.deinterleave2" -> new VectorIntrinsics(call).deinterleave();
+            case "llvm.vector.partial.reduce.add" -> new VectorIntrinsics(call).partialSums(IrOpcode.ADD);
+            case "llvm.vector.partial.reduce.fadd" -> new VectorIntrinsics(call).partialSums(IrOpcode.FADD);
             case "llvm.get.active.lane.mask" -> new VectorIntrinsics(call).laneMask();
             default -> null;
         };
@@ -83,6 +87,27 @@ final class VectorIntrinsics {
             pair = build.insertValue(pair, build.shuffle(call.operand(0), call.operand(0), mask), member);
         }
         return pair;
+    }
+
+    /** Adds each slice of the second vector to the first. Which element goes into which sum is left open. */
+    private @Nullable IrValue partialSums(IrOpcode addition) {
+        IrType whole = call.argumentCount() == 2 ? call.operand(1).type() : IrType.VOID;
+        if (!whole.isVector()
+                || !type.isVector()
+                || call.operand(0).type() != type
+                || whole.element() != type.element()
+                || !(addition == IrOpcode.ADD
+                        ? type.element().isInteger()
+                        : type.element().isFloatingPoint())
+                || whole.count() % type.count() != 0) {
+            return null;
+        }
+        IrValue sums = call.operand(0);
+        for (int start = 0; start < whole.count(); start += type.count()) {
+            int[] slice = IntStream.range(start, start + type.count()).toArray();
+            sums = build.binary(addition, sums, build.shuffle(call.operand(1), call.operand(1), slice));
+        }
+        return sums;
     }
 
     private @Nullable IrValue laneMask() {
