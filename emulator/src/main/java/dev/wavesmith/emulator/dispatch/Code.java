@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps and blocks that are decoded for one value of the MODE register. Threads read them without a lock. */
 final class Code {
+    final int mode;
+
     private final Program program;
-    private final int mode;
     private final long start;
     // One slot for each dword. What they hold has only final fields, so it is safe to see it without the lock.
     private final @Nullable Step[] steps;

@@ -24,6 +24,9 @@ final class Executor {
     private final Workgroup group;
     private final long stepLimit;
 
+    /** The mode seldom changes, and looking it up for every turn slows kernels with many barriers. */
+    private Code lastCode;
+
     Executor(
             Dispatch dispatch,
             Program program,
@@ -37,6 +40,7 @@ final class Executor {
         this.counts = counts;
         this.group = setup.newWorkgroup(observers.toArray(new Observer[0]));
         this.stepLimit = dispatch.request.stepLimit();
+        this.lastCode = program.code(setup.mode);
     }
 
     void run() {
@@ -97,8 +101,15 @@ final class Executor {
         }
     }
 
+    private Code codeOf(Wave wave) {
+        if (lastCode.mode != wave.mode) {
+            lastCode = program.code(wave.mode);
+        }
+        return lastCode;
+    }
+
     private int runPlain(Wave wave, int budget) {
-        Code code = program.code(wave.mode);
+        Code code = codeOf(wave);
         int taken = 0;
         while (taken < budget && wave.state == Wave.State.RUNNING) {
             Block block = code.block(wave.pc);
@@ -112,7 +123,7 @@ final class Executor {
     }
 
     private int runObserved(Wave wave, int budget) {
-        Code code = program.code(wave.mode);
+        Code code = codeOf(wave);
         int taken = 0;
         for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
             Step step = code.step(wave.pc);
@@ -135,7 +146,7 @@ final class Executor {
     }
 
     private void fail(Wave wave, Fault fault) {
-        wave.setStep(program.code(wave.mode).step(wave.stepAddress));
+        wave.setStep(codeOf(wave).step(wave.stepAddress));
         schedule.fail(new Report(fault.kind, fault.detail, Position.of(wave, fault.lane), null));
     }
 }
