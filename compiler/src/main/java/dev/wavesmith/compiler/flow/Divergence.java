@@ -75,8 +75,8 @@ public final class Divergence {
     }
 
     private void followEdges(Block block) {
-        boolean splits =
-                block.successors.size() == 2 && lanesDisagree(block.last().a(), block);
+        // The branch's own flag, not its condition's: a uniform condition may come from a divergent loop.
+        boolean splits = block.successors.size() == 2 && block.last().divergent;
         block.splitsLanes = splits;
         int[] both = block.pending;
         for (Block successor : block.successors) {
@@ -93,10 +93,6 @@ public final class Divergence {
             }
         }
         passOn(both);
-    }
-
-    private static boolean lanesDisagree(Node value, Block user) {
-        return value.divergent || value.outlivesDivergentLoop(user);
     }
 
     /** The wave goes to the first of these blocks, and the lanes of the others wait. */
