@@ -86,9 +86,7 @@ final class Promises {
             isBroken = build.binary(
                     IrOpcode.OR,
                     isBroken,
-                    condition.type().isVector()
-                            ? build.extractElement(condition, IntConstant.of(IrType.I32, i))
-                            : condition);
+                    condition.type().isVector() ? build.extractElement(condition, i) : condition);
         }
     }
 

@@ -137,6 +137,14 @@ public final class IrBuilder {
         return insert(new IrInstruction(IrOpcode.EXTRACTELEMENT, vector.type().element(), vector, index));
     }
 
+    public IrInstruction extractElement(IrValue vector, long index) {
+        return extractElement(vector, IntConstant.of(IrType.I32, index));
+    }
+
+    public IrInstruction insertElement(IrValue vector, IrValue element, long index) {
+        return insertElement(vector, element, IntConstant.of(IrType.I32, index));
+    }
+
     public IrInstruction insertElement(IrValue vector, IrValue element, IrValue index) {
         return insert(new IrInstruction(IrOpcode.INSERTELEMENT, vector.type(), vector, element, index));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.wavesmith.compiler.prepare.Effects;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ControlFlow;
-import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFunction;
@@ -71,8 +70,8 @@ final class PairPacking {
             IrInstruction vector = requireNonNull(packed.get(pair));
             IrBuilder builder = new IrBuilder(
                     pair.low.opcode() == IrOpcode.PHI ? vector.parent().firstNonPhi() : pair.later);
-            pair.low.replaceWith(builder.extractElement(vector, lane(0)));
-            pair.high.replaceWith(builder.extractElement(vector, lane(1)));
+            pair.low.replaceWith(builder.extractElement(vector, 0));
+            pair.high.replaceWith(builder.extractElement(vector, 1));
         }
         for (Pair pair : chosen) {
             pair.low.remove();
@@ -114,7 +113,7 @@ final class PairPacking {
         if (vector == null) {
             IrBuilder builder = new IrBuilder(position);
             vector = Constant.poison(builder.types().vector(low.type(), 2));
-            vector = builder.insertElement(builder.insertElement(vector, low, lane(0)), high, lane(1));
+            vector = builder.insertElement(builder.insertElement(vector, low, 0), high, 1);
             gathered.put(halves, vector);
         }
         return vector;
@@ -138,12 +137,8 @@ final class PairPacking {
     private static IrValue loadTogether(IrInstruction low, IrInstruction high) {
         IrBuilder builder = new IrBuilder(low);
         IrValue both = builder.load(builder.types().vector(low.type(), 2), low.pointer(), low.alignment());
-        low.replaceWith(builder.extractElement(both, lane(0)));
-        high.replaceWith(builder.extractElement(both, lane(1)));
+        low.replaceWith(builder.extractElement(both, 0));
+        high.replaceWith(builder.extractElement(both, 1));
         return both;
-    }
-
-    private static IrValue lane(int index) {
-        return IntConstant.of(IrType.I32, index);
     }
 }

@@ -38,10 +38,6 @@ final class ActiveElements {
         };
     }
 
-    private IrValue element(IrValue source, int index) {
-        return build.extractElement(source, IntConstant.of(IrType.I32, index));
-    }
-
     private boolean takesMaskAndDefault(IrType result) {
         return call.argumentCount() == 3
                 && call.type() == result
@@ -58,7 +54,7 @@ final class ActiveElements {
         IrValue zero = IntConstant.of(vector.type().element(), 0);
         IrValue index = IntConstant.of(call.type(), vector.type().count());
         for (int i = vector.type().count() - 1; i >= 0; i--) {
-            IrValue isSet = build.compare(ComparePredicate.NE, element(vector, i), zero);
+            IrValue isSet = build.compare(ComparePredicate.NE, build.extractElement(vector, i), zero);
             index = build.select(isSet, IntConstant.of(call.type(), i), index);
         }
         return index;
@@ -70,7 +66,7 @@ final class ActiveElements {
         }
         IrValue result = call.operand(2);
         for (int i = 0; i < vector.type().count(); i++) {
-            result = build.select(element(call.operand(1), i), element(vector, i), result);
+            result = build.select(build.extractElement(call.operand(1), i), build.extractElement(vector, i), result);
         }
         return result;
     }
@@ -82,8 +78,8 @@ final class ActiveElements {
         IrValue result = call.operand(2);
         IrValue place = IntConstant.of(IrType.I32, 0);
         for (int i = 0; i < vector.type().count(); i++) {
-            IrValue isOn = element(call.operand(1), i);
-            result = build.select(isOn, build.insertElement(result, element(vector, i), place), result);
+            IrValue isOn = build.extractElement(call.operand(1), i);
+            result = build.select(isOn, build.insertElement(result, build.extractElement(vector, i), place), result);
             place = build.binary(IrOpcode.ADD, place, build.resize(isOn, IrType.I32, false));
         }
         return result;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.ir.Constant;
-import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
@@ -137,10 +136,6 @@ abstract class AllocaRewriter {
         return type.bits() % 8 == 0
                 ? whole
                 : builder.reinterpret(builder.resize(whole, types.integer((int) type.bits()), false), type);
-    }
-
-    static IrValue lane(long index) {
-        return IntConstant.of(IrType.I32, index);
     }
 
     /** Lists the scalars and vectors in a type, with their offsets. */

@@ -113,10 +113,6 @@ final class IntrinsicExpansion {
         return new AggregateConstant(type, elements);
     }
 
-    private static IrValue lane(long index) {
-        return IntConstant.of(IrType.I32, index);
-    }
-
     private @Nullable IrValue subvector(boolean inserts) {
         IrValue whole = call.operand(0);
         IrType part = inserts ? call.operand(1).type() : type;
@@ -132,9 +128,9 @@ final class IntrinsicExpansion {
         IrValue result = inserts ? whole : Constant.poison(type);
         for (int i = 0; i < part.count(); i++) {
             IrValue element = inserts
-                    ? builder.extractElement(call.operand(1), lane(i))
-                    : builder.extractElement(whole, lane(start.value() + i));
-            result = builder.insertElement(result, element, lane(inserts ? start.value() + i : i));
+                    ? builder.extractElement(call.operand(1), i)
+                    : builder.extractElement(whole, start.value() + i);
+            result = builder.insertElement(result, element, inserts ? start.value() + i : i);
         }
         return result;
     }
@@ -185,7 +181,7 @@ final class IntrinsicExpansion {
         IrValue[] parts = {Constant.poison(type.member(0)), Constant.poison(type.member(1))};
         boolean isVector = value.type().isVector();
         for (int i = 0; i < value.type().count(); i++) {
-            IrValue narrow = isVector ? builder.extractElement(value, lane(i)) : value;
+            IrValue narrow = isVector ? builder.extractElement(value, i) : value;
             IrValue number =
                     narrow.type().scalarBits() == 16 ? builder.cast(IrOpcode.FPEXT, narrow, IrType.FLOAT) : narrow;
             // gfx6 gets infinities wrong.
@@ -198,9 +194,11 @@ final class IntrinsicExpansion {
                     "llvm.amdgcn.frexp.exp.i32." + IntrinsicNames.suffix(number.type()), IrType.I32, number);
             significand = builder.cast(IrOpcode.FPTRUNC, significand, narrow.type());
             exponent = builder.resize(
-                    builder.select(finite, exponent, lane(0)), type.member(1).scalar(), true);
-            parts[0] = isVector ? builder.insertElement(parts[0], significand, lane(i)) : significand;
-            parts[1] = isVector ? builder.insertElement(parts[1], exponent, lane(i)) : exponent;
+                    builder.select(finite, exponent, Constant.zero(IrType.I32)),
+                    type.member(1).scalar(),
+                    true);
+            parts[0] = isVector ? builder.insertElement(parts[0], significand, i) : significand;
+            parts[1] = isVector ? builder.insertElement(parts[1], exponent, i) : exponent;
         }
         return parts;
     }

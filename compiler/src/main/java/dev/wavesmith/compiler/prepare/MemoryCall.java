@@ -77,10 +77,7 @@ public record MemoryCall(IrInstruction call, boolean fills, boolean overlaps) {
             IrValue none = Constant.poison(vector);
             filled = filled instanceof Constant constant
                     ? Constant.splat(vector, constant)
-                    : builder.shuffle(
-                            builder.insertElement(none, filled, IntConstant.of(IrType.I32, 0)),
-                            none,
-                            new int[vector.count()]);
+                    : builder.shuffle(builder.insertElement(none, filled, 0), none, new int[vector.count()]);
         }
         return builder.reinterpret(filled, type);
     }

@@ -197,9 +197,7 @@ final class ScalarReplacement extends AllocaRewriter {
             part = convert(part, lanes == 1 ? view.element() : types.vector(view.element(), lanes));
             for (int i = 0; i < lanes; i++) {
                 whole = builder.insertElement(
-                        whole,
-                        lanes == 1 ? part : builder.extractElement(part, lane(i)),
-                        lane(shift / view.scalarBits() + i));
+                        whole, lanes == 1 ? part : builder.extractElement(part, i), shift / view.scalarBits() + i);
             }
         }
         return convert(whole, type);
@@ -230,7 +228,7 @@ final class ScalarReplacement extends AllocaRewriter {
                     mask[i] = shift / view.scalarBits() + i;
                 }
                 part = mask.length == 1
-                        ? builder.extractElement(whole, lane(mask[0]))
+                        ? builder.extractElement(whole, mask[0])
                         : builder.shuffle(whole, Constant.poison(view), mask);
             }
             builder.store(convert(part, slot(piece).elementType()), slot(piece), 1);

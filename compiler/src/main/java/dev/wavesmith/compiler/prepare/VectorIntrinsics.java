@@ -42,10 +42,6 @@ final class VectorIntrinsics {
         };
     }
 
-    private static IrValue lane(int index) {
-        return IntConstant.of(IrType.I32, index);
-    }
-
     private @Nullable IrValue shuffle(String kind) {
         int sources = kind.equals("reverse") ? 1 : 2;
         boolean splices = kind.startsWith("splice");
@@ -123,7 +119,7 @@ final class VectorIntrinsics {
         IrValue mask = Constant.poison(type);
         for (int i = 0; i < type.count(); i++) {
             mask = build.insertElement(
-                    mask, build.compare(ComparePredicate.UGT, left, IntConstant.of(IrType.I64, i)), lane(i));
+                    mask, build.compare(ComparePredicate.UGT, left, IntConstant.of(IrType.I64, i)), i);
         }
         return mask;
     }
@@ -167,15 +163,15 @@ final class VectorIntrinsics {
                 : call.attributeList().parameter(addressIndex).integer("align", 1);
         long size = vector.element().size();
         for (int i = 0; i < vector.count(); i++) {
-            IrValue isOn = build.extractElement(mask, lane(i));
-            IrValue place = scatters
-                    ? build.extractElement(address, lane(i))
-                    : packs ? address : build.offset(address, i * size, 0);
+            IrValue isOn = build.extractElement(mask, i);
+            IrValue place =
+                    scatters ? build.extractElement(address, i) : packs ? address : build.offset(address, i * size, 0);
             long alignment = Long.lowestOneBit(Math.max(1, stated) | (scatters ? 0 : packs ? size : i * size));
-            IrValue element = accessIf(isOn, place, alignment, build.extractElement(data, lane(i)), stores);
-            data = stores ? data : build.insertElement(data, element, lane(i));
+            IrValue element = accessIf(isOn, place, alignment, build.extractElement(data, i), stores);
+            data = stores ? data : build.insertElement(data, element, i);
             address = packs
-                    ? build.offset(address, build.select(isOn, IntConstant.of(IrType.I32, size), lane(0)), 0)
+                    ? build.offset(
+                            address, build.select(isOn, IntConstant.of(IrType.I32, size), Constant.zero(IrType.I32)), 0)
                     : address;
         }
         call.replaceAndRemove(stores ? call : data);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
@@ -68,7 +69,7 @@ final class VectorReplacement extends AllocaRewriter {
             sum = sum == null ? part : builder.binary(IrOpcode.ADD, sum, part);
         }
         if (sum == null) {
-            return lane(constant);
+            return IntConstant.of(IrType.I32, constant);
         }
         return constant == 0 ? sum : builder.binary(IrOpcode.ADD, sum, constant);
     }
@@ -87,7 +88,7 @@ final class VectorReplacement extends AllocaRewriter {
         IrValue whole = Constant.undef(types.vector(element, count));
         for (int i = 0; i < count; i++) {
             whole = builder.insertElement(
-                    whole, builder.extractElement(vector, index(address, delta + i * element.storeSize())), lane(i));
+                    whole, builder.extractElement(vector, index(address, delta + i * element.storeSize())), i);
         }
         return convert(whole, type);
     }
@@ -98,7 +99,7 @@ final class VectorReplacement extends AllocaRewriter {
         IrValue whole = convert(value, count == 1 ? element : types.vector(element, count));
         IrValue vector = contents();
         for (int i = 0; i < count; i++) {
-            IrValue part = count == 1 ? whole : builder.extractElement(whole, lane(i));
+            IrValue part = count == 1 ? whole : builder.extractElement(whole, i);
             vector = builder.insertElement(vector, part, index(address, delta + i * element.storeSize()));
         }
         builder.store(vector, requireNonNull(slot), 1);
