@@ -109,8 +109,12 @@ final class Builds {
 
     /** The text of {@link #optimised} again, without optimisation. */
     Optional<CodeObject> unoptimised() {
+        return unoptimised(theirText);
+    }
+
+    private Optional<CodeObject> unoptimised(String text) {
         try {
-            return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O0")));
+            return Optional.of(CodeObject.read(theirs.name(), llc.compile(text, processor, "-O0")));
         } catch (Llc.Failure failure) {
             return Optional.empty();
         }
@@ -119,8 +123,7 @@ final class Builds {
     /** Unoptimised too, and from text with no phis, which llc can get wrong in irreducible loops at every level. */
     Optional<CodeObject> withoutPhis() {
         try {
-            String text = llc.withoutPhis(theirText);
-            return Optional.of(CodeObject.read(theirs.name(), llc.compile(text, processor, "-O0")));
+            return unoptimised(llc.withoutPhis(theirText));
         } catch (Llc.Failure failure) {
             return Optional.empty();
         }

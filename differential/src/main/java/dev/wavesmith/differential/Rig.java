@@ -27,6 +27,8 @@ final class Rig {
     private static final long STEP_LIMIT = 40_000;
     /** Our build may take more steps than llc's, but it must end. */
     private static final int PATIENCE = 20;
+    /** For every build but the reference, since llc's unoptimised frames are much larger. */
+    private static final int LARGER_STACK_BYTES = 4 * Launch.DEFAULT_STACK_BYTES;
 
     private final Device device;
     private final Map<String, Buffer> buffers = new HashMap<>();
@@ -95,7 +97,7 @@ final class Rig {
         Launch launch = new Launch(variant.kernel(), Dimensions.of(trial.items()), Dimensions.of(trial.items()))
                 .arguments(arguments)
                 .threads(1)
-                .stackBytes(isReference ? Launch.DEFAULT_STACK_BYTES : Launch.DEFAULT_STACK_BYTES * 4)
+                .stackBytes(isReference ? Launch.DEFAULT_STACK_BYTES : LARGER_STACK_BYTES)
                 .stepLimit(isReference ? STEP_LIMIT : STEP_LIMIT * PATIENCE)
                 .check(true);
         try {
