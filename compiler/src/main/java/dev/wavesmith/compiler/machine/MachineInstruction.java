@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.machine;
 
-import dev.wavesmith.compiler.ssa.Access;
-import dev.wavesmith.compiler.ssa.AssemblyStatement;
-import dev.wavesmith.compiler.ssa.Symbol;
+import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.AssemblyStatement;
+import dev.wavesmith.compiler.graph.Symbol;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;

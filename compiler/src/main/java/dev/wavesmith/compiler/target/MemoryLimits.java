@@ -1,6 +1,6 @@
 package dev.wavesmith.compiler.target;
 
-import dev.wavesmith.compiler.ssa.Access.Space;
+import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;

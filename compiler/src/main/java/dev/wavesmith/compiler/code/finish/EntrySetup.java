@@ -1,0 +1,103 @@
+package dev.wavesmith.compiler.code.finish;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.KernelInputs;
+import dev.wavesmith.compiler.abi.ShaderInputs;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.BitSet;
+import java.util.List;
+
+/** What a kernel or shader does before it reads its inputs: it sets EXEC, and makes room for the scratch descriptor. */
+final class EntrySetup {
+    /** The field of an argument that counts the active lanes is this wide. */
+    private static final int COUNT_BITS = 7;
+
+    private final Machine machine;
+    private final KernelInputs inputs;
+    private final List<Instruction> code;
+
+    EntrySetup(Machine machine, KernelInputs inputs, List<Instruction> code) {
+        this.machine = machine;
+        this.inputs = inputs;
+        this.code = code;
+    }
+
+    void emit(Procedure procedure) {
+        ShaderInputs shader = inputs.shader();
+        if (shader != null && procedure.makesCalls && inputs.sgprs() > CallConvention.STACK_POINTER) {
+            throw new UnsupportedException("a call in a shader whose arguments take the stack pointer's register");
+        }
+        IrInstruction initialExec = shader == null ? null : shader.initialExec();
+        if (shader != null && initialExec != null) {
+            setExec(initialExec, shader);
+        }
+        if (shader != null && shader.wholeWaveStart() != null) {
+            code.add(onMask("s_or_saveexec", inputs.liveLanes(), Operands.integer(-1)));
+        } else if (shader != null && shader.runsInWholeQuads()) {
+            code.add(onMask("s_mov", inputs.liveLanes(), Operands.EXEC));
+            code.add(onMask("s_wqm", Operands.EXEC, Operands.EXEC));
+        }
+        if (inputs.relocated(0) != 0) {
+            relocate(procedure);
+        }
+    }
+
+    private Instruction onMask(String stem, int result, int source) {
+        return new Instruction(machine.maskOpcode(stem)).set(Role.DST, result).set(Role.SRC0, source);
+    }
+
+    private void setExec(IrInstruction call, ShaderInputs shader) {
+        if (call.argumentCount() == 1 && call.operand(0) instanceof IntConstant mask) {
+            for (int half = 0; half < machine.maskDwords(); half++) {
+                Instruction move = machine.instruction("s_mov_b32").set(Role.DST, Operands.EXEC + half);
+                int lanes = (int) (mask.value() >> 32 * half);
+                code.add(move.setConstant(Role.SRC0, lanes));
+            }
+        } else if (call.argumentCount() == 2
+                && call.operand(0) instanceof IrArgument argument
+                && argument.attributes().has("inreg")
+                && call.operand(1) instanceof IntConstant shift) {
+            int count = RegisterPlan.SCALAR_TEMPORARIES;
+            code.add(machine.instruction("s_bfe_u32")
+                    .set(Role.DST, count)
+                    .set(Role.SRC0, shader.register(argument.id()))
+                    .setConstant(Role.SRC1, shift.value() & 31 | COUNT_BITS << 16));
+            code.add(onMask("s_bfm", Operands.EXEC, count).set(Role.SRC1, Operands.ZERO));
+            code.add(machine.instruction("s_cmp_eq_u32")
+                    .set(Role.SRC0, count)
+                    .setConstant(Role.SRC1, machine.target().waveSize()));
+            code.add(onMask("s_cmov", Operands.EXEC, Operands.integer(-1)));
+        } else {
+            throw new UnsupportedException(
+                    "setting the initial EXEC from anything but a constant or an inreg argument");
+        }
+    }
+
+    private void relocate(Procedure procedure) {
+        BitSet read = new BitSet();
+        for (MachineInstruction instruction : procedure.blocks.get(0).code) {
+            for (int i = 0; instruction.kind == MachineInstruction.Kind.ENTRY && i < instruction.defs.length; i++) {
+                if (procedure.registers.bank(instruction.defs[i]) == Bank.SCALAR) {
+                    read.set(procedure.registers.location(instruction.defs[i]) / 2);
+                }
+            }
+        }
+        for (int pair = 0; pair < 4; pair += 2) {
+            if (read.get(inputs.relocated(pair) / 2)) {
+                code.add(machine.instruction("s_mov_b64")
+                        .set(Role.DST, inputs.relocated(pair))
+                        .set(Role.SRC0, pair));
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.wavesmith.compiler.code.finish;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.RegisterList;
+import dev.wavesmith.isa.Role;
+import java.util.BitSet;
+
+/** The registers and scratch memory that one function's own code needs. */
+public final class Usage {
+    public int sgprs;
+    public int vgprs;
+    public int agprs;
+    public boolean usesVcc;
+
+    /** Whether the code reads the SGPR that holds the wave's offset in scratch memory. */
+    public boolean setsUpScratch;
+
+    public boolean movesStackTop;
+    public int frameBytes;
+    public int scalarSpills;
+    public int vectorSpills;
+
+    /** The operand codes of the registers that a call to it may change. */
+    public final BitSet clobbers = new BitSet(Operands.LIMIT);
+
+    /** Counts the registers of the final code. */
+    public void measure(Listing listing, Machine machine) {
+        RegisterList list = new RegisterList();
+        boolean hasErratum = hasShiftErratum(machine);
+        int highestShiftAmount = 0;
+        for (Listing.Part part : listing.parts) {
+            for (Instruction instruction : part.code) {
+                instruction.listRegisters(list);
+                highestShiftAmount = hasErratum && isWideShift(instruction)
+                        ? Math.max(highestShiftAmount, instruction.get(Role.SRC0))
+                        : highestShiftAmount;
+                for (int i = 0; i < list.size(); i++) {
+                    note(list.first(i), list.dwords(i), list.isWritten(i));
+                }
+            }
+        }
+        vgprs += vgprs % 8 == 0 && highestShiftAmount == Operands.VGPR0 + vgprs - 1 ? 1 : 0;
+        clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
+    }
+
+    private static boolean isWideShift(Instruction instruction) {
+        String key = instruction.opcode().key();
+        return (key.equals("v_lshlrev_b64") || key.equals("v_lshrrev_b64") || key.equals("v_ashrrev_i64"))
+                && Operands.isVgpr(instruction.get(Role.SRC0));
+    }
+
+    void noteWritten(BitSet operands) {
+        for (int operand = operands.nextSetBit(0); operand >= 0; operand = operands.nextSetBit(operand + 1)) {
+            note(operand, 1, true);
+        }
+    }
+
+    private void note(int first, int dwords, boolean isWritten) {
+        int end = Operands.number(first) + dwords;
+        if (Operands.isVgpr(first)) {
+            vgprs = Math.max(vgprs, end);
+        } else if (Operands.isAgpr(first)) {
+            agprs = Math.max(agprs, end);
+        } else if (Operands.isSgpr(first)) {
+            sgprs = Math.max(sgprs, end);
+        } else {
+            usesVcc |= first == Operands.VCC || first == Operands.VCC_HI;
+        }
+        for (int operand = first; isWritten && operand < first + dwords; operand++) {
+            if (!CallConvention.isPreserved(operand)) {
+                clobbers.set(operand);
+            }
+        }
+    }
+
+    /** Whether a wide shift goes wrong when its amount is in the last VGPR that the wave has, which so stays unused. */
+    static boolean hasShiftErratum(Machine machine) {
+        return machine.has(Feature.GFX90A_INSTS) && !machine.has(Feature.GFX940_INSTS);
+    }
+}

@@ -1,2 +1,0 @@
-/** Turns allocated code into final instructions: copies, frames, branches, short encodings, waits and hazards. */
-package dev.wavesmith.compiler.finish;

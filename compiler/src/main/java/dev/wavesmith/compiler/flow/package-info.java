@@ -1,2 +1,0 @@
-/** Gives control flow the shape that a wave can follow, and finds where its lanes part ways. */
-package dev.wavesmith.compiler.flow;

@@ -1,0 +1,84 @@
+package dev.wavesmith.compiler.graph;
+
+import dev.wavesmith.ir.DebugLocation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One function in SSA form. Every block is reachable, and comes after the blocks that dominate it. */
+public final class Graph {
+    public final Block entry = new Block();
+    public final ArrayList<Block> blocks = new ArrayList<>();
+
+    public final ScalarUnit scalarUnit;
+
+    /** The places in the original source that debug information names. */
+    public final ArrayList<DebugLocation> lines = new ArrayList<>(0);
+
+    /** Whether the function allocates stack at run time, and so needs a frame pointer. */
+    public boolean movesStackTop;
+
+    /** Whether it has a {@link Op#WIDER_LANES} or {@link Op#SET_INACTIVE} node. */
+    public boolean usesInactiveLanes;
+
+    private final ValueTable constants = new ValueTable();
+    private final Node undefinedFlag;
+    private final Node undefinedDword;
+    private int nodeCount;
+
+    public Graph(ScalarUnit scalarUnit) {
+        this.scalarUnit = scalarUnit;
+        blocks.add(entry);
+        undefinedFlag = newNode(Op.UNDEFINED, Node.FLAG, Node.NO_INPUTS, entry);
+        undefinedDword = newNode(Op.UNDEFINED, 1, Node.NO_INPUTS, entry);
+    }
+
+    /** An upper bound on node ids. */
+    public int nodeCount() {
+        return nodeCount;
+    }
+
+    public Block newBlock() {
+        Block block = new Block();
+        block.index = blocks.size();
+        blocks.add(block);
+        return block;
+    }
+
+    public void setOrder(List<Block> order) {
+        blocks.clear();
+        for (Block block : order) {
+            block.index = blocks.size();
+            blocks.add(block);
+        }
+    }
+
+    /** A node that the caller must put in its block's list. */
+    public Node newNode(Op op, int dwords, Node[] inputs, Block block) {
+        Node node = new Node(nodeCount++, op, dwords, inputs, block);
+        node.knownZeros = dwords == 1 ? -1L << 32 : 0;
+        return node;
+    }
+
+    public Node newPhi(Block block, int dwords, Node[] inputs) {
+        Node phi = newNode(Op.PHI, dwords, inputs, block);
+        block.phis.add(phi);
+        return phi;
+    }
+
+    public Node constant(int dwords, long value) {
+        long canonical = dwords == 2 ? value : (int) value;
+        Node node = constants.find(Op.CONSTANT, dwords, Node.NO_INPUTS, canonical, null, entry);
+        if (node == null) {
+            node = newNode(Op.CONSTANT, dwords, Node.NO_INPUTS, entry);
+            node.immediate = canonical;
+            KnownBits.compute(node);
+            constants.add(node);
+        }
+        return node;
+    }
+
+    /** An undefined flag or dword. */
+    public Node undefined(int dwords) {
+        return dwords == Node.FLAG ? undefinedFlag : undefinedDword;
+    }
+}

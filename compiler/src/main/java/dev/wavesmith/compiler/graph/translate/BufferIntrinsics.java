@@ -1,0 +1,296 @@
+package dev.wavesmith.compiler.graph.translate;
+
+import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.Builder;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Placement;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Accesses through a buffer descriptor: raw and structured, plain, formatted and typed, and scalar. */
+final class BufferIntrinsics {
+    private static final String[] COMPONENTS = {"x", "xy", "xyz", "xyzw"};
+    private static final int DESCRIPTOR_DWORDS = 4;
+    private static final int FORMAT_BITS = 0x7f;
+
+    /** Every processor's immediate offset reaches this far, and every scalar load's as far in whole dwords. */
+    private static final int OFFSET_REACH = 1 << 12;
+
+    private static final int SCALAR_OFFSET_REACH = 1 << 10;
+
+    private final Translation in;
+    private final Builder build;
+
+    /** The parts of an address; only a structured access has an index. */
+    private record Address(
+            Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset, boolean neverWraps) {}
+
+    BufferIntrinsics(Translation in) {
+        this.in = in;
+        build = in.build;
+    }
+
+    @Nullable
+    Node translate(IntrinsicCall call) {
+        String name = call.name;
+        if (name.equals("make.buffer.rsrc")) {
+            return descriptor(call);
+        }
+        if (name.startsWith("s.buffer.load")) {
+            return scalarLoad(call);
+        }
+        if (!name.startsWith("raw.") && !name.startsWith("struct.")) {
+            return null;
+        }
+        String operation =
+                name.substring(name.indexOf('.') + 1).replace("ptr.", "").replace("load.ptr", "load");
+        CachePolicy policy = new CachePolicy(in, call.immediate(call.count() - 1));
+        return switch (operation) {
+            case "buffer.load" -> load(call, policy, true);
+            case "atomic.buffer.load" -> load(call, policy, false);
+            case "buffer.store" -> store(call, policy);
+            case "buffer.load.format", "tbuffer.load" -> loadFormatted(call, policy, operation.charAt(0) == 't');
+            case "buffer.store.format", "tbuffer.store" -> storeFormatted(call, policy, operation.charAt(0) == 't');
+            case "buffer.load.lds" -> loadToLds(call, policy, address(call, 0, 3));
+            default ->
+                operation.startsWith("buffer.atomic.")
+                        ? atomic(call, policy, operation.substring("buffer.atomic.".length()))
+                        : null;
+        };
+    }
+
+    private Node descriptor(IntrinsicCall call) {
+        Node base = call.argument(0, 2);
+        Node stride = build.binary(Op.SHL, call.argument(1, 1), 16);
+        Node second = build.or(build.field(build.high(base), 0, 16, false), stride);
+        Node descriptor = build.pack(build.low(base), second, build.low(call.argument(2)), call.argument(3, 1));
+        return call.resultDwords() == DESCRIPTOR_DWORDS ? descriptor : Texels.joined(in, build.constant(0), descriptor);
+    }
+
+    private static Address address(IntrinsicCall call, int descriptor, int first) {
+        boolean isIndexed = call.name.startsWith("struct.");
+        int offset = isIndexed ? first + 1 : first;
+        return new Address(
+                call.argument(descriptor, DESCRIPTOR_DWORDS),
+                isIndexed ? call.argument(first, 1) : null,
+                call.argument(offset, 1),
+                call.argument(offset + 1, 1),
+                addsWithoutWrapping(call, offset));
+    }
+
+    /** Whether the argument is a sum with a constant that the IR says does not wrap, and that has not been merged with another. */
+    private static boolean addsWithoutWrapping(IntrinsicCall call, int index) {
+        Node sum = call.argument(index, 1);
+        return call.instruction.operand(index) instanceof IrInstruction add
+                && add.opcode() == IrOpcode.ADD
+                && add.has(IrFlags.NUW)
+                && add.operand(1) instanceof IntConstant constant
+                && sum.isWithConstant(Op.ADD)
+                && sum.b().immediate == constant.value();
+    }
+
+    /** The hardware checks the sum of the offsets without wrapping it, so a constant is split off only if it cannot. */
+    private Emission access(String key, Address address, int distance) {
+        Emission access = new Emission(in, key);
+        Node offset = address.laneOffset;
+        long immediate = distance;
+        if (offset.isConstant()) {
+            long sum = offset.immediate + distance;
+            immediate = sum & OFFSET_REACH - 1;
+            offset = build.constant((int) (sum - immediate));
+        } else if (offset.isWithConstant(Op.ADD)
+                && (address.neverWraps || offset.a().fitsUnsigned(31))
+                && offset.b().immediate >= 0
+                && offset.b().immediate + distance < OFFSET_REACH) {
+            immediate += offset.b().immediate;
+            offset = offset.a();
+        }
+        access.set(Modifier.OFFSET, immediate).set(Modifier.OFFEN, !offset.is(0));
+        if (address.index != null) {
+            access.set(Modifier.IDXEN, true)
+                    .read(Role.ADDR, offset.is(0) ? address.index : build.pack(address.index, offset));
+        } else if (!offset.is(0)) {
+            access.read(Role.ADDR, offset);
+        }
+        return access.forEachValue(Role.RESOURCE, address.descriptor).forEachValue(Role.SOFFSET, address.waveOffset);
+    }
+
+    /** The size of the next access, when this many bytes are left. */
+    private int piece(int bytes) {
+        boolean takesThree = in.machine.target().generation().atLeast(Generation.GFX7);
+        return bytes >= 16 ? 16 : bytes >= 12 && takesThree ? 12 : Integer.highestOneBit(bytes);
+    }
+
+    private static String loadKey(int bytes) {
+        return (bytes < 4 ? "buffer_load_u" : "buffer_load_b") + 8 * bytes;
+    }
+
+    private Node load(IntrinsicCall call, CachePolicy policy, boolean mayMove) {
+        Address address = address(call, 0, 1);
+        if (call.type().isStruct()) {
+            int bytes = (int) call.type().member(0).storeSize();
+            return withStatus(access(loadKey(bytes), address, 0), policy, (bytes + 3) / 4);
+        }
+        int bytes = (int) call.type().storeSize();
+        Node[] dwords = zeros((bytes + 3) / 4);
+        for (int at = 0; at < bytes; at += piece(bytes - at)) {
+            int size = piece(bytes - at);
+            Emission load = access(loadKey(size), address, at);
+            merge(policy.finish(load, (size + 3) / 4, mayMove), at, dwords);
+        }
+        return build.pack(dwords);
+    }
+
+    private Node[] zeros(int count) {
+        Node[] dwords = new Node[count];
+        Arrays.fill(dwords, build.constant(0));
+        return dwords;
+    }
+
+    private void merge(Node loaded, int at, Node[] dwords) {
+        for (int i = 0; i < loaded.dwords; i++) {
+            dwords[at / 4 + i] =
+                    build.or(dwords[at / 4 + i], build.binary(Op.SHL, build.part(loaded, i), 8L * (at % 4)));
+        }
+    }
+
+    /** A load that fails writes only its status, so the registers start as zeros. */
+    private Node withStatus(Emission load, CachePolicy policy, int dwords) {
+        load.set(Modifier.TFE, true).update(Role.DST, build.pack(zeros(dwords + 1)));
+        return policy.finish(load, dwords + 1, false);
+    }
+
+    private Node store(IntrinsicCall call, CachePolicy policy) {
+        Address address = address(call, 1, 2);
+        Node[] dwords = in.integers.parts(call.argument(0));
+        int bytes = (int) call.type(0).storeSize();
+        Node last = build.undefined();
+        for (int at = 0; at < bytes; at += piece(bytes - at)) {
+            int size = piece(bytes - at);
+            Node data = size < 4
+                    ? build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4))
+                    : build.pack(Arrays.copyOfRange(dwords, at / 4, (at + size) / 4));
+            last = policy.finish(
+                    access("buffer_store_b" + 8 * size, address, at).read(Role.DATA0, data), 0, false);
+        }
+        return last;
+    }
+
+    private Emission formatted(IntrinsicCall call, String direction, IrType type, Address address, boolean isTyped) {
+        int components = Texels.components(type);
+        if (components < 1 || components > COMPONENTS.length) {
+            throw call.unsupported("with data of type " + type);
+        }
+        String key = (isTyped ? "tbuffer_" : "buffer_") + direction + (Texels.isHalf(type) ? "_d16" : "") + "_format_";
+        Emission access = access(key + COMPONENTS[components - 1], address, 0);
+        return isTyped ? access.set(Modifier.FORMAT, call.immediate(call.count() - 2) & FORMAT_BITS) : access;
+    }
+
+    private Node loadFormatted(IntrinsicCall call, CachePolicy policy, boolean isTyped) {
+        Texels texels = new Texels(in);
+        IrType type = call.type().isStruct() ? call.type().member(0) : call.type();
+        Emission load = formatted(call, "load", type, address(call, 0, 1), isTyped);
+        int dwords = texels.dwords(type, Texels.components(type));
+        Node loaded = call.type().isStruct() ? withStatus(load, policy, dwords) : policy.finish(load, dwords, true);
+        return texels.fromRegisters(loaded, type, call.type().isStruct());
+    }
+
+    private Node storeFormatted(IntrinsicCall call, CachePolicy policy, boolean isTyped) {
+        Emission store = formatted(call, "store", call.type(0), address(call, 1, 2), isTyped);
+        Node data = new Texels(in).toRegisters(call, 0, Texels.components(call.type(0)));
+        return policy.finish(store.read(Role.DATA0, data), 0, false);
+    }
+
+    private Node atomic(IntrinsicCall call, CachePolicy policy, String operation) {
+        boolean compares = operation.equals("cmpswap");
+        IrType type = call.type(0);
+        Node data = call.argument(0);
+        int dwords = data.dwords;
+        if (compares) {
+            data = Texels.joined(in, data, call.argument(1, dwords));
+        }
+        String stem = switch (operation) {
+            case "swap", "cmpswap", "and", "or", "xor" -> operation + "_b";
+            case "add", "sub", "inc", "dec", "csub" -> operation + "_u";
+            case "cond.sub.u32" -> "cond_sub_u";
+            case "sub.clamp.u32" -> "csub_u";
+            case "smin", "smax" -> operation.substring(1) + "_i";
+            case "umin", "umax", "fmin", "fmax" -> operation.substring(1) + "_" + operation.charAt(0);
+            case "fadd" -> !type.isVector() ? "add_f" : type.scalar() == IrType.HALF ? "pk_add_f" : "pk_add_bf";
+            default -> throw Intrinsics.unsupported(call.instruction);
+        };
+        int descriptor = compares ? 2 : 1;
+        long bits = operation.equals("fadd") ? type.scalarBits() : type.bits();
+        Emission atomic = access("buffer_atomic_" + stem + bits, address(call, descriptor, descriptor + 1), 0);
+        Node old = policy.finish(atomic.update(Role.DATA0, data), data.dwords, false);
+        return build.pack(Arrays.copyOf(in.integers.parts(old), dwords));
+    }
+
+    Node loadToLdsByPointer(IntrinsicCall call) {
+        Node[] pointer = in.integers.parts(call.argument(0, 1 + DESCRIPTOR_DWORDS));
+        Node descriptor = build.pack(Arrays.copyOfRange(pointer, 1, pointer.length));
+        return loadToLds(
+                call,
+                new CachePolicy(in, call.immediate(4)),
+                new Address(descriptor, null, pointer[0], build.constant(0), false));
+    }
+
+    /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */
+    private Node loadToLds(IntrinsicCall call, CachePolicy policy, Address address) {
+        Emission load = new Emission(in, loadKey((int) call.immediate(2)));
+        if (!load.instruction().opcode().has(Modifier.LDS)) {
+            throw call.unavailable();
+        }
+        load.set(Modifier.LDS, true).set(Modifier.OFFSET, call.immediate(call.count() - 2));
+        load.set(Modifier.OFFEN, true).set(Modifier.IDXEN, address.index != null);
+        load.read(
+                Role.ADDR, address.index == null ? address.laneOffset : build.pack(address.index, address.laneOffset));
+        load.forEachValue(Role.RESOURCE, address.descriptor).forEachValue(Role.SOFFSET, address.waveOffset);
+        return policy.finish(load.m0(call.argument(1, 1)), 0, false);
+    }
+
+    /** Each piece has a vector form too, for when the descriptor or the offset turns out to be in VGPRs. */
+    private Node scalarLoad(IntrinsicCall call) {
+        Node descriptor = call.argument(0, DESCRIPTOR_DWORDS);
+        CachePolicy policy = new CachePolicy(in, call.immediate(2));
+        int bytes = (int) call.type().storeSize();
+        Node[] dwords = zeros((bytes + 3) / 4);
+        for (int at = 0, size; at < bytes; at += size) {
+            size = Math.min(16, Integer.highestOneBit(bytes - at));
+            Node offset = build.binary(Op.ADD, call.argument(1, 1), at);
+            Emission vector = new Emission(in, loadKey(size)).forEachValue(Role.RESOURCE, descriptor);
+            Opcode scalarOpcode = policy.suitsScalarLoads() ? in.machine.find("s_" + loadKey(size)) : null;
+            Emission scalar = scalarOpcode == null ? null : new Emission(build, new Instruction(scalarOpcode));
+            boolean isImmediate = offset.isConstant() && (offset.immediate & ~(SCALAR_OFFSET_REACH - 4)) == 0;
+            vector = isImmediate
+                    ? vector.set(Modifier.OFFSET, offset.immediate)
+                    : vector.set(Modifier.OFFEN, true).read(Role.ADDR, offset);
+            vector.instruction()
+                    .set(Role.SOFFSET, in.machine.has(Feature.NULL_REGISTER) ? Operands.NULL : Operands.ZERO);
+            Emission load = policy.apply(vector).placed(Placement.VECTOR);
+            if (scalar != null) {
+                scalar.read(Role.SBASE, descriptor).placed(Placement.LIKE_INPUTS);
+                load = isImmediate ? scalar.set(Modifier.OFFSET, offset.immediate) : scalar.read(Role.SOFFSET, offset);
+                policy.apply(load).template.vectorForm = vector.template;
+            }
+            int count = (size + 3) / 4;
+            load.template.access = new Access(Access.Space.GLOBAL, size, 4);
+            load.template.access.invariant = true;
+            merge(load.value(count), at, dwords);
+        }
+        return build.pack(dwords);
+    }
+}

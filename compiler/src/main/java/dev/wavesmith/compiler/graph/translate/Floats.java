@@ -1,0 +1,217 @@
+package dev.wavesmith.compiler.graph.translate;
+
+import dev.wavesmith.compiler.graph.Builder;
+import dev.wavesmith.compiler.graph.FloatConstants;
+import dev.wavesmith.compiler.graph.FloatRelation;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
+
+/** The floating-point operations that take one or a few instructions, on floats of 16, 32 or 64 bits. */
+final class Floats {
+    /** Bits of the mask that {@code v_cmp_class} and {@code llvm.is.fpclass} share. */
+    static final int CLASS_ZERO = 0x60;
+
+    static final int CLASS_POSITIVE_INFINITY = 0x200;
+
+    private final Builder build;
+    private final Machine machine;
+
+    Floats(Builder build, Machine machine) {
+        this.build = build;
+        this.machine = machine;
+    }
+
+    Node vector(String key, Node... sources) {
+        return vector(machine.opcode(key), sources);
+    }
+
+    Node vector(Opcode opcode, Node... sources) {
+        int dwords = opcode.has(Role.DST) ? opcode.operand(Role.DST).dwords() : Node.FLAG;
+        return build.pure(Op.VECTOR, dwords, 0, opcode, sources);
+    }
+
+    /** The instruction whose key is {@code stem} followed by the float type. */
+    Node typed(String stem, int bits, Node... sources) {
+        return vector(stem + "_f" + bits, sources);
+    }
+
+    Node single(float value) {
+        return build.constant(Float.floatToRawIntBits(value));
+    }
+
+    /** A constant that the type holds exactly, as a normal number or zero. */
+    Node constant(int bits, double value) {
+        if (bits == 64) {
+            return build.constant64(Double.doubleToRawLongBits(value));
+        }
+        int single = Float.floatToRawIntBits((float) value);
+        int magnitude = value == 0 ? 0 : ((single & Integer.MAX_VALUE) >> 13) - (127 - 15 << 10);
+        return build.constant(bits == 32 ? single : single >>> 16 & 0x8000 | magnitude);
+    }
+
+    Node notANumber(int bits) {
+        return bits == 64 ? constant(64, Double.NaN) : bits == 32 ? single(Float.NaN) : build.constant(0x7e00);
+    }
+
+    Node negate(int bits, Node value) {
+        return build.pure(Op.FLOAT_NEGATE, value.dwords, bits, null, value);
+    }
+
+    Node absolute(int bits, Node value) {
+        return build.pure(Op.FLOAT_ABSOLUTE, value.dwords, bits, null, value);
+    }
+
+    Node add(int bits, Node a, Node b) {
+        return vector(bits == 32 ? "v_add_f32" : bits == 64 ? "v_add_f64" : "v_add_f16", a, b);
+    }
+
+    Node subtract(int bits, Node a, Node b) {
+        return bits == 64 ? add(64, a, negate(64, b)) : vector(bits == 32 ? "v_sub_f32" : "v_sub_f16", a, b);
+    }
+
+    Node multiply(int bits, Node a, Node b) {
+        return vector(bits == 32 ? "v_mul_f32" : bits == 64 ? "v_mul_f64" : "v_mul_f16", a, b);
+    }
+
+    Node fma(int bits, Node a, Node b, Node c) {
+        return vector(bits == 32 ? "v_fma_f32" : bits == 64 ? "v_fma_f64" : "v_fma_f16", a, b, c);
+    }
+
+    /** {@code c - a * b}, rounded once. */
+    Node residual(int bits, Node a, Node b, Node c) {
+        return fma(bits, negate(bits, a), b, c);
+    }
+
+    /** The value times two to the power of a dword. */
+    Node scale(int bits, Node value, Node exponent) {
+        if (bits == 16) {
+            return vector("v_cvt_f16_f32", scale(32, vector("v_cvt_f32_f16", value), exponent));
+        }
+        return typed("v_ldexp", bits, value, exponent);
+    }
+
+    Node isInClass(int bits, Node value, int classes) {
+        return typed("v_cmp_class", bits, value, build.constant(classes));
+    }
+
+    Node copySign(int bits, Node magnitude, Node sign) {
+        Node top = build.part(magnitude, magnitude.dwords - 1);
+        Node kept = build.constant(bits == 16 ? 0x7fff : Integer.MAX_VALUE);
+        Node joined = vector("v_bfi_b32", kept, top, build.part(sign, sign.dwords - 1));
+        return bits == 64 ? build.pack(build.low(magnitude), joined) : joined;
+    }
+
+    /** Quiets a signalling NaN, and flushes a denormal if the mode says so. */
+    Node canonicalize(int bits, Node value) {
+        if (value.isConstant() && !Double.isNaN(FloatConstants.value(value.immediate, bits))) {
+            return value;
+        }
+        // Before gfx9 a maximum leaves denormals alone.
+        return machine.isAtLeast(Generation.GFX9)
+                ? typed("v_max", bits, value, value)
+                : multiply(bits, value, constant(bits, 1));
+    }
+
+    /** The other operand if one is a NaN. The instruction would let a signalling one through. */
+    Node extremeNumber(String stem, int bits, Node a, Node b, boolean mayBeNan) {
+        return typed(stem, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b);
+    }
+
+    private Node quiet(int bits, Node value) {
+        Node source = value;
+        while ((source.op == Op.FLOAT_NEGATE || source.op == Op.FLOAT_ABSOLUTE) && source.immediate == bits) {
+            source = source.a();
+        }
+        if (source.op == Op.VECTOR) {
+            Opcode opcode = source.detail(Opcode.class);
+            if (opcode.operand(Role.DST).type().isFloat()
+                    && opcode.operand(Role.DST).type().elementBits() == bits) {
+                return value;
+            }
+        }
+        return canonicalize(bits, value);
+    }
+
+    /** A NaN if either operand is one. */
+    Node extreme(String stem, int bits, Node a, Node b, boolean mayBeNan) {
+        if (machine.has(stem + "imum_f" + bits)) {
+            return typed(stem + "imum", bits, a, b);
+        }
+        if (machine.has(stem + "imum3_f" + bits)) {
+            return typed(stem + "imum3", bits, a, b, b);
+        }
+        Node number = typed(stem, bits, a, b);
+        return mayBeNan
+                ? build.select(build.floatCompare(FloatRelation.UNORDERED, bits, a, b), notANumber(bits), number)
+                : number;
+    }
+
+    /** Halves round away from zero. */
+    Node round(int bits, Node value) {
+        Node whole = truncate(bits, value);
+        Node fraction = absolute(bits, subtract(bits, value, whole));
+        Node roundsUp =
+                build.floatCompare(FloatRelation.GREATER | FloatRelation.EQUAL, bits, fraction, constant(bits, 0.5));
+        return add(bits, whole, copySign(bits, build.select(roundsUp, constant(bits, 1), constant(bits, 0)), value));
+    }
+
+    /** Whether the hardware rounds this type to whole numbers; gfx6 does not round doubles. */
+    private boolean rounds(int bits) {
+        return bits < 64 || machine.has("v_trunc_f64");
+    }
+
+    Node truncate(int bits, Node value) {
+        if (rounds(bits)) {
+            return typed("v_trunc", bits, value);
+        }
+        Node exponent = build.binary(Op.ADD, build.field(build.high(value), 20, 11, false), -Double.MAX_EXPONENT);
+        Node fractionBits =
+                build.binary(Op.LSHR, build.constant64((1L << 52) - 1), build.binary(Op.SMIN, exponent, 52));
+        Node dropped =
+                build.select(build.compare(Relation.SLT, exponent, 0), build.constant64(Long.MAX_VALUE), fractionBits);
+        return build.and(value, build.not(dropped));
+    }
+
+    Node floor(int bits, Node value) {
+        return rounds(bits) ? typed("v_floor", bits, value) : stepAwayFromZero(value, FloatRelation.LESS, -1);
+    }
+
+    Node ceiling(int bits, Node value) {
+        return rounds(bits) ? typed("v_ceil", bits, value) : stepAwayFromZero(value, FloatRelation.GREATER, 1);
+    }
+
+    /** Adding minus zero changes nothing, not even the sign of a zero. */
+    private Node stepAwayFromZero(Node value, int relation, double step) {
+        Node whole = truncate(64, value);
+        return add(
+                64,
+                whole,
+                build.select(build.floatCompare(relation, 64, value, whole), constant(64, step), constant(64, -0.0)));
+    }
+
+    Node roundToEven(int bits, Node value) {
+        if (rounds(bits)) {
+            return typed("v_rndne", bits, value);
+        }
+        Node magnitude = absolute(64, value);
+        Node firstWhole = constant(64, 0x1p52);
+        Node rounded = copySign(64, subtract(64, add(64, magnitude, firstWhole), firstWhole), value);
+        return build.select(build.floatCompare(FloatRelation.LESS, 64, magnitude, firstWhole), rounded, value);
+    }
+
+    /** The value scaled into [0.5, 1), or itself if it is zero or not finite; gfx6 gets infinities wrong. */
+    Node mantissa(Node single) {
+        Node mantissa = vector("v_frexp_mant_f32", single);
+        if (machine.isAtLeast(Generation.GFX7)) {
+            return mantissa;
+        }
+        Node isFinite =
+                build.floatCompare(FloatRelation.LESS, 32, absolute(32, single), single(Float.POSITIVE_INFINITY));
+        return build.select(isFinite, mantissa, single);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.wavesmith.compiler.graph.translate;
+
+import dev.wavesmith.compiler.abi.HiddenInput;
+import dev.wavesmith.compiler.graph.Builder;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrType;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each {@code llvm.amdgcn} intrinsic to its family, or else to the table. */
+final class GpuIntrinsics {
+    private static final long LARGEST_DOUBLE = 0x7fefffffffffffffL;
+
+    private final Translation in;
+    private final Builder build;
+
+    GpuIntrinsics(Translation in) {
+        this.in = in;
+        build = in.build;
+    }
+
+    /** Whether the intrinsic, given by its full name, may write global memory or be relied on like a fence. */
+    static boolean mayWriteGlobalMemory(String name) {
+        return name.startsWith(IntrinsicCall.PREFIX)
+                && (name.contains(".store")
+                        || name.contains(".atomic.")
+                        || name.contains(".s.barrier")
+                        || name.contains(".gws.")
+                        || name.contains(".ordered.")
+                        || name.contains(".s.dcache.")
+                        || name.contains(".wbinvl1"));
+    }
+
+    Node[] translate(String name, IrInstruction instruction) {
+        HiddenInput input = HiddenInput.readBy(name);
+        if (input != null) {
+            return new Node[] {in.inputs.hiddenInput(input)};
+        }
+        IntrinsicCall call = new IntrinsicCall(in, name.substring(IntrinsicCall.PREFIX.length()), instruction);
+        return switch (call.name) {
+            case "div.scale" -> divisionScale(call);
+            case "dead" -> in.leaves(Constant.poison(call.type()));
+            case "unreachable" -> Node.NO_INPUTS;
+            default -> call.result(packed(call));
+        };
+    }
+
+    /** The generic intrinsics that only a GPU's own instructions can do. */
+    Node[] translateGeneric(String name, IrInstruction instruction) {
+        IntrinsicCall call = new IntrinsicCall(in, name, instruction);
+        return call.result(Objects.requireNonNull(new ControlIntrinsics(in).translate(call)));
+    }
+
+    private Node packed(IntrinsicCall call) {
+        Node result = arithmetic(call);
+        result = result != null ? result : new ControlIntrinsics(in).translate(call);
+        result = result != null ? result : new LaneIntrinsics(in).translate(call);
+        result = result != null ? result : new BufferIntrinsics(in).translate(call);
+        result = result != null ? result : new DataShareIntrinsics(in).translate(call);
+        result = result != null ? result : new ShaderIntrinsics(in).translate(call);
+        return result != null ? result : new TabledIntrinsics(in).translate(call);
+    }
+
+    private @Nullable Node arithmetic(IntrinsicCall call) {
+        return switch (call.name) {
+            case "kernarg.segment.ptr" -> in.inputs.argumentSegment();
+            case "wavefrontsize" -> build.constant(in.machine.target().waveSize());
+            case "is.shared" -> isIn(AddressSpace.LOCAL, call);
+            case "is.private" -> isIn(AddressSpace.PRIVATE, call);
+            case "addrspacecast.nonnull" -> castNonNull(call);
+            case "div.fmas" ->
+                in.floats.typed(
+                        "v_div_fmas",
+                        call.type().scalarBits(),
+                        like(call, 0),
+                        like(call, 1),
+                        like(call, 2),
+                        call.flag(3));
+            case "rsq.clamp" -> clampedReciprocalRoot(call);
+            case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
+            case "mul.u24" -> wideProduct(call, "_u32_u24");
+            case "mul.i24" -> wideProduct(call, "_i32_i24");
+            default -> null;
+        };
+    }
+
+    private static Node like(IntrinsicCall call, int index) {
+        return call.argument(index, call.resultDwords());
+    }
+
+    private Node isIn(int space, IntrinsicCall call) {
+        return build.compare(Relation.EQ, build.high(call.argument(0, 2)), in.pointers.aperture(space));
+    }
+
+    private Node castNonNull(IntrinsicCall call) {
+        Node pointer = call.argument(0);
+        return pointer.dwords == 2
+                ? build.low(pointer)
+                : build.pack(pointer, in.pointers.aperture(call.type(0).addressSpace()));
+    }
+
+    /** The third argument chooses which of the numerator and the denominator is scaled. */
+    private Node[] divisionScale(IntrinsicCall call) {
+        Node scaled = in.floats.typed(
+                "v_div_scale",
+                call.type(0).scalarBits(),
+                call.argument(call.immediate(2) != 0 ? 0 : 1),
+                call.argument(1),
+                call.argument(0));
+        return new Node[] {scaled, build.pure(Op.SECOND_RESULT, Node.FLAG, 0, null, scaled)};
+    }
+
+    private Node clampedReciprocalRoot(IntrinsicCall call) {
+        int bits = call.type().scalarBits();
+        if (bits == 16 || in.machine.find("v_rsq_clamp_f32") != null) {
+            return in.floats.typed("v_rsq_clamp", bits, like(call, 0));
+        }
+        Node largest = bits == 64 ? build.constant64(LARGEST_DOUBLE) : in.floats.single(Float.MAX_VALUE);
+        Node bounded = in.floats.typed("v_min", bits, in.floats.typed("v_rsq", bits, like(call, 0)), largest);
+        return in.floats.typed("v_max", bits, bounded, in.floats.negate(bits, largest));
+    }
+
+    private Node halfExponent(IntrinsicCall call) {
+        return build.field(in.floats.vector("v_frexp_exp_i16_f16", call.argument(0)), 0, 16, true);
+    }
+
+    private @Nullable Node wideProduct(IntrinsicCall call, String types) {
+        if (call.type() != IrType.I64) {
+            return null;
+        }
+        Node a = call.argument(0, 1);
+        Node b = call.argument(1, 1);
+        return build.pack(in.floats.vector("v_mul" + types, a, b), in.floats.vector("v_mul_hi" + types, a, b));
+    }
+}

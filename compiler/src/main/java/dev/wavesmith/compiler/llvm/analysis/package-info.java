@@ -1,0 +1,2 @@
+/** Answers questions about LLVM IR, and changes nothing. */
+package dev.wavesmith.compiler.llvm.analysis;

@@ -1,0 +1,79 @@
+package dev.wavesmith.compiler.llvm.lower;
+
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.IrVerifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rewrites the rarer operations and intrinsics in terms of the common ones. {@link Inliner} must run afterwards. */
+public final class OperationExpansion {
+    private OperationExpansion() {}
+
+    public static void run(IrModule module) {
+        List<IrFunction> functions = new ArrayList<>(module.functions());
+        boolean changed = false;
+        for (IrFunction function : functions) {
+            changed |= expandIntrinsics(function);
+        }
+        if (changed) {
+            // The operands of a constrained operation have not been checked yet.
+            IrVerifier.verify(module);
+        }
+        Routines routines = new Routines(module);
+        for (IrFunction function : functions) {
+            for (IrBlock block : function.blocks()) {
+                for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
+                    if (ArithmeticExpansion.isNeeded(instruction)) {
+                        instruction.replaceAndRemove(
+                                new ArithmeticExpansion(routines, new IrBuilder(instruction), instruction).expand());
+                    }
+                }
+            }
+        }
+        routines.link();
+    }
+
+    private static boolean expandIntrinsics(IrFunction function) {
+        boolean changed = false;
+        boolean setsRounding = false;
+        List<IrInstruction> branching = new ArrayList<>(0);
+        for (IrBlock block : function.blocks()) {
+            for (IrInstruction call = block.first(); call != null; call = call.next()) {
+                String name = call.intrinsic();
+                if (name == null) {
+                    continue;
+                }
+                setsRounding |= RoundingModes.isSetBy(call, name);
+                IrValue result = IntrinsicExpansion.expand(call, name);
+                if (result != null) {
+                    call.replaceAndRemove(result);
+                    changed = true;
+                } else if (name.startsWith("llvm.masked.") || name.equals(PatternFill.NAME)) {
+                    branching.add(call);
+                }
+            }
+        }
+        // Backwards, so that splitting a block never moves an instruction twice.
+        for (int i = branching.size() - 1; i >= 0; i--) {
+            IrInstruction call = branching.get(i);
+            if (PatternFill.NAME.equals(call.intrinsic())) {
+                PatternFill.expand(call);
+            } else {
+                VectorIntrinsics.expandMasked(call);
+            }
+        }
+        for (IrBlock block : setsRounding ? function.blocks() : List.<IrBlock>of()) {
+            for (IrInstruction operation = block.first(); operation != null; operation = operation.next()) {
+                if (RoundingModes.mayRound(operation)) {
+                    operation.replaceAndRemove(RoundingModes.pin(operation));
+                }
+            }
+        }
+        return changed;
+    }
+}

@@ -1,0 +1,416 @@
+package dev.wavesmith.compiler.machine.allocate;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.base.Interruption;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Liveness;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.compiler.machine.Registers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Lowers the number of live registers of one bank to a limit. A spilled value is stored where it is defined, and
+ * within a block is kept in a temporary for as long as there is room, by Belady's rule. A first walk over the blocks
+ * chooses what to spill, and a second one rewrites the code.
+ */
+final class Spiller {
+    private static final int NEVER = Integer.MAX_VALUE;
+
+    /** How far away a use in another block counts as, for each loop level that it is out from the deepest. */
+    private static final int LOOP_DISTANCE = 1000;
+
+    private static final int DEEPEST_LOOP = 20;
+
+    /** Dropping a value that is spilled already costs no store and no slot, so it may be this much nearer. */
+    private static final int SPILLED_PREFERENCE = 8;
+
+    /** A phi is spilled with its sources, which saves a load and a store on each edge, unless they are this many. */
+    private static final int LARGEST_WEB = 8;
+
+    /** Scratch is slow, so a reload brings along this many that are needed within the next instructions. */
+    private static final int RELOADED_AHEAD = 8;
+
+    private static final int LOOK_AHEAD = 100;
+
+    private final Procedure procedure;
+    private final Registers registers;
+    private final Bank bank;
+    private final Liveness liveness;
+
+    private final int limitAcrossCalls;
+    private final int[] deepestUse;
+
+    /** Rings of the registers that phis connect. */
+    private final int[] nextInWeb;
+
+    private final int[] nextUse;
+
+    /** For a value that is in a register now: itself, or its temporary. Otherwise NONE. */
+    private final int[] holder;
+
+    private final int[] neededAt;
+    private final IntList held = new IntList();
+
+    /** For each use and def of the block, from its end to its start: when that value is next used. */
+    private final IntList laterUses = new IntList();
+
+    private int limit;
+    private boolean rewriting;
+    private int step;
+
+    Spiller(Procedure procedure, Bank bank, Liveness liveness, int limit, int limitAcrossCalls) {
+        this.procedure = procedure;
+        this.registers = procedure.registers;
+        this.bank = bank;
+        this.liveness = liveness;
+        this.limit = limit;
+        this.limitAcrossCalls = limitAcrossCalls;
+        int count = registers.count();
+        deepestUse = new int[count];
+        nextInWeb = new int[count];
+        nextUse = new int[count];
+        holder = new int[count];
+        neededAt = new int[count];
+        Arrays.setAll(nextInWeb, register -> register);
+        Arrays.fill(nextUse, NEVER);
+        Arrays.fill(holder, Registers.NONE);
+    }
+
+    void run() {
+        survey();
+        int headroom = reloadsAhead() ? RELOADED_AHEAD : 0;
+        limit -= headroom;
+        List<MachineBlock> deepestFirst = new ArrayList<>(procedure.blocks);
+        deepestFirst.sort(Comparator.comparingInt(block -> -block.loopDepth));
+        for (MachineBlock block : deepestFirst) {
+            walk(block);
+        }
+        rewriting = true;
+        limit += headroom;
+        for (MachineBlock block : procedure.blocks) {
+            walk(block);
+        }
+    }
+
+    private boolean reloadsAhead() {
+        return bank == Bank.VECTOR && limit > 4 * RELOADED_AHEAD;
+    }
+
+    private void survey() {
+        for (MachineBlock block : procedure.blocks) {
+            for (MachineInstruction instruction : block.code) {
+                for (int i = 0; i < instruction.uses.length; i++) {
+                    int use = instruction.uses[i];
+                    if (!registers.isIn(bank, use)) {
+                        continue;
+                    }
+                    deepestUse[use] = Math.max(deepestUse[use], Math.min(block.loopDepth, DEEPEST_LOOP));
+                    if (instruction.kind == MachineInstruction.Kind.PHI_COPY
+                            && registers.isIn(bank, instruction.defs[i])) {
+                        joinWebs(instruction.defs[i], use);
+                    }
+                }
+            }
+        }
+    }
+
+    private void joinWebs(int a, int b) {
+        int size = 2;
+        for (int member = nextInWeb[a]; member != a; member = nextInWeb[member], size++) {
+            if (member == b) {
+                return;
+            }
+        }
+        for (int member = nextInWeb[b]; member != b; member = nextInWeb[member]) {
+            size++;
+        }
+        if (size <= LARGEST_WEB) {
+            int afterA = nextInWeb[a];
+            nextInWeb[a] = nextInWeb[b];
+            nextInWeb[b] = afterA;
+        }
+    }
+
+    private void walk(MachineBlock block) {
+        Interruption.check();
+        IntList touched = findNextUses(block);
+        for (int i = 0; i < touched.size(); i++) {
+            int register = touched.get(i);
+            if (nextUse[register] != NEVER && !registers.isSpilled(register) && holder[register] == Registers.NONE) {
+                hold(register, register);
+            }
+        }
+        ArrayList<MachineInstruction> code = new ArrayList<>(rewriting ? 2 * block.code.size() : 0);
+        step++;
+        makeRoom(limit, 0);
+        for (int i = 0; i < block.code.size(); i++) {
+            if (rewriting && reloadsAhead() && needsReload(block.code.get(i))) {
+                reloadAhead(block.code, i, code);
+            }
+            visit(block.code.get(i), i, code);
+        }
+        if (rewriting) {
+            block.code = code;
+        }
+        for (int i = 0; i < touched.size(); i++) {
+            nextUse[touched.get(i)] = NEVER;
+            holder[touched.get(i)] = Registers.NONE;
+        }
+        held.clear();
+    }
+
+    /** Fills {@link #laterUses}, leaves {@link #nextUse} as it is at the block's start, and lists the registers met. */
+    private IntList findNextUses(MachineBlock block) {
+        IntList touched = new IntList();
+        IntList liveOut = liveness.liveOut(block);
+        for (int i = 0; i < liveOut.size(); i++) {
+            int register = liveOut.get(i);
+            nextUse[register] = block.code.size() + LOOP_DISTANCE * (1 + DEEPEST_LOOP - deepestUse[register]);
+            touched.add(register);
+        }
+        for (int at = block.code.size() - 1; at >= 0; at--) {
+            MachineInstruction instruction = block.code.get(at);
+            noteUses(instruction.defs, NEVER, touched);
+            noteUses(instruction.uses, at, touched);
+        }
+        return touched;
+    }
+
+    private void noteUses(int[] operands, int when, IntList touched) {
+        for (int i = operands.length - 1; i >= 0; i--) {
+            if (registers.isIn(bank, operands[i])) {
+                laterUses.add(nextUse[operands[i]]);
+                nextUse[operands[i]] = when;
+                touched.add(operands[i]);
+            }
+        }
+    }
+
+    private void visit(MachineInstruction instruction, int at, List<MachineInstruction> code) {
+        step++;
+        int[] uses = instruction.uses;
+        int[] defs = instruction.defs;
+        int[] newUses = rewriting ? uses.clone() : uses;
+        int[] newDefs = rewriting ? defs.clone() : defs;
+        readUses(instruction, newUses, at, code);
+        if (!instruction.writesEarly) {
+            releaseDead(uses);
+        }
+        if (instruction.clobbers != null) {
+            step++;
+            makeRoom(limitAcrossCalls, at);
+            dropTemporaries();
+        }
+        List<MachineInstruction> stores = writeDefs(instruction, newUses, newDefs, at);
+        releaseDead(uses);
+        releaseDead(defs);
+        if (rewriting) {
+            instruction.uses = newUses;
+            instruction.defs = newDefs;
+            boolean madeAtEachUse = defs.length == 1 && registers.isIn(bank, defs[0]) && isRemade(defs[0]);
+            if (!madeAtEachUse) {
+                code.add(instruction);
+                code.addAll(stores);
+            }
+        }
+    }
+
+    private boolean needsReload(MachineInstruction instruction) {
+        for (int use : instruction.uses) {
+            if (isOnlyInSlot(use) && !instruction.isCopy()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isOnlyInSlot(int register) {
+        return registers.isIn(bank, register)
+                && holder[register] == Registers.NONE
+                && registers.isSpilled(register)
+                && !registers.isConstant(register);
+    }
+
+    private void reloadAhead(List<MachineInstruction> old, int at, List<MachineInstruction> code) {
+        step++;
+        int left = RELOADED_AHEAD;
+        for (int i = at; i < Math.min(old.size(), at + LOOK_AHEAD) && !old.get(i).isBarrier; i++) {
+            for (int use : old.get(i).uses) {
+                if (left > 0
+                        && isOnlyInSlot(use)
+                        && nextUse[use] == i
+                        && !old.get(i).isCopy()) {
+                    makeRoom(limit - 1, at);
+                    hold(use, temporaryFor(use));
+                    neededAt[use] = step;
+                    code.add(MachineInstruction.copy(holder[use], use));
+                    left--;
+                }
+            }
+        }
+    }
+
+    private boolean isRemade(int register) {
+        return registers.isSpilled(register) && registers.isConstant(register);
+    }
+
+    /** A copy reads a spill slot directly, unless it crosses banks. */
+    private void readUses(MachineInstruction instruction, int[] newUses, int at, List<MachineInstruction> code) {
+        int[] uses = instruction.uses;
+        for (int use : uses) {
+            if (registers.isIn(bank, use) && !instruction.isCopy()) {
+                neededAt[use] = step;
+            }
+        }
+        for (int i = 0; i < uses.length; i++) {
+            int use = uses[i];
+            if (!registers.isIn(bank, use)) {
+                continue;
+            }
+            if (holder[use] == Registers.NONE && !instruction.isCopy()) {
+                makeRoom(limit - 1, at);
+                hold(use, temporaryFor(use));
+                if (rewriting) {
+                    code.add(
+                            registers.isConstant(use)
+                                    ? MachineInstruction.copyConstant(holder[use], registers.constant(use))
+                                    : MachineInstruction.copy(holder[use], use));
+                }
+            }
+            nextUse[use] = laterUses.removeLast();
+            if (rewriting) {
+                newUses[i] = source(instruction, i);
+            }
+        }
+    }
+
+    private int source(MachineInstruction instruction, int index) {
+        int use = instruction.uses[index];
+        if (instruction.isCopy() && isRemade(use)) {
+            instruction.constants[index] = registers.constant(use);
+            return MachineInstruction.CONSTANT;
+        }
+        // From slot to slot the copy is likely to vanish.
+        boolean betweenSlots = instruction.isCopy()
+                && registers.isSpilled(use)
+                && registers.isIn(bank, instruction.defs[index])
+                && registers.isSpilled(instruction.defs[index]);
+        return holder[use] == Registers.NONE || betweenSlots ? use : holder[use];
+    }
+
+    private List<MachineInstruction> writeDefs(MachineInstruction instruction, int[] newUses, int[] newDefs, int at) {
+        List<MachineInstruction> stores = List.of();
+        if (!instruction.writesEarly) {
+            step++;
+        }
+        int[] defs = instruction.defs;
+        for (int i = 0; i < defs.length; i++) {
+            int def = defs[i];
+            if (!registers.isIn(bank, def)) {
+                continue;
+            }
+            nextUse[def] = laterUses.removeLast();
+            if (instruction.isCopy() && registers.isSpilled(def)) {
+                release(def);
+                continue;
+            }
+            neededAt[def] = instruction.isCopy() ? 0 : step;
+            if (holder[def] == Registers.NONE) {
+                hold(def, temporaryFor(def));
+            }
+            if (rewriting && registers.isSpilled(def)) {
+                // An instruction that updates a register in place must still do so.
+                int tied = indexOf(instruction.uses, def);
+                holder[def] = tied >= 0 ? newUses[tied] : holder[def];
+                newDefs[i] = holder[def];
+                if (nextUse[def] != NEVER || registers.isFar(def)) {
+                    stores = stores.isEmpty() ? new ArrayList<>() : stores;
+                    stores.add(MachineInstruction.copy(def, holder[def]));
+                }
+            }
+        }
+        makeRoom(limit, at);
+        return stores;
+    }
+
+    private static int indexOf(int[] values, int value) {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] == value) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private int temporaryFor(int register) {
+        return rewriting && registers.isSpilled(register) ? registers.create(bank) : register;
+    }
+
+    private void hold(int register, int where) {
+        holder[register] = where;
+        held.add(register);
+    }
+
+    private void release(int register) {
+        if (holder[register] != Registers.NONE) {
+            holder[register] = Registers.NONE;
+            int index = held.size() - 1;
+            while (held.get(index) != register) {
+                index--;
+            }
+            held.set(index, held.get(held.size() - 1));
+            held.removeLast();
+        }
+    }
+
+    private void releaseDead(int[] operands) {
+        for (int register : operands) {
+            if (registers.isIn(bank, register) && nextUse[register] == NEVER) {
+                release(register);
+            }
+        }
+    }
+
+    private void dropTemporaries() {
+        for (int i = held.size() - 1; i >= 0; i--) {
+            if (registers.isSpilled(held.get(i))) {
+                release(held.get(i));
+            }
+        }
+    }
+
+    /** Stops short when all that is held is needed at once; the assigner then reports it. */
+    private void makeRoom(int allowed, int at) {
+        while (held.size() > allowed) {
+            int victim = Registers.NONE;
+            long furthest = -1;
+            for (int i = 0; i < held.size(); i++) {
+                int register = held.get(i);
+                boolean cheap = registers.isSpilled(register) || registers.isConstant(register);
+                long distance = ((long) nextUse[register] - at) * (cheap ? SPILLED_PREFERENCE : 1);
+                if (distance > furthest && mayEvict(register)) {
+                    furthest = distance;
+                    victim = register;
+                }
+            }
+            if (victim == Registers.NONE) {
+                return;
+            }
+            for (int member = victim; !registers.isSpilled(member); member = nextInWeb[member]) {
+                registers.spill(member);
+            }
+            release(victim);
+        }
+    }
+
+    private boolean mayEvict(int register) {
+        return neededAt[register] != step
+                && !registers.isFixed(register)
+                && (!rewriting || registers.isSpilled(register));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.compiler.graph.Access.Scope;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Modifier;
+
+/** How each family's vector caches are bypassed, written back and invalidated for a scope. */
+final class Caches {
+    private enum Family {
+        /** One cache for each compute unit, in front of a coherent L2. */
+        GCN,
+        /** Likewise, but L2 is not coherent with other agents. */
+        CDNA2,
+        /** Instructions state their scope, and an agent has several L2 caches. */
+        CDNA3,
+        /** Two levels in front of L2, and a workgroup may span two caches of the nearest. */
+        RDNA,
+        /** Likewise, but DLC steers the last-level cache and no longer the second. */
+        RDNA3,
+        /** Instructions state their scope. */
+        RDNA4
+    }
+
+    private static final int NON_TEMPORAL_HINT = 1;
+
+    private final Selection selection;
+    private final Machine machine;
+    private final Family family;
+
+    Caches(Selection selection) {
+        this.selection = selection;
+        machine = selection.machine;
+        if (machine.isAtLeast(Generation.GFX10)) {
+            family = machine.isAtLeast(Generation.GFX12)
+                    ? Family.RDNA4
+                    : machine.isAtLeast(Generation.GFX11) ? Family.RDNA3 : Family.RDNA;
+        } else {
+            family = machine.has(Feature.GFX940_INSTS)
+                    ? Family.CDNA3
+                    : machine.has(Feature.GFX90A_INSTS) ? Family.CDNA2 : Family.GCN;
+        }
+    }
+
+    private boolean sharesNearestCache(Scope scope) {
+        return scope == Scope.WAVE
+                || scope == Scope.WORKGROUP
+                        && (!machine.has(Feature.WGP_MODE) || machine.target().cuMode());
+    }
+
+    /** Whether the scope's work-items see each other's vector accesses in order without any wait. */
+    boolean keepsOrderWithin(Scope scope) {
+        return sharesNearestCache(scope) && !machine.has(Feature.WGP_MODE);
+    }
+
+    /** Whether a store to the system can overtake earlier accesses unless they are waited for. */
+    boolean reordersSystemStores() {
+        return family == Family.RDNA4;
+    }
+
+    void setPolicy(Draft access, Op op, Scope scope, boolean isVolatile, boolean streams) {
+        Scope reach = isVolatile ? Scope.SYSTEM : scope;
+        if (family == Family.RDNA4) {
+            stateScope(access, reach);
+            if (streams) {
+                access.set(Modifier.TH, NON_TEMPORAL_HINT);
+            }
+        } else if (op == Op.ATOMIC) {
+            access.set(Modifier.SC1, bit(family == Family.CDNA3 && reach == Scope.SYSTEM));
+        } else if (family == Family.CDNA3) {
+            stateScope(access, reach).set(Modifier.SLC, bit(streams));
+        } else {
+            boolean bypasses = op == Op.LOAD && !sharesNearestCache(reach);
+            access.set(Modifier.GLC, bit(bypasses || streams && (op == Op.STORE || !machine.has(Feature.WGP_MODE))));
+            access.set(Modifier.SLC, bit(streams));
+            boolean bypassesSecond = family == Family.RDNA && bypasses && reach != Scope.WORKGROUP;
+            access.set(Modifier.DLC, bit(bypassesSecond || family == Family.RDNA3 && (isVolatile || streams)));
+        }
+    }
+
+    void writeBack(Scope scope) {
+        if (family == Family.CDNA3 && !sharesNearestCache(scope)) {
+            selection.emit(stateScope(control("buffer_wbl2"), scope));
+        } else if (family == Family.CDNA2 && scope == Scope.SYSTEM) {
+            selection.emit(control("buffer_wbl2"));
+        } else if (family == Family.RDNA4 && scope == Scope.SYSTEM) {
+            selection.emit(stateScope(control("global_wb"), scope));
+        }
+    }
+
+    void invalidate(Scope scope) {
+        if (sharesNearestCache(scope)) {
+            return;
+        }
+        switch (family) {
+            case GCN, CDNA2 -> {
+                if (family == Family.CDNA2 && scope == Scope.SYSTEM) {
+                    selection.emit(control("buffer_invl2"));
+                }
+                selection.emit(control(machine.has("buffer_wbinvl1_vol") ? "buffer_wbinvl1_vol" : "buffer_wbinvl1"));
+            }
+            case RDNA, RDNA3 -> {
+                if (scope != Scope.WORKGROUP) {
+                    selection.emit(control("buffer_gl1_inv"));
+                }
+                selection.emit(control("buffer_gl0_inv"));
+            }
+            case CDNA3 -> selection.emit(stateScope(control("buffer_inv"), scope));
+            case RDNA4 -> selection.emit(stateScope(control("global_inv"), scope));
+        }
+    }
+
+    private Draft control(String key) {
+        return new Draft(machine.opcode(key)).barrier();
+    }
+
+    /** Both families number the scopes as {@link Scope} does. */
+    private Draft stateScope(Draft draft, Scope scope) {
+        if (family == Family.RDNA4) {
+            return draft.set(Modifier.SCOPE, sharesNearestCache(scope) ? 0 : scope.ordinal());
+        }
+        return draft.set(Modifier.GLC, scope.ordinal() & 1).set(Modifier.SC1, scope.ordinal() >> 1);
+    }
+
+    private static int bit(boolean value) {
+        return value ? 1 : 0;
+    }
+}

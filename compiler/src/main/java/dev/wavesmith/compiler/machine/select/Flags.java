@@ -1,0 +1,140 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.compiler.graph.Block;
+import dev.wavesmith.compiler.graph.FloatRelation;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Comparisons and logic. Every flag is a lane mask in which only the bits of active lanes mean anything. A scalar
+ * comparison is repeated right before each instruction that wants it in SCC, and its mask is dropped if nothing uses it.
+ */
+final class Flags {
+    /** By {@link dev.wavesmith.compiler.graph.Relation}. */
+    private static final String[] SCALAR_RELATIONS = {
+        "eq_u", "lg_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
+    };
+
+    private static final String[] VECTOR_RELATIONS = {
+        "eq_u", "ne_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
+    };
+
+    /** By {@link FloatRelation}. */
+    private static final String[] FLOAT_RELATIONS = {
+        "f", "eq", "gt", "ge", "lt", "le", "lg", "o", "u", "nlg", "nle", "nlt", "nge", "ngt", "neq", "t"
+    };
+
+    private final Selection selection;
+    private final Machine machine;
+    private final ScalarAlu scalar;
+    private final VectorAlu vector;
+
+    /** The flag that is in SCC, for as long as {@link #lastSccReader} is the last instruction. */
+    private @Nullable Node inScc;
+
+    private @Nullable MachineInstruction lastSccReader;
+
+    Flags(Selection selection, ScalarAlu scalar, VectorAlu vector) {
+        this.selection = selection;
+        this.machine = selection.machine;
+        this.scalar = scalar;
+        this.vector = vector;
+    }
+
+    void select(Node node) {
+        switch (node.op) {
+            case COMPARE -> {
+                if (node.vector) {
+                    vector.compare("v_cmp_" + VECTOR_RELATIONS[node.relation().ordinal()] + 32 * node.a().dwords, node);
+                } else {
+                    Draft choice = new Draft(machine.maskOpcode("s_cselect"))
+                            .set(Role.SRC0, Operands.integer(-1))
+                            .set(Role.SRC1, Operands.ZERO);
+                    readScc(node, choice.def(Role.DST, selection.result(node)));
+                }
+            }
+            case FLOAT_COMPARE ->
+                vector.compare(
+                        "v_cmp_" + FLOAT_RELATIONS[(int) node.immediate & FloatRelation.ALWAYS] + "_f"
+                                + (node.immediate >> 8),
+                        node);
+            case NOT -> logic("s_not", node, node.a());
+            case XOR -> logic("s_xor", node, node.inputs);
+            default -> andOrOr(node);
+        }
+    }
+
+    private void andOrOr(Node node) {
+        boolean isAnd = node.op == Op.AND;
+        if (node.a().op == Op.NOT || node.b().op == Op.NOT) {
+            int negated = node.b().op == Op.NOT ? 1 : 0;
+            logic(isAnd ? "s_and_not1" : "s_or_not1", node, node.inputs[1 - negated], node.inputs[negated].a());
+        } else {
+            logic(isAnd ? "s_and" : "s_or", node, node.inputs);
+        }
+    }
+
+    private void logic(String stem, Node node, Node... sources) {
+        selection.emit(scalar.draft(machine.maskOpcode(stem), sources).def(Role.DST, selection.result(node)));
+    }
+
+    void ballot(Node node) {
+        if (isClearInInactiveLanes(node.a(), node.block) && node.a().lanes == node.lanes) {
+            selection.copy(selection.result(node), node.a());
+        } else {
+            selection.emit(activeLanes(node.a(), true).def(Role.DST, selection.result(node)));
+        }
+    }
+
+    /** A vector compare leaves the bits of the lanes that are inactive in its block clear. */
+    static boolean isClearInInactiveLanes(Node flag, Block user) {
+        return flag.vector && (flag.op == Op.COMPARE || flag.op == Op.FLOAT_COMPARE) && flag.block == user;
+    }
+
+    /** A choice between two scalars by a uniform flag. */
+    void choose(Node node) {
+        readScc(
+                node.a(),
+                scalar.draft(machine.opcode("s_cselect_b32"), node.b(), node.c())
+                        .def(Role.DST, selection.result(node)));
+    }
+
+    private void readScc(Node flag, Draft reader) {
+        if (inScc != flag || lastSccReader != selection.lastEmitted()) {
+            selection.emit(setScc(flag));
+        }
+        selection.emit(reader);
+        inScc = flag;
+        lastSccReader = reader.instruction;
+    }
+
+    /** The instruction that puts a uniform flag in SCC. */
+    Draft setScc(Node flag) {
+        if (flag.op == Op.COMPARE && !flag.vector) {
+            Node tested = flag.a();
+            boolean isBit = tested.op == Op.FIELD_UNSIGNED && tested.fieldWidth() == 1
+                    || tested.isWithConstant(Op.AND) && Integer.bitCount((int) tested.b().immediate) == 1;
+            if (isBit && flag.relation().isEquality() && flag.b().is(0)) {
+                int bit = tested.op == Op.AND ? Long.numberOfTrailingZeros(tested.b().immediate) : tested.fieldOffset();
+                Opcode test = machine.opcode(flag.relation() == Relation.EQ ? "s_bitcmp0_b32" : "s_bitcmp1_b32");
+                return scalar.draft(test, tested.a(), selection.graph.constant(1, bit));
+            }
+            String key = "s_cmp_" + SCALAR_RELATIONS[flag.relation().ordinal()] + 32 * flag.a().dwords;
+            return scalar.draft(machine.opcode(key), flag.inputs);
+        }
+        return activeLanes(flag, true).def(Role.DST, selection.newMask());
+    }
+
+    /** An instruction, still without a destination, for the active lanes where the flag is set, or clear. */
+    Draft activeLanes(Node flag, boolean whereSet) {
+        Draft draft = new Draft(machine.maskOpcode(whereSet ? "s_and" : "s_and_not1")).set(Role.SRC0, Operands.EXEC);
+        return scalar.source(draft, Role.SRC1, flag);
+    }
+}

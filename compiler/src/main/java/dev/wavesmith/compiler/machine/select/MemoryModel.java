@@ -1,0 +1,82 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.analysis.WaitRequest;
+import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.Access.Ordering;
+import dev.wavesmith.compiler.graph.Access.Scope;
+import dev.wavesmith.compiler.graph.Access.Space;
+import dev.wavesmith.compiler.graph.Op;
+
+/** The order of the waits, write-backs and invalidations that the AMDGPU memory model asks for around an access. */
+final class MemoryModel {
+    private static final int VECTOR_MEMORY = WaitRequest.VECTOR_LOADS | WaitRequest.VECTOR_STORES;
+
+    private final Selection selection;
+    private final Caches caches;
+
+    MemoryModel(Selection selection) {
+        this.selection = selection;
+        caches = new Caches(selection);
+    }
+
+    /** LDS is seen by one workgroup and scratch by one lane, whatever the scope says. */
+    private static Scope scope(Access access) {
+        if (access.space == Space.SCRATCH) {
+            return Scope.WAVE;
+        }
+        return access.space == Space.LDS && access.scope != Scope.WAVE ? Scope.WORKGROUP : access.scope;
+    }
+
+    /** Emits the instruction for a LOAD, STORE or ATOMIC, with all that must surround it. */
+    void emit(Op op, Access access, Draft draft) {
+        Scope scope = scope(access);
+        boolean isVolatile = access.isVolatile && op != Op.ATOMIC && access.space != Space.LDS;
+        if (access.space != Space.LDS) {
+            caches.setPolicy(draft, op, scope, isVolatile, access.nonTemporal && access.isPlain());
+        }
+        if (op != Op.LOAD && access.ordering.releases()) {
+            release(scope);
+        } else if (access.ordering == Ordering.SEQUENTIAL
+                || isVolatile && op == Op.STORE && caches.reordersSystemStores()) {
+            awaitAll(isVolatile ? Scope.SYSTEM : scope);
+        }
+        selection.emit(draft);
+        if (op != Op.STORE && access.ordering.acquires()) {
+            acquire(scope);
+        }
+        if (isVolatile) {
+            await(VECTOR_MEMORY);
+        }
+    }
+
+    void fence(Access fence) {
+        // Even a fence that emits nothing keeps accesses on their side of it.
+        selection.emit(Selector.orderingMark());
+        if (fence.ordering.releases()) {
+            release(fence.scope);
+        }
+        if (fence.ordering.acquires()) {
+            acquire(fence.scope);
+        }
+    }
+
+    private void release(Scope scope) {
+        caches.writeBack(scope);
+        awaitAll(scope);
+    }
+
+    private void acquire(Scope scope) {
+        awaitAll(scope);
+        caches.invalidate(scope);
+    }
+
+    private void awaitAll(Scope scope) {
+        if (scope != Scope.WAVE) {
+            await(WaitRequest.LDS | (caches.keepsOrderWithin(scope) ? 0 : VECTOR_MEMORY));
+        }
+    }
+
+    private void await(int kinds) {
+        selection.emit(new Draft(WaitRequest.of(selection.machine.target(), kinds)).barrier());
+    }
+}

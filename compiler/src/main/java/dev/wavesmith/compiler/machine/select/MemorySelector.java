@@ -1,0 +1,167 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.Access.Space;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import java.util.Arrays;
+
+/** Loads, stores and atomics, whose addressing modes have been chosen. */
+final class MemorySelector {
+    private final Selection selection;
+    private final Machine machine;
+    private final MemoryModel model;
+
+    MemorySelector(Selection selection) {
+        this.selection = selection;
+        machine = selection.machine;
+        model = new MemoryModel(selection);
+    }
+
+    void select(Node node) {
+        Access access = node.access();
+        if (node.op == Op.FENCE) {
+            model.fence(access);
+        } else if (!node.vector) {
+            scalarLoad(node, access);
+        } else {
+            Draft draft = access.space == Space.LDS ? lds(node, access) : vectorMemory(node, access);
+            if ((node.op == Op.LOAD || returnsValue(node)) && draft.instruction.defs.length == 0) {
+                draft.def(Role.DST, selection.result(node));
+            }
+            draft.instruction.access = access;
+            int first = node.op == Op.LOAD ? 0 : 1;
+            access.base = node.inputs[first].id + 1L << 32
+                    | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
+            access.offset = node.immediate;
+            draft.instruction.isBarrier = !access.isPlain();
+            model.emit(node.op, access, draft);
+        }
+    }
+
+    private static boolean returnsValue(Node node) {
+        return node.op == Op.ATOMIC && node.uses > 0;
+    }
+
+    private void scalarLoad(Node node, Access access) {
+        Draft draft =
+                new Draft(machine.opcode("s_load_b" + 8 * access.bytes)).set(Modifier.OFFSET, (int) node.immediate);
+        draft.use(Role.SBASE, selection.in(Bank.SCALAR, node.a())).def(Role.DST, selection.result(node));
+        draft.instruction.access = access;
+        // A replay after part of the data has arrived would find its address overwritten.
+        draft.instruction.writesEarly = machine.mayReplayLoads() && access.bytes > 4;
+        selection.emit(draft);
+    }
+
+    private static String transfer(Node node, Access access) {
+        boolean isLoad = node.op == Op.LOAD;
+        if (access.pairDistance != 0) {
+            String stride = access.pairStride > 1 ? "stride64_b" : "b";
+            return (isLoad ? "load_2addr_" : "store_2addr_") + stride + 4 * access.bytes;
+        }
+        return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u")
+                + 8 * access.bytes;
+    }
+
+    private Draft vectorMemory(Node node, Access access) {
+        Route route = machine.memory().route(access.space);
+        String operation = node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access);
+        Draft draft = new Draft(machine.opcode(route.prefix + operation)).set(Modifier.OFFSET, (int) node.immediate);
+        if (returnsValue(node)) {
+            draft.set(draft.hardware.opcode().has(Modifier.TH) ? Modifier.TH : Modifier.GLC, 1);
+        }
+        Node[] address = Arrays.copyOfRange(node.inputs, node.op == Op.LOAD ? 0 : 1, node.inputs.length);
+        if (route == Route.BUFFER && returnsValue(node)) {
+            // The old value replaces the data.
+            int[] data = selection.registers.create(Bank.VECTOR, node.a().dwords);
+            selection.copy(data, node.a());
+            selection.bind(node, Arrays.copyOf(data, node.dwords));
+            draft.useImplicitly(data).def(Role.DATA0, data);
+        } else if (node.op != Op.LOAD) {
+            draft.use(Role.DATA0, selection.in(Bank.VECTOR, node.a()));
+        }
+        if (route == Route.BUFFER) {
+            return access.space == Space.SCRATCH ? scratchBuffer(draft, address[0]) : globalBuffer(draft, address);
+        }
+        if (route == Route.FLAT || selection.isInVectorRegisters(address[0])) {
+            return draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
+        }
+        return route == Route.GLOBAL ? scalarBase(draft, address) : scalarScratchAddress(draft, address[0]);
+    }
+
+    private Draft scalarBase(Draft draft, Node[] address) {
+        Node laneOffset = address.length > 1 ? address[1] : selection.graph.constant(1, 0);
+        return draft.use(Role.ADDR, selection.in(Bank.VECTOR, laneOffset))
+                .use(Role.SADDR, selection.in(Bank.SCALAR, address[0]));
+    }
+
+    private Draft scalarScratchAddress(Draft draft, Node address) {
+        if (address.op == Op.FRAME_BASE) {
+            return draft.set(Role.SADDR, selection.procedure.frameRegister());
+        }
+        return address.is(0) ? draft : draft.use(Role.SADDR, selection.in(Bank.SCALAR, address));
+    }
+
+    private Draft globalBuffer(Draft draft, Node[] address) {
+        draft.use(Role.RESOURCE, selection.descriptor(address[0])).set(Role.SOFFSET, Operands.ZERO);
+        return address.length == 1
+                ? draft
+                : draft.set(Modifier.ADDR64, 1).use(Role.ADDR, selection.in(Bank.VECTOR, address[1]));
+    }
+
+    /** The scalar offset counts the whole wave's bytes, so only the stack pointer can go there. */
+    private Draft scratchBuffer(Draft draft, Node address) {
+        boolean isFrame = address.op == Op.FRAME_BASE;
+        draft.set(Role.RESOURCE, CallConvention.SCRATCH_DESCRIPTOR)
+                .set(Role.SOFFSET, isFrame ? selection.procedure.frameRegister() : Operands.ZERO);
+        return isFrame || address.is(0)
+                ? draft
+                : draft.set(Modifier.OFFEN, 1).use(Role.ADDR, selection.in(Bank.VECTOR, address));
+    }
+
+    private Draft lds(Node node, Access access) {
+        Opcode opcode = node.op == Op.ATOMIC ? ldsAtomic(node, access) : machine.opcode("ds_" + transfer(node, access));
+        Draft draft = new Draft(opcode).use(Role.ADDR, selection.in(Bank.VECTOR, node.inputs[node.inputs.length - 1]));
+        if (access.pairDistance == 0) {
+            draft.set(Modifier.OFFSET, (int) node.immediate);
+        } else {
+            int element = access.pairStride * access.bytes / 2;
+            draft.set(Modifier.OFFSET0, (int) node.immediate / element);
+            draft.set(Modifier.OFFSET1, (int) (node.immediate + access.pairDistance) / element);
+        }
+        if (node.op == Op.LOAD) {
+            return draft;
+        }
+        int[] data = selection.in(Bank.VECTOR, node.a());
+        if (!opcode.has(Role.DATA1)) {
+            return draft.use(Role.DATA0, data);
+        }
+        boolean expectedComesFirst = opcode.key().startsWith("ds_cmpst_");
+        draft.use(expectedComesFirst ? Role.DATA1 : Role.DATA0, Arrays.copyOf(data, data.length / 2));
+        return draft.use(
+                expectedComesFirst ? Role.DATA0 : Role.DATA1, Arrays.copyOfRange(data, data.length / 2, data.length));
+    }
+
+    private Opcode ldsAtomic(Node node, Access access) {
+        int split = access.operation.lastIndexOf('_');
+        String name = access.operation.substring(0, split);
+        String type = access.operation.substring(split);
+        String ending = (returnsValue(node) ? "_rtn" : "") + type;
+        return switch (name) {
+            case "swap" -> machine.opcode((returnsValue(node) ? "ds_storexchg" : "ds_store") + ending);
+            case "cmpswap" -> {
+                Opcode newer = machine.find("ds_cmpstore" + ending);
+                yield newer != null ? newer : machine.opcode("ds_cmpst" + ending);
+            }
+            default -> machine.opcode("ds_" + name + ending);
+        };
+    }
+}

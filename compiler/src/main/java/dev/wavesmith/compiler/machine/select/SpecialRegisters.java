@@ -1,0 +1,67 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
+
+/** Moves values to and from the registers that are never allocated: M0, EXEC, SCC and the AGPRs. */
+final class SpecialRegisters {
+    private final Selection selection;
+    private final Machine machine;
+
+    SpecialRegisters(Selection selection) {
+        this.selection = selection;
+        machine = selection.machine;
+    }
+
+    void write(int register, Node value) {
+        if (register == Operands.SCC) {
+            Draft test = new Draft(machine.opcode("s_cmp_lg_u32")).set(Role.SRC1, Operands.ZERO);
+            selection.emit(test.use(Role.SRC0, selection.in(Bank.SCALAR, value)).barrier());
+            return;
+        }
+        Draft move = move(selection.dwords(value)).set(Role.DST, register);
+        if (value.isConstant() && value.dwords == 1) {
+            move.hardware.setConstant(Role.SRC0, value.immediate);
+        } else {
+            move.use(Role.SRC0, selection.in(Bank.SCALAR, value));
+        }
+        selection.emit(move);
+    }
+
+    void read(int register, int[] result) {
+        Draft read = register == Operands.SCC
+                ? new Draft(machine.opcode("s_cselect_b32"))
+                        .set(Role.SRC0, Operands.integer(1))
+                        .set(Role.SRC1, Operands.ZERO)
+                : move(result.length).set(Role.SRC0, register);
+        selection.emit(read.def(Role.DST, result).barrier());
+    }
+
+    private Draft move(int dwords) {
+        return new Draft(machine.opcode(dwords == 2 ? "s_mov_b64" : "s_mov_b32")).barrier();
+    }
+
+    void writeAgprs(int first, Node value) {
+        for (int i = 0; i < value.dwords; i++) {
+            Node part = value.dwords == 1 ? value : selection.part(value, i);
+            Draft write = new Draft(machine.opcode("v_accvgpr_write_b32")).set(Role.DST, first + i);
+            if (part.isConstant() && machine.isInline(part.immediate, ValueType.I32)) {
+                write.hardware.setConstant(Role.SRC0, part.immediate);
+            } else {
+                write.use(Role.SRC0, selection.in(Bank.VECTOR, part));
+            }
+            selection.emit(write.barrier());
+        }
+    }
+
+    void readAgprs(int first, int[] result) {
+        for (int i = 0; i < result.length; i++) {
+            Draft read = new Draft(machine.opcode("v_accvgpr_read_b32")).set(Role.SRC0, first + i);
+            selection.emit(read.def(Role.DST, new int[] {result[i]}).barrier());
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.wavesmith.compiler.machine.select;
+
+import dev.wavesmith.base.IntList;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Template;
+import dev.wavesmith.compiler.graph.Template.Passing;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.Unit;
+import dev.wavesmith.isa.ValueType;
+import java.util.Arrays;
+
+/** Gives operands to the instructions that intrinsics name. */
+final class TemplateSelector {
+    private final Selection selection;
+    private final Machine machine;
+    private final SpecialRegisters special;
+
+    TemplateSelector(Selection selection) {
+        this.selection = selection;
+        machine = selection.machine;
+        special = new SpecialRegisters(selection);
+    }
+
+    void select(Node node) {
+        Template given = node.detail(Template.class);
+        Template template = node.vector && given.vectorForm != null ? given.vectorForm : given;
+        Draft draft = new Draft(template.prototype.copy());
+        Opcode opcode = draft.hardware.opcode();
+        if (opcode.is(Trait.MATRIX) && !opcode.operand(Role.DST).accepts(Operands.VGPR0)) {
+            multiplyInAgprs(node, draft);
+            return;
+        }
+        VectorOperands operands = new VectorOperands(selection, draft);
+        IntList varying = new IntList(0);
+        Node m0 = null;
+        for (int i = 0; i < node.inputs.length; i++) {
+            Template.Input input = template.inputs.get(i);
+            if (input.passing() == Passing.M0) {
+                m0 = node.inputs[i];
+            } else if (input.passing() == Passing.EACH_VALUE && node.inputs[i].divergent) {
+                varying.add(i);
+            } else if (input.passing() != Passing.UPDATED) {
+                read(draft, operands, input.role(), node.inputs[i]);
+            }
+        }
+        define(node, template, draft);
+        draft.instruction.writesEarly =
+                writesEarly(node, opcode) || opcode.is(Trait.MATRIX) && draft.hardware.get(Role.SRC2) == Operands.ZERO;
+        draft.instruction.access = given.access;
+        draft.instruction.isBarrier = node.op == Op.SIDE_EFFECT && given.access == null;
+        if (varying.size() > 0) {
+            repeatForEachValue(node, template, draft, varying);
+        }
+        if (m0 != null) {
+            special.write(Operands.M0, m0);
+        }
+        selection.emit(draft);
+    }
+
+    private boolean writesEarly(Node node, Opcode opcode) {
+        boolean isWideConversion =
+                opcode.unit() == Unit.VALU && opcode.key().startsWith("v_cvt_scale") && node.dwords > 1;
+        // With 16 banks of LDS, the first step of interpolation runs in two passes.
+        return opcode.is(Trait.EARLY_CLOBBER)
+                || isWideConversion
+                || opcode.key().startsWith("v_interp_p1_")
+                || opcode.unit() == Unit.SMEM && machine.mayReplayLoads();
+    }
+
+    private void read(Draft draft, VectorOperands operands, Role role, Node value) {
+        Opcode opcode = draft.hardware.opcode();
+        Field field = opcode.operand(role);
+        if (!field.accepts(Operands.VGPR0)) {
+            readScalar(draft, field, value);
+        } else if (opcode.unit() == Unit.VALU
+                && field.accepts(Operands.SGPR0)
+                && !field.type().isHalf()
+                && !opcode.is(Trait.MATRIX)
+                && !opcode.has(Modifier.ATTRIBUTE)
+                && !opcode.has(Modifier.OP_SEL)) {
+            operands.add(role, value);
+        } else {
+            draft.use(role, selection.in(Bank.VECTOR, value));
+        }
+    }
+
+    private void readScalar(Draft draft, Field field, Node value) {
+        boolean isInline = value.isConstant() && value.dwords == 1 && machine.isInline(value.immediate, ValueType.I32);
+        if (isInline && field.accepts(Operands.ZERO) && draft.hardware.opcode().unit() != Unit.SMEM) {
+            draft.hardware.setConstant(field.role(), value.immediate);
+        } else if (value.is(0) && field.role() == Role.SOFFSET && machine.has(Feature.NULL_REGISTER)) {
+            draft.set(field.role(), Operands.NULL);
+        } else if (field.accepts(Operands.SGPR0)) {
+            draft.use(field.role(), selection.in(Bank.SCALAR, value));
+        } else {
+            throw new UnsupportedException(
+                    "this operand of " + draft.hardware.opcode().mnemonic());
+        }
+    }
+
+    private void define(Node node, Template template, Draft draft) {
+        int[] result = selection.result(node);
+        Opcode opcode = draft.hardware.opcode();
+        int end = result.length;
+        boolean isDefined = false;
+        for (int i = node.inputs.length - 1; i >= 0; i--) {
+            Role role = template.inputs.get(i).role();
+            Node old = node.inputs[i];
+            if (template.inputs.get(i).passing() != Passing.UPDATED) {
+                continue;
+            }
+            if (role == Role.DATA0 && node.uses == 0) {
+                draft.use(role, selection.in(Bank.VECTOR, old));
+                return;
+            }
+            int[] own = Arrays.copyOfRange(result, end - old.dwords, end);
+            end -= old.dwords;
+            if (role == Role.SRC2 && startsFromZero(opcode, old)) {
+                draft.set(role, Operands.ZERO);
+            } else if (role != Role.DST || old.op != Op.UNDEFINED) {
+                selection.copy(own, old);
+                draft = role == Role.SRC2 ? draft.use(role, own) : draft.useImplicitly(own);
+            }
+            draft.def(role == Role.SRC2 ? Role.DST : role, own);
+            isDefined |= role == Role.DST || role == Role.SRC2 || role == Role.DATA0;
+            if (role == Role.DATA0) {
+                returnOldValue(draft, opcode);
+            }
+        }
+        if (!isDefined && end > 0) {
+            draft.def(Role.DST, Arrays.copyOf(result, end));
+        }
+    }
+
+    /** A product of halves keeps the other half of each register, and so needs those filled all the same. */
+    private static boolean startsFromZero(Opcode opcode, Node accumulator) {
+        for (int i = 0; i < accumulator.dwords; i++) {
+            Node part = accumulator.op == Op.PACK ? accumulator.inputs[i] : accumulator;
+            if (!part.is(0)) {
+                return false;
+            }
+        }
+        return opcode.is(Trait.MATRIX)
+                && !opcode.isTied(Role.SRC2)
+                && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
+                && !opcode.key().startsWith("v_wmma_f16")
+                && !opcode.key().startsWith("v_wmma_bf16");
+    }
+
+    private void returnOldValue(Draft draft, Opcode opcode) {
+        if (opcode.is(Trait.NEVER_RETURNS)) {
+            throw new UnsupportedException("the result of " + opcode.mnemonic() + " on "
+                    + machine.target().name());
+        }
+        Modifier bit = opcode.has(Modifier.TH) ? Modifier.TH : Modifier.GLC;
+        draft.set(bit, draft.hardware.get(bit) | 1);
+    }
+
+    /** Lays out the operands as {@link MachineInstruction.Kind#WATERFALL} describes. */
+    private void repeatForEachValue(Node node, Template template, Draft draft, IntList varying) {
+        for (int i = 0; i < varying.size(); i++) {
+            Node value = node.inputs[varying.get(i)];
+            draft.useImplicitly(selection.in(Bank.VECTOR, value));
+            draft.def(
+                    template.inputs.get(varying.get(i)).role(), selection.registers.create(Bank.SCALAR, value.dwords));
+        }
+        draft.def(Role.SDST, selection.newMask())
+                .def(Role.SRC3, selection.newMask())
+                .def(Role.SRC4, selection.newMask());
+        draft.instruction.kind = MachineInstruction.Kind.WATERFALL;
+        draft.instruction.writesEarly = true;
+        draft.instruction.access = null;
+        draft.barrier();
+    }
+
+    /** CDNA 1 accumulates in AGPRs only, and values live in VGPRs, so the accumulator is moved there and back. */
+    private void multiplyInAgprs(Node node, Draft draft) {
+        draft.use(Role.SRC0, selection.in(Bank.VECTOR, node.a())).use(Role.SRC1, selection.in(Bank.VECTOR, node.b()));
+        special.writeAgprs(Operands.AGPR0, node.c());
+        selection.emit(draft.set(Role.SRC2, Operands.AGPR0)
+                .set(Role.DST, Operands.AGPR0)
+                .barrier());
+        special.readAgprs(Operands.AGPR0, selection.result(node));
+    }
+}

@@ -1,2 +1,0 @@
-/** The part of a middle end that GPU kernels depend on, for IR that no optimiser has seen. */
-package dev.wavesmith.compiler.optimize;
