@@ -26,6 +26,22 @@
         <version>3.6.4</version>
         <executions>
           <execution>
+            <id>write-keys</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>${project.basedir}/src/main/java/dev/wavesmith/isa/tables/KeyWriter.java</argument>
+                <argument>${project.basedir}/src/main/tables</argument>
+                <argument>${project.build.directory}/generated-sources/keys</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/keys</sourceRoot>
+            </configuration>
+          </execution>
+          <execution>
             <id>compile-tables</id>
             <phase>process-classes</phase>
             <goals>

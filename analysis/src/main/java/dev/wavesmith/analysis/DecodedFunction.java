@@ -132,7 +132,7 @@ public final class DecodedFunction {
     }
 
     private boolean continues(Instruction instruction, int next) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         if (is(instruction, Facts.END_PROGRAM | Facts.SET_PC) || key.equals("s_branch") || key.startsWith("s_rfe")) {
             return false;
         }
@@ -181,7 +181,7 @@ public final class DecodedFunction {
             if (step.get(Role.DST) != address) {
                 continue;
             }
-            String key = step.opcode().key();
+            String key = step.opcode().key().text();
             if (key.equals("s_getpc_b64")) {
                 // A literal that waits for a relocation is zero.
                 long target = step.tag() + 4 + distance;
@@ -203,7 +203,7 @@ public final class DecodedFunction {
     }
 
     private void noteLimits(Instruction instruction, int next) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         if (key.equals("s_call_b64")) {
             callees.add(next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
         } else if (is(instruction, Facts.INDEXES_VGPRS) || key.startsWith("s_movrel")) {

@@ -71,7 +71,7 @@ class LlcAgreementTest {
         for (int block = 0; block < function.blockCount(); block++) {
             function.block(block)
                     .removeIf(instruction ->
-                            isFix(instruction) || instruction.opcode().key().matches("s_(wait|clause|delay).*"));
+                            isFix(instruction) || instruction.opcode().key().text().matches("s_(wait|clause|delay).*"));
         }
         new LatePasses(target).run(function);
         assertThat(new Linter(target).check(function))
@@ -80,7 +80,7 @@ class LlcAgreementTest {
     }
 
     private static boolean isFix(Instruction instruction) {
-        return FILLERS.contains(instruction.opcode().key()) || instruction.get(Role.DST) == Operands.NULL;
+        return FILLERS.contains(instruction.opcode().key().text()) || instruction.get(Role.DST) == Operands.NULL;
     }
 
     /** On gfx11 llc waits after each write of a lane mask, whether or not anything reads it before the next wait. */

@@ -71,7 +71,7 @@ class InstructionPageTest {
                 Opcode opcode = target.instructions().opcode(id);
                 Treatment treatment = opcode.encoding() == Encoding.MIMG ? null : treatment(opcode, target);
                 if (treatment != null && opcode.encoding() == opcode.encoding().base()) {
-                    treatments.merge(opcode.key(), treatment, (one, other) -> one.compareTo(other) < 0 ? one : other);
+                    treatments.merge(opcode.key().text(), treatment, (one, other) -> one.compareTo(other) < 0 ? one : other);
                 }
             }
         }
@@ -83,7 +83,7 @@ class InstructionPageTest {
     }
 
     private static Treatment treatment(Opcode opcode, Target target) {
-        String key = opcode.key();
+        String key = opcode.key().text();
         if (key.matches("s_(getreg|setreg|sendmsg(_rtn.*)?$|barrier_(signal|wait)).*")) {
             return Treatment.PARTLY_REFUSED;
         }

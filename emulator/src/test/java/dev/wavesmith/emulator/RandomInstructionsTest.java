@@ -55,7 +55,7 @@ class RandomInstructionsTest {
                 ByteSink text = new ByteSink();
                 instruction.print(text);
                 crashes.put(
-                        instruction.opcode().key(),
+                        instruction.opcode().key().text(),
                         text + ": " + crash + " at "
                                 + Arrays.stream(crash.getStackTrace()).findFirst());
             }

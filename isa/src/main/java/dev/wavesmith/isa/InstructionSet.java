@@ -24,6 +24,9 @@ public final class InstructionSet {
 
     private final Waitcnt waitcnt;
     private final @Nullable Opcode[] opcodes;
+    /** An opcode's id plus one; -1 if there is none; 0 until it has been looked up. */
+    private final int[] idsByKey = new int[Key.ALL.length];
+
     private final @Nullable Symbols[] symbols = new Symbols[Symbols.Kind.PARAMETER.ordinal() + 1];
     private final Map<Integer, Shape> shapes = new HashMap<>();
     private final Map<Integer, Field> fields = new HashMap<>();
@@ -92,6 +95,19 @@ public final class InstructionSet {
             shapes.put(at, shape);
         }
         return shape;
+    }
+
+    /** The instruction in its shortest encoding, or null if the set lacks it. Never half of a dual instruction. */
+    public @Nullable Opcode find(Key key) {
+        int known = idsByKey[key.ordinal()];
+        if (known == 0) {
+            byte[] bytes = key.text().getBytes(StandardCharsets.ISO_8859_1);
+            int slot = table.findName(bytes, 0, bytes.length);
+            Opcode found = slot < 0 ? null : withKey(table.nameEntry(slot), null);
+            known = found == null ? -1 : found.id() + 1;
+            idsByKey[key.ordinal()] = known;
+        }
+        return known < 0 ? null : opcode(known - 1);
     }
 
     /** The opcode with this key, mnemonic or alias in this encoding, or null. */

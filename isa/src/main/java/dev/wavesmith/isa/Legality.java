@@ -40,7 +40,7 @@ final class Legality {
     }
 
     private static boolean isRegisterWait(Opcode opcode) {
-        return opcode.set.generation == Generation.GFX11 && opcode.key().startsWith("s_waitcnt_");
+        return opcode.set.generation == Generation.GFX11 && opcode.key().text().startsWith("s_waitcnt_");
     }
 
     static @Nullable String checkFields(Instruction instruction) {
@@ -102,7 +102,7 @@ final class Legality {
     private static boolean needsEvenVgpr(Instruction instruction, Field field) {
         Opcode opcode = instruction.opcode;
         boolean sixBitTranspose = field.dwords == 3
-                && (opcode.key().endsWith("tr_b6") || opcode.key().endsWith("tr6_b96"));
+                && (opcode.key().text().endsWith("tr_b6") || opcode.key().text().endsWith("tr6_b96"));
         return opcode.set.target.has(Feature.ALIGNED_VGPRS) && !sixBitTranspose;
     }
 

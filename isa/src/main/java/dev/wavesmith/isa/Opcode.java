@@ -19,7 +19,7 @@ public final class Opcode {
 
     private final int id;
     private final String mnemonic;
-    private final String key;
+    private final Key key;
     private final int keyEntry;
 
     Opcode(InstructionSet set, int id, Table table, int at, Shape shape) {
@@ -27,8 +27,8 @@ public final class Opcode {
         this.id = id;
         this.shape = shape;
         mnemonic = table.string(table.get(at + Layout.OPCODE_MNEMONIC));
-        key = table.string(table.get(at + Layout.OPCODE_KEY));
-        byte[] keyBytes = table.bytes(table.get(at + Layout.OPCODE_KEY));
+        key = Key.ALL[table.get(at + Layout.OPCODE_KEY)];
+        byte[] keyBytes = key.text().getBytes(StandardCharsets.ISO_8859_1);
         keyEntry = table.nameEntry(table.findName(keyBytes, 0, keyBytes.length));
         bitsLow = table.getLong(at + Layout.OPCODE_BITS);
         bitsHigh = table.getLong(at + Layout.OPCODE_BITS + 2);
@@ -50,8 +50,12 @@ public final class Opcode {
     }
 
     /** The name of the semantics, the same on every generation and in every encoding. */
-    public String key() {
+    public Key key() {
         return key;
+    }
+
+    public boolean is(Key other) {
+        return key == other;
     }
 
     public Encoding encoding() {

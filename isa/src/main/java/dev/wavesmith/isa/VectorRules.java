@@ -59,7 +59,7 @@ final class VectorRules {
         // The lane select of v_writelane reaches the unit by another way if it is M0.
         boolean freeSelect = count > 1
                 && instruction.get(Role.SRC1) == Operands.M0
-                && opcode.key().equals("v_writelane_b32");
+                && opcode.key().text().equals("v_writelane_b32");
         return freeSelect ? count - 1 : count;
     }
 
@@ -138,7 +138,7 @@ final class VectorRules {
     /** The key picks a lane's indices from one register. They take half as many bits in wave64. */
     private static int largestIndexKey(Opcode opcode) {
         int keys = opcode.set.target.waveSize() == 64 && opcode.set.generation == Generation.GFX12 ? 4 : 2;
-        return opcode.key().endsWith("x64_iu4") ? keys / 2 - 1 : opcode.key().endsWith("iu4") ? 1 : keys - 1;
+        return opcode.key().text().endsWith("x64_iu4") ? keys / 2 - 1 : opcode.key().text().endsWith("iu4") ? 1 : keys - 1;
     }
 
     private static boolean selectsSecondScalar(Instruction instruction) {

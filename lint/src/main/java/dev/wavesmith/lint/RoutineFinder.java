@@ -155,7 +155,7 @@ public final class RoutineFinder {
         if (instruction == null) {
             return false;
         }
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         boolean zero = (bytes[offset] | bytes[offset + 1] | bytes[offset + 2] | bytes[offset + 3]) == 0;
         return zero || key.equals("s_nop") || key.equals("s_code_end") || key.equals("s_endpgm");
     }

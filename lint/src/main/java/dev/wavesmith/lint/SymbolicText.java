@@ -87,9 +87,9 @@ public final class SymbolicText {
             if (!object.isLinked()) {
                 int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : next - 4;
                 symbolic = relocated.get((long) routine.sectionIndex() << 32 | field);
-            } else if (instruction.opcode().key().equals("s_getpc_b64")) {
+            } else if (instruction.opcode().key().text().equals("s_getpc_b64")) {
                 counters.put(instruction.get(Role.DST), routine.base() + next);
-            } else if (instruction.opcode().key().equals("s_add_u32") && instruction.hasLiteral()) {
+            } else if (instruction.opcode().key().text().equals("s_add_u32") && instruction.hasLiteral()) {
                 Long counter = counters.remove(instruction.get(Role.SRC0));
                 symbolic = counter == null
                         ? null

@@ -276,7 +276,7 @@ public final class Code {
     }
 
     public String key(int index) {
-        return is(index, Facts.BLOCK_END) ? "" : instructions[index].opcode().key();
+        return is(index, Facts.BLOCK_END) ? "" : instructions[index].opcode().key().text();
     }
 
     public int immediate(int index) {

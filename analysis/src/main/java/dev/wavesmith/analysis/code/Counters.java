@@ -94,7 +94,7 @@ public final class Counters {
         if (wait.opcode().encoding() == Encoding.SOPK && wait.get(Role.SRC0) != Operands.NULL) {
             return; // The count depends on a register.
         }
-        switch (wait.opcode().key()) {
+        switch (wait.opcode().key().text()) {
             case "s_waitcnt" -> {
                 if (split) {
                     Arrays.fill(counts, 0);

@@ -121,7 +121,7 @@ public final class Facts {
     public long get(Opcode opcode) {
         long facts = known.get(opcode.id());
         if (facts == 0) {
-            facts = ofEncoding(opcode) | ofTraits(opcode) | ofKey(opcode.key()) | ofKeyFamily(opcode.key());
+            facts = ofEncoding(opcode) | ofTraits(opcode) | ofKey(opcode.key().text()) | ofKeyFamily(opcode.key().text());
             if (readsM0Early(opcode)) {
                 facts |= EARLY_M0;
             }
@@ -153,16 +153,16 @@ public final class Facts {
         long facts = (opcode.is(Trait.LOAD) ? LOAD : 0)
                 | (opcode.is(Trait.STORE) ? STORE : 0)
                 | (opcode.is(Trait.ATOMIC) ? ATOMIC : 0)
-                | (opcode.is(Trait.BRANCH) && !opcode.key().equals("s_call_b64") ? BRANCH : 0)
+                | (opcode.is(Trait.BRANCH) && !opcode.key().text().equals("s_call_b64") ? BRANCH : 0)
                 | (opcode.is(Trait.TRANSCENDENTAL) ? TRANSCENDENTAL : 0);
         if (!opcode.is(Trait.MATRIX)) {
             return facts | (opcode.is(Trait.DOT) ? DOT : 0);
         }
-        if (opcode.key().endsWith("f64")) {
+        if (opcode.key().text().endsWith("f64")) {
             return facts | MATRIX | DGEMM;
         }
         boolean singlePrecision =
-                target.has(Feature.GFX940_INSTS) && opcode.key().endsWith("_f32");
+                target.has(Feature.GFX940_INSTS) && opcode.key().text().endsWith("_f32");
         return facts | MATRIX | (singlePrecision ? 0 : XDL);
     }
 
@@ -206,7 +206,7 @@ public final class Facts {
     }
 
     private boolean readsM0Early(Opcode opcode) {
-        String key = opcode.key();
+        String key = opcode.key().text();
         if (key.startsWith("s_sendmsg") || key.equals("s_ttracedata")) {
             return true;
         }

@@ -76,7 +76,7 @@ final class CodeScanner {
             }
             if (instruction.opcode().is(Trait.BRANCH)) {
                 nameDestination(at, instruction);
-            } else if (instruction.opcode().key().equals("s_getpc_b64")
+            } else if (instruction.opcode().key().text().equals("s_getpc_b64")
                     && !followProgramCounter(at + 4, end, instruction.get(Role.DST))) {
                 part.looseProgramCounters.add(at);
             } else if (instruction.hasLiteral() && !part.references.isEmpty()) {
@@ -130,12 +130,12 @@ final class CodeScanner {
             if (instruction == null || instruction.opcode().is(Trait.BRANCH)) {
                 return false;
             }
-            String key = instruction.opcode().key();
+            String key = instruction.opcode().key().text();
             boolean subtracts = key.equals("s_sub_u32") || key.equals("s_subb_u32");
             if (low == null && (key.equals("s_add_u32") || key.equals("s_sub_u32"))) {
                 low = step(at, instruction, pair, subtracts);
             } else if (low != null
-                    && key.equals(low.instruction.opcode().key().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
+                    && key.equals(low.instruction.opcode().key().text().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
                 Step high = step(at, instruction, pair + 1, subtracts);
                 return high != null && nameAddress(counter, low, high, subtracts);
             } else if (low == null && key.equals("s_add_nc_u64")) {

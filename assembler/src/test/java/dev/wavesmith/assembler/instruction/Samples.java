@@ -117,7 +117,7 @@ final class Samples {
         String text = instruction.toString();
         if (opcode.encoding().isDual()
                 || !opcode.toString().equals(opcode.mnemonic())
-                || opcode.set().find(opcode.key()) == opcode) {
+                || opcode.set().find(opcode.key().text()) == opcode) {
             return text;
         }
         return opcode.mnemonic()
@@ -186,7 +186,7 @@ final class Samples {
         if (opcode.is(Trait.SAMPLE)) {
             instruction.set(Modifier.DIM, instruction.get(Modifier.DIM) % 6);
         }
-        if (opcode.encoding().isSdwa() && opcode.key().startsWith("v_pk_")) {
+        if (opcode.encoding().isSdwa() && opcode.key().text().startsWith("v_pk_")) {
             instruction.set(Modifier.NEG, 0).set(Modifier.ABS, 0);
         }
     }
@@ -214,8 +214,8 @@ final class Samples {
 
     private boolean lacksConstantsInLlvm(Opcode opcode, Field field) {
         return (field.type().isHalf() && set.target().majorVersion() < 8)
-                || opcode.key().startsWith("v_mfma_scale")
-                || opcode.key().matches("v_cvt_pk_.*8_f16");
+                || opcode.key().text().startsWith("v_mfma_scale")
+                || opcode.key().text().matches("v_cvt_pk_.*8_f16");
     }
 
     private int drawOperand(Opcode opcode, Field field) {

@@ -57,7 +57,7 @@ public final class ByteSources {
                     case SHL, LSHR -> node.b().isConstant() && node.b().immediate % 8 == 0;
                     case FIELD_UNSIGNED -> node.fieldOffset() % 8 == 0 && node.fieldWidth() % 8 == 0;
                     case VECTOR ->
-                        node.detail(Opcode.class).key().equals("v_perm_b32")
+                        node.detail(Opcode.class).key().text().equals("v_perm_b32")
                                 && node.c().isConstant();
                     default -> false;
                 };

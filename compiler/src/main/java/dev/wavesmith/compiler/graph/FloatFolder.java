@@ -18,7 +18,7 @@ final class FloatFolder {
     /** Whether the first two sources of a VECTOR node with this detail may change places. */
     static boolean commutes(@Nullable Object detail) {
         return detail instanceof Opcode opcode
-                && switch (opcode.key()) {
+                && switch (opcode.key().text()) {
                     case "v_add_f16", "v_add_f32", "v_add_f64", "v_mul_f16", "v_mul_f32", "v_mul_f64" -> true;
                     case "v_fma_f16", "v_fma_f32", "v_fma_f64" -> true;
                     default -> false;
@@ -27,7 +27,7 @@ final class FloatFolder {
 
     @Nullable
     Node instruction(Opcode opcode, Node[] in) {
-        return switch (opcode.key()) {
+        return switch (opcode.key().text()) {
             case "v_mul_f32" -> multiply(opcode, in[0], in[1]);
             case "v_add_f32" -> areOrdinary(in[0], in[1]) ? ordinary(single(in[0]) + single(in[1])) : null;
 
@@ -56,8 +56,8 @@ final class FloatFolder {
     }
 
     private static boolean isWhole(Node value, Opcode truncation) {
-        String key = value.op == Op.VECTOR ? value.detail(Opcode.class).key() : "";
-        String type = truncation.key().substring("v_trunc".length());
+        String key = value.op == Op.VECTOR ? value.detail(Opcode.class).key().text() : "";
+        String type = truncation.key().text().substring("v_trunc".length());
         return key.endsWith(type)
                 && Set.of("v_floor", "v_ceil", "v_trunc", "v_rndne")
                         .contains(key.substring(0, key.length() - type.length()));

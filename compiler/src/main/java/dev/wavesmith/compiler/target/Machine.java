@@ -124,7 +124,7 @@ public final class Machine {
 
     /** The vector instruction that gives the same result with its first two sources exchanged, or null. */
     public @Nullable Opcode swapped(Opcode opcode) {
-        String key = opcode.key();
+        String key = opcode.key().text();
         return switch (key) {
             case "v_add_f16",
                     "v_add_f32",

@@ -47,7 +47,7 @@ final class Block {
         if (instruction == null || step.category() == Statistics.Category.OTHER.ordinal()) {
             return true;
         }
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         return step.category() == Statistics.Category.BRANCH.ordinal()
                 || step.category() == Statistics.Category.BARRIER.ordinal()
                 || key.startsWith("s_set")

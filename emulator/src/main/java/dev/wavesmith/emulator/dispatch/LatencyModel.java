@@ -105,14 +105,14 @@ final class LatencyModel implements Observer {
                 yield new Cost(vectorSlot * Math.max(1, dwords), 0, counters);
             }
             default -> {
-                int repeats = opcode.key().equals("s_nop") ? (instruction.get(Modifier.IMMEDIATE) & 15) + 1 : 1;
+                int repeats = opcode.key().text().equals("s_nop") ? (instruction.get(Modifier.IMMEDIATE) & 15) + 1 : 1;
                 yield new Cost(slot * repeats, 0, counters);
             }
         };
     }
 
     private int slowness(Opcode opcode) {
-        String key = opcode.key();
+        String key = opcode.key().text();
         int doubleRate = isRdna ? 16 : target.has(Feature.GFX90A_INSTS) ? 1 : 4;
         boolean wideProduct = key.equals("v_mul_lo_u32")
                 || key.equals("v_mul_hi_u32")

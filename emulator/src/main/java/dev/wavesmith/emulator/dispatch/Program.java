@@ -129,7 +129,7 @@ final class Program {
         instruction.listRegisters(registerList);
         Unit unit = instruction.opcode().unit();
         boolean isMemory = unit == Unit.LDS || unit == Unit.VMEM;
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         IntList entries = new IntList();
         IntList onlyWritten = new IntList();
         for (int i = 0; i < registerList.size(); i++) {

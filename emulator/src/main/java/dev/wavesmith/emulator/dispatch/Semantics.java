@@ -35,7 +35,7 @@ public final class Semantics {
     }
 
     static Statistics.Category category(Opcode opcode) {
-        String key = opcode.key();
+        String key = opcode.key().text();
         if (key.equals("s_delay_alu") || key.equals("s_clause")) {
             return Statistics.Category.HINT;
         }

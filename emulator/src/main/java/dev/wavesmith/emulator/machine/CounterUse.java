@@ -34,7 +34,7 @@ public final class CounterUse {
                 | (instruction.uses(Counter.LDS) ? 1 << LDS : 0)
                 | (instruction.uses(Counter.SCALAR) ? 1 << SCALAR : 0);
         isFlat = instruction.opcode().encoding() == Encoding.FLAT;
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         int count = instruction.get(Modifier.IMMEDIATE);
         switch (key) {
             case "s_waitcnt" -> {

@@ -61,7 +61,7 @@ public final class ScalarOperand {
         if (type == ValueType.F64) {
             return literal << 32;
         }
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         return key.endsWith("_i64") || key.equals("v_mad_i64_i32") ? literal : literal & 0xffffffffL;
     }
 

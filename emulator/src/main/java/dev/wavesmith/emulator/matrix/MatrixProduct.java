@@ -46,7 +46,7 @@ public abstract class MatrixProduct implements Operation {
 
     /** The instruction's operation, or null if the emulator has none. */
     public static @Nullable Operation bind(Instruction instruction, Settings settings) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         if (key.startsWith("v_mfma_") && !key.contains("_ld_")) {
             return Mfma.of(instruction, Shape.of(key), settings);
         }

@@ -34,7 +34,7 @@ final class Wmma extends MatrixProduct {
         this.leftRegister = instruction.get(Role.SRC0);
         this.rightRegister = instruction.get(Role.SRC1);
         this.repeatsSources = settings.isBefore(Generation.GFX12);
-        this.sparse = instruction.opcode().key().startsWith("v_swmmac_");
+        this.sparse = instruction.opcode().key().text().startsWith("v_swmmac_");
         this.groups = settings.target().waveSize() / 16;
     }
 

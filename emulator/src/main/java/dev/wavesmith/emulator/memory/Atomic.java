@@ -32,7 +32,7 @@ final class Atomic extends Transfer {
 
     /** For FLAT and buffer atomics, where a compare-and-swap has both its values in one operand. */
     static @Nullable Atomic ofMemory(Instruction instruction, Settings settings) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         AtomicUpdate update = AtomicUpdate.find(key.substring(key.indexOf("atomic_") + 7), settings, false);
         if (update == null) {
             return null;

@@ -63,15 +63,15 @@ final class BufferInstructions implements Operation {
             Transfer[] atomic = {Atomic.ofMemory(instruction, settings)};
             return atomic[0] == null ? null : new BufferInstructions(instruction, settings, descriptor -> atomic);
         }
-        if (opcode.key().contains("_format_")) {
+        if (opcode.key().text().contains("_format_")) {
             if (DirectLoad.isDirect(instruction)) {
                 throw Fault.unsupported("formatted loads to LDS");
             }
             return new BufferInstructions(instruction, settings, descriptor ->
                     new Transfer[] {FormattedTransfer.of(instruction, descriptor, settings)});
         }
-        DataType type = DataType.of(opcode.key());
-        if (type == null || opcode.key().contains("_store_lds")) {
+        DataType type = DataType.of(opcode.key().text());
+        if (type == null || opcode.key().text().contains("_store_lds")) {
             return null;
         }
         Transfer[] dwords = new Transfer[type.dwords()];

@@ -38,21 +38,21 @@ final class FlatInstructions {
         this.hasScalarBase = scalar != Operands.OFF && scalar != Operands.NULL;
         this.scalarBase = ScalarOperand.of(instruction, Role.SADDR);
         this.offset = instruction.get(Modifier.OFFSET) + skippedBytes;
-        this.addsLane = instruction.opcode().key().contains("_addtid_");
+        this.addsLane = instruction.opcode().key().text().contains("_addtid_");
         this.scratchBaseIsOffset = settings.isBefore(Generation.GFX9);
         this.ignoresGlobalOffset = settings.has(Feature.GFX10_1_HAZARDS);
     }
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
         Opcode opcode = instruction.opcode();
-        if (opcode.key().endsWith("_block")) {
+        if (opcode.key().text().endsWith("_block")) {
             return block(instruction, settings);
         }
-        DataType type = DataType.of(opcode.key());
+        DataType type = DataType.of(opcode.key().text());
         Transfer transfer = null;
         if (opcode.is(Trait.ATOMIC)) {
             transfer = Atomic.ofMemory(instruction, settings);
-        } else if (type != null && !opcode.key().contains("_tr_")) {
+        } else if (type != null && !opcode.key().text().contains("_tr_")) {
             transfer = MemoryInstructions.loadOrStore(instruction, type, 0, settings);
         }
         if (transfer == null) {

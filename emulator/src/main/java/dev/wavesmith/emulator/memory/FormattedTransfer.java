@@ -73,7 +73,7 @@ final class FormattedTransfer extends Transfer {
 
     private FormattedTransfer(Instruction instruction, Access access, int format, int selectors, Settings settings) {
         super(access);
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         this.widths = LAYOUTS[format & 15];
         this.numberFormat = format >> 4;
         this.selectors = selectors;

@@ -32,7 +32,7 @@ final class LdsInstructions {
         this.instruction = instruction;
         this.settings = settings;
         this.spaces = new Spaces(settings);
-        this.key = instruction.opcode().key();
+        this.key = instruction.opcode().key().text();
         this.address = instruction.get(Role.ADDR);
         this.destination = instruction.get(Role.DST);
         this.offset = instruction.get(Modifier.OFFSET);

@@ -31,12 +31,12 @@ public final class MemoryInstructions {
 
     /** There are no caches, so invalidating, writing back and prefetching only order the host's accesses. */
     private static boolean controlsCache(Opcode opcode) {
-        for (String word : opcode.key().split("_", -1)) {
+        for (String word : opcode.key().text().split("_", -1)) {
             if (word.startsWith("inv") || word.startsWith("wb") || word.equals("prefetch") || word.equals("dcache")) {
                 return true;
             }
         }
-        return opcode.key().startsWith("s_atc_probe");
+        return opcode.key().text().startsWith("s_atc_probe");
     }
 
     /** The load or store of a FLAT or buffer instruction, from the given dword of its data on. */

@@ -35,8 +35,8 @@ final class ScalarMemory implements Operation {
         this.access = access;
         this.signed = signed;
         this.update = update;
-        this.compares = instruction.opcode().key().contains("cmpswap");
-        this.usesDescriptor = instruction.opcode().key().startsWith("s_buffer_");
+        this.compares = instruction.opcode().key().text().contains("cmpswap");
+        this.usesDescriptor = instruction.opcode().key().text().startsWith("s_buffer_");
         this.base = instruction.get(Role.SBASE);
         this.scalarOffset = ScalarOperand.of(instruction, Role.SOFFSET);
         this.offset = instruction.get(Modifier.OFFSET);
@@ -44,7 +44,7 @@ final class ScalarMemory implements Operation {
     }
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         if (key.equals("s_memtime") || key.equals("s_memrealtime")) {
             ScalarOperand result = ScalarOperand.of(instruction, Role.DST);
             return wave -> result.write(wave, ++wave.group.steps);

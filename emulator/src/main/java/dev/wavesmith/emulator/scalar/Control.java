@@ -35,7 +35,7 @@ final class Control {
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
         Control control = new Control(instruction, settings);
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         Operation operation = control.jump(key);
         if (operation == null) {
             operation = control.synchronisation(key);

@@ -41,7 +41,7 @@ public final class ScalarAlu {
     private ScalarAlu(Instruction instruction) {
         Opcode opcode = instruction.opcode();
         this.instruction = instruction;
-        this.key = Key.of(opcode.key());
+        this.key = Key.of(opcode.key().text());
         this.destination = ScalarOperand.of(instruction, Role.DST);
         if (opcode.encoding() == Encoding.SOPK) {
             int immediate = instruction.get(Modifier.IMMEDIATE);
@@ -289,7 +289,7 @@ public final class ScalarAlu {
 
     private @Nullable Operation floatingPoint(Settings settings) {
         int mode = settings.mode();
-        LaneFunction conversion = Conversions.find(instruction.opcode().key().substring(2), mode);
+        LaneFunction conversion = Conversions.find(instruction.opcode().key().text().substring(2), mode);
         LaneFunction function = conversion != null ? conversion : FloatFunctions.find(key, settings);
         if (function == null) {
             return null;

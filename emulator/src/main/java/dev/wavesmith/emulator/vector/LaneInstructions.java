@@ -29,7 +29,7 @@ final class LaneInstructions {
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
         LaneInstructions binder = new LaneInstructions(instruction);
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         return switch (key) {
             case "v_nop", "v_clrexcp", "v_pipeflush" -> Operation.NOTHING;
             case "v_readlane_b32", "v_readfirstlane_b32" -> binder.readLane();

@@ -191,9 +191,9 @@ final class Modifiers {
         if (!settings.isBefore(Generation.GFX10)) {
             return true;
         }
-        return switch (Key.of(opcode.key()).stem()) {
+        return switch (Key.of(opcode.key().text()).stem()) {
             case "mad", "mac", "madak", "madmk", "fma", "div_fixup", "min3", "max3", "med3", "bitop3" -> true;
-            case "add_nc", "sub_nc" -> opcode.key().endsWith("_i16");
+            case "add_nc", "sub_nc" -> opcode.key().text().endsWith("_i16");
             case "ashr_pk_i8", "ashr_pk_u8" -> true;
             default -> false;
         };

@@ -27,7 +27,7 @@ final class PackedInstructions {
         this.instruction = instruction;
         this.settings = settings;
         this.modifiers = modifiers;
-        this.name = instruction.opcode().key();
+        this.name = instruction.opcode().key().text();
     }
 
     boolean addPasses() {

@@ -36,7 +36,7 @@ public final class SmallFloatConversions {
             Modifiers modifiers,
             FloatFormat to,
             FloatFormat from) {
-        String name = instruction.opcode().key();
+        String name = instruction.opcode().key().text();
         this.pipeline = pipeline;
         this.instruction = instruction;
         this.modifiers = modifiers;
@@ -65,7 +65,7 @@ public final class SmallFloatConversions {
     }
 
     static boolean addPasses(Pipeline pipeline, Instruction instruction, Settings settings, Modifiers modifiers) {
-        String[] words = instruction.opcode().key().split("_", -1);
+        String[] words = instruction.opcode().key().text().split("_", -1);
         FloatFormat to = format(words[words.length - 2], settings);
         FloatFormat from = format(words[words.length - 1], settings);
         if (!words[1].equals("cvt") || to == null || from == null) {
@@ -141,7 +141,7 @@ public final class SmallFloatConversions {
 
     /** Thirty-two elements in each lane. The form with two sources takes them in turn. */
     private void addBlock(Value scale) {
-        boolean interleaves = instruction.opcode().key().contains("2xpk16");
+        boolean interleaves = instruction.opcode().key().text().contains("2xpk16");
         int first = instruction.get(Role.SRC0);
         int second = instruction.get(Role.SRC1);
         int destination = instruction.get(Role.DST);

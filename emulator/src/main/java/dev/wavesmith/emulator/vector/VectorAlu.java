@@ -32,7 +32,7 @@ public final class VectorAlu {
         this.instruction = instruction;
         this.settings = settings;
         this.modifiers = new Modifiers(pipeline, instruction, settings, movedSource);
-        this.key = Key.of(instruction.opcode().key());
+        this.key = Key.of(instruction.opcode().key().text());
     }
 
     /** The instruction's operation, or null if the emulator has none. */
@@ -81,14 +81,14 @@ public final class VectorAlu {
             return addComparison();
         }
         if (opcode.is(Trait.MIX)
-                || opcode.key().startsWith("v_pk_")
-                || opcode.key().startsWith("v_dot")) {
+                || opcode.key().text().startsWith("v_pk_")
+                || opcode.key().text().startsWith("v_dot")) {
             return new PackedInstructions(pipeline, instruction, settings, modifiers).addPasses();
         }
         if (key.stem().equals("div_fmas")) {
             return addDivisionFma(Objects.requireNonNull(key.format()));
         }
-        LaneFunction function = Conversions.find(opcode.key().substring(2), settings.mode());
+        LaneFunction function = Conversions.find(opcode.key().text().substring(2), settings.mode());
         if (function == null && key.format() != null) {
             function = FloatFunctions.find(key, settings);
         }

@@ -1,6 +1,7 @@
 package dev.wavesmith.isa.tables;
 
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Symbols;
 import dev.wavesmith.isa.tables.Formats.Format;
 import dev.wavesmith.isa.tables.Formats.Rule;
@@ -70,7 +71,7 @@ final class SetCompiler {
             OpcodeDraft opcode = opcodes.get(id);
             int record = table + id * Layout.OPCODE_SIZE;
             output.set(record + Layout.OPCODE_MNEMONIC, output.string(opcode.row.mnemonic));
-            output.set(record + Layout.OPCODE_KEY, output.string(opcode.row.key));
+            output.set(record + Layout.OPCODE_KEY, Key.valueOf(opcode.row.key.toUpperCase(Locale.ROOT)).ordinal());
             output.set(record + Layout.OPCODE_SHAPE, opcode.writeShape(output));
             for (int word = 0; word < 4; word++) {
                 output.set(record + Layout.OPCODE_BITS + word, opcode.bits[word]);

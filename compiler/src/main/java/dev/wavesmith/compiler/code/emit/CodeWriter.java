@@ -147,7 +147,7 @@ final class CodeWriter {
         if (global == null) {
             return out.symbol(reference.isHighHalf() ? "SCRATCH_RSRC_DWORD1" : "SCRATCH_RSRC_DWORD0");
         }
-        if (instruction.opcode().key().equals("s_mov_b32")) {
+        if (instruction.opcode().key().text().equals("s_mov_b32")) {
             return Expression.relocated(
                     symbols.of(global.name()),
                     reference.isHighHalf() ? RelocationType.ABS32_HI : RelocationType.ABS32_LO,

@@ -147,7 +147,7 @@ final class AssemblyExpansion {
             if (instruction == null
                     || instruction.check() != null
                     || instruction.opcode().is(Trait.BRANCH)
-                    || instruction.opcode().key().equals("s_getpc_b64")) {
+                    || instruction.opcode().key().text().equals("s_getpc_b64")) {
                 return null;
             }
             code.add(instruction.setTag(Listing.VERBATIM));

@@ -115,7 +115,7 @@ public final class Branches {
     private static boolean isShortLatch(Part part) {
         boolean isShort = part.next != null && part.next.index <= part.index && part.code.size() <= LONGEST_UNSKIPPED;
         for (int i = 0; isShort && i < part.code.size(); i++) {
-            isShort = part.code.get(i).opcode().key().endsWith("_mov_b32")
+            isShort = part.code.get(i).opcode().key().text().endsWith("_mov_b32")
                     && part.code.get(i).opcode().unit() == Unit.VALU;
         }
         return isShort;
@@ -131,7 +131,7 @@ public final class Branches {
                     opcode.unit() == Unit.VALU && !opcode.is(Trait.MATRIX) && opcode.readsImplicitly(Operands.EXEC);
             boolean isScalarArithmetic = opcode.unit() == Unit.SALU
                     && opcode.has(Role.DST)
-                    && !opcode.key().equals("s_swappc_b64");
+                    && !opcode.key().text().equals("s_swappc_b64");
             boolean isLdsStore =
                     opcode.unit() == Unit.LDS && opcode.is(Trait.STORE) && instruction.get(Modifier.GDS) == 0;
             if (!isLaneWork && !isScalarArithmetic && !isLdsStore

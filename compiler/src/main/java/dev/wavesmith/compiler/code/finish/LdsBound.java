@@ -52,7 +52,7 @@ final class LdsBound {
 
     private static boolean disturbs(Instruction instruction) {
         return instruction.get(Role.DST) == Operands.M0
-                || instruction.opcode().key().equals("s_swappc_b64");
+                || instruction.opcode().key().text().equals("s_swappc_b64");
     }
 
     private static Instruction unbounded(Machine machine) {

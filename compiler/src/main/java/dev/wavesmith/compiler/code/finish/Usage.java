@@ -48,7 +48,7 @@ public final class Usage {
     }
 
     private static boolean isWideShift(Instruction instruction) {
-        String key = instruction.opcode().key();
+        String key = instruction.opcode().key().text();
         return (key.equals("v_lshlrev_b64") || key.equals("v_lshrrev_b64") || key.equals("v_ashrrev_i64"))
                 && Operands.isVgpr(instruction.get(Role.SRC0));
     }

@@ -26,7 +26,7 @@ final class FloatFusion {
 
     private static String key(Node node) {
         return node.op == Op.VECTOR && node.immediate == 0
-                ? node.detail(Opcode.class).key()
+                ? node.detail(Opcode.class).key().text()
                 : "";
     }
 

@@ -198,7 +198,7 @@ public final class Fusion extends Rewriter {
     /** Whether it is {@code ~a & c}, already fused. */
     private static boolean isClearedByMask(Node node) {
         return node.op == Op.VECTOR
-                && node.detail(Opcode.class).key().equals("v_bfi_b32")
+                && node.detail(Opcode.class).key().text().equals("v_bfi_b32")
                 && node.b().is(0);
     }
 

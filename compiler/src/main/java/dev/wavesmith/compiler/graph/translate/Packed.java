@@ -163,7 +163,7 @@ final class Packed {
     private Node quiet(Node halves) {
         if (halves.op == Op.VECTOR
                 && halves.detail(Opcode.class).operand(Role.DST).type() == ValueType.PACKED_F16
-                && halves.detail(Opcode.class).key().startsWith("v_pk_")) {
+                && halves.detail(Opcode.class).key().text().startsWith("v_pk_")) {
             return halves;
         }
         return in.floats.vector("v_pk_max_f16", halves, halves);

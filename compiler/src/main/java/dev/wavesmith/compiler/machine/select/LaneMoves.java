@@ -65,7 +65,7 @@ final class LaneMoves {
         boolean namesHalves = selection.machine.has(Feature.HALF_REGISTERS)
                 && (opcode.operand(Role.SRC0).type().isHalf()
                         || opcode.operand(Role.DST).type().isHalf());
-        return !namesHalves && !opcode.key().contains("rev");
+        return !namesHalves && !opcode.key().text().contains("rev");
     }
 
     private boolean isMove(Node node) {
@@ -74,11 +74,11 @@ final class LaneMoves {
                 && node.block == selection.block()
                 && node.detail instanceof Template template
                 && template.prototype.opcode().encoding() == Encoding.VOP1_DPP
-                && template.prototype.opcode().key().equals("v_mov_b32");
+                && template.prototype.opcode().key().text().equals("v_mov_b32");
     }
 
     private static boolean isIdentity(Node value, Opcode opcode) {
-        return switch (opcode.key()) {
+        return switch (opcode.key().text()) {
             case "v_add_nc_u32", "v_add_co_u32", "v_or_b32", "v_xor_b32", "v_max_u32" -> value.is(0);
             case "v_and_b32", "v_min_u32" -> value.is(-1);
             case "v_max_i32" -> value.is(Integer.MIN_VALUE);

@@ -144,7 +144,7 @@ final class MemorySelector {
         if (!opcode.has(Role.DATA1)) {
             return draft.use(Role.DATA0, data);
         }
-        boolean expectedComesFirst = opcode.key().startsWith("ds_cmpst_");
+        boolean expectedComesFirst = opcode.key().text().startsWith("ds_cmpst_");
         draft.use(expectedComesFirst ? Role.DATA1 : Role.DATA0, Arrays.copyOf(data, data.length / 2));
         return draft.use(
                 expectedComesFirst ? Role.DATA0 : Role.DATA1, Arrays.copyOfRange(data, data.length / 2, data.length));

@@ -70,11 +70,11 @@ final class TemplateSelector {
 
     private boolean writesEarly(Node node, Opcode opcode) {
         boolean isWideConversion =
-                opcode.unit() == Unit.VALU && opcode.key().startsWith("v_cvt_scale") && node.dwords > 1;
+                opcode.unit() == Unit.VALU && opcode.key().text().startsWith("v_cvt_scale") && node.dwords > 1;
         // With 16 banks of LDS, the first step of interpolation runs in two passes.
         return opcode.is(Trait.EARLY_CLOBBER)
                 || isWideConversion
-                || opcode.key().startsWith("v_interp_p1_")
+                || opcode.key().text().startsWith("v_interp_p1_")
                 || opcode.unit() == Unit.SMEM && machine.mayReplayLoads();
     }
 
@@ -154,8 +154,8 @@ final class TemplateSelector {
         return opcode.is(Trait.MATRIX)
                 && !opcode.isTied(Role.SRC2)
                 && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
-                && !opcode.key().startsWith("v_wmma_f16")
-                && !opcode.key().startsWith("v_wmma_bf16");
+                && !opcode.key().text().startsWith("v_wmma_f16")
+                && !opcode.key().text().startsWith("v_wmma_bf16");
     }
 
     private void returnOldValue(Draft draft, Opcode opcode) {

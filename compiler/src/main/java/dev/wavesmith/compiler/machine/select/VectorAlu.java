@@ -38,7 +38,7 @@ final class VectorAlu {
     static boolean isHalfToSingle(Node node) {
         return node.op == Op.VECTOR
                 && node.immediate == 0
-                && node.detail(Opcode.class).key().equals("v_cvt_f32_f16");
+                && node.detail(Opcode.class).key().text().equals("v_cvt_f32_f16");
     }
 
     private Node constant(long value) {
@@ -186,7 +186,7 @@ final class VectorAlu {
             instruction = emit(opcode, result, second, NONE, node.inputs);
         } else if (node.immediate != 0) {
             instruction = emit(new Draft(opcode).set(Modifier.CLAMP, 1), result, NONE, NONE, node.inputs);
-        } else if (opcode.key().equals("v_fma_f32") || opcode.key().equals("v_mad_f32")) {
+        } else if (opcode.key().text().equals("v_fma_f32") || opcode.key().text().equals("v_mad_f32")) {
             instruction = fma(opcode, result, node);
         } else {
             instruction = emit(opcode, result, NONE, NONE, node.inputs);
@@ -196,7 +196,7 @@ final class VectorAlu {
 
     private MachineInstruction fma(Opcode opcode, int[] result, Node node) {
         boolean convertsHalf = isHalfToSingle(node.a()) || isHalfToSingle(node.b()) || isHalfToSingle(node.c());
-        Opcode mix = convertsHalf && opcode.key().equals("v_fma_f32") ? machine.find("v_fma_mix_f32") : null;
+        Opcode mix = convertsHalf && opcode.key().text().equals("v_fma_f32") ? machine.find("v_fma_mix_f32") : null;
         Draft withConstant = mix == null ? fmaWithLiteral(opcode, node) : null;
         if (withConstant != null) {
             return finish(withConstant, result, NONE);
@@ -226,7 +226,7 @@ final class VectorAlu {
         if (!constant.isConstant() || machine.isInline(constant.immediate, ValueType.F32)) {
             return null;
         }
-        String stem = wide.key().equals("v_fma_f32") ? "v_fma" : "v_mad";
+        String stem = wide.key().text().equals("v_fma_f32") ? "v_fma" : "v_mad";
         Opcode opcode = machine.find(stem + (literal == 2 ? "ak_f32" : "mk_f32"));
         if (opcode == null || !isPlainVgpr(node.a()) || !isPlainVgpr(other)) {
             return null;
