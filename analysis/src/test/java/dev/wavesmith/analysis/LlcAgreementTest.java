@@ -70,8 +70,8 @@ class LlcAgreementTest {
     private static void checkOwnPasses(Target target, MachineFunction function) {
         for (int block = 0; block < function.blockCount(); block++) {
             function.block(block)
-                    .removeIf(instruction ->
-                            isFix(instruction) || instruction.opcode().key().text().matches("s_(wait|clause|delay).*"));
+                    .removeIf(instruction -> isFix(instruction)
+                            || instruction.opcode().key().text().matches("s_(wait|clause|delay).*"));
         }
         new LatePasses(target).run(function);
         assertThat(new Linter(target).check(function))

@@ -71,7 +71,8 @@ class InstructionPageTest {
                 Opcode opcode = target.instructions().opcode(id);
                 Treatment treatment = opcode.encoding() == Encoding.MIMG ? null : treatment(opcode, target);
                 if (treatment != null && opcode.encoding() == opcode.encoding().base()) {
-                    treatments.merge(opcode.key().text(), treatment, (one, other) -> one.compareTo(other) < 0 ? one : other);
+                    treatments.merge(
+                            opcode.key().text(), treatment, (one, other) -> one.compareTo(other) < 0 ? one : other);
                 }
             }
         }

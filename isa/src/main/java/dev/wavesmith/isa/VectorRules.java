@@ -138,7 +138,9 @@ final class VectorRules {
     /** The key picks a lane's indices from one register. They take half as many bits in wave64. */
     private static int largestIndexKey(Opcode opcode) {
         int keys = opcode.set.target.waveSize() == 64 && opcode.set.generation == Generation.GFX12 ? 4 : 2;
-        return opcode.key().text().endsWith("x64_iu4") ? keys / 2 - 1 : opcode.key().text().endsWith("iu4") ? 1 : keys - 1;
+        return opcode.key().text().endsWith("x64_iu4")
+                ? keys / 2 - 1
+                : opcode.key().text().endsWith("iu4") ? 1 : keys - 1;
     }
 
     private static boolean selectsSecondScalar(Instruction instruction) {

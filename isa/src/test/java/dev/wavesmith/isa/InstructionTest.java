@@ -52,7 +52,11 @@ class InstructionTest {
                         Target.of(processor).instructions().find("v_add_co_u32").mnemonic())
                 .containsExactly("v_add_i32", "v_add_u32", "v_add_co_u32", "v_add_co_u32");
         assertThat(Target.of("gfx803").instructions().find("v_add_nc_u32")).isNull();
-        assertThat(Target.of("gfx1200").instructions().find("v_max_num_f32").key().text())
+        assertThat(Target.of("gfx1200")
+                        .instructions()
+                        .find("v_max_num_f32")
+                        .key()
+                        .text())
                 .isEqualTo("v_max_f32");
     }
 

@@ -276,7 +276,9 @@ public final class Code {
     }
 
     public String key(int index) {
-        return is(index, Facts.BLOCK_END) ? "" : instructions[index].opcode().key().text();
+        return is(index, Facts.BLOCK_END)
+                ? ""
+                : instructions[index].opcode().key().text();
     }
 
     public int immediate(int index) {

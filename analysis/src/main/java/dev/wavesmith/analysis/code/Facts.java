@@ -121,7 +121,10 @@ public final class Facts {
     public long get(Opcode opcode) {
         long facts = known.get(opcode.id());
         if (facts == 0) {
-            facts = ofEncoding(opcode) | ofTraits(opcode) | ofKey(opcode.key().text()) | ofKeyFamily(opcode.key().text());
+            facts = ofEncoding(opcode)
+                    | ofTraits(opcode)
+                    | ofKey(opcode.key().text())
+                    | ofKeyFamily(opcode.key().text());
             if (readsM0Early(opcode)) {
                 facts |= EARLY_M0;
             }

@@ -51,7 +51,8 @@ final class Spelling {
                 continue;
             }
             run.add(set.target().name());
-            var same = target.instructions().find(set.spelled(spelling).get(0).key().text());
+            var same = target.instructions()
+                    .find(set.spelled(spelling).get(0).key().text());
             localName = same == null || mnemonic.startsWith("v_dual_")
                     ? localName
                     : "; here it is called " + same.mnemonic();

@@ -135,7 +135,8 @@ final class CodeScanner {
             if (low == null && (key.equals("s_add_u32") || key.equals("s_sub_u32"))) {
                 low = step(at, instruction, pair, subtracts);
             } else if (low != null
-                    && key.equals(low.instruction.opcode().key().text().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
+                    && key.equals(
+                            low.instruction.opcode().key().text().equals("s_add_u32") ? "s_addc_u32" : "s_subb_u32")) {
                 Step high = step(at, instruction, pair + 1, subtracts);
                 return high != null && nameAddress(counter, low, high, subtracts);
             } else if (low == null && key.equals("s_add_nc_u64")) {

@@ -16,7 +16,8 @@ final class DirectLoad {
     private DirectLoad() {}
 
     static boolean isDirect(Instruction instruction) {
-        return instruction.get(Modifier.LDS) != 0 || instruction.opcode().key().text().contains("_load_lds_");
+        return instruction.get(Modifier.LDS) != 0
+                || instruction.opcode().key().text().contains("_load_lds_");
     }
 
     static Operation after(Operation load, Instruction instruction, DataType type, Settings settings) {

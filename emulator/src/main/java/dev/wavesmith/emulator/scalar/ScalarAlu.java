@@ -289,7 +289,8 @@ public final class ScalarAlu {
 
     private @Nullable Operation floatingPoint(Settings settings) {
         int mode = settings.mode();
-        LaneFunction conversion = Conversions.find(instruction.opcode().key().text().substring(2), mode);
+        LaneFunction conversion =
+                Conversions.find(instruction.opcode().key().text().substring(2), mode);
         LaneFunction function = conversion != null ? conversion : FloatFunctions.find(key, settings);
         if (function == null) {
             return null;

@@ -71,7 +71,9 @@ final class SetCompiler {
             OpcodeDraft opcode = opcodes.get(id);
             int record = table + id * Layout.OPCODE_SIZE;
             output.set(record + Layout.OPCODE_MNEMONIC, output.string(opcode.row.mnemonic));
-            output.set(record + Layout.OPCODE_KEY, Key.valueOf(opcode.row.key.toUpperCase(Locale.ROOT)).ordinal());
+            output.set(
+                    record + Layout.OPCODE_KEY,
+                    Key.valueOf(opcode.row.key.toUpperCase(Locale.ROOT)).ordinal());
             output.set(record + Layout.OPCODE_SHAPE, opcode.writeShape(output));
             for (int word = 0; word < 4; word++) {
                 output.set(record + Layout.OPCODE_BITS + word, opcode.bits[word]);

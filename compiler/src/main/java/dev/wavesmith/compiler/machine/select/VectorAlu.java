@@ -186,7 +186,8 @@ final class VectorAlu {
             instruction = emit(opcode, result, second, NONE, node.inputs);
         } else if (node.immediate != 0) {
             instruction = emit(new Draft(opcode).set(Modifier.CLAMP, 1), result, NONE, NONE, node.inputs);
-        } else if (opcode.key().text().equals("v_fma_f32") || opcode.key().text().equals("v_mad_f32")) {
+        } else if (opcode.key().text().equals("v_fma_f32")
+                || opcode.key().text().equals("v_mad_f32")) {
             instruction = fma(opcode, result, node);
         } else {
             instruction = emit(opcode, result, NONE, NONE, node.inputs);

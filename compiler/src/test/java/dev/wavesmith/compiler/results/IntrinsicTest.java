@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class IntrinsicTest {
-    private static final String GPUS = "dev.wavesmith.cli.kernels.Gpu#all";
+    private static final String GPUS = "dev.wavesmith.compiler.results.Gpu#all";
     private static final int LANES = 24;
 
     private static long[] randomData() {

@@ -1,9 +1,8 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wavesmith.cli.Main;
 import dev.wavesmith.cli.frame.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CallTest {
-    private static final String GPUS = "dev.wavesmith.cli.kernels.Gpu#all";
+    private static final String GPUS = "dev.wavesmith.compiler.results.Gpu#all";
 
     @ParameterizedTest
     @MethodSource(GPUS)

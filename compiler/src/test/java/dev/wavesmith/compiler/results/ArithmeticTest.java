@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Expansions of what the hardware lacks, against Java's arithmetic, at the edges of their ranges. */
 class ArithmeticTest {
-    private static final String GPUS = "dev.wavesmith.cli.kernels.Gpu#all";
+    private static final String GPUS = "dev.wavesmith.compiler.results.Gpu#all";
     private static final String HALVES =
             "%a = trunc i64 %in to i32\n%top = lshr i64 %in, 32\n%b = trunc i64 %top to i32\n";
 

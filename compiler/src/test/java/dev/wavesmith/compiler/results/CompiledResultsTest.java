@@ -1,4 +1,4 @@
-package dev.wavesmith.cli;
+package dev.wavesmith.compiler.results;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

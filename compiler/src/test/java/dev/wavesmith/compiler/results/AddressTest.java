@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -128,7 +128,7 @@ class AddressTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void eachLoadFindsItsElement(Gpu gpu) {
         long[] data = LongStream.range(0, ELEMENTS).map(AddressTest::element).toArray();
         for (int i = 0; i < SEEDS; i++) {

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What called functions share with their kernels: LDS, registers, and the ways in which values travel. */
 class ConventionTest {
-    private static final String GPUS = "dev.wavesmith.cli.kernels.Gpu#all";
+    private static final String GPUS = "dev.wavesmith.compiler.results.Gpu#all";
 
     static List<Gpu> withFlatPointers() {
         return Gpu.all().stream()

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ class ControlFlowTest {
     private static final int GRAPHS = 60;
 
     @ParameterizedTest
-    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void everyLaneFollowsItsOwnPathThroughRandomGraphs(Gpu gpu) {
         int firstSeed = GRAPHS * Gpu.all().indexOf(gpu);
         for (int seed = firstSeed; seed < firstSeed + GRAPHS; seed++) {
@@ -26,7 +26,7 @@ class ControlFlowTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void eachOfManyEdgesBringsItsOwnValue(Gpu gpu) {
         int exits = 40;
         StringBuilder body = new StringBuilder("br label %link0\n");

@@ -1,4 +1,4 @@
-package dev.wavesmith.cli.kernels;
+package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -51,7 +51,7 @@ class RegisterPressureTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void spilledValuesComeBack(Gpu gpu) {
         long[] inputs = LongStream.range(0, WORK_ITEMS)
                 .map(i -> i * 0x9e3779b97f4a7c15L)
@@ -70,7 +70,7 @@ class RegisterPressureTest {
 
     /** Each level keeps a value and a lane mask for all those within it. The odd lanes go round one of them twice. */
     @ParameterizedTest
-    @MethodSource("dev.wavesmith.cli.kernels.Gpu#all")
+    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void valuesSurviveAVeryDeepNest(Gpu gpu) {
         StringBuilder text =
                 new StringBuilder("%odd = trunc i32 %item to i1\nbr label %head0\nhead0:\n%v0 = add i64 %in, 0\n");
