@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.zip.Deflater;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -32,38 +31,20 @@ class FatBinaryTest {
     }
 
     private static byte[] bundle(String... targetIds) {
-        ByteSink header = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(targetIds.length);
-        ByteSink images = new ByteSink();
-        for (String targetId : targetIds) {
-            String id = "hipv4-amdgcn-amd-amdhsa--" + targetId;
-            header.put64(512 + images.size())
-                    .put64(object(targetId).length)
-                    .put64(id.length())
-                    .text(id);
-            images.put(object(targetId));
-        }
-        return header.align(512).put(images.toArray()).toArray();
+        return OffloadBundle.write(
+                Arrays.stream(targetIds)
+                        .map(id -> OffloadBundle.Image.forHip(id, object(id)))
+                        .toList(),
+                512);
     }
 
     private static byte[] compressed(byte[] plain, int version, boolean zstd) {
+        if (!zstd) {
+            return OffloadBundle.compress(plain, version);
+        }
         byte[] payload = new byte[2 * plain.length];
-        int size;
-        if (zstd) {
-            size = new ZstdCompressor().compress(plain, 0, plain.length, payload, 0, payload.length);
-        } else {
-            Deflater deflater = new Deflater();
-            deflater.setInput(plain);
-            deflater.finish();
-            size = deflater.deflate(payload);
-            deflater.end();
-        }
-        ByteSink out = new ByteSink().text("CCOB").put16(version).put16(zstd ? 1 : 0);
-        switch (version) {
-            case 1 -> out.put32(plain.length);
-            case 2 -> out.put32(24 + size).put32(plain.length);
-            default -> out.put64(32 + size).put64(plain.length);
-        }
-        return out.put64(0).put(payload, 0, size).toArray();
+        int size = new ZstdCompressor().compress(plain, 0, plain.length, payload, 0, payload.length);
+        return OffloadBundle.compressed(plain, version, OffloadBundle.Compression.ZSTD, Arrays.copyOf(payload, size));
     }
 
     @ParameterizedTest

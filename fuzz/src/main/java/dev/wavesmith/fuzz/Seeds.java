@@ -1,5 +1,7 @@
 package dev.wavesmith.fuzz;
 
+import java.util.Arrays;
+import dev.wavesmith.codeobject.OffloadBundle;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
@@ -14,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
 
 /** Makes each parser's first inputs from the files of a checkout. */
 public final class Seeds {
@@ -129,17 +130,14 @@ public final class Seeds {
         byte[] image = CodeTargets.assembler(GFX1100)
                 .toObject(Source.of("seed.s", "s_endpgm"))
                 .bytes();
-        String id = "hipv4-amdgcn-amd-amdhsa--gfx1100";
-        ByteSink plain = new ByteSink().text("__CLANG_OFFLOAD_BUNDLE__").put64(1);
-        plain.put64(128).put64(image.length).put64(id.length()).text(id).align(128);
-        plain.put(image);
+        byte[] plain = OffloadBundle.write(List.of(OffloadBundle.Image.forHip("gfx1100", image)), 128);
         ByteSink offload = new ByteSink().put32(0xad10ff10).put32(1).put64(128L + image.length);
         offload.put64(32).put64(40).put64(0).put64(72).put64(1).put64(128).put64(image.length);
         offload.put64(88).put64(93).text("arch\0gfx1100\0").align(128).put(image);
-        List<byte[]> bundles = new ArrayList<>(List.of(plain.toArray(), offload.toArray()));
+        List<byte[]> bundles = new ArrayList<>(List.of(plain, offload.toArray()));
         for (int version = 1; version <= 3; version++) {
-            bundles.add(compressed(plain.toArray(), version, false));
-            bundles.add(compressed(plain.toArray(), version, true));
+            bundles.add(compressed(plain, version, false));
+            bundles.add(compressed(plain, version, true));
         }
         for (byte[] bundle : List.copyOf(bundles)) {
             bundles.add(hostFile(bundle));
@@ -162,24 +160,12 @@ public final class Seeds {
     }
 
     private static byte[] compressed(byte[] plain, int version, boolean zstd) {
+        if (!zstd) {
+            return OffloadBundle.compress(plain, version);
+        }
         byte[] payload = new byte[2 * plain.length];
-        int size;
-        if (zstd) {
-            size = new ZstdCompressor().compress(plain, 0, plain.length, payload, 0, payload.length);
-        } else {
-            Deflater deflater = new Deflater();
-            deflater.setInput(plain);
-            deflater.finish();
-            size = deflater.deflate(payload);
-            deflater.end();
-        }
-        ByteSink out = new ByteSink().text("CCOB").put16(version).put16(zstd ? 1 : 0);
-        switch (version) {
-            case 1 -> out.put32(plain.length);
-            case 2 -> out.put32(24 + size).put32(plain.length);
-            default -> out.put64(32 + size).put64(plain.length);
-        }
-        return out.put64(0).put(payload, 0, size).toArray();
+        int size = new ZstdCompressor().compress(plain, 0, plain.length, payload, 0, payload.length);
+        return OffloadBundle.compressed(plain, version, OffloadBundle.Compression.ZSTD, Arrays.copyOf(payload, size));
     }
 
     private static List<byte[]> checkFiles() {

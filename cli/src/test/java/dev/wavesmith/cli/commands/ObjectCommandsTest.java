@@ -3,9 +3,9 @@ package dev.wavesmith.cli.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.cli.Main;
 import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.codeobject.OffloadBundle;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,14 +66,7 @@ class ObjectCommandsTest {
     void anIdInsideABundleDoesNotChooseWhereItIsExtracted() throws IOException {
         byte[] image = Files.readAllBytes(directory.resolve("k.hsaco"));
         String id = "../escape";
-        ByteSink bundle = new ByteSink()
-                .text("__CLANG_OFFLOAD_BUNDLE__")
-                .put64(1)
-                .put64(128)
-                .put64(image.length)
-                .put64(id.length())
-                .text(id);
-        Files.write(directory.resolve("fat"), bundle.align(128).put(image).toArray());
+        Files.write(directory.resolve("fat"), OffloadBundle.write(List.of(new OffloadBundle.Image(id, image)), 128));
         Path target = Files.createDirectory(directory.resolve("out"));
         assertThat(run(0, "objdump", "--offloading", file("fat"), "-o", target.toString()))
                 .contains(id);

@@ -2,6 +2,7 @@ package dev.wavesmith.codeobject.bundle;
 
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.FatBinary.Entry;
+import dev.wavesmith.codeobject.OffloadBundle;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -12,7 +13,7 @@ import java.util.NoSuchElementException;
 
 /** Walks the bundles of a file, which lie one after another, with zeros between, in the file, its sections or its members. */
 public final class BundleReader implements Iterator<Entry> {
-    private static final String BUNDLE_MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
+    private static final String BUNDLE_MAGIC = OffloadBundle.MAGIC;
     private static final String OFFLOAD_BINARY_MAGIC = "\020\377\020\255";
     private static final List<String> SECTIONS = List.of(".hip_fatbin", ".llvm.", BUNDLE_MAGIC);
 

@@ -1,17 +1,17 @@
 package dev.wavesmith.codeobject.bundle;
 
 import dev.wavesmith.codeobject.FatBinary;
+import dev.wavesmith.codeobject.OffloadBundle;
 import dev.wavesmith.codeobject.zstd.Zstd;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
 /** A bundle compressed with zlib or zstd: its size in the file, and what it expands to. */
 record CompressedBundle(long size, byte[] contents) {
-    static final String MAGIC = "CCOB";
+    static final String MAGIC = OffloadBundle.COMPRESSED_MAGIC;
 
     private static final int ZLIB = 0;
     private static final int ZSTD = 1;
-    private static final int HASH_SIZE = 8;
 
     static CompressedBundle expand(Span region, long expandableBytes) {
         long version = region.number(4, 2);
@@ -22,7 +22,7 @@ record CompressedBundle(long size, byte[] contents) {
         // Version 2 added the total size, and version 3 widened both sizes.
         int width = version == 3 ? 8 : 4;
         int sizeOffset = version == 1 ? 8 : 8 + width;
-        int header = sizeOffset + width + HASH_SIZE;
+        int header = sizeOffset + width + OffloadBundle.HASH_SIZE;
         long expandedSize = region.number(sizeOffset, width);
         if (expandedSize < 0 || expandedSize > FatBinary.LARGEST_BUNDLE) {
             throw region.error(
