@@ -53,6 +53,10 @@ final class LdsInstructions {
             case "ds_permute_b32" -> permute(true, false);
             case "ds_bpermute_b32" -> permute(false, false);
             case "ds_bpermute_fi_b32" -> permute(false, true);
+            case "ds_read_b64_tr_b4" -> transposing(4);
+            case "ds_read_b96_tr_b6" -> transposing(6);
+            case "ds_read_b64_tr_b8" -> transposing(8);
+            case "ds_read_b64_tr_b16" -> transposing(16);
             case "ds_append" -> count("add_u32");
             case "ds_consume" -> count("sub_u32");
             default -> key.contains("_2addr_") ? twoAddresses() : oneAddress();
@@ -60,7 +64,7 @@ final class LdsInstructions {
     }
 
     private @Nullable Transfer transfer(int result, int data) {
-        if (key.contains("_tr_") || key.contains("_src2_")) {
+        if (key.contains("_src2_")) {
             return null;
         }
         if (!key.startsWith("ds_load_") && !key.startsWith("ds_store_")) {
@@ -92,6 +96,13 @@ final class LdsInstructions {
         }
         Operation general = wave -> access(wave, transfer, wave.vector[address], offset);
         return withFastPath(general, transfer, transfer.access.size(), offset);
+    }
+
+    private Operation transposing(int elementBits) {
+        int dwords = instruction.dwords(Role.DST);
+        Load load = new Load(TransposingLoad.STAGING, new DataType(4 * dwords, false, false, false), false, settings);
+        return new TransposingLoad(
+                wave -> access(wave, load, wave.vector[address], offset), destination, dwords, elementBits);
     }
 
     private @Nullable Operation twoAddresses() {
