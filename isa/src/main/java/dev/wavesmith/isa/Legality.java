@@ -40,7 +40,11 @@ final class Legality {
     }
 
     private static boolean isRegisterWait(Opcode opcode) {
-        return opcode.set.generation == Generation.GFX11 && opcode.key().text().startsWith("s_waitcnt_");
+        return opcode.set.generation == Generation.GFX11
+                && (opcode.is(Key.S_WAITCNT_VMCNT)
+                        || opcode.is(Key.S_WAITCNT_VSCNT)
+                        || opcode.is(Key.S_WAITCNT_EXPCNT)
+                        || opcode.is(Key.S_WAITCNT_LGKMCNT));
     }
 
     static @Nullable String checkFields(Instruction instruction) {
@@ -102,7 +106,9 @@ final class Legality {
     private static boolean needsEvenVgpr(Instruction instruction, Field field) {
         Opcode opcode = instruction.opcode;
         boolean sixBitTranspose = field.dwords == 3
-                && (opcode.key().text().endsWith("tr_b6") || opcode.key().text().endsWith("tr6_b96"));
+                && (opcode.is(Key.DS_READ_B96_TR_B6)
+                        || opcode.is(Key.DS_LOAD_TR6_B96)
+                        || opcode.is(Key.GLOBAL_LOAD_TR6_B96));
         return opcode.set.target.has(Feature.ALIGNED_VGPRS) && !sixBitTranspose;
     }
 

@@ -39,5 +39,11 @@ public enum Trait {
     /** Text gives its 16-bit source as an integer of 32 bits, which is never taken for an f16 inline constant. */
     WIDE_LITERAL,
     /** A float inline constant fills both halves of its packed source, not the low one alone. */
-    SPLAT_CONSTANTS
+    SPLAT_CONSTANTS,
+    /** Does the same to both elements of its sources, each of which {@code op_sel} picks. */
+    PACKED,
+    /** A conversion with a scale. */
+    SCALING,
+    /** A conversion that rounds by a random number. */
+    STOCHASTIC
 }

@@ -57,9 +57,7 @@ final class VectorRules {
             }
         }
         // The lane select of v_writelane reaches the unit by another way if it is M0.
-        boolean freeSelect = count > 1
-                && instruction.get(Role.SRC1) == Operands.M0
-                && opcode.key().text().equals("v_writelane_b32");
+        boolean freeSelect = count > 1 && instruction.get(Role.SRC1) == Operands.M0 && opcode.is(Key.V_WRITELANE_B32);
         return freeSelect ? count - 1 : count;
     }
 
@@ -138,9 +136,9 @@ final class VectorRules {
     /** The key picks a lane's indices from one register. They take half as many bits in wave64. */
     private static int largestIndexKey(Opcode opcode) {
         int keys = opcode.set.target.waveSize() == 64 && opcode.set.generation == Generation.GFX12 ? 4 : 2;
-        return opcode.key().text().endsWith("x64_iu4")
+        return opcode.is(Key.V_SWMMAC_I32_16X16X64_IU4)
                 ? keys / 2 - 1
-                : opcode.key().text().endsWith("iu4") ? 1 : keys - 1;
+                : opcode.is(Key.V_SWMMAC_I32_16X16X32_IU4) ? 1 : keys - 1;
     }
 
     private static boolean selectsSecondScalar(Instruction instruction) {

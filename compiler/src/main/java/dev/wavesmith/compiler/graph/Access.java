@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.compiler.target.AtomicOp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,8 +68,8 @@ public final class Access {
     /** The object that is accessed, when no access to another such object can overlap it. */
     public @Nullable Object distinctObject;
 
-    /** For an ATOMIC: the end of its instruction's key, such as {@code add_u32}. */
-    public String operation = "";
+    /** What an ATOMIC does. */
+    public AtomicOp operation = AtomicOp.SWAP;
 
     /** For an LDS access in two equal halves: how far the second is from the first. Otherwise 0. */
     public int pairDistance;

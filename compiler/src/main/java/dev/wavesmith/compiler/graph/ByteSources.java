@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +58,7 @@ public final class ByteSources {
                     case SHL, LSHR -> node.b().isConstant() && node.b().immediate % 8 == 0;
                     case FIELD_UNSIGNED -> node.fieldOffset() % 8 == 0 && node.fieldWidth() % 8 == 0;
                     case VECTOR ->
-                        node.detail(Opcode.class).key().text().equals("v_perm_b32")
-                                && node.c().isConstant();
+                        node.detail(Opcode.class).is(Key.V_PERM_B32) && node.c().isConstant();
                     default -> false;
                 };
     }

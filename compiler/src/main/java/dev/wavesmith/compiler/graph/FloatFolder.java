@@ -1,7 +1,8 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.compiler.target.FloatOp;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,26 +18,22 @@ final class FloatFolder {
 
     /** Whether the first two sources of a VECTOR node with this detail may change places. */
     static boolean commutes(@Nullable Object detail) {
-        return detail instanceof Opcode opcode
-                && switch (opcode.key().text()) {
-                    case "v_add_f16", "v_add_f32", "v_add_f64", "v_mul_f16", "v_mul_f32", "v_mul_f64" -> true;
-                    case "v_fma_f16", "v_fma_f32", "v_fma_f64" -> true;
-                    default -> false;
-                };
+        FloatOp operation = detail instanceof Opcode opcode ? FloatOp.of(opcode.key()) : null;
+        return operation == FloatOp.ADD || operation == FloatOp.MULTIPLY || operation == FloatOp.FMA;
     }
 
     @Nullable
     Node instruction(Opcode opcode, Node[] in) {
-        return switch (opcode.key().text()) {
-            case "v_mul_f32" -> multiply(opcode, in[0], in[1]);
-            case "v_add_f32" -> areOrdinary(in[0], in[1]) ? ordinary(single(in[0]) + single(in[1])) : null;
+        return switch (opcode.key()) {
+            case V_MUL_F32 -> multiply(opcode, in[0], in[1]);
+            case V_ADD_F32 -> areOrdinary(in[0], in[1]) ? ordinary(single(in[0]) + single(in[1])) : null;
 
-            case "v_cvt_f32_f16" -> isOrdinary(in[0], 16) ? ordinary((float) value(in[0], 16)) : null;
-            case "v_cvt_f64_f32" ->
+            case V_CVT_F32_F16 -> isOrdinary(in[0], 16) ? ordinary((float) value(in[0], 16)) : null;
+            case V_CVT_F64_F32 ->
                 isOrdinary(in[0], 32) ? build.constant64(Double.doubleToRawLongBits(single(in[0]))) : null;
-            case "v_trunc_f32", "v_trunc_f64" -> isWhole(in[0], opcode) ? in[0] : null;
-            case "v_cvt_f32_i32" -> fromInteger(in[0], -1);
-            case "v_cvt_f32_u32" -> fromInteger(in[0], 0xffffffffL);
+            case V_TRUNC_F32, V_TRUNC_F64 -> isWhole(in[0], opcode) ? in[0] : null;
+            case V_CVT_F32_I32 -> fromInteger(in[0], -1);
+            case V_CVT_F32_U32 -> fromInteger(in[0], 0xffffffffL);
             default -> null;
         };
     }
@@ -56,11 +53,15 @@ final class FloatFolder {
     }
 
     private static boolean isWhole(Node value, Opcode truncation) {
-        String key = value.op == Op.VECTOR ? value.detail(Opcode.class).key().text() : "";
-        String type = truncation.key().text().substring("v_trunc".length());
-        return key.endsWith(type)
-                && Set.of("v_floor", "v_ceil", "v_trunc", "v_rndne")
-                        .contains(key.substring(0, key.length() - type.length()));
+        if (value.op != Op.VECTOR) {
+            return false;
+        }
+        Key key = value.detail(Opcode.class).key();
+        int bits = FloatOp.TRUNCATE.bitsOf(truncation.key());
+        return key == truncation.key()
+                || key == FloatOp.FLOOR.find(bits)
+                || key == FloatOp.CEILING.find(bits)
+                || key == FloatOp.ROUND_TO_EVEN.find(bits);
     }
 
     private static boolean isNegated(Node single) {

@@ -29,9 +29,9 @@ public final class GraphPrinter {
         }
         text.append(node.op.name().toLowerCase(Locale.ROOT));
         if (node.detail instanceof Opcode opcode) {
-            text.append(' ').append(opcode.key().text());
+            text.append(' ').append(opcode.key());
         } else if (node.detail instanceof Template template) {
-            text.append(' ').append(template.prototype.opcode().key().text());
+            text.append(' ').append(template.prototype.opcode().key());
         } else if (node.detail instanceof Access access) {
             text.append(' ').append(access.space).append('.').append(access.bytes);
         } else if (node.detail instanceof Relation || node.detail instanceof Symbol) {

@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Opcode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -162,5 +164,10 @@ public final class Node {
             node = node.replacement;
         }
         return node;
+    }
+
+    /** The key of a VECTOR node that does not clamp; otherwise null. */
+    public @Nullable Key key() {
+        return op == Op.VECTOR && immediate == 0 ? detail(Opcode.class).key() : null;
     }
 }

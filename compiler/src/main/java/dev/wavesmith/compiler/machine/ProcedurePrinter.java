@@ -16,7 +16,7 @@ public final class ProcedurePrinter {
                 text.append(" = ")
                         .append(
                                 instruction.kind == Kind.PLAIN
-                                        ? instruction.hardware().opcode().key().text()
+                                        ? instruction.hardware().opcode().key()
                                         : instruction.kind);
                 print(instruction, instruction.uses, procedure.registers, text);
                 text.append('\n');

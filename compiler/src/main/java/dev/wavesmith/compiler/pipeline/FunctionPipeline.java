@@ -59,6 +59,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrVerifier;
+import dev.wavesmith.isa.Key;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
@@ -114,7 +115,7 @@ final class FunctionPipeline {
             case BYPASS_DIVISIONS -> DivisionBypass.run(function);
             case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
-                graph = new Graph(new ScalarUnit(machine.has("s_mul_hi_u32"), machine.has("s_cmp_eq_u64")));
+                graph = new Graph(new ScalarUnit(machine.has(Key.S_MUL_HI_U32), machine.has(Key.S_CMP_EQ_U64)));
                 localBytes = Translator.translate(graph, machine, signature(), source);
             }
             case NARROW -> {

@@ -28,6 +28,7 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -130,7 +131,7 @@ public final class ModulePipeline {
         }
         CompiledFunction function = pipeline.finish();
         if (options.kind() != OutputKind.ASSEMBLY) {
-            function.listing().encodePlainCode(own.opcode("s_getpc_b64"));
+            function.listing().encodePlainCode(own.opcode(Key.S_GETPC_B64));
         }
         compiled.put(use, function);
         clobbers.put(use.function.name(), function.usage().clobbers);

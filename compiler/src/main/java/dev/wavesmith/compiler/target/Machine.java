@@ -6,12 +6,14 @@ import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A target as the compiler sees it: its instructions by key, and the limits on their operands. */
@@ -76,8 +78,8 @@ public final class Machine {
         return target.generation().atLeast(generation);
     }
 
-    public boolean has(String key) {
-        return instructions.find(key) != null;
+    public boolean has(@Nullable Key key) {
+        return key != null && instructions.find(key) != null;
     }
 
     public boolean has(Feature feature) {
@@ -104,13 +106,21 @@ public final class Machine {
     }
 
     /** The instruction in the encoding that takes the most kinds of operand, or null if the target lacks it. */
-    public @Nullable Opcode find(String key) {
-        Opcode shortest = instructions.find(key);
+    public @Nullable Opcode find(@Nullable Key key) {
+        return key == null ? null : widest(instructions.find(key));
+    }
+
+    /** Like {@link #find}, for a name that comes from data: a row of a table, or an intrinsic's name. */
+    public @Nullable Opcode named(String name) {
+        return widest(instructions.find(name));
+    }
+
+    private static @Nullable Opcode widest(@Nullable Opcode shortest) {
         Opcode wide = shortest == null ? null : shortest.in(Encoding.VOP3);
         return wide != null ? wide : shortest;
     }
 
-    public Opcode opcode(String key) {
+    public Opcode opcode(Key key) {
         Opcode opcode = find(key);
         if (opcode == null) {
             throw new UnsupportedException("the instruction " + key + " on " + target.name());
@@ -118,54 +128,13 @@ public final class Machine {
         return opcode;
     }
 
-    public Instruction instruction(String key) {
+    public Instruction instruction(Key key) {
         return new Instruction(opcode(key));
     }
 
     /** The vector instruction that gives the same result with its first two sources exchanged, or null. */
     public @Nullable Opcode swapped(Opcode opcode) {
-        String key = opcode.key().text();
-        return switch (key) {
-            case "v_add_f16",
-                    "v_add_f32",
-                    "v_mul_f16",
-                    "v_mul_f32",
-                    "v_min_f16",
-                    "v_min_f32",
-                    "v_max_f16",
-                    "v_max_f32",
-                    "v_add_nc_u32",
-                    "v_add_co_u32",
-                    "v_add_co_ci_u32",
-                    "v_mul_u32_u24",
-                    "v_mul_i32_i24",
-                    "v_and_b32",
-                    "v_or_b32",
-                    "v_xor_b32",
-                    "v_min_i32",
-                    "v_min_u32",
-                    "v_max_i32",
-                    "v_max_u32",
-                    "v_fma_f32",
-                    "v_fmac_f32",
-                    "v_mac_f32" -> opcode;
-            case "v_sub_f16", "v_sub_f32", "v_sub_nc_u32", "v_sub_co_u32", "v_sub_co_ci_u32" ->
-                find("v_subrev" + key.substring(5));
-            default -> opcode.is(Trait.COMPARE) ? swappedComparison(key) : null;
-        };
-    }
-
-    private @Nullable Opcode swappedComparison(String key) {
-        int at = key.lastIndexOf('_') - 2;
-        String mirrored = switch (key.substring(at, at + 2)) {
-            case "lt" -> "gt";
-            case "gt" -> "lt";
-            case "le" -> "ge";
-            case "ge" -> "le";
-            case "eq", "ne", "lg" -> key.substring(at, at + 2);
-            default -> "";
-        };
-        return mirrored.isEmpty() ? null : find(key.substring(0, at) + mirrored + key.substring(at + 2));
+        return find(opcode.key().swapped());
     }
 
     /** The one-dword encoding of a vector instruction, or null. */
@@ -174,8 +143,8 @@ public final class Machine {
         return binary != null ? binary : opcode.in(Encoding.VOP1);
     }
 
-    /** A scalar instruction on lane masks: {@code s_and} is {@code s_and_b32} or {@code s_and_b64}. */
-    public Opcode maskOpcode(String stem) {
-        return opcode(stem + (maskDwords() == 1 ? "_b32" : "_b64"));
+    /** A scalar instruction on lane masks, given by its key for wave32. */
+    public Opcode maskOpcode(Key key) {
+        return opcode(maskDwords() == 1 ? key : Objects.requireNonNull(key.doubled()));
     }
 }

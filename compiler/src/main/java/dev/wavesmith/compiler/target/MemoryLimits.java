@@ -9,18 +9,11 @@ import dev.wavesmith.isa.Target;
 public final class MemoryLimits {
     /** The family of instructions that serves an address space. */
     public enum Route {
-        GLOBAL("global_"),
-        FLAT("flat_"),
-        SCRATCH("scratch_"),
-        BUFFER("buffer_"),
-        LDS("ds_");
-
-        /** How the keys of its instructions begin. */
-        public final String prefix;
-
-        Route(String prefix) {
-            this.prefix = prefix;
-        }
+        GLOBAL,
+        FLAT,
+        SCRATCH,
+        BUFFER,
+        LDS
     }
 
     private final Target target;

@@ -205,6 +205,9 @@ final class OpcodeDraft {
     }
 
     private int present(List<String> tags) {
+        if (tags.size() > Integer.SIZE) {
+            throw new IllegalStateException("a word of the resource cannot hold " + tags);
+        }
         int present = 0;
         for (int i = 0; i < tags.size(); i++) {
             present |= row.has(tags.get(i)) ? 1 << i : 0;

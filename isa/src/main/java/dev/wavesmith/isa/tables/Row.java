@@ -59,7 +59,7 @@ final class Row {
     }
 
     private String known(String flag, Formats formats) {
-        if (!formats.asksAbout(flag) && !OpcodeDraft.hasMeaning(flag)) {
+        if (!formats.asksAbout(flag) && !OpcodeDraft.hasMeaning(flag) && !KeyWriter.isRelation(flag)) {
             throw line.error("no format asks about '" + flag + "'");
         }
         return flag;

@@ -12,6 +12,7 @@ import dev.wavesmith.compiler.code.finish.Listing.Reference;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
 import java.util.IdentityHashMap;
@@ -147,7 +148,7 @@ final class CodeWriter {
         if (global == null) {
             return out.symbol(reference.isHighHalf() ? "SCRATCH_RSRC_DWORD1" : "SCRATCH_RSRC_DWORD0");
         }
-        if (instruction.opcode().key().text().equals("s_mov_b32")) {
+        if (instruction.opcode().is(Key.S_MOV_B32)) {
             return Expression.relocated(
                     symbols.of(global.name()),
                     reference.isHighHalf() ? RelocationType.ABS32_HI : RelocationType.ABS32_LO,

@@ -24,6 +24,7 @@ import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Linkage;
 import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -130,7 +131,7 @@ public final class ModuleWriter {
         if (inputs != null && inputs.preloadedDwords() > 0) {
             PreloadHeader.write(out, machine, inputs, number);
         }
-        int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode("s_getpc_b64"), number)
+        int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode(Key.S_GETPC_B64), number)
                 .write(function.listing());
         out.endSymbol(symbol);
         KernelSettings settings =

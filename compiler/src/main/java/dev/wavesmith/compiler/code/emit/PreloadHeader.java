@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.compiler.abi.HiddenInput;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 
@@ -16,14 +17,14 @@ final class PreloadHeader {
 
     static void write(Emitter out, Machine machine, KernelInputs inputs, int functionNumber) {
         for (int dword = 0; dword < inputs.preloadedDwords(); dword++) {
-            out.instruction(machine.instruction("s_load_b32")
+            out.instruction(machine.instruction(Key.S_LOAD_B32)
                     .set(Role.DST, inputs.preloadedRegister(dword))
                     .set(Role.SBASE, inputs.register(HiddenInput.IMPLICIT_ARGUMENTS))
                     .set(Modifier.OFFSET, 4 * dword));
         }
         Symbol start = out.symbol(".Lpreloaded" + functionNumber);
-        out.instruction(machine.instruction("s_waitcnt").set(Modifier.IMMEDIATE, 0));
-        out.instruction(machine.instruction("s_branch"), start);
+        out.instruction(machine.instruction(Key.S_WAITCNT).set(Modifier.IMMEDIATE, 0));
+        out.instruction(machine.instruction(Key.S_BRANCH), start);
         out.align(BYTES);
         out.label(start);
     }

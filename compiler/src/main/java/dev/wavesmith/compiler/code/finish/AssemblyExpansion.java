@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -29,8 +30,8 @@ final class AssemblyExpansion {
     /** Each gives eight wait states. Together they outlast the slowest matrix instruction. */
     private static final int NOPS_AFTER_MATRIX = 3;
 
-    private static final List<String> SPLIT_WAITS =
-            List.of("s_wait_loadcnt_dscnt", "s_wait_expcnt", "s_wait_samplecnt", "s_wait_bvhcnt", "s_wait_kmcnt");
+    private static final List<Key> SPLIT_WAITS = List.of(
+            Key.S_WAIT_LOADCNT_DSCNT, Key.S_WAIT_EXPCNT, Key.S_WAIT_SAMPLECNT, Key.S_WAIT_BVHCNT, Key.S_WAIT_KMCNT);
 
     private final Machine machine;
     private final Listing listing;
@@ -147,7 +148,7 @@ final class AssemblyExpansion {
             if (instruction == null
                     || instruction.check() != null
                     || instruction.opcode().is(Trait.BRANCH)
-                    || instruction.opcode().key().text().equals("s_getpc_b64")) {
+                    || instruction.opcode().is(Key.S_GETPC_B64)) {
                 return null;
             }
             code.add(instruction.setTag(Listing.VERBATIM));
@@ -161,13 +162,16 @@ final class AssemblyExpansion {
                 machine.target(),
                 WaitRequest.VECTOR_LOADS | WaitRequest.VECTOR_STORES | WaitRequest.LDS | WaitRequest.SCALAR));
         code.add(listing.standFor(
-                machine.instruction("s_swappc_b64").set(Role.DST, Operands.VCC).set(Role.SRC0, Operands.VCC), text));
-        for (String wait : machine.has(Feature.SPLIT_COUNTERS) ? SPLIT_WAITS : List.of("s_waitcnt")) {
+                machine.instruction(Key.S_SWAPPC_B64)
+                        .set(Role.DST, Operands.VCC)
+                        .set(Role.SRC0, Operands.VCC),
+                text));
+        for (Key wait : machine.has(Feature.SPLIT_COUNTERS) ? SPLIT_WAITS : List.of(Key.S_WAITCNT)) {
             code.add(machine.instruction(wait).setTag(Listing.VERBATIM));
         }
         int nops = text.contains("mfma") ? NOPS_AFTER_MATRIX : machine.isAtLeast(Generation.GFX10) ? 0 : 1;
         for (int i = 0; i < nops; i++) {
-            code.add(machine.instruction("s_nop").set(Modifier.IMMEDIATE, 7));
+            code.add(machine.instruction(Key.S_NOP).set(Modifier.IMMEDIATE, 7));
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.code.finish.Listing.Reference;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -115,8 +116,8 @@ public final class Branches {
     private static boolean isShortLatch(Part part) {
         boolean isShort = part.next != null && part.next.index <= part.index && part.code.size() <= LONGEST_UNSKIPPED;
         for (int i = 0; isShort && i < part.code.size(); i++) {
-            isShort = part.code.get(i).opcode().key().text().endsWith("_mov_b32")
-                    && part.code.get(i).opcode().unit() == Unit.VALU;
+            isShort = part.code.get(i).opcode().is(Key.V_MOV_B32)
+                    || part.code.get(i).opcode().is(Key.V_ACCVGPR_MOV_B32);
         }
         return isShort;
     }
@@ -129,9 +130,8 @@ public final class Branches {
             Opcode opcode = instruction.opcode();
             boolean isLaneWork =
                     opcode.unit() == Unit.VALU && !opcode.is(Trait.MATRIX) && opcode.readsImplicitly(Operands.EXEC);
-            boolean isScalarArithmetic = opcode.unit() == Unit.SALU
-                    && opcode.has(Role.DST)
-                    && !opcode.key().text().equals("s_swappc_b64");
+            boolean isScalarArithmetic =
+                    opcode.unit() == Unit.SALU && opcode.has(Role.DST) && !opcode.is(Key.S_SWAPPC_B64);
             boolean isLdsStore =
                     opcode.unit() == Unit.LDS && opcode.is(Trait.STORE) && instruction.get(Modifier.GDS) == 0;
             if (!isLaneWork && !isScalarArithmetic && !isLdsStore
@@ -168,9 +168,9 @@ public final class Branches {
         }
         Part jump = new Part();
         int pair = RegisterPlan.SCALAR_TEMPORARIES;
-        jump.code.add(machine.instruction("s_getpc_b64").set(Role.DST, pair));
+        jump.code.add(machine.instruction(Key.S_GETPC_B64).set(Role.DST, pair));
         Lowering.addDistance(machine, listing, pair, target, null, jump.code);
-        jump.code.add(machine.instruction("s_setpc_b64").set(Role.SRC0, pair));
+        jump.code.add(machine.instruction(Key.S_SETPC_B64).set(Role.SRC0, pair));
         jump.next = target;
         jump.jumpsByAddress = true;
         target.isTarget = true;
@@ -197,7 +197,7 @@ public final class Branches {
             if (next != null) {
                 successors.add(next.index);
                 if (next.index != part.index + 1 && !part.jumpsByAddress) {
-                    branch(part, "s_branch", next);
+                    branch(part, Key.S_BRANCH, next);
                 }
             }
             function.addBlock(part.code, successors.toArray());
@@ -205,16 +205,16 @@ public final class Branches {
         return function;
     }
 
-    private static String key(Condition condition) {
+    private static Key key(Condition condition) {
         return switch (condition) {
-            case SCC_SET -> "s_cbranch_scc1";
-            case SCC_CLEAR -> "s_cbranch_scc0";
-            case NO_LANES -> "s_cbranch_execz";
-            case SOME_LANES -> "s_cbranch_execnz";
+            case SCC_SET -> Key.S_CBRANCH_SCC1;
+            case SCC_CLEAR -> Key.S_CBRANCH_SCC0;
+            case NO_LANES -> Key.S_CBRANCH_EXECZ;
+            case SOME_LANES -> Key.S_CBRANCH_EXECNZ;
         };
     }
 
-    private void branch(Part from, String key, Part target) {
+    private void branch(Part from, Key key, Part target) {
         target.isTarget = true;
         from.code.add(listing.refer(machine.instruction(key), new Reference(target, null, false)));
     }

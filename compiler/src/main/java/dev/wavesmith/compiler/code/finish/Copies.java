@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -101,11 +102,11 @@ final class Copies implements MoveOrder.Mover {
     @Override
     public boolean swap(int first, int second) {
         boolean swaps = Operands.isVgpr(first) && Operands.isVgpr(second);
-        if (swaps && machine.has("v_swap_b32")) {
-            code.add(machine.instruction("v_swap_b32").set(Role.DST, first).set(Role.SRC0, second));
+        if (swaps && machine.has(Key.V_SWAP_B32)) {
+            code.add(machine.instruction(Key.V_SWAP_B32).set(Role.DST, first).set(Role.SRC0, second));
         } else if (swaps) {
             for (int target : new int[] {first, second, first}) {
-                code.add(machine.instruction("v_xor_b32")
+                code.add(machine.instruction(Key.V_XOR_B32)
                         .set(Role.DST, target)
                         .set(Role.SRC0, first)
                         .set(Role.SRC1, second));
@@ -129,11 +130,11 @@ final class Copies implements MoveOrder.Mover {
         } else if (isScalar(target) && isLane(source)) {
             code.add(frame.readLane(target, source - LANE_SLOTS));
         } else if (isScalar(target)) {
-            plainMove("s_mov_b32", "s_mov_b64", target, source, constant);
+            plainMove(Key.S_MOV_B32, Key.S_MOV_B64, target, source, constant);
         } else if (target >= SCRATCH_SLOTS) {
             frame.storeSlot(target - SCRATCH_SLOTS, inVgpr(source, constant), code);
         } else {
-            code.add(machine.instruction("v_accvgpr_write_b32")
+            code.add(machine.instruction(Key.V_ACCVGPR_WRITE_B32)
                     .set(Role.SRC0, inVgpr(source, constant))
                     .set(Role.DST, target));
         }
@@ -143,11 +144,11 @@ final class Copies implements MoveOrder.Mover {
         if (source >= SCRATCH_SLOTS) {
             frame.loadSlot(target, source - SCRATCH_SLOTS, code);
         } else if (!isLane(source) && Operands.isAgpr(source)) {
-            code.add(machine.instruction("v_accvgpr_read_b32")
+            code.add(machine.instruction(Key.V_ACCVGPR_READ_B32)
                     .set(Role.DST, target)
                     .set(Role.SRC0, source));
         } else {
-            plainMove("v_mov_b32", "v_mov_b64", target, isLane(source) ? inSgpr(source, 0) : source, constant);
+            plainMove(Key.V_MOV_B32, Key.V_MOV_B64, target, isLane(source) ? inSgpr(source, 0) : source, constant);
         }
     }
 
@@ -167,7 +168,7 @@ final class Copies implements MoveOrder.Mover {
         return RegisterPlan.VECTOR_TEMPORARIES + 1;
     }
 
-    private void plainMove(String key, String pairKey, int target, int source, int constant) {
+    private void plainMove(Key key, Key pairKey, int target, int source, int constant) {
         Instruction move = machine.instruction(key).set(Role.DST, target);
         move = source == CONSTANT ? move.setConstant(Role.SRC0, constant) : move.set(Role.SRC0, source);
         Instruction previous = lastMove;

@@ -12,6 +12,7 @@ import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.BitSet;
@@ -42,24 +43,24 @@ final class EntrySetup {
             setExec(initialExec, shader);
         }
         if (shader != null && shader.wholeWaveStart() != null) {
-            code.add(onMask("s_or_saveexec", inputs.liveLanes(), Operands.integer(-1)));
+            code.add(onMask(Key.S_OR_SAVEEXEC_B32, inputs.liveLanes(), Operands.integer(-1)));
         } else if (shader != null && shader.runsInWholeQuads()) {
-            code.add(onMask("s_mov", inputs.liveLanes(), Operands.EXEC));
-            code.add(onMask("s_wqm", Operands.EXEC, Operands.EXEC));
+            code.add(onMask(Key.S_MOV_B32, inputs.liveLanes(), Operands.EXEC));
+            code.add(onMask(Key.S_WQM_B32, Operands.EXEC, Operands.EXEC));
         }
         if (inputs.relocated(0) != 0) {
             relocate(procedure);
         }
     }
 
-    private Instruction onMask(String stem, int result, int source) {
-        return new Instruction(machine.maskOpcode(stem)).set(Role.DST, result).set(Role.SRC0, source);
+    private Instruction onMask(Key key, int result, int source) {
+        return new Instruction(machine.maskOpcode(key)).set(Role.DST, result).set(Role.SRC0, source);
     }
 
     private void setExec(IrInstruction call, ShaderInputs shader) {
         if (call.argumentCount() == 1 && call.operand(0) instanceof IntConstant mask) {
             for (int half = 0; half < machine.maskDwords(); half++) {
-                Instruction move = machine.instruction("s_mov_b32").set(Role.DST, Operands.EXEC + half);
+                Instruction move = machine.instruction(Key.S_MOV_B32).set(Role.DST, Operands.EXEC + half);
                 int lanes = (int) (mask.value() >> 32 * half);
                 code.add(move.setConstant(Role.SRC0, lanes));
             }
@@ -68,15 +69,15 @@ final class EntrySetup {
                 && argument.attributes().has("inreg")
                 && call.operand(1) instanceof IntConstant shift) {
             int count = RegisterPlan.SCALAR_TEMPORARIES;
-            code.add(machine.instruction("s_bfe_u32")
+            code.add(machine.instruction(Key.S_BFE_U32)
                     .set(Role.DST, count)
                     .set(Role.SRC0, shader.register(argument.id()))
                     .setConstant(Role.SRC1, shift.value() & 31 | COUNT_BITS << 16));
-            code.add(onMask("s_bfm", Operands.EXEC, count).set(Role.SRC1, Operands.ZERO));
-            code.add(machine.instruction("s_cmp_eq_u32")
+            code.add(onMask(Key.S_BFM_B32, Operands.EXEC, count).set(Role.SRC1, Operands.ZERO));
+            code.add(machine.instruction(Key.S_CMP_EQ_U32)
                     .set(Role.SRC0, count)
                     .setConstant(Role.SRC1, machine.target().waveSize()));
-            code.add(onMask("s_cmov", Operands.EXEC, Operands.integer(-1)));
+            code.add(onMask(Key.S_CMOV_B32, Operands.EXEC, Operands.integer(-1)));
         } else {
             throw new UnsupportedException(
                     "setting the initial EXEC from anything but a constant or an inreg argument");
@@ -94,7 +95,7 @@ final class EntrySetup {
         }
         for (int pair = 0; pair < 4; pair += 2) {
             if (read.get(inputs.relocated(pair) / 2)) {
-                code.add(machine.instruction("s_mov_b64")
+                code.add(machine.instruction(Key.S_MOV_B64)
                         .set(Role.DST, inputs.relocated(pair))
                         .set(Role.SRC0, pair));
             }

@@ -7,8 +7,10 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.compiler.target.Transfer;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -101,7 +103,7 @@ final class Frame {
         int base = from;
         if (offset >= OFFSET_REACH) {
             int far = RegisterPlan.SCALAR_TEMPORARIES + 1;
-            Instruction sum = machine.instruction("s_add_i32")
+            Instruction sum = machine.instruction(Key.S_ADD_I32)
                     .set(Role.DST, far)
                     .set(Role.SRC0, from == Operands.OFF ? Operands.ZERO : from);
             code.add(sum.setConstant(Role.SRC1, (long) stackScale * (offset & -OFFSET_REACH)));
@@ -118,14 +120,15 @@ final class Frame {
 
     Instruction readLane(int sgpr, int slot) {
         int waveSize = machine.target().waveSize();
-        Instruction read = machine.instruction("v_readlane_b32").set(Role.DST, sgpr);
+        Instruction read = machine.instruction(Key.V_READLANE_B32).set(Role.DST, sgpr);
         return read.set(Role.SRC0, plan.laneRegisters()[slot / waveSize])
                 .set(Role.SRC1, Operands.integer(slot % waveSize));
     }
 
     Instruction writeLane(int slot, int sgpr) {
         int waveSize = machine.target().waveSize();
-        Instruction write = machine.instruction("v_writelane_b32").set(Role.DST, plan.laneRegisters()[slot / waveSize]);
+        Instruction write =
+                machine.instruction(Key.V_WRITELANE_B32).set(Role.DST, plan.laneRegisters()[slot / waveSize]);
         return write.set(Role.SRC0, sgpr).set(Role.SRC1, Operands.integer(slot % waveSize));
     }
 
@@ -138,7 +141,7 @@ final class Frame {
                 moveStackPointer(size, code);
             }
         } else if (procedure.makesCalls || procedure.movesStackTop) {
-            code.add(machine.instruction("s_mov_b32")
+            code.add(machine.instruction(Key.S_MOV_B32)
                     .set(Role.DST, CallConvention.STACK_POINTER)
                     .setConstant(Role.SRC0, (long) stackScale * size));
         }
@@ -155,7 +158,7 @@ final class Frame {
     }
 
     private Instruction move(int target, int source) {
-        return machine.instruction("s_mov_b32").set(Role.DST, target).set(Role.SRC0, source);
+        return machine.instruction(Key.S_MOV_B32).set(Role.DST, target).set(Role.SRC0, source);
     }
 
     void call(Instruction call, List<Instruction> code) {
@@ -168,7 +171,7 @@ final class Frame {
     private void moveStackPointer(int distance, List<Instruction> code) {
         if (!isKernel && distance != 0) {
             int pointer = CallConvention.STACK_POINTER;
-            code.add(machine.instruction("s_add_i32")
+            code.add(machine.instruction(Key.S_ADD_I32)
                     .set(Role.DST, pointer)
                     .set(Role.SRC0, pointer)
                     .setConstant(Role.SRC1, (long) stackScale * distance));
@@ -194,11 +197,11 @@ final class Frame {
             Instruction transfer = transfer(saves, vgpr);
             int far = offset & -OFFSET_REACH;
             moveStackPointer(far, code);
-            code.add(new Instruction(machine.maskOpcode("s_or_saveexec"))
+            code.add(new Instruction(machine.maskOpcode(Key.S_OR_SAVEEXEC_B32))
                     .set(Role.DST, RegisterPlan.SCALAR_TEMPORARIES)
                     .set(Role.SRC0, Operands.integer(-1)));
             access(transfer, CallConvention.STACK_POINTER, offset - far, code);
-            code.add(new Instruction(machine.maskOpcode("s_mov"))
+            code.add(new Instruction(machine.maskOpcode(Key.S_MOV_B32))
                     .set(Role.DST, Operands.EXEC)
                     .set(Role.SRC0, RegisterPlan.SCALAR_TEMPORARIES));
             moveStackPointer(-far, code);
@@ -208,7 +211,7 @@ final class Frame {
 
     private Instruction transfer(boolean saves, int vgpr) {
         return saves
-                ? machine.instruction(route.prefix + "store_b32").set(Role.DATA0, vgpr)
-                : machine.instruction(route.prefix + "load_b32").set(Role.DST, vgpr);
+                ? machine.instruction(Transfer.STORE_B32.key(route)).set(Role.DATA0, vgpr)
+                : machine.instruction(Transfer.LOAD_B32.key(route)).set(Role.DST, vgpr);
     }
 }

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.code.finish;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -51,11 +52,10 @@ final class LdsBound {
     }
 
     private static boolean disturbs(Instruction instruction) {
-        return instruction.get(Role.DST) == Operands.M0
-                || instruction.opcode().key().text().equals("s_swappc_b64");
+        return instruction.get(Role.DST) == Operands.M0 || instruction.opcode().is(Key.S_SWAPPC_B64);
     }
 
     private static Instruction unbounded(Machine machine) {
-        return machine.instruction("s_mov_b32").set(Role.DST, Operands.M0).set(Role.SRC0, Operands.integer(-1));
+        return machine.instruction(Key.S_MOV_B32).set(Role.DST, Operands.M0).set(Role.SRC0, Operands.integer(-1));
     }
 }

@@ -15,6 +15,7 @@ import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.BitSet;
@@ -131,7 +132,7 @@ public final class Lowering {
             return;
         }
         for (int half = 0; half < 2; half++) {
-            Instruction move = machine.instruction("s_mov_b32")
+            Instruction move = machine.instruction(Key.S_MOV_B32)
                     .set(Role.DST, pair + half)
                     .set(Role.SRC0, Operands.LITERAL)
                     .setLiteral(Integer.MAX_VALUE);
@@ -149,12 +150,12 @@ public final class Lowering {
             List<Instruction> code) {
         if (machine.isAtLeast(Generation.GFX12)) {
             // The program counter comes with 48 bits, zero-extended.
-            code.add(machine.instruction("s_sext_i32_i16")
+            code.add(machine.instruction(Key.S_SEXT_I32_I16)
                     .set(Role.DST, pair + 1)
                     .set(Role.SRC0, pair + 1));
         }
         for (int half = 0; half < 2; half++) {
-            Instruction add = machine.instruction(half == 0 ? "s_add_u32" : "s_addc_u32");
+            Instruction add = machine.instruction(half == 0 ? Key.S_ADD_U32 : Key.S_ADDC_U32);
             add.set(Role.DST, pair + half)
                     .set(Role.SRC0, pair + half)
                     .set(Role.SRC1, Operands.LITERAL)

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -46,7 +47,7 @@ final class ScratchSetup {
         if (machine.isAtLeast(Generation.GFX10)) {
             add(machine, init, init, offset, code);
             for (int half = 0; half < 2; half++) {
-                code.add(machine.instruction("s_setreg_b32")
+                code.add(machine.instruction(Key.S_SETREG_B32)
                         .set(Modifier.IMMEDIATE, FLAT_SCRATCH_REGISTER + half)
                         .set(Role.SRC0, init + half));
             }
@@ -54,9 +55,9 @@ final class ScratchSetup {
             add(machine, Operands.FLAT_SCRATCH, init, offset, code);
         } else {
             // The pair is an offset and a lane's size, not an address.
-            code.add(binary(machine, "s_add_u32", init, init, offset));
-            code.add(binary(machine, "s_lshr_b32", Operands.FLAT_SCRATCH_HI, init, Operands.integer(OFFSET_SHIFT)));
-            code.add(machine.instruction("s_mov_b32")
+            code.add(binary(machine, Key.S_ADD_U32, init, init, offset));
+            code.add(binary(machine, Key.S_LSHR_B32, Operands.FLAT_SCRATCH_HI, init, Operands.integer(OFFSET_SHIFT)));
+            code.add(machine.instruction(Key.S_MOV_B32)
                     .set(Role.DST, Operands.FLAT_SCRATCH)
                     .set(Role.SRC0, init + 1));
         }
@@ -69,15 +70,15 @@ final class ScratchSetup {
         ShaderInputs shader = Objects.requireNonNull(signature.kernelInputs()).shader();
         code.add(
                 high == -1
-                        ? machine.instruction("s_getpc_b64").set(Role.DST, table)
+                        ? machine.instruction(Key.S_GETPC_B64).set(Role.DST, table)
                         : move(machine, table + 1).setConstant(Role.SRC0, high));
         code.add(move(machine, table).set(Role.SRC0, Operands.sgpr(shader != null && shader.isMerged() ? 8 : 0)));
-        code.add(machine.instruction("s_load_b128")
+        code.add(machine.instruction(Key.S_LOAD_B128)
                 .set(Role.DST, CallConvention.SCRATCH_DESCRIPTOR)
                 .set(Role.SBASE, table)
                 .set(Modifier.OFFSET, signature.function().convention() == CallingConvention.AMDGPU_CS ? 16 : 0));
         if (machine.target().waveSize() == 32) {
-            code.add(machine.instruction("s_bitset0_b32")
+            code.add(machine.instruction(Key.S_BITSET0_B32)
                     .set(Role.DST, CallConvention.SCRATCH_DESCRIPTOR + 3)
                     .set(Role.SRC0, Operands.integer(WIDE_STRIDE_BIT)));
         }
@@ -94,8 +95,10 @@ final class ScratchSetup {
         }
         if (machine.isMesa() && signature.function().convention() != CallingConvention.AMDGPU_CS) {
             int pointer = RegisterPlan.SCALAR_TEMPORARIES;
-            code.add(machine.instruction("s_mov_b64").set(Role.DST, pointer).set(Role.SRC0, Operands.sgpr(0)));
-            code.add(machine.instruction("s_load_b64").set(Role.DST, descriptor).set(Role.SBASE, pointer));
+            code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, pointer).set(Role.SRC0, Operands.sgpr(0)));
+            code.add(machine.instruction(Key.S_LOAD_B64)
+                    .set(Role.DST, descriptor)
+                    .set(Role.SBASE, pointer));
         }
         // Each lane adds its number to the index, with a stride of the wave's size and elements of four bytes.
         int swizzle = machine.target().waveSize() == 32 ? 0xc00000 : 0xe00000;
@@ -107,15 +110,15 @@ final class ScratchSetup {
     }
 
     private static Instruction move(Machine machine, int target) {
-        return machine.instruction("s_mov_b32").set(Role.DST, target);
+        return machine.instruction(Key.S_MOV_B32).set(Role.DST, target);
     }
 
     private static void add(Machine machine, int sum, int pair, int offset, List<Instruction> code) {
-        code.add(binary(machine, "s_add_u32", sum, pair, offset));
-        code.add(binary(machine, "s_addc_u32", sum + 1, pair + 1, Operands.ZERO));
+        code.add(binary(machine, Key.S_ADD_U32, sum, pair, offset));
+        code.add(binary(machine, Key.S_ADDC_U32, sum + 1, pair + 1, Operands.ZERO));
     }
 
-    private static Instruction binary(Machine machine, String key, int result, int first, int second) {
+    private static Instruction binary(Machine machine, Key key, int result, int first, int second) {
         return machine.instruction(key)
                 .set(Role.DST, result)
                 .set(Role.SRC0, first)

@@ -53,11 +53,7 @@ public final class Shrinking {
 
     /** The form that adds to its destination, if there is one. */
     private Opcode accumulating(Opcode opcode) {
-        Opcode tied = switch (opcode.key().text()) {
-            case "v_fma_f32" -> machine.find("v_fmac_f32");
-            case "v_mad_f32" -> machine.find("v_mac_f32");
-            default -> null;
-        };
+        Opcode tied = machine.find(opcode.key().accumulating());
         return tied != null ? tied : opcode;
     }
 

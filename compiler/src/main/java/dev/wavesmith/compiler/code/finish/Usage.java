@@ -4,6 +4,8 @@ import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
 import dev.wavesmith.isa.Role;
@@ -48,8 +50,8 @@ public final class Usage {
     }
 
     private static boolean isWideShift(Instruction instruction) {
-        String key = instruction.opcode().key().text();
-        return (key.equals("v_lshlrev_b64") || key.equals("v_lshrrev_b64") || key.equals("v_ashrrev_i64"))
+        Opcode opcode = instruction.opcode();
+        return (opcode.is(Key.V_LSHLREV_B64) || opcode.is(Key.V_LSHRREV_B64) || opcode.is(Key.V_ASHRREV_I64))
                 && Operands.isVgpr(instruction.get(Role.SRC0));
     }
 

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -54,34 +55,34 @@ final class Waterfall {
         int entered = masks.get(0);
         int matching = masks.get(1);
         int compared = masks.get(2);
-        code.add(onMasks("s_mov", entered, Operands.EXEC, Operands.OFF));
+        code.add(onMasks(Key.S_MOV_B32, entered, Operands.EXEC, Operands.OFF));
         int start = code.size();
         int firstSource = instruction.uses.length - scalars.size();
         for (int i = 0; i < scalars.size(); i++) {
             int source = place(instruction.uses[firstSource + i]);
-            code.add(machine.instruction("v_readfirstlane_b32")
+            code.add(machine.instruction(Key.V_READFIRSTLANE_B32)
                     .set(Role.DST, scalars.get(i))
                     .set(Role.SRC0, source));
         }
         for (int i = 0; i < scalars.size(); i++) {
-            code.add(machine.instruction("v_cmp_eq_u32")
+            code.add(machine.instruction(Key.V_CMP_EQ_U32)
                     .set(Role.SDST, i == 0 ? matching : compared)
                     .set(Role.SRC0, scalars.get(i))
                     .set(Role.SRC1, place(instruction.uses[firstSource + i])));
             if (i > 0) {
-                code.add(onMasks("s_and", matching, matching, compared));
+                code.add(onMasks(Key.S_AND_B32, matching, matching, compared));
             }
         }
-        code.add(onMasks("s_and_saveexec", matching, matching, Operands.OFF));
+        code.add(onMasks(Key.S_AND_SAVEEXEC_B32, matching, matching, Operands.OFF));
         code.add(hardware);
-        code.add(onMasks("s_xor", Operands.EXEC, Operands.EXEC, matching));
+        code.add(onMasks(Key.S_XOR_B32, Operands.EXEC, Operands.EXEC, matching));
         bounds.add(code.get(start));
         bounds.add(code.get(code.size() - 1));
-        code.add(onMasks("s_mov", Operands.EXEC, entered, Operands.OFF));
+        code.add(onMasks(Key.S_MOV_B32, Operands.EXEC, entered, Operands.OFF));
     }
 
-    private Instruction onMasks(String stem, int result, int first, int second) {
-        return new Instruction(machine.maskOpcode(stem))
+    private Instruction onMasks(Key key, int result, int first, int second) {
+        return new Instruction(machine.maskOpcode(key))
                 .set(Role.DST, result)
                 .set(Role.SRC0, first)
                 .set(Role.SRC1, second);

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits;
+import dev.wavesmith.isa.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the instructions that would go if an address were not computed the way it is. */
@@ -19,7 +20,7 @@ final class AddressCost {
     private final MemoryLimits.Route globalRoute;
 
     AddressCost(Machine machine) {
-        shiftsAndAddsPairs = machine.has("v_lshl_add_u64");
+        shiftsAndAddsPairs = machine.has(Key.V_LSHL_ADD_U64);
         globalRoute = machine.memory().route(Access.Space.GLOBAL);
     }
 

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import java.util.ArrayList;
 
@@ -18,7 +19,7 @@ public final class BytePermutations {
     private BytePermutations() {}
 
     public static void run(Graph graph, Machine machine) {
-        Opcode permute = machine.find("v_perm_b32");
+        Opcode permute = machine.find(Key.V_PERM_B32);
         for (int index = graph.blocks.size() - 1; index >= 0 && permute != null; index--) {
             // Backwards, so that the largest tree is met first.
             ArrayList<Node> nodes = graph.blocks.get(index).nodes;

@@ -6,12 +6,17 @@ import dev.wavesmith.compiler.graph.FloatConstants;
 import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
-import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Key;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Fusion}'s rules for floats: clamping, medians, extremes of three, and conversions of bytes. */
 final class FloatFusion {
+    private static final Key[] FROM_BYTE = {
+        Key.V_CVT_F32_UBYTE0, Key.V_CVT_F32_UBYTE1, Key.V_CVT_F32_UBYTE2, Key.V_CVT_F32_UBYTE3
+    };
+
     private final Builder build;
     private final Machine machine;
     private final ThreeSources three;
@@ -24,12 +29,6 @@ final class FloatFusion {
         three = new ThreeSources(build, machine);
     }
 
-    private static String key(Node node) {
-        return node.op == Op.VECTOR && node.immediate == 0
-                ? node.detail(Opcode.class).key().text()
-                : "";
-    }
-
     @Nullable
     Node fuse(Node node) {
         if (node.op == Op.FLOAT_NEGATE) {
@@ -38,22 +37,25 @@ final class FloatFusion {
         if (node.op == Op.SELECT) {
             return extremeByChoice(node);
         }
-        String key = key(node);
+        Key key = node.key();
+        if (key == null) {
+            return null;
+        }
         return switch (key) {
-            case "v_min_f16", "v_min_f32", "v_min_f64" -> {
-                Node bounded = bounded(node, key.substring("v_min".length()));
+            case V_MIN_F16, V_MIN_F32, V_MIN_F64 -> {
+                Node bounded = bounded(node, FloatOp.MIN.bitsOf(key));
                 yield bounded != null ? bounded : ofThree(node, key);
             }
-            case "v_max_f16", "v_max_f32", "v_minimum_f16", "v_minimum_f32", "v_maximum_f16", "v_maximum_f32" ->
-                ofThree(node, key);
-            case "v_cvt_f32_u32" -> fromByte(node.a());
+            case V_MAX_F16, V_MAX_F32, V_MINIMUM_F16, V_MINIMUM_F32, V_MAXIMUM_F16, V_MAXIMUM_F32 -> ofThree(node, key);
+            case V_CVT_F32_U32 -> fromByte(node.a());
             default -> null;
         };
     }
 
     private @Nullable Node negatedProduct(Node negation) {
         Node product = negation.a();
-        if (!key(product).equals("v_mul_f" + negation.immediate) || !Fusion.isAbsorbable(product, negation)) {
+        if (product.key() != FloatOp.MULTIPLY.key((int) negation.immediate)
+                || !Fusion.isAbsorbable(product, negation)) {
             return null;
         }
         Node factor = build.pure(Op.FLOAT_NEGATE, product.dwords, negation.immediate, null, product.b());
@@ -84,40 +86,42 @@ final class FloatFusion {
         if (!isMaximum && (strict != FloatRelation.LESS || bound.is(0))) {
             return null;
         }
-        return build.pinned(Op.VECTOR, 1, 0, machine.opcode(isMaximum ? "v_max_f32" : "v_min_f32"), value, bound);
+        return build.pinned(Op.VECTOR, 1, 0, machine.opcode(isMaximum ? Key.V_MAX_F32 : Key.V_MIN_F32), value, bound);
     }
 
     private static boolean isArithmetic(Node single) {
-        return switch (key(single)) {
-            case "v_add_f32", "v_sub_f32", "v_mul_f32", "v_fma_f32", "v_pk_add_f32", "v_pk_mul_f32", "v_pk_fma_f32" ->
-                true;
-            default -> false;
-        };
+        Key key = single.key();
+        return key != null
+                && switch (key) {
+                    case V_ADD_F32, V_SUB_F32, V_MUL_F32, V_FMA_F32, V_PK_ADD_F32, V_PK_MUL_F32, V_PK_FMA_F32 -> true;
+                    default -> false;
+                };
     }
 
     /** A minimum of a maximum, both with constants. A NaN gives the lower bound either way. */
-    private @Nullable Node bounded(Node minimum, String type) {
+    private @Nullable Node bounded(Node minimum, int bits) {
         Node maximum = minimum.a();
-        if (!key(maximum).equals("v_max" + type)
+        if (maximum.key() != FloatOp.MAX.key(bits)
                 || !Fusion.isAbsorbable(maximum, minimum)
                 || !minimum.b().isConstant()
                 || !maximum.b().isConstant()) {
             return null;
         }
-        int bits = Integer.parseInt(type.substring("_f".length()));
+
         double upper = FloatConstants.value(minimum.b().immediate, bits);
         if (maximum.b().is(0) && upper == 1 && clampsNanToZero) {
-            return clamped(maximum.a(), maximum, type);
+            return clamped(maximum.a(), maximum, bits);
         }
         boolean inOrder = FloatConstants.value(maximum.b().immediate, bits) < upper;
-        return inOrder ? three.ifCheap("v_med3" + type, maximum.a(), maximum.b(), minimum.b()) : null;
+        return inOrder ? three.ifCheap(FloatOp.MEDIAN.find(bits), maximum.a(), maximum.b(), minimum.b()) : null;
     }
 
-    private Node clamped(Node value, Node maximum, String type) {
-        String key = key(value);
-        boolean takesClamp = key.endsWith(type)
-                && switch (key.substring(0, key.length() - type.length())) {
-                    case "v_add", "v_sub", "v_mul", "v_fma", "v_mad", "v_max", "v_min" -> true;
+    private Node clamped(Node value, Node maximum, int bits) {
+        FloatOp operation = FloatOp.of(value.key());
+        boolean takesClamp = operation != null
+                && operation.find(bits) == value.key()
+                && switch (operation) {
+                    case ADD, SUBTRACT, MULTIPLY, FMA, MAD, MAX, MIN -> true;
                     default -> false;
                 };
         return takesClamp && Fusion.isAbsorbable(value, maximum)
@@ -125,12 +129,12 @@ final class FloatFusion {
                 : build.pinned(Op.VECTOR, value.dwords, 1, maximum.detail, value, value);
     }
 
-    private @Nullable Node ofThree(Node outer, String key) {
+    private @Nullable Node ofThree(Node outer, Key key) {
         for (int side = 0; side < 2; side++) {
             Node inner = outer.inputs[side];
             // The maximum of a value and itself is there to quiet it.
-            if (key(inner).equals(key) && inner.a() != inner.b() && Fusion.isAbsorbable(inner, outer)) {
-                return three.ifCheap(key.replace("_f", "3_f"), inner.a(), inner.b(), outer.inputs[1 - side]);
+            if (inner.key() == key && inner.a() != inner.b() && Fusion.isAbsorbable(inner, outer)) {
+                return three.ifCheap(key.withThreeSources(), inner.a(), inner.b(), outer.inputs[1 - side]);
             }
         }
         return null;
@@ -142,6 +146,6 @@ final class FloatFusion {
         if (bytes == null || source == null || source == integer) {
             return null;
         }
-        return build.pinned(Op.VECTOR, 1, 0, machine.opcode("v_cvt_f32_ubyte" + (bytes.selector() & 3)), source);
+        return build.pinned(Op.VECTOR, 1, 0, machine.opcode(FROM_BYTE[bytes.selector() & 3]), source);
     }
 }

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,7 @@ public final class Fusion extends Rewriter {
         if (node.op == Op.SHL) {
             boolean fuses = node.dwords == 1 && node.a().op == Op.ADD && isAbsorbable(node.a(), node);
             return fuses
-                    ? three.ifCheap("v_add_lshl_u32", node.a().a(), node.a().b(), node.b())
+                    ? three.ifCheap(Key.V_ADD_LSHL_U32, node.a().a(), node.a().b(), node.b())
                     : null;
         }
         if (!node.op.isCommutative()) {
@@ -66,7 +67,7 @@ public final class Fusion extends Rewriter {
     /** A full product takes four times as long. */
     private @Nullable Node shiftAndAdd(Node value, int factor) {
         Node shift = build.constant(Integer.numberOfTrailingZeros(factor - 1));
-        return Integer.bitCount(factor - 1) == 1 ? three.ifCheap("v_lshl_add_u32", value, shift, value) : null;
+        return Integer.bitCount(factor - 1) == 1 ? three.ifCheap(Key.V_LSHL_ADD_U32, value, shift, value) : null;
     }
 
     static boolean isAbsorbable(Node inner, Node outer) {
@@ -93,7 +94,7 @@ public final class Fusion extends Rewriter {
                 && outer.dwords == 1
                 && inner.inputs.length == 2
                 && inner.b().isConstant()) {
-            String clamps = clampKey(outer.op, other.immediate, inner.op, inner.b().immediate);
+            Key clamps = clampKey(outer.op, other.immediate, inner.op, inner.b().immediate);
             if (clamps != null) {
                 return three.ifCheap(clamps, inner.a(), inner.b(), other);
             }
@@ -102,12 +103,12 @@ public final class Fusion extends Rewriter {
             return outer.op == Op.ADD ? wideAdd(inner, other) : null;
         }
         if (inner.op == Op.XOR && inner.b().is(-1) && outer.op == Op.AND) {
-            return three.ifCheap("v_bfi_b32", inner.a(), build.constant(0), other);
+            return three.ifCheap(Key.V_BFI_B32, inner.a(), build.constant(0), other);
         }
         if (outer.op == Op.OR && inner.op == Op.AND && isClearedByMask(other)) {
             Node mask = other.a();
             if (inner.a() == mask || inner.b() == mask) {
-                return three.ifCheap("v_bfi_b32", mask, inner.a() == mask ? inner.b() : inner.a(), other.c());
+                return three.ifCheap(Key.V_BFI_B32, mask, inner.a() == mask ? inner.b() : inner.a(), other.c());
             }
         }
         Node inserted = inner.op == Op.AND ? bitInsert(outer, inner, other) : null;
@@ -117,7 +118,7 @@ public final class Fusion extends Rewriter {
         if (inserted != null) {
             return inserted;
         }
-        String key = key(outer.op, inner);
+        Key key = key(outer.op, inner);
         if (key == null) {
             return outer.op == Op.ADD && inner.op == Op.MUL ? multiplyAdd(inner, other) : null;
         }
@@ -128,54 +129,54 @@ public final class Fusion extends Rewriter {
     private @Nullable Node multiplyAdd(Node product, Node addend) {
         boolean isCheap = machine.isAtLeast(Generation.GFX9) && addend.vector;
         Node wide = isCheap
-                ? three.ifCheap("v_mad_u64_u32", product.a(), product.b(), build.pack(addend, build.undefined()))
+                ? three.ifCheap(Key.V_MAD_U64_U32, product.a(), product.b(), build.pack(addend, build.undefined()))
                 : null;
         return wide == null ? null : build.low(wide);
     }
 
     /** A minimum of a maximum, or the reverse, is a median if the bounds are in order. */
-    private static @Nullable String clampKey(Op outer, long outerBound, Op inner, long innerBound) {
+    private static @Nullable Key clampKey(Op outer, long outerBound, Op inner, long innerBound) {
         if (outer == Op.SMIN && inner == Op.SMAX || outer == Op.SMAX && inner == Op.SMIN) {
-            return (outer == Op.SMIN) == (innerBound <= outerBound) ? "v_med3_i32" : null;
+            return (outer == Op.SMIN) == (innerBound <= outerBound) ? Key.V_MED3_I32 : null;
         }
         if (outer == Op.UMIN && inner == Op.UMAX || outer == Op.UMAX && inner == Op.UMIN) {
-            return (outer == Op.UMIN) == (Long.compareUnsigned(innerBound, outerBound) <= 0) ? "v_med3_u32" : null;
+            return (outer == Op.UMIN) == (Long.compareUnsigned(innerBound, outerBound) <= 0) ? Key.V_MED3_U32 : null;
         }
         return null;
     }
 
     /** The instruction for {@code outer(inner(a, b), c)}. */
-    private static @Nullable String key(Op outer, Node inner) {
+    private static @Nullable Key key(Op outer, Node inner) {
         if (outer == inner.op) {
             return switch (outer) {
-                case ADD -> "v_add3_u32";
-                case OR -> "v_or3_b32";
-                case XOR -> "v_xor3_b32";
-                case SMIN -> "v_min3_i32";
-                case SMAX -> "v_max3_i32";
-                case UMIN -> "v_min3_u32";
-                case UMAX -> "v_max3_u32";
+                case ADD -> Key.V_ADD3_U32;
+                case OR -> Key.V_OR3_B32;
+                case XOR -> Key.V_XOR3_B32;
+                case SMIN -> Key.V_MIN3_I32;
+                case SMAX -> Key.V_MAX3_I32;
+                case UMIN -> Key.V_MIN3_U32;
+                case UMAX -> Key.V_MAX3_U32;
                 default -> null;
             };
         }
         return switch (inner.op) {
-            case SHL -> outer == Op.ADD ? "v_lshl_add_u32" : outer == Op.OR ? "v_lshl_or_b32" : null;
-            case AND -> outer == Op.OR ? "v_and_or_b32" : null;
-            case SMAX -> outer == Op.SMIN ? "v_maxmin_i32" : null;
-            case SMIN -> outer == Op.SMAX ? "v_minmax_i32" : null;
-            case UMAX -> outer == Op.UMIN ? "v_maxmin_u32" : null;
-            case UMIN -> outer == Op.UMAX ? "v_minmax_u32" : null;
-            case XOR -> outer == Op.ADD ? "v_xad_u32" : null;
+            case SHL -> outer == Op.ADD ? Key.V_LSHL_ADD_U32 : outer == Op.OR ? Key.V_LSHL_OR_B32 : null;
+            case AND -> outer == Op.OR ? Key.V_AND_OR_B32 : null;
+            case SMAX -> outer == Op.SMIN ? Key.V_MAXMIN_I32 : null;
+            case SMIN -> outer == Op.SMAX ? Key.V_MINMAX_I32 : null;
+            case UMAX -> outer == Op.UMIN ? Key.V_MAXMIN_U32 : null;
+            case UMIN -> outer == Op.UMAX ? Key.V_MINMAX_U32 : null;
+            case XOR -> outer == Op.ADD ? Key.V_XAD_U32 : null;
             case MUL -> outer == Op.ADD ? multiplyAddKey(inner.a(), inner.b()) : null;
             default -> null;
         };
     }
 
-    private static @Nullable String multiplyAddKey(Node a, Node b) {
+    private static @Nullable Key multiplyAddKey(Node a, Node b) {
         if (a.fitsUnsigned(24) && b.fitsUnsigned(24)) {
-            return "v_mad_u32_u24";
+            return Key.V_MAD_U32_U24;
         }
-        return a.fitsSigned(24) && b.fitsSigned(24) ? "v_mad_i32_i24" : null;
+        return a.fitsSigned(24) && b.fitsSigned(24) ? Key.V_MAD_I32_I24 : null;
     }
 
     /** {@code m & x | ~m & y}, or its other spelling {@code (x ^ y) & m ^ y}. */
@@ -184,11 +185,11 @@ public final class Fusion extends Rewriter {
             Node mask = masked.inputs[side];
             Node value = masked.inputs[1 - side];
             if (outer.op == Op.XOR && value.op == Op.XOR && (value.a() == other || value.b() == other)) {
-                return three.ifCheap("v_bfi_b32", mask, value.a() == other ? value.b() : value.a(), other);
+                return three.ifCheap(Key.V_BFI_B32, mask, value.a() == other ? value.b() : value.a(), other);
             }
             for (int otherSide = 0; otherSide < 2 && outer.op == Op.OR && other.op == Op.AND; otherSide++) {
                 if (isComplement(other.inputs[otherSide], mask)) {
-                    return three.ifCheap("v_bfi_b32", mask, value, other.inputs[1 - otherSide]);
+                    return three.ifCheap(Key.V_BFI_B32, mask, value, other.inputs[1 - otherSide]);
                 }
             }
         }
@@ -198,7 +199,7 @@ public final class Fusion extends Rewriter {
     /** Whether it is {@code ~a & c}, already fused. */
     private static boolean isClearedByMask(Node node) {
         return node.op == Op.VECTOR
-                && node.detail(Opcode.class).key().text().equals("v_bfi_b32")
+                && node.detail(Opcode.class).is(Key.V_BFI_B32)
                 && node.b().is(0);
     }
 
@@ -210,11 +211,11 @@ public final class Fusion extends Rewriter {
 
     private @Nullable Node wideAdd(Node inner, Node other) {
         return switch (inner.op) {
-            case MUL_WIDE_UNSIGNED -> three.ifPresent("v_mad_u64_u32", inner.a(), inner.b(), other);
-            case MUL_WIDE_SIGNED -> three.ifPresent("v_mad_i64_i32", inner.a(), inner.b(), other);
+            case MUL_WIDE_UNSIGNED -> three.ifPresent(Key.V_MAD_U64_U32, inner.a(), inner.b(), other);
+            case MUL_WIDE_SIGNED -> three.ifPresent(Key.V_MAD_I64_I32, inner.a(), inner.b(), other);
             case SHL ->
                 inner.b().isConstant() && inner.b().immediate <= LARGEST_WIDE_ADD_SHIFT
-                        ? three.ifPresent("v_lshl_add_u64", inner.a(), inner.b(), other)
+                        ? three.ifPresent(Key.V_LSHL_ADD_U64, inner.a(), inner.b(), other)
                         : null;
             default -> null;
         };

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class ThreeSources {
 
     /** Null if the target lacks the instruction, or a source would first have to be moved to a register. */
     @Nullable
-    Node ifCheap(String key, Node a, Node b, Node c) {
+    Node ifCheap(@Nullable Key key, Node a, Node b, Node c) {
         int literals = literals(a) + literals(b) + literals(c);
         int scalars = scalars(a) + scalars(b) + scalars(c);
         boolean fits = literals + scalars <= machine.constantBusLimit();
@@ -30,7 +31,7 @@ final class ThreeSources {
 
     /** Null if the target lacks the instruction. */
     @Nullable
-    Node ifPresent(String key, Node a, Node b, Node c) {
+    Node ifPresent(@Nullable Key key, Node a, Node b, Node c) {
         Opcode opcode = machine.find(key);
         return opcode == null ? null : build.pinned(Op.VECTOR, c.dwords, 0, opcode, a, b, c);
     }

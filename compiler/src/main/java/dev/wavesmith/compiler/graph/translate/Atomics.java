@@ -4,7 +4,9 @@ import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Access.Scope;
 import dev.wavesmith.compiler.llvm.lower.AtomicExpansion;
+import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOperation;
@@ -70,20 +72,15 @@ public final class Atomics implements AtomicExpansion.Target {
     }
 
     private @Nullable Opcode opcode(IrInstruction atomic, int space) {
-        String operation = operationKey(atomic, space);
-        if (operation.isEmpty()) {
-            return null;
-        }
-        return machine.find(
-                switch (space) {
-                    case AddressSpace.LOCAL -> "ds_" + operation;
-                    case AddressSpace.BUFFER_FAT_POINTER -> "buffer_atomic_" + operation;
-                    default ->
-                        machine.memory()
-                                        .route(space == AddressSpace.FLAT ? Access.Space.FLAT : Access.Space.GLOBAL)
-                                        .prefix
-                                + "atomic_" + operation;
-                });
+        AtomicOp operation = operation(atomic);
+        Route route = switch (space) {
+            case AddressSpace.LOCAL -> Route.LDS;
+            case AddressSpace.BUFFER_FAT_POINTER -> Route.BUFFER;
+            default -> machine.memory().route(space == AddressSpace.FLAT ? Access.Space.FLAT : Access.Space.GLOBAL);
+        };
+        return operation == null
+                ? null
+                : machine.find(operation.find(route, atomic.type().bits(), false));
     }
 
     private boolean isUsed(IrInstruction atomic) {
@@ -119,44 +116,34 @@ public final class Atomics implements AtomicExpansion.Target {
                 || handlesFineGrained && scope(atomic) != Scope.SYSTEM;
     }
 
-    /** The end of the instruction's key, such as {@code add_u32}. */
-    static String operationKey(IrInstruction atomic) {
-        return operationKey(atomic, atomic.pointer().type().addressSpace());
-    }
-
-    /** Empty if no processor has the operation. */
-    private static String operationKey(IrInstruction atomic, int space) {
+    /** Null if no processor has the operation. */
+    static @Nullable AtomicOp operation(IrInstruction atomic) {
         IrType type = atomic.type();
         AtomicOperation operation = atomic.atomicOperation();
         if (type.isVector() && operation != AtomicOperation.XCHG) {
             boolean addsPair = operation == AtomicOperation.FADD && type.count() == 2 && type.scalarBits() == 16;
-            return !addsPair ? "" : type.scalar() == IrType.HALF ? "pk_add_f16" : "pk_add_bf16";
+            return !addsPair ? null : type.scalar() == IrType.HALF ? AtomicOp.ADD_HALVES : AtomicOp.ADD_BFLOATS;
         }
-        String stem = operation != AtomicOperation.USUB_SAT
-                ? stem(operation)
-                : space == AddressSpace.LOCAL || space == AddressSpace.FLAT ? "sub_clamp_u" : "csub_u";
-        return stem.isEmpty() ? "" : stem + type.bits();
-    }
 
-    private static String stem(AtomicOperation operation) {
         return switch (operation) {
-            case XCHG -> "swap_b";
-            case ADD -> "add_u";
-            case SUB -> "sub_u";
-            case AND -> "and_b";
-            case OR -> "or_b";
-            case XOR -> "xor_b";
-            case MAX -> "max_i";
-            case MIN -> "min_i";
-            case UMAX -> "max_u";
-            case UMIN -> "min_u";
-            case UINC_WRAP -> "inc_u";
-            case UDEC_WRAP -> "dec_u";
-            case USUB_COND -> "cond_sub_u";
-            case FADD -> "add_f";
-            case FMIN -> "min_f";
-            case FMAX -> "max_f";
-            default -> "";
+            case XCHG -> AtomicOp.SWAP;
+            case ADD -> AtomicOp.ADD;
+            case SUB -> AtomicOp.SUBTRACT;
+            case AND -> AtomicOp.AND;
+            case OR -> AtomicOp.OR;
+            case XOR -> AtomicOp.XOR;
+            case MAX -> AtomicOp.SMAX;
+            case MIN -> AtomicOp.SMIN;
+            case UMAX -> AtomicOp.UMAX;
+            case UMIN -> AtomicOp.UMIN;
+            case UINC_WRAP -> AtomicOp.INCREMENT;
+            case UDEC_WRAP -> AtomicOp.DECREMENT;
+            case USUB_COND -> AtomicOp.SUBTRACT_IF_ENOUGH;
+            case FADD -> AtomicOp.FLOAT_ADD;
+            case FMIN -> AtomicOp.FLOAT_MIN;
+            case FMAX -> AtomicOp.FLOAT_MAX;
+            case USUB_SAT -> AtomicOp.SUBTRACT_TO_ZERO;
+            default -> null;
         };
     }
 

@@ -5,6 +5,9 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Placement;
+import dev.wavesmith.compiler.target.AtomicOp;
+import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.compiler.target.Transfer;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
@@ -13,6 +16,7 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -22,7 +26,56 @@ import org.jspecify.annotations.Nullable;
 
 /** Accesses through a buffer descriptor: raw and structured, plain, formatted and typed, and scalar. */
 final class BufferIntrinsics {
-    private static final String[] COMPONENTS = {"x", "xy", "xyz", "xyzw"};
+    /** Plain, with 16-bit data, typed, and both; then by the number of components. */
+    private static final Key[][] FORMATTED_LOADS = {
+        {Key.BUFFER_LOAD_FORMAT_X, Key.BUFFER_LOAD_FORMAT_XY, Key.BUFFER_LOAD_FORMAT_XYZ, Key.BUFFER_LOAD_FORMAT_XYZW},
+        {
+            Key.BUFFER_LOAD_D16_FORMAT_X,
+            Key.BUFFER_LOAD_D16_FORMAT_XY,
+            Key.BUFFER_LOAD_D16_FORMAT_XYZ,
+            Key.BUFFER_LOAD_D16_FORMAT_XYZW
+        },
+        {
+            Key.TBUFFER_LOAD_FORMAT_X,
+            Key.TBUFFER_LOAD_FORMAT_XY,
+            Key.TBUFFER_LOAD_FORMAT_XYZ,
+            Key.TBUFFER_LOAD_FORMAT_XYZW
+        },
+        {
+            Key.TBUFFER_LOAD_D16_FORMAT_X,
+            Key.TBUFFER_LOAD_D16_FORMAT_XY,
+            Key.TBUFFER_LOAD_D16_FORMAT_XYZ,
+            Key.TBUFFER_LOAD_D16_FORMAT_XYZW
+        }
+    };
+
+    private static final Key[][] FORMATTED_STORES = {
+        {
+            Key.BUFFER_STORE_FORMAT_X,
+            Key.BUFFER_STORE_FORMAT_XY,
+            Key.BUFFER_STORE_FORMAT_XYZ,
+            Key.BUFFER_STORE_FORMAT_XYZW
+        },
+        {
+            Key.BUFFER_STORE_D16_FORMAT_X,
+            Key.BUFFER_STORE_D16_FORMAT_XY,
+            Key.BUFFER_STORE_D16_FORMAT_XYZ,
+            Key.BUFFER_STORE_D16_FORMAT_XYZW
+        },
+        {
+            Key.TBUFFER_STORE_FORMAT_X,
+            Key.TBUFFER_STORE_FORMAT_XY,
+            Key.TBUFFER_STORE_FORMAT_XYZ,
+            Key.TBUFFER_STORE_FORMAT_XYZW
+        },
+        {
+            Key.TBUFFER_STORE_D16_FORMAT_X,
+            Key.TBUFFER_STORE_D16_FORMAT_XY,
+            Key.TBUFFER_STORE_D16_FORMAT_XYZ,
+            Key.TBUFFER_STORE_D16_FORMAT_XYZW
+        }
+    };
+
     private static final int DESCRIPTOR_DWORDS = 4;
     private static final int FORMAT_BITS = 0x7f;
 
@@ -103,7 +156,7 @@ final class BufferIntrinsics {
     }
 
     /** The hardware checks the sum of the offsets without wrapping it, so a constant is split off only if it cannot. */
-    private Emission access(String key, Address address, int distance) {
+    private Emission access(Key key, Address address, int distance) {
         Emission access = new Emission(in, key);
         Node offset = address.laneOffset;
         long immediate = distance;
@@ -134,8 +187,8 @@ final class BufferIntrinsics {
         return bytes >= 16 ? 16 : bytes >= 12 && takesThree ? 12 : Integer.highestOneBit(bytes);
     }
 
-    private static String loadKey(int bytes) {
-        return (bytes < 4 ? "buffer_load_u" : "buffer_load_b") + 8 * bytes;
+    private static Key loadKey(int bytes) {
+        return Transfer.load(bytes, false).key(Route.BUFFER);
     }
 
     private Node load(IntrinsicCall call, CachePolicy policy, boolean mayMove) {
@@ -184,32 +237,31 @@ final class BufferIntrinsics {
                     ? build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4))
                     : build.pack(Arrays.copyOfRange(dwords, at / 4, (at + size) / 4));
             last = policy.finish(
-                    access("buffer_store_b" + 8 * size, address, at).read(Role.DATA0, data), 0, false);
+                    access(Transfer.store(size).key(Route.BUFFER), address, at).read(Role.DATA0, data), 0, false);
         }
         return last;
     }
 
-    private Emission formatted(IntrinsicCall call, String direction, IrType type, Address address, boolean isTyped) {
+    private Emission formatted(IntrinsicCall call, Key[][] keys, IrType type, Address address, boolean isTyped) {
         int components = Texels.components(type);
-        if (components < 1 || components > COMPONENTS.length) {
+        if (components < 1 || components > keys[0].length) {
             throw call.unsupported("with data of type " + type);
         }
-        String key = (isTyped ? "tbuffer_" : "buffer_") + direction + (Texels.isHalf(type) ? "_d16" : "") + "_format_";
-        Emission access = access(key + COMPONENTS[components - 1], address, 0);
+        Emission access = access(keys[(isTyped ? 2 : 0) + (Texels.isHalf(type) ? 1 : 0)][components - 1], address, 0);
         return isTyped ? access.set(Modifier.FORMAT, call.immediate(call.count() - 2) & FORMAT_BITS) : access;
     }
 
     private Node loadFormatted(IntrinsicCall call, CachePolicy policy, boolean isTyped) {
         Texels texels = new Texels(in);
         IrType type = call.type().isStruct() ? call.type().member(0) : call.type();
-        Emission load = formatted(call, "load", type, address(call, 0, 1), isTyped);
+        Emission load = formatted(call, FORMATTED_LOADS, type, address(call, 0, 1), isTyped);
         int dwords = texels.dwords(type, Texels.components(type));
         Node loaded = call.type().isStruct() ? withStatus(load, policy, dwords) : policy.finish(load, dwords, true);
         return texels.fromRegisters(loaded, type, call.type().isStruct());
     }
 
     private Node storeFormatted(IntrinsicCall call, CachePolicy policy, boolean isTyped) {
-        Emission store = formatted(call, "store", call.type(0), address(call, 1, 2), isTyped);
+        Emission store = formatted(call, FORMATTED_STORES, call.type(0), address(call, 1, 2), isTyped);
         Node data = new Texels(in).toRegisters(call, 0, Texels.components(call.type(0)));
         return policy.finish(store.read(Role.DATA0, data), 0, false);
     }
@@ -222,19 +274,34 @@ final class BufferIntrinsics {
         if (compares) {
             data = Texels.joined(in, data, call.argument(1, dwords));
         }
-        String stem = switch (operation) {
-            case "swap", "cmpswap", "and", "or", "xor" -> operation + "_b";
-            case "add", "sub", "inc", "dec", "csub" -> operation + "_u";
-            case "cond.sub.u32" -> "cond_sub_u";
-            case "sub.clamp.u32" -> "csub_u";
-            case "smin", "smax" -> operation.substring(1) + "_i";
-            case "umin", "umax", "fmin", "fmax" -> operation.substring(1) + "_" + operation.charAt(0);
-            case "fadd" -> !type.isVector() ? "add_f" : type.scalar() == IrType.HALF ? "pk_add_f" : "pk_add_bf";
+        AtomicOp kind = switch (operation) {
+            case "swap" -> AtomicOp.SWAP;
+            case "cmpswap" -> AtomicOp.COMPARE_AND_SWAP;
+            case "and" -> AtomicOp.AND;
+            case "or" -> AtomicOp.OR;
+            case "xor" -> AtomicOp.XOR;
+            case "add" -> AtomicOp.ADD;
+            case "sub" -> AtomicOp.SUBTRACT;
+            case "inc" -> AtomicOp.INCREMENT;
+            case "dec" -> AtomicOp.DECREMENT;
+            case "csub", "sub.clamp.u32" -> AtomicOp.SUBTRACT_TO_ZERO;
+            case "cond.sub.u32" -> AtomicOp.SUBTRACT_IF_ENOUGH;
+            case "smin" -> AtomicOp.SMIN;
+            case "smax" -> AtomicOp.SMAX;
+            case "umin" -> AtomicOp.UMIN;
+            case "umax" -> AtomicOp.UMAX;
+            case "fmin" -> AtomicOp.FLOAT_MIN;
+            case "fmax" -> AtomicOp.FLOAT_MAX;
+            case "fadd" ->
+                !type.isVector()
+                        ? AtomicOp.FLOAT_ADD
+                        : type.scalar() == IrType.HALF ? AtomicOp.ADD_HALVES : AtomicOp.ADD_BFLOATS;
             default -> throw Intrinsics.unsupported(call.instruction);
         };
         int descriptor = compares ? 2 : 1;
-        long bits = operation.equals("fadd") ? type.scalarBits() : type.bits();
-        Emission atomic = access("buffer_atomic_" + stem + bits, address(call, descriptor, descriptor + 1), 0);
+
+        Emission atomic =
+                access(kind.key(Route.BUFFER, type.bits(), true), address(call, descriptor, descriptor + 1), 0);
         Node old = policy.finish(atomic.update(Role.DATA0, data), data.dwords, false);
         return build.pack(Arrays.copyOf(in.integers.parts(old), dwords));
     }
@@ -272,7 +339,7 @@ final class BufferIntrinsics {
             size = Math.min(16, Integer.highestOneBit(bytes - at));
             Node offset = build.binary(Op.ADD, call.argument(1, 1), at);
             Emission vector = new Emission(in, loadKey(size)).forEachValue(Role.RESOURCE, descriptor);
-            Opcode scalarOpcode = policy.suitsScalarLoads() ? in.machine.find("s_" + loadKey(size)) : null;
+            Opcode scalarOpcode = policy.suitsScalarLoads() ? in.machine.find(Transfer.scalarBufferLoad(size)) : null;
             Emission scalar = scalarOpcode == null ? null : new Emission(build, new Instruction(scalarOpcode));
             boolean isImmediate = offset.isConstant() && (offset.immediate & ~(SCALAR_OFFSET_REACH - 4)) == 0;
             vector = isImmediate

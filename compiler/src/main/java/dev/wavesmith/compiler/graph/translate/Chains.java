@@ -12,6 +12,7 @@ import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -41,7 +42,7 @@ final class Chains {
         long flags = call.immediate(4);
         if (convention != CallingConvention.AMDGPU_CS && !CallConvention.isChained(convention)
                 || flags > ALLOCATES_VGPRS
-                || flags == ALLOCATES_VGPRS && !in.machine.has("s_alloc_vgpr")) {
+                || flags == ALLOCATES_VGPRS && !in.machine.has(Key.S_ALLOC_VGPR)) {
             throw call.unsupported("in this function with these flags");
         }
         int maskDwords = in.machine.maskDwords();

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -38,14 +39,14 @@ final class ControlIntrinsics {
         return switch (call.name) {
             case "llvm.debugtrap" ->
                 in.machine.isHsa()
-                        ? withImmediate("s_trap", HSA_DEBUG_TRAP, 0)
+                        ? withImmediate(Key.S_TRAP, HSA_DEBUG_TRAP, 0)
                         : build.pinned(Op.SIDE_EFFECT, 0, 0, null);
             case "llvm.readcyclecounter" -> cycles();
             case "llvm.readsteadycounter" ->
-                in.machine.has("s_sendmsg_rtn_b64")
-                        ? withImmediate("s_sendmsg_rtn_b64", MESSAGE_GET_REALTIME, 2)
-                        : new Emission(in, "s_memrealtime").effect(2);
-            case "endpgm" -> new Emission(in, "s_endpgm").effect(0);
+                in.machine.has(Key.S_SENDMSG_RTN_B64)
+                        ? withImmediate(Key.S_SENDMSG_RTN_B64, MESSAGE_GET_REALTIME, 2)
+                        : new Emission(in, Key.S_MEMREALTIME).effect(2);
+            case "endpgm" -> new Emission(in, Key.S_ENDPGM).effect(0);
             case "s.barrier" -> barrier();
             case "s.barrier.signal.isfirst" -> signalAsFirst(call);
             // A wave runs in step anyway, and there is no scheduler to instruct; only the order has to be kept.
@@ -53,7 +54,7 @@ final class ControlIntrinsics {
                 build.pinned(Op.SIDE_EFFECT, 0, 0, null);
             case "s.getpc" -> programCounter();
             case "s.wait.event.export.ready" ->
-                withImmediate("s_wait_event", in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
+                withImmediate(Key.S_WAIT_EVENT, in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
             case "wave.id" -> waveId(call);
             case "groupstaticsize" -> build.constant((int) in.signature.lds().sizeSeenBy(in.signature.function()));
             case "pops.exiting.wave.id" ->
@@ -62,7 +63,7 @@ final class ControlIntrinsics {
                         : null;
             case "s.prefetch.data" -> prefetch(call);
             case "s.buffer.prefetch.data" ->
-                new Emission(in, "s_buffer_prefetch_data")
+                new Emission(in, Key.S_BUFFER_PREFETCH_DATA)
                         .read(Role.SBASE, call.argument(0, 4))
                         .set(Modifier.OFFSET, call.immediate(1))
                         .read(Role.SOFFSET, call.argument(2, 1))
@@ -71,31 +72,31 @@ final class ControlIntrinsics {
         };
     }
 
-    private Node withImmediate(String key, int immediate, int dwords) {
+    private Node withImmediate(Key key, int immediate, int dwords) {
         return new Emission(in, key).set(Modifier.IMMEDIATE, immediate).effect(dwords);
     }
 
     private Node readSpecial(int register) {
-        return new Emission(build, in.machine.instruction("s_mov_b32").set(Role.SRC0, register)).effect(1);
+        return new Emission(build, in.machine.instruction(Key.S_MOV_B32).set(Role.SRC0, register)).effect(1);
     }
 
     private Node barrier() {
-        if (!in.machine.has("s_barrier_signal")) {
-            return new Emission(in, "s_barrier").effect(0);
+        if (!in.machine.has(Key.S_BARRIER_SIGNAL)) {
+            return new Emission(in, Key.S_BARRIER).effect(0);
         }
-        new Emission(in, "s_barrier_signal")
+        new Emission(in, Key.S_BARRIER_SIGNAL)
                 .read(Role.SRC0, build.constant(WORKGROUP_BARRIER))
                 .effect(0);
-        return withImmediate("s_barrier_wait", WORKGROUP_BARRIER & 0xffff, 0);
+        return withImmediate(Key.S_BARRIER_WAIT, WORKGROUP_BARRIER & 0xffff, 0);
     }
 
     /** The instruction leaves SCC alone in a workgroup of one wave, so that is set first. */
     private Node signalAsFirst(IntrinsicCall call) {
         Instruction setScc = in.machine
-                .instruction("s_cmp_eq_u32")
+                .instruction(Key.S_CMP_EQ_U32)
                 .set(Role.SRC0, Operands.ZERO)
                 .set(Role.SRC1, Operands.ZERO);
-        Instruction signal = in.machine.instruction("s_barrier_signal_isfirst");
+        Instruction signal = in.machine.instruction(Key.S_BARRIER_SIGNAL_ISFIRST);
         int barrier = (int) call.immediate(0);
         if (!in.machine.isInline(barrier, ValueType.I32)) {
             throw call.unsupported("with this barrier");
@@ -103,29 +104,29 @@ final class ControlIntrinsics {
         new Emission(build, setScc).effect(0);
         new Emission(build, signal.setConstant(Role.SRC0, barrier)).effect(0);
         Instruction readScc = in.machine
-                .instruction("s_cselect_b32")
+                .instruction(Key.S_CSELECT_B32)
                 .set(Role.SRC0, Operands.integer(1))
                 .set(Role.SRC1, Operands.ZERO);
         return build.compare(Relation.NE, new Emission(build, readScc).effect(1), 0);
     }
 
     private Node cycles() {
-        if (in.machine.has("s_memtime")) {
-            return new Emission(in, "s_memtime").effect(2);
+        if (in.machine.has(Key.S_MEMTIME)) {
+            return new Emission(in, Key.S_MEMTIME).effect(2);
         }
         if (in.machine.target().generation().isBefore(Generation.GFX12)) {
-            return build.widen(withImmediate("s_getreg_b32", SHADER_CYCLES_20_BITS, 1), false);
+            return build.widen(withImmediate(Key.S_GETREG_B32, SHADER_CYCLES_20_BITS, 1), false);
         }
         // If the low half wrapped between the readings, the time of that wrap is the answer.
-        Node before = withImmediate("s_getreg_b32", SHADER_CYCLES_HIGH, 1);
-        Node low = withImmediate("s_getreg_b32", SHADER_CYCLES_LOW, 1);
-        Node after = withImmediate("s_getreg_b32", SHADER_CYCLES_HIGH, 1);
+        Node before = withImmediate(Key.S_GETREG_B32, SHADER_CYCLES_HIGH, 1);
+        Node low = withImmediate(Key.S_GETREG_B32, SHADER_CYCLES_LOW, 1);
+        Node after = withImmediate(Key.S_GETREG_B32, SHADER_CYCLES_HIGH, 1);
         return build.pack(build.select(build.compare(Relation.EQ, before, after), low, build.constant(0)), after);
     }
 
     /** From gfx12 on the instruction gives 48 bits, without their sign. */
     private Node programCounter() {
-        Node counter = new Emission(in, "s_getpc_b64").value(2);
+        Node counter = new Emission(in, Key.S_GETPC_B64).value(2);
         return in.machine.target().generation().isBefore(Generation.GFX12)
                 ? counter
                 : build.pack(build.low(counter), build.field(build.high(counter), 0, 16, true));
@@ -140,7 +141,7 @@ final class ControlIntrinsics {
 
     /** The length is in a register, and added to an immediate one. */
     private Node prefetch(IntrinsicCall call) {
-        return new Emission(in, "s_prefetch_data")
+        return new Emission(in, Key.S_PREFETCH_DATA)
                 .read(Role.SBASE, call.argument(0, 2))
                 .read(Role.SOFFSET, call.argument(1, 1))
                 .effect(0);

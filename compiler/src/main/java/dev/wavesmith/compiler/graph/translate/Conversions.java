@@ -5,9 +5,11 @@ import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Key;
 
 /** Conversions between floating-point types, and between those and integers. Each rounds once. */
 final class Conversions {
@@ -36,25 +38,25 @@ final class Conversions {
             return value;
         }
         if (floatBits(to) == 64) {
-            return floats.vector("v_cvt_f64_f32", convert(value, from, IrType.FLOAT));
+            return floats.vector(Key.V_CVT_F64_F32, convert(value, from, IrType.FLOAT));
         }
         Node single;
         if (floatBits(from) == 64) {
-            single = to == IrType.FLOAT ? floats.vector("v_cvt_f32_f64", value) : roundToOdd(value);
+            single = to == IrType.FLOAT ? floats.vector(Key.V_CVT_F32_F64, value) : roundToOdd(value);
         } else if (from == IrType.HALF) {
-            single = floats.vector("v_cvt_f32_f16", value);
+            single = floats.vector(Key.V_CVT_F32_F16, value);
         } else {
             single = from == IrType.BFLOAT ? build.binary(Op.SHL, value, 16) : value;
         }
         return to == IrType.HALF
-                ? floats.vector("v_cvt_f16_f32", single)
+                ? floats.vector(Key.V_CVT_F16_F32, single)
                 : to == IrType.BFLOAT ? toBfloat(single) : single;
     }
 
     /** A float whose last bit is set if it is inexact, so that a second rounding comes out as a single one would. */
     private Node roundToOdd(Node wide) {
-        Node nearest = floats.vector("v_cvt_f32_f64", wide);
-        Node back = floats.absolute(64, floats.vector("v_cvt_f64_f32", nearest));
+        Node nearest = floats.vector(Key.V_CVT_F32_F64, wide);
+        Node back = floats.absolute(64, floats.vector(Key.V_CVT_F64_F32, nearest));
         Node magnitude = floats.absolute(64, wide);
         Node roundedUp = build.floatCompare(FloatRelation.GREATER, 64, back, magnitude);
         Node inexact = build.floatCompare(FloatRelation.GREATER | FloatRelation.LESS, 64, back, magnitude);
@@ -62,8 +64,8 @@ final class Conversions {
     }
 
     private Node toBfloat(Node single) {
-        if (machine.has("v_cvt_pk_bf16_f32")) {
-            return floats.vector("v_cvt_pk_bf16_f32", single, single);
+        if (machine.has(Key.V_CVT_PK_BF16_F32)) {
+            return floats.vector(Key.V_CVT_PK_BF16_F32, single, single);
         }
         Node rounded = build.add(build.binary(Op.ADD, single, 0x7fff), build.field(single, 16, 1, false));
         Node isNan = build.floatCompare(FloatRelation.UNORDERED, 32, single, single);
@@ -81,19 +83,19 @@ final class Conversions {
         }
         if (floatBits(to) == 64 || to == IrType.BFLOAT && bits > 24) {
             Node top = floats.vector(
-                    mayBeNegative ? "v_cvt_f64_i32" : "v_cvt_f64_u32", build.part(clean, clean.dwords - 1));
+                    mayBeNegative ? Key.V_CVT_F64_I32 : Key.V_CVT_F64_U32, build.part(clean, clean.dwords - 1));
             if (clean.dwords == 2) {
                 top = floats.add(
                         64,
                         floats.scale(64, top, build.constant(32)),
-                        floats.vector("v_cvt_f64_u32", build.low(clean)));
+                        floats.vector(Key.V_CVT_F64_U32, build.low(clean)));
             }
             return convert(top, IrType.DOUBLE, to);
         }
         // An integer that a float cannot hold exactly is far beyond half precision, so going through float is exact.
         Node single = clean.dwords == 2
                 ? wideToSingle(clean, mayBeNegative)
-                : floats.vector(mayBeNegative ? "v_cvt_f32_i32" : "v_cvt_f32_u32", clean);
+                : floats.vector(mayBeNegative ? Key.V_CVT_F32_I32 : Key.V_CVT_F32_U32, clean);
         return convert(single, IrType.FLOAT, to);
     }
 
@@ -103,7 +105,8 @@ final class Conversions {
         Node shift = build.binary(Op.UMIN, build.unary(Op.LEADING_ZEROS, build.high(magnitude)), 32);
         Node normal = build.binary(Op.SHL, magnitude, shift);
         Node top = build.or(build.high(normal), build.binary(Op.UMIN, build.low(normal), 1));
-        Node result = floats.scale(32, floats.vector("v_cvt_f32_u32", top), build.subtract(build.constant(32), shift));
+        Node result =
+                floats.scale(32, floats.vector(Key.V_CVT_F32_U32, top), build.subtract(build.constant(32), shift));
         return signed ? floats.copySign(32, result, build.high(value)) : result;
     }
 
@@ -118,7 +121,7 @@ final class Conversions {
         long smallest = signed ? ~largest : 0;
         if (bits <= 32) {
             // The instruction saturates, and gives zero for a NaN.
-            Node result = floats.typed(signed ? "v_cvt_i32" : "v_cvt_u32", width, x);
+            Node result = floats.typed(signed ? FloatOp.TO_SIGNED : FloatOp.TO_UNSIGNED, width, x);
             if (!saturates || bits == 32) {
                 return result;
             }
@@ -139,18 +142,20 @@ final class Conversions {
 
     /** A NaN gives zero in both halves. */
     private Node toWideInteger(Node x, int width, boolean signed) {
-        if (width == 64 && machine.has("v_floor_f64")) {
+        if (width == 64 && machine.has(Key.V_FLOOR_F64)) {
             // A double holds the low half of a negative number exactly.
             Node integer = floats.truncate(64, x);
             Node upper = floats.floor(64, floats.multiply(64, integer, floats.constant(64, 0x1p-32)));
             Node lower = floats.fma(64, upper, floats.constant(64, -0x1p32), integer);
             return build.pack(
-                    floats.vector("v_cvt_u32_f64", lower), floats.typed(signed ? "v_cvt_i32" : "v_cvt_u32", 64, upper));
+                    floats.vector(Key.V_CVT_U32_F64, lower),
+                    floats.typed(signed ? FloatOp.TO_SIGNED : FloatOp.TO_UNSIGNED, 64, upper));
         }
         Node whole = floats.absolute(width, floats.truncate(width, x));
         Node high = floats.truncate(width, floats.multiply(width, whole, floats.constant(width, 0x1p-32)));
         Node low = floats.fma(width, high, floats.constant(width, -0x1p32), whole);
-        Node magnitude = build.pack(floats.typed("v_cvt_u32", width, low), floats.typed("v_cvt_u32", width, high));
+        Node magnitude = build.pack(
+                floats.typed(FloatOp.TO_UNSIGNED, width, low), floats.typed(FloatOp.TO_UNSIGNED, width, high));
         if (!signed) {
             return magnitude;
         }

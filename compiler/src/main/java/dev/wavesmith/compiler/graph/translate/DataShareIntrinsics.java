@@ -3,10 +3,13 @@ package dev.wavesmith.compiler.graph.translate;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.target.MemoryLimits;
+import dev.wavesmith.compiler.target.Transfer;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
@@ -30,7 +33,7 @@ final class DataShareIntrinsics {
     Node translate(IntrinsicCall call) {
         return switch (call.name) {
             case "ds.append", "ds.consume" ->
-                new Emission(in, call.name.replace('.', '_'))
+                namedLike(call)
                         .set(Modifier.GDS, call.type(0).addressSpace() == AddressSpace.REGION)
                         .m0(call.argument(0, 1))
                         .effect(1);
@@ -43,7 +46,7 @@ final class DataShareIntrinsics {
     }
 
     private Node updateStreamRegister(IntrinsicCall call) {
-        Node old = new Emission(in, call.name.replace('.', '_'))
+        Node old = namedLike(call)
                 .set(Modifier.GDS, true)
                 .set(Modifier.OFFSET, call.immediate(1))
                 .read(Role.DATA0, call.argument(0, 1))
@@ -52,7 +55,7 @@ final class DataShareIntrinsics {
     }
 
     private Node synchronise(IntrinsicCall call) {
-        Emission operation = new Emission(in, call.name.replace('.', '_')).set(Modifier.GDS, true);
+        Emission operation = namedLike(call).set(Modifier.GDS, true);
         if (operation.instruction().opcode().has(Role.DATA0)) {
             // Where tuples start at an even register, so must this lone one.
             Node data = call.argument(0, 1);
@@ -62,7 +65,7 @@ final class DataShareIntrinsics {
         operation
                 .m0(build.binary(Op.SHL, call.argument(call.count() - 1, 1), RESOURCE_SHIFT))
                 .effect(0);
-        return new Emission(in, "s_waitcnt").set(Modifier.IMMEDIATE, 0).effect(0);
+        return new Emission(in, Key.S_WAITCNT).set(Modifier.IMMEDIATE, 0).effect(0);
     }
 
     /** The offset field holds the counter, and above it the controls. */
@@ -78,7 +81,7 @@ final class DataShareIntrinsics {
         }
         long stage = generation.atLeast(Generation.GFX11) ? 0 : stage(call);
         long controls = releases | isDone << 1 | stage << 2 | (long) operation << 4 | dwords - 1 << 6;
-        return new Emission(in, "ds_ordered_count")
+        return new Emission(in, Key.DS_ORDERED_COUNT)
                 .set(Modifier.GDS, true)
                 .set(Modifier.OFFSET, (counter & COUNTER_MASK) << 2 | controls << 8)
                 .read(Role.ADDR, call.argument(1, 1))
@@ -102,9 +105,18 @@ final class DataShareIntrinsics {
             return new BufferIntrinsics(in).loadToLdsByPointer(call);
         }
         long bytes = call.immediate(2);
-        String size = bytes == 1 ? "ubyte" : bytes == 2 ? "ushort" : bytes == 4 ? "dword" : "dwordx" + bytes / 4;
-        Opcode opcode = in.machine.find("global_load_lds_" + size);
-        opcode = opcode != null ? opcode : in.machine.find((bytes < 4 ? "global_load_u" : "global_load_b") + 8 * bytes);
+        Opcode opcode = in.machine.find(
+                switch ((int) bytes) {
+                    case 1 -> Key.GLOBAL_LOAD_LDS_UBYTE;
+                    case 2 -> Key.GLOBAL_LOAD_LDS_USHORT;
+                    case 4 -> Key.GLOBAL_LOAD_LDS_DWORD;
+                    case 12 -> Key.GLOBAL_LOAD_LDS_DWORDX3;
+                    case 16 -> Key.GLOBAL_LOAD_LDS_DWORDX4;
+                    default -> throw call.unavailable();
+                });
+        opcode = opcode != null
+                ? opcode
+                : in.machine.find(Transfer.load((int) bytes, false).key(MemoryLimits.Route.GLOBAL));
         if (opcode == null || opcode.has(Role.DST) && !opcode.has(Modifier.LDS)) {
             throw call.unavailable();
         }
@@ -115,5 +127,13 @@ final class DataShareIntrinsics {
                 .read(Role.ADDR, call.argument(0, 2))
                 .m0(call.argument(1, 1));
         return new CachePolicy(in, call.immediate(4)).finish(load, 0, false);
+    }
+
+    private Emission namedLike(IntrinsicCall call) {
+        Opcode opcode = in.machine.named(call.name.replace('.', '_'));
+        if (opcode == null) {
+            throw call.unavailable();
+        }
+        return new Emission(build, new Instruction(opcode));
     }
 }

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Key;
 import java.math.BigInteger;
 
 /** Integer division, which the hardware lacks. The quotient and the remainder share their nodes. */
@@ -98,16 +99,16 @@ final class Division {
     private Node reciprocal(Node divisor) {
         Node estimate;
         if (divisor.dwords == 1) {
-            Node inverse = floats.vector("v_rcp_iflag_f32", floats.vector("v_cvt_f32_u32", divisor));
-            estimate = floats.vector("v_cvt_u32_f32", floats.multiply(32, inverse, floats.single(BELOW_2_TO_32)));
+            Node inverse = floats.vector(Key.V_RCP_IFLAG_F32, floats.vector(Key.V_CVT_F32_U32, divisor));
+            estimate = floats.vector(Key.V_CVT_U32_F32, floats.multiply(32, inverse, floats.single(BELOW_2_TO_32)));
         } else {
-            Node upper = floats.vector("v_cvt_f32_u32", build.high(divisor));
+            Node upper = floats.vector(Key.V_CVT_F32_U32, build.high(divisor));
             Node whole =
-                    floats.fma(32, upper, floats.single(0x1p32f), floats.vector("v_cvt_f32_u32", build.low(divisor)));
-            Node scaled = floats.multiply(32, floats.vector("v_rcp_f32", whole), floats.single(BELOW_2_TO_64));
-            Node high = floats.vector("v_trunc_f32", floats.multiply(32, scaled, floats.single(0x1p-32f)));
+                    floats.fma(32, upper, floats.single(0x1p32f), floats.vector(Key.V_CVT_F32_U32, build.low(divisor)));
+            Node scaled = floats.multiply(32, floats.vector(Key.V_RCP_F32, whole), floats.single(BELOW_2_TO_64));
+            Node high = floats.vector(Key.V_TRUNC_F32, floats.multiply(32, scaled, floats.single(0x1p-32f)));
             Node low = floats.fma(32, high, floats.single(-0x1p32f), scaled);
-            estimate = build.pack(floats.vector("v_cvt_u32_f32", low), floats.vector("v_cvt_u32_f32", high));
+            estimate = build.pack(floats.vector(Key.V_CVT_U32_F32, low), floats.vector(Key.V_CVT_U32_F32, high));
         }
         for (int i = 0; i < divisor.dwords; i++) {
             Node error = build.multiply(build.negate(divisor), estimate);

@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.Template.Passing;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
@@ -32,7 +33,7 @@ final class Emission {
         }
     }
 
-    Emission(Translation in, String key) {
+    Emission(Translation in, Key key) {
         this(in.build, in.machine.instruction(key));
     }
 

@@ -12,6 +12,7 @@ import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -91,7 +92,7 @@ final class EnvironmentIntrinsics {
     }
 
     private Node lowBits(int hardwareRegister, int width) {
-        return new Emission(in, "s_getreg_b32")
+        return new Emission(in, Key.S_GETREG_B32)
                 .set(Modifier.IMMEDIATE, hardwareRegister | width - 1 << 11)
                 .effect(1);
     }
@@ -104,7 +105,7 @@ final class EnvironmentIntrinsics {
     }
 
     private Node setField(int hardwareRegister, int offset, int width, Node value) {
-        return new Emission(in, "s_setreg_b32")
+        return new Emission(in, Key.S_SETREG_B32)
                 .set(Modifier.IMMEDIATE, hardwareRegister | offset << 6 | width - 1 << 11)
                 .read(Role.SRC0, value)
                 .effect(0);
@@ -155,7 +156,9 @@ final class EnvironmentIntrinsics {
             throw call.unsupported(
                     "for the register '" + name + "' on " + in.machine.target().name());
         }
-        return in.machine.instruction("s_mov_b" + 32 * dwords).set(role, register);
+        return in.machine
+                .instruction(dwords == 2 ? Key.S_MOV_B64 : Key.S_MOV_B32)
+                .set(role, register);
     }
 
     /** With no operating system named, these come before a kernel's arguments. */

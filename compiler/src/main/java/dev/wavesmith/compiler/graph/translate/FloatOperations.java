@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.graph.translate.Quotients.Accuracy;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IrFlags;
@@ -13,6 +14,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +57,8 @@ final class FloatOperations {
             return result;
         }
         int done = switch (opcode) {
-            case FADD -> inPairs("v_pk_add_f32", type, result, a, b);
-            case FMUL -> inPairs("v_pk_mul_f32", type, result, a, b);
+            case FADD -> inPairs(Key.V_PK_ADD_F32, type, result, a, b);
+            case FMUL -> inPairs(Key.V_PK_MUL_F32, type, result, a, b);
             default -> 0;
         };
         for (int i = done; i < result.length; i++) {
@@ -127,11 +129,11 @@ final class FloatOperations {
             return fma(type, a, b, c);
         }
         // The unfused instruction flushes denormals whatever the mode.
-        boolean usesMad = type == IrType.FLOAT && !in.modes.keepsSingleDenormals() && in.machine.has("v_mad_f32");
+        boolean usesMad = type == IrType.FLOAT && !in.modes.keepsSingleDenormals() && in.machine.has(Key.V_MAD_F32);
         Node[] result = new Node[a.length];
         for (int i = 0; i < result.length; i++) {
             if (usesMad) {
-                result[i] = floats.vector("v_mad_f32", a[i], b[i], c[i]);
+                result[i] = floats.vector(Key.V_MAD_F32, a[i], b[i], c[i]);
                 continue;
             }
             Node product = demote(type, floats.multiply(bits, promote(type, a[i]), promote(type, b[i])));
@@ -148,7 +150,7 @@ final class FloatOperations {
         IrType wide = isPromoted(type) ? IrType.DOUBLE : type;
         Conversions convert = in.conversions;
         Node[] result = new Node[a.length];
-        for (int i = inPairs("v_pk_fma_f32", type, result, a, b, c); i < result.length; i++) {
+        for (int i = inPairs(Key.V_PK_FMA_F32, type, result, a, b, c); i < result.length; i++) {
             Node sum = floats.fma(
                     Conversions.floatBits(wide),
                     convert.convert(a[i], type, wide),
@@ -160,7 +162,7 @@ final class FloatOperations {
     }
 
     /** Computes as many elements as it can with a packed instruction, and says how many. */
-    private int inPairs(String key, IrType type, Node[] result, Node[]... operands) {
+    private int inPairs(Key key, IrType type, Node[] result, Node[]... operands) {
         Opcode packed = type == IrType.FLOAT && result.length > 1 ? in.machine.find(key) : null;
         int done = 0;
         for (; packed != null && done + 1 < result.length; done += 2) {
@@ -200,14 +202,14 @@ final class FloatOperations {
             case "llvm.round" -> floats.round(bits, x);
             case "llvm.canonicalize" -> floats.canonicalize(bits, x);
             case "llvm.minnum", "llvm.minimumnum" ->
-                floats.extremeNumber("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
+                floats.extremeNumber(FloatOp.MIN, bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.maxnum", "llvm.maximumnum" ->
-                floats.extremeNumber("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
-            case "llvm.minimum" -> floats.extreme("v_min", bits, x, promote(type, arguments[1]), mayBeNan);
-            case "llvm.maximum" -> floats.extreme("v_max", bits, x, promote(type, arguments[1]), mayBeNan);
+                floats.extremeNumber(FloatOp.MAX, bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.minimum" -> floats.extreme(FloatOp.MIN, bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.maximum" -> floats.extreme(FloatOp.MAX, bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
-            case "llvm.exp2" -> bits == 16 ? floats.vector("v_exp_f16", x) : null;
-            case "llvm.log2" -> bits == 16 ? floats.vector("v_log_f16", x) : null;
+            case "llvm.exp2" -> bits == 16 ? floats.vector(Key.V_EXP_F16, x) : null;
+            case "llvm.log2" -> bits == 16 ? floats.vector(Key.V_LOG_F16, x) : null;
             default -> null;
         };
         if (result == null && bits < 64) {
@@ -235,8 +237,8 @@ final class FloatOperations {
             case "llvm.log2" -> transcendentals.log(x, 2, approximate);
             case "llvm.log" -> transcendentals.log(x, Math.E, approximate);
             case "llvm.log10" -> transcendentals.log(x, 10, approximate);
-            case "llvm.sin" -> transcendentals.sineOrCosine("v_sin_f32", x);
-            case "llvm.cos" -> transcendentals.sineOrCosine("v_cos_f32", x);
+            case "llvm.sin" -> transcendentals.sineOrCosine(Key.V_SIN_F32, x);
+            case "llvm.cos" -> transcendentals.sineOrCosine(Key.V_COS_F32, x);
             default -> null;
         };
     }

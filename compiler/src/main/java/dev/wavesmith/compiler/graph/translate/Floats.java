@@ -6,8 +6,10 @@ import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
 
@@ -26,7 +28,7 @@ final class Floats {
         this.machine = machine;
     }
 
-    Node vector(String key, Node... sources) {
+    Node vector(Key key, Node... sources) {
         return vector(machine.opcode(key), sources);
     }
 
@@ -35,9 +37,8 @@ final class Floats {
         return build.pure(Op.VECTOR, dwords, 0, opcode, sources);
     }
 
-    /** The instruction whose key is {@code stem} followed by the float type. */
-    Node typed(String stem, int bits, Node... sources) {
-        return vector(stem + "_f" + bits, sources);
+    Node typed(FloatOp operation, int bits, Node... sources) {
+        return vector(operation.key(bits), sources);
     }
 
     Node single(float value) {
@@ -67,19 +68,19 @@ final class Floats {
     }
 
     Node add(int bits, Node a, Node b) {
-        return vector(bits == 32 ? "v_add_f32" : bits == 64 ? "v_add_f64" : "v_add_f16", a, b);
+        return typed(FloatOp.ADD, bits, a, b);
     }
 
     Node subtract(int bits, Node a, Node b) {
-        return bits == 64 ? add(64, a, negate(64, b)) : vector(bits == 32 ? "v_sub_f32" : "v_sub_f16", a, b);
+        return bits == 64 ? add(64, a, negate(64, b)) : typed(FloatOp.SUBTRACT, bits, a, b);
     }
 
     Node multiply(int bits, Node a, Node b) {
-        return vector(bits == 32 ? "v_mul_f32" : bits == 64 ? "v_mul_f64" : "v_mul_f16", a, b);
+        return typed(FloatOp.MULTIPLY, bits, a, b);
     }
 
     Node fma(int bits, Node a, Node b, Node c) {
-        return vector(bits == 32 ? "v_fma_f32" : bits == 64 ? "v_fma_f64" : "v_fma_f16", a, b, c);
+        return typed(FloatOp.FMA, bits, a, b, c);
     }
 
     /** {@code c - a * b}, rounded once. */
@@ -90,19 +91,19 @@ final class Floats {
     /** The value times two to the power of a dword. */
     Node scale(int bits, Node value, Node exponent) {
         if (bits == 16) {
-            return vector("v_cvt_f16_f32", scale(32, vector("v_cvt_f32_f16", value), exponent));
+            return vector(Key.V_CVT_F16_F32, scale(32, vector(Key.V_CVT_F32_F16, value), exponent));
         }
-        return typed("v_ldexp", bits, value, exponent);
+        return typed(FloatOp.SCALE, bits, value, exponent);
     }
 
     Node isInClass(int bits, Node value, int classes) {
-        return typed("v_cmp_class", bits, value, build.constant(classes));
+        return typed(FloatOp.CLASS, bits, value, build.constant(classes));
     }
 
     Node copySign(int bits, Node magnitude, Node sign) {
         Node top = build.part(magnitude, magnitude.dwords - 1);
         Node kept = build.constant(bits == 16 ? 0x7fff : Integer.MAX_VALUE);
-        Node joined = vector("v_bfi_b32", kept, top, build.part(sign, sign.dwords - 1));
+        Node joined = vector(Key.V_BFI_B32, kept, top, build.part(sign, sign.dwords - 1));
         return bits == 64 ? build.pack(build.low(magnitude), joined) : joined;
     }
 
@@ -113,13 +114,13 @@ final class Floats {
         }
         // Before gfx9 a maximum leaves denormals alone.
         return machine.isAtLeast(Generation.GFX9)
-                ? typed("v_max", bits, value, value)
+                ? typed(FloatOp.MAX, bits, value, value)
                 : multiply(bits, value, constant(bits, 1));
     }
 
     /** The other operand if one is a NaN. The instruction would let a signalling one through. */
-    Node extremeNumber(String stem, int bits, Node a, Node b, boolean mayBeNan) {
-        return typed(stem, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b);
+    Node extremeNumber(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {
+        return typed(operation, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b);
     }
 
     private Node quiet(int bits, Node value) {
@@ -138,14 +139,16 @@ final class Floats {
     }
 
     /** A NaN if either operand is one. */
-    Node extreme(String stem, int bits, Node a, Node b, boolean mayBeNan) {
-        if (machine.has(stem + "imum_f" + bits)) {
-            return typed(stem + "imum", bits, a, b);
+    Node extreme(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {
+        FloatOp ofTwo = operation == FloatOp.MIN ? FloatOp.MINIMUM : FloatOp.MAXIMUM;
+        if (machine.has(ofTwo.find(bits))) {
+            return typed(ofTwo, bits, a, b);
         }
-        if (machine.has(stem + "imum3_f" + bits)) {
-            return typed(stem + "imum3", bits, a, b, b);
+        FloatOp ofThree = operation == FloatOp.MIN ? FloatOp.MINIMUM3 : FloatOp.MAXIMUM3;
+        if (machine.has(ofThree.find(bits))) {
+            return typed(ofThree, bits, a, b, b);
         }
-        Node number = typed(stem, bits, a, b);
+        Node number = typed(operation, bits, a, b);
         return mayBeNan
                 ? build.select(build.floatCompare(FloatRelation.UNORDERED, bits, a, b), notANumber(bits), number)
                 : number;
@@ -162,12 +165,12 @@ final class Floats {
 
     /** Whether the hardware rounds this type to whole numbers; gfx6 does not round doubles. */
     private boolean rounds(int bits) {
-        return bits < 64 || machine.has("v_trunc_f64");
+        return bits < 64 || machine.has(Key.V_TRUNC_F64);
     }
 
     Node truncate(int bits, Node value) {
         if (rounds(bits)) {
-            return typed("v_trunc", bits, value);
+            return typed(FloatOp.TRUNCATE, bits, value);
         }
         Node exponent = build.binary(Op.ADD, build.field(build.high(value), 20, 11, false), -Double.MAX_EXPONENT);
         Node fractionBits =
@@ -178,11 +181,11 @@ final class Floats {
     }
 
     Node floor(int bits, Node value) {
-        return rounds(bits) ? typed("v_floor", bits, value) : stepAwayFromZero(value, FloatRelation.LESS, -1);
+        return rounds(bits) ? typed(FloatOp.FLOOR, bits, value) : stepAwayFromZero(value, FloatRelation.LESS, -1);
     }
 
     Node ceiling(int bits, Node value) {
-        return rounds(bits) ? typed("v_ceil", bits, value) : stepAwayFromZero(value, FloatRelation.GREATER, 1);
+        return rounds(bits) ? typed(FloatOp.CEILING, bits, value) : stepAwayFromZero(value, FloatRelation.GREATER, 1);
     }
 
     /** Adding minus zero changes nothing, not even the sign of a zero. */
@@ -196,7 +199,7 @@ final class Floats {
 
     Node roundToEven(int bits, Node value) {
         if (rounds(bits)) {
-            return typed("v_rndne", bits, value);
+            return typed(FloatOp.ROUND_TO_EVEN, bits, value);
         }
         Node magnitude = absolute(64, value);
         Node firstWhole = constant(64, 0x1p52);
@@ -206,7 +209,7 @@ final class Floats {
 
     /** The value scaled into [0.5, 1), or itself if it is zero or not finite; gfx6 gets infinities wrong. */
     Node mantissa(Node single) {
-        Node mantissa = vector("v_frexp_mant_f32", single);
+        Node mantissa = vector(Key.V_FREXP_MANT_F32, single);
         if (machine.isAtLeast(Generation.GFX7)) {
             return mantissa;
         }

@@ -19,6 +19,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -156,7 +157,7 @@ final class FunctionInputs {
     Node[] trap(boolean namesQueue) {
         if (!in.machine.isHsa()) {
             // Only HSA has a handler.
-            new Emission(in, "s_endpgm").effect(0);
+            new Emission(in, Key.S_ENDPGM).effect(0);
             return Node.NO_INPUTS;
         }
         boolean passesQueue = namesQueue && !in.machine.has(Feature.APERTURE_REGISTERS);

@@ -5,10 +5,12 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Key;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +77,7 @@ final class GpuIntrinsics {
             case "addrspacecast.nonnull" -> castNonNull(call);
             case "div.fmas" ->
                 in.floats.typed(
-                        "v_div_fmas",
+                        FloatOp.DIVISION_FMA,
                         call.type().scalarBits(),
                         like(call, 0),
                         like(call, 1),
@@ -83,8 +85,8 @@ final class GpuIntrinsics {
                         call.flag(3));
             case "rsq.clamp" -> clampedReciprocalRoot(call);
             case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
-            case "mul.u24" -> wideProduct(call, "_u32_u24");
-            case "mul.i24" -> wideProduct(call, "_i32_i24");
+            case "mul.u24" -> wideProduct(call, Key.V_MUL_U32_U24, Key.V_MUL_HI_U32_U24);
+            case "mul.i24" -> wideProduct(call, Key.V_MUL_I32_I24, Key.V_MUL_HI_I32_I24);
             default -> null;
         };
     }
@@ -107,7 +109,7 @@ final class GpuIntrinsics {
     /** The third argument chooses which of the numerator and the denominator is scaled. */
     private Node[] divisionScale(IntrinsicCall call) {
         Node scaled = in.floats.typed(
-                "v_div_scale",
+                FloatOp.DIVISION_SCALE,
                 call.type(0).scalarBits(),
                 call.argument(call.immediate(2) != 0 ? 0 : 1),
                 call.argument(1),
@@ -117,24 +119,25 @@ final class GpuIntrinsics {
 
     private Node clampedReciprocalRoot(IntrinsicCall call) {
         int bits = call.type().scalarBits();
-        if (bits == 16 || in.machine.find("v_rsq_clamp_f32") != null) {
-            return in.floats.typed("v_rsq_clamp", bits, like(call, 0));
+        if (bits == 16 || in.machine.find(Key.V_RSQ_CLAMP_F32) != null) {
+            return in.floats.typed(FloatOp.CLAMPED_RECIPROCAL_ROOT, bits, like(call, 0));
         }
         Node largest = bits == 64 ? build.constant64(LARGEST_DOUBLE) : in.floats.single(Float.MAX_VALUE);
-        Node bounded = in.floats.typed("v_min", bits, in.floats.typed("v_rsq", bits, like(call, 0)), largest);
-        return in.floats.typed("v_max", bits, bounded, in.floats.negate(bits, largest));
+        Node bounded = in.floats.typed(
+                FloatOp.MIN, bits, in.floats.typed(FloatOp.RECIPROCAL_ROOT, bits, like(call, 0)), largest);
+        return in.floats.typed(FloatOp.MAX, bits, bounded, in.floats.negate(bits, largest));
     }
 
     private Node halfExponent(IntrinsicCall call) {
-        return build.field(in.floats.vector("v_frexp_exp_i16_f16", call.argument(0)), 0, 16, true);
+        return build.field(in.floats.vector(Key.V_FREXP_EXP_I16_F16, call.argument(0)), 0, 16, true);
     }
 
-    private @Nullable Node wideProduct(IntrinsicCall call, String types) {
+    private @Nullable Node wideProduct(IntrinsicCall call, Key low, Key high) {
         if (call.type() != IrType.I64) {
             return null;
         }
         Node a = call.argument(0, 1);
         Node b = call.argument(1, 1);
-        return build.pack(in.floats.vector("v_mul" + types, a, b), in.floats.vector("v_mul_hi" + types, a, b));
+        return build.pack(in.floats.vector(low, a, b), in.floats.vector(high, a, b));
     }
 }

@@ -111,7 +111,7 @@ final class ImageIntrinsics {
             case "msaa_load_x" -> "msaa_load";
             default -> String.join("_", words);
         };
-        Opcode opcode = in.machine.find("image_" + operation + (hasNarrowGradients ? "_g16" : ""));
+        Opcode opcode = in.machine.named("image_" + operation + (hasNarrowGradients ? "_g16" : ""));
         if (opcode == null || words.contains("msaa") && words.contains("x") == opcode.is(Trait.GATHER)) {
             throw call.unavailable();
         }

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +108,8 @@ final class IntegerIntrinsics {
     }
 
     private Node reverseBytes(Node dword) {
-        if (machine.has("v_perm_b32")) {
-            return floats.vector("v_perm_b32", build.constant(0), dword, build.constant(REVERSED_BYTES));
+        if (machine.has(Key.V_PERM_B32)) {
+            return floats.vector(Key.V_PERM_B32, build.constant(0), dword, build.constant(REVERSED_BYTES));
         }
         Node evenBytes = build.binary(Op.AND, build.funnelRight(dword, dword, build.constant(24)), 0x00ff00ff);
         return build.or(
@@ -135,9 +136,12 @@ final class IntegerIntrinsics {
     }
 
     private Node saturating(Op op, boolean signed, int bits, Node a, Node b) {
-        Opcode clamping = machine.find((op == Op.ADD ? "v_add_nc_" : "v_sub_nc_") + (signed ? "i32" : "u32"));
+        Opcode clamping = machine.find(
+                op == Op.ADD
+                        ? (signed ? Key.V_ADD_NC_I32 : Key.V_ADD_NC_U32)
+                        : (signed ? Key.V_SUB_NC_I32 : Key.V_SUB_NC_U32));
         if (clamping == null && !signed && machine.has(Feature.INSTS_16_BIT)) {
-            clamping = machine.find(op == Op.ADD ? "v_add_co_u32" : "v_sub_co_u32");
+            clamping = machine.find(op == Op.ADD ? Key.V_ADD_CO_U32 : Key.V_SUB_CO_U32);
         }
         if (bits == 32 && clamping != null) {
             return build.pure(Op.VECTOR, 1, 1, clamping, a, b);

@@ -9,6 +9,7 @@ import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -34,8 +35,8 @@ final class LaneIntrinsics {
         return switch (call.name) {
             case "ballot" -> resized(ballot(call.flag(0)), call.resultDwords());
             case "icmp", "fcmp" -> compare(call);
-            case "inverse.ballot" -> asFlag("s_mov", call.argument(0, in.machine.maskDwords()));
-            case "wqm.vote" -> asFlag("s_wqm", ballot(call.flag(0)));
+            case "inverse.ballot" -> asFlag(Key.S_MOV_B32, call.argument(0, in.machine.maskDwords()));
+            case "wqm.vote" -> asFlag(Key.S_WQM_B32, ballot(call.flag(0)));
             case "readfirstlane", "readlane" -> readLane(call);
             case "writelane" -> writeLane(call);
             case "update.dpp" -> dpp(call, call.argument(0, call.resultDwords()), 1);
@@ -61,8 +62,8 @@ final class LaneIntrinsics {
         return in.integers.extend(mask, 32 * mask.dwords, dwords, false);
     }
 
-    Node asFlag(String stem, Node mask) {
-        return new Emission(build, new Instruction(in.machine.maskOpcode(stem)))
+    Node asFlag(Key key, Node mask) {
+        return new Emission(build, new Instruction(in.machine.maskOpcode(key)))
                 .read(Role.SRC0, mask)
                 .placed(Placement.PER_LANE)
                 .value(Node.FLAG);
@@ -96,7 +97,7 @@ final class LaneIntrinsics {
         Node old = call.argument(2, call.resultDwords());
         Node[] parts = in.integers.parts(call.argument(0, old.dwords));
         for (int i = 0; i < parts.length; i++) {
-            Emission write = new Emission(in, "v_writelane_b32").read(Role.SRC0, parts[i]);
+            Emission write = new Emission(in, Key.V_WRITELANE_B32).read(Role.SRC0, parts[i]);
             if (lane.isConstant()) {
                 write.read(
                         Role.SRC1,
@@ -113,7 +114,7 @@ final class LaneIntrinsics {
     }
 
     private Emission move(IntrinsicCall call, Encoding encoding) {
-        Opcode opcode = in.machine.opcode("v_mov_b32").in(encoding);
+        Opcode opcode = in.machine.opcode(Key.V_MOV_B32).in(encoding);
         if (opcode == null) {
             throw call.unavailable();
         }
@@ -161,7 +162,7 @@ final class LaneIntrinsics {
 
     private Node laneCount(IntrinsicCall call) {
         Node start = call.argument(1, 1);
-        Node result = new Emission(in, "v_" + call.name.replace('.', '_') + "_u32_b32")
+        Node result = new Emission(in, call.name.equals("mbcnt.lo") ? Key.V_MBCNT_LO_U32_B32 : Key.V_MBCNT_HI_U32_B32)
                 .read(Role.SRC0, call.argument(0, 1))
                 .read(Role.SRC1, start)
                 .value(1);

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.graph.translate.Leaves.Member;
+import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOrdering;
@@ -20,6 +21,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Loads, stores, atomics and fences. A plain access is cut into dwords, which are merged again once it is known which are used. */
 final class Memory {
@@ -195,11 +197,11 @@ final class Memory {
             throw new UnsupportedException("an atomic operation on " + type);
         }
         if (!compares) {
-            access.operation = Atomics.operationKey(instruction);
+            access.operation = Objects.requireNonNull(Atomics.operation(instruction));
             return in.bits.split(
                     build.pinned(Op.ATOMIC, operand.dwords, address.offset, access, operand, address.base), type);
         }
-        access.operation = "cmpswap_b" + 8 * access.bytes;
+        access.operation = AtomicOp.COMPARE_AND_SWAP;
         access.ordering = withFailure(access.ordering, instruction.failureOrdering());
         Node[] data = Arrays.copyOf(in.integers.parts(in.leaf(instruction.operand(2))), 2 * operand.dwords);
         System.arraycopy(in.integers.parts(operand), 0, data, operand.dwords, operand.dwords);

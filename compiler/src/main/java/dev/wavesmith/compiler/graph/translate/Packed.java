@@ -7,8 +7,10 @@ import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +116,7 @@ final class Packed {
             case "select" -> build.select(in.leaf(instruction.operand(0)), sources[0], sources[1]);
             case "fneg" -> negate(sources[0]);
             case "llvm.fabs" -> build.binary(Op.AND, sources[0], ~Node.HALF_SIGNS);
-            default -> in.floats.vector("v_bfi_b32", build.constant(~Node.HALF_SIGNS), sources[0], sources[1]);
+            default -> in.floats.vector(Key.V_BFI_B32, build.constant(~Node.HALF_SIGNS), sources[0], sources[1]);
         };
     }
 
@@ -122,28 +124,28 @@ final class Packed {
         return build.binary(Op.XOR, halves, Node.HALF_SIGNS);
     }
 
-    private static String key(String name) {
+    private static @Nullable Key key(String name) {
         return switch (name) {
-            case "add", "llvm.uadd.sat" -> "v_pk_add_u16";
-            case "sub", "llvm.usub.sat" -> "v_pk_sub_u16";
-            case "llvm.sadd.sat" -> "v_pk_add_i16";
-            case "llvm.ssub.sat" -> "v_pk_sub_i16";
-            case "mul" -> "v_pk_mul_lo_u16";
-            case "shl" -> "v_pk_lshlrev_b16";
-            case "lshr" -> "v_pk_lshrrev_b16";
-            case "ashr" -> "v_pk_ashrrev_i16";
-            case "llvm.smin" -> "v_pk_min_i16";
-            case "llvm.smax" -> "v_pk_max_i16";
-            case "llvm.umin" -> "v_pk_min_u16";
-            case "llvm.umax" -> "v_pk_max_u16";
-            case "fadd", "fsub" -> "v_pk_add_f16";
-            case "fmul" -> "v_pk_mul_f16";
-            case "llvm.fma", "llvm.fmuladd" -> "v_pk_fma_f16";
-            case "llvm.minimum" -> "v_pk_minimum_f16";
-            case "llvm.maximum" -> "v_pk_maximum_f16";
-            case "llvm.minnum", "llvm.minimumnum" -> "v_pk_min_f16";
-            case "llvm.maxnum", "llvm.maximumnum", "llvm.canonicalize" -> "v_pk_max_f16";
-            default -> "";
+            case "add", "llvm.uadd.sat" -> Key.V_PK_ADD_U16;
+            case "sub", "llvm.usub.sat" -> Key.V_PK_SUB_U16;
+            case "llvm.sadd.sat" -> Key.V_PK_ADD_I16;
+            case "llvm.ssub.sat" -> Key.V_PK_SUB_I16;
+            case "mul" -> Key.V_PK_MUL_LO_U16;
+            case "shl" -> Key.V_PK_LSHLREV_B16;
+            case "lshr" -> Key.V_PK_LSHRREV_B16;
+            case "ashr" -> Key.V_PK_ASHRREV_I16;
+            case "llvm.smin" -> Key.V_PK_MIN_I16;
+            case "llvm.smax" -> Key.V_PK_MAX_I16;
+            case "llvm.umin" -> Key.V_PK_MIN_U16;
+            case "llvm.umax" -> Key.V_PK_MAX_U16;
+            case "fadd", "fsub" -> Key.V_PK_ADD_F16;
+            case "fmul" -> Key.V_PK_MUL_F16;
+            case "llvm.fma", "llvm.fmuladd" -> Key.V_PK_FMA_F16;
+            case "llvm.minimum" -> Key.V_PK_MINIMUM_F16;
+            case "llvm.maximum" -> Key.V_PK_MAXIMUM_F16;
+            case "llvm.minnum", "llvm.minimumnum" -> Key.V_PK_MIN_F16;
+            case "llvm.maxnum", "llvm.maximumnum", "llvm.canonicalize" -> Key.V_PK_MAX_F16;
+            default -> null;
         };
     }
 
@@ -163,9 +165,9 @@ final class Packed {
     private Node quiet(Node halves) {
         if (halves.op == Op.VECTOR
                 && halves.detail(Opcode.class).operand(Role.DST).type() == ValueType.PACKED_F16
-                && halves.detail(Opcode.class).key().text().startsWith("v_pk_")) {
+                && halves.detail(Opcode.class).is(Trait.PACKED)) {
             return halves;
         }
-        return in.floats.vector("v_pk_max_f16", halves, halves);
+        return in.floats.vector(Key.V_PK_MAX_F16, halves, halves);
     }
 }

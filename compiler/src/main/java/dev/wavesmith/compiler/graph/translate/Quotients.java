@@ -6,8 +6,10 @@ import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 import org.jspecify.annotations.Nullable;
@@ -46,40 +48,40 @@ final class Quotients {
         }
         boolean isReciprocal = a == floats.single(1);
         if (accuracy == Accuracy.APPROXIMATE || isReciprocal && !modes.keepsSingleDenormals()) {
-            Node inverse = floats.vector("v_rcp_f32", b);
+            Node inverse = floats.vector(Key.V_RCP_F32, b);
             return isReciprocal ? inverse : floats.multiply(32, a, inverse);
         }
         // The reciprocal flushes denormals, so it is given only the mantissa.
-        Node inverse = floats.vector("v_rcp_f32", floats.mantissa(b));
-        Node exponentOfB = floats.vector("v_frexp_exp_i32_f32", b);
+        Node inverse = floats.vector(Key.V_RCP_F32, floats.mantissa(b));
+        Node exponentOfB = floats.vector(Key.V_FREXP_EXP_I32_F32, b);
         if (isReciprocal) {
             return floats.scale(32, inverse, build.negate(exponentOfB));
         }
         Node mantissa = floats.multiply(32, floats.mantissa(a), inverse);
-        return floats.scale(32, mantissa, build.subtract(floats.vector("v_frexp_exp_i32_f32", a), exponentOfB));
+        return floats.scale(32, mantissa, build.subtract(floats.vector(Key.V_FREXP_EXP_I32_F32, a), exponentOfB));
     }
 
     /** Single precision has over twice the digits and room for any exponent, so one correction makes it round right. */
     private Node halfQuotient(Node a, Node b, Accuracy accuracy) {
         if (accuracy != Accuracy.CORRECTLY_ROUNDED && a == floats.constant(16, 1)) {
-            return floats.vector("v_rcp_f16", b);
+            return floats.vector(Key.V_RCP_F16, b);
         }
         if (accuracy == Accuracy.APPROXIMATE) {
-            return floats.multiply(16, a, floats.vector("v_rcp_f16", b));
+            return floats.multiply(16, a, floats.vector(Key.V_RCP_F16, b));
         }
-        Node numerator = floats.vector("v_cvt_f32_f16", a);
-        Node denominator = floats.vector("v_cvt_f32_f16", b);
-        Node inverse = floats.vector("v_rcp_f32", denominator);
+        Node numerator = floats.vector(Key.V_CVT_F32_F16, a);
+        Node denominator = floats.vector(Key.V_CVT_F32_F16, b);
+        Node inverse = floats.vector(Key.V_RCP_F32, denominator);
         Node quotient = floats.multiply(32, numerator, inverse);
         if (accuracy != Accuracy.CORRECTLY_ROUNDED) {
-            return floats.vector("v_cvt_f16_f32", quotient);
+            return floats.vector(Key.V_CVT_F16_F32, quotient);
         }
         quotient = floats.fma(32, floats.residual(32, quotient, denominator, numerator), inverse, quotient);
-        return floats.vector("v_div_fixup_f16", floats.vector("v_cvt_f16_f32", quotient), b, a);
+        return floats.vector(Key.V_DIV_FIXUP_F16, floats.vector(Key.V_CVT_F16_F32, quotient), b, a);
     }
 
     private Node approximateDoubleQuotient(Node a, Node b) {
-        Node inverse = floats.vector("v_rcp_f64", b);
+        Node inverse = floats.vector(Key.V_RCP_F64, b);
         for (int i = 0; i < 2; i++) {
             inverse = floats.fma(64, floats.residual(64, b, inverse, floats.constant(64, 1)), inverse, inverse);
         }
@@ -90,25 +92,25 @@ final class Quotients {
     /** One over the square root, within 1 ulp; for halves and floats. */
     Node reciprocalRoot(int bits, Node x, Accuracy accuracy) {
         if (bits == 16 || accuracy == Accuracy.APPROXIMATE || !modes.keepsSingleDenormals()) {
-            return floats.typed("v_rsq", bits, x);
+            return floats.typed(FloatOp.RECIPROCAL_ROOT, bits, x);
         }
         // The instruction flushes denormal inputs.
         Node isTiny = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(Float.MIN_NORMAL));
-        Node root = floats.vector("v_rsq_f32", floats.scale(32, x, build.select(isTiny, 24, 0)));
+        Node root = floats.vector(Key.V_RSQ_F32, floats.scale(32, x, build.select(isTiny, 24, 0)));
         return floats.scale(32, root, build.select(isTiny, 12, 0));
     }
 
     /** Newton's method between the instructions that the hardware has for scaling and for special cases. */
     private Node exactQuotient(int bits, Node a, Node b) {
-        Node denominator = floats.typed("v_div_scale", bits, b, b, a);
-        Node numerator = floats.typed("v_div_scale", bits, a, b, a);
+        Node denominator = floats.typed(FloatOp.DIVISION_SCALE, bits, b, b, a);
+        Node numerator = floats.typed(FloatOp.DIVISION_SCALE, bits, a, b, a);
         // For doubles, gfx6 does not set the flag reliably; it is whether just one of the two was scaled.
         Node wasScaled = bits == 64 && !machine.isAtLeast(Generation.GFX7)
                 ? build.xor(
                         build.compare(Relation.EQ, build.high(a), build.high(numerator)),
                         build.compare(Relation.EQ, build.high(b), build.high(denominator)))
                 : build.pure(Op.SECOND_RESULT, Node.FLAG, 0, null, numerator);
-        Node inverse = floats.typed("v_rcp", bits, denominator);
+        Node inverse = floats.typed(FloatOp.RECIPROCAL, bits, denominator);
         Node minusDenominator = floats.negate(bits, denominator);
         Node one = floats.constant(bits, 1);
         // The residuals are tiny, and must not be flushed.
@@ -119,7 +121,7 @@ final class Quotients {
                     fma(bits, switchesMode, fma(bits, switchesMode, minusDenominator, inverse, one), inverse, inverse);
         }
         Node quotient = switchesMode
-                ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode("v_mul_f32"), numerator, inverse)
+                ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode(Key.V_MUL_F32), numerator, inverse)
                 : floats.multiply(bits, numerator, inverse);
         Node residual = fma(bits, switchesMode, minusDenominator, quotient, numerator);
         if (bits == 32) {
@@ -130,7 +132,11 @@ final class Quotients {
             restoreDenormals(callersMode);
         }
         return floats.typed(
-                "v_div_fixup", bits, floats.typed("v_div_fmas", bits, residual, inverse, quotient, wasScaled), b, a);
+                FloatOp.DIVISION_FIXUP,
+                bits,
+                floats.typed(FloatOp.DIVISION_FMA, bits, residual, inverse, quotient, wasScaled),
+                b,
+                a);
     }
 
     /** Returns the mode to go back to, if that is known only at run time. */
@@ -139,8 +145,8 @@ final class Quotients {
             build.pinned(Op.DENORMAL_MODE, 0, 1, null);
             return null;
         }
-        Node saved = singleDenormalField("s_getreg_b32").effect(1);
-        singleDenormalField("s_setreg_b32")
+        Node saved = singleDenormalField(Key.S_GETREG_B32).effect(1);
+        singleDenormalField(Key.S_SETREG_B32)
                 .read(Role.SRC0, build.constant(FunctionModes.FLUSH_NOTHING))
                 .effect(0);
         return saved;
@@ -150,18 +156,18 @@ final class Quotients {
         if (saved == null) {
             build.pinned(Op.DENORMAL_MODE, 0, 0, null);
         } else {
-            singleDenormalField("s_setreg_b32").read(Role.SRC0, saved).effect(0);
+            singleDenormalField(Key.S_SETREG_B32).read(Role.SRC0, saved).effect(0);
         }
     }
 
-    private Emission singleDenormalField(String key) {
+    private Emission singleDenormalField(Key key) {
         return new Emission(build, machine.instruction(key))
                 .set(Modifier.IMMEDIATE, FunctionModes.SINGLE_DENORMAL_FIELD);
     }
 
     private Node fma(int bits, boolean ordered, Node a, Node b, Node c) {
         return ordered
-                ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode("v_fma_f32"), a, b, c)
+                ? build.pinned(Op.ORDERED_VECTOR, 1, 0, machine.opcode(Key.V_FMA_F32), a, b, c)
                 : floats.fma(bits, a, b, c);
     }
 
@@ -172,12 +178,12 @@ final class Quotients {
         if (bits == 16
                 || accuracy == Accuracy.APPROXIMATE
                 || accuracy == Accuracy.NEAR && !modes.keepsSingleDenormals()) {
-            return floats.typed("v_sqrt", bits, x);
+            return floats.typed(FloatOp.ROOT, bits, x);
         }
         // Small inputs are scaled up: the instruction flushes denormals, and the residuals must not underflow.
         Node isSmall = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(0x1p-96f));
         Node scaled = floats.scale(32, x, build.select(isSmall, 32, 0));
-        Node root = floats.vector("v_sqrt_f32", scaled);
+        Node root = floats.vector(Key.V_SQRT_F32, scaled);
         Node down = build.select(isSmall, -16, 0);
         if (accuracy == Accuracy.NEAR) {
             return floats.scale(32, root, down);
@@ -204,7 +210,7 @@ final class Quotients {
     /** One step of Goldschmidt's method on the reciprocal root, then Newton's on the root. */
     private Node refinedRoot(int bits, Node scaled, Node down) {
         Node half = floats.constant(bits, 0.5);
-        Node estimate = floats.typed("v_rsq", bits, scaled);
+        Node estimate = floats.typed(FloatOp.RECIPROCAL_ROOT, bits, scaled);
         Node root = floats.multiply(bits, scaled, estimate);
         Node halfInverse = floats.multiply(bits, estimate, half);
         Node error = floats.residual(bits, halfInverse, root, half);

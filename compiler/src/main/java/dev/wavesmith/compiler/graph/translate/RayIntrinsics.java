@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -34,8 +35,8 @@ final class RayIntrinsics {
     Node translate() {
         return switch (call.name) {
             case "image.bvh.intersect.ray" -> oneNode();
-            case "image.bvh8.intersect.ray" -> withInstance("image_bvh8_intersect_ray", 1);
-            case "image.bvh.dual.intersect.ray" -> withInstance("image_bvh_dual_intersect_ray", 2);
+            case "image.bvh8.intersect.ray" -> withInstance(Key.IMAGE_BVH8_INTERSECT_RAY, 1);
+            case "image.bvh.dual.intersect.ray" -> withInstance(Key.IMAGE_BVH_DUAL_INTERSECT_RAY, 2);
             default -> null;
         };
     }
@@ -44,7 +45,7 @@ final class RayIntrinsics {
     private Node oneNode() {
         Node node = call.argument(0, call.type(0) == IrType.I64 ? 2 : 1);
         boolean isNarrow = Texels.isHalf(call.type(3));
-        Emission query = query(node.dwords == 2 ? "image_bvh64_intersect_ray" : "image_bvh_intersect_ray")
+        Emission query = query(node.dwords == 2 ? Key.IMAGE_BVH64_INTERSECT_RAY : Key.IMAGE_BVH_INTERSECT_RAY)
                 .set(Modifier.A16, isNarrow);
         boolean listsGroups = in.machine.isAtLeast(Generation.GFX11);
         List<Node> groups = new ArrayList<>(List.of(node, call.argument(1, 1), call.argument(2, AXES)));
@@ -78,7 +79,7 @@ final class RayIntrinsics {
     }
 
     /** Entering an instance transforms the origin and the direction in their registers, which the operands do not show. */
-    private Node withInstance(String key, int offsets) {
+    private Node withInstance(Key key, int offsets) {
         Node result = query(key)
                 .read(Role.address(0), call.argument(0, 2))
                 .read(Role.address(1), build.pack(call.argument(1, 1), build.field(call.argument(2, 1), 0, 8, false)))
@@ -87,11 +88,11 @@ final class RayIntrinsics {
                 .read(Role.address(4), call.argument(5, offsets))
                 .forEachValue(Role.RESOURCE, call.argument(6, 4))
                 .effect(WIDE_RESULT_DWORDS + 2 * AXES);
-        new Emission(in, "s_wait_bvhcnt").effect(0);
+        new Emission(in, Key.S_WAIT_BVHCNT).effect(0);
         return result;
     }
 
-    private Emission query(String key) {
+    private Emission query(Key key) {
         if (!in.machine.has(key)) {
             throw call.unavailable();
         }

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -44,11 +45,11 @@ final class ShaderIntrinsics {
                         .set(Modifier.ROW_ENABLE, true)
                         .m0(call.argument(7, 1))
                         .effect(0);
-            case "interp.p1.f16" -> interpolateHalf(call, "v_interp_p1ll_f16", 1);
+            case "interp.p1.f16" -> interpolateHalf(call, Key.V_INTERP_P1LL_F16, 1);
             case "interp.p2.f16" ->
                 interpolateHalf(
                         call,
-                        in.machine.has("v_interp_p2_legacy_f16") ? "v_interp_p2_legacy_f16" : "v_interp_p2_f16",
+                        in.machine.has(Key.V_INTERP_P2_LEGACY_F16) ? Key.V_INTERP_P2_LEGACY_F16 : Key.V_INTERP_P2_F16,
                         2);
             case "softwqm" -> call.argument(0);
             // These two take effect before the shader's first instruction.
@@ -89,7 +90,7 @@ final class ShaderIntrinsics {
     }
 
     private Node keepLanes(IntrinsicCall call) {
-        return new Emission(build, new Instruction(in.machine.maskOpcode("s_mov")).set(Role.DST, Operands.EXEC))
+        return new Emission(build, new Instruction(in.machine.maskOpcode(Key.S_MOV_B32)).set(Role.DST, Operands.EXEC))
                 .read(Role.SRC0, build.pinned(Op.BALLOT, in.machine.maskDwords(), 0, null, call.flag(0)))
                 .effect(0);
     }
@@ -97,15 +98,15 @@ final class ShaderIntrinsics {
     private Node liveLanes(IntrinsicCall call) {
         shader(call);
         int register = Objects.requireNonNull(in.signature.kernelInputs()).liveLanes();
-        return new LaneIntrinsics(in).asFlag("s_mov", in.inputs.input(register, in.machine.maskDwords()));
+        return new LaneIntrinsics(in).asFlag(Key.S_MOV_B32, in.inputs.input(register, in.machine.maskDwords()));
     }
 
     private boolean hasValidMask() {
-        return in.machine.opcode("exp").has(Modifier.VALID_MASK);
+        return in.machine.opcode(Key.EXP).has(Modifier.VALID_MASK);
     }
 
     private Emission export(IntrinsicCall call, int channelsPerValue, int done) {
-        Emission export = new Emission(in, "exp")
+        Emission export = new Emission(in, Key.EXP)
                 .set(Modifier.EXPORT_TARGET, call.immediate(0))
                 .set(Modifier.DONE, call.immediate(done));
         String fault = export.instruction().check();
@@ -123,7 +124,7 @@ final class ShaderIntrinsics {
     }
 
     /** The steps must round towards zero. */
-    private Node interpolateHalf(IntrinsicCall call, String key, int values) {
+    private Node interpolateHalf(IntrinsicCall call, Key key, int values) {
         if (!in.machine.has(key) || in.machine.target().name().equals("gfx810")) {
             throw call.unavailable();
         }
@@ -140,7 +141,7 @@ final class ShaderIntrinsics {
     }
 
     private void setRounding(int mode) {
-        new Emission(build, in.machine.instruction("s_setreg_imm32_b32").setLiteral(mode))
+        new Emission(build, in.machine.instruction(Key.S_SETREG_IMM32_B32).setLiteral(mode))
                 .set(Modifier.IMMEDIATE, HALF_ROUNDING)
                 .effect(0);
     }

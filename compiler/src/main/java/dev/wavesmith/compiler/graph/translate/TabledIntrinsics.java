@@ -35,7 +35,7 @@ final class TabledIntrinsics {
         List<Row> rows = IntrinsicTable.find(withoutScalarType(call.name));
         boolean exists = false;
         for (Row row : rows) {
-            Opcode opcode = in.machine.find(row.key().replace("$", precision(call)));
+            Opcode opcode = in.machine.named(row.key().replace("$", precision(call)));
             exists |= opcode != null;
             if (opcode != null && row.arguments().size() == call.count() && givesResult(row, opcode, call)) {
                 return row.kind() == Kind.PURE ? pure(opcode, call) : emit(row, opcode, call);

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 
 /** Single-precision exponentials, logarithms and sines, built on the hardware's base-2 instructions. */
 final class Transcendentals {
@@ -28,11 +29,11 @@ final class Transcendentals {
     /** The instruction flushes denormal results, so those are computed 2^64 times too large. */
     Node exp2(Node x) {
         if (!keepsDenormals) {
-            return floats.vector("v_exp_f32", x);
+            return floats.vector(Key.V_EXP_F32, x);
         }
         Node isTiny = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(Float.MIN_EXPONENT));
         Node raised = floats.add(32, x, build.select(isTiny, floats.single(64), floats.single(0)));
-        return floats.scale(32, floats.vector("v_exp_f32", raised), build.select(isTiny, -64, 0));
+        return floats.scale(32, floats.vector(Key.V_EXP_F32, raised), build.select(isTiny, -64, 0));
     }
 
     /** {@code base^x}. The product with log2(base) is kept to twice the precision, as its error is magnified. */
@@ -42,9 +43,9 @@ final class Transcendentals {
         if (approximate) {
             return exp2(product);
         }
-        Node whole = floats.vector("v_rndne_f32", product);
+        Node whole = floats.vector(Key.V_RNDNE_F32, product);
         Node fraction = floats.add(32, floats.subtract(32, product, whole), productError(x, log2OfBase, product));
-        Node result = floats.scale(32, floats.vector("v_exp_f32", fraction), floats.vector("v_cvt_i32_f32", whole));
+        Node result = floats.scale(32, floats.vector(Key.V_EXP_F32, fraction), floats.vector(Key.V_CVT_I32_F32, whole));
         // Far outside the range the fraction is meaningless, and for an infinity it is a NaN.
         Node underflows = build.floatCompare(FloatRelation.LESS, 32, x, floats.single((float) (-151 / log2OfBase)));
         Node overflows = build.floatCompare(FloatRelation.GREATER, 32, x, floats.single((float) (129 / log2OfBase)));
@@ -62,11 +63,11 @@ final class Transcendentals {
     Node log(Node x, double base, boolean approximate) {
         double factor = StrictMath.log(2) / StrictMath.log(base);
         if (!keepsDenormals) {
-            return timesFactor(floats.vector("v_log_f32", x), factor, approximate);
+            return timesFactor(floats.vector(Key.V_LOG_F32, x), factor, approximate);
         }
         // The instruction flushes denormal inputs, so those are made 2^32 times larger.
         Node isTiny = build.floatCompare(FloatRelation.LESS, 32, x, floats.single(Float.MIN_NORMAL));
-        Node log2 = floats.vector("v_log_f32", floats.scale(32, x, build.select(isTiny, 32, 0)));
+        Node log2 = floats.vector(Key.V_LOG_F32, floats.scale(32, x, build.select(isTiny, 32, 0)));
         Node excess = build.select(isTiny, floats.single((float) (32 * factor)), floats.single(0));
         return floats.subtract(32, timesFactor(log2, factor, approximate), excess);
     }
@@ -85,8 +86,8 @@ final class Transcendentals {
     }
 
     /** The instructions take their angle in turns, and before gfx9 no more than 256 of them. */
-    Node sineOrCosine(String key, Node radians) {
+    Node sineOrCosine(Key key, Node radians) {
         Node turns = floats.multiply(32, radians, floats.single((float) (0.5 / Math.PI)));
-        return floats.vector(key, machine.isAtLeast(Generation.GFX9) ? turns : floats.vector("v_fract_f32", turns));
+        return floats.vector(key, machine.isAtLeast(Generation.GFX9) ? turns : floats.vector(Key.V_FRACT_F32, turns));
     }
 }

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Uniformity;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
@@ -100,9 +101,9 @@ final class WholeWave {
     }
 
     private Node exchanged(Node dword, int step) {
-        Opcode move = in.machine.opcode("v_mov_b32").in(Encoding.VOP1_DPP);
+        Opcode move = in.machine.opcode(Key.V_MOV_B32).in(Encoding.VOP1_DPP);
         if (move == null) {
-            return new Emission(in, "ds_swizzle_b32")
+            return new Emission(in, Key.DS_SWIZZLE_B32)
                     .set(Modifier.OFFSET, SWIZZLE_KEEP | 1 << step + SWIZZLE_FLIP_SHIFT)
                     .read(Role.ADDR, dword)
                     .value(1);

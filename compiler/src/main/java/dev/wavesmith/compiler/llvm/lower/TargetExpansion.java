@@ -21,6 +21,7 @@ import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.MetadataValue;
 import dev.wavesmith.ir.Uses;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +140,7 @@ public final class TargetExpansion {
         boolean hasHalves = machine.target().waveSize() == 64
                 && machine.isAtLeast(Generation.GFX10)
                 && !machine.isAtLeast(Generation.GFX12);
-        if (hasHalves || !machine.has("ds_bpermute_b32")) {
+        if (hasHalves || !machine.has(Key.DS_BPERMUTE_B32)) {
             IrValue wanted = build.binary(IrOpcode.AND, source, machine.target().waveSize() - 1);
             return overLanes(
                     call.operand(0),

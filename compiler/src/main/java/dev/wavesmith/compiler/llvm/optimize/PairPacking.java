@@ -12,6 +12,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 import java.util.HashMap;
 import java.util.List;
@@ -35,11 +36,11 @@ final class PairPacking {
                 || function.mayContain(IrOpcode.FMUL)
                 || function.mayContain(IrOpcode.FSUB)
                 || function.mayContain(IrOpcode.CALL);
-        if (!hasArithmetic || target.instructions().find("v_pk_fma_f16") == null) {
+        if (!hasArithmetic || target.instructions().find(Key.V_PK_FMA_F16) == null) {
             return false;
         }
         IrBlock[] order = ControlFlow.reversePostorder(function);
-        List<Pair> chosen = new PairFinder(function, target.instructions().find("v_pk_fma_f32") != null).find(order);
+        List<Pair> chosen = new PairFinder(function, target.instructions().find(Key.V_PK_FMA_F32) != null).find(order);
         if (!chosen.isEmpty()) {
             new PairPacking().pack(chosen, order);
         }

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.graph.AssemblyStatement.Operand;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ final class AssemblySelector {
     void statement(Node node) {
         AssemblyStatement statement = node.detail(AssemblyStatement.class);
         List<Operand> operands = statement.operands();
-        Draft draft = new Draft(selection.machine.opcode("s_nop")).barrier();
+        Draft draft = new Draft(selection.machine.opcode(Key.S_NOP)).barrier();
         outputs = new int[operands.size()][];
         for (int i = 0; i < operands.size(); i++) {
             Operand operand = operands.get(i);

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 
 /** How each family's vector caches are bypassed, written back and invalidated for a scope. */
@@ -82,11 +83,11 @@ final class Caches {
 
     void writeBack(Scope scope) {
         if (family == Family.CDNA3 && !sharesNearestCache(scope)) {
-            selection.emit(stateScope(control("buffer_wbl2"), scope));
+            selection.emit(stateScope(control(Key.BUFFER_WBL2), scope));
         } else if (family == Family.CDNA2 && scope == Scope.SYSTEM) {
-            selection.emit(control("buffer_wbl2"));
+            selection.emit(control(Key.BUFFER_WBL2));
         } else if (family == Family.RDNA4 && scope == Scope.SYSTEM) {
-            selection.emit(stateScope(control("global_wb"), scope));
+            selection.emit(stateScope(control(Key.GLOBAL_WB), scope));
         }
     }
 
@@ -97,22 +98,23 @@ final class Caches {
         switch (family) {
             case GCN, CDNA2 -> {
                 if (family == Family.CDNA2 && scope == Scope.SYSTEM) {
-                    selection.emit(control("buffer_invl2"));
+                    selection.emit(control(Key.BUFFER_INVL2));
                 }
-                selection.emit(control(machine.has("buffer_wbinvl1_vol") ? "buffer_wbinvl1_vol" : "buffer_wbinvl1"));
+                selection.emit(
+                        control(machine.has(Key.BUFFER_WBINVL1_VOL) ? Key.BUFFER_WBINVL1_VOL : Key.BUFFER_WBINVL1));
             }
             case RDNA, RDNA3 -> {
                 if (scope != Scope.WORKGROUP) {
-                    selection.emit(control("buffer_gl1_inv"));
+                    selection.emit(control(Key.BUFFER_GL1_INV));
                 }
-                selection.emit(control("buffer_gl0_inv"));
+                selection.emit(control(Key.BUFFER_GL0_INV));
             }
-            case CDNA3 -> selection.emit(stateScope(control("buffer_inv"), scope));
-            case RDNA4 -> selection.emit(stateScope(control("global_inv"), scope));
+            case CDNA3 -> selection.emit(stateScope(control(Key.BUFFER_INV), scope));
+            case RDNA4 -> selection.emit(stateScope(control(Key.GLOBAL_INV), scope));
         }
     }
 
-    private Draft control(String key) {
+    private Draft control(Key key) {
         return new Draft(machine.opcode(key)).barrier();
     }
 

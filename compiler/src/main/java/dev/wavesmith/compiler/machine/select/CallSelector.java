@@ -8,7 +8,9 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
+import dev.wavesmith.compiler.target.Transfer;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -72,19 +74,19 @@ final class CallSelector {
     /** No function overwrites these, so they need not be copied on entry. */
     void readTrapRegister(Node input) {
         if (Operands.isTtmp((int) input.immediate)) {
-            Draft read = new Draft(selection.machine.opcode("s_mov_b32")).set(Role.SRC0, (int) input.immediate);
+            Draft read = new Draft(selection.machine.opcode(Key.S_MOV_B32)).set(Role.SRC0, (int) input.immediate);
             selection.emit(read.def(Role.DST, selection.result(input)));
         }
     }
 
     void trap(Node node) {
-        Draft trap = new Draft(selection.machine.opcode("s_trap"))
+        Draft trap = new Draft(selection.machine.opcode(Key.S_TRAP))
                 .set(Modifier.IMMEDIATE, HSA_TRAP)
                 .barrier();
         if (node.inputs.length > 0) {
             // This overwrites the scratch descriptor, but the handler does not return.
             int[] queue = fixed(Operands.sgpr(0), 2);
-            Draft move = new Draft(selection.machine.opcode("s_mov_b64"))
+            Draft move = new Draft(selection.machine.opcode(Key.S_MOV_B64))
                     .use(Role.SRC0, selection.in(Bank.SCALAR, node.a()));
             selection.emit(move.def(Role.DST, queue).barrier());
             trap.useImplicitly(queue);
@@ -112,7 +114,7 @@ final class CallSelector {
             outgoing[i] = fixed(site.registers()[i - 2]);
         }
         selection.copy(outgoing, node.inputs).isBarrier = true;
-        Draft jump = new Draft(selection.machine.opcode("s_setpc_b64"))
+        Draft jump = new Draft(selection.machine.opcode(Key.S_SETPC_B64))
                 .set(Role.SRC0, TAIL_CALL_TARGET)
                 .useImplicitly(outgoing)
                 .barrier();
@@ -129,14 +131,14 @@ final class CallSelector {
         int inRegisters = site.registers().length;
         for (int i = 1 + inRegisters; i < node.inputs.length; i++) {
             Draft store = new Draft(selection.machine.opcode(
-                            selection.machine.memory().route(Space.SCRATCH).prefix + "store_b32"))
+                            Transfer.STORE_B32.key(selection.machine.memory().route(Space.SCRATCH))))
                     .barrier();
             store.use(Role.DATA0, selection.in(Bank.VECTOR, node.inputs[i]));
             store.instruction.kind = Kind.STACK_ARGUMENT;
             store.instruction.constants = new int[] {4 * (i - 1 - inRegisters)};
             selection.emit(store);
         }
-        Draft call = new Draft(selection.machine.opcode("s_swappc_b64"))
+        Draft call = new Draft(selection.machine.opcode(Key.S_SWAPPC_B64))
                 .set(Role.DST, CallConvention.RETURN_ADDRESS)
                 .barrier();
         call.use(Role.SRC0, selection.in(Bank.SCALAR, node.a()));
@@ -200,7 +202,7 @@ final class CallSelector {
             return;
         }
         boolean isKernel = node.inputs.length == 0;
-        Draft ending = new Draft(selection.machine.opcode(isKernel ? "s_endpgm" : "s_setpc_b64")).barrier();
+        Draft ending = new Draft(selection.machine.opcode(isKernel ? Key.S_ENDPGM : Key.S_SETPC_B64)).barrier();
         ending.instruction.kind = Kind.RETURN;
         if (!isKernel) {
             int[] outgoing = Arrays.copyOf(fixed(CallConvention.RETURN_ADDRESS, 2), node.inputs.length + 1);

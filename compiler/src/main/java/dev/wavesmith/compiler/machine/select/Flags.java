@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -17,19 +18,6 @@ import org.jspecify.annotations.Nullable;
  * comparison is repeated right before each instruction that wants it in SCC, and its mask is dropped if nothing uses it.
  */
 final class Flags {
-    /** By {@link dev.wavesmith.compiler.graph.Relation}. */
-    private static final String[] SCALAR_RELATIONS = {
-        "eq_u", "lg_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
-    };
-
-    private static final String[] VECTOR_RELATIONS = {
-        "eq_u", "ne_u", "lt_u", "ge_u", "gt_u", "le_u", "lt_i", "ge_i", "gt_i", "le_i"
-    };
-
-    /** By {@link FloatRelation}. */
-    private static final String[] FLOAT_RELATIONS = {
-        "f", "eq", "gt", "ge", "lt", "le", "lg", "o", "u", "nlg", "nle", "nlt", "nge", "ngt", "neq", "t"
-    };
 
     private final Selection selection;
     private final Machine machine;
@@ -52,9 +40,9 @@ final class Flags {
         switch (node.op) {
             case COMPARE -> {
                 if (node.vector) {
-                    vector.compare("v_cmp_" + VECTOR_RELATIONS[node.relation().ordinal()] + 32 * node.a().dwords, node);
+                    vector.compare(ComparisonKeys.vector(node.relation(), node.a().dwords == 2), node);
                 } else {
-                    Draft choice = new Draft(machine.maskOpcode("s_cselect"))
+                    Draft choice = new Draft(machine.maskOpcode(Key.S_CSELECT_B32))
                             .set(Role.SRC0, Operands.integer(-1))
                             .set(Role.SRC1, Operands.ZERO);
                     readScc(node, choice.def(Role.DST, selection.result(node)));
@@ -62,11 +50,10 @@ final class Flags {
             }
             case FLOAT_COMPARE ->
                 vector.compare(
-                        "v_cmp_" + FLOAT_RELATIONS[(int) node.immediate & FloatRelation.ALWAYS] + "_f"
-                                + (node.immediate >> 8),
+                        ComparisonKeys.ofFloats((int) node.immediate & FloatRelation.ALWAYS, (int) node.immediate >> 8),
                         node);
-            case NOT -> logic("s_not", node, node.a());
-            case XOR -> logic("s_xor", node, node.inputs);
+            case NOT -> logic(Key.S_NOT_B32, node, node.a());
+            case XOR -> logic(Key.S_XOR_B32, node, node.inputs);
             default -> andOrOr(node);
         }
     }
@@ -75,14 +62,18 @@ final class Flags {
         boolean isAnd = node.op == Op.AND;
         if (node.a().op == Op.NOT || node.b().op == Op.NOT) {
             int negated = node.b().op == Op.NOT ? 1 : 0;
-            logic(isAnd ? "s_and_not1" : "s_or_not1", node, node.inputs[1 - negated], node.inputs[negated].a());
+            logic(
+                    isAnd ? Key.S_AND_NOT1_B32 : Key.S_OR_NOT1_B32,
+                    node,
+                    node.inputs[1 - negated],
+                    node.inputs[negated].a());
         } else {
-            logic(isAnd ? "s_and" : "s_or", node, node.inputs);
+            logic(isAnd ? Key.S_AND_B32 : Key.S_OR_B32, node, node.inputs);
         }
     }
 
-    private void logic(String stem, Node node, Node... sources) {
-        selection.emit(scalar.draft(machine.maskOpcode(stem), sources).def(Role.DST, selection.result(node)));
+    private void logic(Key key, Node node, Node... sources) {
+        selection.emit(scalar.draft(machine.maskOpcode(key), sources).def(Role.DST, selection.result(node)));
     }
 
     void ballot(Node node) {
@@ -102,7 +93,7 @@ final class Flags {
     void choose(Node node) {
         readScc(
                 node.a(),
-                scalar.draft(machine.opcode("s_cselect_b32"), node.b(), node.c())
+                scalar.draft(machine.opcode(Key.S_CSELECT_B32), node.b(), node.c())
                         .def(Role.DST, selection.result(node)));
     }
 
@@ -123,10 +114,10 @@ final class Flags {
                     || tested.isWithConstant(Op.AND) && Integer.bitCount((int) tested.b().immediate) == 1;
             if (isBit && flag.relation().isEquality() && flag.b().is(0)) {
                 int bit = tested.op == Op.AND ? Long.numberOfTrailingZeros(tested.b().immediate) : tested.fieldOffset();
-                Opcode test = machine.opcode(flag.relation() == Relation.EQ ? "s_bitcmp0_b32" : "s_bitcmp1_b32");
+                Opcode test = machine.opcode(flag.relation() == Relation.EQ ? Key.S_BITCMP0_B32 : Key.S_BITCMP1_B32);
                 return scalar.draft(test, tested.a(), selection.graph.constant(1, bit));
             }
-            String key = "s_cmp_" + SCALAR_RELATIONS[flag.relation().ordinal()] + 32 * flag.a().dwords;
+            Key key = ComparisonKeys.scalar(flag.relation(), flag.a().dwords == 2);
             return scalar.draft(machine.opcode(key), flag.inputs);
         }
         return activeLanes(flag, true).def(Role.DST, selection.newMask());
@@ -134,7 +125,8 @@ final class Flags {
 
     /** An instruction, still without a destination, for the active lanes where the flag is set, or clear. */
     Draft activeLanes(Node flag, boolean whereSet) {
-        Draft draft = new Draft(machine.maskOpcode(whereSet ? "s_and" : "s_and_not1")).set(Role.SRC0, Operands.EXEC);
+        Draft draft = new Draft(machine.maskOpcode(whereSet ? Key.S_AND_B32 : Key.S_AND_NOT1_B32))
+                .set(Role.SRC0, Operands.EXEC);
         return scalar.source(draft, Role.SRC1, flag);
     }
 }

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ final class LaneModes {
         }
         if (current != Lanes.ACTIVE) {
             isolate(selection.code().subList(runStart, selection.code().size()));
-            selection.emit(mask("s_mov").use(Role.SRC0, activeLanes).set(Role.DST, Operands.EXEC));
+            selection.emit(mask(Key.S_MOV_B32).use(Role.SRC0, activeLanes).set(Role.DST, Operands.EXEC));
         }
         current = wanted;
         selection.sharesMoves = wanted == Lanes.ACTIVE;
@@ -50,16 +51,17 @@ final class LaneModes {
         activeLanes = selection.newMask();
         selection.procedure.hasWholeWaveRegisters = true;
         if (wanted == Lanes.WHOLE_WAVE) {
-            selection.emit(
-                    mask("s_or_saveexec").set(Role.SRC0, Operands.integer(-1)).def(Role.DST, activeLanes));
+            selection.emit(mask(Key.S_OR_SAVEEXEC_B32)
+                    .set(Role.SRC0, Operands.integer(-1))
+                    .def(Role.DST, activeLanes));
         } else {
-            selection.emit(mask("s_mov").set(Role.SRC0, Operands.EXEC).def(Role.DST, activeLanes));
-            selection.emit(mask("s_wqm").set(Role.SRC0, Operands.EXEC).set(Role.DST, Operands.EXEC));
+            selection.emit(mask(Key.S_MOV_B32).set(Role.SRC0, Operands.EXEC).def(Role.DST, activeLanes));
+            selection.emit(mask(Key.S_WQM_B32).set(Role.SRC0, Operands.EXEC).set(Role.DST, Operands.EXEC));
         }
     }
 
-    private Draft mask(String stem) {
-        return new Draft(machine.maskOpcode(stem)).barrier();
+    private Draft mask(Key key) {
+        return new Draft(machine.maskOpcode(key)).barrier();
     }
 
     void setInactive(Node node) {
@@ -67,7 +69,7 @@ final class LaneModes {
             selection.copy(selection.result(node), node.a());
             return;
         }
-        Draft choice = new Draft(machine.opcode("v_cndmask_b32")).use(Role.SRC2, activeLanes);
+        Draft choice = new Draft(machine.opcode(Key.V_CNDMASK_B32)).use(Role.SRC2, activeLanes);
         VectorOperands operands = new VectorOperands(selection, choice);
         operands.reserveMask();
         operands.addPlain(Role.SRC0, node.b());

@@ -7,9 +7,11 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +67,7 @@ final class LaneMoves {
         boolean namesHalves = selection.machine.has(Feature.HALF_REGISTERS)
                 && (opcode.operand(Role.SRC0).type().isHalf()
                         || opcode.operand(Role.DST).type().isHalf());
-        return !namesHalves && !opcode.key().text().contains("rev");
+        return !namesHalves && !opcode.is(Trait.REVERSED);
     }
 
     private boolean isMove(Node node) {
@@ -74,15 +76,15 @@ final class LaneMoves {
                 && node.block == selection.block()
                 && node.detail instanceof Template template
                 && template.prototype.opcode().encoding() == Encoding.VOP1_DPP
-                && template.prototype.opcode().key().text().equals("v_mov_b32");
+                && template.prototype.opcode().is(Key.V_MOV_B32);
     }
 
     private static boolean isIdentity(Node value, Opcode opcode) {
-        return switch (opcode.key().text()) {
-            case "v_add_nc_u32", "v_add_co_u32", "v_or_b32", "v_xor_b32", "v_max_u32" -> value.is(0);
-            case "v_and_b32", "v_min_u32" -> value.is(-1);
-            case "v_max_i32" -> value.is(Integer.MIN_VALUE);
-            case "v_min_i32" -> value.is(Integer.MAX_VALUE);
+        return switch (opcode.key()) {
+            case V_ADD_NC_U32, V_ADD_CO_U32, V_OR_B32, V_XOR_B32, V_MAX_U32 -> value.is(0);
+            case V_AND_B32, V_MIN_U32 -> value.is(-1);
+            case V_MAX_I32 -> value.is(Integer.MIN_VALUE);
+            case V_MIN_I32 -> value.is(Integer.MAX_VALUE);
             default -> false;
         };
     }

@@ -6,8 +6,11 @@ import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.compiler.target.Transfer;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -53,7 +56,7 @@ final class MemorySelector {
 
     private void scalarLoad(Node node, Access access) {
         Draft draft =
-                new Draft(machine.opcode("s_load_b" + 8 * access.bytes)).set(Modifier.OFFSET, (int) node.immediate);
+                new Draft(machine.opcode(Transfer.scalarLoad(access.bytes))).set(Modifier.OFFSET, (int) node.immediate);
         draft.use(Role.SBASE, selection.in(Bank.SCALAR, node.a())).def(Role.DST, selection.result(node));
         draft.instruction.access = access;
         // A replay after part of the data has arrived would find its address overwritten.
@@ -61,20 +64,21 @@ final class MemorySelector {
         selection.emit(draft);
     }
 
-    private static String transfer(Node node, Access access) {
+    private static Key key(Node node, Access access, Route route) {
+        if (node.op == Op.ATOMIC) {
+            return access.operation.key(route, 32L * node.dwords, returnsValue(node));
+        }
         boolean isLoad = node.op == Op.LOAD;
         if (access.pairDistance != 0) {
-            String stride = access.pairStride > 1 ? "stride64_b" : "b";
-            return (isLoad ? "load_2addr_" : "store_2addr_") + stride + 4 * access.bytes;
+            return Transfer.ldsPair(isLoad, access.bytes == 16, access.pairStride > 1);
         }
-        return (!isLoad ? "store_b" : access.bytes >= 4 ? "load_b" : access.signed ? "load_i" : "load_u")
-                + 8 * access.bytes;
+        return (isLoad ? Transfer.load(access.bytes, access.signed) : Transfer.store(access.bytes)).key(route);
     }
 
     private Draft vectorMemory(Node node, Access access) {
         Route route = machine.memory().route(access.space);
-        String operation = node.op == Op.ATOMIC ? "atomic_" + access.operation : transfer(node, access);
-        Draft draft = new Draft(machine.opcode(route.prefix + operation)).set(Modifier.OFFSET, (int) node.immediate);
+
+        Draft draft = new Draft(machine.opcode(key(node, access, route))).set(Modifier.OFFSET, (int) node.immediate);
         if (returnsValue(node)) {
             draft.set(draft.hardware.opcode().has(Modifier.TH) ? Modifier.TH : Modifier.GLC, 1);
         }
@@ -128,7 +132,10 @@ final class MemorySelector {
     }
 
     private Draft lds(Node node, Access access) {
-        Opcode opcode = node.op == Op.ATOMIC ? ldsAtomic(node, access) : machine.opcode("ds_" + transfer(node, access));
+        Key key = key(node, access, Route.LDS);
+        boolean expectedComesFirst =
+                node.op == Op.ATOMIC && access.operation == AtomicOp.COMPARE_AND_SWAP && !machine.has(key);
+        Opcode opcode = machine.opcode(expectedComesFirst ? olderCompareAndSwap(node) : key);
         Draft draft = new Draft(opcode).use(Role.ADDR, selection.in(Bank.VECTOR, node.inputs[node.inputs.length - 1]));
         if (access.pairDistance == 0) {
             draft.set(Modifier.OFFSET, (int) node.immediate);
@@ -144,24 +151,16 @@ final class MemorySelector {
         if (!opcode.has(Role.DATA1)) {
             return draft.use(Role.DATA0, data);
         }
-        boolean expectedComesFirst = opcode.key().text().startsWith("ds_cmpst_");
+
         draft.use(expectedComesFirst ? Role.DATA1 : Role.DATA0, Arrays.copyOf(data, data.length / 2));
         return draft.use(
                 expectedComesFirst ? Role.DATA0 : Role.DATA1, Arrays.copyOfRange(data, data.length / 2, data.length));
     }
 
-    private Opcode ldsAtomic(Node node, Access access) {
-        int split = access.operation.lastIndexOf('_');
-        String name = access.operation.substring(0, split);
-        String type = access.operation.substring(split);
-        String ending = (returnsValue(node) ? "_rtn" : "") + type;
-        return switch (name) {
-            case "swap" -> machine.opcode((returnsValue(node) ? "ds_storexchg" : "ds_store") + ending);
-            case "cmpswap" -> {
-                Opcode newer = machine.find("ds_cmpstore" + ending);
-                yield newer != null ? newer : machine.opcode("ds_cmpst" + ending);
-            }
-            default -> machine.opcode("ds_" + name + ending);
-        };
+    private static Key olderCompareAndSwap(Node node) {
+        if (returnsValue(node)) {
+            return node.dwords == 2 ? Key.DS_CMPST_RTN_B64 : Key.DS_CMPST_RTN_B32;
+        }
+        return node.dwords == 2 ? Key.DS_CMPST_B64 : Key.DS_CMPST_B32;
     }
 }

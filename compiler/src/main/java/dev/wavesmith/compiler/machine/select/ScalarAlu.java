@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.machine.select;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -11,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Integer arithmetic on values that all lanes share. */
 final class ScalarAlu {
+    private static final Key[] SHIFT_AND_ADD = {
+        Key.S_LSHL1_ADD_U32, Key.S_LSHL2_ADD_U32, Key.S_LSHL3_ADD_U32, Key.S_LSHL4_ADD_U32
+    };
+
     private final Selection selection;
 
     ScalarAlu(Selection selection) {
@@ -41,7 +46,7 @@ final class ScalarAlu {
         return draft.use(role, selection.in(Bank.SCALAR, source));
     }
 
-    private void emit(String key, int[] result, Node... sources) {
+    private void emit(Key key, int[] result, Node... sources) {
         selection.emit(draft(selection.machine.opcode(key), sources).def(Role.DST, result));
     }
 
@@ -59,19 +64,19 @@ final class ScalarAlu {
                 if (wide) {
                     addWide(node);
                 } else {
-                    emit(node.op == Op.ADD ? "s_add_i32" : "s_sub_i32", selection.result(node), node.inputs);
+                    emit(node.op == Op.ADD ? Key.S_ADD_I32 : Key.S_SUB_I32, selection.result(node), node.inputs);
                 }
             }
             case MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED -> {
                 int[] result = selection.result(node);
-                emit("s_mul_i32", new int[] {result[0]}, node.inputs);
+                emit(Key.S_MUL_I32, new int[] {result[0]}, node.inputs);
                 emit(
-                        node.op == Op.MUL_WIDE_SIGNED ? "s_mul_hi_i32" : "s_mul_hi_u32",
+                        node.op == Op.MUL_WIDE_SIGNED ? Key.S_MUL_HI_I32 : Key.S_MUL_HI_U32,
                         new int[] {result[1]},
                         node.inputs);
             }
-            case FIELD_UNSIGNED -> emit("s_bfe_u32", selection.result(node), node.a(), constant(node.immediate));
-            case FIELD_SIGNED -> emit("s_bfe_i32", selection.result(node), node.a(), constant(node.immediate));
+            case FIELD_UNSIGNED -> emit(Key.S_BFE_U32, selection.result(node), node.a(), constant(node.immediate));
+            case FIELD_SIGNED -> emit(Key.S_BFE_I32, selection.result(node), node.a(), constant(node.immediate));
             case FUNNEL_RIGHT -> funnel(node);
             default -> emit(key(node.op, wide), selection.result(node), node.inputs);
         }
@@ -79,7 +84,7 @@ final class ScalarAlu {
 
     /** Selects one instruction for a node and its input {@code inner}, if there is one. */
     private boolean fuse(Node outer, Node inner, Node other) {
-        String key = inner.inputs.length == 2 && inner.uses == 1 ? fusedKey(outer.op, inner, other) : null;
+        Key key = inner.inputs.length == 2 && inner.uses == 1 ? fusedKey(outer.op, inner, other) : null;
         if (key == null || !selection.machine.has(key)) {
             return false;
         }
@@ -93,47 +98,55 @@ final class ScalarAlu {
         return true;
     }
 
-    private static @Nullable String fusedKey(Op outer, Node inner, Node other) {
+    private static @Nullable Key fusedKey(Op outer, Node inner, Node other) {
         Node second = inner.b();
         return switch (inner.op) {
             case XOR ->
-                !second.is(-1) ? null : outer == Op.AND ? "s_and_not1_b32" : outer == Op.OR ? "s_or_not1_b32" : null;
-            case SUB -> outer == Op.SMAX && inner.a().is(0) && second == other ? "s_abs_i32" : null;
-            case SHL -> outer == Op.ADD && second.isConstant() ? "s_lshl" + second.immediate + "_add_u32" : null;
+                !second.is(-1)
+                        ? null
+                        : outer == Op.AND ? Key.S_AND_NOT1_B32 : outer == Op.OR ? Key.S_OR_NOT1_B32 : null;
+            case SUB -> outer == Op.SMAX && inner.a().is(0) && second == other ? Key.S_ABS_I32 : null;
+            case SHL ->
+                outer == Op.ADD
+                                && second.isConstant()
+                                && second.immediate >= 1
+                                && second.immediate <= SHIFT_AND_ADD.length
+                        ? SHIFT_AND_ADD[(int) second.immediate - 1]
+                        : null;
             case AND ->
                 outer == Op.OR
                                 && second.is(0xffff)
                                 && other.op == Op.SHL
                                 && other.b().is(16)
-                        ? "s_pack_ll_b32_b16"
+                        ? Key.S_PACK_LL_B32_B16
                         : null;
             default -> null;
         };
     }
 
     void bitwise(boolean isXor, int result, Node value, int mask) {
-        emit(isXor ? "s_xor_b32" : "s_and_b32", new int[] {result}, value, constant(mask));
+        emit(isXor ? Key.S_XOR_B32 : Key.S_AND_B32, new int[] {result}, value, constant(mask));
     }
 
-    private static String key(Op op, boolean wide) {
+    private static Key key(Op op, boolean wide) {
         return switch (op) {
-            case SHL -> wide ? "s_lshl_b64" : "s_lshl_b32";
-            case LSHR -> wide ? "s_lshr_b64" : "s_lshr_b32";
-            case ASHR -> wide ? "s_ashr_i64" : "s_ashr_i32";
-            case MUL -> "s_mul_i32";
-            case MUL_HIGH_UNSIGNED -> "s_mul_hi_u32";
-            case MUL_HIGH_SIGNED -> "s_mul_hi_i32";
-            case AND -> "s_and_b32";
-            case OR -> "s_or_b32";
-            case XOR -> "s_xor_b32";
-            case SMIN -> "s_min_i32";
-            case SMAX -> "s_max_i32";
-            case UMIN -> "s_min_u32";
-            case UMAX -> "s_max_u32";
-            case COUNT_ONES -> "s_bcnt1_i32_b32";
-            case LEADING_ZEROS -> "s_clz_i32_u32";
-            case TRAILING_ZEROS -> "s_ctz_i32_b32";
-            case REVERSE_BITS -> "s_brev_b32";
+            case SHL -> wide ? Key.S_LSHL_B64 : Key.S_LSHL_B32;
+            case LSHR -> wide ? Key.S_LSHR_B64 : Key.S_LSHR_B32;
+            case ASHR -> wide ? Key.S_ASHR_I64 : Key.S_ASHR_I32;
+            case MUL -> Key.S_MUL_I32;
+            case MUL_HIGH_UNSIGNED -> Key.S_MUL_HI_U32;
+            case MUL_HIGH_SIGNED -> Key.S_MUL_HI_I32;
+            case AND -> Key.S_AND_B32;
+            case OR -> Key.S_OR_B32;
+            case XOR -> Key.S_XOR_B32;
+            case SMIN -> Key.S_MIN_I32;
+            case SMAX -> Key.S_MAX_I32;
+            case UMIN -> Key.S_MIN_U32;
+            case UMAX -> Key.S_MAX_U32;
+            case COUNT_ONES -> Key.S_BCNT1_I32_B32;
+            case LEADING_ZEROS -> Key.S_CLZ_I32_U32;
+            case TRAILING_ZEROS -> Key.S_CTZ_I32_B32;
+            case REVERSE_BITS -> Key.S_BREV_B32;
             default -> throw new IllegalStateException(op + " has no scalar form");
         };
     }
@@ -142,13 +155,13 @@ final class ScalarAlu {
     private void addWide(Node node) {
         boolean adds = node.op == Op.ADD;
         int[] result = selection.result(node);
-        String whole = adds ? "s_add_nc_u64" : "s_sub_nc_u64";
+        Key whole = adds ? Key.S_ADD_NC_U64 : Key.S_SUB_NC_U64;
         if (selection.machine.has(whole) && isPair(node.a()) && isPair(node.b())) {
             emit(whole, result, node.inputs);
             return;
         }
-        Draft low = half(adds ? "s_add_u32" : "s_sub_u32", node, 0).def(Role.DST, new int[] {result[0]});
-        Draft high = half(adds ? "s_addc_u32" : "s_subb_u32", node, 1).def(Role.DST, new int[] {result[1]});
+        Draft low = half(adds ? Key.S_ADD_U32 : Key.S_SUB_U32, node, 0).def(Role.DST, new int[] {result[0]});
+        Draft high = half(adds ? Key.S_ADDC_U32 : Key.S_SUBB_U32, node, 1).def(Role.DST, new int[] {result[1]});
         selection.emit(low);
         selection.emit(high);
     }
@@ -160,18 +173,18 @@ final class ScalarAlu {
                 : node.op != Op.PACK || !node.a().isFloating() && !node.b().isFloating();
     }
 
-    private Draft half(String key, Node node, int index) {
+    private Draft half(Key key, Node node, int index) {
         return draft(selection.machine.opcode(key), selection.part(node.a(), index), selection.part(node.b(), index));
     }
 
     private void funnel(Node node) {
         Node pair = selection.graph.newNode(Op.PACK, 2, new Node[] {node.b(), node.a()}, node.block);
-        Draft shift = draft(selection.machine.opcode("s_lshr_b64"), pair);
+        Draft shift = draft(selection.machine.opcode(Key.S_LSHR_B64), pair);
         if (node.c().isConstant()) {
             source(shift, Role.SRC1, constant(node.c().immediate & 31));
         } else {
             int[] amount = selection.registers.create(Bank.SCALAR, 1);
-            emit("s_and_b32", amount, node.c(), constant(31));
+            emit(Key.S_AND_B32, amount, node.c(), constant(31));
             shift.use(Role.SRC1, amount);
         }
         int[] shifted = selection.registers.create(Bank.SCALAR, 2);

@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -209,7 +210,7 @@ final class Selection {
                 result[i] = source;
             } else if (source >= 0 && bank == Bank.SCALAR) {
                 result[i] = registers.create(bank);
-                emit(new Draft(machine.opcode("v_readfirstlane_b32"))
+                emit(new Draft(machine.opcode(Key.V_READFIRSTLANE_B32))
                         .def(Role.DST, new int[] {result[i]})
                         .use(Role.SRC0, new int[] {source}));
             } else if (source >= 0) {

@@ -17,6 +17,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -175,7 +176,7 @@ public final class Selector {
             selection.bind(node, selection.in(Bank.SCALAR, node.a()));
             return;
         }
-        Draft read = new Draft(machine.opcode("v_readlane_b32")).use(Role.SRC0, selection.in(Bank.VECTOR, node.a()));
+        Draft read = new Draft(machine.opcode(Key.V_READLANE_B32)).use(Role.SRC0, selection.in(Bank.VECTOR, node.a()));
         Node lane = node.b().isConstant()
                 ? selection.graph.constant(
                         1, node.b().immediate & machine.target().waveSize() - 1)
@@ -186,15 +187,15 @@ public final class Selector {
     private void address(Node node) {
         if (node.op == Op.SYMBOL) {
             int[] result = selection.result(node).clone();
-            MachineInstruction address = new Draft(machine.opcode("s_getpc_b64")).def(Role.DST, result).instruction;
+            MachineInstruction address = new Draft(machine.opcode(Key.S_GETPC_B64)).def(Role.DST, result).instruction;
             address.kind = Kind.SYMBOL_ADDRESS;
             address.symbol = node.detail(Symbol.class);
             selection.emit(address);
         } else if (node.op != Op.APERTURE) {
             int shift = Integer.numberOfTrailingZeros(machine.memory().stackScale());
             Draft base = shift == 0
-                    ? new Draft(machine.opcode("s_mov_b32"))
-                    : new Draft(machine.opcode("s_lshr_b32")).set(Role.SRC1, Operands.integer(shift));
+                    ? new Draft(machine.opcode(Key.S_MOV_B32))
+                    : new Draft(machine.opcode(Key.S_LSHR_B32)).set(Role.SRC1, Operands.integer(shift));
             base.instruction.isBarrier = node.op == Op.STACK_TOP;
             int pointer = node.op == Op.STACK_TOP ? CallConvention.STACK_POINTER : selection.procedure.frameRegister();
             selection.emit(base.set(Role.SRC0, pointer).def(Role.DST, selection.result(node)));
@@ -202,7 +203,7 @@ public final class Selector {
             // Read as one dword, the aperture gives its low half, which is zero.
             int[] base = selection.registers.create(Bank.SCALAR, 2);
             int aperture = node.immediate == 0 ? Operands.SHARED_BASE : Operands.PRIVATE_BASE;
-            selection.emit(new Draft(machine.opcode("s_mov_b64"))
+            selection.emit(new Draft(machine.opcode(Key.S_MOV_B64))
                     .set(Role.SRC0, aperture)
                     .def(Role.DST, base));
             selection.bind(node, base[1]);
@@ -212,18 +213,18 @@ public final class Selector {
     private void setStackTop(Node top) {
         Node shift = selection.graph.constant(
                 1, Integer.numberOfTrailingZeros(machine.memory().stackScale()));
-        selection.emit(scalar.draft(machine.opcode("s_lshl_b32"), top, shift)
+        selection.emit(scalar.draft(machine.opcode(Key.S_LSHL_B32), top, shift)
                 .set(Role.DST, CallConvention.STACK_POINTER)
                 .barrier());
     }
 
     private void setDenormalMode(int single) {
-        Opcode direct = machine.find("s_denorm_mode");
+        Opcode direct = machine.find(Key.S_DENORM_MODE);
         Draft draft;
         if (direct != null) {
             draft = new Draft(direct).set(Modifier.IMMEDIATE, single | modes.otherDenormalMode() << 2);
         } else {
-            draft = new Draft(machine.opcode("s_setreg_imm32_b32"))
+            draft = new Draft(machine.opcode(Key.S_SETREG_IMM32_B32))
                     .set(Modifier.IMMEDIATE, FunctionModes.SINGLE_DENORMAL_FIELD);
             draft.hardware.setLiteral(single);
         }

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.machine.select;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
@@ -19,7 +20,7 @@ final class SpecialRegisters {
 
     void write(int register, Node value) {
         if (register == Operands.SCC) {
-            Draft test = new Draft(machine.opcode("s_cmp_lg_u32")).set(Role.SRC1, Operands.ZERO);
+            Draft test = new Draft(machine.opcode(Key.S_CMP_LG_U32)).set(Role.SRC1, Operands.ZERO);
             selection.emit(test.use(Role.SRC0, selection.in(Bank.SCALAR, value)).barrier());
             return;
         }
@@ -34,7 +35,7 @@ final class SpecialRegisters {
 
     void read(int register, int[] result) {
         Draft read = register == Operands.SCC
-                ? new Draft(machine.opcode("s_cselect_b32"))
+                ? new Draft(machine.opcode(Key.S_CSELECT_B32))
                         .set(Role.SRC0, Operands.integer(1))
                         .set(Role.SRC1, Operands.ZERO)
                 : move(result.length).set(Role.SRC0, register);
@@ -42,13 +43,13 @@ final class SpecialRegisters {
     }
 
     private Draft move(int dwords) {
-        return new Draft(machine.opcode(dwords == 2 ? "s_mov_b64" : "s_mov_b32")).barrier();
+        return new Draft(machine.opcode(dwords == 2 ? Key.S_MOV_B64 : Key.S_MOV_B32)).barrier();
     }
 
     void writeAgprs(int first, Node value) {
         for (int i = 0; i < value.dwords; i++) {
             Node part = value.dwords == 1 ? value : selection.part(value, i);
-            Draft write = new Draft(machine.opcode("v_accvgpr_write_b32")).set(Role.DST, first + i);
+            Draft write = new Draft(machine.opcode(Key.V_ACCVGPR_WRITE_B32)).set(Role.DST, first + i);
             if (part.isConstant() && machine.isInline(part.immediate, ValueType.I32)) {
                 write.hardware.setConstant(Role.SRC0, part.immediate);
             } else {
@@ -60,7 +61,7 @@ final class SpecialRegisters {
 
     void readAgprs(int first, int[] result) {
         for (int i = 0; i < result.length; i++) {
-            Draft read = new Draft(machine.opcode("v_accvgpr_read_b32")).set(Role.SRC0, first + i);
+            Draft read = new Draft(machine.opcode(Key.V_ACCVGPR_READ_B32)).set(Role.SRC0, first + i);
             selection.emit(read.def(Role.DST, new int[] {result[i]}).barrier());
         }
     }

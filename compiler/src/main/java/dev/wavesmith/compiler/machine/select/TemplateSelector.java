@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -69,12 +70,11 @@ final class TemplateSelector {
     }
 
     private boolean writesEarly(Node node, Opcode opcode) {
-        boolean isWideConversion =
-                opcode.unit() == Unit.VALU && opcode.key().text().startsWith("v_cvt_scale") && node.dwords > 1;
+        boolean isWideConversion = opcode.is(Trait.SCALING) && node.dwords > 1;
         // With 16 banks of LDS, the first step of interpolation runs in two passes.
         return opcode.is(Trait.EARLY_CLOBBER)
                 || isWideConversion
-                || opcode.key().text().startsWith("v_interp_p1_")
+                || opcode.is(Key.V_INTERP_P1_F32)
                 || opcode.unit() == Unit.SMEM && machine.mayReplayLoads();
     }
 
@@ -154,8 +154,7 @@ final class TemplateSelector {
         return opcode.is(Trait.MATRIX)
                 && !opcode.isTied(Role.SRC2)
                 && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
-                && !opcode.key().text().startsWith("v_wmma_f16")
-                && !opcode.key().text().startsWith("v_wmma_bf16");
+                && !opcode.operand(Role.SRC2).type().isPacked();
     }
 
     private void returnOldValue(Draft draft, Opcode opcode) {

@@ -6,6 +6,7 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -38,7 +39,7 @@ final class VectorAlu {
     static boolean isHalfToSingle(Node node) {
         return node.op == Op.VECTOR
                 && node.immediate == 0
-                && node.detail(Opcode.class).key().text().equals("v_cvt_f32_f16");
+                && node.detail(Opcode.class).is(Key.V_CVT_F32_F16);
     }
 
     private Node constant(long value) {
@@ -50,19 +51,19 @@ final class VectorAlu {
         boolean wide = node.dwords == 2;
         switch (node.op) {
             case ADD, SUB -> add(node, result);
-            case SHL -> shift(wide ? "v_lshlrev_b64" : "v_lshlrev_b32", node, result);
-            case LSHR -> shift(wide ? "v_lshrrev_b64" : "v_lshrrev_b32", node, result);
-            case ASHR -> shift(wide ? "v_ashrrev_i64" : "v_ashrrev_i32", node, result);
+            case SHL -> shift(wide ? Key.V_LSHLREV_B64 : Key.V_LSHLREV_B32, node, result);
+            case LSHR -> shift(wide ? Key.V_LSHRREV_B64 : Key.V_LSHRREV_B32, node, result);
+            case ASHR -> shift(wide ? Key.V_ASHRREV_I64 : Key.V_ASHRREV_I32, node, result);
             case MUL -> emit(multiplyKey(node.a(), node.b()), result, node.inputs);
             case MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED -> multiplyWide(node, result);
             case FIELD_UNSIGNED ->
-                emit("v_bfe_u32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
+                emit(Key.V_BFE_U32, result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
             case FIELD_SIGNED ->
-                emit("v_bfe_i32", result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
-            case COUNT_ONES -> emit("v_bcnt_u32_b32", result, node.a(), constant(0));
+                emit(Key.V_BFE_I32, result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
+            case COUNT_ONES -> emit(Key.V_BCNT_U32_B32, result, node.a(), constant(0));
             case SELECT ->
                 emit(
-                        machine.opcode("v_cndmask_b32"),
+                        machine.opcode(Key.V_CNDMASK_B32),
                         result,
                         NONE,
                         selection.in(Bank.SCALAR, node.a()),
@@ -74,10 +75,10 @@ final class VectorAlu {
     }
 
     void bitwise(boolean isXor, int result, Node value, int mask) {
-        emit(isXor ? "v_xor_b32" : "v_and_b32", new int[] {result}, constant(mask), value);
+        emit(isXor ? Key.V_XOR_B32 : Key.V_AND_B32, new int[] {result}, constant(mask), value);
     }
 
-    void compare(String key, Node node) {
+    void compare(Key key, Node node) {
         emit(machine.opcode(key), NONE, selection.result(node), NONE, node.inputs);
     }
 
@@ -85,54 +86,57 @@ final class VectorAlu {
         selection.bind(node, secondResults.getOrDefault(node.a(), NONE));
     }
 
-    private static String key(Op op) {
+    private static Key key(Op op) {
         return switch (op) {
-            case MUL_HIGH_UNSIGNED -> "v_mul_hi_u32";
-            case MUL_HIGH_SIGNED -> "v_mul_hi_i32";
-            case AND -> "v_and_b32";
-            case OR -> "v_or_b32";
-            case XOR -> "v_xor_b32";
-            case SMIN -> "v_min_i32";
-            case SMAX -> "v_max_i32";
-            case UMIN -> "v_min_u32";
-            case UMAX -> "v_max_u32";
-            case FUNNEL_RIGHT -> "v_alignbit_b32";
-            case LEADING_ZEROS -> "v_clz_i32_u32";
-            case TRAILING_ZEROS -> "v_ctz_i32_b32";
-            case REVERSE_BITS -> "v_bfrev_b32";
+            case MUL_HIGH_UNSIGNED -> Key.V_MUL_HI_U32;
+            case MUL_HIGH_SIGNED -> Key.V_MUL_HI_I32;
+            case AND -> Key.V_AND_B32;
+            case OR -> Key.V_OR_B32;
+            case XOR -> Key.V_XOR_B32;
+            case SMIN -> Key.V_MIN_I32;
+            case SMAX -> Key.V_MAX_I32;
+            case UMIN -> Key.V_MIN_U32;
+            case UMAX -> Key.V_MAX_U32;
+            case FUNNEL_RIGHT -> Key.V_ALIGNBIT_B32;
+            case LEADING_ZEROS -> Key.V_CLZ_I32_U32;
+            case TRAILING_ZEROS -> Key.V_CTZ_I32_B32;
+            case REVERSE_BITS -> Key.V_BFREV_B32;
             default -> throw new IllegalStateException(op + " has no vector form");
         };
     }
 
     /** The 24-bit multipliers are four times as fast. */
-    private static String multiplyKey(Node a, Node b) {
+    private static Key multiplyKey(Node a, Node b) {
         if (a.fitsUnsigned(24) && b.fitsUnsigned(24)) {
-            return "v_mul_u32_u24";
+            return Key.V_MUL_U32_U24;
         }
-        return a.fitsSigned(24) && b.fitsSigned(24) ? "v_mul_i32_i24" : "v_mul_lo_u32";
+        return a.fitsSigned(24) && b.fitsSigned(24) ? Key.V_MUL_I32_I24 : Key.V_MUL_LO_U32;
     }
 
     /** The oldest wide shifts take the amount second. */
-    private void shift(String reversedKey, Node node, int[] result) {
+    private void shift(Key reversedKey, Node node, int[] result) {
         if (node.dwords == 1 || machine.has(reversedKey)) {
             emit(reversedKey, result, node.b(), node.a());
         } else {
-            emit(reversedKey.replace("rev", ""), result, node.inputs);
+            emit(
+                    node.op == Op.SHL ? Key.V_LSHL_B64 : node.op == Op.LSHR ? Key.V_LSHR_B64 : Key.V_ASHR_I64,
+                    result,
+                    node.inputs);
         }
     }
 
     private void multiplyWide(Node node, int[] result) {
         boolean signed = node.op == Op.MUL_WIDE_SIGNED;
-        if (machine.has("v_mad_u64_u32")) {
+        if (machine.has(Key.V_MAD_U64_U32)) {
             emit(
-                    signed ? "v_mad_i64_i32" : "v_mad_u64_u32",
+                    signed ? Key.V_MAD_I64_I32 : Key.V_MAD_U64_U32,
                     result,
                     node.a(),
                     node.b(),
                     selection.graph.constant(2, 0));
         } else {
             emit(multiplyKey(node.a(), node.b()), new int[] {result[0]}, node.inputs);
-            emit(signed ? "v_mul_hi_i32" : "v_mul_hi_u32", new int[] {result[1]}, node.inputs);
+            emit(signed ? Key.V_MUL_HI_I32 : Key.V_MUL_HI_U32, new int[] {result[1]}, node.inputs);
         }
     }
 
@@ -140,23 +144,23 @@ final class VectorAlu {
         boolean adds = node.op == Op.ADD;
         if (node.dwords == 1 && (isCarry(node.b()) || adds && isCarry(node.a()))) {
             Node carry = isCarry(node.b()) ? node.b() : node.a();
-            Opcode opcode = machine.opcode(adds == carry.b().is(1) ? "v_add_co_ci_u32" : "v_sub_co_ci_u32");
+            Opcode opcode = machine.opcode(adds == carry.b().is(1) ? Key.V_ADD_CO_CI_U32 : Key.V_SUB_CO_CI_U32);
             Node other = carry == node.b() ? node.a() : node.b();
             emit(opcode, result, NONE, selection.in(Bank.SCALAR, carry.a()), other, constant(0));
         } else if (node.dwords == 1) {
-            Opcode carryless = machine.find(adds ? "v_add_nc_u32" : "v_sub_nc_u32");
+            Opcode carryless = machine.find(adds ? Key.V_ADD_NC_U32 : Key.V_SUB_NC_U32);
             emit(
-                    carryless != null ? carryless : machine.opcode(adds ? "v_add_co_u32" : "v_sub_co_u32"),
+                    carryless != null ? carryless : machine.opcode(adds ? Key.V_ADD_CO_U32 : Key.V_SUB_CO_U32),
                     result,
                     NONE,
                     NONE,
                     node.inputs);
-        } else if (adds && machine.find("v_lshl_add_u64") != null) {
-            emit("v_lshl_add_u64", result, node.a(), constant(0), node.b());
+        } else if (adds && machine.find(Key.V_LSHL_ADD_U64) != null) {
+            emit(Key.V_LSHL_ADD_U64, result, node.a(), constant(0), node.b());
         } else {
             int[] carry = selection.newMask();
-            Opcode low = machine.opcode(adds ? "v_add_co_u32" : "v_sub_co_u32");
-            Opcode high = machine.opcode(adds ? "v_add_co_ci_u32" : "v_sub_co_ci_u32");
+            Opcode low = machine.opcode(adds ? Key.V_ADD_CO_U32 : Key.V_SUB_CO_U32);
+            Opcode high = machine.opcode(adds ? Key.V_ADD_CO_CI_U32 : Key.V_SUB_CO_CI_U32);
             emit(low, new int[] {result[0]}, carry, NONE, selection.part(node.a(), 0), selection.part(node.b(), 0));
             emit(high, new int[] {result[1]}, NONE, carry, selection.part(node.a(), 1), selection.part(node.b(), 1));
         }
@@ -186,8 +190,7 @@ final class VectorAlu {
             instruction = emit(opcode, result, second, NONE, node.inputs);
         } else if (node.immediate != 0) {
             instruction = emit(new Draft(opcode).set(Modifier.CLAMP, 1), result, NONE, NONE, node.inputs);
-        } else if (opcode.key().text().equals("v_fma_f32")
-                || opcode.key().text().equals("v_mad_f32")) {
+        } else if (opcode.is(Key.V_FMA_F32) || opcode.is(Key.V_MAD_F32)) {
             instruction = fma(opcode, result, node);
         } else {
             instruction = emit(opcode, result, NONE, NONE, node.inputs);
@@ -197,7 +200,7 @@ final class VectorAlu {
 
     private MachineInstruction fma(Opcode opcode, int[] result, Node node) {
         boolean convertsHalf = isHalfToSingle(node.a()) || isHalfToSingle(node.b()) || isHalfToSingle(node.c());
-        Opcode mix = convertsHalf && opcode.key().text().equals("v_fma_f32") ? machine.find("v_fma_mix_f32") : null;
+        Opcode mix = convertsHalf && opcode.is(Key.V_FMA_F32) ? machine.find(Key.V_FMA_MIX_F32) : null;
         Draft withConstant = mix == null ? fmaWithLiteral(opcode, node) : null;
         if (withConstant != null) {
             return finish(withConstant, result, NONE);
@@ -227,8 +230,10 @@ final class VectorAlu {
         if (!constant.isConstant() || machine.isInline(constant.immediate, ValueType.F32)) {
             return null;
         }
-        String stem = wide.key().text().equals("v_fma_f32") ? "v_fma" : "v_mad";
-        Opcode opcode = machine.find(stem + (literal == 2 ? "ak_f32" : "mk_f32"));
+        Opcode opcode = machine.find(
+                wide.is(Key.V_FMA_F32)
+                        ? (literal == 2 ? Key.V_FMAAK_F32 : Key.V_FMAMK_F32)
+                        : (literal == 2 ? Key.V_MADAK_F32 : Key.V_MADMK_F32));
         if (opcode == null || !isPlainVgpr(node.a()) || !isPlainVgpr(other)) {
             return null;
         }
@@ -256,7 +261,7 @@ final class VectorAlu {
         return draft.instruction;
     }
 
-    private void emit(String key, int[] result, Node... sources) {
+    private void emit(Key key, int[] result, Node... sources) {
         emit(machine.opcode(key), result, NONE, NONE, sources);
     }
 

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -114,10 +115,10 @@ final class VectorOperands {
     private Node foldModifiers(Role role, Field field, Node value) {
         ValueType type = field.type();
         if (type.isPacked()) {
-            return opcode.key().text().startsWith("v_pk_") ? foldHalves(role, type, value) : value;
+            return opcode.is(Trait.PACKED) ? foldHalves(role, type, value) : value;
         }
         // A choice moves bits, but can change the sign of a float on the way.
-        boolean isChoice = opcode.key().text().equals("v_cndmask_b32");
+        boolean isChoice = opcode.is(Key.V_CNDMASK_B32);
         Node source = type.isFloat() || isChoice ? stripSign(role, type.elementBits(), value) : value;
         int bit = 1 << Math.max(0, role.sourceIndex());
         if (type.isHalf() && isHighHalf(source) && selectsHalves(field) && opcode.accepts(Modifier.OP_SEL, bit)) {
@@ -137,8 +138,8 @@ final class VectorOperands {
                 && (!field.isHalfRegister() || machine.target().true16())
                 && !opcode.is(Trait.WHOLE_REGISTER_OP_SEL)
                 && !opcode.is(Trait.DOT)
-                && !opcode.key().text().contains("_sr_")
-                && !opcode.key().text().contains("_scale");
+                && !opcode.is(Trait.STOCHASTIC)
+                && !opcode.is(Trait.SCALING);
     }
 
     /** Each half of a packed instruction's result can read either half of a source, and negate it. */

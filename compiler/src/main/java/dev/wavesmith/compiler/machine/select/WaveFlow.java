@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -143,10 +144,10 @@ final class WaveFlow {
         selection.appendTo(block, gate.code);
         Block anchor = block.anchor;
         switch (masks[block.index]) {
-            case ANCHOR -> setExec(mask("s_mov").use(Role.SRC0, saved[anchor.index]));
-            case COLLECTED -> setExec(mask("s_mov").use(Role.SRC0, collected[block.index]));
+            case ANCHOR -> setExec(mask(Key.S_MOV_B32).use(Role.SRC0, saved[anchor.index]));
+            case COLLECTED -> setExec(mask(Key.S_MOV_B32).use(Role.SRC0, collected[block.index]));
             case BRANCH_SIDE -> {
-                Draft side = mask(anchor.successors.get(0) == block ? "s_and" : "s_and_not1")
+                Draft side = mask(anchor.successors.get(0) == block ? Key.S_AND_B32 : Key.S_AND_NOT1_B32)
                         .use(Role.SRC0, saved[anchor.index]);
                 setExec(scalar.source(side, Role.SRC1, anchor.last().a()));
             }
@@ -156,8 +157,8 @@ final class WaveFlow {
         gate.branch(Condition.NO_LANES, block.pending.length == 0 ? body : entries[block.pending[0]], body);
     }
 
-    private Draft mask(String stem) {
-        return new Draft(machine.maskOpcode(stem)).barrier();
+    private Draft mask(Key key) {
+        return new Draft(machine.maskOpcode(key)).barrier();
     }
 
     private void setExec(Draft draft) {
@@ -172,7 +173,7 @@ final class WaveFlow {
         copyPhiInputs(block);
         for (Block later : clearedAt.get(block.index)) {
             if (!block.splitsLanes || !block.successors.contains(later)) {
-                selection.emit(mask("s_mov").set(Role.SRC0, Operands.ZERO).def(Role.DST, collected[later.index]));
+                selection.emit(mask(Key.S_MOV_B32).set(Role.SRC0, Operands.ZERO).def(Role.DST, collected[later.index]));
             }
         }
         if (block.splitsLanes) {
@@ -217,7 +218,7 @@ final class WaveFlow {
 
     private void saveLanes(Block block) {
         if (saved[block.index] != null) {
-            selection.emit(mask("s_mov").set(Role.SRC0, Operands.EXEC).def(Role.DST, saved[block.index]));
+            selection.emit(mask(Key.S_MOV_B32).set(Role.SRC0, Operands.EXEC).def(Role.DST, saved[block.index]));
         }
     }
 
@@ -228,7 +229,7 @@ final class WaveFlow {
     private void collectAll(Block successor) {
         int[] lanes = collected[successor.index];
         if (lanes != null) {
-            selection.emit(mask("s_or")
+            selection.emit(mask(Key.S_OR_B32)
                     .use(Role.SRC0, lanes)
                     .set(Role.SRC1, Operands.EXEC)
                     .def(Role.DST, lanes));
@@ -257,11 +258,11 @@ final class WaveFlow {
         Block earlier = first.index < second.index ? first : second;
         if (masks[earlier.index] != Mask.NARROWED) {
             saveLanes(block);
-        } else if (saved[block.index] == null || earlier == second && !machine.has("s_and_not0_saveexec_b64")) {
+        } else if (saved[block.index] == null || earlier == second && !machine.has(Key.S_AND_NOT0_SAVEEXEC_B64)) {
             saveLanes(block);
             setExec(flags.activeLanes(condition, earlier == first));
         } else {
-            Draft narrow = mask(earlier == first ? "s_and_saveexec" : "s_and_not0_saveexec")
+            Draft narrow = mask(earlier == first ? Key.S_AND_SAVEEXEC_B32 : Key.S_AND_NOT0_SAVEEXEC_B32)
                     .def(Role.DST, saved[block.index]);
             selection.emit(scalar.source(narrow, Role.SRC0, condition));
         }
@@ -279,7 +280,7 @@ final class WaveFlow {
                     flags.activeLanes(condition, whereSet).def(Role.DST, lanes).barrier());
             return;
         }
-        Draft add = mask("s_or").use(Role.SRC0, lanes).def(Role.DST, lanes);
+        Draft add = mask(Key.S_OR_B32).use(Role.SRC0, lanes).def(Role.DST, lanes);
         if (whereSet && Flags.isClearInInactiveLanes(condition, block)) {
 
             scalar.source(add, Role.SRC1, condition);
