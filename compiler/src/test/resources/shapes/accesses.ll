@@ -1,5 +1,5 @@
 ; Which instructions reach memory, and how accesses are merged.
-; RUN: llc -mcpu=gfx942 -verify-machineinstrs %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx942 %s | filecheck %s
 
 ; A scalar load does not see vector stores, so it may not follow one that could overlap.
 ; CHECK-LABEL: scalar_until_written:

@@ -1,5 +1,5 @@
 ; A variable's own section is loaded, and can be written if anything in it can.
-; RUN: llc -mcpu=gfx1100 %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s
 
 ; CHECK: .section written,"aw"
 @counter = addrspace(1) global i32 0, section "written"

@@ -1,4 +1,4 @@
-; RUN: not llc -mcpu=gfx1100 %s -o %t.s 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx1100 %s | filecheck %s
 
 @large = addrspace(3) global [20000 x i32] poison
 

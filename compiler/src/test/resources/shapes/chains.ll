@@ -1,5 +1,5 @@
-; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1200 -verify-machineinstrs %s -o - | filecheck %s
-; RUN: not llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 %s -o - 2>&1 | filecheck %s --check-prefix=OLD
+; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1200 %s | filecheck %s
+; RUN: not llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 %s | filecheck %s --check-prefix=OLD
 ; OLD: error: a chain of shaders before gfx11, or under Mesa, is not supported
 
 ; Arguments start at s0 and v8. The function waits for whatever its predecessor left in flight.

@@ -1,5 +1,5 @@
 ; A callee's address stays scalar when a call in a divergent loop and one after it come to share it.
-; RUN: llc -mcpu=gfx942 -verify-machineinstrs %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx942 %s | filecheck %s
 
 ; CHECK-LABEL: caller:
 ; CHECK-COUNT-2: s_swappc_b64

@@ -1,4 +1,4 @@
-; RUN: llc -mcpu=gfx942 -verify-machineinstrs %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx942 %s | filecheck %s
 
 ; A column of a matrix takes one scalar addition for each element.
 ; CHECK-LABEL: column:

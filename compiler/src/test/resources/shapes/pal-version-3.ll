@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1100 %s -o - | filecheck %s
+; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1100 %s | filecheck %s
 
 ; CHECK: .ps_extra_lds_size: {{2048|0x800}}
 ; CHECK: .spi_ps_input_addr:

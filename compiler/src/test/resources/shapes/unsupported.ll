@@ -1,5 +1,5 @@
-; RUN: not llc -mcpu=gfx1100 %s -o %t.s 2>&1 | filecheck %s
-; RUN: not llc -mcpu=gfx1250 %s -o %t.s 2>&1 | filecheck %s --check-prefix=PROCESSOR
+; RUN: not llc -mcpu=gfx1100 %s | filecheck %s
+; RUN: not llc -mcpu=gfx1250 %s | filecheck %s --check-prefix=PROCESSOR
 ; PROCESSOR: unsupported.ll: error: compiling for gfx1250 is not supported
 
 define fp128 @sum(fp128 %a, fp128 %b) {

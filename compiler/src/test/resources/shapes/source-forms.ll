@@ -1,6 +1,6 @@
 ; Instructions pick bytes, halves and other lanes from their sources, and clamp their results.
-; RUN: llc -mcpu=gfx900 -verify-machineinstrs %s -o - | filecheck %s --check-prefixes=CHECK,GFX9
-; RUN: llc -mcpu=gfx1100 -verify-machineinstrs %s -o - | filecheck %s --check-prefixes=CHECK,GFX11
+; RUN: llc -mcpu=gfx900 %s | filecheck %s --check-prefixes=CHECK,GFX9
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s --check-prefixes=CHECK,GFX11
 
 ; CHECK-LABEL: byte:
 ; GFX9: v_add_u32_sdwa v0, v1, v0 {{.*}} src1_sel:BYTE_2

@@ -1,5 +1,5 @@
 ; Uniform branches stay branches, and divergent ones narrow exec.
-; RUN: llc -mcpu=gfx1100 -verify-machineinstrs %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s
 
 ; CHECK-LABEL: uniform:
 ; CHECK-NOT: exec

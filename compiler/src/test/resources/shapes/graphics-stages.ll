@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn -mcpu=gfx803 %s -o - | filecheck %s
+; RUN: llc -mtriple=amdgcn -mcpu=gfx803 %s | filecheck %s
 
 ; A graphics function has the compute stage's first register, and the graphics stages' scratch register.
 ; CHECK: .long 47176

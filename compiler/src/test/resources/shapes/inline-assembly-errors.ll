@@ -1,4 +1,4 @@
-; RUN: not llc -mcpu=gfx1100 %s -o - 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx1100 %s | filecheck %s
 
 define void @faulty() {
 ; CHECK: inline-assembly-errors.ll:[[#@LINE+1]]:3: error: in inline assembly: {{.*}}, at 'v_unheard_of v0'

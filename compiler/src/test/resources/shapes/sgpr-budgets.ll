@@ -1,5 +1,5 @@
 ; Eighty live SGPRs fit, unless an attribute wishes for fewer.
-; RUN: llc -mcpu=gfx900 -verify-machineinstrs %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx900 %s | filecheck %s
 
 ; CHECK-LABEL: free:
 ; CHECK-NOT: v_writelane

@@ -1,6 +1,6 @@
 ; A kernel that needs more registers than its largest workgroup could have says so in its metadata.
-; RUN: llc -mcpu=gfx942 %s -o - | filecheck %s
-; RUN: llc -mcpu=gfx942 -mattr=+tgsplit %s -o - | filecheck %s --check-prefix=SPLIT
+; RUN: llc -mcpu=gfx942 %s | filecheck %s
+; RUN: llc -mcpu=gfx942 -mattr=+tgsplit %s | filecheck %s --check-prefix=SPLIT
 
 ; CHECK: .amdhsa_kernel calls_anything
 ; CHECK: .amdhsa_next_free_vgpr 192

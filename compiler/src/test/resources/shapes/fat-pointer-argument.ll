@@ -1,4 +1,4 @@
-; RUN: llc -mcpu=gfx900 %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx900 %s | filecheck %s
 
 ; CHECK: .size: 32
 ; CHECK-NEXT: .value_kind: by_value

@@ -1,5 +1,5 @@
 ; C++ front ends make constructors aliases of each other. Such a call is as well known as a direct one.
-; RUN: llc -mcpu=gfx942 %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx942 %s | filecheck %s
 ; CHECK: base@rel32@lo
 ; CHECK: .amdhsa_uses_dynamic_stack 0
 

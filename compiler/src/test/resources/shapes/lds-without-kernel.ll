@@ -1,5 +1,5 @@
-; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1100 %s -o - | filecheck %s --check-prefix=PAL
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 %s -o - | filecheck %s --check-prefix=HSA
+; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1100 %s | filecheck %s --check-prefix=PAL
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 %s | filecheck %s --check-prefix=HSA
 
 @first = internal addrspace(3) global [4 x i32] poison
 @second = internal addrspace(3) global i32 poison

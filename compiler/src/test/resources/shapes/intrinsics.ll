@@ -1,6 +1,6 @@
 ; Arguments reach the right operands and modifiers.
-; RUN: llc -mcpu=gfx1100 %s -o - | filecheck %s
-; RUN: not llc -mcpu=gfx942 %s -o - 2>&1 | filecheck %s --check-prefix=MISSING
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s
+; RUN: not llc -mcpu=gfx942 %s | filecheck %s --check-prefix=MISSING
 ; MISSING: error: the intrinsic llvm.amdgcn.sudot4 on gfx942 is not supported
 
 ; CHECK-LABEL: dot:

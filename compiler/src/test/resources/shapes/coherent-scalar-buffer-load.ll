@@ -1,5 +1,5 @@
-; RUN: llc -mtriple=amdgcn -mcpu=gfx600 %s -o - | filecheck %s --check-prefix=VECTOR
-; RUN: llc -mtriple=amdgcn -mcpu=gfx803 %s -o - | filecheck %s --check-prefix=SCALAR
+; RUN: llc -mtriple=amdgcn -mcpu=gfx600 %s | filecheck %s --check-prefix=VECTOR
+; RUN: llc -mtriple=amdgcn -mcpu=gfx803 %s | filecheck %s --check-prefix=SCALAR
 
 ; VECTOR: {{[^_]}}buffer_load_dword v0, off, s[{{.*}}], 0 offset:16 glc
 ; SCALAR: s_buffer_load_dword {{.*}} 0x10 glc

@@ -1,10 +1,10 @@
 ; Each family's cache controls for a release store and an acquire load at agent scope.
 ; The emulator has no caches, so only these lines guard them.
-; RUN: llc -mcpu=gfx803 %s -o - | filecheck %s --check-prefixes=CHECK,GCN
-; RUN: llc -mcpu=gfx942 %s -o - | filecheck %s --check-prefixes=CHECK,CDNA3
-; RUN: llc -mcpu=gfx1030 %s -o - | filecheck %s --check-prefixes=CHECK,RDNA,RDNA2
-; RUN: llc -mcpu=gfx1100 %s -o - | filecheck %s --check-prefixes=CHECK,RDNA,RDNA3
-; RUN: llc -mcpu=gfx1200 %s -o - | filecheck %s --check-prefixes=CHECK,RDNA4
+; RUN: llc -mcpu=gfx803 %s | filecheck %s --check-prefixes=CHECK,GCN
+; RUN: llc -mcpu=gfx942 %s | filecheck %s --check-prefixes=CHECK,CDNA3
+; RUN: llc -mcpu=gfx1030 %s | filecheck %s --check-prefixes=CHECK,RDNA,RDNA2
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s --check-prefixes=CHECK,RDNA,RDNA3
+; RUN: llc -mcpu=gfx1200 %s | filecheck %s --check-prefixes=CHECK,RDNA4
 
 ; CHECK-LABEL: publish:
 ; CHECK: {{flat|global}}_store

@@ -1,5 +1,5 @@
-; RUN: llc -mtriple=amdgcn -mcpu=gfx1030 %s -o - | filecheck %s --check-prefixes=CHECK,TUPLE
-; RUN: llc -mtriple=amdgcn -mcpu=gfx1200 %s -o - | filecheck %s --check-prefixes=CHECK,LIST
+; RUN: llc -mtriple=amdgcn -mcpu=gfx1030 %s | filecheck %s --check-prefixes=CHECK,TUPLE
+; RUN: llc -mtriple=amdgcn -mcpu=gfx1200 %s | filecheck %s --check-prefixes=CHECK,LIST
 
 ; Of the channels y, z and w, the last and the first are used.
 ; CHECK-LABEL: narrowed:

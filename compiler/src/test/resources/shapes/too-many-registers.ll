@@ -1,4 +1,4 @@
-; RUN: not llc -mcpu=gfx942 %s -o - 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx942 %s | filecheck %s
 
 declare void @anything()
 

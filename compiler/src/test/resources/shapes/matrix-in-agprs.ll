@@ -1,6 +1,6 @@
 ; CDNA 1 accumulates in AGPRs only; later processors do so in place.
-; RUN: llc -mcpu=gfx908 %s -o - | filecheck %s --check-prefix=CDNA1
-; RUN: llc -mcpu=gfx90a %s -o - | filecheck %s --check-prefix=CDNA2
+; RUN: llc -mcpu=gfx908 %s | filecheck %s --check-prefix=CDNA1
+; RUN: llc -mcpu=gfx90a %s | filecheck %s --check-prefix=CDNA2
 
 ; CDNA1: v_accvgpr_write_b32 a3, v3
 ; CDNA1: v_mfma_f32_4x4x1f32 a[0:3], v4, v5, a[0:3] cbsz:1 abid:2 blgp:3

@@ -1,5 +1,5 @@
 ; The runtime finds a block's kernel and its handle by name, although OpenCL's front end makes both internal.
-; RUN: llc -mcpu=gfx1100 %s -o - | filecheck %s
+; RUN: llc -mcpu=gfx1100 %s | filecheck %s
 ; CHECK: .globl block
 ; CHECK: .globl block.handle
 ; CHECK: .device_enqueue_symbol: block.handle

@@ -1,6 +1,6 @@
-; RUN: not llc -mcpu=gfx802 %s -o - 2>&1 | filecheck %s
+; RUN: not llc -mcpu=gfx802 %s | filecheck %s
 ; A register that the processor lacks needs no saving.
-; RUN: llc -mcpu=gfx942 %s -o - | filecheck %s --check-prefix=ABSENT
+; RUN: llc -mcpu=gfx942 %s | filecheck %s --check-prefix=ABSENT
 
 ; ABSENT-LABEL: callee:
 ; ABSENT-NOT: s104
