@@ -24,6 +24,7 @@ final class Commands {
         // Compiling.
         new Entry("llc", "LlcCommand", "Compile LLVM IR to GPU code"),
         new Entry("cc", "CcCommand", "Build assembly, IR and objects from a clang command line"),
+        new Entry("wrap", "WrapCommand", "Run clang, with Wavesmith as its back end for the GPU"),
 
         // Assembling and reading objects.
         new Entry("mc", "McCommand", "Assemble or disassemble machine code"),

@@ -33,7 +33,7 @@ final class Dispatcher {
 
     int run(List<String> words) {
         try {
-            int status = dispatch(Words.expandFiles(words, context));
+            int status = dispatch(words);
             context.out().flush();
             return status;
         } catch (RuntimeException | Error failure) {
@@ -41,7 +41,10 @@ final class Dispatcher {
         }
     }
 
-    private int dispatch(List<String> words) {
+    private int dispatch(List<String> given) {
+        // An argument file may hold the command's name too.
+        boolean named = !given.isEmpty() && Commands.find(given.get(0)) != null;
+        List<String> words = named ? given : Words.expandFiles(given, context);
         if (words.isEmpty()) {
             context.err().print(overview());
             return 1;
@@ -66,7 +69,14 @@ final class Dispatcher {
     int execute(Command command, List<String> words) {
         failureStatus = command.usageStatus();
         List<String> all = new ArrayList<>(command.implicitArguments(context));
-        all.addAll(words);
+        int start = command.startOfProgram(words);
+        all.addAll(Words.expandFiles(words.subList(0, start), context));
+        if (start < words.size()) {
+            if (!all.contains("--")) {
+                all.add("--");
+            }
+            all.addAll(words.subList(start, words.size()));
+        }
         Options options = command.options();
         Arguments arguments = options.parse(all);
         failureStatus = command.failureStatus();

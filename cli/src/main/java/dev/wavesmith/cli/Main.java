@@ -1,6 +1,7 @@
 package dev.wavesmith.cli;
 
 import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.cli.frame.LocalCaller;
 import dev.wavesmith.cli.worker.Worker;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -21,18 +22,28 @@ public final class Main {
                 new FileInputStream(FileDescriptor.in),
                 new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
                 new FileOutputStream(FileDescriptor.err),
-                System.getenv());
+                System.getenv(),
+                "",
+                null,
+                LocalCaller.PROCESS);
         List<String> words = List.of(args);
         // A class rather than a lambda, whose bootstrap would lengthen every cold start.
         Runnable process = new Runnable() {
             @Override
             public void run() {
-                boolean worker = words.contains(Worker.FLAG);
+                boolean worker = asksForWorker(words);
                 // Everything is flushed, and System.exit would spend milliseconds on starting a logger.
                 Runtime.getRuntime().halt(worker ? serve(words, context) : Main.run(words, context));
             }
         };
         newThread(process).start();
+    }
+
+    /** Bazel puts the flag last, after the words that start each request. In another program's words it is not ours. */
+    private static boolean asksForWorker(List<String> words) {
+        int flag = words.indexOf(Worker.FLAG);
+        Commands.Entry entry = flag > 0 ? Commands.find(words.get(0)) : null;
+        return entry == null ? flag >= 0 : flag <= entry.create().startOfProgram(words.subList(1, words.size()));
     }
 
     static Thread newThread(Runnable work) {

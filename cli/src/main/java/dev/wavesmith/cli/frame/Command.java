@@ -23,6 +23,14 @@ public interface Command {
         return failureStatus();
     }
 
+    /**
+     * Where another program's command line starts among the words after this command's name. From there on they are
+     * operands as they stand: not options, and not argument files.
+     */
+    default int startOfProgram(List<String> words) {
+        return words.size();
+    }
+
     /** Arguments that the environment puts ahead of those on the command line. */
     default List<String> implicitArguments(Context context) {
         return List.of();

@@ -28,18 +28,27 @@ public final class Context {
     private final Map<String, String> environment;
     private final String directory;
     private final @Nullable Executor background;
+    private final Caller caller;
 
     public Context(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
-        this(in, out, err, environment, "", null);
+        this(in, out, err, environment, "", null, LocalCaller.REQUEST);
     }
 
-    private Context(
+    /**
+     * A context with every part stated.
+     *
+     * @param directory where relative paths start; empty for the working directory
+     * @param background takes the tidying up that the command need not wait for
+     */
+    public Context(
             InputStream in,
             OutputStream out,
             OutputStream err,
             Map<String, String> environment,
             String directory,
-            @Nullable Executor background) {
+            @Nullable Executor background,
+            Caller caller) {
+        this.caller = caller;
         this.background = background;
         this.directory = directory;
         this.in = in;
@@ -48,14 +57,10 @@ public final class Context {
         this.environment = environment;
     }
 
-    /**
-     * The same environment, with no input and with both outputs sent to one stream.
-     *
-     * @param directory where relative paths start; empty for the working directory
-     * @param background takes the tidying up that the command need not wait for
-     */
+    /** The same environment, with no input and with both outputs sent to one stream. */
     public Context forRequest(String directory, OutputStream output, @Nullable Executor background) {
-        return new Context(InputStream.nullInputStream(), output, output, environment, directory, background);
+        return new Context(
+                InputStream.nullInputStream(), output, output, environment, directory, background, LocalCaller.REQUEST);
     }
 
     public InputStream in() {
@@ -76,8 +81,26 @@ public final class Context {
         return environment.get(name);
     }
 
-    /** Where a path of the command line leads: in the worker, a request may have a directory of its own. */
+    /** The caller's whole environment, which is what a program that runs for it should get. */
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** Runs a program for the caller, and returns its exit status. */
+    public int run(Program program) {
+        err().flush();
+        return caller.run(program, this);
+    }
+
+    /** The same, for a command that has nothing left to do but exit with that status. */
+    public int become(Program program) {
+        err().flush();
+        return caller.become(program, this);
+    }
+
+    /** Where a path of the command line leads: a request to the worker or the server has a directory of its own. */
     public Path path(String path) {
+        caller.admit(path, file(path), false);
         try {
             return Path.of(directory).resolve(path);
         } catch (InvalidPathException invalid) {
@@ -85,7 +108,15 @@ public final class Context {
         }
     }
 
-    File file(String path) {
+    boolean exists(String path) {
+        File file = file(path);
+        if (Descriptors.named(file) != Descriptors.INPUT) {
+            caller.admit(path, file, false);
+        }
+        return file.exists();
+    }
+
+    private File file(String path) {
         File file = new File(path);
         return directory.isEmpty() || path.isEmpty() || file.isAbsolute() ? file : new File(directory, path);
     }
@@ -97,7 +128,8 @@ public final class Context {
 
     /** Reads raw data, whose first bytes may look like a byte-order mark. */
     public byte[] readBytes(String path) {
-        if (!path.equals("-")) {
+        if (!path.equals("-") && Descriptors.named(file(path)) != Descriptors.INPUT) {
+            caller.admit(path, file(path), false);
             return FileAccess.read(path, file(path));
         }
         try {
@@ -109,9 +141,13 @@ public final class Context {
 
     /** Writes a whole file atomically, or to standard output for {@code -}. */
     public void write(String path, byte[] contents) {
-        if (path.equals("-")) {
+        int descriptor = path.equals("-") ? Descriptors.OUTPUT : Descriptors.named(file(path));
+        if (descriptor == Descriptors.OUTPUT) {
             out.write(contents);
+        } else if (descriptor == Descriptors.ERROR) {
+            err().write(contents);
         } else {
+            caller.admit(path, file(path), true);
             FileAccess.write(path, file(path), contents, background);
         }
     }

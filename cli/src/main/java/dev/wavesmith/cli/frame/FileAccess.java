@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class FileAccess {
     private static final int LARGEST_FILE = Integer.MAX_VALUE - 16;
     private static final int LARGEST_READ = 1 << 18;
-    private static final int MOST_LINKS = 40;
 
     private FileAccess() {}
 
@@ -90,7 +89,7 @@ final class FileAccess {
         try {
             Path path = file.toPath();
             for (int links = 0; !isDescriptor(path.toFile()) && Files.isSymbolicLink(path); links++) {
-                if (links == MOST_LINKS) {
+                if (links == Descriptors.MOST_LINKS) {
                     throw new IOException("Too many levels of symbolic links");
                 }
                 path = path.resolveSibling(Files.readSymbolicLink(path));

@@ -67,6 +67,10 @@ public final class Options {
         return this;
     }
 
+    public boolean declares(String name) {
+        return byName.containsKey(name);
+    }
+
     /** Parses a command line, or throws a {@link CommandException} that names the fault. */
     public Arguments parse(List<String> words) {
         OptionParser parser = new OptionParser(false);

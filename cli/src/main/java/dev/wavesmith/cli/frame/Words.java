@@ -33,7 +33,7 @@ public final class Words {
             if (++count > MOST_ARGUMENTS) {
                 throw new CommandException("there are more than " + MOST_ARGUMENTS + " arguments");
             }
-            if (word.startsWith("@") && context.file(word.substring(1)).exists()) {
+            if (word.startsWith("@") && context.exists(word.substring(1))) {
                 expand(split(read(word.substring(1), depth)), depth + 1);
             } else if (word.startsWith(FLAG_FILE) || word.startsWith(FLAG_FILE.substring(1))) {
                 expand(
