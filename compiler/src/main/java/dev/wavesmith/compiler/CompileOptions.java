@@ -1,8 +1,10 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Source;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param optimizes whether to run the optimising passes first, for IR that no optimiser has seen
  * @param scalarizesGlobalLoads whether a uniform load may be scalar outside the constant address space
  * @param includeDirectory where the names of files that inline assembly includes start; null if it may read none
+ * @param warnings takes each warning, from one thread at a time
  */
 public record CompileOptions(
         TargetRequest target,
@@ -21,41 +24,50 @@ public record CompileOptions(
         boolean scalarizesGlobalLoads,
         PassObserver observer,
         ModuleDefaults defaults,
-        @Nullable Path includeDirectory) {
+        @Nullable Path includeDirectory,
+        Consumer<Diagnostic> warnings) {
     public CompileOptions {
         libraries = List.copyOf(libraries);
     }
 
     /** The options that llc has by default. */
     public static CompileOptions of(TargetRequest target, OutputKind kind) {
-        return new CompileOptions(target, kind, List.of(), false, true, PassObserver.NONE, ModuleDefaults.NONE, null);
+        return new CompileOptions(
+                target, kind, List.of(), false, true, PassObserver.NONE, ModuleDefaults.NONE, null, warning -> {});
     }
 
     public CompileOptions withLibraries(List<Source> value) {
         return new CompileOptions(
-                target, kind, value, optimizes, scalarizesGlobalLoads, observer, defaults, includeDirectory);
+                target, kind, value, optimizes, scalarizesGlobalLoads, observer, defaults, includeDirectory, warnings);
     }
 
     public CompileOptions withOptimization(boolean value) {
         return new CompileOptions(
-                target, kind, libraries, value, scalarizesGlobalLoads, observer, defaults, includeDirectory);
+                target, kind, libraries, value, scalarizesGlobalLoads, observer, defaults, includeDirectory, warnings);
     }
 
     public CompileOptions withScalarGlobalLoads(boolean value) {
-        return new CompileOptions(target, kind, libraries, optimizes, value, observer, defaults, includeDirectory);
+        return new CompileOptions(
+                target, kind, libraries, optimizes, value, observer, defaults, includeDirectory, warnings);
     }
 
     public CompileOptions withObserver(PassObserver value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, value, defaults, includeDirectory);
+                target, kind, libraries, optimizes, scalarizesGlobalLoads, value, defaults, includeDirectory, warnings);
     }
 
     public CompileOptions withDefaults(ModuleDefaults value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, value, includeDirectory);
+                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, value, includeDirectory, warnings);
     }
 
     public CompileOptions withIncludeDirectory(Path value) {
-        return new CompileOptions(target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, defaults, value);
+        return new CompileOptions(
+                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, defaults, value, warnings);
+    }
+
+    public CompileOptions withWarnings(Consumer<Diagnostic> value) {
+        return new CompileOptions(
+                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, defaults, includeDirectory, value);
     }
 }

@@ -5,10 +5,12 @@ import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.compiler.llvm.lower.FloatContraction;
 import dev.wavesmith.compiler.llvm.lower.FunctionFeatures;
 import dev.wavesmith.compiler.pipeline.ModulePass;
 import dev.wavesmith.compiler.pipeline.ModulePipeline;
 import dev.wavesmith.compiler.pipeline.Pass;
+import dev.wavesmith.compiler.pipeline.StatedSettings;
 import dev.wavesmith.compiler.pipeline.TargetChoice;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
@@ -32,6 +34,9 @@ public final class IrCompiler {
         FunctionFeatures.addDefaults(module, options.defaults().functionAttributes());
         TargetChoice choice =
                 TargetChoice.of(module, options.target(), options.defaults().codeObjectVersion());
+        StatedSettings.check(module, choice.target(), options);
+        // Before linking, since a library's algorithms depend on where they round.
+        FloatContraction.run(module, options.defaults().contraction());
         ModulePass.run(ModulePass.LINK, ModulePass.OPTIMIZE, module, choice.target(), options);
         OutputKind kind = options.kind();
         if (kind == OutputKind.LLVM_IR) {

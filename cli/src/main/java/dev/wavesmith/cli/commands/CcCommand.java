@@ -233,6 +233,7 @@ public final class CcCommand implements Command {
                 CompileOptions.of(target, kind)
                         .withLibraries(libraries)
                         .withIncludeDirectory(context.path(""))
+                        .withWarnings(context::report)
                         .withOptimization(optimizes));
     }
 }

@@ -7,11 +7,13 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.compiler.CompileOptions;
+import dev.wavesmith.compiler.Contraction;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.ModuleDefaults;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.TargetRequest;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +33,6 @@ public final class LlcCommand implements Command {
         "disable-verify",
         "asm-verbose",
         "amdgpu-enable-delay-alu",
-        "amdgpu-enable-vopd",
         "amdgpu-sdwa-peephole",
         "amdgpu-dpp-combine",
         "amdgpu-load-store-vectorizer",
@@ -99,7 +100,11 @@ public final class LlcCommand implements Command {
                 .value("o", "FILE", "where to write it; by default beside the input, or standard output")
                 .value("O", "LEVEL", "0 to 3; every level gives the same code")
                 .value("march", "amdgcn", "")
-                .value("fp-contract", "fast|on", "")
+                .value(
+                        "fp-contract",
+                        "fast|on|off",
+                        "fuse every product and sum, llvm.fmuladd too (the default), or only those marked contract")
+                .flag("amdgpu-enable-vopd", "")
                 .value("amdhsa-code-object-version", "N", "4, 5 or 6, if the module does not say")
                 .value("denormal-fp-math", "MODE", "ieee or preserve-sign, for functions that do not say")
                 .value("denormal-fp-math-f32", "MODE", "likewise, for float alone")
@@ -133,11 +138,12 @@ public final class LlcCommand implements Command {
             kind = OutputKind.LLVM_IR;
         }
         arguments.choice("march", "amdgcn", "amdgcn");
-        arguments.choice("fp-contract", "on", "on", "fast");
+        List<String> features = new ArrayList<>(arguments.values("mattr"));
+        if (!arguments.flag("amdgpu-enable-vopd", true)) {
+            features.add("-vopd");
+        }
         TargetRequest target = new TargetRequest(
-                arguments.value("mtriple", ""),
-                arguments.value("mcpu", ""),
-                String.join(",", arguments.values("mattr")));
+                arguments.value("mtriple", ""), arguments.value("mcpu", ""), String.join(",", features));
         boolean watches =
                 arguments.flag("verify-machineinstrs") || arguments.has("print-after") || arguments.flag("time-passes");
         PassObserver observer = watches ? new Watcher(arguments, context) : PassObserver.NONE;
@@ -148,6 +154,7 @@ public final class LlcCommand implements Command {
                 .withOptimization(arguments.flag("optimize"))
                 .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
                 .withDefaults(defaults(arguments))
+                .withWarnings(context::report)
                 .withObserver(observer);
         byte[] output = IrCompiler.compile(context.read(arguments.input()), options);
         if (!fileType.equals("null")) {
@@ -168,7 +175,8 @@ public final class LlcCommand implements Command {
             }
         }
         long version = arguments.integer("amdhsa-code-object-version", ModuleDefaults.NONE.codeObjectVersion(), 4, 6);
-        return new ModuleDefaults((int) version, attributes);
+        String contraction = arguments.choice("fp-contract", "on", "fast", "on", "off");
+        return new ModuleDefaults((int) version, attributes, Contraction.valueOf(contraction.toUpperCase(Locale.ROOT)));
     }
 
     private static String defaultOutput(String input, OutputKind kind) {

@@ -11,6 +11,7 @@ import dev.wavesmith.compiler.code.finish.DualIssue;
 import dev.wavesmith.compiler.code.finish.Listing;
 import dev.wavesmith.compiler.code.finish.Lowering;
 import dev.wavesmith.compiler.code.finish.RegisterPlan;
+import dev.wavesmith.compiler.code.finish.RestrictedCode;
 import dev.wavesmith.compiler.code.finish.Shrinking;
 import dev.wavesmith.compiler.code.finish.Usage;
 import dev.wavesmith.compiler.graph.Graph;
@@ -158,12 +159,26 @@ final class FunctionPipeline {
             }
             case ALLOCATE_SGPRS -> allocate(plan().scalarFile(localBytes));
             case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
-            case LEAVE_SSA -> Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
+            case LEAVE_SSA -> {
+                Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
+                if (machine.restrictions().awaitsAccesses()) {
+                    RestrictedCode.awaitAccesses(listing, machine);
+                }
+            }
             case SHRINK -> Shrinking.run(listing, machine);
-            case PAIR -> DualIssue.run(listing, machine);
+            case PAIR -> {
+                if (!machine.restrictions().issuesSingly()) {
+                    DualIssue.run(listing, machine);
+                }
+            }
             case WRITE_BRANCHES -> analysed = Branches.run(listing, machine, signature());
             case INSERT_WAITS -> Objects.requireNonNull(latePasses).run(Objects.requireNonNull(analysed));
-            case CHECK_INSTRUCTIONS -> listing.check();
+            case CHECK_INSTRUCTIONS -> {
+                listing.check();
+                if (!machine.restrictions().withheld().isEmpty()) {
+                    RestrictedCode.check(listing, machine.restrictions());
+                }
+            }
         }
     }
 

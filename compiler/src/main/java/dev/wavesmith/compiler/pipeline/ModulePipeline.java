@@ -19,15 +19,16 @@ import dev.wavesmith.compiler.abi.RegisterBudgets;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.code.emit.CompiledFunction;
 import dev.wavesmith.compiler.code.emit.ModuleWriter;
+import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.compiler.llvm.lower.FunctionFeatures;
 import dev.wavesmith.compiler.llvm.lower.TargetExpansion;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
+import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Names;
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 import java.util.BitSet;
@@ -36,9 +37,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a module. All functions are prepared as IR first, since what they refer to decides the layout of LDS and
@@ -51,8 +52,7 @@ public final class ModulePipeline {
     private final IrModule module;
     private final Machine machine;
 
-    /** For the functions that ask for the wave size which the module does not have. It is made before any thread starts. */
-    private @Nullable Machine otherWaveSize;
+    private final Machines machines;
 
     private final Platform platform;
     private final CompileOptions options;
@@ -68,14 +68,19 @@ public final class ModulePipeline {
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;
-        this.machine = new Machine(target, platform, options.scalarizesGlobalLoads(), options.includeDirectory());
+        machines = new Machines(target, platform, options);
+        machine = machines.common();
         this.platform = platform;
         this.options = options;
         this.observer = options.observer();
     }
 
     public static void run(IrModule module, Target target, Platform platform, Emitter out, CompileOptions options) {
-        new ModulePipeline(module, target, platform, options).compile(out);
+        try {
+            new ModulePipeline(module, target, platform, options).compile(out);
+        } catch (UnsupportedException refusal) {
+            throw module.source().error(refusal.positionOr(-1), String.valueOf(refusal.getMessage()));
+        }
     }
 
     private void compile(Emitter out) {
@@ -84,10 +89,11 @@ public final class ModulePipeline {
         }
         FunctionFeatures.apply(module, machine, options.target().attributes());
         for (IrFunction function : List.copyOf(module.functions())) {
-            TargetExpansion.run(function, machineOf(function));
+            TargetExpansion.run(function, machines.of(function));
         }
         ModulePass.run(
                 ModulePass.ADD_CONSTRUCTOR_KERNELS, ModulePass.LOWER_VARIADICS, module, machine.target(), options);
+        StatedSettings.checkCalls(module, machine.target(), options);
 
         for (IrFunction function : List.copyOf(module.functions())) {
             if (!function.isDeclaration()) {
@@ -99,7 +105,7 @@ public final class ModulePipeline {
         Map<FunctionUse, Target> targets = new HashMap<>();
         for (FunctionUse use : functions) {
             modes.put(use, modesOf(use));
-            targets.put(use, machineOf(use.function).target());
+            targets.put(use, machines.of(use.function).target());
         }
         RegisterBudgets.grant(calls, modes, targets);
         InheritedModes.passDown(modes);
@@ -121,7 +127,7 @@ public final class ModulePipeline {
         // A new one: had it aged since the IR passes, the collector would keep all that it points to long after its
         // use.
         FunctionPipeline pipeline = pipelineFor(use.function);
-        Machine own = machineOf(use.function);
+        Machine own = machines.of(use.function);
         LatePasses idle = own == machine ? idleLatePasses.poll() : null;
         LatePasses latePasses = idle != null ? idle : new LatePasses(own.target());
         pipeline.startBackEnd(signature(use, calls, lds), latePasses);
@@ -130,6 +136,9 @@ public final class ModulePipeline {
             idleLatePasses.add(latePasses);
         }
         CompiledFunction function = pipeline.finish();
+        if (function.usage().frameBytes > 0 && use.function.attributes().has("naked") && hasAssembly(use.function)) {
+            throw located(new UnsupportedException("a naked function that needs a stack frame"), use.function);
+        }
         if (options.kind() != OutputKind.ASSEMBLY) {
             function.listing().encodePlainCode(own.opcode(Key.S_GETPC_B64));
         }
@@ -137,27 +146,12 @@ public final class ModulePipeline {
         clobbers.put(use.function.name(), function.usage().clobbers);
     }
 
-    private FunctionPipeline pipelineFor(IrFunction function) {
-        return new FunctionPipeline(function, machineOf(function), module.source(), clobbers);
+    private static boolean hasAssembly(IrFunction function) {
+        return CallOrder.lastFirst(function).stream().anyMatch(call -> call.callee() instanceof InlineAssembly);
     }
 
-    private Machine machineOf(IrFunction function) {
-        int other = machine.target().waveSize() == 32 ? 64 : 32;
-        String features = function.attributes().value("target-features");
-        if (features == null
-                || !machine.has(Feature.WAVE32)
-                || !features.contains(other == 32 ? "+wavefrontsize32" : "+wavefrontsize64")) {
-            return machine;
-        }
-        Machine known = otherWaveSize != null
-                ? otherWaveSize
-                : new Machine(
-                        machine.target().with("+wavefrontsize" + other),
-                        platform,
-                        options.scalarizesGlobalLoads(),
-                        options.includeDirectory());
-        otherWaveSize = known;
-        return known;
+    private FunctionPipeline pipelineFor(IrFunction function) {
+        return new FunctionPipeline(function, machines.of(function), module.source(), clobbers);
     }
 
     private FunctionModes modesOf(FunctionUse use) {
@@ -170,13 +164,13 @@ public final class ModulePipeline {
 
     private Signature signature(FunctionUse use, CallGraph calls, LdsPlanner lds) {
         try {
-            Machine own = machineOf(use.function);
+            Machine own = machines.of(use.function);
             CallingConvention convention = use.function.convention();
             KernelInputs inputs = convention.isEntryPoint() || CallConvention.isChained(convention)
                     ? new KernelInputs(use, own)
                     : null;
             for (FunctionUse callee : use.callsUnknownCode ? List.<FunctionUse>of() : use.callees) {
-                if (machineOf(callee.function) != own) {
+                if (machines.of(callee.function).maskDwords() != own.maskDwords()) {
                     throw new UnsupportedException(
                             "a call to @" + callee.function.name() + ", which has another wave size,");
                 }
@@ -196,8 +190,8 @@ public final class ModulePipeline {
             Interruption.check();
             try {
                 run(pipeline, passes[i]);
-            } catch (InputException located) {
-                throw located;
+            } catch (InputException | CancellationException expected) {
+                throw expected;
             } catch (UnsupportedException refusal) {
                 throw located(refusal, pipeline.function);
             } catch (RuntimeException fault) {

@@ -3,18 +3,22 @@ package dev.wavesmith.compiler.pipeline;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.StatedFeatures;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
-import java.util.Objects;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Settles what to compile for, from the request and from what the module says. */
 public record TargetChoice(Target target, Platform platform) {
     private static final int OLDEST_CODE_OBJECT_VERSION = 4;
 
-    /** The modes that change what a function's code means, and that the module so decides unless the options do. */
-    private static final String[] MODES = {"+wavefrontsize32", "+wavefrontsize64", "+cumode"};
+    /** The features of a target id. A function may state them as well as the options, but not contradict those. */
+    private static final List<String> TARGET_ID = List.of("xnack", "sramecc");
 
     public static TargetChoice of(IrModule module, TargetRequest request, int defaultVersion) {
         try {
@@ -40,50 +44,73 @@ public record TargetChoice(Target target, Platform platform) {
     }
 
     private static Target target(IrModule module, TargetRequest request) {
-        String processor = request.processor();
-        StringBuilder attributes = new StringBuilder();
-        String seen = "";
+        Set<String> lists = new HashSet<>();
+        Set<String> stated = new HashSet<>();
         for (IrFunction function : module.functions()) {
-            if (function.isDeclaration()) {
-                continue;
-            }
-            processor = processor.isEmpty()
-                    ? Objects.requireNonNullElse(function.attributes().value("target-cpu"), "")
-                    : processor;
-            String features = Objects.requireNonNullElse(function.attributes().value("target-features"), "");
-            if (!features.equals(seen)) {
-                seen = features;
-                addModes(features, attributes);
+            String list = StatedFeatures.listOf(function);
+            if (!function.isDeclaration() && lists.add(list)) {
+                for (Map.Entry<String, Boolean> setting :
+                        StatedFeatures.parse(list).settings().entrySet()) {
+                    stated.add((setting.getValue() ? "+" : "-") + setting.getKey());
+                }
             }
         }
-        if (attributes.indexOf(MODES[0]) >= 0
-                && attributes.indexOf(MODES[1]) >= 0
-                && !request.attributes().contains("wavefrontsize")) {
-            // Each function has its own size, and the rest have the processor's.
-            attributes.replace(0, attributes.length(), attributes.indexOf(MODES[2]) >= 0 ? MODES[2] + "," : "");
-        }
-        addModes(request.attributes(), attributes);
-
-        if (processor.isEmpty()) {
-            throw new IllegalArgumentException("the module names no processor; give one, such as -mcpu=gfx1100");
-        }
-        Target target = Target.of(processor, attributes + request.attributes());
+        StatedFeatures requested = StatedFeatures.parse(request.attributes());
+        boolean isNarrow = stated.contains("+wavefrontsize32");
+        boolean isWide = stated.contains("+wavefrontsize64");
+        // Where functions differ in wave size, each has its own, and the rest have the processor's.
+        String modes =
+                (isWide && !isNarrow ? "+wavefrontsize64," : "") + (stated.contains("+cumode") ? "+cumode," : "");
+        Target target = Target.of(
+                request.processor().isEmpty() ? namedProcessor(module) : request.processor(),
+                modes + request.attributes());
         if (!Machine.isSupported(target)) {
             throw new IllegalArgumentException(
                     "compiling for " + target.name() + " is not supported; gfx600 to gfx1201 are");
         }
-        if (target.has(Feature.WAVE32) && attributes.indexOf(MODES[0]) >= 0 && attributes.indexOf(MODES[1]) >= 0) {
+        boolean wantsNarrow = requested.enables("wavefrontsize32");
+        boolean wantsWide = requested.enables("wavefrontsize64");
+        if (target.has(Feature.WAVE32)
+                && (wantsNarrow || wantsWide)
+                && (wantsNarrow || isNarrow)
+                && (wantsWide || isWide)) {
             throw new IllegalArgumentException("the module and the options ask for different wave sizes");
+        }
+        for (String feature : TARGET_ID) {
+            target = withStated(target, feature, stated);
         }
         return target;
     }
 
-    private static void addModes(String features, StringBuilder attributes) {
-
-        for (String mode : MODES) {
-            if (features.contains(mode) && attributes.indexOf(mode) < 0) {
-                attributes.append(mode).append(',');
-            }
+    private static Target withStated(Target target, String feature, Set<String> stated) {
+        Target.Setting setting = feature.equals("xnack") ? target.xnack() : target.sramecc();
+        boolean isOn = stated.contains("+" + feature);
+        boolean isOff = stated.contains("-" + feature);
+        if (setting == Target.Setting.ON && isOff || setting == Target.Setting.OFF && isOn) {
+            throw new IllegalArgumentException("the module and the options ask for different settings of " + feature);
         }
+        // Code for any setting serves functions that disagree.
+        return setting == Target.Setting.ANY && isOn != isOff ? target.with((isOn ? "+" : "-") + feature) : target;
+    }
+
+    private static String namedProcessor(IrModule module) {
+        String processor = "";
+        for (IrFunction function : module.functions()) {
+            String named =
+                    function.isDeclaration() ? null : function.attributes().value("target-cpu");
+            if (named == null || named.isEmpty() || named.equals(processor)) {
+                continue;
+            }
+            if (!processor.isEmpty()
+                    && !Target.of(named).name().equals(Target.of(processor).name())) {
+                throw new IllegalArgumentException(
+                        "the module names both " + processor + " and " + named + "; choose one with -mcpu");
+            }
+            processor = named;
+        }
+        if (processor.isEmpty()) {
+            throw new IllegalArgumentException("the module names no processor; give one, such as -mcpu=gfx1100");
+        }
+        return processor;
     }
 }

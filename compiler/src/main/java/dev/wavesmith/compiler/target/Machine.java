@@ -22,16 +22,23 @@ public final class Machine {
     private final Platform platform;
     private final InstructionSet instructions;
     private final MemoryLimits memory;
+    private final Restrictions restrictions;
     private final boolean scalarizesGlobalLoads;
     private final @Nullable Path includeDirectory;
 
-    public Machine(Target target, Platform platform, boolean scalarizesGlobalLoads, @Nullable Path includeDirectory) {
+    public Machine(
+            Target target,
+            Platform platform,
+            Restrictions restrictions,
+            boolean scalarizesGlobalLoads,
+            @Nullable Path includeDirectory) {
+        this.restrictions = restrictions;
         this.includeDirectory = includeDirectory;
         this.platform = platform;
         this.scalarizesGlobalLoads = scalarizesGlobalLoads;
         this.target = target;
         this.instructions = target.instructions();
-        memory = new MemoryLimits(target, platform.isHsa());
+        memory = new MemoryLimits(target, platform.isHsa(), platform.isHsa() && !restrictions.alignsAccesses());
     }
 
     /** Whether the compiler knows this processor's scratch set-up, memory model and kernel inputs. */
@@ -70,6 +77,10 @@ public final class Machine {
         return platform.os().equals("amdpal");
     }
 
+    public Restrictions restrictions() {
+        return restrictions;
+    }
+
     public MemoryLimits memory() {
         return memory;
     }
@@ -79,7 +90,7 @@ public final class Machine {
     }
 
     public boolean has(@Nullable Key key) {
-        return key != null && instructions.find(key) != null;
+        return find(key) != null;
     }
 
     public boolean has(Feature feature) {
@@ -115,8 +126,11 @@ public final class Machine {
         return widest(instructions.find(name));
     }
 
-    private static @Nullable Opcode widest(@Nullable Opcode shortest) {
-        Opcode wide = shortest == null ? null : shortest.in(Encoding.VOP3);
+    private @Nullable Opcode widest(@Nullable Opcode shortest) {
+        if (shortest == null || restrictions.withholds(shortest)) {
+            return null;
+        }
+        Opcode wide = shortest.in(Encoding.VOP3);
         return wide != null ? wide : shortest;
     }
 

@@ -19,10 +19,14 @@ public final class MemoryLimits {
     private final Target target;
     private final Generation generation;
 
-    /** Only HSA promises the mode that allows misaligned accesses, and flat access to global memory on gfx7. */
+    /** Only HSA promises flat access to global memory on gfx7. */
     private final boolean isHsa;
 
-    MemoryLimits(Target target, boolean isHsa) {
+    /** Whether the mode that allows misaligned accesses is on. */
+    private final boolean mayMisalign;
+
+    MemoryLimits(Target target, boolean isHsa, boolean mayMisalign) {
+        this.mayMisalign = mayMisalign;
         this.isHsa = isHsa;
         this.target = target;
         generation = target.generation();
@@ -49,7 +53,7 @@ public final class MemoryLimits {
 
     /** Whether an access of up to a dword may have any alignment. */
     public boolean allowsMisalignment(Space space) {
-        return isHsa && generation.atLeast(space == Space.GLOBAL ? Generation.GFX7 : Generation.GFX9);
+        return mayMisalign && generation.atLeast(space == Space.GLOBAL ? Generation.GFX7 : Generation.GFX9);
     }
 
     /** Whether one vector instruction moves this many bytes at this alignment, at full speed. */
@@ -67,7 +71,7 @@ public final class MemoryLimits {
             case SCRATCH -> route(space) == Route.SCRATCH && alignment >= 4;
             case FLAT ->
                 generation.atLeast(Generation.GFX9)
-                        && (isNatural || alignment >= 4 && isHsa && !target.has(Feature.LDS_MISALIGNED_BUG));
+                        && (isNatural || alignment >= 4 && mayMisalign && !target.has(Feature.LDS_MISALIGNED_BUG));
             case LDS -> isNatural && (bytes == 8 || generation != Generation.GFX6);
         };
     }

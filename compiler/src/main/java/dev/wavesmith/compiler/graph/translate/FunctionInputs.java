@@ -155,7 +155,7 @@ final class FunctionInputs {
 
     /** Where no register gives the apertures, the trap handler cannot find the queue by itself either. */
     Node[] trap(boolean namesQueue) {
-        if (!in.machine.isHsa()) {
+        if (!in.machine.isHsa() || in.machine.restrictions().lacksTrapHandler()) {
             // Only HSA has a handler.
             new Emission(in, Key.S_ENDPGM).effect(0);
             return Node.NO_INPUTS;

@@ -1,6 +1,8 @@
 package dev.wavesmith.compiler.llvm.lower;
 
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.NamedFeature;
+import dev.wavesmith.compiler.target.StatedFeatures;
 import dev.wavesmith.ir.Attribute;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
@@ -9,11 +11,10 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
-import dev.wavesmith.isa.Generation;
-import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Feature;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -21,7 +22,28 @@ import java.util.TreeMap;
  * functions that only some can run. LLVM deletes those elsewhere; here they trap.
  */
 public final class FunctionFeatures {
-    private static final String FEATURES = "target-features";
+    private static final String FEATURES = StatedFeatures.ATTRIBUTE;
+
+    /** The features by which libraries mark such functions. Others are listed by functions that run anywhere. */
+    private static final Set<String> DECISIVE = Set.of(
+            "16-bit-insts",
+            "gfx8-insts",
+            "dpp",
+            "gfx9-insts",
+            "gfx10-insts",
+            "gfx11-insts",
+            "gfx12-insts",
+            "dot1-insts",
+            "dot2-insts",
+            "dot7-insts",
+            "dot8-insts",
+            "dot9-insts",
+            "dot10-insts",
+            "image-insts",
+            "extended-image-insts",
+            "gws",
+            "s-memrealtime",
+            "s-memtime-inst");
 
     private FunctionFeatures() {}
 
@@ -46,9 +68,22 @@ public final class FunctionFeatures {
             if (function.isDeclaration()) {
                 continue;
             }
-            String features = Objects.requireNonNullElse(function.attributes().value(FEATURES), "");
+            String features = StatedFeatures.listOf(function);
             if (requested.contains("tgsplit")) {
                 setAttribute(function, FEATURES, features + "," + requested);
+            }
+            if (!machine.has(Feature.WAVE32)
+                    && (features + requested).contains("wavefrontsize32")
+                    && StatedFeatures.parse(features + "," + requested).enables("wavefrontsize32")) {
+                if (function.convention().isEntryPoint()
+                        || StatedFeatures.parse(requested).enables("wavefrontsize32")) {
+                    throw module.source()
+                            .error(
+                                    function.offset(),
+                                    "the feature +wavefrontsize32 on "
+                                            + machine.target().name() + " is not supported");
+                }
+                replaceWithTrap(function);
             }
             boolean isLibraryCode = !function.convention().isEntryPoint()
                     && !function.attributes().has("target-cpu");
@@ -59,34 +94,16 @@ public final class FunctionFeatures {
     }
 
     private static boolean lacksAny(Machine machine, String features) {
-        for (String feature : features.split(",", -1)) {
-            if (!has(machine, feature)) {
+        for (Map.Entry<String, Boolean> setting :
+                StatedFeatures.parse(features).settings().entrySet()) {
+            NamedFeature feature = setting.getValue() && DECISIVE.contains(setting.getKey())
+                    ? NamedFeature.find(setting.getKey())
+                    : null;
+            if (feature != null && !feature.isIn(machine.target())) {
                 return true;
             }
         }
         return false;
-    }
-
-    private static boolean has(Machine machine, String feature) {
-        return switch (feature) {
-            case "+16-bit-insts", "+gfx8-insts", "+dpp" -> machine.isAtLeast(Generation.GFX8);
-            case "+gfx9-insts" -> machine.isAtLeast(Generation.GFX9);
-            case "+gfx10-insts" -> machine.isAtLeast(Generation.GFX10);
-            case "+gfx11-insts" -> machine.isAtLeast(Generation.GFX11);
-            case "+gfx12-insts" -> machine.isAtLeast(Generation.GFX12);
-            case "+dot1-insts" -> machine.has(Key.V_DOT4_I32_I8);
-            case "+dot2-insts" -> machine.has(Key.V_DOT2_I32_I16);
-            case "+dot7-insts" -> machine.has(Key.V_DOT4_U32_U8);
-            case "+dot8-insts" -> machine.has(Key.V_DOT4_I32_IU8);
-            case "+dot9-insts" -> machine.has(Key.V_DOT2_F16_F16);
-            case "+dot10-insts" -> machine.has(Key.V_DOT2_F32_F16);
-            case "+image-insts" -> machine.has(Key.IMAGE_LOAD);
-            case "+extended-image-insts" -> machine.has(Key.IMAGE_SAMPLE_LZ);
-            case "+gws" -> machine.has(Key.DS_GWS_INIT);
-            case "+s-memrealtime" -> machine.has(Key.S_MEMREALTIME);
-            case "+s-memtime-inst" -> machine.has(Key.S_MEMTIME);
-            default -> true;
-        };
     }
 
     /** Other code runs anywhere, whatever it asks for. */
