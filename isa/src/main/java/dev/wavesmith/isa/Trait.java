@@ -14,6 +14,8 @@ public enum Trait {
     /** MFMA, SMFMAC, WMMA and SWMMAC. */
     MATRIX,
     DOT,
+    /** An integer product that takes four times as long as other arithmetic. */
+    QUARTER_RATE,
     /** Goes through a sampler. */
     SAMPLE,
     /** An image instruction that returns four texels of one channel. */
