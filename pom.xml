@@ -29,6 +29,7 @@
     <module>filecheck</module>
     <module>api</module>
     <module>cli</module>
+    <module>native</module>
     <module>distribution</module>
     <module>benchmarks</module>
     <module>differential</module>

@@ -42,6 +42,9 @@ final class Commands {
 
         // Checking text.
         new Entry("filecheck", "FileCheckCommand", "Check text against the directives in a file"),
+
+        // Wavesmith itself.
+        new Entry("server", "ServerCommand", "Show or stop the resident servers"),
     };
 
     private Commands() {}

@@ -140,7 +140,7 @@ final class Dispatcher {
                 failure.printStackTrace(new PrintWriter(trace));
                 context.err().print(trace.toString());
             }
-        } catch (Output.ClosedException | CommandException unreportable) {
+        } catch (Output.ClosedException | CommandException | CancellationException unreportable) {
             // Standard error itself has failed; only the status is left to tell.
         }
         return failureStatus;

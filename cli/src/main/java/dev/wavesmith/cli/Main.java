@@ -1,28 +1,29 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.LocalCaller;
+import dev.wavesmith.cli.server.Server;
 import dev.wavesmith.cli.worker.Worker;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The entry point of {@code wavesmith}. */
 public final class Main {
-    /** Parsers and graph walks recurse. Only the pages of a stack that are touched cost memory. */
-    private static final long STACK_BYTES = 256L << 20;
-
     private Main() {}
 
     public static void main(String[] args) {
         Context context = new Context(
                 new FileInputStream(FileDescriptor.in),
-                new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
-                new FileOutputStream(FileDescriptor.err),
-                System.getenv(),
+                new BufferedOutputStream(Launch.undelivered(new FileOutputStream(FileDescriptor.out), 0), 1 << 16),
+                Launch.undelivered(new FileOutputStream(FileDescriptor.err), 1),
+                Launch.callersEnvironment(),
                 "",
                 null,
                 LocalCaller.PROCESS);
@@ -31,9 +32,8 @@ public final class Main {
         Runnable process = new Runnable() {
             @Override
             public void run() {
-                boolean worker = asksForWorker(words);
                 // Everything is flushed, and System.exit would spend milliseconds on starting a logger.
-                Runtime.getRuntime().halt(worker ? serve(words, context) : Main.run(words, context));
+                Runtime.getRuntime().halt(runProcess(words, context));
             }
         };
         newThread(process).start();
@@ -47,7 +47,7 @@ public final class Main {
     }
 
     static Thread newThread(Runnable work) {
-        return new Thread(null, work, "wavesmith", STACK_BYTES);
+        return new Thread(null, work, "wavesmith", Launch.stackBytes());
     }
 
     /** Runs one command line on the calling thread and returns its exit status. It throws nothing. */
@@ -55,12 +55,20 @@ public final class Main {
         return new Dispatcher(context).run(words);
     }
 
-    private static int serve(List<String> words, Context context) {
-        List<String> leading = new ArrayList<>(words);
-        leading.remove(Worker.FLAG);
+    private static int runProcess(List<String> words, Context context) {
         try {
-            new Worker(context, leading, Main::run, Main::newThread).serve();
+            if (words.size() == 3 && words.get(0).equals(Server.FLAG)) {
+                new Server(Path.of(words.get(1)), words.get(2), context, Main::run, Main::newThread).serve();
+            } else if (asksForWorker(words)) {
+                List<String> leading = new ArrayList<>(words);
+                leading.remove(Worker.FLAG);
+                new Worker(context, leading, Main::run, Main::newThread).serve();
+            } else {
+                return run(words, context);
+            }
             return 0;
+        } catch (IOException | InterruptedException failure) {
+            return new Dispatcher(context).fail(new CommandException("cannot serve: " + failure));
         } catch (RuntimeException | Error failure) {
             return new Dispatcher(context).fail(failure);
         }

@@ -50,6 +50,7 @@ class LauncherTest {
         folder = temporary.toRealPath();
         jar = folder.resolve("check out/cli/target/wavesmith.jar");
         script("check out/bin/wavesmith", Files.readString(Path.of("../bin/wavesmith")));
+        script("check out/distribution/checkout.sh", Files.readString(Path.of("../distribution/checkout.sh")));
         script("tools/mvn", MAVEN);
         script("jdk/bin/java", JAVA);
         Files.createSymbolicLink(folder.resolve("tools/link"), Path.of("../check out/bin/wavesmith"));
@@ -180,6 +181,29 @@ class LauncherTest {
         Files.createSymbolicLink(folder.resolve("tools/llvm-mc"), Path.of("link"));
         Files.createSymbolicLink(folder.resolve("tools/llvm-mc-22"), Path.of("llvm-mc"));
         assertThat(finish(startAs("tools/llvm-mc-22", "a b")).out).endsWith("][mc][a b]");
+    }
+
+    @Test
+    void onlyTheFirstWordNamesTheCommand() throws Exception {
+        finish(start("llc", "-o", "run", "a --persistent_worker b"));
+        assertThat(folder.resolve("log.options")).content().contains("TieredStopAtLevel=1");
+    }
+
+    @Test
+    void anInstallationWithoutItsJarSaysSo() throws Exception {
+        script("one/bin/wavesmith", Files.readString(Path.of("../bin/wavesmith")));
+        assertThat(finish(startAs("one/bin/wavesmith")).err).endsWith("/one/lib/wavesmith.jar is missing\n");
+    }
+
+    @Test
+    void aClientForAnotherMachineIsPassedOver() throws Exception {
+        Path client = folder.resolve("check out/native/target/native/wavesmith-client");
+        Files.createDirectories(client.getParent());
+        assertThat(Files.write(client, "\177ELF\0\0\0\0(".getBytes(UTF_8))
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+        assertThat(finish(start("llc")).out).endsWith("][llc]");
     }
 
     @Test
