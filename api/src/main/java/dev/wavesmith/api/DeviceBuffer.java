@@ -21,7 +21,7 @@ public final class DeviceBuffer implements AutoCloseable {
 
     /** Returns its length in bytes. */
     public int size() {
-        return buffer.size();
+        return Math.toIntExact(buffer.size());
     }
 
     /** Returns its address on the emulated GPU, for a struct or another buffer to hold. */

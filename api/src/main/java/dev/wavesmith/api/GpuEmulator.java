@@ -70,12 +70,12 @@ public final class GpuEmulator {
         return new GpuEmulator(code.name(), translating(code.name(), () -> new Device(linked.object())));
     }
 
-    /** Allocates global memory, filled with zeros. An emulator holds about 4,000 buffers that are not closed. */
+    /** Allocates global memory, filled with zeros. It costs nothing until it is touched. */
     public DeviceBuffer allocate(int bytes) {
         if (bytes < 0 || bytes > LARGEST_BUFFER) {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
-        return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", new byte[bytes]), false));
+        return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", bytes), false));
     }
 
     /** Finds a variable of the code object, as {@code hipModuleGetGlobal} does. */

@@ -67,7 +67,7 @@ final class Rig {
     /** The size of a variable that is small enough to fill and compare, else 0. */
     int variableBytes(String name) {
         Buffer variable = place(Builds.THEIRS, name);
-        return variable == null || variable.size() > BUFFER_BYTES ? 0 : variable.size();
+        return variable == null || variable.size() > BUFFER_BYTES ? 0 : (int) variable.size();
     }
 
     private @Nullable Buffer place(String prefix, String name) {

@@ -1,35 +1,59 @@
 package dev.wavesmith.emulator;
 
-import dev.wavesmith.emulator.machine.Region;
-import java.util.Arrays;
+import dev.wavesmith.emulator.machine.Allocation;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 
-/** Global memory on a {@link Device}: an allocation, or a variable of the code object. */
+/** A range of global memory on a {@link Device}: an allocation, a part of one, or a variable of a module. */
 public final class Buffer {
-    private final Region region;
-    private final int offset;
-    private final int size;
+    private static final int CHUNK = 1 << 16;
 
-    Buffer(Region region, int offset, int size) {
-        this.region = region;
+    private final Allocation allocation;
+    private final long offset;
+    private final long size;
+
+    Buffer(Allocation allocation) {
+        this(allocation, 0, allocation.size);
+    }
+
+    private Buffer(Allocation allocation, long offset, long size) {
+        this.allocation = allocation;
         this.offset = offset;
         this.size = size;
     }
 
-    Region region() {
-        return region;
+    Allocation allocation() {
+        return allocation;
+    }
+
+    /** What findings call its allocation. */
+    public String name() {
+        return allocation.name;
     }
 
     public long address() {
-        return region.base + offset;
+        return allocation.base + offset;
     }
 
-    public int size() {
+    public long size() {
         return size;
     }
 
-    /** A copy of the contents. */
+    /** A part of the same memory. Throws IndexOutOfBoundsException if it is none. */
+    public Buffer slice(long start, long length) {
+        return new Buffer(allocation, offset + Objects.checkFromIndexSize(start, length, size), length);
+    }
+
+    /** A copy of the contents, which must fit in an array. */
     public byte[] read() {
-        return Arrays.copyOfRange(region.data, offset, offset + size);
+        byte[] bytes = new byte[Math.toIntExact(size)];
+        read(0, ByteBuffer.wrap(bytes));
+        return bytes;
+    }
+
+    /** Fills what remains of {@code into}. */
+    public void read(long start, ByteBuffer into) {
+        allocation.read(offset + Objects.checkFromIndexSize(start, into.remaining(), size), into);
     }
 
     /** Replaces the first bytes, or all of them. */
@@ -37,6 +61,37 @@ public final class Buffer {
         if (contents.length > size) {
             throw new IllegalArgumentException(contents.length + " bytes do not fit in a buffer of " + size);
         }
-        System.arraycopy(contents, 0, region.data, offset, contents.length);
+        write(0, ByteBuffer.wrap(contents));
+    }
+
+    /** Takes what remains of {@code from}. */
+    public void write(long start, ByteBuffer from) {
+        allocation.write(offset + Objects.checkFromIndexSize(start, from.remaining(), size), from);
+    }
+
+    /** Repeats a pattern from end to end. */
+    public void fill(byte[] pattern) {
+        if (pattern.length == 0 || size % pattern.length != 0) {
+            throw new IllegalArgumentException("a pattern of " + pattern.length + " bytes cannot fill " + size);
+        }
+        byte[] chunk = new byte[(int) Math.min(size, (CHUNK / pattern.length + 1L) * pattern.length)];
+        for (int i = 0; i < chunk.length; i++) {
+            chunk[i] = pattern[i % pattern.length];
+        }
+        for (long done = 0; done < size; done += chunk.length) {
+            write(done, ByteBuffer.wrap(chunk, 0, (int) Math.min(chunk.length, size - done)));
+        }
+    }
+
+    /** Replaces the first bytes with all of another buffer's, which may overlap them. */
+    public void copyFrom(Buffer source) {
+        Objects.checkFromIndexSize(0, source.size, size);
+        ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK, source.size));
+        for (long done = 0; done < source.size; done += CHUNK) {
+            int length = (int) Math.min(CHUNK, source.size - done);
+            long start = address() > source.address() ? source.size - done - length : done;
+            source.read(start, chunk.clear().limit(length));
+            write(start, chunk.flip());
+        }
     }
 }

@@ -1,113 +1,130 @@
 package dev.wavesmith.emulator;
 
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.codeobject.Elf;
-import dev.wavesmith.codeobject.ElfFile;
-import dev.wavesmith.codeobject.KernelMetadata;
-import dev.wavesmith.emulator.dispatch.Dispatch;
-import dev.wavesmith.emulator.dispatch.Image;
 import dev.wavesmith.emulator.dispatch.KernargSegment;
-import dev.wavesmith.emulator.dispatch.Runner;
+import dev.wavesmith.emulator.dispatch.LoadedKernel;
+import dev.wavesmith.emulator.host.Heap;
+import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Memory;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** An emulated GPU with one code object loaded. Its memory lasts from launch to launch. It is for one thread at a time. */
+/** An emulated GPU: one memory, the modules that are loaded into it, and queues. Any thread may use it. */
 public final class Device {
-    private final CodeObject object;
     private final Memory memory = new Memory();
-    private final Image image;
-    private final List<CodeObject.Kernel> kernels;
+    private final Heap heap = new Heap(memory);
+    private final List<LoadedModule> modules = new CopyOnWriteArrayList<>();
+    private final List<CommandQueue> queues = new CopyOnWriteArrayList<>();
 
-    /** Loads a linked code object, and runs its constructors. Throws InputException if it is malformed. */
-    public Device(CodeObject object) {
-        this.object = object;
-        this.image = new Image(object, memory);
-        this.kernels = object.kernels();
-        runConstructors();
-    }
-
-    private void runConstructors() {
-        for (CodeObject.Kernel kernel : kernels) {
-            KernelMetadata metadata = kernel.metadata();
-            if (metadata != null && metadata.tree().text(".kind").equals("init")) {
-                Outcome outcome = run(new Launch(kernel.name(), Dimensions.of(1), Dimensions.of(1)));
-                if (!outcome.completed()) {
-                    Finding fault = outcome.findings().get(0);
-                    throw new LaunchException(
-                            "a constructor failed at " + fault.site().symbol() + ": " + fault.detail());
-                }
-            }
+    /** A device with these code objects loaded. */
+    public Device(CodeObject... objects) {
+        for (CodeObject object : objects) {
+            load(object);
         }
     }
 
-    public List<CodeObject.Kernel> kernels() {
-        return kernels;
+    /** Loads a linked code object, and runs its constructors. Throws InputException if it is malformed. */
+    public LoadedModule load(CodeObject object) {
+        LoadedModule module = new LoadedModule(object, memory, heap);
+        try {
+            module.runConstructors();
+        } catch (RuntimeException problem) {
+            module.unload();
+            throw problem;
+        }
+        modules.add(module);
+        return module;
     }
 
-    /** A new buffer with these contents. Findings call it by its name. */
+    /** Frees a module's code and variables. */
+    public void unload(LoadedModule module) {
+        if (!modules.remove(module)) {
+            throw new IllegalArgumentException("the module is not loaded on this device");
+        }
+        module.unload();
+    }
+
+    /** Zeros, which cost nothing until they are touched. Throws LaunchException if the machine has no room. */
+    public Buffer allocate(String name, long size) {
+        return new Buffer(memory.add(name, Memory.Placement.BUFFER, size, 0, Memory.zeros(size)));
+    }
+
+    /** A new buffer with a copy of these contents. Findings call it by its name. */
     public Buffer allocate(String name, byte[] contents) {
-        return new Buffer(memory.addBuffer(name, contents), 0, contents.length);
+        if (contents.length <= Backing.WINDOW) {
+            return new Buffer(
+                    memory.add(name, Memory.Placement.BUFFER, contents.length, 0, Memory.over(contents.clone())));
+        }
+        Buffer buffer = allocate(name, contents.length);
+        buffer.write(contents);
+        return buffer;
     }
 
-    /** Gives back a buffer from {@link #allocate}, which must not be used again. */
+    /**
+     * Lets kernels reach a host's memory at the host's own address. The bytes must stay valid until the buffer is freed
+     * and the launches that were running then have ended.
+     *
+     * @throws LaunchException if the range overlaps another, or the device's own addresses from 16 GiB to 64 TiB
+     */
+    public Buffer map(String name, long address, long size, Backing backing) {
+        return new Buffer(memory.addAt(name, address, size, backing));
+    }
+
+    /** Gives back all of an allocation or a mapping. A kernel that touches it afterwards faults. */
     public void free(Buffer buffer) {
-        memory.remove(buffer.region());
+        if (buffer.size() != buffer.allocation().size || !memory.remove(buffer.allocation())) {
+            throw new IllegalArgumentException(
+                    "the buffer is only a part of " + buffer.name() + ", or was freed before");
+        }
     }
 
-    /** The code object's variable of this name, or null. */
+    /** The whole allocation that holds an address, or null. */
+    public @Nullable Buffer find(long address) {
+        Allocation near = memory.near(address);
+        return near != null && (near.contains(address, 1) || near.base == address) ? new Buffer(near) : null;
+    }
+
+    /** The variable of this name in the first module that has one, or null. */
     public @Nullable Buffer global(String name) {
-        for (ElfFile.Symbol symbol : object.elf().symbols()) {
-            boolean loaded = symbol.size() >= 0
-                    && image.region.contains(
-                            image.region.base + symbol.value(), (int) Math.min(symbol.size(), Integer.MAX_VALUE));
-            if (symbol.name().equals(name) && symbol.type() == Elf.STT_OBJECT && symbol.isInSection() && loaded) {
-                return new Buffer(image.region, (int) symbol.value(), (int) symbol.size());
+        for (LoadedModule module : modules) {
+            Buffer variable = module.global(name);
+            if (variable != null) {
+                return variable;
             }
         }
         return null;
     }
 
-    /**
-     * Runs a kernel to its end, or to its first fault.
-     *
-     * @throws LaunchException if it cannot start
-     * @throws java.util.concurrent.CancellationException if this thread is interrupted
-     */
+    /** Runs a launch as {@link LoadedModule#run} does, in the first module that has its kernel. */
     public Outcome run(Launch launch) {
-        try (Dispatch dispatch =
-                new Dispatch(memory, image, object.target(), kernel(launch.kernel()), launch.request())) {
-            Runner.Result result = new Runner(dispatch).run();
-            return new Outcome(
-                    result.completed(),
-                    result.findings(),
-                    result.unchecked(),
-                    result.printed(),
-                    new Statistics(result.counts()));
+        for (LoadedModule module : modules) {
+            // A sole module's refusal lists the kernels that it does have.
+            if (module.hasKernel(launch.kernel()) || modules.size() == 1) {
+                return module.run(launch);
+            }
         }
+        throw new LaunchException("no module has a kernel '" + launch.kernel() + "'");
     }
 
-    /** The kernel with this name. Throws LaunchException if there is none. */
-    public CodeObject.Kernel kernel(String name) {
-        List<String> names = new ArrayList<>();
-        for (CodeObject.Kernel kernel : kernels) {
-            KernelMetadata metadata = kernel.metadata();
-            if (kernel.name().equals(name)
-                    || (metadata != null && metadata.name().equals(name))) {
-                return kernel;
-            }
-            names.add(kernel.name());
-        }
-        String known = names.size() > 10
-                ? String.join(", ", names.subList(0, 10)) + " and " + (names.size() - 10) + " more"
-                : String.join(", ", names);
-        throw new LaunchException(
-                "there is no kernel '" + name + "'; the code object has " + (names.isEmpty() ? "none" : known));
+    public CommandQueue newQueue() {
+        CommandQueue queue = new CommandQueue(queues::remove);
+        queues.add(queue);
+        return queue;
+    }
+
+    /** Waits for what all queues have been given so far. */
+    public void synchronise() {
+        queues.forEach(CommandQueue::synchronise);
     }
 
     /** A kernel's name and parameters, as messages show them. */
     public static String signature(CodeObject.Kernel kernel) {
         return KernargSegment.signature(kernel);
+    }
+
+    /** Whether a launch of this kernel is refused if its last workgroups are partial. */
+    public static boolean needsWholeWorkgroups(CodeObject.Kernel kernel) {
+        return LoadedKernel.needsWholeWorkgroups(kernel);
     }
 }

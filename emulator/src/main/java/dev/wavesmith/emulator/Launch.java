@@ -2,6 +2,7 @@ package dev.wavesmith.emulator;
 
 import dev.wavesmith.emulator.dispatch.Request;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class Launch {
     public static final long DEFAULT_STEP_LIMIT = 200_000_000;
     public static final int DEFAULT_STACK_BYTES = 8192;
+
+    /** A little more than the largest GPUs hold at once. */
+    public static final int MOST_COOPERATIVE_WAVES = 10_240;
 
     /**
      * Follows one work-item, or with {@code wholeWave} all lanes of its wave.
@@ -28,6 +32,8 @@ public final class Launch {
     private final Dimensions localSize;
     private List<KernelArgument> arguments = List.of();
     private byte @Nullable [] argumentBlock;
+    private int rank = 1;
+    private boolean cooperative;
     private int dynamicLdsBytes;
     private int stackBytes = DEFAULT_STACK_BYTES;
     private long stepLimit = DEFAULT_STEP_LIMIT;
@@ -53,6 +59,18 @@ public final class Launch {
     /** All arguments as they lie in the kernarg segment, in place of {@link #arguments(List)}. Hidden ones are added. */
     public Launch argumentBlock(byte[] block) {
         argumentBlock = block.clone();
+        return this;
+    }
+
+    /** How many dimensions the kernel is told of, if that is more than the global size shows. */
+    public Launch rank(int dimensions) {
+        rank = Objects.checkIndex(dimensions - 1, 3) + 1;
+        return this;
+    }
+
+    /** Keeps all workgroups resident at once, so that they can wait for each other, and sets up the grid's barrier. */
+    public Launch cooperative(boolean on) {
+        cooperative = on;
         return this;
     }
 
@@ -116,6 +134,8 @@ public final class Launch {
         return new Request(
                 globalSize,
                 localSize,
+                Math.max(rank, globalSize.z() > 1 ? 3 : globalSize.y() > 1 ? 2 : 1),
+                cooperative,
                 arguments,
                 argumentBlock == null ? null : new KernelArgument.ByValue(argumentBlock),
                 dynamicLdsBytes,

@@ -251,7 +251,7 @@ class ChecksTest {
     @CsvSource(delimiter = '|', textBlock = """
             gfx1100 | v_mov_b32 v64, 0                               | v_mov_b32 v63, 0
             gfx900  | v_lshlrev_b64 v[63:64], 0, 0                   | v_lshlrev_b64 v[62:63], 0, 0
-            gfx942  | v_mov_b32 v48, 0                               | v_mov_b32 v47, 0
+            gfx942  | v_mov_b32 v64, 0                               | v_mov_b32 v63, 0
             gfx942  | v_accvgpr_write_b32 a16, 0                     | v_accvgpr_write_b32 a15, 0
             gfx900  | s_mov_b32 s40, 0                               | s_mov_b32 s31, 0
             gfx900  | s_mov_b32 s38, 0 / v_cmp_eq_u32 vcc, 0, v0     | s_mov_b32 s37, 0 / v_cmp_eq_u32 vcc, 0, v0

@@ -31,7 +31,7 @@ class RandomInstructionsTest {
     void runsOrFaults(String processor) {
         Target target = Target.of(processor);
         Random random = new Random(1);
-        Workgroup group = new Workgroup(new Memory(), () -> {}, target.waveSize(), 1, 4096, 64, new Observer[0]);
+        Workgroup group = new Workgroup(new Memory(), () -> {}, null, target.waveSize(), 1, 4096, 64, new Observer[0]);
         Wave wave = group.waves[0];
         for (int register = Operands.VGPR0; register < Operands.LIMIT; register++) {
             wave.vector[register] =

@@ -121,7 +121,7 @@ final class TestKernel {
         return new Run(device.run(launch), ByteBuffer.wrap(buffer.read()).order(ByteOrder.LITTLE_ENDIAN));
     }
 
-    private CodeObject build() {
+    CodeObject build() {
         StringBuilder text = new StringBuilder("""
                 .text
                 .globl test

@@ -19,6 +19,7 @@ import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.LoadedModule;
 import dev.wavesmith.emulator.Outcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +55,7 @@ public final class RunCommand implements Command {
                 .value("local-size", "X[,Y,Z]", "Work-items in a workgroup (default: up to 64)")
                 .value("grid", "X[,Y,Z]", "Workgroups, as in HIP; in place of --global-size")
                 .value("block", "X[,Y,Z]", "The same as --local-size")
+                .flag("cooperative", "Keep all workgroups resident at once, as grid barriers need")
                 .value("arg", "ARG", "An argument; give one for each parameter")
                 .value("arg-block", "DATA", "All arguments, as they lie in the kernarg segment")
                 .value("buffer", "NAME:ARG", "A buffer that is no argument, for a struct to point to")
@@ -80,7 +82,7 @@ public final class RunCommand implements Command {
                         "The most instructions for one workgroup (default: " + Launch.DEFAULT_STEP_LIMIT + ")")
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)")
-                .value("mcpu", "PROCESSOR", "The processor to build source for")
+                .value("mcpu", "PROCESSOR", "The processor to build source for; a code object must agree")
                 .value("mattr", "ATTRIBUTES", "Its attributes, such as +wavefrontsize64")
                 .flag("optimize", "Optimise IR first, as llc --optimize does")
                 .value("link", "FILE", "Take what IR lacks from this device library; may be repeated");
@@ -103,11 +105,12 @@ public final class RunCommand implements Command {
 
     private static int launch(Arguments arguments, Context context) {
         CodeLoader code = new CodeLoader(arguments, context);
-        Device device = new Device(code.object());
-        CodeObject.Kernel kernel = kernel(device, arguments);
+        Device device = new Device();
+        CodeObject.Kernel kernel = kernel(device.load(code.object()), arguments);
+        code.checkTarget(kernel);
         Launch launch = configure(kernel, arguments);
         Buffers buffers = new Buffers(device, context);
-        new ArgumentParser(kernel, buffers, context).addTo(launch, arguments);
+        new ArgumentParser(kernel, code.parameterTypes(kernel), buffers, context).addTo(launch, arguments);
         Results results = new Results(buffers, arguments, context);
         for (String option : List.of("trace", "trace-wave")) {
             if (arguments.has(option)) {
@@ -137,14 +140,14 @@ public final class RunCommand implements Command {
         return outcome.isClean() ? 0 : COULD_NOT_RUN;
     }
 
-    private static CodeObject.Kernel kernel(Device device, Arguments arguments) {
-        List<CodeObject.Kernel> kernels = device.kernels();
+    private static CodeObject.Kernel kernel(LoadedModule module, Arguments arguments) {
+        List<CodeObject.Kernel> kernels = module.kernels();
         if (arguments.has("kernel")) {
             String name = arguments.required("kernel");
             // Mangled names are long, so any part that only one kernel has will do.
             List<CodeObject.Kernel> matches = new ArrayList<>(kernels);
             matches.removeIf(kernel -> !kernel.name().contains(name));
-            return matches.size() == 1 ? matches.get(0) : device.kernel(name);
+            return matches.size() == 1 ? matches.get(0) : module.kernel(name);
         }
         if (kernels.size() != 1) {
             throw new CommandException(
@@ -168,7 +171,13 @@ public final class RunCommand implements Command {
         Dimensions global = arguments.has("grid")
                 ? new Dimensions(given.x() * local.x(), given.y() * local.y(), given.z() * local.z())
                 : given;
+        int rank = 1;
+        for (String option : List.of("global-size", "local-size", "grid", "block")) {
+            rank = Math.max(rank, Math.min(3, arguments.value(option, "").split(",", -1).length));
+        }
         Launch launch = new Launch(kernel.name(), global, local)
+                .rank(rank)
+                .cooperative(arguments.flag("cooperative"))
                 .dynamicLdsBytes((int) arguments.integer("dynamic-lds", 0, 0, Integer.MAX_VALUE))
                 .stackBytes((int) arguments.integer("stack", Launch.DEFAULT_STACK_BYTES, 0, Integer.MAX_VALUE))
                 .stepLimit(arguments.integer("max-steps", Launch.DEFAULT_STEP_LIMIT, 1, Long.MAX_VALUE))
@@ -193,7 +202,11 @@ public final class RunCommand implements Command {
         long largest = metadata == null || metadata.maxFlatWorkgroupSize() <= 0
                 ? DEFAULT_WORKGROUP
                 : metadata.maxFlatWorkgroupSize();
-        return Dimensions.of(Math.min(global.x(), Math.min(largest, DEFAULT_WORKGROUP)));
+        long size = Math.min(global.x(), Math.min(largest, DEFAULT_WORKGROUP));
+        while (size > 1 && global.x() % size != 0 && Device.needsWholeWorkgroups(kernel)) {
+            size--;
+        }
+        return Dimensions.of(size);
     }
 
     private static Dimensions dimensions(Arguments arguments, String option, long absent) {

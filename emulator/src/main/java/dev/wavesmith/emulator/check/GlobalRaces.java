@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
@@ -45,7 +46,7 @@ final class GlobalRaces {
     /** Before CDNA 3 and gfx12, an atomic store is encoded as a plain one. */
     private final boolean storesShowScope;
 
-    private final Map<Region, AtomicReferenceArray<long @Nullable []>> shadows = new ConcurrentHashMap<>();
+    private final Map<Allocation, AtomicReferenceArray<long @Nullable []>> shadows = new ConcurrentHashMap<>();
     private final Set<Long> releasingGroups = ConcurrentHashMap.newKeySet();
     private final AtomicLong pagesLeft =
             new AtomicLong(Runtime.getRuntime().maxMemory() / 2 / (8L * RECORDS * PAGE_DWORDS));
@@ -86,19 +87,21 @@ final class GlobalRaces {
             }
             hasAcquired |= access.coherent() && access.reads() && access.kind() != Access.Kind.ATOMIC;
             AtomicReferenceArray<long @Nullable []> pages = shadows.computeIfAbsent(
-                    region, key -> new AtomicReferenceArray<>((key.size >> (PAGE_SHIFT + 2)) + 1));
+                    region.allocation(), key -> new AtomicReferenceArray<>((int) (key.size >> (PAGE_SHIFT + 2)) + 1));
             long record = group << GROUP_SHIFT
                     | (long) wave.step().id() << STEP_SHIFT
                     | (access.coherent() ? COHERENT_BIT : 0);
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
-                int end = offsets[lane] + access.size();
-                for (int offset = offsets[lane]; offset < end; offset = (offset | 3) + 1) {
-                    long[] page = page(pages, offset >> (PAGE_SHIFT + 2));
+                long start = region.wholeOffset(offsets[lane]);
+                long end = start + access.size();
+                for (long offset = start; offset < end; offset = (offset | 3) + 1) {
+                    long[] page = page(pages, (int) (offset >> (PAGE_SHIFT + 2)));
                     if (page == null) {
                         return;
                     }
-                    int bytes = (BYTES_MASK >> (4 - Math.min(4, end - offset))) << (offset & 3) & BYTES_MASK;
+                    int bytes =
+                            (BYTES_MASK >> (4 - (int) Math.min(4, end - offset))) << (int) (offset & 3) & BYTES_MASK;
                     touch(
                             wave,
                             access,
@@ -110,7 +113,11 @@ final class GlobalRaces {
             }
         }
 
-        private void release() {
+        void acquire() {
+            hasAcquired = true;
+        }
+
+        void release() {
             if (!hasReleased) {
                 hasReleased = true;
                 releasingGroups.add(group);
@@ -131,8 +138,8 @@ final class GlobalRaces {
             return pages.get(index);
         }
 
-        private void touch(Wave wave, Access access, Region region, long[] page, int offset, long record) {
-            int cell = RECORDS * (offset >> 2 & (PAGE_DWORDS - 1));
+        private void touch(Wave wave, Access access, Region region, long[] page, long offset, long record) {
+            int cell = RECORDS * (int) (offset >> 2 & (PAGE_DWORDS - 1));
             // Once two workgroups have read a dword that nobody wrote, any write will meet one of them.
             if (!access.writes() && page[cell + SECOND_READ] != 0 && page[cell + WRITE] == 0) {
                 return;
@@ -158,7 +165,7 @@ final class GlobalRaces {
         }
 
         private void compare(
-                Wave wave, Access access, Region region, int offset, long record, long earlier, boolean earlierWrote) {
+                Wave wave, Access access, Region region, long offset, long record, long earlier, boolean earlierWrote) {
             long otherGroup = earlier >>> GROUP_SHIFT;
             if ((record & earlier & BYTES_MASK) == 0 || otherGroup == group || (record & earlier & COHERENT_BIT) != 0) {
                 return;
@@ -176,18 +183,24 @@ final class GlobalRaces {
                 release();
                 return;
             }
-            if ((hasAcquired && releasingGroups.contains(otherGroup))
-                    || !reporter.isNew(Finding.Kind.GLOBAL_RACE, wave)) {
+            if (hasAcquired && releasingGroups.contains(otherGroup)) {
                 return;
             }
             Step step = reporter.checks.step((int) (earlier >>> STEP_SHIFT) & (MOST_STEPS - 1));
-            reporter.report(
+            Step load = !access.writes() && (earlier & COHERENT_BIT) != 0
+                    ? wave.step()
+                    : access.isAtomic() && !earlierWrote ? step : null;
+            if (!reporter.isNewRace(Finding.Kind.GLOBAL_RACE, wave, load)) {
+                return;
+            }
+            reporter.reportRace(
                     Finding.Kind.GLOBAL_RACE,
                     wave,
                     workItem(record) % wave.lanes,
                     access + " at offset " + offset + " of " + region.name + " races with a "
                             + (earlierWrote ? "write" : "read") + " by another workgroup",
-                    new Position(step, otherGroup - 1, workItem(earlier)));
+                    new Position(step, otherGroup - 1, workItem(earlier)),
+                    load);
         }
 
         private int workItem(long record) {

@@ -4,6 +4,7 @@ import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Position;
+import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import java.util.ArrayList;
@@ -288,15 +289,17 @@ final class LdsRaces {
     }
 
     private void report(Wave wave, String access, int cell, long record, long earlier, String earlierAccess) {
-        if (!reporter.isNew(Finding.Kind.LDS_RACE, wave)) {
+        Step earlierStep = reporter.checks.step((int) earlier >>> STEP_SHIFT);
+        Step load = access.equals("load") && (earlier & ATOMIC_BIT) != 0
+                ? wave.step()
+                : (record & ATOMIC_BIT) != 0 && earlierAccess.equals("read") ? earlierStep : null;
+        if (!reporter.isNewRace(Finding.Kind.LDS_RACE, wave, load)) {
             return;
         }
-        Position other = new Position(
-                reporter.checks.step((int) earlier >>> STEP_SHIFT),
-                wave.group.index,
-                waveOf(earlier) * wave.lanes + ((int) earlier & LANE_MASK));
+        Position other =
+                new Position(earlierStep, wave.group.index, waveOf(earlier) * wave.lanes + ((int) earlier & LANE_MASK));
         String detail = "wave " + wave.index + "'s " + access + " at LDS address " + (cell / RECORDS << cellShift)
                 + " races with a " + earlierAccess + " by wave " + waveOf(earlier) + "; no barrier lies between them";
-        reporter.report(Finding.Kind.LDS_RACE, wave, (int) record & LANE_MASK, detail, other);
+        reporter.reportRace(Finding.Kind.LDS_RACE, wave, (int) record & LANE_MASK, detail, other, load);
     }
 }

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.check;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
+import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,19 @@ final class Reporter {
         if (isNew(kind, wave)) {
             reported.set(wave.step().id() * kinds + kind.ordinal());
             checks.add(new Report(kind, detail, Position.of(wave, lane), other));
+        }
+    }
+
+    /** Whether a race would be news. {@code load} is null, or the load in a race between one and an atomic. */
+    boolean isNewRace(Finding.Kind kind, Wave wave, @Nullable Step load) {
+        return load == null ? isNew(kind, wave) : !checks.seedLoads.knows(load);
+    }
+
+    void reportRace(Finding.Kind kind, Wave wave, int lane, String detail, Position other, @Nullable Step load) {
+        if (load == null) {
+            report(kind, wave, lane, detail, other);
+        } else {
+            checks.seedLoads.hold(load, new Report(kind, detail, Position.of(wave, lane), other));
         }
     }
 }

@@ -16,6 +16,8 @@ import dev.wavesmith.isa.Target;
 final class WorkgroupChecks implements Observer {
     private final Reporter reporter;
     private final WaitCheck waits;
+    private final ScalarLoadCheck scalarLoads;
+    private final SeedLoads.View seedLoads;
     private final LdsRaces ldsRaces;
     private final GlobalRaces.View globalRaces;
     private final UninitialisedReads uninitialised;
@@ -25,6 +27,8 @@ final class WorkgroupChecks implements Observer {
     WorkgroupChecks(Checks checks, Target target, GlobalRaces shared) {
         this.reporter = new Reporter(checks);
         this.waits = new WaitCheck(target, reporter);
+        this.scalarLoads = new ScalarLoadCheck(target, reporter);
+        this.seedLoads = checks.seedLoads.new View();
         this.ldsRaces = new LdsRaces(reporter);
         this.globalRaces = shared.new View(reporter);
         this.uninitialised = new UninitialisedReads((wave, lane, region, offset) -> checks.noteUninitialisedRead());
@@ -33,6 +37,8 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void workgroupStarted(Workgroup group) {
         waits.start(group);
+        scalarLoads.start(group);
+        seedLoads.start(group);
         ldsRaces.start(group);
         globalRaces.start(group);
         uninitialised.workgroupStarted(group);
@@ -46,13 +52,19 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void afterStep(Wave wave) {
         waits.afterStep(wave);
+        scalarLoads.afterStep(wave);
         ldsRaces.afterStep(wave);
     }
 
     @Override
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
         waits.accessing(wave, access, region, offsets, lanes);
+        scalarLoads.accessing(wave, access, region, offsets, lanes);
+        seedLoads.accessing(wave, access, region, offsets, lanes);
         if (region.space == Region.Space.GLOBAL) {
+            if (access.writes()) {
+                reporter.checks.journal.writing(access, region, offsets, lanes);
+            }
             globalRaces.accessing(wave, access, region, offsets, lanes);
         } else {
             uninitialised.accessing(wave, access, region, offsets, lanes);
@@ -70,12 +82,14 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void signalledBarrier(Wave wave) {
         ldsRaces.signal(wave);
+        scalarLoads.signalBarrier(wave);
         barrierSteps[wave.index] = wave.step();
     }
 
     @Override
     public void barrierCompleted(Workgroup group) {
         ldsRaces.completeBarrier(group);
+        scalarLoads.completeBarrier();
         Wave arrived = null;
         Wave missing = null;
         for (int i = group.waveCount - 1; i >= 0; i--) {
@@ -95,5 +109,16 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void passedBarrier(Wave wave) {
         ldsRaces.pass(wave);
+    }
+
+    @Override
+    public void signalledGrid(Wave wave) {
+        globalRaces.release();
+        scalarLoads.release(wave);
+    }
+
+    @Override
+    public void passedGrid(Wave wave) {
+        globalRaces.acquire();
     }
 }

@@ -5,6 +5,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +27,7 @@ final class Block {
         List<Step> working = new ArrayList<>();
         for (Step step : run) {
             categoryCounts[step.category()]++;
-            if (step.operation() != Operation.NOTHING) {
+            if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED) {
                 working.add(step);
             }
         }
@@ -43,6 +44,9 @@ final class Block {
 
     /** Whether a step may use the program counter, change the wave's state, or always faults. */
     static boolean endsWith(Step step) {
+        if (step.operation() == Operation.SKIPPED) {
+            return false;
+        }
         Instruction instruction = step.instruction();
         if (instruction == null || step.category() == Statistics.Category.OTHER.ordinal()) {
             return true;
@@ -50,6 +54,8 @@ final class Block {
         String key = instruction.opcode().key().text();
         return step.category() == Statistics.Category.BRANCH.ordinal()
                 || step.category() == Statistics.Category.BARRIER.ordinal()
+                || instruction.opcode().is(Key.DS_GWS_BARRIER)
+                || instruction.opcode().is(Key.DS_GWS_SEMA_P)
                 || key.startsWith("s_set")
                 || key.startsWith("s_sleep")
                 || key.equals("s_getpc_b64")

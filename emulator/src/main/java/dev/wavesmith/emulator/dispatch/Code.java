@@ -9,52 +9,77 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps and blocks that are decoded for one value of the MODE register. Threads read them without a lock. */
 final class Code {
+    private static final int PAGE_SHIFT = 10;
+    private static final int PAGE_SLOTS = 1 << PAGE_SHIFT;
+
     final int mode;
 
     private final Program program;
     private final long start;
-    // One slot for each dword. What they hold has only final fields, so it is safe to see it without the lock.
-    private final @Nullable Step[] steps;
-    private final @Nullable Block[] blocks;
+    private final long slots;
+
+    /** One slot for each dword, in pages, as a kernel reaches little of a large library. */
+    private final @Nullable Page[] pages;
+
+    /** It and what it holds have only final fields, so it is safe to see them without the lock. */
+    private static final class Page {
+        final @Nullable Step[] steps = new Step[PAGE_SLOTS];
+        final @Nullable Block[] blocks = new Block[PAGE_SLOTS];
+    }
 
     Code(Program program, Image image, int mode) {
         this.program = program;
         this.mode = mode;
         this.start = image.codeStart;
-        this.steps = new Step[(int) ((image.codeEnd - start) / 4)];
-        this.blocks = new Block[steps.length];
+        this.slots = (image.codeEnd - start) / 4;
+        this.pages = new Page[(int) (slots >> PAGE_SHIFT) + 1];
     }
 
     boolean contains(long address) {
         // The rotation puts a misaligned address out of range too.
         long slot = Long.rotateRight(address - start, 2);
-        return slot >= 0 && slot < steps.length;
+        return slot >= 0 && slot < slots;
     }
 
-    private int slot(long address) {
+    private Page page(long address) {
         if (!contains(address)) {
             String detail = "the wave went on to address 0x" + Long.toHexString(address) + ", where there is no code";
             throw new Fault(Finding.Kind.MEMORY_VIOLATION, Fault.WHOLE_WAVE, detail);
         }
-        return (int) ((address - start) >> 2);
+        int index = (int) ((address - start) >> (PAGE_SHIFT + 2));
+        Page page = pages[index];
+        return page != null ? page : addPage(index);
+    }
+
+    private synchronized Page addPage(int index) {
+        Page page = pages[index];
+        if (page == null) {
+            page = new Page();
+            pages[index] = page;
+        }
+        return page;
+    }
+
+    private int slot(long address) {
+        return (int) (address - start) >> 2 & (PAGE_SLOTS - 1);
     }
 
     Step step(long address) {
-        Step step = steps[slot(address)];
+        Step step = page(address).steps[slot(address)];
         return step != null ? step : decode(address);
     }
 
     private synchronized Step decode(long address) {
-        Step step = steps[slot(address)];
+        Step step = page(address).steps[slot(address)];
         if (step == null) {
             step = program.decode(address, mode);
-            steps[slot(address)] = step;
+            page(address).steps[slot(address)] = step;
         }
         return step;
     }
 
     Block block(long address) {
-        Block block = blocks[slot(address)];
+        Block block = page(address).blocks[slot(address)];
         return block != null ? block : gather(address);
     }
 
@@ -66,7 +91,7 @@ final class Code {
             next += run.get(run.size() - 1).size();
         } while (!Block.endsWith(run.get(run.size() - 1)) && run.size() < Block.LONGEST && contains(next));
         Block block = new Block(run);
-        blocks[slot(address)] = block;
+        page(address).blocks[slot(address)] = block;
         return block;
     }
 }

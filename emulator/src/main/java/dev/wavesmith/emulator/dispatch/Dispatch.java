@@ -5,15 +5,15 @@ import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelMetadata;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.host.Heap;
 import dev.wavesmith.emulator.host.Host;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
-import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -28,6 +28,7 @@ public final class Dispatch implements AutoCloseable {
     private static final int LARGEST_PRIVATE_SIZE = 1 << 18;
 
     final Memory memory;
+    final LoadedKernel loaded;
     final Image image;
     final Target target;
     final CodeObject.Kernel kernel;
@@ -36,41 +37,51 @@ public final class Dispatch implements AutoCloseable {
     final Grid grid;
     final int ldsSize;
     final int privateSize;
+
+    /** How many workgroups may have started and not ended. */
+    final int residentWorkgroups;
+
     final Host host;
     final Region queue;
     final Region kernarg;
     final Region packet;
 
-    public Dispatch(Memory memory, Image image, Target processor, CodeObject.Kernel kernel, Request request) {
-        if (processor.generation().atLeast(Generation.GFX12_5)) {
-            throw new LaunchException("the emulator does not support " + processor.name());
-        }
+    public Dispatch(Memory memory, Heap heap, LoadedKernel loaded, Request request) {
         this.memory = memory;
-        this.image = image;
-        this.kernel = kernel;
-        this.descriptor = kernel.descriptor();
+        this.loaded = loaded;
+        this.image = loaded.image;
+        this.kernel = loaded.kernel;
+        this.descriptor = loaded.descriptor;
+        this.target = loaded.target;
         this.request = request;
-        boolean wave32 = descriptor.has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
-        String waves = wave32 ? "-wavefrontsize64,+wavefrontsize32" : "-wavefrontsize32,+wavefrontsize64";
-        String placement = descriptor.has(KernelDescriptor.Field.WORKGROUP_PROCESSOR_MODE) ? ",-cumode" : ",+cumode";
-        this.target = processor.has(Feature.WAVE32) ? processor.with(waves + placement) : processor;
-        this.grid = new Grid(request.globalSize(), request.localSize());
+        this.grid = new Grid(request.globalSize(), request.localSize(), request.rank());
         checkWorkgroupSize();
         this.privateSize = privateSize();
-        long residentWorkgroups =
-                Math.max(1, Math.min(request.threads(), grid.workgroups().volume()));
-        this.host = new Host(memory, image.object, (int) residentWorkgroups * wavesIn(grid.local()));
-        this.queue = addConstant("the queue", queue());
+        this.residentWorkgroups = residentWorkgroups();
+        this.host = new Host(memory, heap, image.object, residentWorkgroups * wavesIn(grid.local()));
         try {
-            KernargSegment arguments = new KernargSegment(kernel, request, grid, queue.base, host);
+            this.queue = host.addConstant("the queue", queue());
+            KernargSegment arguments = new KernargSegment(loaded, request, grid, queue.base, host);
             this.ldsSize = checkedLdsSize(arguments.ldsBytes());
-            this.kernarg = addConstant("the kernel arguments", arguments.bytes());
+            this.kernarg = host.addConstant("the kernel arguments", arguments.bytes());
+            this.packet = host.addConstant("the dispatch packet", packet(kernarg.base));
         } catch (LaunchException refusal) {
-            memory.remove(queue);
             host.close();
             throw refusal;
         }
-        this.packet = addConstant("the dispatch packet", packet(kernarg.base));
+    }
+
+    private int residentWorkgroups() {
+        long all = grid.workgroups().volume();
+        if (!request.cooperative()) {
+            return (int) Math.max(1, Math.min(request.threads(), all));
+        }
+        int most = Launch.MOST_COOPERATIVE_WAVES / wavesIn(grid.local());
+        if (all > most) {
+            throw new LaunchException(
+                    "a cooperative launch has at most " + most + " workgroups of this size, not " + all);
+        }
+        return (int) all;
     }
 
     private int checkedLdsSize(long bytes) {
@@ -81,15 +92,9 @@ public final class Dispatch implements AutoCloseable {
         return (int) bytes;
     }
 
-    private Region addConstant(String name, byte[] contents) {
-        return memory.add(name, contents, contents.length);
-    }
-
     @Override
     public void close() {
-        memory.remove(queue);
-        memory.remove(kernarg);
-        memory.remove(packet);
+
         host.close();
     }
 
@@ -105,6 +110,10 @@ public final class Dispatch implements AutoCloseable {
                 && !required.equals(List.of(local.x(), local.y(), local.z()))) {
             Dimensions size = new Dimensions(required.get(0), required.get(1), required.get(2));
             throw new LaunchException(kernel.name() + " requires workgroups of " + size + ", not " + local);
+        }
+        if (grid.hasPartialWorkgroups() && LoadedKernel.needsWholeWorkgroups(kernel)) {
+            throw new LaunchException(kernel.name() + " was compiled for uniform workgroups, so the global size "
+                    + grid.global() + " must be a multiple of " + local);
         }
         long largest = metadata.maxFlatWorkgroupSize();
         if (largest > 0 && local.volume() > largest) {

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
@@ -10,22 +11,43 @@ import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Operands;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Runs workgroups on one thread, one after the other. The waves of a workgroup take turns. */
+/**
+ * The place of one resident workgroup, which runs workgroups one after the other. Their waves take turns. All state is
+ * in fields between two calls, so it can stop before any instruction, and go on later on any thread.
+ */
 final class Executor {
     /** Short enough for a wave that spins on a lock to let its holder go on. */
     private static final int TURN = 4096;
 
+    /** What came of a call to {@link #advance}. */
+    enum Status {
+        MOVED,
+        /** Its waves wait for other workgroups. */
+        BLOCKED,
+        /** It has no workgroup, and there is none left to take. */
+        FINISHED
+    }
+
     final Counts counts;
+    final Workgroup group;
 
     private final Program program;
     private final WaveSetup setup;
     private final Schedule schedule;
-    private final Workgroup group;
     private final long stepLimit;
 
     /** The mode seldom changes, and looking it up for every turn slows kernels with many barriers. */
     private Code lastCode;
+
+    private boolean occupied;
+
+    /** The wave whose turn it is, and what it has had of that turn. */
+    private int current;
+
+    private int used;
 
     Executor(
             Dispatch dispatch,
@@ -38,67 +60,128 @@ final class Executor {
         this.setup = setup;
         this.schedule = schedule;
         this.counts = counts;
-        this.group = setup.newWorkgroup(observers.toArray(new Observer[0]));
+        this.group = setup.newWorkgroup(schedule.waveSync, observers.toArray(new Observer[0]));
         this.stepLimit = dispatch.request.stepLimit();
         this.lastCode = program.code(setup.mode);
     }
 
-    void run() {
-        for (long index = schedule.next(); index >= 0; index = schedule.next()) {
+    /** Takes the next workgroup if it has none. Returns whether it has one now. */
+    boolean occupy() {
+        if (!occupied) {
+            long index = schedule.next();
+            if (index < 0) {
+                return false;
+            }
             setup.start(group, index);
             counts.workgroups++;
             counts.waves += group.waveCount;
-            runWorkgroup();
+            occupied = true;
+            current = 0;
+            used = 0;
+        }
+        return true;
+    }
+
+    /** The wave that runs next, or null if none can. */
+    private @Nullable Wave nextWave() {
+        for (int tried = 0; tried < group.waves.length; tried++) {
+            Wave wave = group.waves[current];
+            if (wave.state == Wave.State.AT_BARRIER) {
+                group.waitAtBarrier(wave);
+            } else if (wave.state == Wave.State.AT_GLOBAL_SYNC) {
+                Objects.requireNonNull(group.waveSync).poll(wave);
+            }
+            if (wave.state == Wave.State.RUNNING || wave.state == Wave.State.YIELDING) {
+                return wave;
+            }
+            endTurn();
+        }
+        return null;
+    }
+
+    boolean isBetweenTurns() {
+        return used == 0;
+    }
+
+    private void endTurn() {
+        current = current + 1 == group.waves.length ? 0 : current + 1;
+        used = 0;
+    }
+
+    /** Runs one wave to the end of its turn, or for this many instructions if that is sooner. */
+    Status advance(long most) {
+        Wave wave = nextRunnable();
+        if (wave == null) {
+            return occupied ? Status.BLOCKED : Status.FINISHED;
+        }
+        takeTurn(wave, most);
+        return Status.MOVED;
+    }
+
+    /** As {@link #nextWave}, but it goes on to the next workgroup when one has ended. */
+    @Nullable
+    Wave nextRunnable() {
+        while (occupy()) {
+            if (schedule.wants(group.index)) {
+                Wave wave = nextWave();
+                if (wave != null || waveAt(Wave.State.AT_GLOBAL_SYNC) != null) {
+                    return wave;
+                }
+                failIfAt(
+                        Wave.State.AT_BARRIER,
+                        "the wave waits for ever at a barrier that not all waves have signalled");
+            }
+            occupied = false;
+        }
+        return null;
+    }
+
+    private @Nullable Wave waveAt(Wave.State state) {
+        for (Wave wave : group.waves) {
+            if (wave.state == state) {
+                return wave;
+            }
+        }
+        return null;
+    }
+
+    /** Reports that a wave in this state, if there is one, will never go on. */
+    void failIfAt(Wave.State state, String detail) {
+        Wave wave = waveAt(state);
+        if (wave != null) {
+            fail(wave, new Fault(Finding.Kind.BARRIER_NOT_REACHED, Fault.WHOLE_WAVE, detail));
         }
     }
 
-    private void runWorkgroup() {
-        while (schedule.mayContinue(group.index)) {
-            Wave waiting = null;
-            boolean moved = false;
-            for (Wave wave : group.waves) {
-                if (wave.state == Wave.State.AT_BARRIER) {
-                    group.waitAtBarrier(wave);
-                }
-                if (wave.state == Wave.State.AT_BARRIER) {
-                    waiting = wave;
-                } else if (wave.state != Wave.State.ENDED) {
-                    moved = true;
-                    if (!takeTurn(wave)) {
-                        return;
-                    }
-                }
-            }
-            if (!moved) {
-                if (waiting != null) {
-                    String detail = "the wave waits for ever at a barrier that not all waves have signalled";
-                    fail(waiting, new Fault(Finding.Kind.BARRIER_NOT_REACHED, Fault.WHOLE_WAVE, detail));
-                }
-                return;
-            }
-        }
-    }
-
-    /** Returns false after a fault. */
-    private boolean takeTurn(Wave wave) {
+    private void takeTurn(Wave wave, long most) {
         if (group.steps >= stepLimit) {
             String detail =
                     "the workgroup has not ended after " + stepLimit + " instructions; it may be in an endless loop";
             fail(wave, new Fault(Finding.Kind.STEP_LIMIT, Fault.WHOLE_WAVE, detail));
-            return false;
+            return;
         }
         wave.state = Wave.State.RUNNING;
-        int budget = (int) Math.min(TURN, stepLimit - group.steps);
+        long limit = Math.min(most, stepLimit - group.steps);
+        int budget = (int) Math.min(TURN - used, limit);
         try {
             int taken = group.observers.length == 0 && !wave.indexesVgprs
-                    ? runPlain(wave, budget)
+                    ? runPlain(wave, budget, limit)
                     : runObserved(wave, budget);
             group.steps += taken;
-            return true;
+            used += taken;
+            if (used >= TURN || wave.state != Wave.State.RUNNING) {
+                endTurn();
+            }
         } catch (Fault fault) {
             fail(wave, fault);
-            return false;
         }
+    }
+
+    /** The instruction that a wave executes next, or its last if it has left the code. */
+    Position position(Wave wave) {
+        Code code = codeOf(wave);
+        Step step = code.step(code.contains(wave.pc) ? wave.pc : wave.stepAddress);
+        return new Position(step, group.index, wave.workItem(Fault.WHOLE_WAVE));
     }
 
     private Code codeOf(Wave wave) {
@@ -108,12 +191,13 @@ final class Executor {
         return lastCode;
     }
 
-    private int runPlain(Wave wave, int budget) {
+    /** A block may pass the budget, but not the limit. */
+    private int runPlain(Wave wave, int budget, long limit) {
         Code code = codeOf(wave);
         int taken = 0;
         while (taken < budget && wave.state == Wave.State.RUNNING) {
             Block block = code.block(wave.pc);
-            if (block.steps > stepLimit - group.steps - taken) {
+            if (block.steps > limit - taken) {
                 return taken + runObserved(wave, budget - taken);
             }
             block.execute(wave, counts.instructions);
@@ -134,6 +218,9 @@ final class Executor {
             }
             wave.setStep(step);
             counts.instructions[step.category()]++;
+            if (step.operation() == Operation.SKIPPED) {
+                continue;
+            }
             for (Observer observer : group.observers) {
                 observer.beforeStep(wave);
             }

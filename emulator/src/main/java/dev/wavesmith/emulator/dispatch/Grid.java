@@ -4,7 +4,7 @@ import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.LaunchException;
 
 /** The work-items of a launch, cut into workgroups. The last along each axis may be partial. */
-record Grid(Dimensions global, Dimensions local) {
+record Grid(Dimensions global, Dimensions local, int rank) {
     private static final int LARGEST_WORKGROUP = 1024;
 
     Grid {
@@ -39,7 +39,7 @@ record Grid(Dimensions global, Dimensions local) {
         return Math.min(local.get(axis), global.get(axis) - workgroup.get(axis) * local.get(axis));
     }
 
-    int rank() {
-        return global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
+    boolean hasPartialWorkgroups() {
+        return global.x() % local.x() != 0 || global.y() % local.y() != 0 || global.z() % local.z() != 0;
     }
 }

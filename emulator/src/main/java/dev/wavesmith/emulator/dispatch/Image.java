@@ -23,9 +23,8 @@ public final class Image {
 
     public Image(CodeObject object, Memory memory) {
         this.object = object;
-        byte[] bytes = object.load(memory.nextBase());
-        long writableFrom = bytes.length;
-        long start = bytes.length;
+        long writableFrom = Long.MAX_VALUE;
+        long start = Long.MAX_VALUE;
         long end = 0;
         for (ElfFile.Segment segment : object.elf().segments()) {
             if (segment.type() == Elf.PT_LOAD && (segment.flags() & Elf.PF_W) != 0) {
@@ -36,7 +35,8 @@ public final class Image {
                 end = Math.max(end, segment.address() + segment.memorySize());
             }
         }
-        this.region = memory.add("the code object", bytes, (int) writableFrom);
+        this.region =
+                memory.addImage("the code object", writableFrom, object::load).region(0);
         this.codeStart = region.base + (Math.min(start, end) & -4);
         this.codeEnd = region.base + (end & -4);
     }
@@ -58,7 +58,7 @@ public final class Image {
     }
 
     /** {@code file:line:column}, or the empty string. */
-    String sourceLineAt(long address) {
+    synchronized String sourceLineAt(long address) {
         if (lines == null) {
             try {
                 lines = new LineTable(object.elf());

@@ -16,6 +16,7 @@ import java.util.Set;
 /** Lays out a kernel's arguments, checks them against its metadata, and adds the hidden ones. */
 public final class KernargSegment {
     private static final int LARGEST = 1 << 20;
+    private static final Set<String> ADDRESSES = Set.of("buffer", "8-byte value");
 
     private final CodeObject.Kernel kernel;
     private final Request request;
@@ -24,8 +25,8 @@ public final class KernargSegment {
     private byte[] bytes = new byte[0];
     private long ldsBytes;
 
-    KernargSegment(CodeObject.Kernel kernel, Request request, Grid grid, long queueAddress, Host host) {
-        this.kernel = kernel;
+    KernargSegment(LoadedKernel loaded, Request request, Grid grid, long queueAddress, Host host) {
+        this.kernel = loaded.kernel;
         this.request = request;
         this.grid = grid;
         this.fixedLds =
@@ -35,22 +36,19 @@ public final class KernargSegment {
         reserve(Integer.toUnsignedLong(kernel.descriptor().get(KernelDescriptor.Field.KERNARG_SIZE)));
         reserve(metadata == null ? 0 : metadata.kernargSegmentSize());
         if (request.argumentBlock() != null) {
-            placeBlock(request.argumentBlock().bytes());
+            placeBlock(request.argumentBlock().bytes(), loaded.explicit);
         } else if (metadata != null) {
-            placeDescribed(parameters(metadata));
+            placeDescribed(loaded.explicit);
         } else {
             placeUndescribed();
         }
-        for (KernelMetadata.Argument parameter :
-                metadata == null ? List.<KernelMetadata.Argument>of() : metadata.arguments()) {
-            if (parameter.isHidden()) {
-                reserve(parameter.offset(), parameter.size());
-                Bytes.put(
-                        bytes,
-                        (int) parameter.offset(),
-                        (int) Math.min(8, parameter.size()),
-                        hidden(parameter.valueKind(), queueAddress, host));
-            }
+        for (LoadedKernel.Parameter parameter : loaded.hidden) {
+            reserve(parameter.offset(), parameter.size());
+            Bytes.put(
+                    bytes,
+                    (int) parameter.offset(),
+                    (int) Math.min(8, parameter.size()),
+                    hidden(parameter.kind(), queueAddress, host));
         }
     }
 
@@ -78,17 +76,19 @@ public final class KernargSegment {
         List<String> texts = new ArrayList<>();
         for (KernelMetadata.Argument parameter : parameters(metadata)) {
             String type = parameter.typeName().isEmpty() ? "" : " (" + parameter.typeName() + ")";
-            texts.add((parameter.name().isEmpty() ? "" : parameter.name() + ": ") + describe(parameter) + type);
+            texts.add((parameter.name().isEmpty() ? "" : parameter.name() + ": ")
+                    + describe(parameter.valueKind(), parameter.size())
+                    + type);
         }
         return kernel.name() + "(" + String.join(", ", texts) + ")";
     }
 
-    private static String describe(KernelMetadata.Argument parameter) {
-        return switch (parameter.valueKind()) {
+    private static String describe(String kind, long size) {
+        return switch (kind) {
             case "global_buffer" -> "buffer";
             case "dynamic_shared_pointer" -> "local";
-            case "by_value" -> parameter.size() + "-byte value";
-            default -> parameter.valueKind();
+            case "by_value" -> size + "-byte value";
+            default -> kind;
         };
     }
 
@@ -103,34 +103,31 @@ public final class KernargSegment {
         return new LaunchException(message + "\nthe kernel is " + signature(kernel));
     }
 
-    private void placeBlock(byte[] block) {
-        KernelMetadata metadata = kernel.metadata();
-        if (metadata != null) {
-            long needed = 0;
-            for (KernelMetadata.Argument parameter : parameters(metadata)) {
-                needed = Math.max(needed, parameter.offset() + parameter.size());
-            }
-            if (block.length < needed || block.length > Math.max(bytes.length, (needed + 15) & -16)) {
-                throw mismatch("the arguments take " + needed + " bytes, but the block has " + block.length);
-            }
+    /** A block may be longer than the arguments, as a host's padded struct is. */
+    private void placeBlock(byte[] block, List<LoadedKernel.Parameter> parameters) {
+        long needed = 0;
+        for (LoadedKernel.Parameter parameter : parameters) {
+            needed = Math.max(needed, parameter.offset() + parameter.size());
+        }
+        if (block.length < needed) {
+            throw mismatch("the arguments take " + needed + " bytes, but the block has " + block.length);
         }
         place(0, block);
     }
 
-    private void placeDescribed(List<KernelMetadata.Argument> parameters) {
+    private void placeDescribed(List<LoadedKernel.Parameter> parameters) {
         List<KernelArgument> arguments = request.arguments();
         if (arguments.size() != parameters.size()) {
             throw mismatch("the kernel takes " + parameters.size()
                     + (parameters.size() == 1 ? " argument" : " arguments") + ", not " + arguments.size());
         }
         for (int i = 0; i < arguments.size(); i++) {
-            KernelMetadata.Argument parameter = parameters.get(i);
+            LoadedKernel.Parameter parameter = parameters.get(i);
             KernelArgument argument = arguments.get(i);
-            String wanted = describe(parameter);
+            String wanted = describe(parameter.kind(), parameter.size());
             String given = describe(argument);
             // A pointer may be given as a number, such as null; and some compilers describe pointers as values.
-            boolean isAddress = Set.of("buffer", "8-byte value").containsAll(List.of(wanted, given));
-            if (!wanted.equals(given) && !isAddress) {
+            if (!wanted.equals(given) && !(ADDRESSES.contains(wanted) && ADDRESSES.contains(given))) {
                 throw mismatch("argument " + i + " must be a " + wanted + ", not a " + given);
             }
             place(parameter.offset(), encode(argument, Math.max(1, parameter.pointeeAlignment())));
@@ -177,7 +174,9 @@ public final class KernargSegment {
         if (offset < 0 || size < 0 || size > LARGEST - offset) {
             throw new LaunchException("the kernel's arguments take more than " + LARGEST + " bytes");
         }
-        bytes = Arrays.copyOf(bytes, Math.max(bytes.length, (int) (offset + size)));
+        if (offset + size > bytes.length) {
+            bytes = Arrays.copyOf(bytes, (int) (offset + size));
+        }
     }
 
     private long hidden(String kind, long queueAddress, Host host) {
@@ -197,7 +196,13 @@ public final class KernargSegment {
             case "hidden_printf_buffer" -> host.printfBufferAddress();
             case "hidden_hostcall_buffer" -> host.hostCallBufferAddress();
             case "hidden_queue_ptr" -> queueAddress;
-            default -> Memory.HOST_SERVICES;
+            case "hidden_heap_v1" -> host.heapAddress();
+            case "hidden_multigrid_sync_arg" ->
+                request.cooperative()
+                        ? host.gridInfoAddress(
+                                grid.workgroups().volume(), grid.global().volume())
+                        : 0;
+            default -> Memory.DEVICE_QUEUES;
         };
     }
 }

@@ -9,6 +9,8 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.numeric.Mode;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
@@ -21,26 +23,29 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The decoded code of one launch. An instruction is decoded when a wave first reaches it, and all threads share it. */
+/** The decoded code of one kernel. An instruction is decoded when a wave first reaches it, and all threads share it. */
 final class Program {
     private static final int[] NO_REGISTERS = {};
 
     final RegisterBudget budget;
 
-    private final Dispatch dispatch;
+    final long seed;
+
+    private final LoadedKernel kernel;
     private final RegisterList registerList = new RegisterList();
     private final Map<Integer, Code> codeByMode = new ConcurrentHashMap<>();
     private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
     private final List<Step> allSteps = new ArrayList<>();
 
-    Program(Dispatch dispatch) {
-        this.dispatch = dispatch;
-        this.budget = new RegisterBudget(dispatch.target, dispatch.descriptor);
+    Program(LoadedKernel kernel, long seed) {
+        this.kernel = kernel;
+        this.seed = seed;
+        this.budget = new RegisterBudget(kernel.target, kernel.descriptor);
     }
 
     Code code(int mode) {
         Code code = codeByMode.get(mode);
-        return code != null ? code : codeByMode.computeIfAbsent(mode, unused -> new Code(this, dispatch.image, mode));
+        return code != null ? code : codeByMode.computeIfAbsent(mode, unused -> new Code(this, kernel.image, mode));
     }
 
     synchronized Step step(int id) {
@@ -48,15 +53,14 @@ final class Program {
     }
 
     synchronized Step decode(long address, int mode) {
-        Region code = dispatch.image.region;
+        Region code = kernel.image.region;
         int offset = (int) (address - code.base);
-        Instruction instruction = new Instruction(dispatch.target.instructions().opcode(0));
-        int size = dispatch.target
-                .instructions()
-                .decode(code.data, offset, (int) (dispatch.image.codeEnd - code.base), instruction);
+        Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
+        int size = HardwareDecoder.decode(
+                kernel.target, code.data, offset, (int) (kernel.image.codeEnd - code.base), instruction);
         if (size == 0) {
             String word = Integer.toHexString(Bytes.getInt(code.data, offset));
-            String detail = "0x" + word + " starts no instruction of " + dispatch.target.name();
+            String detail = "0x" + word + " starts no instruction of " + kernel.target.name();
             return faulty(address, null, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, detail));
         }
         String illegal = instruction.check();
@@ -97,14 +101,20 @@ final class Program {
     }
 
     private Step bind(long address, int size, Instruction instruction, int mode) {
+        Unit unit = instruction.opcode().unit();
+        if ((mode & Mode.VSKIP) != 0
+                && kernel.target.generation().isBefore(Generation.GFX10)
+                && (unit == Unit.VALU || unit == Unit.VMEM || unit == Unit.LDS)) {
+            int other = Statistics.Category.OTHER.ordinal();
+            return add(new Step(allSteps.size(), address, size, instruction, Operation.SKIPPED, other, NO_REGISTERS));
+        }
         int[] registers = registers(instruction);
         Fault beyond = budget.admit(registers);
         if (beyond != null) {
             return faulty(address, instruction, beyond);
         }
         try {
-            Operation operation =
-                    Semantics.bind(instruction, new Settings(dispatch.target, mode, dispatch.request.seed()));
+            Operation operation = Semantics.bind(instruction, new Settings(kernel.target, mode, seed));
             int category = Semantics.category(instruction.opcode()).ordinal();
             return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers));
         } catch (Fault unsupported) {

@@ -18,6 +18,9 @@ final class RegisterBudget {
     final int vgprs;
     final int agprs;
 
+    /** From gfx90a on there is one file, so the VGPRs from this one on are the AGPRs by another name. */
+    final int ownVgprs;
+
     private final int sgprs;
     /** Before gfx10, VCC and FLAT_SCRATCH are the last of the declared SGPRs. This is what the second takes. */
     private final int flatScratchSgprs;
@@ -27,11 +30,12 @@ final class RegisterBudget {
 
     RegisterBudget(Target target, KernelDescriptor descriptor) {
         int declared = descriptor.allocatedVgprs(target);
+        vgprs = Math.min(256, declared);
         if (target.has(Feature.GFX90A_INSTS)) {
-            vgprs = Math.min(declared, 4 * (descriptor.get(ACCUM_OFFSET) + 1));
-            agprs = Math.min(256, declared - vgprs);
+            ownVgprs = Math.min(declared, 4 * (descriptor.get(ACCUM_OFFSET) + 1));
+            agprs = Math.min(256, declared - ownVgprs);
         } else {
-            vgprs = Math.min(256, declared);
+            ownVgprs = vgprs;
             agprs = target.has(Feature.MAI) ? vgprs : 0;
         }
         boolean counted = target.generation().isBefore(Generation.GFX10);

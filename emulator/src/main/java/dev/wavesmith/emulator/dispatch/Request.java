@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record Request(
         Dimensions globalSize,
         Dimensions localSize,
+        int rank,
+        boolean cooperative,
         List<KernelArgument> arguments,
         KernelArgument.@Nullable ByValue argumentBlock,
         int dynamicLdsBytes,

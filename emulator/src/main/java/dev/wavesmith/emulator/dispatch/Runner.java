@@ -1,14 +1,14 @@
 package dev.wavesmith.emulator.dispatch;
 
-import dev.wavesmith.base.Interruption;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.check.Checks;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
+import dev.wavesmith.emulator.machine.Wave;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a dispatch on as many threads as it may use, with the observers that it asks for. */
@@ -22,46 +22,67 @@ public final class Runner {
     private final Program program;
     private final WaveSetup setup;
     private final long workgroups;
+    private final @Nullable Checks checks;
+    private final Schedule schedule;
+    private final Crew crew;
 
     public Runner(Dispatch dispatch) {
         this.dispatch = dispatch;
         this.request = dispatch.request;
-        this.program = new Program(dispatch);
+        this.program = dispatch.loaded.program(request.seed());
         this.setup = new WaveSetup(dispatch, program.budget);
         this.workgroups = dispatch.grid.workgroups().volume();
         if (!program.code(setup.mode).contains(setup.entry)) {
             throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
         }
+        this.checks = request.checks() ? new Checks(dispatch.target, workgroups, program::step) : null;
+        this.schedule = new Schedule(workgroups, request.cooperative());
+        this.crew = new Crew(schedule, this::newExecutor, request.threads(), request.progress());
     }
 
-    public Result run() {
-        Checks checks =
-                request.checks() ? new Checks(dispatch.memory, dispatch.target, workgroups, program::step) : null;
-        Schedule schedule = new Schedule(workgroups, request.progress());
-        List<Executor> executors = new ArrayList<>();
-        for (int i = 0; i < Math.max(1, Math.min(request.threads(), workgroups)); i++) {
-            Counts counts = new Counts(dispatch.target);
-            List<Observer> observers = new ArrayList<>();
-            if (checks != null) {
-                observers.add(checks.newObserver());
-            }
-            if (request.measuresTraffic()) {
-                observers.add(counts);
-                observers.add(new LatencyModel(dispatch.target, counts));
-            }
-            if (request.trace() != null) {
-                observers.add(new Tracer(dispatch, request.trace()));
-            }
-            executors.add(new Executor(dispatch, program, setup, schedule, counts, observers));
+    private Executor newExecutor() {
+        Counts counts = new Counts(dispatch.target);
+        List<Observer> observers = new ArrayList<>();
+        if (checks != null) {
+            observers.add(checks.newObserver());
         }
-        runAll(executors, schedule);
+        if (request.measuresTraffic()) {
+            observers.add(counts);
+            observers.add(new LatencyModel(dispatch.target, counts));
+        }
+        if (request.trace() != null) {
+            observers.add(new Tracer(dispatch, request.trace()));
+        }
+        return new Executor(dispatch, program, setup, schedule, counts, observers);
+    }
 
+    /** Executes one instruction of one wave. */
+    public void step() {
+        crew.step();
+    }
+
+    /** The wave that takes the next step, or null if the launch is over. */
+    public @Nullable Wave nextWave() {
+        Executor executor = crew.current();
+        return executor == null ? null : executor.nextRunnable();
+    }
+
+    /** The instruction of the next step, or null if the launch is over. */
+    public Finding.@Nullable Site nextSite() {
+        Executor executor = crew.current();
+        Wave wave = nextWave();
+        return executor == null || wave == null ? null : dispatch.site(executor.position(wave));
+    }
+
+    /** Runs what is left of the launch. */
+    public Result run() {
+        crew.run();
         Report fault = schedule.fault();
         String printed = dispatch.host.printed();
         List<Report> reports = new ArrayList<>();
         if (checks != null) {
             if (fault == null) {
-                checks.followUninitialisedReads(this::replay);
+                checks.followUninitialisedReads(dispatch.host.changedAllocations() ? null : this::replay);
             }
             reports.addAll(checks.reports());
         }
@@ -69,7 +90,7 @@ public final class Runner {
             reports.add(fault);
         }
         Counts total = new Counts(dispatch.target);
-        for (Executor executor : executors) {
+        for (Executor executor : crew.executors) {
             total.add(executor.counts);
         }
         List<Finding> findings = new ArrayList<>();
@@ -82,61 +103,11 @@ public final class Runner {
     }
 
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */
-    private boolean replay(Observer observer) {
-        Schedule schedule = new Schedule(workgroups, request.progress());
-        runAll(
-                List.of(new Executor(
-                        dispatch, program, setup, schedule, new Counts(dispatch.target), List.of(observer))),
-                schedule);
-        return schedule.fault() == null;
-    }
-
-    /** The first executor runs on this thread. No other thread outlives the call. */
-    private static void runAll(List<Executor> executors, Schedule schedule) {
-        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        List<Thread> helpers = new ArrayList<>();
-        try {
-            for (Executor executor : executors.subList(1, executors.size())) {
-                Thread helper = new Thread(executor::run, "emulator");
-                helper.setDaemon(true);
-                helper.setUncaughtExceptionHandler((thread, problem) -> {
-                    failure.compareAndSet(null, problem);
-                    schedule.abandon();
-                });
-                helper.start();
-                helpers.add(helper);
-            }
-            executors.get(0).run();
-        } catch (RuntimeException | Error problem) {
-            schedule.abandon();
-            throw problem;
-        } finally {
-            join(helpers, schedule);
-        }
-        Throwable problem = failure.get();
-        if (problem instanceof Error error) {
-            throw error;
-        }
-        if (problem instanceof RuntimeException exception) {
-            throw exception;
-        }
-        Interruption.check();
-    }
-
-    private static void join(List<Thread> helpers, Schedule schedule) {
-        boolean interrupted = false;
-        for (Thread helper : helpers) {
-            while (helper.isAlive()) {
-                try {
-                    helper.join();
-                } catch (InterruptedException interruption) {
-                    interrupted = true;
-                    schedule.abandon();
-                }
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+    private boolean replay(Supplier<List<Observer>> observers) {
+        Schedule again = new Schedule(workgroups, request.cooperative());
+        Supplier<Executor> executors =
+                () -> new Executor(dispatch, program, setup, again, new Counts(dispatch.target), observers.get());
+        new Crew(again, executors, 1, request.progress()).run();
+        return again.fault() == null;
     }
 }

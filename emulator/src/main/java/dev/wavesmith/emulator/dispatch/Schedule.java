@@ -1,15 +1,17 @@
 package dev.wavesmith.emulator.dispatch;
 
-import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.machine.GlobalWaveSync;
 import dev.wavesmith.emulator.machine.Report;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out workgroups in order, and keeps the fault of the first that has one, so that every run reports the same. */
 final class Schedule {
-    private final long workgroups;
-    private final Launch.@Nullable Progress progress;
-    private final Thread launcher = Thread.currentThread();
+    final long workgroups;
+
+    /** Null unless the launch is cooperative. */
+    final @Nullable GlobalWaveSync waveSync;
+
     private final AtomicLong next = new AtomicLong();
 
     /** Workgroups from this one on are not wanted any more. */
@@ -17,9 +19,9 @@ final class Schedule {
 
     private @Nullable Report fault;
 
-    Schedule(long workgroups, Launch.@Nullable Progress progress) {
+    Schedule(long workgroups, boolean cooperative) {
         this.workgroups = workgroups;
-        this.progress = progress;
+        this.waveSync = cooperative ? new GlobalWaveSync((int) workgroups) : null;
         this.end = workgroups;
     }
 
@@ -29,19 +31,19 @@ final class Schedule {
         return index < end ? index : -1;
     }
 
-    boolean mayContinue(long workgroup) {
-        if (launcher.isInterrupted()) {
-            abandon();
-        } else if (progress != null && Thread.currentThread().equals(launcher)) {
-            progress.update(Math.min(next.get(), workgroups), workgroups);
-        }
+    long started() {
+        return Math.min(next.get(), workgroups);
+    }
+
+    boolean wants(long workgroup) {
         return workgroup < end;
     }
 
+    /** A cooperative launch ends at once, as its other workgroups may be waiting for this one. */
     synchronized void fail(Report report) {
         if (report.position().workgroup() < end) {
             fault = report;
-            end = report.position().workgroup();
+            end = waveSync == null ? report.position().workgroup() : 0;
         }
     }
 

@@ -28,6 +28,7 @@ import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.GlobalWaveSync;
 import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Observer;
@@ -39,11 +40,24 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Starts waves as the hardware does: what the descriptor asks for is set, and everything else is junk. */
 final class WaveSetup {
     /** A kernel with preloaded arguments starts with this much code for firmware that cannot preload. */
     private static final int PRELOAD_PROLOGUE = 256;
+
+    private static final int[] SCALAR_JUNK = new int[Operands.VGPR0];
+    private static final int[] VECTOR_JUNK = new int[(Operands.LIMIT - Operands.VGPR0) * 64];
+
+    static {
+        for (int i = 0; i < VECTOR_JUNK.length; i++) {
+            VECTOR_JUNK[i] = Junk.word(~i);
+        }
+        for (int i = 0; i < SCALAR_JUNK.length; i++) {
+            SCALAR_JUNK[i] = Junk.word(i << 24);
+        }
+    }
 
     final int mode;
     final long entry;
@@ -52,20 +66,21 @@ final class WaveSetup {
     private final Target target;
     private final KernelDescriptor descriptor;
     private final int[] vectorRegisters;
-    private final int[] vectorJunk;
+    private final RegisterBudget budget;
     private final byte[] memoryJunk;
-    private final int[] initialScalars = new int[Operands.VGPR0];
+    private final int[] initialScalars = SCALAR_JUNK.clone();
 
     WaveSetup(Dispatch dispatch, RegisterBudget budget) {
         this.dispatch = dispatch;
         this.target = dispatch.target;
         this.descriptor = dispatch.descriptor;
-        this.vectorRegisters = new int[budget.vgprs + budget.agprs];
-        Arrays.setAll(vectorRegisters, i -> i < budget.vgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.vgprs));
-        this.vectorJunk = new int[vectorRegisters.length * target.waveSize()];
-        Arrays.setAll(vectorJunk, i -> Junk.word(~i));
+        this.budget = budget;
+        this.vectorRegisters = new int[budget.ownVgprs + budget.agprs];
+        Arrays.setAll(
+                vectorRegisters, i -> i < budget.ownVgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.ownVgprs));
+
         this.memoryJunk = Junk.bytes(Math.max(dispatch.ldsSize, dispatch.privateSize * target.waveSize()));
-        Arrays.setAll(initialScalars, i -> Junk.word(i << 24));
+
         initialScalars[Operands.NULL] = 0;
         initialScalars[Operands.SCC] = 1;
         // As the LDS limit, junk would nearly always do; this does not.
@@ -141,10 +156,11 @@ final class WaveSetup {
         values.add(elementSize | indexStride | addLane | unchecked);
     }
 
-    Workgroup newWorkgroup(Observer[] observers) {
+    Workgroup newWorkgroup(@Nullable GlobalWaveSync waveSync, Observer[] observers) {
         Workgroup group = new Workgroup(
                 dispatch.memory,
                 dispatch.host::interrupt,
+                waveSync,
                 target.waveSize(),
                 dispatch.wavesIn(dispatch.grid.local()),
                 dispatch.ldsSize,
@@ -153,6 +169,9 @@ final class WaveSetup {
         for (Wave wave : group.waves) {
             for (int register : vectorRegisters) {
                 wave.vector[register] = new int[wave.lanes];
+            }
+            for (int number = budget.ownVgprs; number < budget.vgprs; number++) {
+                wave.vector[Operands.vgpr(number)] = wave.vector[Operands.agpr(number - budget.ownVgprs)];
             }
         }
         return group;
@@ -168,7 +187,7 @@ final class WaveSetup {
             System.arraycopy(memoryJunk, 0, wave.scratch.data, 0, wave.scratch.size);
             System.arraycopy(initialScalars, 0, wave.scalar, 0, initialScalars.length);
             for (int row = 0; row < vectorRegisters.length; row++) {
-                System.arraycopy(vectorJunk, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
+                System.arraycopy(VECTOR_JUNK, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
             }
             setSystemSgprs(wave, position);
             setWorkItems(wave, size);

@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.host;
 
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Metadata;
+import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Region;
@@ -22,13 +23,25 @@ final class PrintfBuffer {
     private static final String HIP_PREFIX = "0:0:";
     private static final int HIP_FORMAT_IS_HASHED = 2;
 
-    final Region region;
+    final Allocation allocation;
+
+    private final CodeObject object;
 
     private final List<String> formats = new ArrayList<>();
 
     PrintfBuffer(Memory memory, CodeObject object) {
-        this.region = memory.add("the printf buffer", new byte[SIZE], 0);
-        Bytes.putInt(region.data, 4, SIZE - HEADER);
+        this.object = object;
+        this.allocation = memory.add(
+                "the printf buffer",
+                Memory.Placement.RUNTIME,
+                SIZE,
+                0,
+                (offset, length) ->
+                        ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN).putInt(4, SIZE - HEADER));
+    }
+
+    private void readFormats() {
+        formats.clear();
         for (Metadata tree : object.metadata()) {
             for (Metadata item :
                     tree instanceof Metadata.Mapping root ? root.list("amdhsa.printf") : List.<Metadata>of()) {
@@ -40,6 +53,11 @@ final class PrintfBuffer {
     }
 
     String text() {
+        if (!allocation.isTouched()) {
+            return "";
+        }
+        readFormats();
+        Region region = allocation.region(0);
         int used = Math.max(0, Math.min(Bytes.getInt(region.data, 0), SIZE - HEADER));
         ByteBuffer records = ByteBuffer.wrap(region.data, HEADER, used).order(ByteOrder.LITTLE_ENDIAN);
         boolean isHip = !formats.isEmpty() && formats.get(0).startsWith(HIP_PREFIX);

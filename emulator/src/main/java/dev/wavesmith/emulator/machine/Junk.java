@@ -2,6 +2,8 @@ package dev.wavesmith.emulator.machine;
 
 /** What registers and memory hold before they are written: arbitrary, but the same in every run. */
 public final class Junk {
+    private static byte[] shared = {};
+
     private Junk() {}
 
     public static int word(int position) {
@@ -14,11 +16,14 @@ public final class Junk {
         return (byte) (word(position >> 2) >> 8 * position);
     }
 
-    public static byte[] bytes(int size) {
-        byte[] bytes = new byte[size];
-        for (int i = 0; i < size; i++) {
-            bytes[i] = byteAt(i);
+    /** At least this many bytes. All callers share the array, and must not change it. */
+    public static synchronized byte[] bytes(int size) {
+        if (shared.length < size) {
+            shared = new byte[size];
+            for (int i = 0; i < size; i++) {
+                shared[i] = byteAt(i);
+            }
         }
-        return bytes;
+        return shared;
     }
 }

@@ -19,4 +19,9 @@ public interface Observer {
     default void barrierCompleted(Workgroup group) {}
 
     default void passedBarrier(Wave wave) {}
+
+    /** The wave has arrived at a barrier of the whole grid, or has signalled a semaphore. */
+    default void signalledGrid(Wave wave) {}
+
+    default void passedGrid(Wave wave) {}
 }

@@ -4,5 +4,8 @@ package dev.wavesmith.emulator.machine;
 public interface Operation {
     Operation NOTHING = wave -> {};
 
+    /** A vector instruction while VSKIP is set. It is not issued, so no counter or observer knows of it. */
+    Operation SKIPPED = wave -> {};
+
     void execute(Wave wave);
 }

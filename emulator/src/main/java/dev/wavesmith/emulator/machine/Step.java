@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A decoded instruction.
  *
- * @param id dense within a launch, so that a few bits can name the step
+ * @param id dense within a kernel, so that a few bits can name the step
  * @param instruction null where the bytes hold none
  * @param category the ordinal of its class in the statistics
  * @param registers every register that it reads and then those that it only writes, each as its operand code plus the flags below

@@ -18,6 +18,8 @@ public final class Wave {
         /** It lets the others run first, or its MODE register has changed. */
         YIELDING,
         AT_BARRIER,
+        /** It waits for other workgroups, in {@link GlobalWaveSync}. */
+        AT_GLOBAL_SYNC,
         ENDED
     }
 

@@ -1,10 +1,15 @@
 package dev.wavesmith.emulator.machine;
 
+import org.jspecify.annotations.Nullable;
+
 /** The waves, LDS and barrier of one workgroup. A thread makes one and reuses it for every workgroup that it runs. */
 public final class Workgroup {
     public final Memory memory;
     /** What the host does when a wave interrupts it. */
     public final Runnable interrupt;
+
+    /** Only a cooperative launch has it. */
+    public final @Nullable GlobalWaveSync waveSync;
 
     public final Region lds;
     /** The scratch bytes of each work-item. */
@@ -26,6 +31,7 @@ public final class Workgroup {
     public Workgroup(
             Memory memory,
             Runnable interrupt,
+            @Nullable GlobalWaveSync waveSync,
             int waveSize,
             int waveCount,
             int ldsSize,
@@ -33,7 +39,8 @@ public final class Workgroup {
             Observer[] observers) {
         this.memory = memory;
         this.interrupt = interrupt;
-        this.lds = new Region(Region.Space.LDS, "LDS", 0, new byte[ldsSize], ldsSize, 0);
+        this.waveSync = waveSync;
+        this.lds = new Region(Region.Space.LDS, "LDS", 0, ldsSize);
         this.privateSize = privateSize;
         this.scratchStride = ((long) privateSize * waveSize + 1023) & -1024;
         this.observers = observers;
@@ -42,7 +49,7 @@ public final class Workgroup {
         for (int i = 0; i < waveCount; i++) {
             // The first wave's offset is not zero, so that code which forgets to add it fails.
             long base = Memory.SCRATCH_BACKING + (i + 1) * scratchStride;
-            Region scratch = new Region(Region.Space.SCRATCH, "scratch", base, new byte[scratchSize], scratchSize, 0);
+            Region scratch = new Region(Region.Space.SCRATCH, "scratch", base, scratchSize);
             waves[i] = new Wave(this, i, waveSize, scratch);
         }
     }

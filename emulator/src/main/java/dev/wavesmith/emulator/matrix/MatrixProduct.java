@@ -51,8 +51,7 @@ public abstract class MatrixProduct implements Operation {
             return Mfma.of(instruction, Shape.of(key), settings);
         }
         if (key.startsWith("v_smfmac_")) {
-            // The manual does not say how A lies in CDNA 4's forms with twice the depth.
-            return instruction.dwords(Role.SRC1) == 4 ? new SparseMfma(instruction, Shape.of(key), settings) : null;
+            return new SparseMfma(instruction, Shape.of(key), settings);
         }
         boolean rdna = key.startsWith("v_wmma_") || key.startsWith("v_swmmac_");
         return rdna ? new Wmma(instruction, Shape.of(key), settings) : null;

@@ -7,14 +7,20 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 
-/** CDNA 3's sparse matrix instructions. A lane of A has two of every four elements that its lane of B has. */
+/**
+ * CDNA's sparse matrix instructions. A lane of A has two of every four elements of a run of k. B lies in the same runs,
+ * but in CDNA 4's forms with twice the depth it comes as two halves of k, each spread over all lanes. The manual gives
+ * only B for those; A is as in AMD's own simulator.
+ */
 final class SparseMfma extends Mfma {
     private static final int INDEX_BITS = 2;
 
     private final int firstIndex;
+    private final int rightParts;
 
     SparseMfma(Instruction instruction, Shape shape, Settings settings) {
         super(instruction, shape, settings);
+        this.rightParts = instruction.dwords(Role.SRC1) / 4;
         int indexesPerLane = run / 2;
         int sets = 32 / INDEX_BITS / indexesPerLane;
         this.firstIndex =
@@ -35,6 +41,9 @@ final class SparseMfma extends Mfma {
 
     @Override
     double right(Wave wave, int block, int k, int column) {
-        return rightType.read(wave, instruction.get(Role.SRC1), column + shape.columns() * (k / run), k % run);
+        int partDepth = shape.depth() / rightParts;
+        int partRun = run / rightParts;
+        int lane = column + shape.columns() * (k % partDepth / partRun);
+        return rightType.read(wave, instruction.get(Role.SRC1), lane, k / partDepth * partRun + k % partRun);
     }
 }

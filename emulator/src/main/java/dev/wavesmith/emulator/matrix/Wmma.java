@@ -9,6 +9,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
+import java.util.Arrays;
 
 /** RDNA's matrix instructions, dense and sparse. All have 16 rows and 16 columns. */
 final class Wmma extends MatrixProduct {
@@ -40,26 +41,47 @@ final class Wmma extends MatrixProduct {
 
     @Override
     public void execute(Wave wave) {
-        if (repeatsSources) {
-            requireRepeated(wave, Role.SRC0);
-            requireRepeated(wave, Role.SRC1);
+        if (repeatsSources && !(isRepeated(wave, Role.SRC0) && isRepeated(wave, Role.SRC1))) {
+            requireSameTerms(wave);
         }
         super.execute(wave);
     }
 
-    private void requireRepeated(Wave wave, Role role) {
+    private boolean isRepeated(Wave wave, Role role) {
         for (int i = 0; i < instruction.dwords(role); i++) {
             int[] row = wave.vector[instruction.get(role) + i];
-            for (int lane = 16; lane < row.length; lane++) {
-                if (row[lane] != row[lane % 16]) {
-                    throw new Fault(
-                            Finding.Kind.ILLEGAL_INSTRUCTION,
-                            lane,
-                            "lane " + lane + " of matrix " + (role == Role.SRC0 ? "A" : "B") + " must repeat lane "
-                                    + lane % 16);
-                }
+            if (!Arrays.equals(row, 0, row.length - 16, row, 16, row.length)) {
+                return false;
             }
         }
+        return true;
+    }
+
+    /** The manual asks for copies, but AMD's rocWMMA gives each group its own order of k, which changes no product. */
+    private void requireSameTerms(Wave wave) {
+        double[][] first = terms(wave, 0);
+        for (int group = 1; group < groups; group++) {
+            if (!Arrays.deepEquals(first, terms(wave, group))) {
+                throw new Fault(
+                        Finding.Kind.ILLEGAL_INSTRUCTION,
+                        16 * group,
+                        "lanes " + 16 * group + " to " + (16 * group + 15)
+                                + " of matrices A and B must repeat lanes 0 to 15, in one order of K for both");
+            }
+        }
+    }
+
+    /** For each k, the column of A and the row of B that a group of lanes holds; sorted. */
+    private double[][] terms(Wave wave, int group) {
+        double[][] terms = new double[shape.depth()][32];
+        for (int k = 0; k < terms.length; k++) {
+            for (int i = 0; i < 16; i++) {
+                terms[k][i] = source(wave, 0, leftType, leftRegister, i, group << 8 | k);
+                terms[k][16 + i] = source(wave, 1, rightType, rightRegister, i, group << 8 | k);
+            }
+        }
+        Arrays.sort(terms, Arrays::compare);
+        return terms;
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Elements;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Region;
@@ -50,15 +49,19 @@ final class Atomic extends Transfer {
         int size = access.size();
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            if ((offsets[lane] & (size - 1)) != 0) {
+            if (((region.base + offsets[lane]) & (size - 1)) != 0) {
                 throw new Fault(
                         Finding.Kind.MEMORY_VIOLATION,
                         lane,
-                        "misaligned " + access + " at offset " + offsets[lane] + " of " + region.name);
+                        "misaligned " + access + " at offset " + region.wholeOffset(offsets[lane]) + " of "
+                                + region.name);
             }
-            long old = Bytes.get(region.data, offsets[lane], size);
-            long next = update.function().apply(old, operand(wave, first, lane), operand(wave, second, lane));
-            Bytes.put(region.data, offsets[lane], size, next);
+            long a = operand(wave, first, lane);
+            long b = operand(wave, second, lane);
+            long old;
+            do {
+                old = region.get(offsets[lane], size);
+            } while (!region.replace(offsets[lane], size, old, update.function().apply(old, a, b)));
             if (result != Operands.OFF) {
                 Elements.put(wave, result, lane, 0, 8 * size, old);
             }

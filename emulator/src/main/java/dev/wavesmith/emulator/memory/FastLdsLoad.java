@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Wave;
 
 /**
@@ -38,26 +39,26 @@ final class FastLdsLoad implements Operation {
             System.arraycopy(rows[address], 0, addresses, 0, addresses.length);
         }
         try {
-            load(rows, wave.group.lds.data, addresses);
+            load(rows, wave.group.lds, addresses);
         } catch (IndexOutOfBoundsException outOfRange) {
             System.arraycopy(addresses, 0, rows[address], 0, addresses.length);
             general.execute(wave);
         }
     }
 
-    private void load(int[][] rows, byte[] lds, int[] addresses) {
+    private void load(int[][] rows, Region lds, int[] addresses) {
         int next = 0;
         for (; next + 1 < dwords.length; next += 2) {
             loadTwo(
                     rows[destination + next],
                     rows[destination + next + 1],
-                    lds,
+                    lds.data,
                     addresses,
                     dwords[next],
                     dwords[next + 1]);
         }
         if (next < dwords.length) {
-            Load.loadAll(rows[destination + next], lds, addresses, dwords[next]);
+            lds.gather(rows[destination + next], addresses, dwords[next]);
         }
     }
 

@@ -4,7 +4,6 @@ import static dev.wavesmith.emulator.numeric.FloatFormat.F16;
 import static dev.wavesmith.emulator.numeric.FloatFormat.F32;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Elements;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Region;
@@ -123,10 +122,10 @@ final class FormattedTransfer extends Transfer {
             for (int i = 0; i < widths.length; bit += widths[i++]) {
                 int at = offsets[lane] + bit / 32 * 4;
                 long field = ((1L << widths[i]) - 1) << bit % 32;
-                long word = Bytes.get(region.data, at, unit);
+                long word = region.get(at, unit);
                 if (access.writes()) {
                     long value = i < channels ? Elements.get(wave, register, lane, element(i), channelBits) : 0;
-                    Bytes.put(region.data, at, unit, (word & ~field) | (encode(value, widths[i]) << bit % 32 & field));
+                    region.put(at, unit, (word & ~field) | (encode(value, widths[i]) << bit % 32 & field));
                 } else {
                     components[i] = decode((word & field) >>> bit % 32, widths[i]);
                 }

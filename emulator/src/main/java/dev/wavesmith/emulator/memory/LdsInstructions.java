@@ -40,6 +40,10 @@ final class LdsInstructions {
     }
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
+        Operation waveSync = WaveSyncInstructions.bind(instruction);
+        if (waveSync != null) {
+            return waveSync;
+        }
         if (instruction.get(Modifier.GDS) != 0) {
             throw Fault.unsupported("the global data share");
         }

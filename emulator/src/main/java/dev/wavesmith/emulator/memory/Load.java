@@ -1,7 +1,6 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
@@ -25,39 +24,33 @@ final class Load extends Transfer {
 
     @Override
     void run(Wave wave, Region region, int[] offsets, long lanes) {
-        byte[] data = region.data;
+
         int[][] rows = wave.vector;
         if (type.size() < 4) {
-            loadNarrow(rows[register], data, offsets, lanes);
+            loadNarrow(rows[register], region, offsets, lanes);
         } else if (lanes != wave.allLanes) {
             for (int i = 0; i < type.dwords(); i++) {
-                loadSome(rows[register + i], data, offsets, 4 * i, lanes);
+                loadSome(rows[register + i], region, offsets, 4 * i, lanes);
             }
         } else {
             for (int i = 0; i < type.dwords(); i++) {
-                loadAll(rows[register + i], data, offsets, 4 * i);
+                region.gather(rows[register + i], offsets, 4 * i);
             }
         }
     }
 
-    static void loadAll(int[] row, byte[] data, int[] offsets, int skip) {
-        for (int lane = 0; lane < row.length; lane++) {
-            row[lane] = Bytes.getInt(data, offsets[lane] + skip);
-        }
-    }
-
-    private static void loadSome(int[] row, byte[] data, int[] offsets, int skip, long lanes) {
+    private static void loadSome(int[] row, Region region, int[] offsets, int skip, long lanes) {
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            row[lane] = Bytes.getInt(data, offsets[lane] + skip);
+            row[lane] = region.getInt(offsets[lane] + skip);
         }
     }
 
-    private void loadNarrow(int[] row, byte[] data, int[] offsets, long lanes) {
+    private void loadNarrow(int[] row, Region region, int[] offsets, long lanes) {
         int above = 32 - 8 * type.size();
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            int value = (int) Bytes.get(data, offsets[lane], type.size());
+            int value = (int) region.get(offsets[lane], type.size());
             if (type.signed()) {
                 value = value << above >> above;
             }

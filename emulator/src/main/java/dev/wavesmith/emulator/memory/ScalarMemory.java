@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Region;
@@ -86,7 +86,7 @@ final class ScalarMemory implements Operation {
     }
 
     private void transfer(Wave wave, long address, int size) {
-        Region region = wave.group.memory.near(address);
+        Region region = wave.group.memory.find(address);
         // Compilers widen a scalar load to its alignment, which cannot leave the page.
         boolean widened = !access.writes() && (address & (Integer.highestOneBit(2 * size - 1) - 1)) == 0;
         if (region == null || !region.contains(address, widened ? 1 : size)) {
@@ -103,35 +103,51 @@ final class ScalarMemory implements Operation {
             observer.accessing(wave, inside, region, wave.offsets, 1L << lane);
         }
         if (access.coherent()) {
-            synchronized (region) {
-                move(wave, region.data, at, size);
+            synchronized (region.allocation()) {
+                move(wave, region, at, size);
             }
         } else {
-            move(wave, region.data, at, size);
+            move(wave, region, at, size);
         }
     }
 
-    private void move(Wave wave, byte[] memory, int at, int size) {
+    private void move(Wave wave, Region region, int at, int size) {
         if (update != null) {
-            long old = Bytes.get(memory, at, size);
+
             long mask = -1L >>> -8 * size;
             long compared = compares ? wave.pair(data + size / 4) & mask : 0;
-            Bytes.put(memory, at, size, update.function().apply(old, wave.pair(data) & mask, compared));
+            long old;
+            do {
+                old = region.get(at, size);
+            } while (!region.replace(at, size, old, update.function().apply(old, wave.pair(data) & mask, compared)));
             for (int i = 0; i < size / 4 && access.kind() == Access.Kind.RETURNING_ATOMIC; i++) {
                 wave.scalar[data + i] = (int) (old >>> 32 * i);
             }
         } else if (access.writes()) {
             for (int i = 0; i < size / 4; i++) {
-                Bytes.putInt(memory, at + 4 * i, wave.scalar[data + i]);
+                region.put(at + 4 * i, 4, wave.scalar[data + i]);
             }
         } else if (data != Operands.NULL) {
             if (size < 4) {
-                int value = (int) Bytes.get(memory, at, size);
+                int value = read(region, at, size);
                 wave.scalar[data] = signed ? value << -8 * size >> -8 * size : value;
             }
             for (int i = 0; i < size / 4; i++) {
-                wave.scalar[data + i] = Bytes.getInt(memory, at + 4 * i);
+                wave.scalar[data + i] = read(region, at + 4 * i, 4);
             }
         }
+    }
+
+    /** A widened load gets junk for what lies past the end. */
+    private static int read(Region region, int at, int size) {
+        if (at <= region.size - size) {
+            return (int) region.get(at, size);
+        }
+        int value = 0;
+        for (int i = 0; i < size; i++) {
+            long next = at + i < region.size ? region.get(at + i, 1) : Junk.byteAt(at + i - region.size) & 0xff;
+            value |= (int) next << 8 * i;
+        }
+        return value;
     }
 }

@@ -50,7 +50,7 @@ final class Spaces {
         long remaining = lanes;
         while (remaining != 0) {
             int first = Long.numberOfTrailingZeros(remaining);
-            Region region = wave.group.memory.near(addresses[first]);
+            Region region = wave.group.memory.find(addresses[first]);
             if (region == null || !region.contains(addresses[first], access.size())) {
                 throw wave.group.memory.outOfBounds(first, access, addresses[first]);
             }
@@ -63,7 +63,7 @@ final class Spaces {
                 requireWritable(wave, access, region, inside);
             }
             if (access.coherent()) {
-                synchronized (region) {
+                synchronized (region.allocation()) {
                     run(wave, transfer, region, inside);
                 }
             } else {

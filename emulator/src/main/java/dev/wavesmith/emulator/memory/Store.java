@@ -1,7 +1,6 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Wave;
 
@@ -18,19 +17,17 @@ final class Store extends Transfer {
 
     @Override
     void run(Wave wave, Region region, int[] offsets, long lanes) {
-        byte[] data = region.data;
+
         int size = Math.min(4, type.size());
         for (int i = 0; i < type.dwords(); i++) {
             int[] row = wave.vector[register + i];
             if (lanes == wave.allLanes && size == 4) {
-                for (int lane = 0; lane < row.length; lane++) {
-                    Bytes.putInt(data, offsets[lane] + 4 * i, row[lane]);
-                }
+                region.scatter(row, offsets, 4 * i);
                 continue;
             }
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
-                Bytes.put(data, offsets[lane] + 4 * i, size, type.high() ? row[lane] >>> 16 : row[lane]);
+                region.put(offsets[lane] + 4 * i, size, type.high() ? row[lane] >>> 16 : row[lane]);
             }
         }
     }

@@ -38,15 +38,17 @@ public final class Division {
         return format.encode(Math.scalb(format.decode(operand), direction * step(format)));
     }
 
-    /** v_div_scale's flag: whether the quotient has to be scaled back. */
+    /** v_div_scale's flag: whether the quotient has to be scaled back. The hardware sets it for a zero too. */
     public static boolean scalesQuotient(FloatFormat format, long denominator, long numerator) {
-        return format.decode(denominator) != 0
-                && format.decode(numerator) != 0
-                && scaling(format, denominator, numerator).compareTo(Scaling.NUMERATOR_UP) >= 0;
+        return format.decode(denominator) == 0
+                || format.decode(numerator) == 0
+                || scaling(format, denominator, numerator).compareTo(Scaling.NUMERATOR_UP) >= 0;
     }
 
     private static Scaling scaling(FloatFormat format, long denominator, long numerator) {
-        if (format.biasedExponent(numerator) - format.biasedExponent(denominator) >= (format == F64 ? 768 : 96)) {
+        int difference = format.biasedExponent(numerator) - format.biasedExponent(denominator);
+        int far = format == F64 ? 768 : 96;
+        if (difference >= far) {
             return Scaling.DENOMINATOR_UP;
         }
         if (format.biasedExponent(denominator) == 0) {
@@ -61,7 +63,12 @@ public final class Division {
         if (tinyQuotient) {
             return Scaling.NUMERATOR_UP;
         }
-        return format.biasedExponent(numerator) <= (format == F64 ? 53 : 23) ? Scaling.BOTH_UP : Scaling.NONE;
+        if (format.biasedExponent(numerator) > (format == F64 ? 53 : 23)) {
+            return Scaling.NONE;
+        }
+        // Measured: a tiny numerator over 1 sets the flag. Over a tiny denominator it cannot, as v_div_fmas would scale
+        // up.
+        return difference <= -far ? Scaling.NUMERATOR_UP : Scaling.BOTH_UP;
     }
 
     /** v_div_fmas with its flag set. A large quotient was scaled down, and a small one up. */

@@ -9,6 +9,9 @@ public final class Mode {
     /** Rounds to nearest, and keeps all denormals. */
     public static final int DEFAULT = 0xf0;
 
+    /** Vector instructions are skipped. Only before gfx10. */
+    public static final int VSKIP = 1 << 28;
+
     private Mode() {}
 
     public static int rounding(int mode, FloatFormat format) {

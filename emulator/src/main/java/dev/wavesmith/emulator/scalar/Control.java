@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
@@ -138,6 +139,12 @@ final class Control {
         return switch (key) {
             case "s_round_mode" -> wave -> HardwareRegisters.setMode(wave, 0xf, immediate);
             case "s_denorm_mode" -> wave -> HardwareRegisters.setMode(wave, 0xf0, immediate << 4);
+            case "s_setvskip" -> {
+                ScalarOperand bits = operand(Role.SRC0);
+                ScalarOperand index = operand(Role.SRC1);
+                yield wave -> HardwareRegisters.setMode(
+                        wave, Mode.VSKIP, -((int) bits.read(wave) >> (int) index.read(wave) & 1));
+            }
             case "s_getreg_b32" -> HardwareRegisters.get(immediate, operand(Role.DST), settings);
             case "s_setreg_b32", "s_setreg_imm32_b32" -> HardwareRegisters.set(immediate, operand(Role.SRC0), settings);
             case "s_sendmsg" -> message();

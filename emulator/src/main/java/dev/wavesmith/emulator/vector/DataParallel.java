@@ -4,11 +4,13 @@ import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 
-/** DPP: fetches the first source from other lanes, and runs the instruction in the lanes that may still write. */
+/** DPP: fetches one source from other lanes, and runs the instruction in the lanes that may still write. */
 final class DataParallel implements Operation {
     private static final int NO_LANE = -1;
 
@@ -21,7 +23,11 @@ final class DataParallel implements Operation {
     private final boolean fetchesInactive;
 
     DataParallel(Instruction instruction, Settings settings, Value moved, Pipeline.Pass[] passes) {
-        this.source = Value.rows(instruction.get(Role.SRC0), moved.isWide());
+        int register = instruction.get(Role.source(movedIndex(instruction, settings)));
+        if (!Operands.isVector(register)) {
+            throw Fault.unsupported("DPP on a reversed instruction whose second source is no VGPR");
+        }
+        this.source = Value.rows(register, moved.isWide());
         this.moved = moved;
         this.passes = passes;
         this.sourceLanes = new int[settings.target().waveSize()];
@@ -38,6 +44,18 @@ final class DataParallel implements Operation {
         this.enabledLanes = enabled;
         this.zeroesInvalid = byEight || instruction.get(Modifier.BOUND_CTRL) != 0;
         this.fetchesInactive = instruction.get(Modifier.FETCH_INACTIVE) != 0;
+    }
+
+    /**
+     * The hardware swaps the sources of a reversed integer subtraction before DPP moves the first, and before gfx11 those
+     * of a reversed shift too. The manuals do not say so; it was measured for LLVM and for Mesa.
+     */
+    static int movedIndex(Instruction instruction, Settings settings) {
+        Key key = Key.of(instruction.opcode().key().text());
+        if (key.format() != null || !key.stem().contains("rev") || key.stem().equals("bfrev")) {
+            return 0;
+        }
+        return key.stem().startsWith("sub") || settings.isBefore(Generation.GFX11) ? 1 : 0;
     }
 
     private static int sourceLane(int control, int lane) {

@@ -26,7 +26,7 @@ final class Modifiers {
     private final Settings settings;
     private final @Nullable Value movedSource;
 
-    /** {@code movedSource} is where DPP has put the first source. */
+    /** {@code movedSource} is where DPP has put the source that it moves. */
     Modifiers(Pipeline pipeline, Instruction instruction, Settings settings, @Nullable Value movedSource) {
         this.pipeline = pipeline;
         this.instruction = instruction;
@@ -56,7 +56,9 @@ final class Modifiers {
     }
 
     Value raw(int index, ValueType type) {
-        return index == 0 && movedSource != null ? movedSource : pipeline.read(instruction, Role.source(index), type);
+        return movedSource != null && index == DataParallel.movedIndex(instruction, settings)
+                ? movedSource
+                : pipeline.read(instruction, Role.source(index), type);
     }
 
     /** A source that is one value in each lane; zero if the instruction has none. */

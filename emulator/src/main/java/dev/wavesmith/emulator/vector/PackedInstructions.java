@@ -149,7 +149,7 @@ final class PackedInstructions {
             for (int shift = 0; shift < 32; shift += left.width) {
                 total += left.decode(a >>> shift) * right.decode(b >>> shift);
             }
-            return sum == BF16 ? BF16.flush(BF16.encode(total)) : sum.encode(total);
+            return sum == BF16 ? BF16.flush(truncated(total)) : sum.encode(total);
         };
         Value a = dotSource(0, count);
         Value b = dotSource(1, count);
@@ -167,6 +167,12 @@ final class PackedInstructions {
             modifiers.deliver(pipeline.compute(function, pipeline.temporary(false), a, b, c));
         }
         return true;
+    }
+
+    /** A bf16 sum is rounded towards zero, as measured on gfx1200. */
+    private static long truncated(double value) {
+        long nearest = BF16.encode(value);
+        return Math.abs(BF16.decode(nearest)) > Math.abs(value) ? nearest - 1 : nearest;
     }
 
     private Value dotSource(int index, int count) {

@@ -9,15 +9,17 @@ import org.junit.jupiter.api.Test;
 
 /** Plays the device library's part. */
 class HostCallsTest {
-    private final HostCalls calls = new HostCalls(new Memory(), 1);
-    private final ByteBuffer buffer = ByteBuffer.wrap(calls.region.data).order(ByteOrder.LITTLE_ENDIAN);
+    private final Memory memory = new Memory();
+    private final HostCalls calls = new HostCalls(memory, new Heap(memory), 1);
+    private final ByteBuffer buffer =
+            ByteBuffer.wrap(calls.allocation.region(0).data).order(ByteOrder.LITTLE_ENDIAN);
 
     /** Sends one part from lane 3 in the first free packet, and returns the answer. */
     private long send(long descriptor, long word) {
         long link = buffer.getLong(24);
         int packet = (int) (link & buffer.getLong(40));
-        int header = (int) (buffer.getLong(0) - calls.region.base) + 24 * packet;
-        int slot = (int) (buffer.getLong(8) - calls.region.base) + 4096 * packet + 3 * 64;
+        int header = (int) (buffer.getLong(0) - calls.allocation.base) + 24 * packet;
+        int slot = (int) (buffer.getLong(8) - calls.allocation.base) + 4096 * packet + 3 * 64;
         buffer.putLong(header, 0)
                 .putLong(header + 8, 1 << 3)
                 .putInt(header + 16, 2)

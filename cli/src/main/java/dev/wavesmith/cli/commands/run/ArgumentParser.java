@@ -8,6 +8,7 @@ import dev.wavesmith.codeobject.KernelMetadata;
 import dev.wavesmith.emulator.Device;
 import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.ir.IrType;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,11 +36,16 @@ public final class ArgumentParser {
 
     private final CodeObject.Kernel kernel;
     private final List<KernelMetadata.Argument> parameters = new ArrayList<>();
+
+    /** Empty unless the kernel was built from IR. */
+    private final List<IrType> sourceTypes;
+
     private final Buffers buffers;
     private final Context context;
 
-    public ArgumentParser(CodeObject.Kernel kernel, Buffers buffers, Context context) {
+    public ArgumentParser(CodeObject.Kernel kernel, List<IrType> sourceTypes, Buffers buffers, Context context) {
         this.kernel = kernel;
+        this.sourceTypes = sourceTypes;
         this.buffers = buffers;
         this.context = context;
         KernelMetadata metadata = kernel.metadata();
@@ -134,11 +140,27 @@ public final class ArgumentParser {
         }
         for (int i = 0; i < values.length; i++) {
             if (!Buffers.isDirection(specs.get(i).kind)) {
+                checkType(i, specs.get(i));
                 values[i] = value(
                         specs.get(i), i < parameters.size() ? parameters.get(i).size() : 0);
             }
         }
         return List.of(values);
+    }
+
+    private void checkType(int index, Spec spec) {
+        ElementType given = ElementType.find(spec.kind);
+        if (given == null || index >= parameters.size()) {
+            return;
+        }
+        ElementType wanted = sourceTypes.size() == parameters.size()
+                ? ParameterTypes.of(sourceTypes.get(index))
+                : ParameterTypes.of(parameters.get(index));
+        if (wanted != null && !ParameterTypes.accepts(wanted, given)) {
+            throw mismatch("argument " + index + " must be "
+                    + (wanted.isFloat() ? wanted.label() : "an integer or an address") + ", not " + given.label()
+                    + "; to pass these bits, write bytes=" + spec.kind + ":" + spec.value);
+        }
     }
 
     private KernelArgument value(Spec spec, long parameterSize) {

@@ -16,6 +16,9 @@ import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrReader;
+import dev.wavesmith.ir.IrType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ public final class CodeLoader {
     private final String attributes;
     private final Context context;
     private final CodeObject object;
+    private @Nullable Source irSource;
     private @Nullable Source assemblySource;
     private List<Assembly.Position> positions = List.of();
 
@@ -45,6 +49,24 @@ public final class CodeLoader {
         return object;
     }
 
+    /** Refuses a -mcpu or -mattr that code which was built elsewhere contradicts. */
+    public void checkTarget(CodeObject.Kernel kernel) {
+        if (irSource == null && assemblySource == null) {
+            TargetAgreement.require(name, object.target(), kernel.descriptor(), processor, attributes, context);
+        }
+    }
+
+    /** The types that the IR gives a kernel's parameters; none for other input. */
+    public List<IrType> parameterTypes(CodeObject.Kernel kernel) {
+        List<IrType> types = new ArrayList<>();
+        if (irSource != null && IrReader.read(irSource).find(kernel.name()) instanceof IrFunction function) {
+            for (int i = 0; i < function.argumentCount(); i++) {
+                types.add(function.argument(i).type());
+            }
+        }
+        return types;
+    }
+
     /** Each kind of source has its case here. */
     private CodeObject build(Arguments arguments) {
         if (name.endsWith(".ll") || name.endsWith(".bc")) {
@@ -52,14 +74,18 @@ public final class CodeLoader {
             List<Source> libraries = context.readAll(arguments.values("link"));
             CompileOptions options = CompileOptions.of(target, OutputKind.CODE_OBJECT)
                     .withLibraries(libraries)
+                    .withWarnings(context::report)
                     .withIncludeDirectory(context.path(""))
                     .withOptimization(arguments.flag("optimize"));
-            return CodeObject.read(name, IrCompiler.compile(context.read(name), options));
+            irSource = context.read(name);
+            return CodeObject.read(name, IrCompiler.compile(irSource, options));
         }
         if (arguments.has("link") || arguments.flag("optimize")) {
             throw new CommandException("--link and --optimize are for IR, which " + name + " is not");
         }
-        return name.endsWith(".s") ? CodeObject.read(name, assemble(context.read(name))) : choose(arguments);
+        return name.endsWith(".s") || name.endsWith(".S")
+                ? CodeObject.read(name, assemble(context.read(name)))
+                : choose(arguments);
     }
 
     /** A library has a bundle for each source file, so the kernel's name narrows the choice too. */
@@ -67,6 +93,10 @@ public final class CodeLoader {
         CodeObjectChoice choice = new CodeObjectChoice(arguments, context);
         List<CodeObject> candidates = new ArrayList<>();
         choice.each(name, candidates::add);
+        if (!processor.isEmpty()
+                && candidates.stream().anyMatch(candidate -> TargetAgreement.suits(candidate.target(), processor))) {
+            candidates.removeIf(candidate -> !TargetAgreement.suits(candidate.target(), processor));
+        }
         if (candidates.size() > 1) {
             String wanted = arguments.value("kernel", "");
             candidates.removeIf(candidate -> candidate.kernels().stream()

@@ -2,6 +2,7 @@ package dev.wavesmith.cli.commands.run;
 
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -48,7 +49,10 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
             return list(type, rest);
         }
         Data file = read(rest, context);
-        return new Data(file.bytes, type, file.type != null && file.type.size == type.size ? file.shape : List.of());
+        if (file.type != null && !file.type.numpyName.equals(type.numpyName)) {
+            throw new CommandException(rest + " holds " + file.type.label() + " values, not " + type.label());
+        }
+        return new Data(file.bytes, type, file.shape);
     }
 
     static boolean isNumber(String text) {
@@ -72,7 +76,8 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
             throw new CommandException("a buffer needs a file or values, as in in=f32:1,2,3");
         }
         byte[] bytes = context.readBytes(path);
-        return path.endsWith(".npy") ? NumPyFile.read(path, bytes) : new Data(bytes, null, List.of());
+        Data array = NumPyFile.recognise(path, bytes);
+        return array != null ? array : new Data(bytes, null, List.of());
     }
 
     /** For a count, or a shape such as {@code 4x8}. */
@@ -103,22 +108,58 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
     /** The end is left out. */
     private static Data range(ElementType type, String text) {
         String[] words = text.replace("..", " ").split(" ", -1);
-        ElementType wide = type.isFloat() ? ElementType.F64 : ElementType.I64;
-        long from = wide.parse(words[0]);
-        long to = wide.parse(words[1]);
-        long step = wide.parse(words.length > 2 ? words[2] : "1");
-        double steps = type.isFloat()
-                ? (wide.toReal(to) - wide.toReal(from)) / wide.toReal(step)
-                : (double) (to - from) / (double) step;
-        if (words.length > 3 || !Double.isFinite(steps) || steps < 0) {
-            throw new CommandException("'" + text + "' is no range FROM..TO[..STEP] that reaches its end");
+        if (words.length > 3) {
+            throw noRange(text);
         }
-        return new Data(allocate(type, Math.ceil(steps)), type, List.of())
-                .filled(
+        String step = words.length > 2 ? words[2] : "1";
+        return type.isFloat()
+                ? realRange(type, text, real(words[0]), real(words[1]), real(step))
+                : integerRange(
                         type,
-                        index -> type.isFloat()
-                                ? type.fromReal(wide.toReal(from) + index * wide.toReal(step))
-                                : from + index * step);
+                        text,
+                        ElementType.integer(words[0]),
+                        ElementType.integer(words[1]),
+                        ElementType.integer(step));
+    }
+
+    private static CommandException noRange(String text) {
+        return new CommandException("'" + text + "' is no range FROM..TO[..STEP] that reaches its end");
+    }
+
+    private static CommandException wraps(ElementType type, String text) {
+        return new CommandException("the range " + text + " has values that do not fit in " + type.label());
+    }
+
+    private static double real(String text) {
+        return ElementType.F64.toReal(ElementType.F64.parse(text));
+    }
+
+    private static Data realRange(ElementType type, String text, double from, double to, double step) {
+        double steps = (to - from) / step;
+        if (!Double.isFinite(steps) || steps < 0) {
+            throw noRange(text);
+        }
+        return new Data(allocate(type, Math.ceil(steps)), type, List.of()).filled(type, index -> {
+            long bits = type.fromReal(from + index * step);
+            if (!Double.isFinite(type.toReal(bits))) {
+                throw wraps(type, text);
+            }
+            return bits;
+        });
+    }
+
+    private static Data integerRange(ElementType type, String text, BigInteger from, BigInteger to, BigInteger step) {
+        BigInteger span = to.subtract(from);
+        if (step.signum() == 0 || span.signum() == -step.signum()) {
+            throw noRange(text);
+        }
+        BigInteger count = span.abs().add(step.abs()).subtract(BigInteger.ONE).divide(step.abs());
+        BigInteger last = from.add(step.multiply(count.subtract(BigInteger.ONE)));
+        if (count.signum() > 0 && !(type.holds(from) && type.holds(last))) {
+            throw wraps(type, text);
+        }
+        return new Data(allocate(type, count.doubleValue()), type, List.of())
+                .filled(type, index -> from.longValue() + index * step.longValue());
     }
 
     private Data filled(ElementType elementType, IntToLongFunction element) {

@@ -68,7 +68,7 @@ enum ElementType {
                         ? Float.floatToRawIntBits(Float.parseFloat(number))
                         : fromReal(Double.parseDouble(number));
             }
-            BigInteger value = text.contains("0x") ? new BigInteger(text.replace("0x", ""), 16) : new BigInteger(text);
+            BigInteger value = digits(text);
             if (value.bitLength() > 8 * size - (value.signum() < 0 ? 1 : 0)) {
                 throw new CommandException(text + " does not fit in " + label());
             }
@@ -76,6 +76,23 @@ enum ElementType {
         } catch (NumberFormatException notANumber) {
             throw new CommandException("'" + text + "' is no " + label() + " value");
         }
+    }
+
+    static BigInteger integer(String text) {
+        try {
+            return digits(text);
+        } catch (NumberFormatException notANumber) {
+            throw new CommandException("'" + text + "' is no integer");
+        }
+    }
+
+    private static BigInteger digits(String text) {
+        return text.contains("0x") ? new BigInteger(text.replace("0x", ""), 16) : new BigInteger(text);
+    }
+
+    /** Whether this integer type has the value itself, and not only its bits. */
+    boolean holds(BigInteger value) {
+        return isSigned() ? value.bitLength() < 8 * size : value.signum() >= 0 && value.bitLength() <= 8 * size;
     }
 
     /** Rounds to the nearest value of a floating-point type. */

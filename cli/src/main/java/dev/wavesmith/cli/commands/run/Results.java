@@ -72,7 +72,7 @@ public final class Results {
     public boolean deliver() {
         for (Saving saving : savings) {
             Data data = saving.entry.read();
-            context.write(saving.path, saving.path.endsWith(".npy") ? NumPyFile.write(data) : data.bytes());
+            context.write(saving.path, NumPyFile.encode(saving.path, data));
         }
         for (Buffers.Entry entry : printed) {
             print(entry.name(), entry.read());
