@@ -46,7 +46,10 @@ public final class Access {
         SYSTEM
     }
 
-    public static final int LONG_STRIDE = 64;
+    /** The half of its register that a load writes, keeping the other. */
+public enum Half { NONE, LOW, HIGH }
+
+public static final int LONG_STRIDE = 64;
 
     public final Space space;
     public final int bytes;
@@ -58,6 +61,8 @@ public final class Access {
 
     /** Whether a load of one or two bytes sign-extends them. */
     public boolean signed;
+
+public Half half = Half.NONE;
 
     /** Whether nothing writes the memory while the kernel runs. */
     public boolean invariant;

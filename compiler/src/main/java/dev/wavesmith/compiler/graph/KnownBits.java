@@ -42,7 +42,7 @@ final class KnownBits {
             case CONSTANT -> ~node.immediate;
             case PACK -> node.a().knownZeros & ~HIGH_HALF | node.b().knownZeros << 32;
             case PART -> node.a().dwords == 2 ? node.a().knownZeros >>> 32 * node.immediate : 0;
-            case PER_LANE, READ_LANE, FREEZE -> node.a().knownZeros;
+            case PER_LANE, READ_LANE, FREEZE, SHARED -> node.a().knownZeros;
             case AND -> node.a().knownZeros | node.b().knownZeros;
             case OR, XOR, SMIN, UMAX -> node.a().knownZeros & node.b().knownZeros;
             case SMAX ->
@@ -83,7 +83,7 @@ final class KnownBits {
     private static int signBits(Node node) {
         return switch (node.op) {
             case CONSTANT -> Integer.numberOfLeadingZeros((int) (node.immediate ^ node.immediate >> 63));
-            case PER_LANE, READ_LANE, FREEZE -> node.a().signBits;
+            case PER_LANE, READ_LANE, FREEZE, SHARED -> node.a().signBits;
             case AND, OR, XOR, SMIN, SMAX, UMIN, UMAX -> Math.min(node.a().signBits, node.b().signBits);
             case SELECT -> Math.min(node.b().signBits, node.c().signBits);
             case ADD, SUB -> Math.min(node.a().signBits, node.b().signBits) - 1;

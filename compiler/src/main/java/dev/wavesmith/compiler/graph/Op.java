@@ -19,6 +19,8 @@ public enum Op {
 
     /** Its input's bits, even where those are poison: it hides {@link Node#noWrap} until addresses are chosen. */
     FREEZE(Kind.PURE),
+/** Its input, a dword, moved to an SGPR if all lanes agree on it, so that its users can be scalar. */
+SHARED(Kind.PURE),
 
     /** One or two dwords, as are SUB and the three shifts. */
     ADD(Kind.COMMUTATIVE),
@@ -65,7 +67,7 @@ public enum Op {
     /** Flips the sign of a float that is {@code immediate} bits wide. */
     FLOAT_NEGATE(Kind.PURE),
     FLOAT_ABSOLUTE(Kind.PURE),
-    /** The vector instruction in {@code detail}, with its sources in order; {@code immediate} is its clamp bit. */
+    /** The vector instruction in {@code detail}, with its sources in order; {@code immediate} is its clamp bit or truth table. A node that is not {@link Node#vector} gets the scalar form. */
     VECTOR(Kind.PURE),
     /** The flag that its input, a VECTOR node, writes beside its result. */
     SECOND_RESULT(Kind.PURE),
@@ -90,8 +92,8 @@ public enum Op {
     /** Likewise, and kept even when its result is unused. */
     SIDE_EFFECT(Kind.EFFECT),
 
-    /** Inputs: the address, in one or two parts (see {@link Access}). {@code immediate} is added to it. */
-    LOAD(Kind.PINNED),
+    /** Inputs: the address, in one or two parts (see {@link Access}). {@code immediate} is added to it. A load into one half has the dword that it updates before them. */
+LOAD(Kind.PINNED),
     /** Inputs: the data, then the address. */
     STORE(Kind.EFFECT),
     /** Inputs: the data (for compare-and-swap the new value, then the expected one, packed), then the address. */

@@ -49,7 +49,9 @@ public final class Uniformity {
                 divergent = true;
                 vector = true;
             }
-            case VECTOR, ORDERED_VECTOR, SECOND_RESULT, FLOAT_COMPARE, STORE -> vector = true;
+            case ORDERED_VECTOR, SECOND_RESULT, STORE -> vector = true;
+case VECTOR, FLOAT_COMPARE -> vector = vector || !scalarUnit.computes(node);
+case SHARED -> vector = divergent;
             case MUL_HIGH_UNSIGNED, MUL_HIGH_SIGNED, MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED ->
                 vector |= !scalarUnit.hasHighMultiply();
             case MUL -> vector |= node.dwords == 2 && !scalarUnit.hasHighMultiply();

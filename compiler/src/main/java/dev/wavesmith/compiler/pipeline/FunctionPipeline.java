@@ -116,7 +116,7 @@ final class FunctionPipeline {
             case BYPASS_DIVISIONS -> DivisionBypass.run(function);
             case LOWER_SWITCHES -> SwitchLowering.run(function);
             case TRANSLATE -> {
-                graph = new Graph(new ScalarUnit(machine.has(Key.S_MUL_HI_U32), machine.has(Key.S_CMP_EQ_U64)));
+                graph = new Graph(ScalarUnit.of(machine));
                 localBytes = Translator.translate(graph, machine, signature(), source);
             }
             case NARROW -> {
@@ -134,7 +134,7 @@ final class FunctionPipeline {
                 DeadCode.run(graph());
             }
             case FUSE -> {
-                BytePermutations.run(graph(), machine);
+                
                 Fusion.run(graph(), machine, signature().modes().dx10Clamp());
                 DeadCode.run(graph());
             }

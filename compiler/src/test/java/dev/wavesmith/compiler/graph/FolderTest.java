@@ -1,5 +1,11 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.graph.Builder;
+import dev.wavesmith.compiler.graph.Graph;
+import dev.wavesmith.compiler.graph.ScalarUnit;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -36,7 +42,7 @@ class FolderTest {
     private static final class Expressions {
         private final int seed;
         private final SplittableRandom random;
-        private final Builder build = new Builder(new Graph(new ScalarUnit(true, true)));
+        private final Builder build = new Builder(new Graph(new ScalarUnit(true, true, false)));
         private final List<Node> nodes = new ArrayList<>();
         private final Map<Node, long[]> values = new HashMap<>();
 

@@ -26,7 +26,10 @@ public final class Fusion extends Rewriter {
     }
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
-        new Fusion(graph, machine, clampsNanToZero).sweep();
+        IndexScaling.run(graph);
+HalfPairs.run(graph, machine);
+BytePermutations.run(graph, machine);
+new Fusion(graph, machine, clampsNanToZero).sweep();
     }
 
     @Override

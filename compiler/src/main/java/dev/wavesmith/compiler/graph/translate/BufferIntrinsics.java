@@ -79,17 +79,15 @@ final class BufferIntrinsics {
     private static final int DESCRIPTOR_DWORDS = 4;
     private static final int FORMAT_BITS = 0x7f;
 
-    /** Every processor's immediate offset reaches this far, and every scalar load's as far in whole dwords. */
-    private static final int OFFSET_REACH = 1 << 12;
-
-    private static final int SCALAR_OFFSET_REACH = 1 << 10;
+    /** Every scalar load's immediate offset reaches this far, in whole dwords. */
+private static final int SCALAR_OFFSET_REACH =  1 << 10;
 
     private final Translation in;
     private final Builder build;
 
     /** The parts of an address; only a structured access has an index. */
     private record Address(
-            Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset, boolean neverWraps) {}
+            Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset) {}
 
     BufferIntrinsics(Translation in) {
         this.in = in;
@@ -140,38 +138,16 @@ final class BufferIntrinsics {
                 call.argument(descriptor, DESCRIPTOR_DWORDS),
                 isIndexed ? call.argument(first, 1) : null,
                 call.argument(offset, 1),
-                call.argument(offset + 1, 1),
-                addsWithoutWrapping(call, offset));
+                call.argument(offset + 1, 1));
     }
 
-    /** Whether the argument is a sum with a constant that the IR says does not wrap, and that has not been merged with another. */
-    private static boolean addsWithoutWrapping(IntrinsicCall call, int index) {
-        Node sum = call.argument(index, 1);
-        return call.instruction.operand(index) instanceof IrInstruction add
-                && add.opcode() == IrOpcode.ADD
-                && add.has(IrFlags.NUW)
-                && add.operand(1) instanceof IntConstant constant
-                && sum.isWithConstant(Op.ADD)
-                && sum.b().immediate == constant.value();
-    }
-
-    /** The hardware checks the sum of the offsets without wrapping it, so a constant is split off only if it cannot. */
+    
     private Emission access(Key key, Address address, int distance) {
         Emission access = new Emission(in, key);
-        Node offset = address.laneOffset;
-        long immediate = distance;
-        if (offset.isConstant()) {
-            long sum = offset.immediate + distance;
-            immediate = sum & OFFSET_REACH - 1;
-            offset = build.constant((int) (sum - immediate));
-        } else if (offset.isWithConstant(Op.ADD)
-                && (address.neverWraps || offset.a().fitsUnsigned(31))
-                && offset.b().immediate >= 0
-                && offset.b().immediate + distance < OFFSET_REACH) {
-            immediate += offset.b().immediate;
-            offset = offset.a();
-        }
-        access.set(Modifier.OFFSET, immediate).set(Modifier.OFFEN, !offset.is(0));
+        boolean isRaw = address.index == null && address.waveOffset.is(0);
+BufferOffset split = BufferOffset.of(build, address.laneOffset, distance, isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
+Node offset = split.register();
+access.set(Modifier.OFFSET, split.immediate()).set(Modifier.OFFEN, !offset.is(0));
         if (address.index != null) {
             access.set(Modifier.IDXEN, true)
                     .read(Role.ADDR, offset.is(0) ? address.index : build.pack(address.index, offset));
@@ -236,8 +212,9 @@ final class BufferIntrinsics {
             Node data = size < 4
                     ? build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4))
                     : build.pack(Arrays.copyOfRange(dwords, at / 4, (at + size) / 4));
-            last = policy.finish(
-                    access(Transfer.store(size).key(Route.BUFFER), address, at).read(Role.DATA0, data), 0, false);
+            boolean isHigh = size < 4 && data.op == Op.LSHR && data.b().is(16) && in.machine.has(Key.BUFFER_STORE_D16_HI_B16);
+Transfer store = isHigh ? Transfer.storeHigh(size) : Transfer.store(size);
+last = policy.finish(access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data), 0, false);
         }
         return last;
     }
@@ -312,7 +289,7 @@ final class BufferIntrinsics {
         return loadToLds(
                 call,
                 new CachePolicy(in, call.immediate(4)),
-                new Address(descriptor, null, pointer[0], build.constant(0), false));
+                new Address(descriptor, null, pointer[0], build.constant(0)));
     }
 
     /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */

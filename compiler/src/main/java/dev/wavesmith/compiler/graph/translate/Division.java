@@ -100,7 +100,7 @@ final class Division {
         Node estimate;
         if (divisor.dwords == 1) {
             Node inverse = floats.vector(Key.V_RCP_IFLAG_F32, floats.vector(Key.V_CVT_F32_U32, divisor));
-            estimate = floats.vector(Key.V_CVT_U32_F32, floats.multiply(32, inverse, floats.single(BELOW_2_TO_32)));
+            estimate = toInteger(floats.multiply(32, inverse, floats.single(BELOW_2_TO_32)));
         } else {
             Node upper = floats.vector(Key.V_CVT_F32_U32, build.high(divisor));
             Node whole =
@@ -108,7 +108,7 @@ final class Division {
             Node scaled = floats.multiply(32, floats.vector(Key.V_RCP_F32, whole), floats.single(BELOW_2_TO_64));
             Node high = floats.vector(Key.V_TRUNC_F32, floats.multiply(32, scaled, floats.single(0x1p-32f)));
             Node low = floats.fma(32, high, floats.single(-0x1p32f), scaled);
-            estimate = build.pack(floats.vector(Key.V_CVT_U32_F32, low), floats.vector(Key.V_CVT_U32_F32, high));
+            estimate = build.pack(toInteger(low), toInteger(high));
         }
         for (int i = 0; i < divisor.dwords; i++) {
             Node error = build.multiply(build.negate(divisor), estimate);
@@ -117,7 +117,10 @@ final class Division {
         return estimate;
     }
 
-    /** Granlund and Montgomery's multiplication by a rounded-up reciprocal, with the shortest one that is exact. */
+    /** Only the estimate needs the vector unit; the rest of a uniform division, and what follows from it, is scalar. */
+private Node toInteger(Node single) { Node integer = floats.vector(Key.V_CVT_U32_F32, single); return build.graph().scalarUnit.hasHighMultiply() ? build.unary(Op.SHARED, integer) : integer; }
+
+/** Granlund and Montgomery's multiplication by a rounded-up reciprocal, with the shortest one that is exact. */
     private Node unsignedByConstant(Node a, BigInteger divisor) {
         int width = 32 * a.dwords;
         int usedBits = 64 - Long.numberOfLeadingZeros(~a.knownZeros);

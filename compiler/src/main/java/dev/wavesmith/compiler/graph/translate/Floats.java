@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.isa.ValueType;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.FloatConstants;
 import dev.wavesmith.compiler.graph.FloatRelation;
@@ -20,7 +21,9 @@ final class Floats {
 
     static final int CLASS_POSITIVE_INFINITY = 0x200;
 
-    private final Builder build;
+    static final int DEEPEST_SEARCH = 4;
+
+private final Builder build;
     private final Machine machine;
 
     Floats(Builder build, Machine machine) {
@@ -118,25 +121,20 @@ final class Floats {
                 : multiply(bits, value, constant(bits, 1));
     }
 
-    /** The other operand if one is a NaN. The instruction would let a signalling one through. */
-    Node extremeNumber(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {
-        return typed(operation, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b);
-    }
+    /** The other operand if one is a NaN. Before gfx12 the instruction would let a signalling one through. */
+Node extremeNumber(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) { return typed(operation, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b); }
 
-    private Node quiet(int bits, Node value) {
-        Node source = value;
-        while ((source.op == Op.FLOAT_NEGATE || source.op == Op.FLOAT_ABSOLUTE) && source.immediate == bits) {
-            source = source.a();
-        }
-        if (source.op == Op.VECTOR) {
-            Opcode opcode = source.detail(Opcode.class);
-            if (opcode.operand(Role.DST).type().isFloat()
-                    && opcode.operand(Role.DST).type().elementBits() == bits) {
-                return value;
-            }
-        }
-        return canonicalize(bits, value);
-    }
+Node quiet(int bits, Node value) { return machine.isAtLeast(Generation.GFX12) || isQuiet(value, bits, DEEPEST_SEARCH) ? value : canonicalize(bits, value); }
+
+static boolean isQuiet(Node value, int bits, int depth) {
+return depth > 0 && switch (value.op) {
+case FLOAT_NEGATE, FLOAT_ABSOLUTE -> value.immediate == bits && isQuiet(value.a(), bits, depth - 1);
+case SELECT -> isQuiet(value.b(), bits, depth - 1) && isQuiet(value.c(), bits, depth - 1);
+case CONSTANT -> !Double.isNaN(FloatConstants.value(value.immediate, bits));
+case PART -> bits == 32 && value.a().dwords == 2 && isQuiet(value.a(), bits, depth - 1);
+case VECTOR -> { ValueType type = value.detail(Opcode.class).operand(Role.DST).type(); yield type.isFloat() && type.elementBits() == bits; }
+default -> false; };
+}
 
     /** A NaN if either operand is one. */
     Node extreme(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {

@@ -39,19 +39,15 @@ final class Transcendentals {
     /** {@code base^x}. The product with log2(base) is kept to twice the precision, as its error is magnified. */
     Node exp(Node x, double base, boolean approximate) {
         double log2OfBase = StrictMath.log(base) / StrictMath.log(2);
-        Node product = floats.multiply(32, x, floats.single((float) log2OfBase));
-        if (approximate) {
-            return exp2(product);
-        }
-        Node whole = floats.vector(Key.V_RNDNE_F32, product);
-        Node fraction = floats.add(32, floats.subtract(32, product, whole), productError(x, log2OfBase, product));
-        Node result = floats.scale(32, floats.vector(Key.V_EXP_F32, fraction), floats.vector(Key.V_CVT_I32_F32, whole));
-        // Far outside the range the fraction is meaningless, and for an infinity it is a NaN.
-        Node underflows = build.floatCompare(FloatRelation.LESS, 32, x, floats.single((float) (-151 / log2OfBase)));
-        Node overflows = build.floatCompare(FloatRelation.GREATER, 32, x, floats.single((float) (129 / log2OfBase)));
-        return build.select(
-                overflows, floats.single(Float.POSITIVE_INFINITY), build.select(underflows, floats.single(0), result));
-    }
+        float head = (float) log2OfBase;
+if (approximate) { return exp2(floats.multiply(32, x, floats.single(head))); }
+// Beyond these bounds the result is zero or infinite. The tail is positive for e and for 10, so its product with x itself only pushes further out, and brings back a NaN.
+Node bounded = floats.vector(Key.V_MED3_F32, x, floats.single((float) (-151 / log2OfBase)), floats.single((float) (129 / log2OfBase)));
+Node whole = floats.vector(Key.V_RNDNE_F32, floats.multiply(32, bounded, floats.single(head)));
+Node coarse = floats.fma(32, bounded, floats.single(head), floats.negate(32, whole));
+Node fraction = floats.fma(32, x, floats.single((float) (log2OfBase - head)), coarse);
+return floats.scale(32, floats.vector(Key.V_EXP_F32, fraction), floats.vector(Key.V_CVT_I32_F32, whole));
+}
 
     /** What {@code product}, the float nearest to {@code x * (float) factor}, lacks of {@code x * factor}. */
     private Node productError(Node x, double factor, Node product) {

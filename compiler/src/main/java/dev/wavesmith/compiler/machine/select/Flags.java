@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.select;
 
+import java.util.Objects;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
@@ -38,9 +39,7 @@ final class Flags {
 
     void select(Node node) {
         switch (node.op) {
-            case COMPARE -> {
-                if (node.vector) {
-                    vector.compare(ComparisonKeys.vector(node.relation(), node.a().dwords == 2), node);
+            case COMPARE, FLOAT_COMPARE -> { if (node.vector) { vector.compare(vectorKey(node), node);
                 } else {
                     Draft choice = new Draft(machine.maskOpcode(Key.S_CSELECT_B32))
                             .set(Role.SRC0, Operands.integer(-1))
@@ -48,17 +47,16 @@ final class Flags {
                     readScc(node, choice.def(Role.DST, selection.result(node)));
                 }
             }
-            case FLOAT_COMPARE ->
-                vector.compare(
-                        ComparisonKeys.ofFloats((int) node.immediate & FloatRelation.ALWAYS, (int) node.immediate >> 8),
-                        node);
+            
             case NOT -> logic(Key.S_NOT_B32, node, node.a());
             case XOR -> logic(Key.S_XOR_B32, node, node.inputs);
             default -> andOrOr(node);
         }
     }
 
-    private void andOrOr(Node node) {
+    private static Key vectorKey(Node comparison) { return comparison.op == Op.COMPARE ? ComparisonKeys.vector(comparison.relation(), comparison.a().dwords == 2) : ComparisonKeys.ofFloats((int) comparison.immediate & FloatRelation.ALWAYS, (int) comparison.immediate >> 8); }
+
+private void andOrOr(Node node) {
         boolean isAnd = node.op == Op.AND;
         if (node.a().op == Op.NOT || node.b().op == Op.NOT) {
             int negated = node.b().op == Op.NOT ? 1 : 0;
@@ -107,7 +105,7 @@ final class Flags {
     }
 
     /** The instruction that puts a uniform flag in SCC. */
-    Draft setScc(Node flag) {
+    Draft setScc(Node flag) { if (flag.op == Op.FLOAT_COMPARE && !flag.vector) { return scalar.draft(machine.opcode(Objects.requireNonNull(vectorKey(flag).onScalarUnit())), flag.inputs); }
         if (flag.op == Op.COMPARE && !flag.vector) {
             Node tested = flag.a();
             boolean isBit = tested.op == Op.FIELD_UNSIGNED && tested.fieldWidth() == 1

@@ -41,7 +41,8 @@ final class MemorySelector {
                 draft.def(Role.DST, selection.result(node));
             }
             draft.instruction.access = access;
-            int first = node.op == Op.LOAD ? 0 : 1;
+            if (access.half != Access.Half.NONE && node.a().op != Op.UNDEFINED) { selection.copy(selection.result(node), node.a()); draft.useImplicitly(selection.result(node)); }
+int first = firstOfAddress(node);
             access.base = node.inputs[first].id + 1L << 32
                     | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
             access.offset = node.immediate;
@@ -50,7 +51,13 @@ final class MemorySelector {
         }
     }
 
-    private static boolean returnsValue(Node node) {
+    private static int firstOfAddress(Node node) { return node.op == Op.LOAD && node.access().half == Access.Half.NONE ? 0 : 1; }
+
+private boolean storesHighHalf(Node node) { Node data = node.a(); return node.op == Op.STORE && node.access().bytes <= 2 && data.op == Op.LSHR && data.b().is(16) && machine.has(Key.DS_STORE_B16_D16_HI); }
+
+private int[] data(Node node) { return selection.in(Bank.VECTOR, storesHighHalf(node) ? node.a().a() : node.a()); }
+
+private static boolean returnsValue(Node node) {
         return node.op == Op.ATOMIC && node.uses > 0;
     }
 
@@ -64,11 +71,13 @@ final class MemorySelector {
         selection.emit(draft);
     }
 
-    private static Key key(Node node, Access access, Route route) {
+    private Key key(Node node, Access access, Route route) {
         if (node.op == Op.ATOMIC) {
             return access.operation.key(route, 32L * node.dwords, returnsValue(node));
         }
-        boolean isLoad = node.op == Op.LOAD;
+        if (access.half != Access.Half.NONE) { return (access.half == Access.Half.LOW ? Transfer.LOAD_LOW_HALF : Transfer.LOAD_HIGH_HALF).key(route); }
+if (storesHighHalf(node)) { return Transfer.storeHigh(access.bytes).key(route); }
+boolean isLoad = node.op == Op.LOAD;
         if (access.pairDistance != 0) {
             return Transfer.ldsPair(isLoad, access.bytes == 16, access.pairStride > 1);
         }
@@ -82,7 +91,7 @@ final class MemorySelector {
         if (returnsValue(node)) {
             draft.set(draft.hardware.opcode().has(Modifier.TH) ? Modifier.TH : Modifier.GLC, 1);
         }
-        Node[] address = Arrays.copyOfRange(node.inputs, node.op == Op.LOAD ? 0 : 1, node.inputs.length);
+        Node[] address = Arrays.copyOfRange(node.inputs, firstOfAddress(node), node.inputs.length);
         if (route == Route.BUFFER && returnsValue(node)) {
             // The old value replaces the data.
             int[] data = selection.registers.create(Bank.VECTOR, node.a().dwords);
@@ -90,7 +99,7 @@ final class MemorySelector {
             selection.bind(node, Arrays.copyOf(data, node.dwords));
             draft.useImplicitly(data).def(Role.DATA0, data);
         } else if (node.op != Op.LOAD) {
-            draft.use(Role.DATA0, selection.in(Bank.VECTOR, node.a()));
+            draft.use(Role.DATA0, data(node));
         }
         if (route == Route.BUFFER) {
             return access.space == Space.SCRATCH ? scratchBuffer(draft, address[0]) : globalBuffer(draft, address);
@@ -147,7 +156,7 @@ final class MemorySelector {
         if (node.op == Op.LOAD) {
             return draft;
         }
-        int[] data = selection.in(Bank.VECTOR, node.a());
+        int[] data = data(node);
         if (!opcode.has(Role.DATA1)) {
             return draft.use(Role.DATA0, data);
         }

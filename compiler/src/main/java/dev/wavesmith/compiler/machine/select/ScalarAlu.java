@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.select;
 
+import java.util.Objects;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
@@ -191,4 +192,14 @@ final class ScalarAlu {
         selection.emit(shift.def(Role.DST, shifted));
         selection.bind(node, shifted[0]);
     }
+
+void floatOperation(Node node) {
+Opcode opcode = selection.machine.opcode(Objects.requireNonNull(node.detail(Opcode.class).key().onScalarUnit()));
+int[] result = selection.result(node);
+if (opcode.isTied(Role.SRC2)) {
+Draft draft = draft(opcode, node.a(), node.b());
+selection.copy(result, node.c());
+selection.emit(draft.useImplicitly(result).def(Role.DST, result));
+} else { selection.emit(draft(opcode, node.inputs).def(Role.DST, result)); }
+}
 }
