@@ -47,9 +47,13 @@ public final class Access {
     }
 
     /** The half of its register that a load writes, keeping the other. */
-public enum Half { NONE, LOW, HIGH }
+    public enum Half {
+        NONE,
+        LOW,
+        HIGH
+    }
 
-public static final int LONG_STRIDE = 64;
+    public static final int LONG_STRIDE = 64;
 
     public final Space space;
     public final int bytes;
@@ -62,7 +66,7 @@ public static final int LONG_STRIDE = 64;
     /** Whether a load of one or two bytes sign-extends them. */
     public boolean signed;
 
-public Half half = Half.NONE;
+    public Half half = Half.NONE;
 
     /** Whether nothing writes the memory while the kernel runs. */
     public boolean invariant;

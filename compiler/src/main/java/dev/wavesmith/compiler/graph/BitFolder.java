@@ -169,8 +169,12 @@ final class BitFolder {
         if (simpler != value) {
             return build.binary(op, simpler, count);
         }
-        if (op == Op.SHL && (value.op == Op.LSHR || value.op == Op.ASHR) && value.b().is(count)) { return build.binary(Op.AND, value.a(), -1 << count); }
-if (op != Op.SHL && value.isWithConstant(Op.SHL) && value.b().immediate <= count) {
+        if (op == Op.SHL
+                && (value.op == Op.LSHR || value.op == Op.ASHR)
+                && value.b().is(count)) {
+            return build.binary(Op.AND, value.a(), -1 << count);
+        }
+        if (op != Op.SHL && value.isWithConstant(Op.SHL) && value.b().immediate <= count) {
             return build.field(value.a(), count - (int) value.b().immediate, 32 - count, op == Op.ASHR);
         }
         if (op == Op.LSHR && value.isWithConstant(Op.AND)) {

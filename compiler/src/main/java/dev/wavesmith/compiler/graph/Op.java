@@ -19,8 +19,8 @@ public enum Op {
 
     /** Its input's bits, even where those are poison: it hides {@link Node#noWrap} until addresses are chosen. */
     FREEZE(Kind.PURE),
-/** Its input, a dword, moved to an SGPR if all lanes agree on it, so that its users can be scalar. */
-SHARED(Kind.PURE),
+    /** Its input, a dword, moved to an SGPR if all lanes agree on it, so that its users can be scalar. */
+    SHARED(Kind.PURE),
 
     /** One or two dwords, as are SUB and the three shifts. */
     ADD(Kind.COMMUTATIVE),
@@ -93,7 +93,7 @@ SHARED(Kind.PURE),
     SIDE_EFFECT(Kind.EFFECT),
 
     /** Inputs: the address, in one or two parts (see {@link Access}). {@code immediate} is added to it. A load into one half has the dword that it updates before them. */
-LOAD(Kind.PINNED),
+    LOAD(Kind.PINNED),
     /** Inputs: the data, then the address. */
     STORE(Kind.EFFECT),
     /** Inputs: the data (for compare-and-swap the new value, then the expected one, packed), then the address. */

@@ -50,8 +50,8 @@ public final class Uniformity {
                 vector = true;
             }
             case ORDERED_VECTOR, SECOND_RESULT, STORE -> vector = true;
-case VECTOR, FLOAT_COMPARE -> vector = vector || !scalarUnit.computes(node);
-case SHARED -> vector = divergent;
+            case VECTOR, FLOAT_COMPARE -> vector = vector || !scalarUnit.computes(node);
+            case SHARED -> vector = divergent;
             case MUL_HIGH_UNSIGNED, MUL_HIGH_SIGNED, MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED ->
                 vector |= !scalarUnit.hasHighMultiply();
             case MUL -> vector |= node.dwords == 2 && !scalarUnit.hasHighMultiply();

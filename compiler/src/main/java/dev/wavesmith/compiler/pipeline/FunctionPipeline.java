@@ -26,7 +26,6 @@ import dev.wavesmith.compiler.graph.flow.DivergenceVerifier;
 import dev.wavesmith.compiler.graph.flow.IrreducibleCycles;
 import dev.wavesmith.compiler.graph.flow.Layout;
 import dev.wavesmith.compiler.graph.flow.WiderLanes;
-import dev.wavesmith.compiler.graph.fuse.BytePermutations;
 import dev.wavesmith.compiler.graph.fuse.DeadCode;
 import dev.wavesmith.compiler.graph.fuse.Fusion;
 import dev.wavesmith.compiler.graph.fuse.Hoisting;
@@ -60,7 +59,6 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrVerifier;
-import dev.wavesmith.isa.Key;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
@@ -134,7 +132,6 @@ final class FunctionPipeline {
                 DeadCode.run(graph());
             }
             case FUSE -> {
-                
                 Fusion.run(graph(), machine, signature().modes().dx10Clamp());
                 DeadCode.run(graph());
             }

@@ -1,11 +1,5 @@
 package dev.wavesmith.compiler.graph;
 
-import dev.wavesmith.compiler.graph.Relation;
-import dev.wavesmith.compiler.graph.Builder;
-import dev.wavesmith.compiler.graph.Graph;
-import dev.wavesmith.compiler.graph.ScalarUnit;
-import dev.wavesmith.compiler.graph.Node;
-import dev.wavesmith.compiler.graph.Op;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 

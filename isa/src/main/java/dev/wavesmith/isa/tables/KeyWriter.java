@@ -63,8 +63,8 @@ public final class KeyWriter {
         {"three-sources", "withThreeSources", "What does this twice, over three sources."},
         {"accumulating", "accumulating", "The form whose last source is its destination."},
         {"scalar", "onScalarUnit", "The same on the scalar unit."},
-{"pairwise", "pairwise", "The same on both halves of its sources."},
-{"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
+        {"pairwise", "pairwise", "The same on both halves of its sources."},
+        {"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
     };
 
     private KeyWriter() {}

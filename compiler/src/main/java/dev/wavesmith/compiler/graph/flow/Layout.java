@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.graph.flow;
 
-import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Dominators;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Loop;
+import dev.wavesmith.compiler.graph.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
 
@@ -15,13 +15,15 @@ import java.util.Arrays;
  */
 public final class Layout {
     /** Moves of this many constants cost more than the branch around them. */
-private static final int MANY_CONSTANTS = 8;
+    private static final int MANY_CONSTANTS = 8;
 
-private Layout() {}
+    private Layout() {}
 
     public static void run(Graph graph) {
-        if (splitCostlyEdges(graph)) { Dominators.compute(graph); }
-if (addPreheadersAndLatches(graph)) {
+        if (splitCostlyEdges(graph)) {
+            Dominators.compute(graph);
+        }
+        if (addPreheadersAndLatches(graph)) {
             Dominators.compute(graph);
             findLoops(graph);
         }
@@ -38,21 +40,32 @@ if (addPreheadersAndLatches(graph)) {
     }
 
     /** Phis get their inputs before a branch, on whichever side it goes; so do the zeros that a skipped loop leaves in its sums. */
-private static boolean splitCostlyEdges(Graph graph) {
-int oldCount = graph.blocks.size();
-for (int i = 0; i < oldCount; i++) { Block block = graph.blocks.get(i);
-for (int edge = block.predecessors.size() - 1; edge >= 0 && block.phis.size() >= MANY_CONSTANTS; edge--) {
-if (block.predecessors.get(edge).successors.size() == 2 && block.predecessors.size() <= MANY_CONSTANTS && constants(block, edge) >= MANY_CONSTANTS) {
-boolean[] redirected = new boolean[block.predecessors.size()];
-redirected[edge] = true;
-Funnel.insert(graph, block, redirected);
-} } }
-return graph.blocks.size() > oldCount;
-}
+    private static boolean splitCostlyEdges(Graph graph) {
+        int oldCount = graph.blocks.size();
+        for (int i = 0; i < oldCount; i++) {
+            Block block = graph.blocks.get(i);
+            for (int edge = block.predecessors.size() - 1; edge >= 0 && block.phis.size() >= MANY_CONSTANTS; edge--) {
+                if (block.predecessors.get(edge).successors.size() == 2
+                        && block.predecessors.size() <= MANY_CONSTANTS
+                        && constants(block, edge) >= MANY_CONSTANTS) {
+                    boolean[] redirected = new boolean[block.predecessors.size()];
+                    redirected[edge] = true;
+                    Funnel.insert(graph, block, redirected);
+                }
+            }
+        }
+        return graph.blocks.size() > oldCount;
+    }
 
-private static int constants(Block block, int edge) { int count = 0; for (Node phi : block.phis) { count += phi.inputs[edge].isConstant() ? 1 : 0; } return count; }
+    private static int constants(Block block, int edge) {
+        int count = 0;
+        for (Node phi : block.phis) {
+            count += phi.inputs[edge].isConstant() ? 1 : 0;
+        }
+        return count;
+    }
 
-private static boolean addPreheadersAndLatches(Graph graph) {
+    private static boolean addPreheadersAndLatches(Graph graph) {
         int oldCount = graph.blocks.size();
         for (int i = 0; i < oldCount; i++) {
             Block header = graph.blocks.get(i);

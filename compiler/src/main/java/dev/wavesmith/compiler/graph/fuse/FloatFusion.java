@@ -20,7 +20,7 @@ final class FloatFusion {
     private final Builder build;
     private final Machine machine;
     private final ThreeSources three;
-private final MixedPrecision mixed;
+    private final MixedPrecision mixed;
     private final boolean clampsNanToZero;
 
     FloatFusion(Builder build, Machine machine, boolean clampsNanToZero) {
@@ -28,8 +28,7 @@ private final MixedPrecision mixed;
         this.machine = machine;
         this.clampsNanToZero = clampsNanToZero;
         three = new ThreeSources(build, machine);
-mixed = new MixedPrecision(build, machine);
-
+        mixed = new MixedPrecision(build, machine);
     }
 
     @Nullable
@@ -51,7 +50,7 @@ mixed = new MixedPrecision(build, machine);
             }
             case V_MAX_F16, V_MAX_F32, V_MINIMUM_F16, V_MINIMUM_F32, V_MAXIMUM_F16, V_MAXIMUM_F32 -> ofThree(node, key);
             case V_ADD_F32, V_SUB_F32, V_MUL_F32, V_FMA_F32, V_CVT_F32_F16, V_CVT_F16_F32 -> mixed.fuse(node);
-case V_CVT_F32_U32 -> fromByte(node.a());
+            case V_CVT_F32_U32 -> fromByte(node.a());
             default -> null;
         };
     }
@@ -121,12 +120,14 @@ case V_CVT_F32_U32 -> fromByte(node.a());
     }
 
     /** Bounds that several medians share are worth their registers. */
-private @Nullable Node median(int bits, Node maximum, Node minimum) {
-Key key = FloatOp.MEDIAN.find(bits);
-return maximum.b().uses > 2 && minimum.b().uses > 2 ? three.ifPresent(key, maximum.a(), maximum.b(), minimum.b()) : three.ifCheap(key, maximum.a(), maximum.b(), minimum.b());
-}
+    private @Nullable Node median(int bits, Node maximum, Node minimum) {
+        Key key = FloatOp.MEDIAN.find(bits);
+        return maximum.b().uses > 2 && minimum.b().uses > 2
+                ? three.ifPresent(key, maximum.a(), maximum.b(), minimum.b())
+                : three.ifCheap(key, maximum.a(), maximum.b(), minimum.b());
+    }
 
-private Node clamped(Node value, Node maximum, int bits) {
+    private Node clamped(Node value, Node maximum, int bits) {
         FloatOp operation = FloatOp.of(value.key());
         boolean takesClamp = operation != null
                 && operation.find(bits) == value.key()

@@ -27,9 +27,9 @@ public final class Fusion extends Rewriter {
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
         IndexScaling.run(graph);
-HalfPairs.run(graph, machine);
-BytePermutations.run(graph, machine);
-new Fusion(graph, machine, clampsNanToZero).sweep();
+        HalfPairs.run(graph, machine);
+        BytePermutations.run(graph, machine);
+        new Fusion(graph, machine, clampsNanToZero).sweep();
     }
 
     @Override

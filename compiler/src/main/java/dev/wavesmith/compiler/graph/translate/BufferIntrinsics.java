@@ -8,10 +8,6 @@ import dev.wavesmith.compiler.graph.Placement;
 import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import dev.wavesmith.compiler.target.Transfer;
-import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IrFlags;
-import dev.wavesmith.ir.IrInstruction;
-import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -80,14 +76,13 @@ final class BufferIntrinsics {
     private static final int FORMAT_BITS = 0x7f;
 
     /** Every scalar load's immediate offset reaches this far, in whole dwords. */
-private static final int SCALAR_OFFSET_REACH =  1 << 10;
+    private static final int SCALAR_OFFSET_REACH = 1 << 10;
 
     private final Translation in;
     private final Builder build;
 
     /** The parts of an address; only a structured access has an index. */
-    private record Address(
-            Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset) {}
+    private record Address(Node descriptor, @Nullable Node index, Node laneOffset, Node waveOffset) {}
 
     BufferIntrinsics(Translation in) {
         this.in = in;
@@ -141,13 +136,16 @@ private static final int SCALAR_OFFSET_REACH =  1 << 10;
                 call.argument(offset + 1, 1));
     }
 
-    
     private Emission access(Key key, Address address, int distance) {
         Emission access = new Emission(in, key);
         boolean isRaw = address.index == null && address.waveOffset.is(0);
-BufferOffset split = BufferOffset.of(build, address.laneOffset, distance, isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
-Node offset = split.register();
-access.set(Modifier.OFFSET, split.immediate()).set(Modifier.OFFEN, !offset.is(0));
+        BufferOffset split = BufferOffset.of(
+                build,
+                address.laneOffset,
+                distance,
+                isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
+        Node offset = split.register();
+        access.set(Modifier.OFFSET, split.immediate()).set(Modifier.OFFEN, !offset.is(0));
         if (address.index != null) {
             access.set(Modifier.IDXEN, true)
                     .read(Role.ADDR, offset.is(0) ? address.index : build.pack(address.index, offset));
@@ -212,9 +210,11 @@ access.set(Modifier.OFFSET, split.immediate()).set(Modifier.OFFEN, !offset.is(0)
             Node data = size < 4
                     ? build.binary(Op.LSHR, dwords[at / 4], 8L * (at % 4))
                     : build.pack(Arrays.copyOfRange(dwords, at / 4, (at + size) / 4));
-            boolean isHigh = size < 4 && data.op == Op.LSHR && data.b().is(16) && in.machine.has(Key.BUFFER_STORE_D16_HI_B16);
-Transfer store = isHigh ? Transfer.storeHigh(size) : Transfer.store(size);
-last = policy.finish(access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data), 0, false);
+            boolean isHigh =
+                    size < 4 && data.op == Op.LSHR && data.b().is(16) && in.machine.has(Key.BUFFER_STORE_D16_HI_B16);
+            Transfer store = isHigh ? Transfer.storeHigh(size) : Transfer.store(size);
+            last = policy.finish(
+                    access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data), 0, false);
         }
         return last;
     }

@@ -1,57 +1,82 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
+
 /** A buffer access's offset as a register and an immediate. The hardware checks their sum without wrapping it, so a constant is split off only where the sum cannot wrap. */
 record BufferOffset(Node register, long immediate) {
-/** Every processor's immediate offset reaches this far. */
-static final int REACH = 1 << 12;
+    /** Every processor's immediate offset reaches this far. */
+    static final int REACH = 1 << 12;
 
-private static final int DEEPEST = 4;
-private static final int CHECKS_RAW_OFFSET = 3;
-private static final int ADDS_LANE_NUMBER = 1 << 23;
+    private static final int DEEPEST = 4;
+    private static final int CHECKS_RAW_OFFSET = 3;
+    private static final int ADDS_LANE_NUMBER = 1 << 23;
 
-/** {@code limit} is the offset from which accesses are known to be out of range, or {@link Long#MAX_VALUE}. */
-static BufferOffset of(Builder build, Node offset, int distance, long limit) {
-if (offset.isConstant()) { long sum = offset.immediate + distance; return new BufferOffset(build.constant((int) (sum & -REACH)), sum & REACH - 1); }
-BufferOffset split = split(build, offset, limit, DEEPEST);
-return split.immediate + distance < REACH ? new BufferOffset(split.register, split.immediate + distance) : new BufferOffset(offset, distance);
-}
+    /** {@code limit} is the offset from which accesses are known to be out of range, or {@link Long#MAX_VALUE}. */
+    static BufferOffset of(Builder build, Node offset, int distance, long limit) {
+        if (offset.isConstant()) {
+            long sum = offset.immediate + distance;
+            return new BufferOffset(build.constant((int) (sum & -REACH)), sum & REACH - 1);
+        }
+        BufferOffset split = split(build, offset, limit, DEEPEST);
+        return split.immediate + distance < REACH
+                ? new BufferOffset(split.register, split.immediate + distance)
+                : new BufferOffset(offset, distance);
+    }
 
-/** The size of a raw buffer whose descriptor says that offsets are checked against it; else {@link Long#MAX_VALUE}. */
-static long limit(Node descriptor, Machine machine) {
-if (descriptor.op != Op.PACK || !descriptor.b().fitsUnsigned(16) || !descriptor.c().isConstant() || !descriptor.inputs[3].isConstant()) { return Long.MAX_VALUE; }
-long flags = descriptor.inputs[3].immediate;
-boolean checks = (flags & ADDS_LANE_NUMBER) == 0 && (!machine.isAtLeast(Generation.GFX10) || (flags >> 28 & 3) == CHECKS_RAW_OFFSET);
-return checks ? descriptor.c().immediate & 0xffffffffL : Long.MAX_VALUE;
-}
+    /** The size of a raw buffer whose descriptor says that offsets are checked against it; else {@link Long#MAX_VALUE}. */
+    static long limit(Node descriptor, Machine machine) {
+        if (descriptor.op != Op.PACK
+                || !descriptor.b().fitsUnsigned(16)
+                || !descriptor.c().isConstant()
+                || !descriptor.inputs[3].isConstant()) {
+            return Long.MAX_VALUE;
+        }
+        long flags = descriptor.inputs[3].immediate;
+        boolean checks = (flags & ADDS_LANE_NUMBER) == 0
+                && (!machine.isAtLeast(Generation.GFX10) || (flags >> 28 & 3) == CHECKS_RAW_OFFSET);
+        return checks ? descriptor.c().immediate & 0xffffffffL : Long.MAX_VALUE;
+    }
 
-private static BufferOffset split(Builder build, Node offset, long limit, int depth) {
-BufferOffset whole = new BufferOffset(offset, 0);
-if (depth == 0 || !offset.op.isPure() || offset.inputs.length < 2) { return whole; }
-if (offset.op == Op.SELECT && offset.c().isConstant()) {
-// A lane that is masked off by an offset out of range stays out of range a little further on.
-long masked = offset.c().immediate & 0xffffffffL;
-BufferOffset inner = masked >= limit && masked < (1L << 32) - 2 * REACH ? split(build, offset.b(), Long.MAX_VALUE, depth - 1) : whole;
-return inner.immediate == 0 ? whole : new BufferOffset(build.select(offset.a(), inner.register, offset.c()), inner.immediate);
-}
-if (!offset.b().isConstant() || offset.b().immediate < 0) { return whole; }
-long constant = offset.b().immediate;
-boolean isPromised = (offset.noWrap & Node.NO_UNSIGNED_WRAP) != 0;
-boolean neverCarries = (~offset.a().knownZeros & constant) == 0;
-if (offset.op == Op.ADD && (isPromised || offset.a().fitsUnsigned(31)) || (offset.op == Op.ADD || offset.op == Op.OR) && neverCarries) {
-return new BufferOffset(offset.a(), constant);
-}
-if (offset.op == Op.SHL) {
-Node sum = offset.a();
-BufferOffset inner = split(build, sum, Long.MAX_VALUE, depth - 1);
-// Bits that never meet do not meet after a shift either.
-boolean isExact = isPromised || sum.fitsUnsigned(32 - (int) constant) || (~inner.register.knownZeros & inner.immediate) == 0;
-return inner.immediate == 0 || !isExact ? whole : new BufferOffset(build.binary(Op.SHL, inner.register, constant), inner.immediate << constant);
-}
-return whole;
-}
+    private static BufferOffset split(Builder build, Node offset, long limit, int depth) {
+        BufferOffset whole = new BufferOffset(offset, 0);
+        if (depth == 0 || !offset.op.isPure() || offset.inputs.length < 2) {
+            return whole;
+        }
+        if (offset.op == Op.SELECT && offset.c().isConstant()) {
+            // A lane that is masked off by an offset out of range stays out of range a little further on.
+            long masked = offset.c().immediate & 0xffffffffL;
+            BufferOffset inner = masked >= limit && masked < (1L << 32) - 2 * REACH
+                    ? split(build, offset.b(), Long.MAX_VALUE, depth - 1)
+                    : whole;
+            return inner.immediate == 0
+                    ? whole
+                    : new BufferOffset(build.select(offset.a(), inner.register, offset.c()), inner.immediate);
+        }
+        if (!offset.b().isConstant() || offset.b().immediate < 0) {
+            return whole;
+        }
+        long constant = offset.b().immediate;
+        boolean isPromised = (offset.noWrap & Node.NO_UNSIGNED_WRAP) != 0;
+        boolean neverCarries = (~offset.a().knownZeros & constant) == 0;
+        if (offset.op == Op.ADD && (isPromised || offset.a().fitsUnsigned(31))
+                || (offset.op == Op.ADD || offset.op == Op.OR) && neverCarries) {
+            return new BufferOffset(offset.a(), constant);
+        }
+        if (offset.op == Op.SHL) {
+            Node sum = offset.a();
+            BufferOffset inner = split(build, sum, Long.MAX_VALUE, depth - 1);
+            // Bits that never meet do not meet after a shift either.
+            boolean isExact = isPromised
+                    || sum.fitsUnsigned(32 - (int) constant)
+                    || (~inner.register.knownZeros & inner.immediate) == 0;
+            return inner.immediate == 0 || !isExact
+                    ? whole
+                    : new BufferOffset(build.binary(Op.SHL, inner.register, constant), inner.immediate << constant);
+        }
+        return whole;
+    }
 }

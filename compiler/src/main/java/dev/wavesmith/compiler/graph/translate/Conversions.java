@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
@@ -10,6 +9,7 @@ import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 
 /** Conversions between floating-point types, and between those and integers. Each rounds once. */
@@ -71,7 +71,7 @@ final class Conversions {
         Node rounded = build.add(build.binary(Op.ADD, single, 0x7fff), build.field(single, 16, 1, false));
         Node isNan = build.floatCompare(FloatRelation.UNORDERED, 32, single, single);
         Node quiet = Floats.isQuiet(single, 32, Floats.DEEPEST_SEARCH) ? single : build.binary(Op.OR, single, 1 << 22);
-return build.binary(Op.LSHR, build.select(isNan, quiet, rounded), 16);
+        return build.binary(Op.LSHR, build.select(isNan, quiet, rounded), 16);
     }
 
     Node fromInteger(Node value, int bits, boolean signed, IrType to) {
@@ -94,8 +94,13 @@ return build.binary(Op.LSHR, build.select(isNan, quiet, rounded), 16);
             }
             return convert(top, IrType.DOUBLE, to);
         }
-        if (to == IrType.HALF && clean.dwords == 1 && machine.has(Feature.INSTS_16_BIT) && (mayBeNegative ? clean.fitsSigned(16) : clean.fitsUnsigned(16))) { return floats.vector(mayBeNegative ? Key.V_CVT_F16_I16 : Key.V_CVT_F16_U16, bits == 16 ? value : clean); }
-// An integer that a float cannot hold exactly is far beyond half precision, so going through float is exact.
+        if (to == IrType.HALF
+                && clean.dwords == 1
+                && machine.has(Feature.INSTS_16_BIT)
+                && (mayBeNegative ? clean.fitsSigned(16) : clean.fitsUnsigned(16))) {
+            return floats.vector(mayBeNegative ? Key.V_CVT_F16_I16 : Key.V_CVT_F16_U16, bits == 16 ? value : clean);
+        }
+        // An integer that a float cannot hold exactly is far beyond half precision, so going through float is exact.
         Node single = clean.dwords == 2
                 ? wideToSingle(clean, mayBeNegative)
                 : floats.vector(mayBeNegative ? Key.V_CVT_F32_I32 : Key.V_CVT_F32_U32, clean);

@@ -118,9 +118,12 @@ final class Division {
     }
 
     /** Only the estimate needs the vector unit; the rest of a uniform division, and what follows from it, is scalar. */
-private Node toInteger(Node single) { Node integer = floats.vector(Key.V_CVT_U32_F32, single); return build.graph().scalarUnit.hasHighMultiply() ? build.unary(Op.SHARED, integer) : integer; }
+    private Node toInteger(Node single) {
+        Node integer = floats.vector(Key.V_CVT_U32_F32, single);
+        return build.graph().scalarUnit.hasHighMultiply() ? build.unary(Op.SHARED, integer) : integer;
+    }
 
-/** Granlund and Montgomery's multiplication by a rounded-up reciprocal, with the shortest one that is exact. */
+    /** Granlund and Montgomery's multiplication by a rounded-up reciprocal, with the shortest one that is exact. */
     private Node unsignedByConstant(Node a, BigInteger divisor) {
         int width = 32 * a.dwords;
         int usedBits = 64 - Long.numberOfLeadingZeros(~a.knownZeros);

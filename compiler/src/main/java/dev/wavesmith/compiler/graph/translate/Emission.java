@@ -73,7 +73,12 @@ final class Emission {
             throw new UnsupportedException(
                     value + " as the " + modifier.name().toLowerCase(Locale.ROOT) + " of " + opcode.mnemonic());
         }
-        instruction().set(modifier, modifier == Modifier.IMMEDIATE && (int) value < Short.MIN_VALUE ? (int) value & 0xffff : (int) value);
+        instruction()
+                .set(
+                        modifier,
+                        modifier == Modifier.IMMEDIATE && (int) value < Short.MIN_VALUE
+                                ? (int) value & 0xffff
+                                : (int) value);
         return this;
     }
 

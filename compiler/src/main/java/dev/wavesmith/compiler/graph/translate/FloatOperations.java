@@ -59,7 +59,7 @@ final class FloatOperations {
         int done = switch (opcode) {
             case FADD -> inPairs(Key.V_PK_ADD_F32, type, result, a, b);
             case FSUB -> inPairs(Key.V_PK_ADD_F32, type, result, a, negate(type, b));
-case FMUL -> inPairs(Key.V_PK_MUL_F32, type, result, a, b);
+            case FMUL -> inPairs(Key.V_PK_MUL_F32, type, result, a, b);
             default -> 0;
         };
         for (int i = done; i < result.length; i++) {
@@ -202,12 +202,20 @@ case FMUL -> inPairs(Key.V_PK_MUL_F32, type, result, a, b);
             case "llvm.rint", "llvm.nearbyint", "llvm.roundeven" -> floats.roundToEven(bits, x);
             case "llvm.round" -> floats.round(bits, x);
             case "llvm.canonicalize" -> floats.canonicalize(bits, x);
-            case "llvm.minnum" -> floats.typed(FloatOp.MIN, bits, quietIfRead(call, 0, bits, x), quietIfRead(call, 1, bits, promote(type, arguments[1])));
-case "llvm.maxnum" -> floats.typed(FloatOp.MAX, bits, quietIfRead(call, 0, bits, x), quietIfRead(call, 1, bits, promote(type, arguments[1])));
-case "llvm.minimumnum" ->
-                floats.extremeNumber(FloatOp.MIN, bits, x, promote(type, arguments[1]), mayBeNan);
-            case "llvm.maximumnum" ->
-                floats.extremeNumber(FloatOp.MAX, bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.minnum" ->
+                floats.typed(
+                        FloatOp.MIN,
+                        bits,
+                        quietIfRead(call, 0, bits, x),
+                        quietIfRead(call, 1, bits, promote(type, arguments[1])));
+            case "llvm.maxnum" ->
+                floats.typed(
+                        FloatOp.MAX,
+                        bits,
+                        quietIfRead(call, 0, bits, x),
+                        quietIfRead(call, 1, bits, promote(type, arguments[1])));
+            case "llvm.minimumnum" -> floats.extremeNumber(FloatOp.MIN, bits, x, promote(type, arguments[1]), mayBeNan);
+            case "llvm.maximumnum" -> floats.extremeNumber(FloatOp.MAX, bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.minimum" -> floats.extreme(FloatOp.MIN, bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.maximum" -> floats.extreme(FloatOp.MAX, bits, x, promote(type, arguments[1]), mayBeNan);
             case "llvm.ldexp" -> ldexp(call, bits, x, arguments[1]);
@@ -227,14 +235,22 @@ case "llvm.minimumnum" ->
     }
 
     /** {@code minnum} may give either a NaN or the other operand for a signalling NaN. No arithmetic makes one, so only a float that comes straight from memory or a caller is made quiet, as C's {@code fmin} is usually taken to. */
-private Node quietIfRead(IrInstruction call, int index, int bits, Node value) {
-Node source = value;
-while (source.op == Op.FLOAT_NEGATE || source.op == Op.FLOAT_ABSOLUTE || source.op == Op.PART || source.op == Op.PACK || source.op == Op.LSHR || source.op == Op.SHL && call.operand(index).type().scalar() == IrType.BFLOAT) { source = source.a(); }
-boolean isRead = source.op == Op.LOAD || source.op == Op.INPUT || source.op == Op.CONSTANT || source.op.hasEffect();
-return isRead && !call.has(IrFlags.NNAN) ? floats.quiet(bits, value) : value;
-}
+    private Node quietIfRead(IrInstruction call, int index, int bits, Node value) {
+        Node source = value;
+        while (source.op == Op.FLOAT_NEGATE
+                || source.op == Op.FLOAT_ABSOLUTE
+                || source.op == Op.PART
+                || source.op == Op.PACK
+                || source.op == Op.LSHR
+                || source.op == Op.SHL && call.operand(index).type().scalar() == IrType.BFLOAT) {
+            source = source.a();
+        }
+        boolean isRead =
+                source.op == Op.LOAD || source.op == Op.INPUT || source.op == Op.CONSTANT || source.op.hasEffect();
+        return isRead && !call.has(IrFlags.NNAN) ? floats.quiet(bits, value) : value;
+    }
 
-private @Nullable Node ldexp(IrInstruction call, int bits, Node x, Node exponent) {
+    private @Nullable Node ldexp(IrInstruction call, int bits, Node x, Node exponent) {
         int exponentBits = call.operand(1).type().scalarBits();
         return exponentBits > 32 ? null : floats.scale(bits, x, in.integers.clean(exponent, exponentBits, true));
     }

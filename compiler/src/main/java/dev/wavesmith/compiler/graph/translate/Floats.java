@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.ValueType;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.FloatConstants;
 import dev.wavesmith.compiler.graph.FloatRelation;
@@ -13,6 +12,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
 
 /** The floating-point operations that take one or a few instructions, on floats of 16, 32 or 64 bits. */
 final class Floats {
@@ -23,7 +23,7 @@ final class Floats {
 
     static final int DEEPEST_SEARCH = 4;
 
-private final Builder build;
+    private final Builder build;
     private final Machine machine;
 
     Floats(Builder build, Machine machine) {
@@ -122,19 +122,31 @@ private final Builder build;
     }
 
     /** The other operand if one is a NaN. Before gfx12 the instruction would let a signalling one through. */
-Node extremeNumber(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) { return typed(operation, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b); }
+    Node extremeNumber(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {
+        return typed(operation, bits, mayBeNan ? quiet(bits, a) : a, mayBeNan ? quiet(bits, b) : b);
+    }
 
-Node quiet(int bits, Node value) { return machine.isAtLeast(Generation.GFX12) || isQuiet(value, bits, DEEPEST_SEARCH) ? value : canonicalize(bits, value); }
+    Node quiet(int bits, Node value) {
+        return machine.isAtLeast(Generation.GFX12) || isQuiet(value, bits, DEEPEST_SEARCH)
+                ? value
+                : canonicalize(bits, value);
+    }
 
-static boolean isQuiet(Node value, int bits, int depth) {
-return depth > 0 && switch (value.op) {
-case FLOAT_NEGATE, FLOAT_ABSOLUTE -> value.immediate == bits && isQuiet(value.a(), bits, depth - 1);
-case SELECT -> isQuiet(value.b(), bits, depth - 1) && isQuiet(value.c(), bits, depth - 1);
-case CONSTANT -> !Double.isNaN(FloatConstants.value(value.immediate, bits));
-case PART -> bits == 32 && value.a().dwords == 2 && isQuiet(value.a(), bits, depth - 1);
-case VECTOR -> { ValueType type = value.detail(Opcode.class).operand(Role.DST).type(); yield type.isFloat() && type.elementBits() == bits; }
-default -> false; };
-}
+    static boolean isQuiet(Node value, int bits, int depth) {
+        return depth > 0
+                && switch (value.op) {
+                    case FLOAT_NEGATE, FLOAT_ABSOLUTE -> value.immediate == bits && isQuiet(value.a(), bits, depth - 1);
+                    case SELECT -> isQuiet(value.b(), bits, depth - 1) && isQuiet(value.c(), bits, depth - 1);
+                    case CONSTANT -> !Double.isNaN(FloatConstants.value(value.immediate, bits));
+                    case PART -> bits == 32 && value.a().dwords == 2 && isQuiet(value.a(), bits, depth - 1);
+                    case VECTOR -> {
+                        ValueType type =
+                                value.detail(Opcode.class).operand(Role.DST).type();
+                        yield type.isFloat() && type.elementBits() == bits;
+                    }
+                    default -> false;
+                };
+    }
 
     /** A NaN if either operand is one. */
     Node extreme(FloatOp operation, int bits, Node a, Node b, boolean mayBeNan) {

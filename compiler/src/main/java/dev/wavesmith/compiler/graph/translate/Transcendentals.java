@@ -40,14 +40,19 @@ final class Transcendentals {
     Node exp(Node x, double base, boolean approximate) {
         double log2OfBase = StrictMath.log(base) / StrictMath.log(2);
         float head = (float) log2OfBase;
-if (approximate) { return exp2(floats.multiply(32, x, floats.single(head))); }
-// Beyond these bounds the result is zero or infinite. The tail is positive for e and for 10, so its product with x itself only pushes further out, and brings back a NaN.
-Node bounded = floats.vector(Key.V_MED3_F32, x, floats.single((float) (-151 / log2OfBase)), floats.single((float) (129 / log2OfBase)));
-Node whole = floats.vector(Key.V_RNDNE_F32, floats.multiply(32, bounded, floats.single(head)));
-Node coarse = floats.fma(32, bounded, floats.single(head), floats.negate(32, whole));
-Node fraction = floats.fma(32, x, floats.single((float) (log2OfBase - head)), coarse);
-return floats.scale(32, floats.vector(Key.V_EXP_F32, fraction), floats.vector(Key.V_CVT_I32_F32, whole));
-}
+        if (approximate) {
+            return exp2(floats.multiply(32, x, floats.single(head)));
+        }
+        // Beyond these bounds the result is zero or infinite. The tail is positive for e and for 10, so its product
+        // with x itself only pushes further out, and brings back a NaN.
+        Node bounded =
+                floats.vector(Key.V_MED3_F32, x, floats.single((float) (-151 / log2OfBase)), floats.single((float)
+                        (129 / log2OfBase)));
+        Node whole = floats.vector(Key.V_RNDNE_F32, floats.multiply(32, bounded, floats.single(head)));
+        Node coarse = floats.fma(32, bounded, floats.single(head), floats.negate(32, whole));
+        Node fraction = floats.fma(32, x, floats.single((float) (log2OfBase - head)), coarse);
+        return floats.scale(32, floats.vector(Key.V_EXP_F32, fraction), floats.vector(Key.V_CVT_I32_F32, whole));
+    }
 
     /** What {@code product}, the float nearest to {@code x * (float) factor}, lacks of {@code x * factor}. */
     private Node productError(Node x, double factor, Node product) {

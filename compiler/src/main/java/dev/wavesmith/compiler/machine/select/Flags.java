@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.select;
 
-import java.util.Objects;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.FloatRelation;
 import dev.wavesmith.compiler.graph.Node;
@@ -12,6 +11,7 @@ import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,9 @@ final class Flags {
 
     void select(Node node) {
         switch (node.op) {
-            case COMPARE, FLOAT_COMPARE -> { if (node.vector) { vector.compare(vectorKey(node), node);
+            case COMPARE, FLOAT_COMPARE -> {
+                if (node.vector) {
+                    vector.compare(vectorKey(node), node);
                 } else {
                     Draft choice = new Draft(machine.maskOpcode(Key.S_CSELECT_B32))
                             .set(Role.SRC0, Operands.integer(-1))
@@ -47,16 +49,21 @@ final class Flags {
                     readScc(node, choice.def(Role.DST, selection.result(node)));
                 }
             }
-            
+
             case NOT -> logic(Key.S_NOT_B32, node, node.a());
             case XOR -> logic(Key.S_XOR_B32, node, node.inputs);
             default -> andOrOr(node);
         }
     }
 
-    private static Key vectorKey(Node comparison) { return comparison.op == Op.COMPARE ? ComparisonKeys.vector(comparison.relation(), comparison.a().dwords == 2) : ComparisonKeys.ofFloats((int) comparison.immediate & FloatRelation.ALWAYS, (int) comparison.immediate >> 8); }
+    private static Key vectorKey(Node comparison) {
+        return comparison.op == Op.COMPARE
+                ? ComparisonKeys.vector(comparison.relation(), comparison.a().dwords == 2)
+                : ComparisonKeys.ofFloats(
+                        (int) comparison.immediate & FloatRelation.ALWAYS, (int) comparison.immediate >> 8);
+    }
 
-private void andOrOr(Node node) {
+    private void andOrOr(Node node) {
         boolean isAnd = node.op == Op.AND;
         if (node.a().op == Op.NOT || node.b().op == Op.NOT) {
             int negated = node.b().op == Op.NOT ? 1 : 0;
@@ -105,7 +112,11 @@ private void andOrOr(Node node) {
     }
 
     /** The instruction that puts a uniform flag in SCC. */
-    Draft setScc(Node flag) { if (flag.op == Op.FLOAT_COMPARE && !flag.vector) { return scalar.draft(machine.opcode(Objects.requireNonNull(vectorKey(flag).onScalarUnit())), flag.inputs); }
+    Draft setScc(Node flag) {
+        if (flag.op == Op.FLOAT_COMPARE && !flag.vector) {
+            return scalar.draft(
+                    machine.opcode(Objects.requireNonNull(vectorKey(flag).onScalarUnit())), flag.inputs);
+        }
         if (flag.op == Op.COMPARE && !flag.vector) {
             Node tested = flag.a();
             boolean isBit = tested.op == Op.FIELD_UNSIGNED && tested.fieldWidth() == 1

@@ -40,8 +40,11 @@ final class LaneMoves {
         Opcode opcode = ordered == null ? null : ordered.in(Encoding.VOP2_DPP);
         Instruction given = move.detail(Template.class).prototype;
         // A move without an old value has one input. An old value of zero is what the bound control gives anyway.
-boolean fillsWithZero = move.inputs.length > 1 && move.b().is(0) && given.get(Modifier.ROW_MASK) == ALL_ROWS_OR_BANKS && given.get(Modifier.BANK_MASK) == ALL_ROWS_OR_BANKS;
-boolean writesAll = fillsWithZero || move.inputs.length == 1 || move.b().op == Op.UNDEFINED;
+        boolean fillsWithZero = move.inputs.length > 1
+                && move.b().is(0)
+                && given.get(Modifier.ROW_MASK) == ALL_ROWS_OR_BANKS
+                && given.get(Modifier.BANK_MASK) == ALL_ROWS_OR_BANKS;
+        boolean writesAll = fillsWithZero || move.inputs.length == 1 || move.b().op == Op.UNDEFINED;
         if (opcode == null
                 || !isSafe(opcode)
                 || !selection.isInVectorRegisters(other)
@@ -54,8 +57,10 @@ boolean writesAll = fillsWithZero || move.inputs.length == 1 || move.b().op == O
         for (Modifier control : CONTROLS) {
             draft.set(control, given.get(control));
         }
-        if (fillsWithZero) { draft.set(Modifier.BOUND_CTRL, 1); } else if (!writesAll) {
-// The lanes that are not written would have got the other source as it is.
+        if (fillsWithZero) {
+            draft.set(Modifier.BOUND_CTRL, 1);
+        } else if (!writesAll) {
+            // The lanes that are not written would have got the other source as it is.
             selection.copy(result, other);
             draft.useImplicitly(result);
         }
@@ -80,9 +85,14 @@ boolean writesAll = fillsWithZero || move.inputs.length == 1 || move.b().op == O
     }
 
     /** An extreme of floats need neither quiet nor flush what it returns. */
-private static boolean isIdempotent(Opcode opcode) { return switch (opcode.key()) { case V_AND_B32, V_OR_B32, V_MIN_I32, V_MAX_I32, V_MIN_U32, V_MAX_U32, V_MIN_F32, V_MAX_F32 -> true; default -> false; }; }
+    private static boolean isIdempotent(Opcode opcode) {
+        return switch (opcode.key()) {
+            case V_AND_B32, V_OR_B32, V_MIN_I32, V_MAX_I32, V_MIN_U32, V_MAX_U32, V_MIN_F32, V_MAX_F32 -> true;
+            default -> false;
+        };
+    }
 
-private static boolean isIdentity(Node value, Opcode opcode) {
+    private static boolean isIdentity(Node value, Opcode opcode) {
         return switch (opcode.key()) {
             case V_ADD_NC_U32, V_ADD_CO_U32, V_OR_B32, V_XOR_B32, V_MAX_U32 -> value.is(0);
             case V_AND_B32, V_MIN_U32 -> value.is(-1);

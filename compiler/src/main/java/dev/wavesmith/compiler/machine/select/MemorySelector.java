@@ -41,8 +41,11 @@ final class MemorySelector {
                 draft.def(Role.DST, selection.result(node));
             }
             draft.instruction.access = access;
-            if (access.half != Access.Half.NONE && node.a().op != Op.UNDEFINED) { selection.copy(selection.result(node), node.a()); draft.useImplicitly(selection.result(node)); }
-int first = firstOfAddress(node);
+            if (access.half != Access.Half.NONE && node.a().op != Op.UNDEFINED) {
+                selection.copy(selection.result(node), node.a());
+                draft.useImplicitly(selection.result(node));
+            }
+            int first = firstOfAddress(node);
             access.base = node.inputs[first].id + 1L << 32
                     | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
             access.offset = node.immediate;
@@ -51,13 +54,24 @@ int first = firstOfAddress(node);
         }
     }
 
-    private static int firstOfAddress(Node node) { return node.op == Op.LOAD && node.access().half == Access.Half.NONE ? 0 : 1; }
+    private static int firstOfAddress(Node node) {
+        return node.op == Op.LOAD && node.access().half == Access.Half.NONE ? 0 : 1;
+    }
 
-private boolean storesHighHalf(Node node) { Node data = node.a(); return node.op == Op.STORE && node.access().bytes <= 2 && data.op == Op.LSHR && data.b().is(16) && machine.has(Key.DS_STORE_B16_D16_HI); }
+    private boolean storesHighHalf(Node node) {
+        Node data = node.a();
+        return node.op == Op.STORE
+                && node.access().bytes <= 2
+                && data.op == Op.LSHR
+                && data.b().is(16)
+                && machine.has(Key.DS_STORE_B16_D16_HI);
+    }
 
-private int[] data(Node node) { return selection.in(Bank.VECTOR, storesHighHalf(node) ? node.a().a() : node.a()); }
+    private int[] data(Node node) {
+        return selection.in(Bank.VECTOR, storesHighHalf(node) ? node.a().a() : node.a());
+    }
 
-private static boolean returnsValue(Node node) {
+    private static boolean returnsValue(Node node) {
         return node.op == Op.ATOMIC && node.uses > 0;
     }
 
@@ -75,9 +89,13 @@ private static boolean returnsValue(Node node) {
         if (node.op == Op.ATOMIC) {
             return access.operation.key(route, 32L * node.dwords, returnsValue(node));
         }
-        if (access.half != Access.Half.NONE) { return (access.half == Access.Half.LOW ? Transfer.LOAD_LOW_HALF : Transfer.LOAD_HIGH_HALF).key(route); }
-if (storesHighHalf(node)) { return Transfer.storeHigh(access.bytes).key(route); }
-boolean isLoad = node.op == Op.LOAD;
+        if (access.half != Access.Half.NONE) {
+            return (access.half == Access.Half.LOW ? Transfer.LOAD_LOW_HALF : Transfer.LOAD_HIGH_HALF).key(route);
+        }
+        if (storesHighHalf(node)) {
+            return Transfer.storeHigh(access.bytes).key(route);
+        }
+        boolean isLoad = node.op == Op.LOAD;
         if (access.pairDistance != 0) {
             return Transfer.ldsPair(isLoad, access.bytes == 16, access.pairStride > 1);
         }

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.select;
 
-import java.util.Objects;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
@@ -9,6 +8,7 @@ import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Integer arithmetic on values that all lanes share. */
@@ -193,13 +193,16 @@ final class ScalarAlu {
         selection.bind(node, shifted[0]);
     }
 
-void floatOperation(Node node) {
-Opcode opcode = selection.machine.opcode(Objects.requireNonNull(node.detail(Opcode.class).key().onScalarUnit()));
-int[] result = selection.result(node);
-if (opcode.isTied(Role.SRC2)) {
-Draft draft = draft(opcode, node.a(), node.b());
-selection.copy(result, node.c());
-selection.emit(draft.useImplicitly(result).def(Role.DST, result));
-} else { selection.emit(draft(opcode, node.inputs).def(Role.DST, result)); }
-}
+    void floatOperation(Node node) {
+        Opcode opcode = selection.machine.opcode(
+                Objects.requireNonNull(node.detail(Opcode.class).key().onScalarUnit()));
+        int[] result = selection.result(node);
+        if (opcode.isTied(Role.SRC2)) {
+            Draft draft = draft(opcode, node.a(), node.b());
+            selection.copy(result, node.c());
+            selection.emit(draft.useImplicitly(result).def(Role.DST, result));
+        } else {
+            selection.emit(draft(opcode, node.inputs).def(Role.DST, result));
+        }
+    }
 }

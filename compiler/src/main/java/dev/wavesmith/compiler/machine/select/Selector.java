@@ -103,8 +103,14 @@ public final class Selector {
             case FLOAT_NEGATE, FLOAT_ABSOLUTE -> changeSign(node);
             case SECOND_RESULT -> vector.secondResult(node);
             case ORDERED_VECTOR -> vector.select(node);
-case VECTOR -> { if (node.vector) { vector.select(node); } else { scalar.floatOperation(node); } }
-case SHARED -> selection.bind(node, selection.in(node.vector ? Bank.VECTOR : Bank.SCALAR, node.a()));
+            case VECTOR -> {
+                if (node.vector) {
+                    vector.select(node);
+                } else {
+                    scalar.floatOperation(node);
+                }
+            }
+            case SHARED -> selection.bind(node, selection.in(node.vector ? Bank.VECTOR : Bank.SCALAR, node.a()));
             case LOAD, STORE, ATOMIC, FENCE -> memory.select(node);
             case CALL -> calls.call(node);
             case RETURN -> calls.leave(node);

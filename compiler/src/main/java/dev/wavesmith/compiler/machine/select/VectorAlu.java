@@ -182,7 +182,12 @@ final class VectorAlu {
         MachineInstruction instruction;
         if (node.isFlag()) {
             instruction = emit(opcode, NONE, result, NONE, node.inputs);
-        } else if (opcode.is(Trait.MIX)) { instruction = mixed(opcode, result, node); } else if (opcode.has(Modifier.BITOP3)) { instruction = emit(new Draft(opcode).set(Modifier.BITOP3, (int) node.immediate), result, NONE, NONE, node.inputs); } else if (node.inputs.length == 4) {
+        } else if (opcode.is(Trait.MIX)) {
+            instruction = mixed(opcode, result, node);
+        } else if (opcode.has(Modifier.BITOP3)) {
+            instruction =
+                    emit(new Draft(opcode).set(Modifier.BITOP3, (int) node.immediate), result, NONE, NONE, node.inputs);
+        } else if (node.inputs.length == 4) {
             instruction = withFlagInVcc(opcode, result, node.inputs);
         } else if (opcode.has(Role.SDST) && opcode.operand(Role.DST).type().isFloat()) {
             int[] second = selection.newMask();
@@ -204,17 +209,25 @@ final class VectorAlu {
             return finish(withConstant, result, NONE);
         }
         // In the addend's register, it has a short encoding.
-            int addend = selection.register(node.c(), 0);
-            if (selection.registers.isIn(Bank.VECTOR, addend)) {
-                selection.registers.setPartner(result[0], addend);
-            }
-            return emit(opcode, result, NONE, NONE, node.inputs); }
+        int addend = selection.register(node.c(), 0);
+        if (selection.registers.isIn(Bank.VECTOR, addend)) {
+            selection.registers.setPartner(result[0], addend);
+        }
+        return emit(opcode, result, NONE, NONE, node.inputs);
+    }
 
-/** A fourth input is the dword of which it writes one half. */
-private MachineInstruction mixed(Opcode mix, int[] result, Node node) { Draft draft = new Draft(mix).def(Role.DST, result);
+    /** A fourth input is the dword of which it writes one half. */
+    private MachineInstruction mixed(Opcode mix, int[] result, Node node) {
+        Draft draft = new Draft(mix).def(Role.DST, result);
         VectorOperands operands = new VectorOperands(selection, draft);
         for (int i = 0; i < 3; i++) {
-            operands.addMixed(Role.source(i), node.inputs[i]); } if (node.inputs.length > 3) { selection.copy(result, node.inputs[3]); draft.useImplicitly(result); } selection.emit(draft);
+            operands.addMixed(Role.source(i), node.inputs[i]);
+        }
+        if (node.inputs.length > 3) {
+            selection.copy(result, node.inputs[3]);
+            draft.useImplicitly(result);
+        }
+        selection.emit(draft);
         return draft.instruction;
     }
 

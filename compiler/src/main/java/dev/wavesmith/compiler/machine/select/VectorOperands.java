@@ -67,7 +67,11 @@ final class VectorOperands {
             }
         }
         // Whether a constant would be read as a half or a float varies, so only zero is inline.
-        if (source.is(Integer.MIN_VALUE) && source == value) { setBit(Modifier.NEG, bit); draft.set(role, Operands.ZERO); } else if (source.isConstant() && !source.is(0)) { draft.use(role, selection.in(busRoom-- > 0 ? Bank.SCALAR : Bank.VECTOR, source));
+        if (source.is(Integer.MIN_VALUE) && source == value) {
+            setBit(Modifier.NEG, bit);
+            draft.set(role, Operands.ZERO);
+        } else if (source.isConstant() && !source.is(0)) {
+            draft.use(role, selection.in(busRoom-- > 0 ? Bank.SCALAR : Bank.VECTOR, source));
         } else {
             addPlain(role, source);
         }
@@ -178,14 +182,16 @@ final class VectorOperands {
         if (value.op != Op.PACK && !value.isConstant()) {
             return value;
         }
-        Node low = selection.part(value, 0); Node high = selection.part(value, 1);
-if (isNegatedSingle(low) || isNegatedSingle(high)) {
-int bit = 1 << role.sourceIndex();
-setBit(Modifier.NEG, isNegatedSingle(low) ? bit : 0);
-setBit(Modifier.NEG_HI, isNegatedSingle(high) ? bit : 0);
-return foldPair(role, packed(value, isNegatedSingle(low) ? low.a() : low, isNegatedSingle(high) ? high.a() : high));
-}
-int pair = pairOf(low);
+        Node low = selection.part(value, 0);
+        Node high = selection.part(value, 1);
+        if (isNegatedSingle(low) || isNegatedSingle(high)) {
+            int bit = 1 << role.sourceIndex();
+            setBit(Modifier.NEG, isNegatedSingle(low) ? bit : 0);
+            setBit(Modifier.NEG_HI, isNegatedSingle(high) ? bit : 0);
+            return foldPair(
+                    role, packed(value, isNegatedSingle(low) ? low.a() : low, isNegatedSingle(high) ? high.a() : high));
+        }
+        int pair = pairOf(low);
         if (pair >= 0 && pair == pairOf(high) && low.a() == high.a()) {
             selectHalves(role, (int) low.immediate % 2, (int) high.immediate % 2);
             return packed(value, selection.part(low.a(), pair), selection.part(low.a(), pair + 1));
@@ -199,9 +205,11 @@ int pair = pairOf(low);
                 : packed(value, low, selection.graph.undefined(1));
     }
 
-    private static boolean isNegatedSingle(Node node) { return node.op == Op.FLOAT_NEGATE && node.immediate == 32; }
+    private static boolean isNegatedSingle(Node node) {
+        return node.op == Op.FLOAT_NEGATE && node.immediate == 32;
+    }
 
-/** The first dword of the aligned pair of a wider value that the node is part of, or -1. */
+    /** The first dword of the aligned pair of a wider value that the node is part of, or -1. */
     private static int pairOf(Node dword) {
         return dword.op == Op.PART && (dword.immediate | 1) < dword.a().dwords ? (int) dword.immediate & -2 : -1;
     }
