@@ -48,7 +48,11 @@ final class Crew {
         this.factory = factory;
         this.threads = (int) Math.max(1, Math.min(threads, schedule.workgroups));
         this.progress = progress;
-        for (long i = schedule.waveSync == null ? 1 : schedule.workgroups; i > 0; i--) {
+    }
+
+    /** Not before they are needed, as a queue may hold thousands of launches. */
+    private void addFirstExecutors() {
+        while (executors.size() < (schedule.waveSync == null ? 1 : schedule.workgroups)) {
             addExecutor();
         }
     }
@@ -64,6 +68,7 @@ final class Crew {
     /** The executor that {@link #step} runs next, or null if the launch is over. */
     @Nullable
     Executor current() {
+        addFirstExecutors();
         for (Executor executor = ready.peek(); executor != null; executor = ready.peek()) {
             long releases = releases();
             if (executor.nextRunnable() != null) {
@@ -88,6 +93,7 @@ final class Crew {
 
     /** Runs to the end, on this thread and on others that do not outlive the call. */
     void run() {
+        addFirstExecutors();
         startTime = System.nanoTime();
         try {
             work(true);

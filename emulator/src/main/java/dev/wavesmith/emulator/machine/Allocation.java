@@ -34,8 +34,10 @@ public final class Allocation {
     }
 
     /** Whether anything has read or written its first window. */
-    public synchronized boolean isTouched() {
-        return windows[0] != null;
+    public boolean isTouched() {
+        synchronized (windows) {
+            return windows[0] != null;
+        }
     }
 
     /** The window that holds an offset. */
@@ -45,15 +47,18 @@ public final class Allocation {
         return region != null ? region : open(index);
     }
 
-    private synchronized Region open(int index) {
-        Region region = windows[index];
-        if (region == null) {
-            long start = (long) index * Backing.WINDOW;
-            int length = (int) Math.min(size - start, Backing.WINDOW + Backing.OVERLAP);
-            region = new Region(this, start, backing.window(start, length), length);
-            windows[index] = region;
+    /** The lock is not the one that atomics hold, so it can be taken under any other. */
+    private Region open(int index) {
+        synchronized (windows) {
+            Region region = windows[index];
+            if (region == null) {
+                long start = (long) index * Backing.WINDOW;
+                int length = (int) Math.min(size - start, Backing.WINDOW + Backing.OVERLAP);
+                region = new Region(this, start, backing.window(start, length), length);
+                windows[index] = region;
+            }
+            return region;
         }
-        return region;
     }
 
     /** Fills what remains of a buffer. */
