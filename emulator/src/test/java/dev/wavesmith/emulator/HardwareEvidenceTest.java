@@ -14,6 +14,7 @@ class HardwareEvidenceTest {
     /** Lane 0's v2. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            gfx942  | v_mov_b32 v4, -1 / v_mov_b32 v5, 0x3fefffff / v_rcp_f64 v[2:3], v[4:5]                    | 1
             gfx942  | v_mov_b32 v50, 7 / v_accvgpr_read_b32 v2, a2                                              | 7
             gfx1100 | v_div_scale_f32 v4, s8, 1.0, 0, 1.0 / v_and_b32 v2, s8, 1                                 | 1
             gfx1100 | v_div_scale_f32 v4, s8, 0, 1.0, 0 / v_and_b32 v2, s8, 1                                   | 1

@@ -194,7 +194,7 @@ public final class FloatFunctions {
             };
         }
         return switch (stem) {
-            case "rcp", "rcp_iflag" -> (a, b, c) -> approximate(1 / argument(a));
+            case "rcp", "rcp_iflag" -> (a, b, c) -> reciprocal(a);
             case "rsq" -> (a, b, c) -> approximate(1 / Math.sqrt(argument(a)));
             case "sqrt" -> (a, b, c) -> approximate(Math.sqrt(argument(a)));
             case "exp" -> (a, b, c) -> approximate(Transcendental.exp2(argument(a)));
@@ -218,6 +218,12 @@ public final class FloatFunctions {
     /** Unlike the other approximations, these keep denormals. */
     private long periodic(double value) {
         return Math.abs(value) < Float.MIN_NORMAL ? format.encode(value) : approximate(value);
+    }
+
+    /** Newton's steps cannot mend an estimate where the significand is all ones, yet AMD's f64 division is exact. */
+    private long reciprocal(long bits) {
+        boolean exact = format == FloatFormat.F64 && Long.numberOfTrailingZeros(~bits) >= format.fractionBits;
+        return exact ? format.encode(1 / argument(bits)) : approximate(1 / argument(bits));
     }
 
     private long approximate(double value) {
