@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.wavesmith</groupId>
+      <artifactId>wavesmith-isa</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.wavesmith</groupId>
       <artifactId>wavesmith-codeobject</artifactId>
       <version>${project.version}</version>
     </dependency>

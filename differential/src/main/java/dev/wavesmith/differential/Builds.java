@@ -3,11 +3,6 @@ package dev.wavesmith.differential;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.compiler.CompileOptions;
-import dev.wavesmith.compiler.IrCompiler;
-import dev.wavesmith.compiler.OutputKind;
-import dev.wavesmith.compiler.PassObserver;
-import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.ir.IrFunction;
 import java.util.Collection;
 import java.util.HashSet;
@@ -30,13 +25,6 @@ final class Builds {
               ret void
             }
             """;
-
-    private static final PassObserver VERIFYING = new PassObserver() {
-        @Override
-        public boolean wantsVerification() {
-            return true;
-        }
-    };
 
     private final Program theirs;
     private final Program ours;
@@ -165,17 +153,7 @@ final class Builds {
     }
 
     private CodeObject compile(Collection<String> names) {
-        TargetRequest target = new TargetRequest(Program.TRIPLE, processor.name(), processor.attributes());
-        Source source = Source.of(ours.name(), ourText(names));
-        try {
-            CompileOptions options =
-                    CompileOptions.of(target, OutputKind.OBJECT).withObserver(VERIFYING);
-            return CodeObject.read(ours.name(), IrCompiler.compile(source, options));
-        } catch (InputException refusal) {
-            throw refusal;
-        } catch (RuntimeException fault) {
-            throw source.error(-1, "internal error outside the passes: " + fault + " at " + fault.getStackTrace()[0]);
-        }
+        return CodeObject.read(ours.name(), processor.compile(Source.of(ours.name(), ourText(names)), false));
     }
 
     private static String text(Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls) {

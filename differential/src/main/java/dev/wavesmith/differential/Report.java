@@ -17,15 +17,23 @@ final class Report {
         this.printsAll = printsAll;
     }
 
-    void begin(String file, Processor processor) {
-        place = file + " " + processor;
+    void begin(String newPlace) {
+        place = newPlace;
     }
 
     void add(Verdict verdict, String function, String detail) {
-        counts.merge(verdict, 1, Integer::sum);
+        count(verdict, 1);
         if (verdict.isFault || printsAll) {
-            out.println(verdict + " " + place + " @" + function + (detail.isEmpty() ? "" : ": " + detail));
+            print(verdict, function, detail);
         }
+    }
+
+    void count(Verdict verdict, int functions) {
+        counts.merge(verdict, functions, Integer::sum);
+    }
+
+    void print(Verdict verdict, String function, String detail) {
+        out.println(verdict + " " + place + " @" + function + (detail.isEmpty() ? "" : ": " + detail));
     }
 
     void skipFile(String reason) {

@@ -92,7 +92,9 @@ final class Rig {
         if (!variant.callee().isEmpty()) {
             long callee = base + Objects.requireNonNull(symbols.get(variant.callee()));
             arguments = List.of(
-                    pointer(callee), pointer(address(RECORDS)), new KernelArgument.Local(Program.LDS_SLOT_BYTES));
+                    Values.argument(callee, 8),
+                    Values.argument(address(RECORDS), 8),
+                    new KernelArgument.Local(Program.LDS_SLOT_BYTES));
         }
         Launch launch = new Launch(variant.kernel(), Dimensions.of(trial.items()), Dimensions.of(trial.items()))
                 .arguments(arguments)
@@ -105,8 +107,7 @@ final class Rig {
             if (!outcome.findings().isEmpty()) {
                 Finding finding = outcome.findings().get(0);
                 boolean raced = finding.kind() == Finding.Kind.GLOBAL_RACE || finding.kind() == Finding.Kind.LDS_RACE;
-                String site = finding.site().symbol() + " (" + finding.site().instruction() + ")";
-                return new Result(Map.of(), finding.kind().label() + " at " + site + ": " + finding.detail(), raced);
+                return new Result(Map.of(), describe(finding), raced);
             }
         } catch (LaunchException refusal) {
             return new Result(
@@ -126,9 +127,8 @@ final class Rig {
         return new Result(memory, "", false);
     }
 
-    private static KernelArgument pointer(long address) {
-        byte[] bytes = new byte[8];
-        Values.put(bytes, 0, 8, address);
-        return new KernelArgument.ByValue(bytes);
+    static String describe(Finding finding) {
+        return finding.kind().label() + " at " + finding.site().symbol() + " ("
+                + finding.site().instruction() + "): " + finding.detail();
     }
 }

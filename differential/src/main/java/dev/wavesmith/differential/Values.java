@@ -1,5 +1,6 @@
 package dev.wavesmith.differential;
 
+import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IrType;
 import java.util.SplittableRandom;
@@ -100,6 +101,12 @@ final class Values {
                         random.nextInt(4) == 0 ? random.nextInt(-70, 70) : random.nextInt(-6, 10));
         };
         return random.nextBoolean() && !Double.isNaN(magnitude) ? -magnitude : magnitude;
+    }
+
+    static KernelArgument argument(long value, int size) {
+        byte[] bytes = new byte[size];
+        put(bytes, 0, size, value);
+        return new KernelArgument.ByValue(bytes);
     }
 
     static void put(byte[] bytes, int offset, int count, long value) {

@@ -8,6 +8,7 @@ enum Verdict {
     INTERNAL_ERROR("made our compiler fail", true),
     REFUSED("were refused by our compiler", false),
     LLC_FAILS("were not built by llc", false),
+    UNDEFINED("were drawn again, for want of one right result", false),
     NO_REFERENCE("had no trial in which llc's builds ran cleanly and agreed", false);
 
     final String meaning;

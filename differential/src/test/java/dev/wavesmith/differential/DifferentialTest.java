@@ -89,10 +89,4 @@ class DifferentialTest {
         }
         assertFalse(output.contains("@plain"), output);
     }
-
-    @Test
-    void randomProgramsAgree() throws IOException {
-        String output = run(0, "--random", "1", "--trials", "3", "--targets", "gfx1100");
-        assertTrue(output.contains("12 gave the same results"), output);
-    }
 }

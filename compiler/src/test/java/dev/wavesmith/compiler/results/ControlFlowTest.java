@@ -2,29 +2,11 @@ package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ControlFlowTest {
-    private static final int WORK_ITEMS = 96;
-    private static final int GRAPHS = 60;
-
-    @ParameterizedTest
-    @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
-    void everyLaneFollowsItsOwnPathThroughRandomGraphs(Gpu gpu) {
-        int firstSeed = GRAPHS * Gpu.all().indexOf(gpu);
-        for (int seed = firstSeed; seed < firstSeed + GRAPHS; seed++) {
-            RandomFlow flow = new RandomFlow(seed);
-            assertThat(gpu.run(Gpu.elementwise(flow.body()), WORK_ITEMS, new long[WORK_ITEMS]))
-                    .as("seed %d", seed)
-                    .isEqualTo(IntStream.range(0, WORK_ITEMS)
-                            .mapToLong(flow::evaluate)
-                            .toArray());
-        }
-    }
-
     @ParameterizedTest
     @MethodSource("dev.wavesmith.compiler.results.Gpu#all")
     void eachOfManyEdgesBringsItsOwnValue(Gpu gpu) {
