@@ -1,7 +1,5 @@
 package dev.wavesmith.ir;
 
-import dev.wavesmith.ir.verify.IntrinsicRules;
-
 /** The type suffixes of overloaded intrinsics. */
 public final class IntrinsicNames {
     private static final String TARGET_PREFIX = "llvm.amdgcn.";
@@ -25,13 +23,27 @@ public final class IntrinsicNames {
 
     private IntrinsicNames() {}
 
-    /** Whether the base name is that of a target-independent intrinsic whose result depends on its arguments alone. */
-    public static boolean isArithmetic(String baseName) {
-        return IntrinsicRules.givesValue(baseName) || baseName.startsWith("llvm.vector.reduce.");
-    }
-
     /** The name without its suffixes, which may also be spelled loosely, as in {@code llvm.exp2.float}. */
     public static String baseName(String name) {
+        String stem = withoutSuffixes(name);
+        // In a family whose names hold scalar types, only the table tells those from a suffix.
+        for (String shorter = stem; Intrinsic.row(shorter) == null; ) {
+            int dot = shorter.lastIndexOf('.');
+            if (dot <= "llvm.".length() || !isType(shorter, dot + 1, shorter.length(), false)) {
+                return stem;
+            }
+            shorter = shorter.substring(0, dot);
+            if (Intrinsic.row(shorter) != null) {
+                return shorter;
+            }
+        }
+        return stem;
+    }
+
+    private static String withoutSuffixes(String name) {
+        if (Intrinsic.row(name) != null) {
+            return name;
+        }
         int dot = name.indexOf('.', "llvm.".length());
         boolean vectorsOnly = false;
         if (name.startsWith(TARGET_PREFIX)) {

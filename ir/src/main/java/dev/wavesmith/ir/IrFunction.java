@@ -10,6 +10,7 @@ public final class IrFunction extends GlobalValue {
     private final IrArgument[] arguments;
     private final List<IrBlock> blocks = new ArrayList<>();
     private final @Nullable String intrinsic;
+    private final Intrinsic definition;
     private CallingConvention convention = CallingConvention.C;
     private AttributeList attributes = AttributeList.NONE;
     private int valueCount;
@@ -22,6 +23,7 @@ public final class IrFunction extends GlobalValue {
         super(name, module.types().pointer(addressSpace), functionType);
         this.module = module;
         intrinsic = name.startsWith("llvm.") ? IntrinsicNames.baseName(name) : null;
+        definition = intrinsic == null ? Intrinsic.UNKNOWN : Intrinsic.of(intrinsic);
         arguments = new IrArgument[functionType.parameterCount()];
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = new IrArgument(this, i, functionType.parameter(i));
@@ -40,6 +42,11 @@ public final class IrFunction extends GlobalValue {
     /** An intrinsic's name without type suffixes, such as {@code llvm.fma}; null for other functions. */
     public @Nullable String intrinsic() {
         return intrinsic;
+    }
+
+    /** What the table says of the intrinsic; {@link Intrinsic#UNKNOWN} for other functions. */
+    public Intrinsic intrinsicDefinition() {
+        return definition;
     }
 
     @Override

@@ -326,6 +326,12 @@ public final class IrInstruction extends LocalValue {
         return function == null ? null : function.intrinsic();
     }
 
+    /** What the table says of the intrinsic that this instruction calls, or else {@link Intrinsic#UNKNOWN}. */
+    public Intrinsic intrinsicDefinition() {
+        IrFunction function = calledFunction();
+        return function == null ? Intrinsic.UNKNOWN : function.intrinsicDefinition();
+    }
+
     /** A call's arguments are its first operands. */
     public int argumentCount() {
         int count = operands.length - 1;

@@ -67,9 +67,12 @@ public final class FunctionVerifier {
     private void checkSignature() {
         String problem = null;
         if (function.intrinsic() != null) {
-            problem = function.isDeclaration()
-                    ? IntrinsicRules.checkDeclaration(function)
-                    : "an intrinsic cannot be defined";
+            if (!function.isDeclaration()) {
+                problem = "an intrinsic cannot be defined";
+            } else if (!function.intrinsicDefinition().signature().accepts(function.valueType())) {
+                problem =
+                        "'" + function.valueType() + "' is not a signature of intrinsic '" + function.intrinsic() + "'";
+            }
         } else if (function.convention().isKernel() && !function.returnType().isVoid()) {
             problem = "a kernel must return void";
         } else if (function.convention().isEntryPoint() && function.valueType().isVariadic()) {

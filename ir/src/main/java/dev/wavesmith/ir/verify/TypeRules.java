@@ -3,6 +3,7 @@ package dev.wavesmith.ir.verify;
 import dev.wavesmith.ir.AtomicOperation;
 import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
@@ -282,6 +283,14 @@ final class TypeRules {
             return "intrinsic '" + callee.name() + "' is declared as '" + callee.valueType() + "', but called as '"
                     + signature + "'";
         }
-        return IntrinsicRules.checkCall(call, callee);
+        for (int i = 0; i < callee.argumentCount(); i++) {
+            IrValue argument = call.operand(i);
+            if (!(argument instanceof IntConstant || argument instanceof FloatConstant)
+                    && (callee.intrinsicDefinition().signature().isImmediate(i)
+                            || callee.attributeList().parameter(i).has("immarg"))) {
+                return "argument " + (i + 1) + " of '" + callee.name() + "' must be a constant";
+            }
+        }
+        return null;
     }
 }

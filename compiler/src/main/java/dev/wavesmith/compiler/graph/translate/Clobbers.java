@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.graph.translate;
 
 import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.Intrinsic;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
@@ -17,7 +18,7 @@ final class Clobbers {
                 isGlobal(instruction) || instruction.ordering().acquires();
             case LOAD -> instruction.ordering().acquires();
             case FENCE -> true;
-            case CALL -> instruction.intrinsic() == null || GpuIntrinsics.mayWriteGlobalMemory(instruction.intrinsic());
+            case CALL -> instruction.intrinsicDefinition().effect() == Intrinsic.Effect.WRITES;
             default -> false;
         };
     }

@@ -26,18 +26,6 @@ final class GpuIntrinsics {
         build = in.build;
     }
 
-    /** Whether the intrinsic, given by its full name, may write global memory or be relied on like a fence. */
-    static boolean mayWriteGlobalMemory(String name) {
-        return name.startsWith(IntrinsicCall.PREFIX)
-                && (name.contains(".store")
-                        || name.contains(".atomic.")
-                        || name.contains(".s.barrier")
-                        || name.contains(".gws.")
-                        || name.contains(".ordered.")
-                        || name.contains(".s.dcache.")
-                        || name.contains(".wbinvl1"));
-    }
-
     Node[] translate(String name, IrInstruction instruction) {
         HiddenInput input = HiddenInput.readBy(name);
         if (input != null) {
@@ -84,6 +72,12 @@ final class GpuIntrinsics {
                         like(call, 2),
                         call.flag(3));
             case "rsq.clamp" -> clampedReciprocalRoot(call);
+            case "ubfe", "sbfe", "sffbh" -> {
+                if (call.type() != IrType.I32) {
+                    throw call.wrongType(0);
+                }
+                yield null;
+            }
             case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
             case "mul.u24" -> wideProduct(call, Key.V_MUL_U32_U24, Key.V_MUL_HI_U32_U24);
             case "mul.i24" -> wideProduct(call, Key.V_MUL_I32_I24, Key.V_MUL_HI_I32_I24);
@@ -100,6 +94,9 @@ final class GpuIntrinsics {
     }
 
     private Node castNonNull(IntrinsicCall call) {
+        if (!call.type(0).isPointer() || !call.type().isPointer()) {
+            throw call.wrongType(0);
+        }
         Node pointer = call.argument(0);
         return pointer.dwords == 2
                 ? build.low(pointer)

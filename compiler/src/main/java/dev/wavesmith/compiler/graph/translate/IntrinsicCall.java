@@ -81,6 +81,11 @@ final class IntrinsicCall {
         throw unsupported("with a variable as argument " + (index + 1));
     }
 
+    /** The low bits of a constant, for a field that LLVM fills with those whatever the rest are. */
+    long immediate(int index, int bits) {
+        return immediate(index) & (1L << bits) - 1;
+    }
+
     /** The size of the result, in which each member of a structure starts a dword. */
     int resultDwords() {
         int dwords = 0;

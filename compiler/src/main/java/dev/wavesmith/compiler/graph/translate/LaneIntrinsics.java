@@ -122,8 +122,8 @@ final class LaneIntrinsics {
     }
 
     private Node dpp(IntrinsicCall call, Node old, int source) {
-        long rows = call.immediate(source + 2);
-        long banks = call.immediate(source + 3);
+        long rows = call.immediate(source + 2, 4);
+        long banks = call.immediate(source + 3, 4);
         long zeroFills = call.immediate(source + 4);
         boolean writesEveryLane = rows == 15 && banks == 15 && zeroFills == 1;
         Node[] parts = in.integers.parts(call.argument(source, old.dwords));
@@ -153,7 +153,7 @@ final class LaneIntrinsics {
         Node[] parts = in.integers.parts(call.argument(0));
         for (int i = 0; i < parts.length; i++) {
             parts[i] = move(call, Encoding.VOP1_DPP8)
-                    .set(Modifier.DPP8, call.immediate(1))
+                    .set(Modifier.DPP8, call.immediate(1, 24))
                     .read(Role.SRC0, parts[i])
                     .value(1);
         }

@@ -4,8 +4,7 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Placement;
-import dev.wavesmith.compiler.graph.translate.IntrinsicTable.Kind;
-import dev.wavesmith.compiler.graph.translate.IntrinsicTable.Row;
+import dev.wavesmith.ir.Intrinsic.Effect;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
@@ -19,9 +18,31 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Translates an intrinsic by the first of its rows in {@link IntrinsicTable} that suits the call and the target. */
+/** Translates an intrinsic by the first of its {@link Intrinsic#lowerings} that suits the call and the target. */
 final class TabledIntrinsics {
     private static final String SHIFT = "shift";
+
+    /**
+     * One way to translate an intrinsic.
+     *
+     * @param isPlain whether it is vector arithmetic with sources only
+     * @param repeats whether the instruction runs once for each dword of the value
+     * @param arguments where each of the call's arguments goes
+     * @param settings modifiers with fixed values
+     */
+    private record Row(boolean isPlain, boolean repeats, String key, List<String> arguments, List<String> settings) {
+        static Row of(List<String> words) {
+            boolean isPlain = words.get(0).equals("plain");
+            boolean repeats = words.get(0).equals("each");
+            int key = isPlain || repeats ? 1 : 0;
+            int end = words.size();
+            while (words.get(end - 1).contains("=")) {
+                end--;
+            }
+            return new Row(
+                    isPlain, repeats, words.get(key), words.subList(key + 1, end), words.subList(end, words.size()));
+        }
+    }
 
     private final Translation in;
     private final Builder build;
@@ -32,13 +53,14 @@ final class TabledIntrinsics {
     }
 
     Node translate(IntrinsicCall call) {
-        List<Row> rows = IntrinsicTable.find(withoutScalarType(call.name));
+        List<List<String>> rows = call.instruction.intrinsicDefinition().lowerings();
         boolean exists = false;
-        for (Row row : rows) {
+        for (List<String> words : rows) {
+            Row row = Row.of(words);
             Opcode opcode = in.machine.named(row.key().replace("$", precision(call)));
             exists |= opcode != null;
-            if (opcode != null && row.arguments().size() == call.count() && givesResult(row, opcode, call)) {
-                return row.kind() == Kind.PURE ? pure(opcode, call) : emit(row, opcode, call);
+            if (opcode != null && hasZeros(row, call) && givesResult(row, opcode, call)) {
+                return row.isPlain() ? pure(opcode, call) : emit(row, opcode, call);
             }
         }
         if (rows.isEmpty()) {
@@ -47,11 +69,13 @@ final class TabledIntrinsics {
         throw exists ? call.unsupported("with these types") : call.unavailable();
     }
 
-    /** In wave64 a matrix can be a lone dword, whose type cannot be told from those that are part of a name. */
-    private static String withoutScalarType(String name) {
-        return name.contains("wmma") && name.endsWith(".i32")
-                ? withoutScalarType(name.substring(0, name.length() - 4))
-                : name;
+    private static boolean hasZeros(Row row, IntrinsicCall call) {
+        for (int i = 0; i < call.count(); i++) {
+            if (row.arguments().get(i).equals("zero") && !call.argument(i).is(0)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static String precision(IntrinsicCall call) {
@@ -63,7 +87,7 @@ final class TabledIntrinsics {
         if (!opcode.has(Role.DST)) {
             return call.type() == (opcode.has(Role.SDST) ? IrType.I1 : IrType.VOID);
         }
-        return row.kind() == Kind.DWORDS
+        return row.repeats()
                 || call.type().isStruct()
                 || opcode.operand(Role.DST).dwords() == call.resultDwords();
     }
@@ -77,7 +101,7 @@ final class TabledIntrinsics {
     }
 
     private Node emit(Row row, Opcode opcode, IntrinsicCall call) {
-        if (row.kind() == Kind.DWORDS) {
+        if (row.repeats()) {
             Node[] parts = new Node[call.resultDwords()];
             for (int i = 0; i < parts.length; i++) {
                 parts[i] = gather(row, opcode, call, i).value(1);
@@ -85,14 +109,13 @@ final class TabledIntrinsics {
             return build.pack(parts);
         }
         Emission emission = gather(row, opcode, call, -1);
-        if (row.kind() == Kind.VALUE && opcode.unit() == Unit.VALU) {
+        Effect effect = call.instruction.intrinsicDefinition().effect();
+        if (effect == Effect.PURE && opcode.unit() == Unit.VALU) {
             emission.placed(Placement.VECTOR);
         }
         int dwords = opcode.has(Role.DST) ? opcode.operand(Role.DST).dwords() : 0;
         dwords += row.arguments().contains("+src0") || row.arguments().contains("+addr") ? 1 : 0;
-        return row.kind() == Kind.MEMORY || row.kind() == Kind.EFFECT
-                ? emission.effect(dwords)
-                : emission.value(dwords);
+        return effect.compareTo(Effect.READS) >= 0 ? emission.effect(dwords) : emission.value(dwords);
     }
 
     /** Modifiers come first, since they can change the size of an operand. */
@@ -106,9 +129,18 @@ final class TabledIntrinsics {
         for (int i = 0; i < call.count(); i++) {
             String word = row.arguments().get(i);
             if (word.startsWith(SHIFT)) {
-                shift = (int) call.immediate(i) * Integer.parseInt(word.substring(SHIFT.length()));
-            } else if (role(word) == null && !word.equals("m0")) {
-                setModifier(emission, word, call, i);
+                long distance = call.immediate(i) * Integer.parseInt(word.substring(SHIFT.length()));
+                if (distance >= Integer.SIZE) {
+                    throw call.unsupported("with " + call.immediate(i) + " as argument " + (i + 1));
+                }
+                shift = (int) distance;
+            } else if (role(word) == null && !word.equals("m0") && !word.equals("any") && !word.equals("zero")) {
+                int colon = word.indexOf(':');
+                long value =
+                        colon < 0 ? call.immediate(i) : call.immediate(i, Integer.parseInt(word.substring(colon + 1)));
+                if (!setModifier(emission, colon < 0 ? word : word.substring(0, colon), value)) {
+                    throw call.unsupported("with " + value + " as argument " + (i + 1));
+                }
             }
         }
         for (int i = 0; i < call.count(); i++) {
@@ -130,13 +162,13 @@ final class TabledIntrinsics {
             return build.part(call.argument(index, call.resultDwords()), dword);
         }
         Opcode opcode = instruction.opcode();
-        if (!opcode.is(Trait.MATRIX) || role != Role.SRC0 && role != Role.SRC1) {
+        if (!opcode.is(Trait.MATRIX) || !opcode.hasVariableSizes() || role != Role.SRC0 && role != Role.SRC1) {
             return call.argument(index, opcode.operand(role).dwords());
         }
-        // A matrix of narrow elements may come in a vector that is longer than it needs.
+        // Where a modifier chooses the format, a matrix may come in a vector that is long enough for a wider one.
         int dwords = instruction.copy().set(role, Operands.VGPR0).dwords(role);
         Node[] parts = in.integers.parts(call.argument(index));
-        if (parts.length < dwords) {
+        if (parts.length < dwords || parts.length > opcode.operand(role).dwords()) {
             throw call.wrongType(index);
         }
         return build.pack(Arrays.copyOf(parts, dwords));
@@ -158,20 +190,22 @@ final class TabledIntrinsics {
         return Modifier.valueOf((dot < 0 ? word : word.substring(0, dot)).toUpperCase(Locale.ROOT));
     }
 
-    private static void setModifier(Emission emission, String word, IntrinsicCall call, int index) {
+    /** Returns whether the listed bits have room for the value. */
+    private static boolean setModifier(Emission emission, String word, long value) {
         int bar = word.indexOf('|');
         if (bar >= 0) {
             boolean hasFirst = emission.instruction().opcode().has(modifier(word.substring(0, bar)));
-            setModifier(emission, hasFirst ? word.substring(0, bar) : word.substring(bar + 1), call, index);
-        } else if (word.indexOf('.') < 0) {
-            emission.set(modifier(word), call.immediate(index));
-        } else {
-            for (String bits : word.split("&", -1)) {
-                if (scatter(emission, bits, call.immediate(index)) != 0) {
-                    throw call.unsupported("with " + call.immediate(index) + " as argument " + (index + 1));
-                }
-            }
+            return setModifier(emission, hasFirst ? word.substring(0, bar) : word.substring(bar + 1), value);
         }
+        if (word.indexOf('.') < 0) {
+            emission.set(modifier(word), value);
+            return true;
+        }
+        boolean fits = true;
+        for (String bits : word.split("&", -1)) {
+            fits &= scatter(emission, bits, value) == 0;
+        }
+        return fits;
     }
 
     /** Puts a value's bits, lowest first, in the listed bits of modifiers, and returns those that are left over. */

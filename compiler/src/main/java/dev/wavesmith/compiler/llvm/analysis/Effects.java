@@ -2,61 +2,21 @@ package dev.wavesmith.compiler.llvm.analysis;
 
 import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IntrinsicNames;
+import dev.wavesmith.ir.Intrinsic.Effect;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
-import org.jspecify.annotations.Nullable;
 
-/** What an instruction may do beside giving its result. Intrinsics are judged by name, as files omit their attributes. */
+/** What an instruction may do beside giving its result. For an intrinsic, its row of the table decides. */
 public final class Effects {
     private static final String TARGET_PREFIX = "llvm.amdgcn.";
-
-    /** Families of AMDGPU intrinsics that are plain functions of one lane's operands, or of where it runs. */
-    private static final String[] PURE_TARGET_FAMILIES = {
-        "workitem.id.",
-        "workgroup.id.",
-        "dispatch.ptr",
-        "implicitarg.ptr",
-        "kernarg.segment.ptr",
-        "queue.ptr",
-        "dispatch.id",
-        "wavefrontsize",
-        "mbcnt.",
-        "is.shared",
-        "is.private",
-        "rcp",
-        "rsq",
-        "sqrt",
-        "sin",
-        "cos",
-        "exp2",
-        "log",
-        "fract",
-        "frexp.",
-        "class",
-        "fmed3",
-        "div.",
-        "trig.preop",
-        "mul.",
-        "mulhi.",
-        "ubfe",
-        "sbfe",
-        "alignbyte",
-        "sdot",
-        "udot",
-        "sudot",
-        "fdot2",
-        "cvt.pk",
-        "sad."
-    };
 
     private Effects() {}
 
     /** Whether an instruction is a function of its operands alone: it can be removed, merged with its like, or moved. */
     public static boolean isPure(IrInstruction instruction) {
         return switch (instruction.opcode()) {
-            case CALL -> isPureIntrinsic(instruction.intrinsic());
+            case CALL -> effect(instruction) == Effect.PURE;
             case LOAD, STORE, FENCE, CMPXCHG, ATOMICRMW, VA_ARG, ALLOCA, PHI -> false;
             default -> !instruction.opcode().isTerminator();
         };
@@ -68,8 +28,9 @@ public final class Effects {
             case LOAD -> instruction.isSimple();
             case ALLOCA, PHI -> true;
             case CALL ->
-                isPureIntrinsic(instruction.intrinsic())
-                        || !mayWrite(instruction)
+                instruction.intrinsic() != null
+                        ? effect(instruction) == Effect.PURE || effect(instruction) == Effect.LANES
+                        : !mayWrite(instruction)
                                 && instruction.hasFunctionAttribute("willreturn")
                                 && !instruction.type().isVoid();
             default -> isPure(instruction);
@@ -96,12 +57,8 @@ public final class Effects {
     }
 
     private static boolean callMayWrite(IrInstruction call) {
-        String name = call.intrinsic();
-        if (isPureIntrinsic(name) || "llvm.assume".equals(name)) {
-            return false;
-        }
-        if (call.callee() instanceof InlineAssembly || name != null && name.contains("barrier")) {
-            return true;
+        if (call.intrinsic() != null || call.callee() instanceof InlineAssembly) {
+            return effect(call).compareTo(Effect.STATE) >= 0;
         }
         IrFunction callee = call.calledFunction();
         return call.attributeList().function().mayWriteMemory()
@@ -115,22 +72,11 @@ public final class Effects {
         }
         String name = instruction.intrinsic();
         return name == null
-                || instruction.hasFunctionAttribute("convergent") && !isPureIntrinsic(name)
-                || name.startsWith(TARGET_PREFIX) && !isPureIntrinsic(name);
+                || effect(instruction) == Effect.LANES
+                || effect(instruction) != Effect.PURE && name.startsWith(TARGET_PREFIX);
     }
 
-    private static boolean isPureIntrinsic(@Nullable String name) {
-        if (name == null) {
-            return false;
-        }
-        if (name.startsWith(TARGET_PREFIX)) {
-            for (String family : PURE_TARGET_FAMILIES) {
-                if (name.startsWith(family, TARGET_PREFIX.length())) {
-                    return true;
-                }
-            }
-            return name.equals("llvm.amdgcn.perm");
-        }
-        return IntrinsicNames.isArithmetic(name);
+    private static Effect effect(IrInstruction call) {
+        return call.intrinsicDefinition().effect();
     }
 }
