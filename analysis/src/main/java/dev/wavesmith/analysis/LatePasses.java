@@ -21,7 +21,7 @@ public final class LatePasses {
 
     /** Throws {@link IllegalArgumentException} for a processor whose rules are not known. */
     public LatePasses(Target target) {
-        code = new Code(target, false);
+        code = new Code(target, null);
         Mends mends = new Mends(code);
         waits = new Waits(code, mends);
         hazards = new Hazards(code, mends);

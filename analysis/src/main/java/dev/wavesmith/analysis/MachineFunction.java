@@ -2,9 +2,8 @@ package dev.wavesmith.analysis;
 
 import dev.wavesmith.isa.Instruction;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One function after register allocation: its blocks in layout order, of which the first is the entry.
@@ -22,9 +21,11 @@ public final class MachineFunction {
     }
 
     private final Kind kind;
+    private final BitSet followedCalls = new BitSet();
     private final List<List<Instruction>> blocks = new ArrayList<>();
     private final List<int[]> successors = new ArrayList<>();
-    private @Nullable Predicate<Instruction> avoidsLds;
+    private Knowledge knowledge = Knowledge.NONE;
+    private int largestFirstVgpr = -1;
 
     public MachineFunction(Kind kind) {
         this.kind = kind;
@@ -37,13 +38,30 @@ public final class MachineFunction {
         return blocks.size() - 1;
     }
 
-    /** Names the FLAT instructions whose address is never in LDS. They are waited for as global accesses are. */
-    public void setAvoidsLds(Predicate<Instruction> avoidsLds) {
-        this.avoidsLds = avoidsLds;
+    public void setKnowledge(Knowledge knowledge) {
+        this.knowledge = knowledge;
     }
 
-    public boolean avoidsLds(Instruction flat) {
-        return avoidsLds != null && avoidsLds.test(flat);
+    public Knowledge knowledge() {
+        return knowledge;
+    }
+
+    /** Bounds the unsigned value of v0 on entry, which in a kernel is a work-item's id. */
+    public void setLargestFirstVgpr(int largest) {
+        largestFirstVgpr = largest;
+    }
+
+    public int largestFirstVgpr() {
+        return largestFirstVgpr;
+    }
+
+    /** Says that the call which ends a block is followed: the block's successors are the callee's entries. */
+    void followCall(int block) {
+        followedCalls.set(block);
+    }
+
+    public boolean followsCall(int block) {
+        return followedCalls.get(block);
     }
 
     public Kind kind() {

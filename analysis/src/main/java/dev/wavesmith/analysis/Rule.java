@@ -1,13 +1,16 @@
 package dev.wavesmith.analysis;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A rule that code must keep to run correctly on a GPU. */
 public enum Rule {
     READ_BEFORE_LOAD("a register is read while its load is outstanding"),
     WRITE_BEFORE_LOAD("a register is overwritten while its load is outstanding"),
     WRITE_BEFORE_SEND("a register is overwritten before a store or export has read it"),
-    LDS_LOAD("a load straight into LDS is not waited for before a barrier or a read of LDS"),
+    LDS_LOAD("LDS is read while a load straight into it is outstanding"),
+    STORE_OVER_LOAD("a store may overtake a scalar load from the same base address"),
+    SYSTEM_STORE("a store of system scope may overtake earlier accesses, unless it is atomic"),
     BARRIER_WAIT("a barrier is reached with memory operations outstanding, which this processor does not allow"),
     RETURN_WAIT("a function returns while a load is outstanding"),
     STALE_VCCZ("a branch tests VCCZ, which may not match VCC"),
@@ -42,6 +45,11 @@ public enum Rule {
     SGPR_REWRITE("a scalar register is read too soon after a write that follows a vector instruction's read"),
     LDS_DIRECT_OVERWRITE("a parameter or direct load overwrites a register that may still be in use"),
 
+    DUAL_INTERLOCK("a VOPD pair may not wait for a recent result"),
+    DUAL_OVERWRITE("the first half of a VOPD pair overwrites a source of the second"),
+    EXPORT_PRIORITY("an export needs a raised priority before it, and a lowered one after it"),
+    OPERAND_OVERLAP("a result overlaps a source, which this instruction does not allow"),
+    FAULTY_FORM("this processor gets this form of the instruction wrong"),
     ILLEGAL_CLAUSE("a clause has a length or an instruction that the hardware does not allow"),
     REGISTER_COUNT("a register lies beyond those that the kernel descriptor allocates"),
     MISSING_END("a kernel runs off its end");
@@ -55,6 +63,16 @@ public enum Rule {
     /** The name that reports use, such as {@code read-before-load}. */
     public String id() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The rule with this {@link #id}, or null. */
+    public static @Nullable Rule withId(String id) {
+        for (Rule rule : values()) {
+            if (rule.id().equals(id)) {
+                return rule;
+            }
+        }
+        return null;
     }
 
     /** What has gone wrong when the rule is broken. */

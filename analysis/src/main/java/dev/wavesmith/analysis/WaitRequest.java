@@ -18,11 +18,20 @@ public final class WaitRequest {
 
     public static final int SCALAR = 8;
 
+    /** Only the scalar loads of memory that may be written while the kernel runs. */
+    public static final int WRITABLE_SCALAR = 16;
+
+    /** Only the loads straight into LDS. */
+    public static final int LOADS_TO_LDS = 32;
+
+    /** As {@link #LDS}, but only in a function with loads straight into LDS, which alone can pass those accesses. */
+    public static final int LDS_IF_PASSED = 64;
+
     private WaitRequest() {}
 
     /** A request for these kinds, of which there must be one or more. */
     public static Instruction of(Target target, int kinds) {
-        if (kinds <= 0 || kinds > (VECTOR_LOADS | VECTOR_STORES | LDS | SCALAR)) {
+        if (kinds <= 0 || kinds >= 2 * LDS_IF_PASSED) {
             throw new IllegalArgumentException("no kinds of operation are numbered " + kinds);
         }
         // A real wait has no literal, which leaves that field free to mark a request.

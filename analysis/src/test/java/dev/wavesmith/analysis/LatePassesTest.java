@@ -24,7 +24,7 @@ class LatePassesTest {
     private static List<String> hinted(Target target, String code) {
         MachineFunction function = Snippets.function(target, code);
         new LatePasses(target).run(function);
-        assertThat(new Linter(target).check(function)).isEmpty();
+        assertThat(new Linter(target, Policy.STRICT).check(function)).isEmpty();
         return Snippets.listing(function);
     }
 

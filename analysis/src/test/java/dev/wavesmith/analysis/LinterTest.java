@@ -11,7 +11,7 @@ class LinterTest {
     private static final String LOAD = "global_load_b32 v2, v[0:1], off\n";
 
     private static List<Rule> broken(Target target, String code) {
-        return new Linter(target)
+        return new Linter(target, Policy.STRICT)
                 .check(Snippets.function(target, code)).stream()
                         .map(Finding::rule)
                         .toList();
@@ -20,7 +20,7 @@ class LinterTest {
     @Test
     void namesBothInstructionsAndTheMendOnce() {
         MachineFunction function = Snippets.function(GFX1100, LOAD + "v_mov_b32 v3, v2\nv_mov_b32 v4, v2");
-        List<Finding> findings = new Linter(GFX1100).check(function);
+        List<Finding> findings = new Linter(GFX1100, Policy.STRICT).check(function);
         assertThat(findings).hasSize(1);
         assertThat(findings.get(0).message()).startsWith("v2: ");
         assertThat(findings.get(0).cause()).isSameAs(function.block(0).get(0));
@@ -41,12 +41,12 @@ class LinterTest {
     @Test
     void reportsTheHighestRegisterBeyondTheAllocation() {
         MachineFunction kernel = Snippets.function(GFX1100, "v_mov_b32 v8, 0\nv_lshlrev_b64 v[9:10], 1, v[0:1]");
-        assertThat(new Linter(GFX1100).check(kernel, new Linter.Allocation(106, 8, 0)))
+        assertThat(new Linter(GFX1100, Policy.STRICT).check(kernel, new Linter.Allocation(106, 8, 0)))
                 .map(Finding::message)
                 .singleElement()
                 .asString()
                 .startsWith("v10: ");
-        assertThat(new Linter(GFX1100).check(kernel, new Linter.Allocation(106, 16, 0)))
+        assertThat(new Linter(GFX1100, Policy.STRICT).check(kernel, new Linter.Allocation(106, 16, 0)))
                 .isEmpty();
     }
 

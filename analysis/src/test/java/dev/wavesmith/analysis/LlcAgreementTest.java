@@ -40,7 +40,7 @@ class LlcAgreementTest {
             })
     void findsEachDeletedFix(String spelling, @TempDir Path folder) throws IOException, InterruptedException {
         Target target = Snippets.target(spelling);
-        Linter linter = new Linter(target);
+        Linter linter = new Linter(target, Policy.STRICT);
         int alarms = 0;
         int fixes = 0;
         int found = 0;
@@ -74,7 +74,7 @@ class LlcAgreementTest {
                             || instruction.opcode().key().text().matches("s_(wait|clause|delay).*"));
         }
         new LatePasses(target).run(function);
-        assertThat(new Linter(target).check(function))
+        assertThat(new Linter(target, Policy.STRICT).check(function))
                 .as("%s", Snippets.listing(function))
                 .isEmpty();
     }

@@ -35,12 +35,12 @@ class RulesTest {
         String[] words = title.split("[ :]", -1);
         Target target = Snippets.target(words[0]);
         MachineFunction whole = function(target, lines);
-        assertThat(new Linter(target).check(whole)).as(title).isEmpty();
+        assertThat(new Linter(target, Policy.STRICT).check(whole)).as(title).isEmpty();
 
         MachineFunction bare = function(
                 target, lines.stream().filter(line -> !line.startsWith("+")).toList());
         if (words[1].equals("-")) {
-            assertThat(new Linter(target).check(bare)).as(title).isEmpty();
+            assertThat(new Linter(target, Policy.STRICT).check(bare)).as(title).isEmpty();
         }
         LatePasses passes = new LatePasses(target);
         passes.insertWaits(bare);
@@ -52,7 +52,7 @@ class RulesTest {
             if (lines.get(i).startsWith("+")) {
                 List<String> broken = new ArrayList<>(lines);
                 broken.remove(i);
-                List<Finding> findings = new Linter(target).check(function(target, broken));
+                List<Finding> findings = new Linter(target, Policy.STRICT).check(function(target, broken));
                 assertThat(findings).as(title).hasSize(1);
                 assertThat(findings.get(0).rule().id()).as(title).isEqualTo(words[1]);
                 assertThat(findings.get(0).cause()).as(title).isNotNull();

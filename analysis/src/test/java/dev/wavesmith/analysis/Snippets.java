@@ -10,6 +10,7 @@ import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Turns assembly text into functions and back. */
@@ -27,7 +28,11 @@ final class Snippets {
         ElfFile object = ElfFile.read(
                 "snippet", assembler.toObject(Source.of("snippet", text)).bytes());
         byte[] code = object.contents(Objects.requireNonNull(object.section(".text")));
-        return new DecodedFunction(target, code, 0, code.length, false);
+        return new DecodedFunction(
+                target,
+                new CodeSection(code, Map.of()),
+                new DecodedFunction.Extent(0, code.length, code.length),
+                false);
     }
 
     /** The code followed by {@code s_endpgm}. */

@@ -8,17 +8,24 @@ import java.util.stream.Stream;
 /** What {@link GpuLinter} found, and what it could not analyse. */
 public final class LintResult {
     private final List<LintFinding> findings;
+    private final List<LintFinding> warnings;
     private final List<Diagnostic> unchecked;
     private final boolean complete;
 
     LintResult(Report report) {
-        findings = report.faults().stream()
-                .map(fault -> new LintFinding(report, fault))
-                .toList();
+        findings = select(report, true);
+        warnings = select(report, false);
         unchecked = report.gaps().stream()
                 .map(gap -> Diagnostic.of(TextFormat.diagnostic(report, gap)))
                 .toList();
         complete = report.isComplete();
+    }
+
+    private static List<LintFinding> select(Report report, boolean errors) {
+        return report.faults().stream()
+                .filter(fault -> fault.isError() == errors)
+                .map(fault -> new LintFinding(report, fault))
+                .toList();
     }
 
     /** Returns whether all code that can run was checked, and nothing was found. */
@@ -31,6 +38,11 @@ public final class LintResult {
         return findings;
     }
 
+    /** Returns the rules that may be broken, where that turns on an address, a path or a mode that is not known. */
+    public List<LintFinding> warnings() {
+        return warnings;
+    }
+
     /** Returns the limits of the analysis: a warning where code that runs went unchecked, and a remark for the rest. */
     public List<Diagnostic> unchecked() {
         return unchecked;
@@ -40,6 +52,6 @@ public final class LintResult {
     @Override
     public String toString() {
         return Diagnostic.join(
-                Stream.concat(findings.stream(), unchecked.stream()).toList());
+                Stream.of(findings, warnings, unchecked).flatMap(List::stream).toList());
     }
 }

@@ -88,6 +88,30 @@ public enum Feature {
     TRANS_USE_HAZARD,
     /** Erratum: the destination of a 64-bit multiply-add must not overlap its sources. */
     MAD_64_FORWARDING_BUG,
+    /** Erratum: an MFMA's accumulator must not be an inline constant. */
+    MFMA_CONSTANT_BUG,
+    /** Erratum: a 64-bit shift must not take its amount from the last VGPR that the wave has. */
+    SHIFT_64_BUG,
+    /** Erratum: the VOP1 form of a conversion from an 8-bit float is unreliable. */
+    FP8_VOP1_BUG,
+    /** The longer matrix latencies and the further wait states of CDNA 4. */
+    GFX950_HAZARDS,
+    /** Erratum: {@code v_pk_fma_f32} may drop its low product when that takes the high half of the second source. */
+    PACKED_FMA_SELECT_BUG,
+    /** Erratum: a scratch access with a scalar address faults on a negative offset. */
+    NEGATIVE_SCRATCH_OFFSET_BUG,
+    /** Erratum: a scratch access with a vector address misreads a negative offset that is no multiple of 4. */
+    UNALIGNED_SCRATCH_OFFSET_BUG,
+    /** Erratum: {@code s_trap 2} does nothing in a privileged wave. */
+    TRAP_NOP_BUG,
+    /** Erratum: a VOPD pair that reads two VGPRs of one parity through one port may miss the interlock on them. */
+    VOPD_PARITY_HAZARD,
+    /** Erratum: a VOPD pair may miss the interlock on the result of a DPP instruction. */
+    VOPD_DPP_HAZARD,
+    /** Erratum: a wave must export at a raised priority, and drop it afterwards. */
+    EXPORT_PRIORITY_BUG,
+    /** Erratum: a store of system scope may overtake earlier accesses. */
+    SYSTEM_STORE_HAZARD,
     /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */
     LDS_MISALIGNED_BUG
 }

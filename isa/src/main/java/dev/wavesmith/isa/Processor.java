@@ -5,9 +5,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,7 @@ final class Processor {
     int[] version = new int[3];
     int ldsBytes;
     String set = "";
-    long features;
+    private final Set<Feature> features = EnumSet.noneOf(Feature.class);
 
     private Processor(String name) {
         this.name = name;
@@ -54,7 +56,7 @@ final class Processor {
     }
 
     boolean has(Feature feature) {
-        return (features >>> feature.ordinal() & 1) != 0;
+        return features.contains(feature);
     }
 
     static byte[] resource(String name) {
@@ -97,8 +99,11 @@ final class Processor {
                 if (feature == null) {
                     throw new IllegalStateException("processors.txt names the unknown feature " + word);
                 }
-                long bit = 1L << feature.ordinal();
-                features = word.charAt(0) == '+' ? features | bit : features & ~bit;
+                if (word.charAt(0) == '+') {
+                    features.add(feature);
+                } else {
+                    features.remove(feature);
+                }
             } else {
                 set(word.substring(0, equals), word.substring(equals + 1));
             }

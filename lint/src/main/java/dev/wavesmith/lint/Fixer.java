@@ -1,64 +1,83 @@
 package dev.wavesmith.lint;
 
-import dev.wavesmith.base.ByteSink;
-import java.nio.charset.StandardCharsets;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Source;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Writes mends into assembly source, except where moving an instruction would change an address that was counted. */
+/**
+ * Writes mends into assembly source. It assembles the result and compares every branch and address with the old ones,
+ * and leaves out the mends that would change one.
+ */
 public final class Fixer {
-    private static final Pattern COUNTED_BRANCH =
-            Pattern.compile("(?m)^(?:[^;/\\n]*[\\s:])?s_c?branch\\w*\\s+-?(?:0x\\p{XDigit}+|\\d+)\\s*(?:$|;|//)");
-    private static final Pattern ADDRESS_STEP = Pattern.compile("s_getpc_b64|@(?:gotpc)?rel32");
-    /** How much text after an instruction may hold the rest of an address computation. */
-    private static final int LOOKAHEAD_BYTES = 600;
+    /** Leaving mends out can move alignment, and so break another distance. */
+    private static final int MOST_ROUNDS = 8;
 
-    private Fixer() {}
+    /** The mended source, and why each fault that has a mend but did not get it was left. */
+    public record Result(byte[] source, List<String> refusals) {}
 
-    /** The source of a report on assembly, with every mend in it that is safe to write. */
-    public static byte[] mend(Report report) {
-        SourceMap map = report.sourceMap();
+    private final CodeInput input;
+    private final SourceMap map;
+    private final List<String> refusals = new ArrayList<>();
+
+    private Fixer(CodeInput input, SourceMap map) {
+        this.input = input;
+        this.map = map;
+    }
+
+    /** Mends the source of an input. {@code assemble} must assemble a source as that one was assembled. */
+    public static Result mend(CodeInput input, List<Report.Fault> faults, Function<Source, CodeInput> assemble) {
+        SourceMap map = input.sourceMap();
         if (map == null) {
             throw new IllegalArgumentException("only assembly can be mended");
         }
-        byte[] bytes = map.source().bytes();
-        String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        if (COUNTED_BRANCH.matcher(text).find()) {
-            return bytes;
-        }
-        List<Report.Fault> faults = new ArrayList<>(report.faults());
-        faults.sort(Comparator.comparingInt(fault -> map.position(fault.at())));
-        ByteSink mended = new ByteSink(bytes.length + 64);
-        int copied = 0;
-        for (Report.Fault fault : faults) {
-            int position = map.position(fault.at());
-            if (map.isWrittenOut(fault.at()) && !isInAddressComputation(text, position)) {
-                mended.put(bytes, copied, position - copied);
-                copied = position;
-                for (String instruction : fault.mend()) {
-                    mended.text(instruction).text(lineBreak(text, position));
-                }
+        Fixer fixer = new Fixer(input, map);
+        return new Result(fixer.mend(faults, assemble), fixer.refusals);
+    }
+
+    private byte[] mend(List<Report.Fault> faults, Function<Source, CodeInput> assemble) {
+        List<Report.Fault> left = new ArrayList<>(faults);
+        left.removeIf(fault -> fault.mend().isEmpty());
+        refuse(
+                left,
+                fault -> !map.isWrittenOut(fault.at()),
+                "the instruction comes from a macro, a repetition, an included file or data");
+        ClauseEdits clauses = new ClauseEdits(input, map);
+        refuse(
+                left,
+                fault -> !clauses.canBreak(fault.at()),
+                "the clause comes from a macro, a repetition or an included file");
+        Proof proof = left.isEmpty() ? null : new Proof(input, map);
+        for (int round = 0; proof != null && !left.isEmpty() && round < MOST_ROUNDS; round++) {
+            Edits edits = new Edits(map.source());
+            clauses.write(left, edits);
+            byte[] mended = edits.apply();
+            Proof.Breaks breaks;
+            try {
+                breaks = proof.compare(assemble.apply(new Source(map.source().name(), mended)), edits);
+            } catch (InputException e) {
+                refuse(left, fault -> true, "the source would no longer assemble");
+                break;
+            }
+            if (breaks.isEmpty()) {
+                return mended;
+            }
+            if (!refuse(
+                    left,
+                    fault -> breaks.covers(fault.at()),
+                    "that would move code across a distance that is not symbolic")) {
+                break;
             }
         }
-        return mended.put(bytes, copied, bytes.length - copied).toArray();
+        refuse(left, fault -> true, "the rest of the code would not stay the same");
+        return map.source().bytes();
     }
 
-    /** The addend of {@code symbol@rel32@lo+4} counts the bytes since {@code s_getpc_b64}. */
-    private static boolean isInAddressComputation(String text, int position) {
-        Matcher next = ADDRESS_STEP.matcher(text).region(position, Math.min(text.length(), position + LOOKAHEAD_BYTES));
-        return next.find() && next.group().startsWith("@");
-    }
-
-    /** A line's end, and the indentation that puts the next instruction in this column. */
-    private static String lineBreak(String text, int position) {
-        int end = text.indexOf('\n', position);
-        StringBuilder lineBreak = new StringBuilder(end > 0 && text.charAt(end - 1) == '\r' ? "\r\n" : "\n");
-        for (int at = text.lastIndexOf('\n', position) + 1; at < position; at++) {
-            lineBreak.append(text.charAt(at) == '\t' ? '\t' : ' ');
-        }
-        return lineBreak.toString();
+    /** Returns whether it dropped any. */
+    private boolean refuse(List<Report.Fault> faults, Predicate<Report.Fault> isUnsafe, String reason) {
+        faults.stream().filter(isUnsafe).forEach(fault -> refusals.add(reason));
+        return faults.removeIf(isUnsafe);
     }
 }

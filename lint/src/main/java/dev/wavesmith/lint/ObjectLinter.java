@@ -4,6 +4,7 @@ import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Linter;
 import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.analysis.Policy;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
@@ -20,8 +21,15 @@ public final class ObjectLinter {
     private final CodeInput input;
     private final Map<Target, Linter> linters = new HashMap<>();
 
+    private final Policy policy;
+
     public ObjectLinter(CodeInput input) {
+        this(input, Policy.DEFAULT);
+    }
+
+    public ObjectLinter(CodeInput input, Policy policy) {
         this.input = input;
+        this.policy = policy;
         linterFor(input.target());
     }
 
@@ -29,19 +37,35 @@ public final class ObjectLinter {
         Report report = new Report(input.object().elf().name(), input.target().targetId(), input.sourceMap());
         // Functions may share code, which is then checked for each.
         Set<List<Object>> seen = new HashSet<>();
+        Set<Integer> sections = new HashSet<>();
         List<Place> unreached = RoutineFinder.forEach(input, routine -> {
             for (Report.Fault fault : lint(routine)) {
-                if (seen.add(List.of(routine.sectionIndex(), fault.at().address(), fault.message()))) {
+                if (seen.add(List.of(routine.sectionIndex(), fault.at().address(), fault.message(), fault.isError()))) {
                     report.faults().add(fault);
                 }
             }
             for (DecodedFunction.Gap gap : routine.code().gaps()) {
-                Place place = new Place(routine.name(), routine.section(), routine.base() + gap.offset(), "");
-                report.gaps().add(new Report.Gap(gap.reason(), place, gap.hidesCode()));
+                if (seen.add(List.of(routine.sectionIndex(), gap))) {
+                    report.gaps().add(new Report.Gap(gap.reason(), routine.place(gap.offset()), gap.hidesCode()));
+                }
+            }
+            if (sections.add(routine.sectionIndex())
+                    && !input.object().elf().section(routine.sectionIndex()).isCode()) {
+                report.gaps()
+                        .add(new Report.Gap(
+                                "this code is in a section that is not executable", routine.place(0), false));
             }
         });
         for (Place place : unreached) {
             report.gaps().add(new Report.Gap("no branch leads to these bytes, so they are not checked", place, false));
+        }
+        if (sections.isEmpty() && unreached.isEmpty() && input.sourceMap() == null) {
+            report.gaps()
+                    .add(new Report.Gap(
+                            "no section holds code, so nothing was checked", new Place("", "", 0, ""), false));
+        }
+        if (input.sourceMap() != null) {
+            Allowances.apply(report, input.sourceMap());
         }
         return report;
     }
@@ -49,20 +73,27 @@ public final class ObjectLinter {
     /** The faults of one function, by address. */
     public List<Report.Fault> lint(Routine routine) {
         Linter linter = linterFor(routine.target());
-        MachineFunction function = routine.code().function();
+        MachineFunction function = routine.code().whole();
         Linter.Allocation allocation = routine.allocation();
         List<Report.Fault> faults = new ArrayList<>();
-        for (Finding finding : allocation == null ? linter.check(function) : linter.check(function, allocation)) {
+        // A callee is checked once for each call.
+        Set<List<Object>> seen = new HashSet<>();
+        for (Finding finding : linter.check(function, allocation)) {
+            if (!seen.add(
+                    List.of(finding.at().tag(), finding.rule(), finding.mend().toString()))) {
+                continue;
+            }
             Place cause = finding.cause() == null ? null : routine.place(finding.cause());
             List<String> mend = finding.mend().stream()
                     .map(instruction -> Routine.text(instruction, null))
                     .toList();
-            faults.add(new Report.Fault(finding.rule(), finding.message(), routine.place(finding.at()), cause, mend));
+            faults.add(new Report.Fault(
+                    finding.rule(), finding.isError(), finding.message(), routine.place(finding.at()), cause, mend));
         }
         Instruction last = routine.code().lastBeforeEnd();
-        if (allocation != null && last != null) {
+        if (allocation != null && last != null && policy.rules().contains(Rule.MISSING_END)) {
             String message = Rule.MISSING_END.summary() + ": s_endpgm must follow";
-            faults.add(new Report.Fault(Rule.MISSING_END, message, routine.place(last), null, List.of()));
+            faults.add(new Report.Fault(Rule.MISSING_END, true, message, routine.place(last), null, List.of()));
         }
         faults.sort(Comparator.comparingLong(fault -> fault.at().address()));
         return faults;
@@ -70,7 +101,7 @@ public final class ObjectLinter {
 
     private Linter linterFor(Target target) {
         try {
-            return linters.computeIfAbsent(target, Linter::new);
+            return linters.computeIfAbsent(target, unused -> new Linter(target, policy));
         } catch (IllegalArgumentException e) {
             throw input.object().elf().error(String.valueOf(e.getMessage()));
         }

@@ -8,9 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What was found in one code object, and what could not be analysed. */
 public final class Report {
-    /** A broken rule. {@code mend} is the instructions to put in front of {@code at}. */
+    /**
+     * A broken rule.
+     *
+     * @param isError false for a warning: the code does not show whether it goes wrong
+     * @param mend the instructions to put in front of {@code at}
+     */
     public record Fault(
-            Rule rule, String message, Place at, @Nullable Place cause, List<String> mend) {}
+            Rule rule,
+            boolean isError,
+            String message,
+            Place at,
+            @Nullable Place cause,
+            List<String> mend) {}
 
     /** A limit of the analysis; {@code hidesCode} if code that runs went unchecked. */
     public record Gap(String reason, Place at, boolean hidesCode) {}
@@ -49,8 +59,13 @@ public final class Report {
                 : sourceMap.source().diagnostic(Diagnostic.Severity.NOTE, position, "");
     }
 
+    /** Errors and warnings, by address. */
     public List<Fault> faults() {
         return faults;
+    }
+
+    public boolean hasErrors() {
+        return faults.stream().anyMatch(Fault::isError);
     }
 
     public List<Gap> gaps() {

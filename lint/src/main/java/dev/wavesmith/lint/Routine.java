@@ -38,6 +38,10 @@ public record Routine(
         return new Place(name, section, base + instruction.tag(), text(instruction, null));
     }
 
+    Place place(int offset) {
+        return new Place(name, section, base + offset, "");
+    }
+
     /** The registers that a kernel's descriptor allocates, or null if this is no kernel. */
     public Linter.@Nullable Allocation allocation() {
         if (descriptor == null) {

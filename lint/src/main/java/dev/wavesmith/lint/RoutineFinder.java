@@ -1,5 +1,6 @@
 package dev.wavesmith.lint;
 
+import dev.wavesmith.analysis.CodeSection;
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.Interruption;
@@ -8,8 +9,10 @@ import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelDescriptor.Field;
+import dev.wavesmith.codeobject.RelocationType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,7 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class RoutineFinder {
     /** The size of the {@code amd_kernel_code_t} in front of a Mesa or version 2 kernel. */
     private static final int KERNEL_HEADER_SIZE = 256;
+
+    private static final int LARGEST_WORK_ITEM_ID = 1023;
 
     private final CodeObject object;
     private final Target target;
@@ -38,8 +46,10 @@ public final class RoutineFinder {
     // The section in hand.
     private int sectionIndex;
     private byte[] bytes = new byte[0];
+    private CodeSection code = new CodeSection(bytes, Map.of());
     private final NavigableMap<Integer, ElfFile.Symbol> functions = new TreeMap<>();
     private final NavigableMap<Integer, ElfFile.Symbol> labels = new TreeMap<>();
+    private final NavigableSet<Integer> kernels = new TreeSet<>();
     private final BitSet covered = new BitSet();
     private final Deque<Integer> callees = new ArrayDeque<>();
 
@@ -63,16 +73,26 @@ public final class RoutineFinder {
                     .add(symbol);
         }
         for (int index = 0; index < elf.sections().size(); index++) {
-            if (elf.section(index).isCode()) {
-                finder.searchSection(index, symbols.getOrDefault(index, List.of()));
+            List<ElfFile.Symbol> own = symbols.getOrDefault(index, List.of());
+            if (finder.holdsCode(elf.section(index), own)) {
+                finder.searchSection(index, own);
             }
         }
         return finder.unreached;
     }
 
+    /** Code may have been put in a section that is not marked as executable. */
+    private boolean holdsCode(ElfFile.Section section, List<ElfFile.Symbol> symbols) {
+        return section.isCode()
+                || (sourceMap != null && sourceMap.hasInstructions(section.name()))
+                || (section.type() == Elf.SHT_PROGBITS
+                        && symbols.stream().anyMatch(symbol -> symbol.type() == Elf.STT_FUNC));
+    }
+
     private void searchSection(int index, List<ElfFile.Symbol> symbols) {
         sectionIndex = index;
         bytes = object.elf().contents(object.elf().section(index));
+        code = new CodeSection(bytes, relocations());
         covered.clear();
         sortSymbols(symbols);
         for (Map.Entry<Integer, ElfFile.Symbol> function : functions.entrySet()) {
@@ -85,7 +105,36 @@ public final class RoutineFinder {
         searchTheRest();
     }
 
+    /** The distances that the linker has yet to write into the section. */
+    private Map<Integer, CodeSection.Relocated> relocations() {
+        Map<Integer, CodeSection.Relocated> relocated = new HashMap<>();
+        ElfFile elf = object.elf();
+        for (ElfFile.Section table : object.isLinked() ? List.<ElfFile.Section>of() : elf.sections()) {
+            if (!table.isRelocationTable() || table.info() != sectionIndex || table.link() == 0) {
+                continue;
+            }
+            List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
+            for (ElfFile.Relocation relocation : elf.relocations(table)) {
+                if (relocation.symbolIndex() >= 0 && relocation.symbolIndex() < symbols.size()) {
+                    ElfFile.Symbol symbol = symbols.get(relocation.symbolIndex());
+                    RelocationType type = RelocationType.of(relocation.type());
+                    boolean isDirect = type == RelocationType.REL32_LO
+                            || type == RelocationType.REL32
+                            || type == RelocationType.REL16;
+                    boolean isHere = isDirect && symbol.section() == sectionIndex;
+                    long distance = (isHere ? symbol.value() : 0) + relocation.addend() - relocation.offset();
+                    relocated.put(
+                            (int) relocation.offset(),
+                            new CodeSection.Relocated(
+                                    (int) distance, isHere ? "" : symbol.section() + ":" + symbol.name()));
+                }
+            }
+        }
+        return relocated;
+    }
+
     private void sortSymbols(List<ElfFile.Symbol> symbols) {
+        kernels.clear();
         functions.clear();
         labels.clear();
         for (ElfFile.Symbol symbol : symbols) {
@@ -95,6 +144,7 @@ public final class RoutineFinder {
             }
             boolean isKernel = descriptors.containsKey(symbol.name()) || symbol.type() == Elf.STT_AMDGPU_HSA_KERNEL;
             if (isKernel) {
+                kernels.add((int) offset);
                 functions.put((int) offset, symbol);
             } else if (symbol.type() == Elf.STT_FUNC) {
                 functions.putIfAbsent((int) offset, symbol);
@@ -155,9 +205,9 @@ public final class RoutineFinder {
         if (instruction == null) {
             return false;
         }
-        String key = instruction.opcode().key().text();
+        Key key = instruction.opcode().key();
         boolean zero = (bytes[offset] | bytes[offset + 1] | bytes[offset + 2] | bytes[offset + 3]) == 0;
-        return zero || key.equals("s_nop") || key.equals("s_code_end") || key.equals("s_endpgm");
+        return zero || key == Key.S_NOP || key == Key.S_CODE_END || key == Key.S_ENDPGM;
     }
 
     private void followWithCallees(int entry, String name, @Nullable KernelDescriptor descriptor) {
@@ -183,26 +233,41 @@ public final class RoutineFinder {
 
     private void follow(int entry, String name, @Nullable KernelDescriptor descriptor, Target mode) {
         Interruption.check();
-        DecodedFunction decoded = new DecodedFunction(mode, bytes, entry, endOfFunction(entry), descriptor != null);
-        MachineFunction function = decoded.function();
+        DecodedFunction.Extent extent = extentFrom(entry);
+        DecodedFunction decoded = new DecodedFunction(mode, code, extent, descriptor != null);
+        MachineFunction function = decoded.whole();
+        if (descriptor != null && !descriptor.has(Field.ENABLE_VGPR_WORKITEM_ID)) {
+            function.setLargestFirstVgpr(LARGEST_WORK_ITEM_ID);
+        }
+        Instruction last = decoded.lastBeforeEnd();
+        if (descriptor == null
+                && last != null
+                && functions.containsKey(extent.limit())
+                && !decoded.keepsConvention()
+                && last.tag() + last.size() == extent.limit()) {
+            decoded.gaps()
+                    .add(new DecodedFunction.Gap(
+                            last.tag(), "the code runs on into the next function, and is not followed", false));
+        }
         covered.set(entry, entry + 4);
         for (int block = 0; block < function.blockCount(); block++) {
             for (Instruction instruction : function.block(block)) {
                 covered.set(instruction.tag(), instruction.tag() + instruction.size());
             }
         }
-        for (int callee : decoded.callees()) {
-            callees.add(callee);
-        }
+        callees.addAll(decoded.callees());
         consumer.accept(new Routine(name, sectionIndex, section(), base(), mode, descriptor, decoded));
     }
 
-    private int endOfFunction(int entry) {
+    /** A function without a size may run on into the next one, unless that is a kernel. */
+    private DecodedFunction.Extent extentFrom(int entry) {
         Map.Entry<Integer, ElfFile.Symbol> owner = functions.floorEntry(entry);
         if (owner != null && owner.getValue().size() != 0 && entry < endOf(owner.getValue())) {
-            return endOf(owner.getValue());
+            return new DecodedFunction.Extent(entry, endOf(owner.getValue()), endOf(owner.getValue()));
         }
-        Integer next = functions.higherKey(entry);
-        return next == null ? bytes.length : next;
+        return new DecodedFunction.Extent(
+                entry,
+                Objects.requireNonNullElse(functions.higherKey(entry), bytes.length),
+                Objects.requireNonNullElse(kernels.higher(entry), bytes.length));
     }
 }

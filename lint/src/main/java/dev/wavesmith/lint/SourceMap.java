@@ -5,7 +5,9 @@ import dev.wavesmith.base.Source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from an assembled instruction back to its statement. */
@@ -15,18 +17,30 @@ public final class SourceMap {
 
     private final Source source;
     private final List<Position> positions;
+    private final Set<String> sections = new HashSet<>();
 
     SourceMap(Source source, List<Position> positions) {
         this.source = source;
         this.positions = new ArrayList<>(positions);
         this.positions.sort(BY_PLACE);
+        positions.forEach(position -> sections.add(position.section()));
     }
 
     Source source() {
         return source;
     }
 
-    private @Nullable Position find(String section, long offset) {
+    /** By section and offset. */
+    List<Position> positions() {
+        return positions;
+    }
+
+    boolean hasInstructions(String section) {
+        return sections.contains(section);
+    }
+
+    @Nullable
+    Position find(String section, long offset) {
         int index = Collections.binarySearch(positions, new Position(section, offset, 0, false), BY_PLACE);
         return index < 0 ? null : positions.get(index);
     }

@@ -6,6 +6,7 @@ import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.RelocationType;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
@@ -87,9 +88,9 @@ public final class SymbolicText {
             if (!object.isLinked()) {
                 int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : next - 4;
                 symbolic = relocated.get((long) routine.sectionIndex() << 32 | field);
-            } else if (instruction.opcode().key().text().equals("s_getpc_b64")) {
+            } else if (instruction.opcode().is(Key.S_GETPC_B64)) {
                 counters.put(instruction.get(Role.DST), routine.base() + next);
-            } else if (instruction.opcode().key().text().equals("s_add_u32") && instruction.hasLiteral()) {
+            } else if (instruction.opcode().is(Key.S_ADD_U32) && instruction.hasLiteral()) {
                 Long counter = counters.remove(instruction.get(Role.SRC0));
                 symbolic = counter == null
                         ? null

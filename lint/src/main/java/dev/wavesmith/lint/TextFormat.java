@@ -1,39 +1,118 @@
 package dev.wavesmith.lint;
 
+import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Diagnostic.Severity;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** A report as a compiler's diagnostics. */
 public final class TextFormat {
+    /** How many findings of one rule, between the same two mnemonics, are shown for a file before the rest are counted. */
+    private static final int SHOWN = 3;
+
     private TextFormat() {}
 
-    public static List<Diagnostic> diagnostics(Report report) {
+    /** Everything in a report; with {@code folds}, repeats are only counted. */
+    public static List<Diagnostic> diagnostics(Report report, boolean folds) {
+        Map<List<Object>, Integer> totals = new HashMap<>();
+        report.faults().forEach(fault -> totals.merge(kind(fault), 1, Integer::sum));
+        report.gaps().forEach(gap -> totals.merge(List.of(gap.reason()), 1, Integer::sum));
+        Map<List<Object>, Integer> seen = new HashMap<>();
         List<Diagnostic> all = new ArrayList<>();
         for (Report.Fault fault : report.faults()) {
-            all.addAll(diagnostics(report, fault));
+            int number = seen.merge(kind(fault), 1, Integer::sum);
+            if (!folds || number <= SHOWN) {
+                all.addAll(diagnostics(report, fault));
+                noteRest(
+                        report,
+                        fault.at(),
+                        folds && number == SHOWN ? totals.getOrDefault(kind(fault), 0) - SHOWN : 0,
+                        all);
+            }
         }
         for (Report.Gap gap : report.gaps()) {
-            all.add(diagnostic(report, gap));
+            int number = seen.merge(List.of(gap.reason()), 1, Integer::sum);
+            if (!folds || number <= SHOWN) {
+                all.add(diagnostic(report, gap));
+                noteRest(
+                        report,
+                        gap.at(),
+                        folds && number == SHOWN ? totals.getOrDefault(List.of(gap.reason()), 0) - SHOWN : 0,
+                        all);
+            }
         }
         return all;
     }
 
-    /** An error, and its notes. */
+    private static List<Object> kind(Report.Fault fault) {
+        return List.of(
+                fault.rule(),
+                fault.isError(),
+                mnemonic(fault.at()),
+                fault.cause() == null ? "" : mnemonic(fault.cause()));
+    }
+
+    private static String mnemonic(Place place) {
+        int space = place.instruction().indexOf(' ');
+        return space < 0 ? place.instruction() : place.instruction().substring(0, space);
+    }
+
+    private static void noteRest(Report report, Place place, int rest, List<Diagnostic> all) {
+        if (rest > 0) {
+            all.add(bareNote(report, place, rest + " more like this (--all lists them)"));
+        }
+    }
+
+    private static Diagnostic bareNote(Report report, Place place, String message) {
+        Diagnostic found = at(report, place, Severity.NOTE, "");
+        return new Diagnostic(Severity.NOTE, found.file(), found.line(), found.column(), message, "");
+    }
+
+    /** A table of how often each rule is broken, the most errors first. */
+    public static String summary(List<Report> reports) {
+        Map<Rule, int[]> counts = new EnumMap<>(Rule.class);
+        for (Report report : reports) {
+            Set<Rule> broken = EnumSet.noneOf(Rule.class);
+            for (Report.Fault fault : report.faults()) {
+                int[] row = counts.computeIfAbsent(fault.rule(), unused -> new int[3]);
+                row[fault.isError() ? 0 : 1]++;
+                row[2] += broken.add(fault.rule()) ? 1 : 0;
+            }
+        }
+        StringBuilder table = new StringBuilder("  errors warnings  objects  rule\n");
+        counts.entrySet().stream()
+                .sorted(Comparator.comparingInt(row -> -row.getValue()[0]))
+                .forEach(row -> table.append(String.format(
+                        Locale.ROOT,
+                        "%8d %8d %8d  %s\n",
+                        row.getValue()[0],
+                        row.getValue()[1],
+                        row.getValue()[2],
+                        row.getKey().id())));
+        return table.toString();
+    }
+
+    /** An error or a warning, and its notes. */
     public static List<Diagnostic> diagnostics(Report report, Report.Fault fault) {
         List<Diagnostic> all = new ArrayList<>();
         all.add(at(
                 report,
                 fault.at(),
-                Severity.ERROR,
+                fault.isError() ? Severity.ERROR : Severity.WARNING,
                 fault.message() + " [" + fault.rule().id() + "]"));
         if (fault.cause() != null) {
             all.add(at(report, fault.cause(), Severity.NOTE, "after this instruction"));
         }
         if (!fault.mend().isEmpty()) {
-            Diagnostic place = at(report, fault.at(), Severity.NOTE, "");
-            all.add(new Diagnostic(Severity.NOTE, place.file(), place.line(), place.column(), advice(fault), ""));
+            all.add(bareNote(report, fault.at(), advice(fault)));
         }
         return all;
     }
@@ -51,6 +130,9 @@ public final class TextFormat {
         String quoted = place.instruction().isEmpty() ? message : message + ": " + place.instruction();
         if (map != null && map.position(place) >= 0) {
             return map.source().diagnostic(severity, map.position(place), map.isWrittenOut(place) ? message : quoted);
+        }
+        if (place.section().isEmpty()) {
+            return new Diagnostic(severity, report.file(), 0, 0, message, "");
         }
         String owner = place.function().isEmpty() ? place.section() : place.function();
         return new Diagnostic(

@@ -1,14 +1,15 @@
 package dev.wavesmith.analysis.checks;
 
-import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
+import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.hints.ClauseType;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Role;
-import java.util.List;
 
 /** Checks what follows each {@code s_clause}. */
 public final class ClauseCheck {
@@ -16,19 +17,19 @@ public final class ClauseCheck {
 
     private ClauseCheck() {}
 
-    public static void check(Code code, List<Finding> findings) {
+    public static void check(Code code, Mends mends) {
         for (int index = 0; code.contains(Facts.CLAUSE) && index < code.size(); index++) {
             if (code.is(index, Facts.CLAUSE)) {
-                checkClause(code, index, findings);
+                checkClause(code, index, mends);
             }
         }
     }
 
-    private static void checkClause(Code code, int clause, List<Finding> findings) {
+    private static void checkClause(Code code, int clause, Mends mends) {
         int length = (code.immediate(clause) & 63) + 1;
         if (length < 2 || length > LONGEST) {
             String message = "a clause must have 2 to " + LONGEST + " instructions, not " + length;
-            findings.add(new Finding(Rule.ILLEGAL_CLAUSE, message, code.instruction(clause), null, List.of()));
+            mends.report(Rule.ILLEGAL_CLAUSE, Evidence.WRONG, message, clause, Mends.NO_CAUSE);
             return;
         }
         ClauseType type = ClauseType.NONE;
@@ -40,8 +41,7 @@ public final class ClauseCheck {
             type = opens ? ClauseType.of(code, index) : type;
             String fault = fault(code, index, type);
             if (!fault.isEmpty()) {
-                findings.add(new Finding(
-                        Rule.ILLEGAL_CLAUSE, fault, code.instruction(index), code.instruction(clause), List.of()));
+                mends.report(Rule.ILLEGAL_CLAUSE, Evidence.WRONG, fault, index, clause);
                 return;
             }
             if (ClauseType.of(code, index) != type && !isInternal(code, index, type)) {
@@ -60,16 +60,18 @@ public final class ClauseCheck {
         if (code.target().has(Feature.GFX10_1_HAZARDS) && code.operand(index, Role.ADDR1) != 0) {
             return "this processor cannot have an image instruction with listed addresses in a clause";
         }
+        if (code.is(index, Facts.COUNTER_WAIT | Facts.DEPENDENCY_WAIT) && !tolerated) {
+            return "a clause must not hold a wait";
+        }
         return ClauseType.of(code, index) == type || isInternal(code, index, type) || tolerated
                 ? ""
                 : "a clause must not mix types of instruction";
     }
 
     private static boolean isInternal(Code code, int index, ClauseType type) {
-        String key = code.key(index);
-        return code.is(index, Facts.NOP | Facts.COUNTER_WAIT)
-                || key.equals("s_sleep")
-                || key.equals("s_trap")
-                || (key.equals("s_delay_alu") && type != ClauseType.VALU);
+        return code.is(index, Facts.NOP)
+                || code.is(index, Key.S_SLEEP)
+                || code.is(index, Key.S_TRAP)
+                || (code.is(index, Key.S_DELAY_ALU) && type != ClauseType.VALU);
     }
 }

@@ -1,26 +1,26 @@
 package dev.wavesmith.analysis.checks;
 
-import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Linter.Allocation;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Evidence;
+import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterNames;
 import dev.wavesmith.isa.Operands;
-import java.util.List;
 
 /** Checks a kernel against its descriptor. */
 public final class KernelCheck {
     private KernelCheck() {}
 
     /** Reports the highest register of each file if it does not exist, which tells how far to raise the count. */
-    public static void checkRegisters(Code code, Allocation allocation, List<Finding> findings) {
-        checkFile(code, Operands.SGPR0, Operands.VCC, allocation.sgprs(), findings);
-        checkFile(code, Operands.VGPR0, Operands.AGPR0, allocation.vgprs(), findings);
-        checkFile(code, Operands.AGPR0, Operands.LIMIT, allocation.agprs(), findings);
+    public static void checkRegisters(Code code, Allocation allocation, Mends mends) {
+        checkFile(code, Operands.SGPR0, Operands.VCC, allocation.sgprs(), mends);
+        checkFile(code, Operands.VGPR0, Operands.AGPR0, allocation.vgprs(), mends);
+        checkFile(code, Operands.AGPR0, Operands.LIMIT, allocation.agprs(), mends);
     }
 
-    private static void checkFile(Code code, int first, int limit, int allocated, List<Finding> findings) {
+    private static void checkFile(Code code, int first, int limit, int allocated, Mends mends) {
         int end = first + allocated;
         int user = -1;
         for (int index = 0; index < code.size(); index++) {
@@ -35,7 +35,7 @@ public final class KernelCheck {
         if (user >= 0) {
             String message =
                     RegisterNames.of(end - 1, end) + ": " + Rule.REGISTER_COUNT.summary() + " (" + allocated + ")";
-            findings.add(new Finding(Rule.REGISTER_COUNT, message, code.instruction(user), null, List.of()));
+            mends.report(Rule.REGISTER_COUNT, Evidence.WRONG, message, user, Mends.NO_CAUSE);
         }
     }
 }

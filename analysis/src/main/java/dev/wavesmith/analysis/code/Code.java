@@ -1,9 +1,12 @@
 package dev.wavesmith.analysis.code;
 
 import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.analysis.Policy;
+import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
@@ -12,6 +15,7 @@ import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One function in flat arrays, which are reused for the next. An index names an instruction or the mark that closes
@@ -22,11 +26,14 @@ public final class Code {
 
     private final Target target;
     private final boolean linting;
+    private final boolean[] ignoredRules = new boolean[Rule.values().length];
+    private Evidence heeded = Evidence.CAUTION;
     private final Facts table;
     private final boolean tracksScc;
+    private final int longestNop;
     private final RegisterList registers = new RegisterList();
     private final Graph graph = new Graph();
-    private MachineFunction.Kind kind = MachineFunction.Kind.KERNEL;
+    private MachineFunction function = new MachineFunction(MachineFunction.Kind.KERNEL);
 
     private int size;
     private Instruction[] instructions = new Instruction[INITIAL_CAPACITY];
@@ -44,21 +51,27 @@ public final class Code {
     private final List<Instruction> insertions = new ArrayList<>();
 
     /**
-     * @param linting whether the code is someone else's. Rules then report only what is known to be wrong, where the
-     *     compiler also guards against what might be.
+     * @param policy null for the compiler's own code, which is also guarded against what callers, callees and indexed
+     *     registers might do
      */
-    public Code(Target target, boolean linting) {
+    public Code(Target target, @Nullable Policy policy) {
         if (target.generation().atLeast(Generation.GFX12_5)) {
             throw new IllegalArgumentException("the wait and hazard rules of " + target.name() + " are not supported");
         }
         this.target = target;
-        this.linting = linting;
+        linting = policy != null;
+        if (policy != null) {
+            for (Rule rule : Rule.values()) {
+                ignoredRules[rule.ordinal()] = !policy.rules().contains(rule);
+            }
+        }
         table = Facts.of(target.instructions());
         tracksScc = target.generation().atLeast(Generation.GFX12);
+        longestNop = tracksScc ? 128 : target.generation().atLeast(Generation.GFX8) ? 16 : 8;
     }
 
     public void load(MachineFunction function) {
-        kind = function.kind();
+        this.function = function;
         graph.load(function);
         blockStarts = new int[function.blockCount() + 1];
         size = 0;
@@ -71,12 +84,15 @@ public final class Code {
             reserve(size + list.size() + 1);
             for (int i = 0; i < list.size(); i++) {
                 describe(size, list.get(i), 0);
-                if (is(size, Facts.FLAT) && function.avoidsLds(list.get(i))) {
+                if (is(size, Facts.FLAT) && function.knowledge().avoidsLds(list.get(i))) {
                     facts[size] |= Facts.AVOIDS_LDS;
                 } else if (is(size, Facts.SET_PC) && function.successors(block).length == 0) {
                     facts[size] |= Facts.RETURN;
                 }
                 size++;
+            }
+            if (function.followsCall(block)) {
+                facts[size - 1] = facts[size - 1] & ~Facts.CALL | Facts.SET_PC;
             }
             facts[size] = Facts.BLOCK_END | (!linting && runsIntoEpilogue(function, block) ? Facts.RETURN : 0);
             firstAccess[size++] = 0;
@@ -86,7 +102,7 @@ public final class Code {
 
     /** Whether the block just loaded ends a shader that a driver appends more code to. */
     private boolean runsIntoEpilogue(MachineFunction function, int block) {
-        return kind == MachineFunction.Kind.SHADER
+        return function.kind() == MachineFunction.Kind.SHADER
                 && function.successors(block).length == 0
                 && (function.block(block).isEmpty() || !is(size - 1, Facts.END_PROGRAM | Facts.SET_PC | Facts.BRANCH));
     }
@@ -241,7 +257,25 @@ public final class Code {
     }
 
     public boolean isCallable() {
-        return kind == MachineFunction.Kind.CALLABLE;
+        return function.kind() == MachineFunction.Kind.CALLABLE;
+    }
+
+    /** The function as it was loaded, without the edits. */
+    public MachineFunction function() {
+        return function;
+    }
+
+    /** Makes the rules ask for all that rests on this evidence or better. */
+    public void heed(Evidence weakest) {
+        heeded = weakest;
+    }
+
+    public boolean heeds(Evidence evidence) {
+        return evidence.compareTo(heeded) <= 0;
+    }
+
+    public boolean checks(Rule rule) {
+        return !ignoredRules[rule.ordinal()];
     }
 
     public Graph graph() {
@@ -275,10 +309,8 @@ public final class Code {
         return instructions[index];
     }
 
-    public String key(int index) {
-        return is(index, Facts.BLOCK_END)
-                ? ""
-                : instructions[index].opcode().key().text();
+    public boolean is(int index, Key key) {
+        return !is(index, Facts.BLOCK_END) && instructions[index].opcode().is(key);
     }
 
     public int immediate(int index) {
@@ -354,12 +386,11 @@ public final class Code {
         if (!is(index, Facts.NOP | Facts.BLOCK_END)) {
             return 1;
         }
-        return is(index, Facts.NOP) ? (immediate(index) & (longestNop() - 1)) + 1 : 0;
+        return is(index, Facts.NOP) ? (immediate(index) & (longestNop - 1)) + 1 : 0;
     }
 
     /** The most wait states that one {@code s_nop} gives. */
     public int longestNop() {
-        Generation generation = target.generation();
-        return generation.atLeast(Generation.GFX12) ? 128 : generation.atLeast(Generation.GFX8) ? 16 : 8;
+        return longestNop;
     }
 }

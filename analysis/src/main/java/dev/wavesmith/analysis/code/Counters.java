@@ -5,6 +5,7 @@ import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -34,14 +35,14 @@ public final class Counters {
     public static final int COUNT = 7;
     public static final int NO_WAIT = 255;
 
-    private static final String[] SPLIT_WAITS = {
-        "s_wait_loadcnt",
-        "s_wait_storecnt",
-        "s_wait_samplecnt",
-        "s_wait_bvhcnt",
-        "s_wait_dscnt",
-        "s_wait_kmcnt",
-        "s_wait_expcnt"
+    private static final Key[] SPLIT_WAITS = {
+        Key.S_WAIT_LOADCNT,
+        Key.S_WAIT_STORECNT,
+        Key.S_WAIT_SAMPLECNT,
+        Key.S_WAIT_BVHCNT,
+        Key.S_WAIT_DSCNT,
+        Key.S_WAIT_KMCNT,
+        Key.S_WAIT_EXPCNT
     };
 
     private final InstructionSet set;
@@ -60,8 +61,8 @@ public final class Counters {
 
     /** The opcode that carries a {@link dev.wavesmith.analysis.WaitRequest}. */
     public static Opcode requestOpcode(Target target) {
-        String key = target.has(Feature.SPLIT_COUNTERS) ? "s_wait_loadcnt" : "s_waitcnt";
-        return Objects.requireNonNull(target.instructions().find(key, Encoding.SOPP));
+        Key key = target.has(Feature.SPLIT_COUNTERS) ? Key.S_WAIT_LOADCNT : Key.S_WAITCNT;
+        return Objects.requireNonNull(target.instructions().find(key));
     }
 
     /** The counter that counts a kind of operation on this processor. */
@@ -94,8 +95,8 @@ public final class Counters {
         if (wait.opcode().encoding() == Encoding.SOPK && wait.get(Role.SRC0) != Operands.NULL) {
             return; // The count depends on a register.
         }
-        switch (wait.opcode().key().text()) {
-            case "s_waitcnt" -> {
+        switch (wait.opcode().key()) {
+            case S_WAITCNT -> {
                 if (split) {
                     Arrays.fill(counts, 0);
                 } else {
@@ -104,23 +105,45 @@ public final class Counters {
                     counts[LDS] = fields.lgkm(value);
                 }
             }
-            case "s_wait_idle" -> Arrays.fill(counts, 0);
-            case "s_waitcnt_vmcnt", "s_wait_loadcnt" -> counts[LOAD] = value;
-            case "s_waitcnt_vscnt", "s_wait_storecnt" -> counts[STORE] = value;
-            case "s_waitcnt_lgkmcnt", "s_wait_dscnt" -> counts[LDS] = value;
-            case "s_waitcnt_expcnt", "s_wait_expcnt" -> counts[EXPORT] = value;
-            case "s_wait_samplecnt" -> counts[SAMPLE] = value;
-            case "s_wait_bvhcnt" -> counts[BVH] = value;
-            case "s_wait_kmcnt" -> counts[SCALAR] = value;
-            case "s_wait_loadcnt_dscnt" -> {
+            case S_WAIT_IDLE -> Arrays.fill(counts, 0);
+            case S_WAITCNT_VMCNT, S_WAIT_LOADCNT -> counts[LOAD] = value;
+            case S_WAITCNT_VSCNT, S_WAIT_STORECNT -> counts[STORE] = value;
+            case S_WAITCNT_LGKMCNT, S_WAIT_DSCNT -> counts[LDS] = value;
+            case S_WAITCNT_EXPCNT, S_WAIT_EXPCNT -> counts[EXPORT] = value;
+            case S_WAIT_SAMPLECNT -> counts[SAMPLE] = value;
+            case S_WAIT_BVHCNT -> counts[BVH] = value;
+            case S_WAIT_KMCNT -> counts[SCALAR] = value;
+            case S_WAIT_LOADCNT_DSCNT -> {
                 counts[LOAD] = value >> 8 & 63;
                 counts[LDS] = value & 63;
             }
-            case "s_wait_storecnt_dscnt" -> {
+            case S_WAIT_STORECNT_DSCNT -> {
                 counts[STORE] = value >> 8 & 63;
                 counts[LDS] = value & 63;
             }
             default -> {}
+        }
+    }
+
+    /** Moves into a wait those of these counts that it has a field for. */
+    void tighten(Instruction wait, int[] counts) {
+        int value = wait.get(Modifier.IMMEDIATE);
+        if (!split && wait.opcode() == commonWait) {
+            int loads = Math.min(fields.vm(value), counts[LOAD]);
+            int exports = Math.min(fields.exp(value), counts[EXPORT]);
+            int lds = Math.min(fields.lgkm(value), counts[LDS]);
+            if ((counts[LOAD] & counts[EXPORT] & counts[LDS]) != NO_WAIT) {
+                wait.set(Modifier.IMMEDIATE, fields.pack(loads, exports, lds));
+            }
+            counts[LOAD] = NO_WAIT;
+            counts[EXPORT] = NO_WAIT;
+            counts[LDS] = NO_WAIT;
+        }
+        for (int counter = 0; split && counter < COUNT; counter++) {
+            if (wait.opcode().is(SPLIT_WAITS[counter]) && counts[counter] != NO_WAIT) {
+                wait.set(Modifier.IMMEDIATE, Math.min(value, counts[counter]));
+                counts[counter] = NO_WAIT;
+            }
         }
     }
 
@@ -135,14 +158,14 @@ public final class Counters {
             into.add(new Instruction(commonWait).set(Modifier.IMMEDIATE, value));
         }
         if (counts[STORE] != NO_WAIT) {
-            into.add(withImmediate("s_waitcnt_vscnt", counts[STORE]).set(Role.SRC0, Operands.NULL));
+            into.add(withImmediate(Key.S_WAITCNT_VSCNT, counts[STORE]).set(Role.SRC0, Operands.NULL));
         }
     }
 
     private void encodeSplit(int[] counts, List<Instruction> into) {
         int partner = counts[LOAD] != NO_WAIT ? LOAD : STORE;
         if (counts[LDS] != NO_WAIT && counts[partner] != NO_WAIT) {
-            String key = partner == LOAD ? "s_wait_loadcnt_dscnt" : "s_wait_storecnt_dscnt";
+            Key key = partner == LOAD ? Key.S_WAIT_LOADCNT_DSCNT : Key.S_WAIT_STORECNT_DSCNT;
             into.add(withImmediate(key, counts[partner] << 8 | counts[LDS]));
             counts[partner] = NO_WAIT;
             counts[LDS] = NO_WAIT;
@@ -154,7 +177,7 @@ public final class Counters {
         }
     }
 
-    private Instruction withImmediate(String key, int value) {
+    private Instruction withImmediate(Key key, int value) {
         return new Instruction(Objects.requireNonNull(set.find(key))).set(Modifier.IMMEDIATE, value);
     }
 }

@@ -4,10 +4,14 @@ import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
+import dev.wavesmith.isa.ValueType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -78,6 +82,21 @@ public final class Facts {
     /** Uses a counter without being a memory instruction, as a message does. */
     public static final long MESSAGE = 1L << 41;
 
+    /** Writes a cache back, which counts as a store. */
+    public static final long WRITE_BACK = 1L << 42;
+
+    /** Arithmetic on two floats at once. */
+    public static final long PACKED_FLOATS = 1L << 43;
+
+    /** A DS instruction that only moves data between lanes. */
+    public static final long SHUFFLE = 1L << 44;
+
+    /** A VOPD pair. */
+    public static final long DUAL = 1L << 45;
+
+    /** A conversion to 8 bits or fewer, which numbers the byte that it writes with the last two bits of op_sel. */
+    public static final long WRITES_BYTE = 1L << 46;
+
     // The rest depend on operands, and Code adds them.
     public static final long WRITES_VECTOR = 1L << 48;
     /** Writes a scalar register other than SCC. */
@@ -121,10 +140,7 @@ public final class Facts {
     public long get(Opcode opcode) {
         long facts = known.get(opcode.id());
         if (facts == 0) {
-            facts = ofEncoding(opcode)
-                    | ofTraits(opcode)
-                    | ofKey(opcode.key().text())
-                    | ofKeyFamily(opcode.key().text());
+            facts = ofEncoding(opcode) | ofTraits(opcode) | ofScalarKey(opcode.key()) | ofVectorKey(opcode.key());
             if (readsM0Early(opcode)) {
                 facts |= EARLY_M0;
             }
@@ -137,7 +153,10 @@ public final class Facts {
         Encoding encoding = opcode.encoding();
         if (encoding.isVectorAlu()) {
             boolean selects = encoding.isSdwa() || encoding == Encoding.VOP3;
-            return VALU | (encoding.isDpp() || encoding.isDpp8() ? DPP : 0) | (selects ? SELECTS_RESULT : 0);
+            return VALU
+                    | (encoding.isDpp() || encoding.isDpp8() ? DPP : 0)
+                    | (selects ? SELECTS_RESULT : 0)
+                    | (encoding == Encoding.VOPD_X ? DUAL : 0);
         }
         return switch (encoding) {
             case SMEM -> SMEM;
@@ -156,67 +175,126 @@ public final class Facts {
         long facts = (opcode.is(Trait.LOAD) ? LOAD : 0)
                 | (opcode.is(Trait.STORE) ? STORE : 0)
                 | (opcode.is(Trait.ATOMIC) ? ATOMIC : 0)
-                | (opcode.is(Trait.BRANCH) && !opcode.key().text().equals("s_call_b64") ? BRANCH : 0)
+                | (opcode.is(Trait.BRANCH) && !opcode.is(Key.S_CALL_B64) ? BRANCH : 0)
                 | (opcode.is(Trait.TRANSCENDENTAL) ? TRANSCENDENTAL : 0);
         if (!opcode.is(Trait.MATRIX)) {
             return facts | (opcode.is(Trait.DOT) ? DOT : 0);
         }
-        if (opcode.key().text().endsWith("f64")) {
+        ValueType factors = opcode.operand(Role.SRC0).type();
+        if (factors == ValueType.F64) {
             return facts | MATRIX | DGEMM;
         }
-        boolean singlePrecision =
-                target.has(Feature.GFX940_INSTS) && opcode.key().text().endsWith("_f32");
+        // The XF32 instructions take two floats in a lane, and run on the dot-product units.
+        boolean singlePrecision = target.has(Feature.GFX940_INSTS)
+                && factors == ValueType.F32
+                && opcode.operand(Role.SRC0).dwords() == 1;
         return facts | MATRIX | (singlePrecision ? 0 : XDL);
     }
 
-    private static long ofKey(String key) {
+    private static long ofScalarKey(Key key) {
         return switch (key) {
-            case "s_cbranch_vccz", "s_cbranch_vccnz" -> VCCZ_BRANCH;
-            case "s_swappc_b64", "s_call_b64" -> CALL;
-            case "s_setpc_b64" -> SET_PC;
-            case "s_barrier", "s_barrier_signal" -> BARRIER;
-            case "s_barrier_signal_isfirst" -> BARRIER | MESSAGE;
-            case "s_get_barrier_state" -> MESSAGE;
-            case "s_waitcnt_depctr" -> DEPENDENCY_WAIT;
-            case "s_wait_idle" -> COUNTER_WAIT;
-            case "s_nop" -> NOP;
-            case "s_clause" -> CLAUSE;
-            case "s_setreg_b32", "s_setreg_imm32_b32", "s_setvskip" -> SETREG;
-            case "v_readlane_b32" -> READ_LANE | SELECTS_LANE;
-            case "v_readfirstlane_b32" -> READ_LANE;
-            case "v_writelane_b32" -> SELECTS_LANE;
-            case "v_div_fmas_f32", "v_div_fmas_f64" -> DIV_FMAS;
-            case "v_cndmask_b32", "v_cndmask_b16", "v_add_co_ci_u32", "v_sub_co_ci_u32", "v_subrev_co_ci_u32" ->
-                TAKES_MASK;
-            case "v_accvgpr_read_b32" -> ACCUMULATOR_READ;
-            case "v_accvgpr_write_b32" -> ACCUMULATOR_WRITE;
-            case "s_set_gpr_idx_on", "v_swaprel_b32" -> INDEXES_VGPRS;
-            case "v_fma_mixhi_f16", "v_mad_mixhi_f16" -> SELECTS_RESULT;
+            case S_CBRANCH_VCCZ, S_CBRANCH_VCCNZ -> VCCZ_BRANCH;
+            case S_SWAPPC_B64, S_CALL_B64 -> CALL;
+            case S_SETPC_B64 -> SET_PC;
+            case S_ENDPGM, S_ENDPGM_SAVED, S_ENDPGM_ORDERED_PS_DONE -> END_PROGRAM;
+            case S_BARRIER, S_BARRIER_SIGNAL -> BARRIER;
+            case S_BARRIER_SIGNAL_ISFIRST -> BARRIER | MESSAGE;
+            case S_GET_BARRIER_STATE, S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 -> MESSAGE;
+            case S_WAITCNT_DEPCTR -> DEPENDENCY_WAIT;
+            case S_WAITCNT,
+                    S_WAITCNT_VMCNT,
+                    S_WAITCNT_VSCNT,
+                    S_WAITCNT_LGKMCNT,
+                    S_WAITCNT_EXPCNT,
+                    S_WAIT_IDLE,
+                    S_WAIT_LOADCNT,
+                    S_WAIT_STORECNT,
+                    S_WAIT_SAMPLECNT,
+                    S_WAIT_BVHCNT,
+                    S_WAIT_DSCNT,
+                    S_WAIT_KMCNT,
+                    S_WAIT_EXPCNT,
+                    S_WAIT_LOADCNT_DSCNT,
+                    S_WAIT_STORECNT_DSCNT -> COUNTER_WAIT;
+            case S_NOP -> NOP;
+            case S_CLAUSE -> CLAUSE;
+            case S_SETREG_B32, S_SETREG_IMM32_B32, S_SETVSKIP -> SETREG;
+            case S_SET_GPR_IDX_ON -> INDEXES_VGPRS;
             default -> 0;
         };
     }
 
-    private static long ofKeyFamily(String key) {
-        if (key.startsWith("v_")) {
-            return (key.startsWith("v_permlane") ? PERMLANE : 0) | (key.startsWith("v_movrel") ? INDEXES_VGPRS : 0);
-        }
-        if (key.startsWith("s_wait") && key.endsWith("cnt")) {
-            return COUNTER_WAIT;
-        }
-        return (key.startsWith("s_endpgm") ? END_PROGRAM : 0)
-                | (key.startsWith("s_sendmsg") ? MESSAGE : 0)
-                | (key.contains("_load_lds_") || key.startsWith("buffer_load_lds") ? TO_LDS : 0);
+    private static long ofVectorKey(Key key) {
+        return switch (key) {
+            case V_READLANE_B32 -> READ_LANE | SELECTS_LANE;
+            case V_READFIRSTLANE_B32 -> READ_LANE;
+            case V_WRITELANE_B32 -> SELECTS_LANE;
+            case V_DIV_FMAS_F32, V_DIV_FMAS_F64 -> DIV_FMAS;
+            case V_CNDMASK_B32, V_CNDMASK_B16, V_ADD_CO_CI_U32, V_SUB_CO_CI_U32, V_SUBREV_CO_CI_U32 -> TAKES_MASK;
+            case V_ACCVGPR_READ_B32 -> ACCUMULATOR_READ;
+            case V_ACCVGPR_WRITE_B32 -> ACCUMULATOR_WRITE;
+            case V_SWAPREL_B32, V_MOVRELD_B32, V_MOVRELS_B32, V_MOVRELSD_B32, V_MOVRELSD_2_B32 -> INDEXES_VGPRS;
+            case V_FMA_MIXHI_F16, V_MAD_MIXHI_F16 -> SELECTS_RESULT;
+            case V_PERMLANE16_B32,
+                    V_PERMLANEX16_B32,
+                    V_PERMLANE16_VAR_B32,
+                    V_PERMLANEX16_VAR_B32,
+                    V_PERMLANE64_B32,
+                    V_PERMLANE16_SWAP_B32,
+                    V_PERMLANE32_SWAP_B32 -> PERMLANE;
+            case V_PK_ADD_F32, V_PK_MUL_F32, V_PK_FMA_F32 -> PACKED_FLOATS;
+            case V_CVT_SR_FP8_F32,
+                    V_CVT_SR_BF8_F32,
+                    V_CVT_SCALEF32_PK_FP4_F32,
+                    V_CVT_SCALEF32_PK_FP4_F16,
+                    V_CVT_SCALEF32_PK_FP4_BF16,
+                    V_CVT_SCALEF32_SR_FP8_F32,
+                    V_CVT_SCALEF32_SR_FP8_F16,
+                    V_CVT_SCALEF32_SR_FP8_BF16,
+                    V_CVT_SCALEF32_SR_BF8_F32,
+                    V_CVT_SCALEF32_SR_BF8_F16,
+                    V_CVT_SCALEF32_SR_BF8_BF16,
+                    V_CVT_SCALEF32_SR_PK_FP4_F32,
+                    V_CVT_SCALEF32_SR_PK_FP4_F16,
+                    V_CVT_SCALEF32_SR_PK_FP4_BF16 -> WRITES_BYTE;
+            case GLOBAL_LOAD_LDS_UBYTE,
+                    GLOBAL_LOAD_LDS_SBYTE,
+                    GLOBAL_LOAD_LDS_USHORT,
+                    GLOBAL_LOAD_LDS_SSHORT,
+                    GLOBAL_LOAD_LDS_DWORD,
+                    GLOBAL_LOAD_LDS_DWORDX3,
+                    GLOBAL_LOAD_LDS_DWORDX4,
+                    SCRATCH_LOAD_LDS_UBYTE,
+                    SCRATCH_LOAD_LDS_SBYTE,
+                    SCRATCH_LOAD_LDS_USHORT,
+                    SCRATCH_LOAD_LDS_SSHORT,
+                    SCRATCH_LOAD_LDS_DWORD -> TO_LDS;
+            case BUFFER_WBL2, GLOBAL_WB, GLOBAL_WBINV -> WRITE_BACK;
+            case DS_SWIZZLE_B32, DS_PERMUTE_B32, DS_BPERMUTE_B32, DS_BPERMUTE_FI_B32, DS_NOP -> SHUFFLE;
+            default -> 0;
+        };
     }
 
     private boolean readsM0Early(Opcode opcode) {
-        String key = opcode.key().text();
-        if (key.startsWith("s_sendmsg") || key.equals("s_ttracedata")) {
-            return true;
-        }
-        return target.generation() == Generation.GFX9
-                && (key.startsWith("s_movrel")
-                        || key.startsWith("v_interp")
-                        || key.contains("_addtid_")
-                        || key.equals("buffer_store_lds_dword"));
+        boolean gfx9 = target.generation() == Generation.GFX9;
+        return switch (opcode.key()) {
+            case S_SENDMSG,
+                    S_SENDMSGHALT,
+                    S_TTRACEDATA,
+                    DS_GWS_INIT,
+                    DS_GWS_BARRIER,
+                    DS_GWS_SEMA_BR,
+                    DS_GWS_SEMA_P,
+                    DS_GWS_SEMA_V,
+                    DS_GWS_SEMA_RELEASE_ALL -> true;
+            case S_MOVRELS_B32,
+                    S_MOVRELS_B64,
+                    S_MOVRELD_B32,
+                    S_MOVRELD_B64,
+                    DS_LOAD_ADDTID_B32,
+                    DS_STORE_ADDTID_B32,
+                    BUFFER_STORE_LDS_DWORD -> gfx9;
+            default -> gfx9 && opcode.has(Modifier.ATTRIBUTE);
+        };
     }
 }

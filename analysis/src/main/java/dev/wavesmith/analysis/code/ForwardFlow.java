@@ -8,9 +8,12 @@ import java.util.BitSet;
  *
  * <p>The state on entry to a block only grows, and a block is visited again whenever it does. Only the mends of a
  * block's last visit are kept, so code without loops is walked once. Taking the earliest block first settles an inner
- * loop before anything after it is seen.
+ * loop before anything after it is seen. A block that keeps changing is left for the next sweep, so that loops which
+ * overlap are not walked again for each other.
  */
 public abstract class ForwardFlow {
+    private static final int EAGER_VISITS = 3;
+
     protected final Code code;
     protected final Mends mends;
 
@@ -50,23 +53,26 @@ public abstract class ForwardFlow {
         Arrays.fill(states, emptyState());
         states[0] = entryState();
         int[] marks = new int[2 * blocks];
+        int[] visits = new int[blocks];
         BitSet waiting = new BitSet(blocks);
         waiting.set(0, blocks);
         for (int block = 0; block >= 0; ) {
             waiting.clear(block);
+            visits[block]++;
             marks[2 * block] = mends.mark();
             long[] exit = visit(block, states[block]);
             marks[2 * block + 1] = mends.mark();
-            int earliest = block;
+            int earliest = block + 1;
             for (int successor : code.graph().successors(block)) {
                 long[] merged = merge(states[successor], exit);
                 if (merged != states[successor]) {
                     states[successor] = merged;
                     waiting.set(successor);
-                    earliest = Math.min(earliest, successor);
+                    earliest = visits[successor] < EAGER_VISITS ? Math.min(earliest, successor) : earliest;
                 }
             }
             block = waiting.nextSetBit(earliest);
+            block = block < 0 ? waiting.nextSetBit(0) : block;
         }
         for (int block = 0; block < blocks; block++) {
             mends.queue(marks[2 * block], marks[2 * block + 1]);

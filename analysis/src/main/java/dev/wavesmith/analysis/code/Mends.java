@@ -5,6 +5,7 @@ import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -52,6 +53,9 @@ public final class Mends {
 
     /** Asks for a remedy in front of an index. */
     public void add(int index, Rule rule, int cause, Remedy remedy, int amount) {
+        if (!code.checks(rule)) {
+            return;
+        }
         log.add(index);
         log.add(rule.ordinal());
         log.add(cause);
@@ -61,6 +65,15 @@ public final class Mends {
 
     public void addWait(int index, Rule rule, int cause, int counter, int count) {
         add(index, rule, cause, Remedy.COUNTER_WAIT, counter << 8 | count);
+    }
+
+    /** Keeps a finding that no insertion mends. */
+    public void report(Rule rule, Evidence evidence, String message, int index, int cause) {
+        if (code.checks(rule) && (evidence != Evidence.CAUTION || code.heeds(evidence))) {
+            boolean isError = evidence == Evidence.WRONG || code.heeds(Evidence.CAUTION);
+            Instruction earlier = cause == NO_CAUSE ? null : code.instruction(cause);
+            findings.add(new Finding(rule, isError, message, code.instruction(index), earlier, List.of()));
+        }
     }
 
     /** Inserts all that was asked for, which must have been in rising order of index. */
@@ -111,6 +124,9 @@ public final class Mends {
                 dependencies |= amount;
             }
         }
+        if (!code.linting()) {
+            tightenOwnWaits(index);
+        }
         counters.encode(counts, mend);
         if (dependencies != 0) {
             addDependencyWait(index, dependencies);
@@ -120,48 +136,60 @@ public final class Mends {
         }
     }
 
+    /** Leaves the counts to the program's own waits right in front of an index, where they have a field for them. */
+    private void tightenOwnWaits(int index) {
+        for (int at = index - 1; at >= 0 && code.is(at, Facts.COUNTER_WAIT); at--) {
+            if (code.requestedKinds(at) == 0 && code.function().knowledge().mayTighten(code.instruction(at))) {
+                counters.tighten(code.instruction(at), counts);
+            }
+        }
+    }
+
     private void addDependencyWait(int index, int fields) {
         if (!code.linting() && index > 0 && code.isAll(index - 1, Facts.DEPENDENCY_WAIT | Facts.INSERTED)) {
             code.instruction(index - 1).set(Modifier.IMMEDIATE, code.immediate(index - 1) & ~fields);
             return;
         }
         int waitsForNothing = code.target().has(Feature.GFX10_3_INSTS) ? 0xff9f : 0xff1f;
-        mend.add(create("s_waitcnt_depctr").set(Modifier.IMMEDIATE, waitsForNothing & ~fields));
+        mend.add(create(Key.S_WAITCNT_DEPCTR).set(Modifier.IMMEDIATE, waitsForNothing & ~fields));
     }
 
     private void addFiller(Remedy remedy, int amount) {
         switch (remedy) {
             case WAIT_STATES -> {
                 for (int left = amount; left > 0; left -= code.longestNop()) {
-                    mend.add(create("s_nop").set(Modifier.IMMEDIATE, Math.min(left, code.longestNop()) - 1));
+                    mend.add(create(Key.S_NOP).set(Modifier.IMMEDIATE, Math.min(left, code.longestNop()) - 1));
                 }
             }
-            case VECTOR_NOP -> mend.add(create("v_nop"));
-            case VECTOR_MOVE -> mend.add(move("v_mov_b32", amount, amount));
-            case SCALAR_MOVE -> mend.add(move("s_mov_b32", Operands.NULL, Operands.ZERO));
-            case REFRESH_VCCZ -> mend.add(move("s_mov_b64", Operands.VCC, Operands.VCC));
+            case PRIORITY -> mend.add(create(Key.S_SETPRIO).set(Modifier.IMMEDIATE, amount));
+            case EXPORT_WAIT -> mend.add(create(Key.S_WAITCNT_EXPCNT).set(Role.SRC0, Operands.NULL));
+            case VECTOR_NOP -> mend.add(create(Key.V_NOP));
+            case VECTOR_MOVE -> mend.add(move(Key.V_MOV_B32, amount, amount));
+            case SCALAR_MOVE -> mend.add(move(Key.S_MOV_B32, Operands.NULL, Operands.ZERO));
+            case REFRESH_VCCZ -> mend.add(move(Key.S_MOV_B64, Operands.VCC, Operands.VCC));
             case COUNTER_WAIT, DEPENDENCY_WAIT -> {}
         }
     }
 
-    private Instruction move(String key, int destination, int source) {
+    private Instruction move(Key key, int destination, int source) {
         return create(key).set(Role.DST, destination).set(Role.SRC0, source);
     }
 
-    private Instruction create(String key) {
+    private Instruction create(Key key) {
         return new Instruction(
                 Objects.requireNonNull(code.target().instructions().find(key)));
     }
 
     private void report(int index, Rule rule, int cause) {
         int at = index;
-        while (code.is(at, Facts.INSERTED)) {
+        while (code.is(at, Facts.INSERTED | Facts.BLOCK_END) && at + 1 < code.size()) {
             at++;
         }
         boolean hasCause = cause != NO_CAUSE && !code.is(cause, Facts.INSERTED);
         String registers = hasCause ? RegisterNames.shared(code, at, cause) : "";
         findings.add(new Finding(
                 rule,
+                !code.heeds(Evidence.UNDECIDED) || code.heeds(Evidence.CAUTION),
                 registers.isEmpty() ? rule.summary() : registers + ": " + rule.summary(),
                 code.instruction(at),
                 hasCause ? code.instruction(cause) : null,

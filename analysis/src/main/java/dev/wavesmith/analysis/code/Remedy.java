@@ -9,6 +9,10 @@ public enum Remedy {
     /** The amount has the bits of the {@link Dependency} fields that must drain. */
     DEPENDENCY_WAIT,
     VECTOR_NOP,
+    /** The amount is the wave's new priority. */
+    PRIORITY,
+    /** A wait for all exports that keeps its place among the other remedies. */
+    EXPORT_WAIT,
     /** A move of the VGPR that the amount names to itself, for where {@code v_nop} does not count. */
     VECTOR_MOVE,
     /** A scalar move that changes nothing. */

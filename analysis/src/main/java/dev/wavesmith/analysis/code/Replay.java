@@ -1,5 +1,6 @@
 package dev.wavesmith.analysis.code;
 
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 
 /**
@@ -26,7 +27,13 @@ public final class Replay {
     }
 
     public void add(int index) {
-        read.add(code, index, Access.READ);
+        int access;
+        for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
+            // Loading half of a register again gives the same result, whatever the other half holds by then.
+            if (Access.reads(access) && (!Access.hasRole(access, Role.DST) || code.heeds(Evidence.CAUTION))) {
+                read.add(access);
+            }
+        }
         written.add(code, index, Access.WRITE);
     }
 
@@ -34,7 +41,8 @@ public final class Replay {
     public boolean extend(int index) {
         boolean hasResults = !written.isEmpty();
         add(index);
-        if (hasResults && (code.is(index, Facts.STORE | Facts.ATOMIC) || read.intersects(written))) {
+        boolean stores = code.is(index, Facts.STORE | Facts.ATOMIC) && code.heeds(Evidence.CAUTION);
+        if (hasResults && (stores || read.intersects(written))) {
             clear();
             add(index);
             return false;

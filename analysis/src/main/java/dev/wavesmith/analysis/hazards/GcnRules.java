@@ -3,12 +3,15 @@ package dev.wavesmith.analysis.hazards;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
@@ -18,6 +21,8 @@ final class GcnRules implements PairRules {
     private static final int MODE_REGISTER = 1;
     private static final int TRAP_STATUS_REGISTER = 3;
     private static final int VSKIP_BIT = 28;
+    private static final int LOW_BYTE = 0;
+    private static final int LOW_WORD = 4;
     private static final int WHOLE_DWORD = 6;
     private static final int HIGH_DESTINATION = 8;
 
@@ -39,7 +44,7 @@ final class GcnRules implements PairRules {
         cdna1 = target.has(Feature.MAI);
         cdna2 = target.has(Feature.GFX90A_INSTS);
         cdna3 = target.has(Feature.GFX940_INSTS);
-        cdna4 = target.has(Feature.GFX950_INSTS);
+        cdna4 = target.has(Feature.GFX950_HAZARDS);
     }
 
     @Override
@@ -89,21 +94,31 @@ final class GcnRules implements PairRules {
         } else if (code.is(first, Facts.SALU)) {
             checkAfterScalar(first, second);
         } else if (code.is(second, Facts.VALU) && code.touches(second, Access.WRITE, lateData(first))) {
-            shortfall.require(cdna3 ? 2 : 1, Rule.STORE_DATA);
+            shortfall.require(cdna3 && !hasScalarOffset(first) ? 2 : 1, Rule.STORE_DATA);
         }
-        // The manuals name only vector instructions as the writer; llc counts loads too.
-        if (code.is(second, Facts.DPP) && code.touchesResult(second, Access.READ, first, true)) {
+        if (code.is(second, Facts.DPP) && feedsDpp(first, second)) {
             shortfall.require(2, Rule.DPP);
         }
     }
 
+    private boolean isCautious() {
+        return code.heeds(Evidence.CAUTION);
+    }
+
+    /** Only the first source crosses lanes, and the manuals name only VALU as its writer; llc counts every VGPR and loads. */
+    private boolean feedsDpp(int first, int second) {
+        return isCautious()
+                ? code.touchesResult(second, Access.READ, first, true)
+                : code.is(first, Facts.VALU) && code.touches(first, Access.WRITE, code.operand(second, Role.SRC0));
+    }
+
     /** After a vector instruction writes an SGPR, VCC or EXEC. */
     private void checkScalarResult(int first, int second) {
-        boolean writesExec = code.is(first, Facts.WRITES_EXEC);
+        boolean writesExec = code.is(first, Facts.WRITES_EXEC) && !shortfall.isExecReplaced();
         boolean read = code.touchesResult(second, Access.READ, first, false);
         if (code.is(second, Facts.VMEM)) {
             // llc asks for this from gfx8 on. Nothing says that older processors are safe, so our own code waits.
-            if ((read || writesExec) && (generation.atLeast(Generation.GFX8) || !code.linting())) {
+            if ((read || (writesExec && isCautious())) && (generation.atLeast(Generation.GFX8) || !code.linting())) {
                 shortfall.require(5, Rule.SGPR_TO_MEMORY);
             }
         } else if (code.is(second, Facts.SMEM)) {
@@ -135,7 +150,23 @@ final class GcnRules implements PairRules {
                 shortfall.require(5, Rule.SGPR_TO_VALU);
             }
         }
-        shortfall.require(cdna3 ? 2 : 0, Rule.SGPR_TO_VALU);
+        shortfall.require(cdna3 && (isCautious() || readsAsConstant(first, second)) ? 2 : 0, Rule.SGPR_TO_VALU);
+    }
+
+    /** A carry or a select's mask is forwarded; a scalar register that stands for a number is not. */
+    private boolean readsAsConstant(int first, int second) {
+        int access;
+        for (int at = code.firstAccess(second); (access = code.access(at)) != 0; at++) {
+            boolean isMask = Access.isImplicit(access)
+                    || (code.is(second, Facts.TAKES_MASK) && Access.hasRole(access, Role.SRC2));
+            if (Access.reads(access)
+                    && !Access.isVector(access)
+                    && !isMask
+                    && code.touches(first, Access.WRITE, access)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Between two vector instructions, through a VGPR. */
@@ -143,7 +174,7 @@ final class GcnRules implements PairRules {
         if (!code.touchesResult(second, Access.ANY, first, true)) {
             return;
         }
-        if (cdna3 && writesPart(first)) {
+        if (cdna3 && writesPart(first) && (isCautious() || code.touchesResult(second, Access.READ, first, true))) {
             shortfall.require(1, Rule.PARTIAL_WRITE);
         }
         if (!code.touchesResult(second, Access.READ, first, true)) {
@@ -167,7 +198,7 @@ final class GcnRules implements PairRules {
             checkAfterSetreg(first, second);
         } else if (code.is(second, Facts.SMEM)) {
             if (generation == Generation.GFX6
-                    && code.key(second).startsWith("s_buffer_")
+                    && Access.count(code.operand(second, Role.SBASE)) > 2
                     && code.touchesResult(second, Access.READ, first, false)) {
                 shortfall.require(4, Rule.SGPR_TO_MEMORY);
             }
@@ -178,25 +209,27 @@ final class GcnRules implements PairRules {
 
     private boolean readsM0Early(int index) {
         Instruction instruction = code.instruction(index);
-        if (code.is(index, Facts.EARLY_M0)
-                || instruction.get(Modifier.GDS) != 0
-                || code.key(index).startsWith("ds_gws")) {
+        if (code.is(index, Facts.EARLY_M0) || instruction.get(Modifier.GDS) != 0) {
             return true;
         }
-        return generation == Generation.GFX9
-                && (code.is(index, Facts.TO_LDS) || instruction.get(Role.SRC0) == Operands.LDS_DIRECT);
+        // The manuals leave out buffer loads into LDS, and AMD's kernels set M0 right before them.
+        boolean loadsToLds = code.is(index, Facts.TO_LDS) && (!code.is(index, Facts.BUFFER) || isCautious());
+        return generation == Generation.GFX9 && (loadsToLds || instruction.get(Role.SRC0) == Operands.LDS_DIRECT);
     }
 
     private void checkAfterSetreg(int first, int second) {
-        boolean setsSkip = code.key(first).equals("s_setvskip");
+        boolean setsSkip = code.is(first, Key.S_SETVSKIP);
         int field = setsSkip ? MODE_REGISTER : code.immediate(first);
         int register = field & 63;
-        String key = code.key(second);
-        if (key.equals("s_getreg_b32") && (code.immediate(second) & 63) == register) {
+        if (code.is(second, Key.S_GETREG_B32) && (code.immediate(second) & 63) == register) {
             shortfall.require(2, Rule.SETREG);
-        } else if (!setsSkip && key.startsWith("s_setreg") && (code.immediate(second) & 63) == register) {
+        } else if (!setsSkip
+                && code.is(second, Facts.SETREG)
+                && !code.is(second, Key.S_SETVSKIP)
+                && (code.immediate(second) & 63) == register) {
             shortfall.require(generation.atLeast(Generation.GFX8) ? 2 : 1, Rule.SETREG);
-        } else if (key.startsWith("s_rfe") && register == TRAP_STATUS_REGISTER) {
+        } else if ((code.is(second, Key.S_RFE_B64) || code.is(second, Key.S_RFE_RESTORE_B64))
+                && register == TRAP_STATUS_REGISTER) {
             shortfall.require(generation.atLeast(Generation.GFX8) ? 1 : 0, Rule.SETREG);
         } else if (register == MODE_REGISTER && code.is(second, Facts.VALU | Facts.VMEM | Facts.DS | Facts.EXPORT)) {
             int offset = field >> 6 & 31;
@@ -213,33 +246,40 @@ final class GcnRules implements PairRules {
             return 0;
         }
         Instruction store = code.instruction(index);
-        boolean issuesSlowly = code.is(index, Facts.IMAGE)
-                ? store.dwords(Role.RESOURCE) > 4
-                : code.is(index, Facts.BUFFER) && Operands.isScalarRegister(store.get(Role.SOFFSET));
+        boolean issuesSlowly =
+                code.is(index, Facts.IMAGE) ? store.dwords(Role.RESOURCE) > 4 : !cdna3 && hasScalarOffset(index);
         int data = code.operand(index, Role.DATA0);
         return Access.count(data) > 2 && !issuesSlowly ? data : 0;
     }
 
-    /** Whether a result is moved away from the low bits of its register. */
+    private boolean hasScalarOffset(int index) {
+        return code.is(index, Facts.BUFFER)
+                && Operands.isScalarRegister(code.instruction(index).get(Role.SOFFSET));
+    }
+
+    /** Whether a result is moved away from the low bits of its register. llc also counts one that stays in them. */
     private boolean writesPart(int index) {
         if (!code.isAll(index, Facts.SELECTS_RESULT | Facts.WRITES_VECTOR)) {
             return false;
         }
         Instruction instruction = code.instruction(index);
-        Encoding encoding = instruction.opcode().encoding();
-        if (encoding.isSdwa()) {
-            return instruction.get(Modifier.DST_SEL) != WHOLE_DWORD;
+        Opcode opcode = instruction.opcode();
+        if (opcode.encoding().isSdwa()) {
+            int part = opcode.has(Modifier.DST_SEL) ? instruction.get(Modifier.DST_SEL) : WHOLE_DWORD;
+            return part != WHOLE_DWORD && (isCautious() || (part != LOW_BYTE && part != LOW_WORD));
         }
         int selects = instruction.get(Modifier.OP_SEL);
-        // Conversions to 8 bits or fewer number the byte that they write with the last two bits of op_sel.
-        return encoding == Encoding.VOP3P
+        return opcode.encoding() == Encoding.VOP3P
                 || (selects & HIGH_DESTINATION) != 0
                 || instruction.get(Modifier.BYTE_SEL) != 0
-                || ((selects & HIGH_DESTINATION >> 1) != 0 && writesOneByte(code.key(index)));
+                || ((selects & HIGH_DESTINATION >> 1) != 0 && code.is(index, Facts.WRITES_BYTE))
+                || roundsToFourBits(opcode.key());
     }
 
-    private static boolean writesOneByte(String key) {
-        return key.startsWith("v_cvt_")
-                && (key.contains("sr_fp8_") || key.contains("sr_bf8_") || key.contains("pk_fp4_"));
+    /** These are never forwarded, whichever byte they write. */
+    private static boolean roundsToFourBits(Key key) {
+        return key == Key.V_CVT_SCALEF32_SR_PK_FP4_F32
+                || key == Key.V_CVT_SCALEF32_SR_PK_FP4_F16
+                || key == Key.V_CVT_SCALEF32_SR_PK_FP4_BF16;
     }
 }

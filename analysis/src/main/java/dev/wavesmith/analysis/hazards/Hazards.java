@@ -26,6 +26,12 @@ public final class Hazards {
         if (generation == Generation.GFX12 || (generation == Generation.GFX11 && target.waveSize() == 64)) {
             passes.add(new SgprHazards(code, mends));
         }
+        if (target.has(Feature.VOPD_PARITY_HAZARD)) {
+            passes.add(new DualHazards(code, mends));
+        }
+        if (target.has(Feature.EXPORT_PRIORITY_BUG)) {
+            passes.add(new ExportPriority(code, mends));
+        }
         passes.add(new WaitStates(code, mends));
     }
 

@@ -3,9 +3,11 @@ package dev.wavesmith.analysis.hazards;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 
@@ -27,12 +29,16 @@ final class MatrixRules {
     private final boolean cdna3;
     private final boolean cdna4;
 
+    /** A generic processor has the longer waits of CDNA 4, and not its shorter ones. */
+    private final boolean onlyCdna4;
+
     MatrixRules(Code code, Shortfall shortfall) {
         this.code = code;
         this.shortfall = shortfall;
         cdna2 = code.target().has(Feature.GFX90A_INSTS);
         cdna3 = code.target().has(Feature.GFX940_INSTS);
-        cdna4 = code.target().has(Feature.GFX950_INSTS);
+        cdna4 = code.target().has(Feature.GFX950_HAZARDS);
+        onlyCdna4 = code.target().has(Feature.GFX950_INSTS);
     }
 
     /** The first instruction is a vector one. */
@@ -109,10 +115,21 @@ final class MatrixRules {
         }
         int accumulator = code.operand(second, Role.SRC2);
         if (Access.overlap(accumulator, result)) {
-            boolean forwarded = Access.sameRange(accumulator, result);
+            boolean forwarded = Access.sameRange(accumulator, result) && areAlike(first, second);
             shortfall.require(
                     forwarded ? forwardedLatency(first, second) : overlapLatency(first, second), Rule.MATRIX_RESULT);
         }
+    }
+
+    /** The manuals forward an accumulator between equal numbers of passes; a report says that it takes one opcode. */
+    private boolean areAlike(int first, int second) {
+        if (passes(code, first) != passes(code, second)) {
+            return false;
+        }
+        return !cdna3
+                || !code.heeds(Evidence.UNDECIDED)
+                || code.instruction(first).opcode().key()
+                        == code.instruction(second).opcode().key();
     }
 
     private void checkUse(int first, int second) {
@@ -120,16 +137,22 @@ final class MatrixRules {
         if (code.touches(second, Access.READ, result)) {
             shortfall.require(
                     code.is(second, MEMORY) ? memoryLatency(first) : resultLatency(first), Rule.MATRIX_RESULT);
-        } else if (code.touches(second, Access.WRITE, result)) {
+        } else if (code.touches(second, Access.WRITE, result)
+                && (code.is(second, Facts.VALU) || code.heeds(Evidence.CAUTION))) {
             // For the large DGEMM, CDNA 4's manual asks for the latency of a read here, and llc for CDNA 3's.
             boolean asLlc = code.linting() && isLargeDgemm(first);
             shortfall.require(asLlc ? 11 : resultLatency(first), Rule.MATRIX_RESULT);
         }
-        if (code.is(first, Facts.XDL) && code.touches(second, Access.WRITE, code.operand(first, Role.SRC2))) {
+        // The manuals name only VALU as the writer: a load takes longer than the passes do.
+        boolean writesSoon = code.is(second, Facts.VALU) || code.heeds(Evidence.CAUTION);
+        if (writesSoon
+                && code.is(first, Facts.XDL)
+                && code.touches(second, Access.WRITE, code.operand(first, Role.SRC2))) {
             shortfall.require(passes(first) - 1, Rule.MATRIX_OVERWRITE);
         }
         if (code.is(first, Facts.DGEMM)
-                && (code.key(second).equals("v_fma_f64") || code.key(second).equals("v_fmac_f64"))) {
+                && code.heeds(Evidence.CAUTION)
+                && (code.is(second, Key.V_FMA_F64) || code.is(second, Key.V_FMAC_F64))) {
             shortfall.require(2, Rule.MATRIX_NEIGHBOR);
         }
     }
@@ -178,7 +201,7 @@ final class MatrixRules {
             return passes + (code.is(second, Facts.DGEMM) ? 1 : 0);
         }
         if (!code.is(first, Facts.XDL)) {
-            return toXdl && cdna4 ? 0 : passes;
+            return toXdl && onlyCdna4 ? 0 : passes;
         }
         return passes + (cdna4 && (toXdl || passes > 2) ? 2 : 1);
     }
@@ -188,11 +211,22 @@ final class MatrixRules {
     }
 
     private int passes(int index) {
+        return passes(code, index);
+    }
+
+    static int passes(Code code, int index) {
         Instruction instruction = code.instruction(index);
-        if (!code.key(index).endsWith("f8f6f4")) {
+        if (!takesFormats(instruction.opcode().key())) {
             return instruction.opcode().passes();
         }
         boolean bytes = Math.min(instruction.get(Modifier.CBSZ), instruction.get(Modifier.BLGP)) <= LAST_BYTE_FORMAT;
         return (instruction.dwords(Role.DST) > 4 ? 8 : 4) * (bytes ? 2 : 1);
+    }
+
+    private static boolean takesFormats(Key key) {
+        return key == Key.V_MFMA_F32_16X16X128_F8F6F4
+                || key == Key.V_MFMA_F32_32X32X64_F8F6F4
+                || key == Key.V_MFMA_SCALE_F32_16X16X128_F8F6F4
+                || key == Key.V_MFMA_SCALE_F32_32X32X64_F8F6F4;
     }
 }

@@ -12,6 +12,7 @@ import dev.wavesmith.analysis.code.Remedy;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -231,8 +232,7 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     }
 
     private int stepToPreviousVector(int index) {
-        if (!code.is(index, Facts.VALU)
-                || (search == Search.COMPARE && code.key(index).equals("v_nop"))) {
+        if (!code.is(index, Facts.VALU) || (search == Search.COMPARE && code.is(index, Key.V_NOP))) {
             return 0;
         }
         if (search == Search.COMPARE) {
@@ -266,7 +266,7 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
         boolean settled = code.is(index, Facts.VALU | Facts.EXPORT)
                 || Dependency.drains(code, index, Dependency.MEMORY_SOURCES)
                 || (code.is(index, Facts.LDS_DIRECT) && waitsForMemorySources(index))
-                || (code.key(index).equals("s_waitcnt") && code.immediate(index) == 0);
+                || (code.is(index, Key.S_WAITCNT) && code.immediate(index) == 0);
         return settled ? Lookback.STOP : 0;
     }
 

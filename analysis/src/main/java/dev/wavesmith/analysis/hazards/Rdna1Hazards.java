@@ -10,6 +10,7 @@ import dev.wavesmith.analysis.code.ForwardFlow;
 import dev.wavesmith.analysis.code.Lookback;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.Remedy;
+import dev.wavesmith.isa.Key;
 
 /** The errata of gfx10.1 that no distance cures: each stays open until a certain kind of instruction runs. */
 final class Rdna1Hazards extends ForwardFlow implements Runnable {
@@ -138,7 +139,7 @@ final class Rdna1Hazards extends ForwardFlow implements Runnable {
         }
         if (code.is(index, Facts.SMEM)) {
             readByScalarMemory.addReads(code, index);
-        } else if (code.is(index, Facts.SALU) && !code.key(index).equals("s_version")) {
+        } else if (code.is(index, Facts.SALU) && !code.is(index, Key.S_VERSION)) {
             readByScalarMemory.clear();
         }
         if (code.is(index, Facts.EXPORT) || code.touches(index, Access.READ, Access.EXEC)) {

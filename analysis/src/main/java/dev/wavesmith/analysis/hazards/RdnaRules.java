@@ -5,6 +5,7 @@ import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 
@@ -32,7 +33,7 @@ final class RdnaRules implements PairRules {
             return 3;
         }
         if (generation == Generation.GFX12 && code.is(index, Facts.CONTROL)) {
-            return code.key(index).equals("s_sethalt") || code.key(index).equals("s_setprio") ? 1 : 0;
+            return code.is(index, Key.S_SETHALT) || code.is(index, Key.S_SETPRIO) ? 1 : 0;
         }
         return rdna1 && code.is(index, Facts.IMAGE) ? 1 : 0;
     }
@@ -45,12 +46,12 @@ final class RdnaRules implements PairRules {
     @Override
     public void check(int first, int second) {
         if (code.is(first, Facts.CONTROL)) {
-            int register = code.key(second).equals("s_getreg_b32") ? code.immediate(second) & 63 : 0;
+            int register = code.is(second, Key.S_GETREG_B32) ? code.immediate(second) & 63 : 0;
             if (register == PRIVILEGED_STATE_REGISTER
-                    || (register == STATUS_REGISTER && code.key(first).equals("s_sethalt"))) {
+                    || (register == STATUS_REGISTER && code.is(first, Key.S_SETHALT))) {
                 shortfall.require(1, Rule.SETREG);
             }
-        } else if (code.key(second).equals("s_denorm_mode")) {
+        } else if (code.is(second, Key.S_DENORM_MODE)) {
             if (isFloatAtomic(first) && !isSettledBetween(first, second)) {
                 shortfall.require(3, Rule.ATOMIC_DENORM_MODE);
             }
@@ -64,10 +65,33 @@ final class RdnaRules implements PairRules {
     }
 
     private boolean isFloatAtomic(int index) {
-        String key = code.key(index);
-        return code.is(index, Facts.VMEM)
-                && code.is(index, Facts.ATOMIC)
-                && (key.endsWith("_f32") || key.endsWith("_f64") || key.contains("atomic_f"));
+        if (!code.is(index, Facts.VMEM) || !code.is(index, Facts.ATOMIC)) {
+            return false;
+        }
+        return switch (code.instruction(index).opcode().key()) {
+            case BUFFER_ATOMIC_MIN_F32,
+                    BUFFER_ATOMIC_MAX_F32,
+                    BUFFER_ATOMIC_CMPSWAP_F32,
+                    BUFFER_ATOMIC_MIN_F64,
+                    BUFFER_ATOMIC_MAX_F64,
+                    BUFFER_ATOMIC_CMPSWAP_F64,
+                    FLAT_ATOMIC_MIN_F32,
+                    FLAT_ATOMIC_MAX_F32,
+                    FLAT_ATOMIC_CMPSWAP_F32,
+                    FLAT_ATOMIC_MIN_F64,
+                    FLAT_ATOMIC_MAX_F64,
+                    FLAT_ATOMIC_CMPSWAP_F64,
+                    GLOBAL_ATOMIC_MIN_F32,
+                    GLOBAL_ATOMIC_MAX_F32,
+                    GLOBAL_ATOMIC_CMPSWAP_F32,
+                    GLOBAL_ATOMIC_MIN_F64,
+                    GLOBAL_ATOMIC_MAX_F64,
+                    GLOBAL_ATOMIC_CMPSWAP_F64,
+                    IMAGE_ATOMIC_FMIN,
+                    IMAGE_ATOMIC_FMAX,
+                    IMAGE_ATOMIC_FCMPSWAP -> true;
+            default -> false;
+        };
     }
 
     /** Whether a vector instruction or a wait is on every path between the two. */

@@ -4,6 +4,7 @@ import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Dependency;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.ForwardFlow;
 import dev.wavesmith.analysis.code.Lookback;
@@ -49,7 +50,7 @@ final class SgprHazards extends ForwardFlow implements Runnable {
 
     @Override
     protected long[] entryState() {
-        return code.isCallable() && !masksOnly ? ALL_EXPOSED : EMPTY;
+        return code.isCallable() && !masksOnly && code.heeds(Evidence.UNDECIDED) ? ALL_EXPOSED : EMPTY;
     }
 
     @Override
@@ -75,7 +76,7 @@ final class SgprHazards extends ForwardFlow implements Runnable {
     }
 
     private void visitUser(int index) {
-        int fields = code.is(index, Facts.CALL | Facts.RETURN) ? allPending() : 0;
+        int fields = code.is(index, Facts.CALL | Facts.RETURN) && code.heeds(Evidence.UNDECIDED) ? allPending() : 0;
         int access;
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
             if (Access.reads(access) && Access.first(access) < Operands.M0) {
@@ -91,7 +92,7 @@ final class SgprHazards extends ForwardFlow implements Runnable {
                     fields);
             drain(fields);
         }
-        if (code.is(index, Facts.CALL) && !masksOnly) {
+        if (code.is(index, Facts.CALL) && !masksOnly && code.heeds(Evidence.UNDECIDED)) {
             exposed.fill();
         }
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {

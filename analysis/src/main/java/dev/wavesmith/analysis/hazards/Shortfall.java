@@ -1,6 +1,7 @@
 package dev.wavesmith.analysis.hazards;
 
 import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Mends;
 
 /** The most wait states that any rule finds missing in front of one instruction. */
@@ -9,11 +10,19 @@ final class Shortfall {
     Rule rule = Rule.SETREG;
     int cause = Mends.NO_CAUSE;
 
+    private final Code code;
     private int earlier;
     private int distance;
 
+    private boolean execReplaced;
+
+    Shortfall(Code code) {
+        this.code = code;
+    }
+
     /** Says which earlier instruction the next calls of {@link #require} are about, and the wait states since it. */
-    void measureFrom(int earlier, int distance) {
+    void measureFrom(int earlier, int distance, boolean execReplaced) {
+        this.execReplaced = execReplaced;
         this.earlier = earlier;
         this.distance = distance;
     }
@@ -22,8 +31,13 @@ final class Shortfall {
         return distance;
     }
 
+    /** Whether a scalar instruction between the two has set all of EXEC. */
+    boolean isExecReplaced() {
+        return execReplaced;
+    }
+
     void require(int waitStates, Rule rule) {
-        if (waitStates - distance > missing) {
+        if (waitStates - distance > missing && code.checks(rule)) {
             missing = waitStates - distance;
             this.rule = rule;
             cause = earlier;

@@ -5,6 +5,7 @@ import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.Replay;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public final class Clauses {
 
     public Clauses(Code code) {
         this.code = code;
-        clause = code.target().instructions().find("s_clause");
+        clause = code.target().instructions().find(Key.S_CLAUSE);
         accesses = code.target().generation() == Generation.GFX10 ? Facts.LOAD : Facts.LOAD | Facts.STORE;
         replays = Replay.isPossible(code.target());
         replay = new Replay(code);

@@ -5,6 +5,7 @@ import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Dependency;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -47,7 +48,7 @@ public final class Delays {
 
     public Delays(Code code) {
         this.code = code;
-        delay = code.target().instructions().find("s_delay_alu");
+        delay = code.target().instructions().find(Key.S_DELAY_ALU);
         int registers = delay == null ? 0 : Operands.LIMIT;
         writerKind = new byte[registers];
         writerNumber = new int[registers];
@@ -71,8 +72,7 @@ public final class Delays {
             } else if (code.is(index, Facts.CLAUSE)) {
                 index += (code.immediate(index) & 63) + 1;
                 settle();
-            } else if (code.is(index, Facts.BLOCK_END | Facts.BRANCH | Facts.SMEM)
-                    || code.key(index).equals("s_delay_alu")) {
+            } else if (code.is(index, Facts.BLOCK_END | Facts.BRANCH | Facts.SMEM) || code.is(index, Key.S_DELAY_ALU)) {
                 // A skip cannot count past a branch, another delay, or the clause that a scalar load may get.
                 open = null;
             }

@@ -23,12 +23,14 @@ final class Issuer {
 
     private final Code code;
     private final Scoreboard board;
+    private final MemoryOrder order;
     private final boolean split;
     private final boolean countsStoresApart;
     private final boolean readsStoreDataLate;
     private final boolean mayAnswerSamplesEarly;
 
-    Issuer(Code code, Scoreboard board) {
+    Issuer(Code code, Scoreboard board, MemoryOrder order) {
+        this.order = order;
         this.code = code;
         this.board = board;
         Target target = code.target();
@@ -82,6 +84,7 @@ final class Issuer {
             Queue queue = resultQueue(index);
             board.advance(queue.bit);
             occupyResults(index, queue, Scoreboard.ANY_LOAD);
+            order.issue(index, queue);
             if (queue == Queue.GDS) {
                 holdSources(index, Queue.GDS_DATA);
             }
@@ -90,28 +93,24 @@ final class Issuer {
 
     private void issueVectorMemory(int index) {
         boolean returns = code.is(index, Facts.WRITES_VECTOR | Facts.TO_LDS);
-        if (!returns
-                && !code.is(index, Facts.STORE | Facts.ATOMIC)
-                && !code.key(index).contains("_wb")) {
+        if (!returns && !code.is(index, Facts.STORE | Facts.ATOMIC | Facts.WRITE_BACK)) {
             // Invalidations count only from gfx12 on, and nothing has to wait for one.
             board.advance(split ? Queue.VECTOR.bit : 0);
             return;
         }
-        if (!returns && code.key(index).startsWith("buffer_wbinvl1")) {
-            return;
-        }
+
         Queue queue = !returns && countsStoresApart ? Queue.STORE : resultQueue(index);
         boolean sharesOrder = !split && (queue.bit & Queue.VECTOR_READS) != 0;
         board.advance(sharesOrder ? Queue.VECTOR_READS : queue.bit);
         occupyResults(index, queue, returns ? Scoreboard.ANY_LOAD : Scoreboard.ANY_STORE);
-        // Which part of LDS a read means is not known, so the linter settles for a wait for the oldest load.
-        if (code.is(index, Facts.TO_LDS) && !(code.linting() && board.pending(Scoreboard.LDS_MEMORY) != 0)) {
-            board.occupy(Scoreboard.LDS_MEMORY, queue, index);
+        if (code.is(index, Facts.TO_LDS)) {
+            order.issue(index, queue);
         }
         if (mayReachLds(index)) {
             Queue lds = countsStoresApart ? Queue.LDS : Queue.FLAT_LDS;
             board.advance(lds.bit);
             occupyResults(index, lds, Scoreboard.ANY_LOAD);
+            order.issue(index, lds);
         }
         if (readsStoreDataLate && code.is(index, Facts.STORE | Facts.ATOMIC)) {
             board.advance(Queue.STORE_DATA.bit);

@@ -13,8 +13,8 @@ final class Scoreboard {
     static final int ANY_LOAD = Operands.ZERO;
     /** The latest store of a queue. */
     static final int ANY_STORE = Operands.ZERO + 1;
-    /** LDS, as the destination of a vector memory load. */
-    static final int LDS_MEMORY = Operands.ZERO + 2;
+    /** The first of the slots that {@link MemoryOrder} hands out. */
+    static final int MEMORY = Operands.ZERO + 2;
 
     static final long[] EMPTY = {};
 
@@ -24,6 +24,11 @@ final class Scoreboard {
     // A saved entry is a slot and queue, then an age, then an origin: sorting by it sorts by slot, then youngest first.
     private static final int KEY_SHIFT = 40;
     private static final int AGE_SHIFT = 32;
+
+    // An origin is the index of an instruction plus one, under the number of doubtful branches passed since.
+    private static final int DOUBT_SHIFT = 29;
+    private static final int INDEX_MASK = (1 << DOUBT_SHIFT) - 1;
+    private static final long DOUBT_MASK = 3L << DOUBT_SHIFT;
 
     private final int[] counterOf = new int[Queue.ALL.length];
     private final int[] queuesOf = new int[Counters.COUNT];
@@ -35,6 +40,9 @@ final class Scoreboard {
     private final int[] retired = new int[Queue.ALL.length];
     /** The queues in which something may be outstanding. */
     private int busy;
+
+    /** Issue stalls while a counter is full. AMD's kernels rely on that for all of them, and llc only for exports. */
+    boolean stallsWhenFull;
 
     /** For each slot, the queues whose stamp and origin are valid. Completed ones are dropped lazily. */
     private final char[] queues = new char[Operands.LIMIT];
@@ -72,16 +80,15 @@ final class Scoreboard {
         for (int left = queueSet; left != 0; left &= left - 1) {
             int queue = Integer.numberOfTrailingZeros(left);
             clock[queue]++;
-            if (counterOf[queue] == Counters.EXPORT) {
-                // Issue stalls while this short counter is full.
-                retired[queue] = Math.max(retired[queue], clock[queue] - maximum[Counters.EXPORT]);
+            if (counterOf[queue] == Counters.EXPORT || (stallsWhenFull && Queue.ALL[queue].ordered)) {
+                retired[queue] = Math.max(retired[queue], clock[queue] - maximum[counterOf[queue]]);
             }
         }
     }
 
     /** Ties a slot to the latest operation of a queue. */
     void occupy(int slot, Queue queue, int origin) {
-        put(slot, queue.ordinal(), clock[queue.ordinal()], origin);
+        put(slot, queue.ordinal(), clock[queue.ordinal()], origin + 1);
     }
 
     private void put(int slot, int queue, int stamp, int origin) {
@@ -126,7 +133,7 @@ final class Scoreboard {
     }
 
     int origin(int slot, int queue) {
-        return (int) operations[queue][slot];
+        return ((int) operations[queue][slot] & INDEX_MASK) - 1;
     }
 
     /** The greatest count that proves a pending operation complete. */
@@ -171,16 +178,19 @@ final class Scoreboard {
         }
     }
 
-    long[] save() {
+    /** The state, before a branch that may be {@link Doubts doubtful}. What passes two of those is forgotten. */
+    long[] save(boolean doubtful) {
         int size = 0;
         for (int slot = isIdle() ? -1 : nextSlot(0); slot >= 0; slot = nextSlot(slot + 1)) {
             for (int left = pending(slot); left != 0; left &= left - 1) {
                 int queue = Integer.numberOfTrailingZeros(left);
                 long age = Queue.ALL[queue].ordered ? Math.min(clock[queue] - stamp(slot, queue), OLDEST) : 0;
+                long origin = Integer.toUnsignedLong((int) operations[queue][slot]) + (doubtful ? 1 << DOUBT_SHIFT : 0);
+                if (origin >> DOUBT_SHIFT > 1) {
+                    continue;
+                }
                 reserve(size + 1);
-                buffer[size++] = (long) (slot << QUEUE_BITS | queue) << KEY_SHIFT
-                        | age << AGE_SHIFT
-                        | Integer.toUnsignedLong(origin(slot, queue));
+                buffer[size++] = (long) (slot << QUEUE_BITS | queue) << KEY_SHIFT | age << AGE_SHIFT | origin;
             }
         }
         return size == 0 ? EMPTY : Arrays.copyOf(buffer, size);
@@ -200,7 +210,7 @@ final class Scoreboard {
                 buffer[size++] = old[at++];
             }
             boolean known = at < old.length && old[at] >> KEY_SHIFT == entry >> KEY_SHIFT;
-            if (!known || entry >> AGE_SHIFT < old[at] >> AGE_SHIFT) {
+            if (!known || isMoreUrgent(entry, old[at])) {
                 buffer[size++] = entry;
                 grown = true;
                 at += known ? 1 : 0;
@@ -208,6 +218,12 @@ final class Scoreboard {
         }
         System.arraycopy(old, at, buffer, size, old.length - at);
         return grown ? Arrays.copyOf(buffer, size + old.length - at) : old;
+    }
+
+    /** An operation whose path is in less doubt comes first, and then a younger one. */
+    private static boolean isMoreUrgent(long entry, long other) {
+        long doubt = (entry & DOUBT_MASK) - (other & DOUBT_MASK);
+        return doubt != 0 ? doubt < 0 : entry >> AGE_SHIFT < other >> AGE_SHIFT;
     }
 
     private void reserve(int capacity) {

@@ -5,15 +5,17 @@ import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Counters;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.ForwardFlow;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterSet;
-import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import java.util.BitSet;
 
 /** Finds where a counter must be waited for, and the loosest count that is safe there. */
 public final class Waits extends ForwardFlow {
@@ -21,30 +23,35 @@ public final class Waits extends ForwardFlow {
     private static final int LOOP_LOOKAHEAD = 256;
 
     private static final int RETURN_ADDRESS = Operands.sgpr(30);
-    private static final int EVERY_QUEUE = (1 << Queue.ALL.length) - 1;
+    private static final int SYSTEM_SCOPE = 3;
 
     private final Counters counters;
     private final Scoreboard board;
+    private final Needs needs;
+    private final MemoryOrder order;
+    private final SameBase sameBase;
     private final Issuer issuer;
+    private final boolean systemStoresOvertake;
     private final boolean barrierNeedsIdle;
     private final boolean hasInterpolationWaits;
     private final int[] decoded = new int[Counters.COUNT];
     private final RegisterSet[] loadedInLoop = new RegisterSet[Counters.COUNT];
 
-    // What the current instruction needs, by counter.
-    private int neededCounters;
-    private final int[] counts = new int[Counters.COUNT];
-    private final int[] causes = new int[Counters.COUNT];
-    private final Rule[] rules = new Rule[Counters.COUNT];
+    private BitSet doubtfulBlocks = new BitSet();
     private boolean sawRequest;
+    private boolean waitsByItself;
 
     public Waits(Code code, Mends mends) {
         super(code, mends);
         counters = mends.counters();
         board = new Scoreboard(counters);
-        issuer = new Issuer(code, board);
+        needs = new Needs(code, board);
+        order = new MemoryOrder(code, board, needs);
+        sameBase = new SameBase(code, counters);
+        issuer = new Issuer(code, board, order);
+        systemStoresOvertake = code.target().has(Feature.SYSTEM_STORE_HAZARD);
         barrierNeedsIdle = !code.target().has(Feature.BACK_OFF_BARRIER);
-        hasInterpolationWaits = code.target().instructions().find("v_interp_p10_f32", Encoding.VINTERP) != null;
+        hasInterpolationWaits = code.target().instructions().find(Key.V_INTERP_P10_F32) != null;
         for (int counter = 0; counter < Counters.COUNT; counter++) {
             loadedInLoop[counter] = new RegisterSet();
         }
@@ -52,6 +59,13 @@ public final class Waits extends ForwardFlow {
 
     public void run() {
         sawRequest = false;
+        board.stallsWhenFull = !code.heeds(Evidence.CAUTION);
+        doubtfulBlocks = code.heeds(Evidence.UNDECIDED) ? new BitSet(0) : Doubts.find(code);
+        order.prepare();
+        waitsByItself = false;
+        for (int index = 0; code.contains(Facts.TO_LDS) && index < code.size(); index++) {
+            waitsByItself |= code.is(index, Facts.COUNTER_WAIT) && code.requestedKinds(index) == 0;
+        }
         solveAndMend();
         if (sawRequest) {
             code.removeRequests();
@@ -87,11 +101,11 @@ public final class Waits extends ForwardFlow {
             }
             if (!board.isIdle()) {
                 needRequested(requested);
-                needFor(index);
+                needFor(block, index);
                 if (index == exit && !code.linting()) {
                     needBeforeLoops(block);
                 }
-                insertNeeded(index);
+                needs.insert(index, mends);
             }
             requested = 0;
             if (code.is(index, Issuer.COUNTED)) {
@@ -101,22 +115,24 @@ public final class Waits extends ForwardFlow {
                 issuer.assumeStoresOutstanding(index);
             }
         }
-        return board.save();
+        return board.save(doubtfulBlocks.get(block));
     }
 
     /** By LLVM's convention a caller waits for nothing, not even for the arguments. */
     private void waitForCaller() {
         for (Queue queue : Queue.ALL) {
-            need(board.counterOf(queue.ordinal()), 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
+            needs.count(board.counterOf(queue.ordinal()), 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
         }
-        neededCounters &= ~(1 << Counters.STORE);
+        needs.drop(Counters.STORE);
         for (int index = 0; code.is(index, Facts.COUNTER_WAIT) && code.requestedKinds(index) == 0; index++) {
             counters.decode(code.instruction(index), decoded);
             for (int counter = 0; counter < Counters.COUNT; counter++) {
-                neededCounters &= decoded[counter] == 0 ? ~(1 << counter) : -1;
+                if (decoded[counter] == 0) {
+                    needs.drop(counter);
+                }
             }
         }
-        insertNeeded(0);
+        needs.insert(0, mends);
         issuer.assumeStoresOutstanding(Mends.NO_CAUSE);
     }
 
@@ -138,17 +154,24 @@ public final class Waits extends ForwardFlow {
         if (kinds == 0) {
             return;
         }
+        if ((kinds & WaitRequest.WRITABLE_SCALAR) != 0) {
+            order.needScalarLoads();
+        }
+        if ((kinds & WaitRequest.LOADS_TO_LDS) != 0) {
+            order.needLoadsToLds();
+        }
+        int lds = WaitRequest.LDS | (code.contains(Facts.TO_LDS) ? WaitRequest.LDS_IF_PASSED : 0);
         int loads = ((kinds & WaitRequest.VECTOR_LOADS) != 0 ? Queue.VECTOR_READS | Queue.FLAT_VECTOR.bit : 0)
-                | ((kinds & WaitRequest.LDS) != 0 ? Queue.LDS.bit | Queue.GDS.bit | Queue.FLAT_LDS.bit : 0)
+                | ((kinds & lds) != 0 ? Queue.LDS.bit | Queue.GDS.bit | Queue.FLAT_LDS.bit : 0)
                 | ((kinds & WaitRequest.SCALAR) != 0 ? Queue.SCALAR.bit : 0);
-        needSlot(Scoreboard.ANY_LOAD, loads, Rule.READ_BEFORE_LOAD);
-        needSlot(
+        needs.slot(Scoreboard.ANY_LOAD, loads, Rule.READ_BEFORE_LOAD);
+        needs.slot(
                 Scoreboard.ANY_STORE,
-                (kinds & WaitRequest.VECTOR_STORES) != 0 ? EVERY_QUEUE : 0,
+                (kinds & WaitRequest.VECTOR_STORES) != 0 ? Needs.EVERY_QUEUE : 0,
                 Rule.READ_BEFORE_LOAD);
     }
 
-    private void needFor(int index) {
+    private void needFor(int block, int index) {
         if (hasInterpolationWaits
                 && code.is(index, Facts.VALU)
                 && code.instruction(index).opcode().has(Modifier.WAIT_EXP)) {
@@ -162,46 +185,65 @@ public final class Waits extends ForwardFlow {
                 }
             }
         }
-        if (code.is(index, Facts.DS | Facts.LDS_DIRECT | Facts.FLAT) && readsLds(index)) {
-            needSlot(Scoreboard.LDS_MEMORY, EVERY_QUEUE, Rule.LDS_LOAD);
-        } else if (code.is(index, Facts.BARRIER)) {
-            needSlot(Scoreboard.LDS_MEMORY, EVERY_QUEUE, Rule.LDS_LOAD);
-            if (barrierNeedsIdle) {
-                needEverything(Rule.BARRIER_WAIT, EVERY_QUEUE, true);
-            }
+        if (code.is(index, Facts.VMEM | Facts.DS | Facts.LDS_DIRECT | Facts.BARRIER)) {
+            order.needBefore(index);
+        }
+        if (code.is(index, Facts.BARRIER)) {
+            needAtBarrier();
         } else if (code.is(index, Facts.RETURN)) {
-            if (!code.linting()) {
-                needEverything(Rule.RETURN_WAIT, EVERY_QUEUE & ~Queue.STORE.bit, true);
-            } else if (code.instruction(index).get(Role.SRC0) == RETURN_ADDRESS) {
-                needEverything(Rule.RETURN_WAIT, EVERY_QUEUE & ~Queue.SENDING, false);
-            }
+            needAtReturn(index);
+        } else if (code.is(index, Facts.VMEM)
+                && code.is(index, Facts.STORE | Facts.ATOMIC)
+                && code.heeds(Evidence.UNDECIDED)) {
+            needAtStore(block, index);
         }
     }
 
-    private boolean readsLds(int index) {
-        if (code.is(index, Facts.FLAT) && !issuer.mayReachLds(index)) {
-            return false;
+    private void needAtBarrier() {
+        // A program with waits of its own decides which loads stay in flight.
+        if (!code.linting() && !waitsByItself) {
+            order.needLoadsToLds();
         }
-        return !code.linting() || code.is(index, Facts.LOAD | Facts.ATOMIC | Facts.LDS_DIRECT);
+        if (barrierNeedsIdle && code.heeds(Evidence.CAUTION)) {
+            needs.everything(Needs.EVERY_QUEUE, Rule.BARRIER_WAIT, true);
+        }
+    }
+
+    private void needAtReturn(int index) {
+        if (!code.linting()) {
+            needs.everything(Needs.EVERY_QUEUE & ~Queue.STORE.bit, Rule.RETURN_WAIT, true);
+            return;
+        }
+        // A function that does not open as the convention asks may have callers that do not expect it either.
+        boolean isBound = code.is(0, Facts.COUNTER_WAIT) || code.heeds(Evidence.UNDECIDED);
+        if (isBound && code.instruction(index).get(Role.SRC0) == RETURN_ADDRESS) {
+            needs.everything(Needs.EVERY_QUEUE & ~Queue.SENDING, Rule.RETURN_WAIT, false);
+        }
+    }
+
+    private void needAtStore(int block, int index) {
+        if (systemStoresOvertake
+                && code.is(index, Facts.STORE)
+                && code.instruction(index).get(Modifier.SCOPE) == SYSTEM_SCOPE) {
+            needs.everything(Queue.VECTOR_READS | Queue.STORE.bit | Queue.SCALAR.bit, Rule.SYSTEM_STORE, true);
+        }
+        if ((board.pending(Scoreboard.ANY_LOAD) & Queue.SCALAR.bit) != 0) {
+            int load = sameBase.scalarLoad(block, index);
+            if (load != Mends.NO_CAUSE) {
+                needs.slot(Access.first(code.operand(load, Role.DST)), Queue.SCALAR.bit, Rule.STORE_OVER_LOAD);
+            }
+        }
     }
 
     private void needRegister(int index, int access, int slot) {
         // A load that keeps half of its destination merges when its data arrives, so it does not read it now.
         boolean merges = code.is(index, Facts.LOAD) && Access.hasRole(access, Role.DST);
         if (Access.reads(access) && !(merges && code.linting())) {
-            needSlot(slot, EVERY_QUEUE & ~Queue.SENDING, Rule.READ_BEFORE_LOAD);
+            needs.slot(slot, Needs.EVERY_QUEUE & ~Queue.SENDING, Rule.READ_BEFORE_LOAD);
         }
         if (Access.writes(access)) {
-            needSlot(slot, EVERY_QUEUE & ~Queue.SENDING & ~issuer.writesAfter(index), Rule.WRITE_BEFORE_LOAD);
-            needSlot(slot, Queue.SENDING, Rule.WRITE_BEFORE_SEND);
-        }
-    }
-
-    private void needEverything(Rule rule, int queues, boolean evenWithoutResult) {
-        for (int slot = board.nextSlot(0); slot >= 0; slot = board.nextSlot(slot + 1)) {
-            if (evenWithoutResult || (slot != Scoreboard.ANY_LOAD && slot != Scoreboard.ANY_STORE)) {
-                needSlot(slot, queues, rule);
-            }
+            needs.slot(slot, Needs.EVERY_QUEUE & ~Queue.SENDING & ~issuer.writesAfter(index), Rule.WRITE_BEFORE_LOAD);
+            needs.slot(slot, Queue.SENDING, Rule.WRITE_BEFORE_SEND);
         }
     }
 
@@ -220,7 +262,7 @@ public final class Waits extends ForwardFlow {
             set.clear();
         }
         // Once the loop waits for a load of its own, that wait covers all older ones on the same counter.
-        int uncovered = EVERY_QUEUE & ~Queue.SENDING;
+        int uncovered = Needs.EVERY_QUEUE & ~Queue.SENDING;
         for (int index = from; index < to && !code.is(index, Facts.CALL); index++) {
             for (int counter = 0; counter < Counters.COUNT; counter++) {
                 if (loadedInLoop[counter].isTouchedBy(code, index, Access.READ)) {
@@ -231,36 +273,12 @@ public final class Waits extends ForwardFlow {
             int access;
             for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
                 for (int slot = Access.first(access); slot < Access.end(access); slot++) {
-                    needSlot(slot, uncovered, Rule.READ_BEFORE_LOAD);
+                    needs.slot(slot, uncovered, Rule.READ_BEFORE_LOAD);
                 }
             }
             if (code.is(index, Issuer.COUNTED)) {
                 loadedInLoop[board.counterOf(issuer.resultQueue(index).ordinal())].add(code, index, Access.WRITE);
             }
-        }
-    }
-
-    private void needSlot(int slot, int queues, Rule rule) {
-        for (int left = board.pending(slot) & queues; left != 0; left &= left - 1) {
-            int queue = Integer.numberOfTrailingZeros(left);
-            need(board.counterOf(queue), board.safeCount(slot, queue), rule, board.origin(slot, queue));
-        }
-    }
-
-    private void need(int counter, int count, Rule rule, int cause) {
-        if ((neededCounters & 1 << counter) == 0 || count < counts[counter]) {
-            neededCounters |= 1 << counter;
-            counts[counter] = count;
-            rules[counter] = rule;
-            causes[counter] = cause;
-        }
-    }
-
-    private void insertNeeded(int index) {
-        for (; neededCounters != 0; neededCounters &= neededCounters - 1) {
-            int counter = Integer.numberOfTrailingZeros(neededCounters);
-            mends.addWait(index, rules[counter], causes[counter], counter, counts[counter]);
-            board.retire(counter, counts[counter]);
         }
     }
 }

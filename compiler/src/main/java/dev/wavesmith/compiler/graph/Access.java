@@ -77,6 +77,8 @@ public final class Access {
     /** The object that is accessed, when no access to another such object can overlap it. */
     public @Nullable Object distinctObject;
 
+    public Aliasing aliasing = Aliasing.UNKNOWN;
+
     /** What an ATOMIC does. */
     public AtomicOp operation = AtomicOp.SWAP;
 
@@ -107,6 +109,7 @@ public final class Access {
         copy.invariant = invariant;
         copy.scalarSafe = scalarSafe && newBytes % 4 == 0 && newAlignment >= 4;
         copy.distinctObject = distinctObject;
+        copy.aliasing = aliasing;
         return copy;
     }
 

@@ -35,6 +35,9 @@ public final class Template implements Placement.Source {
     /** For a load that may be moved, or dropped if unused: what it reads. */
     public @Nullable Access access;
 
+    /** For an access of LDS, or a load into it. */
+    public Aliasing aliasing = Aliasing.UNKNOWN;
+
     /** What stands in for a scalar instruction when an input is in VGPRs. */
     public @Nullable Template vectorForm;
 

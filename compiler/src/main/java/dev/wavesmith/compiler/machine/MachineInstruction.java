@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.machine;
 
 import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.Aliasing;
 import dev.wavesmith.compiler.graph.AssemblyStatement;
 import dev.wavesmith.compiler.graph.Symbol;
 import dev.wavesmith.isa.Instruction;
@@ -67,6 +68,9 @@ public final class MachineInstruction {
 
     /** For a load or store that may be reordered: what it touches. */
     public @Nullable Access access;
+
+    /** For a template, which may have no {@link #access}. */
+    public Aliasing aliasing = Aliasing.UNKNOWN;
 
     /** For a call: the operand codes of the registers that it may change. */
     public @Nullable BitSet clobbers;

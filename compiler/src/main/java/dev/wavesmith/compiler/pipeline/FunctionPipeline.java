@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.code.emit.CompiledFunction;
 import dev.wavesmith.compiler.code.finish.Branches;
 import dev.wavesmith.compiler.code.finish.DualIssue;
+import dev.wavesmith.compiler.code.finish.Errata;
 import dev.wavesmith.compiler.code.finish.Listing;
 import dev.wavesmith.compiler.code.finish.Lowering;
 import dev.wavesmith.compiler.code.finish.RegisterPlan;
@@ -163,6 +164,7 @@ final class FunctionPipeline {
                 }
             }
             case SHRINK -> Shrinking.run(listing, machine);
+            case AVOID_ERRATA -> Errata.run(listing, machine);
             case PAIR -> {
                 if (!machine.restrictions().issuesSingly()) {
                     DualIssue.run(listing, machine);

@@ -33,6 +33,7 @@ public enum Pass {
     ALLOCATE_VGPRS(Form.PROCEDURE),
     LEAVE_SSA(Form.LISTING),
     SHRINK(Form.LISTING),
+    AVOID_ERRATA(Form.LISTING),
     PAIR(Form.LISTING),
     WRITE_BRANCHES(Form.LISTING),
     /** For counters and for hazards, and then the hints. */

@@ -21,13 +21,8 @@ public final class JsonFormat {
 
     public static byte[] render(List<Report> reports) {
         return document(json -> {
-            json.writeArrayFieldStart("findings");
-            for (Report report : reports) {
-                for (Report.Fault fault : report.faults()) {
-                    writeFault(json, report, fault);
-                }
-            }
-            json.writeEndArray();
+            writeFaults(json, "findings", reports, true);
+            writeFaults(json, "warnings", reports, false);
             json.writeArrayFieldStart("notAnalyzed");
             for (Report report : reports) {
                 for (Report.Gap gap : report.gaps()) {
@@ -52,6 +47,19 @@ public final class JsonFormat {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    private static void writeFaults(JsonGenerator json, String name, List<Report> reports, boolean errors)
+            throws IOException {
+        json.writeArrayFieldStart(name);
+        for (Report report : reports) {
+            for (Report.Fault fault : report.faults()) {
+                if (fault.isError() == errors) {
+                    writeFault(json, report, fault);
+                }
+            }
+        }
+        json.writeEndArray();
     }
 
     private static void writeFault(JsonGenerator json, Report report, Report.Fault fault) throws IOException {

@@ -59,7 +59,7 @@ public final class SarifFormat {
     private void writeResult(Report report, Report.Fault fault) throws IOException {
         json.writeStartObject();
         json.writeStringField("ruleId", fault.rule().id());
-        json.writeStringField("level", "error");
+        json.writeStringField("level", fault.isError() ? "error" : "warning");
         writeText("message", fault.message() + (fault.mend().isEmpty() ? "" : "; " + TextFormat.advice(fault)));
         writeLocation("locations", report, fault.at());
         if (fault.cause() != null) {

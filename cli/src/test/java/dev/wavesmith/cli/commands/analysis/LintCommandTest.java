@@ -104,9 +104,10 @@ class LintCommandTest {
     }
 
     @Test
-    void checksCodeThatOnlyACallReaches() {
-        String code = "s_call_b64 s[30:31], .Lhelper\ns_endpgm\n.Lhelper:\nds_read_b32 v0, v0\ns_setpc_b64 s[30:31]\n";
-        assertThat(Invocation.of(kernel(code), "lint").err()).contains("[return-wait]");
+    void followsALoadOutOfACallee() {
+        String code =
+                "s_call_b64 s[4:5], .Lhelper\nv_mov_b32 v1, v0\ns_endpgm\n.Lhelper:\nds_read_b32 v0, v0\ns_setpc_b64 s[4:5]\n";
+        assertThat(Invocation.of(kernel(code), "lint").err()).contains(":6:1: error: v0: ", "[read-before-load]");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.code.finish;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.code.finish.Listing.Part;
 import dev.wavesmith.compiler.code.finish.Listing.Reference;
@@ -28,6 +29,8 @@ public final class Branches {
     /** A branch reaches 128 KiB each way. An instruction is at most this long with the waits and hints it may yet get. */
     private static final int REACH_IN_INSTRUCTIONS = (1 << 17) / 32;
 
+    private static final int LARGEST_WORK_ITEM_ID = 1023;
+
     private final Machine machine;
     private final Listing listing;
     private final ArrayList<Part> parts;
@@ -49,7 +52,16 @@ public final class Branches {
                 !signature.isKernel()
                                 || CallConvention.isChained(signature.function().convention())
                         ? MachineFunction.Kind.CALLABLE
-                        : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL);
+                        : signature.isShader() ? MachineFunction.Kind.SHADER : MachineFunction.Kind.KERNEL,
+                largestFirstVgpr(signature));
+    }
+
+    private static int largestFirstVgpr(Signature signature) {
+        KernelInputs inputs = signature.kernelInputs();
+        boolean holdsOneId = inputs != null
+                && !signature.isShader()
+                && (!inputs.packsWorkitemIds() || inputs.lastWorkitemDimension() == 0);
+        return holdsOneId ? LARGEST_WORK_ITEM_ID : -1;
     }
 
     private void number() {
@@ -116,7 +128,8 @@ public final class Branches {
     private static boolean isShortLatch(Part part) {
         boolean isShort = part.next != null && part.next.index <= part.index && part.code.size() <= LONGEST_UNSKIPPED;
         for (int i = 0; isShort && i < part.code.size(); i++) {
-            isShort = part.code.get(i).opcode().is(Key.V_MOV_B32)
+            isShort = part.code.get(i).tag() != Listing.VERBATIM
+                            && part.code.get(i).opcode().is(Key.V_MOV_B32)
                     || part.code.get(i).opcode().is(Key.V_ACCVGPR_MOV_B32);
         }
         return isShort;
@@ -134,8 +147,13 @@ public final class Branches {
                     opcode.unit() == Unit.SALU && opcode.has(Role.DST) && !opcode.is(Key.S_SWAPPC_B64);
             boolean isLdsStore =
                     opcode.unit() == Unit.LDS && opcode.is(Trait.STORE) && instruction.get(Modifier.GDS) == 0;
+            int result = instruction.get(Role.DST);
+            boolean outlastsArm = result == CallConvention.STACK_POINTER
+                    || result >> 1 == Operands.EXEC >> 1
+                    || result >> 1 == Operands.FLAT_SCRATCH >> 1;
             if (!isLaneWork && !isScalarArithmetic && !isLdsStore
-                    || instruction.get(Role.DST) == CallConvention.STACK_POINTER) {
+                    || outlastsArm
+                    || instruction.tag() == Listing.VERBATIM) {
                 return false;
             }
         }
@@ -178,11 +196,10 @@ public final class Branches {
         return jump;
     }
 
-    private MachineFunction write(MachineFunction.Kind kind) {
+    private MachineFunction write(MachineFunction.Kind kind, int largestFirstVgpr) {
         MachineFunction function = new MachineFunction(kind);
-        if (!listing.globalAccesses.isEmpty()) {
-            function.setAvoidsLds(listing.globalAccesses::contains);
-        }
+        function.setKnowledge(listing.accesses);
+        function.setLargestFirstVgpr(largestFirstVgpr);
         for (Part part : parts) {
             Part taken = part.taken;
             Part next = part.next;

@@ -1,25 +1,55 @@
 package dev.wavesmith.compiler.code.finish;
 
+import dev.wavesmith.analysis.DualInterlock;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.RegisterList;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
 import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins short vector instructions in VOPD pairs, moving the second up past arithmetic that it does not depend on. */
+/** Joins short vector instructions in VOPD pairs, moving the later one up or the earlier one down past what is between. */
 public final class DualIssue {
-    private static final int LOOK_AHEAD = 10;
+    private static final int LOOK_BACK = 24;
+
+    /** One instruction of the result. */
+    private static final class Slot {
+        Instruction instruction;
+        final Footprint footprint = new Footprint();
+        boolean isUnpaired;
+
+        Slot(Instruction instruction) {
+            this.instruction = instruction;
+        }
+    }
 
     private final Machine machine;
-    private final Footprints footprints = new Footprints();
+    private final boolean mindsParity;
+    private final boolean mindsDpp;
+    private final boolean writesInTurn;
+    private final RegisterList registers = new RegisterList();
+    private final List<Slot> slots = new ArrayList<>();
+    private final Footprint between = new Footprint();
+
+    /** Its writes are the results of loads that nothing has used yet, and that so have to be waited for. */
+    private final Footprint awaited = new Footprint();
+
+    /** Whether other code can have run just before the part in hand. */
+    private boolean hasPredecessors;
 
     private DualIssue(Machine machine) {
         this.machine = machine;
+        mindsParity = machine.has(Feature.VOPD_PARITY_HAZARD);
+        mindsDpp = machine.has(Feature.VOPD_DPP_HAZARD);
+        writesInTurn = machine.isAtLeast(Generation.GFX12);
     }
 
     /** Needs short encodings. */
@@ -27,9 +57,10 @@ public final class DualIssue {
         if (machine.has(Feature.VOPD) && machine.target().waveSize() == 32) {
             DualIssue pass = new DualIssue(machine);
             for (Listing.Part part : listing.parts) {
-                if (part.code.size() > 1) {
-                    part.code = pass.pairAll(part.code);
+                if (part.code.stream().filter(DualIssue::isCandidate).limit(2).count() == 2) {
+                    pass.pairAll(part.code);
                 }
+                pass.hasPredecessors = true;
             }
         }
     }
@@ -41,77 +72,165 @@ public final class DualIssue {
                 && instruction.tag() != Listing.VERBATIM;
     }
 
-    private ArrayList<Instruction> pairAll(ArrayList<Instruction> code) {
-        footprints.compute(code);
-        boolean[] taken = new boolean[code.size()];
-        ArrayList<Instruction> paired = new ArrayList<>(code.size() + 8);
-        for (int i = 0; i < code.size(); i++) {
-            if (!taken[i]) {
-                paired.add(isCandidate(code.get(i)) ? withPartner(code, i, taken) : code.get(i));
+    private void pairAll(List<Instruction> code) {
+        slots.clear();
+        awaited.clear();
+        for (Instruction instruction : code) {
+            Slot slot = new Slot(instruction);
+            instruction.listRegisters(registers);
+            slot.footprint.add(registers);
+            slot.isUnpaired = isCandidate(instruction);
+            if (!slot.isUnpaired || !join(slot)) {
+                slots.add(slot);
+            }
+            awaited.forgetWritesOf(slot.footprint);
+            if (instruction.opcode().is(Trait.LOAD)) {
+                awaited.add(slot.footprint);
             }
         }
-        return paired;
+        code.clear();
+        for (Slot slot : slots) {
+            code.add(slot.instruction);
+        }
     }
 
-    private Instruction withPartner(ArrayList<Instruction> code, int first, boolean[] taken) {
-        // Both halves read before either writes, so the second may overwrite a source of the first.
-        long read = 0;
-        long written = footprints.writes[first];
-        for (int i = first + 1; i < Math.min(code.size(), first + LOOK_AHEAD); i++) {
-            Instruction second = code.get(i);
-            if (taken[i]) {
-                continue;
+    /** Pairs an instruction with an earlier one, if it can. */
+    private boolean join(Slot second) {
+        between.clear();
+        // Its wait would hold up the accesses and the matrix work that it passed.
+        boolean waits = second.footprint.touchesResultOf(awaited);
+        boolean mayRise = true;
+        for (int at = slots.size() - 1; at >= Math.max(0, slots.size() - LOOK_BACK); at--) {
+            Slot first = slots.get(at);
+            if (first.isUnpaired
+                    && ((first.instruction.get(Role.DST) ^ second.instruction.get(Role.DST)) & 1) != 0
+                    && !second.footprint.touchesResultOf(first.footprint)) {
+                if ((mayRise && second.footprint.commutesWith(between) && pairAt(at, at, second))
+                        || (first.footprint.commutesWith(between) && pairAt(at, slots.size(), second))) {
+                    return true;
+                }
             }
-            if (second.tag() == Listing.VERBATIM) {
-                break;
+            if (!mayBePassed(first.instruction)) {
+                return false;
             }
-            if (second.opcode().unit() != Unit.VALU
-                    && (second.opcode().unit() != Unit.SALU || !second.opcode().writesImplicitly(Operands.SCC))) {
-                break;
-            }
-            boolean isIndependent = (footprints.reads[i] & written | footprints.writes[i] & (read | written)) == 0;
-            Instruction pair = isIndependent && isCandidate(second) ? pair(code.get(first), second) : null;
-            if (pair != null) {
-                taken[i] = true;
-                return pair;
-            }
-            read |= footprints.reads[i];
-            written |= footprints.writes[i];
+            Opcode passed = first.instruction.opcode();
+            mayRise &= !waits || passed.unit() == Unit.SALU || (passed.unit() == Unit.VALU && !passed.is(Trait.MATRIX));
+            between.add(first.footprint);
         }
-        return code.get(first);
+        return false;
     }
 
-    private @Nullable Instruction pair(Instruction first, Instruction second) {
-        boolean firstIsX = first.opcode().in(Encoding.VOPD_X) != null;
-        Instruction x = firstIsX ? first : second;
-        Instruction y = firstIsX ? second : first;
-        Opcode opcodeX = x.opcode().in(Encoding.VOPD_X);
-        Opcode opcodeY = y.opcode().in(Encoding.VOPD_Y);
-        if (opcodeX == null || opcodeY == null || (x.get(Role.DST) + y.get(Role.DST)) % 2 == 0) {
-            return null;
-        }
-        boolean swaps = sharesBank(x, y, Role.SRC0, Role.SRC0) || sharesBank(x, y, Role.SRC1, Role.SRC1);
-        if (swaps
-                && (!isCommutable(y)
-                        || sharesBank(x, y, Role.SRC0, Role.SRC1)
-                        || sharesBank(x, y, Role.SRC1, Role.SRC0))) {
-            return null;
-        }
-        Instruction halfY = y.copy().setOpcode(opcodeY);
-        if (swaps) {
-            halfY.set(Role.SRC0, y.get(Role.SRC1)).set(Role.SRC1, y.get(Role.SRC0));
-        }
-        Instruction pair = x.copy().setOpcode(opcodeX).pairWith(halfY);
-        return pair.check() == null ? pair : null;
+    /** Whether all that it has to do with vector arithmetic shows in its registers. */
+    private static boolean mayBePassed(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        return instruction.tag() != Listing.VERBATIM
+                && switch (opcode.key()) {
+                    case S_SWAPPC_B64,
+                            S_GETREG_B32,
+                            V_MOVRELS_B32,
+                            V_MOVRELD_B32,
+                            V_MOVRELSD_B32,
+                            V_MOVRELSD_2_B32,
+                            V_SWAPREL_B32 -> false;
+                    default ->
+                        opcode.unit() == Unit.VALU
+                                || opcode.is(Trait.LOAD)
+                                || opcode.is(Trait.STORE)
+                                || (opcode.unit() == Unit.SALU
+                                        && (opcode.has(Role.DST) || opcode.writesImplicitly(Operands.SCC)));
+                };
     }
 
-    private boolean isCommutable(Instruction instruction) {
-        return Operands.isVgpr(instruction.get(Role.SRC0))
-                && machine.swapped(instruction.opcode()) == instruction.opcode();
+    /** Puts the pair in the place of its first half, or at the end. */
+    private boolean pairAt(int at, int place, Slot second) {
+        Slot first = slots.get(at);
+        Instruction pair = pair(first.instruction, second.instruction, place);
+        // From gfx12 on, a half that overwrites a source of the other must be Y.
+        if (pair == null && (!writesInTurn || !first.footprint.touchesResultOf(second.footprint))) {
+            pair = pair(second.instruction, first.instruction, place);
+        }
+        if (pair == null) {
+            return false;
+        }
+        first.instruction = pair;
+        first.isUnpaired = false;
+        first.footprint.add(second.footprint);
+        if (place != at) {
+            slots.add(slots.remove(at));
+        }
+        return true;
     }
 
-    /** Each of the four banks has one port for each source position. */
-    private static boolean sharesBank(Instruction x, Instruction y, Role ofX, Role ofY) {
-        return Operands.isVgpr(x.get(ofX)) && Operands.isVgpr(y.get(ofY)) && (x.get(ofX) - y.get(ofY)) % 4 == 0;
+    /** Tries each half with its sources either way round. */
+    private @Nullable Instruction pair(Instruction x, Instruction y, int place) {
+        for (int swaps = 0; swaps < 4 && x.opcode().in(Encoding.VOPD_X) != null; swaps++) {
+            boolean swapsX = swaps >= 2;
+            boolean swapsY = swaps % 2 != 0;
+            Opcode opcodeX = half(x, swapsX, Encoding.VOPD_X);
+            Opcode opcodeY = half(y, swapsY, Encoding.VOPD_Y);
+            if (opcodeX != null
+                    && opcodeY != null
+                    && canShare(source(x, swapsX), source(y, swapsY), place)
+                    && canShare(source(x, !swapsX), source(y, !swapsY), place)) {
+                Instruction pair = as(x, opcodeX, swapsX).pairWith(as(y, opcodeY, swapsY));
+                return pair.check() == null && !(mindsDpp && readsDppResult(pair, place)) ? pair : null;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Opcode half(Instruction instruction, boolean swaps, Encoding encoding) {
+        if (!swaps) {
+            return instruction.opcode().in(encoding);
+        }
+        boolean hasTwoVgprs =
+                Operands.isVgpr(instruction.get(Role.SRC0)) && Operands.isVgpr(instruction.get(Role.SRC1));
+        Opcode swapped = hasTwoVgprs ? machine.swapped(instruction.opcode()) : null;
+        return swapped == null ? null : swapped.in(encoding);
+    }
+
+    private static int source(Instruction instruction, boolean second) {
+        return instruction.get(second ? Role.SRC1 : Role.SRC0);
+    }
+
+    private static Instruction as(Instruction instruction, Opcode half, boolean swaps) {
+        Instruction copy = instruction.copy().setOpcode(half);
+        return swaps ? copy.set(Role.SRC0, source(instruction, true)).set(Role.SRC1, source(instruction, false)) : copy;
+    }
+
+    /** Whether two operands can have the same source position. Each of the four banks has one port for it. */
+    private boolean canShare(int ofX, int ofY, int place) {
+        if (!DualInterlock.sharesParity(ofX, ofY)) {
+            return true;
+        }
+        return (ofX - ofY) % 4 != 0 && !(mindsParity && (isRecent(ofX, place, false) || isRecent(ofY, place, false)));
+    }
+
+    private boolean readsDppResult(Instruction pair, int place) {
+        pair.listRegisters(registers);
+        for (int i = 0; i < registers.size(); i++) {
+            if (registers.isRead(i)
+                    && Operands.isVgpr(registers.first(i))
+                    && isRecent(registers.first(i), place, true)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a pair at this place might not wait for a VGPR. The hazard pass adds a wait where this misses one. */
+    private boolean isRecent(int vgpr, int place, boolean fromDpp) {
+        // Later pairs may take an instruction out from between.
+        int passed = -2;
+        for (int at = place - 1; at >= 0 && passed < DualInterlock.LONGEST; at--) {
+            Opcode writer = slots.get(at).instruction.opcode();
+            if (slots.get(at).footprint.writes(vgpr)) {
+                return writer.unit() == Unit.VALU
+                        && Math.max(passed, 0)
+                                < (fromDpp ? DualInterlock.dppWindow(writer) : DualInterlock.parityWindow(writer));
+            }
+            passed += writer.unit() == Unit.VALU ? 1 : 0;
+        }
+        return hasPredecessors && !fromDpp && passed < DualInterlock.ORDINARY;
     }
 }

@@ -7,10 +7,8 @@ import dev.wavesmith.ir.DebugLocation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A function's final instructions, block by block. */
@@ -58,8 +56,7 @@ public final class Listing {
     /** In the order of the code. */
     public final ArrayList<Remark> remarks = new ArrayList<>(0);
 
-    /** The FLAT instructions that are known to reach global memory. */
-    final Set<Instruction> globalAccesses = Collections.newSetFromMap(new IdentityHashMap<>(0));
+    final AccessNotes accesses = new AccessNotes();
 
     private final ArrayList<Reference> references = new ArrayList<>();
     private final IdentityHashMap<Instruction, String> texts = new IdentityHashMap<>(0);
@@ -93,7 +90,7 @@ public final class Listing {
         if (!lines.isEmpty() || !remarks.isEmpty()) {
             return;
         }
-        globalAccesses.clear();
+        accesses.clear();
         ByteSink bytes = new ByteSink();
         for (Part part : parts) {
             ArrayList<Instruction> left = new ArrayList<>(0);

@@ -3,7 +3,6 @@ package dev.wavesmith.compiler.code.finish;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.code.finish.Listing.Part;
 import dev.wavesmith.compiler.code.finish.Listing.Reference;
-import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Symbol;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -11,7 +10,6 @@ import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
-import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -100,11 +98,7 @@ public final class Lowering {
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> {
                 code.add(withRegisters(instruction));
-                if (instruction.access != null
-                        && instruction.access.space == Access.Space.GLOBAL
-                        && instruction.hardware().opcode().encoding() == Encoding.FLAT) {
-                    listing.globalAccesses.add(instruction.hardware());
-                }
+                listing.accesses.add(instruction);
             }
             case WATERFALL -> waterfall.expand(instruction, code);
             case ASSEMBLY ->

@@ -1,6 +1,7 @@
 package dev.wavesmith.compiler.graph.address;
 
 import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.Aliasing;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
@@ -150,6 +151,9 @@ public final class AccessMerging extends Rewriter {
                 .resized(run.pairDistance == 0 ? run.bytes : 2 * run.bytes, AccessGroup.alignment(lowest));
         access.pairDistance = run.pairDistance;
         access.scalarSafe = !lowest.vector;
+        for (Node member : run.members) {
+            access.aliasing = member.access().aliasing == access.aliasing ? access.aliasing : Aliasing.UNKNOWN;
+        }
         return access;
     }
 

@@ -36,7 +36,11 @@ final class GpuIntrinsics {
             case "div.scale" -> divisionScale(call);
             case "dead" -> in.leaves(Constant.poison(call.type()));
             case "unreachable" -> Node.NO_INPUTS;
-            default -> call.result(packed(call));
+            default -> {
+                Node result = packed(call);
+                in.memory.describeLdsUse(instruction, result);
+                yield call.result(result);
+            }
         };
     }
 

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.translate.Leaves.Member;
 import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.UnsupportedException;
@@ -40,9 +41,12 @@ final class Memory {
     /** Whether global memory may have changed, at this point, since the kernel started. */
     boolean globalWritten = true;
 
+    private final AliasScopes scopes;
+
     Memory(Translation in) {
         this.in = in;
         build = in.build;
+        scopes = new AliasScopes();
     }
 
     Node[] load(IrInstruction load) {
@@ -241,8 +245,20 @@ final class Memory {
             throw new UnsupportedException("an atomic access to " + type + " with alignment " + access.alignment);
         }
         identifyObject(access, instruction.pointer());
+        access.aliasing = scopes.of(instruction, access.distinctObject);
         access.invariant = access.isPlain() && (access.invariant || addressSpace == AddressSpace.CONSTANT);
         return access;
+    }
+
+    /** Tells the instruction for an intrinsic with an LDS pointer what it cannot overlap there. */
+    void describeLdsUse(IrInstruction call, Node node) {
+        for (int i = 0; i < call.argumentCount() && node.detail instanceof Template template; i++) {
+            if (call.operand(i).type().isPointer() && call.operand(i).type().addressSpace() == AddressSpace.LOCAL) {
+                Access access = new Access(Space.LDS, 0, 1);
+                identifyObject(access, call.operand(i));
+                template.aliasing = scopes.of(call, access.distinctObject);
+            }
+        }
     }
 
     private void identifyObject(Access access, IrValue pointer) {

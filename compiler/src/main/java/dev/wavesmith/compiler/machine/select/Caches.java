@@ -56,11 +56,6 @@ final class Caches {
         return sharesNearestCache(scope) && !machine.has(Feature.WGP_MODE);
     }
 
-    /** Whether a store to the system can overtake earlier accesses unless they are waited for. */
-    boolean reordersSystemStores() {
-        return family == Family.RDNA4;
-    }
-
     void setPolicy(Draft access, Op op, Scope scope, boolean isVolatile, boolean streams) {
         Scope reach = isVolatile ? Scope.SYSTEM : scope;
         if (family == Family.RDNA4) {

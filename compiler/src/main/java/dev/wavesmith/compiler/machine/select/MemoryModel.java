@@ -36,9 +36,8 @@ final class MemoryModel {
         }
         if (op != Op.LOAD && access.ordering.releases()) {
             release(scope);
-        } else if (access.ordering == Ordering.SEQUENTIAL
-                || isVolatile && op == Op.STORE && caches.reordersSystemStores()) {
-            awaitAll(isVolatile ? Scope.SYSTEM : scope);
+        } else if (access.ordering == Ordering.SEQUENTIAL) {
+            awaitAll(isVolatile ? Scope.SYSTEM : scope, 0);
         }
         selection.emit(draft);
         if (op != Op.STORE && access.ordering.acquires()) {
@@ -62,17 +61,20 @@ final class MemoryModel {
 
     private void release(Scope scope) {
         caches.writeBack(scope);
-        awaitAll(scope);
+        // Scalar loads and loads into LDS go through units of their own, which later accesses can pass.
+        awaitAll(scope, WaitRequest.WRITABLE_SCALAR | WaitRequest.LOADS_TO_LDS);
     }
 
     private void acquire(Scope scope) {
-        awaitAll(scope);
+        awaitAll(scope, 0);
         caches.invalidate(scope);
     }
 
-    private void awaitAll(Scope scope) {
+    private void awaitAll(Scope scope, int otherKinds) {
         if (scope != Scope.WAVE) {
-            await(WaitRequest.LDS | (caches.keepsOrderWithin(scope) ? 0 : VECTOR_MEMORY));
+            await(WaitRequest.LDS | otherKinds | (caches.keepsOrderWithin(scope) ? 0 : VECTOR_MEMORY));
+        } else if (otherKinds != 0) {
+            await(WaitRequest.LDS_IF_PASSED | otherKinds);
         }
     }
 

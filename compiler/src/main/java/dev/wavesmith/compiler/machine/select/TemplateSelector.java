@@ -59,6 +59,7 @@ final class TemplateSelector {
         draft.instruction.writesEarly =
                 writesEarly(node, opcode) || opcode.is(Trait.MATRIX) && draft.hardware.get(Role.SRC2) == Operands.ZERO;
         draft.instruction.access = given.access;
+        draft.instruction.aliasing = given.aliasing;
         draft.instruction.isBarrier = node.op == Op.SIDE_EFFECT && given.access == null;
         if (varying.size() > 0) {
             repeatForEachValue(node, template, draft, varying);

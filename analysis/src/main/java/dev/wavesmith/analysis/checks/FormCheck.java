@@ -1,0 +1,176 @@
+package dev.wavesmith.analysis.checks;
+
+import dev.wavesmith.analysis.Linter;
+import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.analysis.code.Access;
+import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Evidence;
+import dev.wavesmith.analysis.code.Facts;
+import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.analysis.code.RegisterNames;
+import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Target;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the single instructions that assemble, and that a processor gets wrong. */
+public final class FormCheck {
+    private static final int HSA_TRAP = 2;
+    private static final int FAULTY_BRANCH_OFFSET = 0x3f;
+    private static final int SECOND_SOURCE_HIGH = 2;
+
+    private final Code code;
+    private final Target target;
+    private final Linter.@Nullable Allocation allocation;
+    private final Mends mends;
+    private int index;
+
+    private FormCheck(Code code, Linter.@Nullable Allocation allocation, Mends mends) {
+        this.code = code;
+        target = code.target();
+        this.allocation = allocation;
+        this.mends = mends;
+    }
+
+    public static void check(Code code, Linter.@Nullable Allocation allocation, Mends mends) {
+        FormCheck check = new FormCheck(code, allocation, mends);
+        for (; check.index < code.size(); check.index++) {
+            if (code.is(check.index, Facts.VALU)) {
+                check.checkVector(code.instruction(check.index));
+            } else if (code.is(check.index, Facts.FLAT | Facts.SEGMENT)) {
+                check.checkOffset(code.instruction(check.index));
+            } else if (code.is(check.index, Facts.CONTROL | Facts.BRANCH)) {
+                check.checkControl();
+            }
+        }
+    }
+
+    private void checkVector(Instruction instruction) {
+        switch (instruction.opcode().key()) {
+            case V_MAD_U64_U32, V_MAD_I64_I32 -> {
+                if (target.has(Feature.MAD_64_FORWARDING_BUG)) {
+                    checkOverlap();
+                }
+            }
+            case V_CVT_F32_FP8, V_CVT_F32_BF8 ->
+                faultIf(
+                        Feature.FP8_VOP1_BUG,
+                        instruction.opcode().encoding() == Encoding.VOP1,
+                        Evidence.UNDECIDED,
+                        "the VOP1 form of this conversion is unreliable; use SDWA with src0_sel:BYTE_0");
+            case V_PK_FMA_F32 ->
+                faultIf(
+                        Feature.PACKED_FMA_SELECT_BUG,
+                        instruction.get(Modifier.OP_SEL) == SECOND_SOURCE_HIGH,
+                        Evidence.UNDECIDED,
+                        "with op_sel:[0,1,0] the low product is reported to get lost; swap the factors");
+            case V_LSHLREV_B64, V_LSHRREV_B64, V_ASHRREV_I64 ->
+                faultIf(
+                        Feature.SHIFT_64_BUG,
+                        isLastVgpr(instruction.get(Role.SRC0)),
+                        Evidence.WRONG,
+                        "a 64-bit shift must not take its amount from the kernel's last VGPR");
+            default -> {}
+        }
+        if (code.is(index, Facts.MATRIX)) {
+            faultIf(
+                    Feature.MFMA_CONSTANT_BUG,
+                    !Operands.isVector(instruction.get(Role.SRC2)),
+                    Evidence.WRONG,
+                    "the accumulator must not be a constant on this processor");
+        }
+        Instruction y = instruction.dualY();
+        if (y != null && target.generation().atLeast(Generation.GFX12)) {
+            int result = instruction.get(Role.DST);
+            if (y.get(Role.SRC0) == result || y.get(Role.SRC1) == result || y.get(Role.SRC2) == result) {
+                report(Rule.DUAL_OVERWRITE, Evidence.UNDECIDED, RegisterNames.of(result, result + 1));
+            }
+        }
+    }
+
+    private boolean isLastVgpr(int operand) {
+        return allocation != null && allocation.agprs() == 0 && operand == Operands.VGPR0 + allocation.vgprs() - 1;
+    }
+
+    private void checkOverlap() {
+        int result = code.operand(index, Role.DST);
+        for (int source = 0; source < 3; source++) {
+            int read = code.operand(index, Role.source(source));
+            if (Access.overlap(result, read)) {
+                // llc lets an addend overlap the result where a half of either does not matter.
+                report(
+                        Rule.OPERAND_OVERLAP,
+                        source == 2 ? Evidence.UNDECIDED : Evidence.WRONG,
+                        RegisterNames.of(Access.first(read), Access.end(read)));
+                return;
+            }
+        }
+    }
+
+    private void checkOffset(Instruction access) {
+        int offset = access.get(Modifier.OFFSET);
+        if (code.is(index, Facts.FLAT)) {
+            faultIf(
+                    Feature.GFX10_1_HAZARDS,
+                    offset != 0,
+                    Evidence.UNDECIDED,
+                    "this processor ignores the offset if the address is in global memory");
+        } else if (access.opcode().encoding() == Encoding.SCRATCH && offset < 0) {
+            faultIf(
+                    Feature.NEGATIVE_SCRATCH_OFFSET_BUG,
+                    code.operand(index, Role.SADDR) != 0,
+                    Evidence.WRONG,
+                    "a negative offset from a scalar address faults on this processor");
+            faultIf(
+                    Feature.UNALIGNED_SCRATCH_OFFSET_BUG,
+                    code.operand(index, Role.ADDR) != 0 && offset % 4 != 0,
+                    Evidence.WRONG,
+                    "a negative offset must be a multiple of 4 on this processor");
+        }
+    }
+
+    private void checkControl() {
+        if (code.is(index, Facts.BRANCH)) {
+            faultIf(
+                    Feature.GFX10_1_HAZARDS,
+                    code.immediate(index) == FAULTY_BRANCH_OFFSET,
+                    Evidence.WRONG,
+                    "this processor gets a branch by 0x3f dwords wrong; put s_nop after it");
+        } else if (code.is(index, Key.S_SET_INST_PREFETCH_DISTANCE)) {
+            faultIf(Feature.GFX10_1_HAZARDS, true, Evidence.WRONG, "this instruction can hang this processor");
+        } else if (code.is(index, Key.S_TRAP) && code.immediate(index) == HSA_TRAP) {
+            faultIf(
+                    Feature.TRAP_NOP_BUG,
+                    !halts(),
+                    Evidence.UNDECIDED,
+                    "this trap does nothing in a privileged wave, and nothing halts the wave after it");
+        }
+    }
+
+    private boolean halts() {
+        for (int later = index + 1;
+                later < code.size() && !code.is(later, Key.S_TRAP) && !code.is(later, Facts.END_PROGRAM);
+                later++) {
+            if (code.is(later, Key.S_SETHALT)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void report(Rule rule, Evidence evidence, String registers) {
+        mends.report(rule, evidence, registers + ": " + rule.summary(), index, Mends.NO_CAUSE);
+    }
+
+    private void faultIf(Feature erratum, boolean applies, Evidence evidence, String message) {
+        if (applies && target.has(erratum)) {
+            mends.report(Rule.FAULTY_FORM, evidence, message, index, Mends.NO_CAUSE);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.wavesmith.analysis.waits;
+
+import dev.wavesmith.analysis.code.Access;
+import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Facts;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Operands;
+import java.util.BitSet;
+
+/**
+ * Finds the branches whose outcome may be tied to another's, because both test the same scalar register. A path that
+ * passes two of them may never run.
+ */
+final class Doubts {
+    private static final int NONE = -1;
+
+    /** How far before a branch its comparison is looked for. */
+    private static final int LOOKBACK = 256;
+
+    private Doubts() {}
+
+    /** The blocks that end in such a branch. */
+    static BitSet find(Code code) {
+        int[] tested = new int[code.blockCount()];
+        int[] tests = new int[Operands.ZERO];
+        for (int block = 0; block < tested.length; block++) {
+            tested[block] =
+                    code.graph().successors(block).length > 1 ? testedRegister(code, code.end(block) - 1) : NONE;
+            if (tested[block] != NONE) {
+                tests[tested[block]]++;
+            }
+        }
+        BitSet doubtful = new BitSet();
+        for (int block = 0; block < tested.length; block++) {
+            doubtful.set(block, tested[block] != NONE && tests[tested[block]] > 1);
+        }
+        return doubtful;
+    }
+
+    private static int testedRegister(Code code, int branch) {
+        if (code.is(branch, Key.S_CBRANCH_EXECZ) || code.is(branch, Key.S_CBRANCH_EXECNZ)) {
+            return NONE;
+        }
+        boolean byVcc = code.is(branch, Facts.VCCZ_BRANCH);
+        for (int index = branch - 1; index >= Math.max(0, branch - LOOKBACK); index--) {
+            boolean sets = byVcc
+                    ? code.touches(index, Access.WRITE, Access.VCC)
+                    : code.is(index, Facts.SALU)
+                            && code.instruction(index).opcode().writesImplicitly(Operands.SCC);
+            if (sets) {
+                return firstSgprRead(code, index);
+            }
+        }
+        return NONE;
+    }
+
+    private static int firstSgprRead(Code code, int index) {
+        int access;
+        for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
+            if (Access.reads(access) && Operands.isSgpr(Access.first(access))) {
+                return Access.first(access);
+            }
+        }
+        return NONE;
+    }
+}
