@@ -64,7 +64,7 @@ final class Builds {
     /** llc's optimised object, or nothing if it fails on too many functions. */
     Optional<CodeObject> optimised() {
         for (int attempt = 0; attempt < LLC_ATTEMPTS && !subjects.isEmpty(); attempt++) {
-            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT))
+            theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT), false)
                     + GREEDY_FUNCTION.formatted(processor.lastSgpr());
             try {
                 return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O2")));
@@ -97,21 +97,27 @@ final class Builds {
 
     /** The text of {@link #optimised} again, without optimisation. */
     Optional<CodeObject> unoptimised() {
-        return unoptimised(theirText);
+        return build(theirText, "-O0");
     }
 
-    private Optional<CodeObject> unoptimised(String text) {
+    private Optional<CodeObject> build(String text, String level) {
         try {
-            return Optional.of(CodeObject.read(theirs.name(), llc.compile(text, processor, "-O0")));
+            return Optional.of(CodeObject.read(theirs.name(), llc.compile(text, processor, level)));
         } catch (Llc.Failure failure) {
             return Optional.empty();
         }
     }
 
+    /** One subject, with marks in place of the floats that it stores. */
+    Optional<CodeObject> withFloatMarks(String name) {
+        String text = text(theirs, THEIRS, List.of(name), List.of(Wrapper.Call.INDIRECT), true);
+        return build(text, "-O2");
+    }
+
     /** Unoptimised too, and from text with no phis, which llc can get wrong in irreducible loops at every level. */
     Optional<CodeObject> withoutPhis() {
         try {
-            return unoptimised(llc.withoutPhis(theirText));
+            return build(llc.withoutPhis(theirText), "-O0");
         } catch (Llc.Failure failure) {
             return Optional.empty();
         }
@@ -119,7 +125,7 @@ final class Builds {
 
     /** Our objects' source: the subjects, with every kind of wrapper. */
     String ourText(Collection<String> names) {
-        return text(ours, OURS, names, List.of(Wrapper.Call.values()));
+        return text(ours, OURS, names, List.of(Wrapper.Call.values()), false);
     }
 
     Optional<CodeObject> ourObject() {
@@ -156,8 +162,8 @@ final class Builds {
         return CodeObject.read(ours.name(), processor.compile(Source.of(ours.name(), ourText(names)), false));
     }
 
-    private static String text(Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls) {
-        StringBuilder text = new StringBuilder(program.text(names));
+    private static String text(Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls, boolean marksFloats) {
+        StringBuilder text = new StringBuilder(program.text(names, marksFloats));
         Set<String> written = new HashSet<>();
         for (String name : names) {
             IrFunction function = program.subject(name);

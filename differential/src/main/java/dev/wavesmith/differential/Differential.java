@@ -22,6 +22,8 @@ public final class Differential {
               --keep FOLDER   keep llc's builds there, and use them again
               --dump FOLDER   write the IR that our compiler gets there
               --promises      test only functions with flags such as nsw, and let our compiler use those
+              --known FILE    the differences that are not ours
+              --at-least N    fail unless so many functions are compared and agree (0)
               --all           print every function's verdict
             """;
 
@@ -54,13 +56,23 @@ public final class Differential {
                 return 2;
             }
         }
-        return tool.compareAll(out);
+        KnownDifferences known = KnownDifferences.NONE;
+        try {
+            if (tool.options.has("--known")) {
+                String name = tool.options.text("--known");
+                known = new KnownDifferences(new Source(name, Files.readAllBytes(Path.of(name))));
+            }
+        } catch (IOException | InputException unusable) {
+            out.println("error: cannot use the known differences: " + unusable.getMessage());
+            return 2;
+        }
+        return tool.compareAll(known, out);
     }
 
-    private int compareAll(PrintStream out) throws IOException {
+    private int compareAll(KnownDifferences known, PrintStream out) throws IOException {
         boolean keeps = options.has("--keep");
         Path folder = keeps ? Path.of(options.text("--keep")) : Files.createTempDirectory("differential");
-        Report report = new Report(out, options.has("--all"));
+        Report report = new Report(out, options.has("--all"), known);
         long seed = options.number("--seed");
         try {
             for (Path file : files) {
@@ -76,7 +88,11 @@ public final class Differential {
             }
         }
         report.summarise();
-        return report.hasFaults() ? 1 : 0;
+        boolean isTooFew = report.agreements() < options.number("--at-least");
+        if (isTooFew) {
+            out.println("error: only " + report.agreements() + " functions were compared and agreed");
+        }
+        return report.hasFaults() || isTooFew ? 1 : 0;
     }
 
     private void compare(Source file, long seed, Llc llc, Report report) throws IOException {

@@ -1,5 +1,7 @@
 package dev.wavesmith.differential;
 
+import java.util.HashMap;
+import dev.wavesmith.differential.Expectation.Judgement;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.ir.IrFunction;
 import java.util.ArrayList;
@@ -23,10 +25,9 @@ final class FileComparison {
     /** Built only once there is a difference to confirm. */
     private final List<Rig> unoptimised = new ArrayList<>();
 
-    private final List<Rig> withoutPhis = new ArrayList<>();
+    private final Map<String, Optional<Rig>> marking = new HashMap<>();
     private boolean triedUnoptimised;
 
-    private record Judgement(Verdict verdict, String detail) {}
 
     private FileComparison(Builds builds, Rig rig, long seed) {
         this.builds = builds;
@@ -57,18 +58,19 @@ final class FileComparison {
         for (int number = 0; number < trialCount && traits.isRepeatable(); number++) {
             int round = traits.needsFullWaves() ? 0 : number / Values.Style.values().length % ITEMS.length;
             Trial trial = trials.make(function, traits, number, races ? 1 : ITEMS[round]);
-            Rig.Result expected = rig.run(trial, reference, true);
+            Rig.Result expected = rig.run(trial, reference, Rig.Purpose.REFERENCE);
             // One work-item cannot race, and is less likely than many to meet a value that the function does not allow.
             if (!expected.isClean() && trial.items() > 1 && !traits.needsFullWaves()) {
                 races |= expected.raced();
                 trial = trials.make(function, traits, number, 1);
-                expected = rig.run(trial, reference, true);
+                expected = rig.run(trial, reference, Rig.Purpose.REFERENCE);
             }
+            Expectation expectation = expect(name, traits, trial, reference, expected);
             Judgement judgement = expected.isClean()
-                    ? judgeTrial(name, traits, trial, expected)
+                    ? judgeTrial(name, trial, expectation)
                     : new Judgement(Verdict.NO_REFERENCE, expected.fault());
             if (judgement.verdict() == Verdict.DIFFERENT) {
-                if (isConfirmed(trial, reference, expected, traits)) {
+                if (isConfirmed(trial, reference, expectation)) {
                     return new Judgement(
                             Verdict.DIFFERENT,
                             "trial " + number + ", " + trial.items() + " work-items, " + judgement.detail());
@@ -82,10 +84,10 @@ final class FileComparison {
         return overall;
     }
 
-    private Judgement judgeTrial(String name, Traits traits, Trial trial, Rig.Result expected) {
+    private Judgement judgeTrial(String name, Trial trial, Expectation expected) {
         Judgement overall = new Judgement(Verdict.SAME, "");
         for (Variant variant : variants(name, trial.items())) {
-            Judgement judgement = compare(expected, rig.run(trial, variant, false), traits);
+            Judgement judgement = expected.judge(rig.run(trial, variant, Rig.Purpose.COMPARISON));
             if (judgement.verdict() == Verdict.DIFFERENT) {
                 String inputs = variant.callee().isEmpty() ? "" : arguments(name, trial, judgement.detail());
                 return new Judgement(Verdict.DIFFERENT, variant.description() + ": " + judgement.detail() + inputs);
@@ -140,48 +142,27 @@ final class FileComparison {
                         prefix + name);
     }
 
-    /** Whether llc's unoptimised builds bear out its optimised one. If there are none, the difference stands. */
-    private boolean isConfirmed(Trial trial, Variant reference, Rig.Result expected, Traits traits) {
+    /** The difference stands unless one of llc's unoptimised builds runs cleanly to another result than its optimised one. */
+    private boolean isConfirmed(Trial trial, Variant reference, Expectation expected) {
         if (!triedUnoptimised) {
             triedUnoptimised = true;
             builds.unoptimised().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
-            builds.withoutPhis().ifPresent(object -> withoutPhis.add(new Rig(List.of(object))));
+            builds.withoutPhis().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
         }
-        return Stream.concat(
-                        unoptimised.stream().map(other -> other.run(trial, reference, false)),
-                        withoutPhis.stream()
-                                .map(other -> other.run(trial, reference, false))
-                                .filter(Rig.Result::isClean))
-                .allMatch(result -> compare(expected, result, traits).verdict() != Verdict.DIFFERENT);
+        return unoptimised.stream()
+                .map(other -> other.run(trial, reference, Rig.Purpose.COMPARISON))
+                .filter(Rig.Result::isClean)
+                .allMatch(result -> expected.judge(result).verdict() != Verdict.DIFFERENT);
     }
 
-    private static Judgement compare(Rig.Result expected, Rig.Result actual, Traits traits) {
-        if (!actual.isClean()) {
-            return new Judgement(Verdict.DIFFERENT, actual.fault());
-        }
-        Verdict verdict = Verdict.SAME;
-        for (Map.Entry<String, byte[]> place : expected.memory().entrySet()) {
-            byte[] wanted = place.getValue();
-            // An unused internal variable may be gone.
-            byte[] found = actual.memory().getOrDefault(place.getKey(), wanted);
-            for (int offset = Arrays.mismatch(wanted, found); offset >= 0 && offset < wanted.length; offset++) {
-                if (wanted[offset] == found[offset]) {
-                    continue;
-                }
-                if (!traits.excuses(wanted, found, offset)) {
-                    int word = offset & -8;
-                    return new Judgement(
-                            Verdict.DIFFERENT,
-                            "%s+%d holds %016x, not %016x"
-                                    .formatted(
-                                            place.getKey(),
-                                            word,
-                                            Values.get(found, word, 8),
-                                            Values.get(wanted, word, 8)));
-                }
-                verdict = Verdict.CLOSE;
-            }
-        }
-        return new Judgement(verdict, "");
+    /** The memory of a trial with {@link FloatMarks} in it; none if llc cannot build or run the copy that makes them. */
+    private Map<String, byte[]> markedMemory(String name, Trial trial, Variant reference) {
+        return marking.computeIfAbsent(name, unused -> builds.withFloatMarks(name).map(object -> new Rig(List.of(object))))
+                .map(marker -> marker.run(trial, reference, Rig.Purpose.FINDING_FLOATS).memory())
+                .orElse(Map.of());
+    }
+
+    private Expectation expect(String name, Traits traits, Trial trial, Variant reference, Rig.Result result) {
+        return new Expectation(result.memory(), traits, () -> markedMemory(name, trial, reference));
     }
 }

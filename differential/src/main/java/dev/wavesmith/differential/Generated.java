@@ -40,7 +40,7 @@ public final class Generated {
     private Generated(CommandLine options, List<Theme> themes, PrintStream out) {
         this.options = options;
         this.themes = themes;
-        report = new Report(out, false);
+        report = new Report(out, false, KnownDifferences.NONE);
     }
 
     public static void main(String[] arguments) throws IOException {

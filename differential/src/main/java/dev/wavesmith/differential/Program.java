@@ -248,8 +248,8 @@ final class Program {
         }
     }
 
-    /** The text of these subjects with what they need. */
-    String text(Collection<String> names) {
+    /** The text of these subjects with what they need, perhaps with {@link FloatMarks}. */
+    String text(Collection<String> names, boolean marksFloats) {
         IrModule part = IrReader.read(source);
         Set<IrValue> reached = Collections.newSetFromMap(new IdentityHashMap<>());
         Set<IrFunction> needed = new HashSet<>();
@@ -260,6 +260,9 @@ final class Program {
         Set<IrFunction> unneeded = new HashSet<>(part.functions());
         unneeded.removeAll(needed);
         part.removeAll(unneeded);
+        if (marksFloats) {
+            part.functions().forEach(function -> FloatMarks.mark(function, names.stream().anyMatch(name -> function.name().equals(prefix + name))));
+        }
         return IrPrinter.toText(part);
     }
 }

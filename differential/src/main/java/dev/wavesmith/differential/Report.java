@@ -9,10 +9,12 @@ import java.util.Map;
 final class Report {
     private final PrintStream out;
     private final boolean printsAll;
+    private final KnownDifferences known;
     private final Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
     private String place = "";
 
-    Report(PrintStream out, boolean printsAll) {
+    Report(PrintStream out, boolean printsAll, KnownDifferences known) {
+        this.known = known;
         this.out = out;
         this.printsAll = printsAll;
     }
@@ -22,6 +24,13 @@ final class Report {
     }
 
     void add(Verdict verdict, String function, String detail) {
+        if (known.has(place, function)) {
+            verdict = switch (verdict) {
+                case DIFFERENT -> Verdict.KNOWN;
+                case SAME, CLOSE -> Verdict.NO_LONGER_DIFFERENT;
+                default -> verdict;
+            };
+        }
         count(verdict, 1);
         if (verdict.isFault || printsAll) {
             print(verdict, function, detail);
@@ -38,6 +47,11 @@ final class Report {
 
     void skipFile(String reason) {
         out.println("SKIPPED " + place + ": " + reason);
+    }
+
+    /** How many functions agreed with their reference. */
+    int agreements() {
+        return counts.getOrDefault(Verdict.SAME, 0) + counts.getOrDefault(Verdict.CLOSE, 0);
     }
 
     boolean hasFaults() {

@@ -74,7 +74,16 @@ final class Rig {
         return buffers.containsKey(name) ? buffers.get(name) : variables.computeIfAbsent(prefix + name, device::global);
     }
 
-    Result run(Trial trial, Variant variant, boolean isReference) {
+    /** What a run is for. */
+    enum Purpose {
+        REFERENCE,
+        COMPARISON,
+        /** Runs without the checks. */
+        FINDING_FLOATS
+    }
+
+    Result run(Trial trial, Variant variant, Purpose purpose) {
+        boolean isReference = purpose == Purpose.REFERENCE;
         Map<String, Buffer> places = new LinkedHashMap<>();
         trial.memory().forEach((name, contents) -> {
             // The wrapper copies LDS; the function reaches all other variables.
@@ -101,7 +110,7 @@ final class Rig {
                 .threads(1)
                 .stackBytes(isReference ? Launch.DEFAULT_STACK_BYTES : LARGER_STACK_BYTES)
                 .stepLimit(isReference ? STEP_LIMIT : STEP_LIMIT * PATIENCE)
-                .check(true);
+                .check(purpose != Purpose.FINDING_FLOATS);
         try {
             Outcome outcome = device.run(launch);
             if (!outcome.findings().isEmpty()) {

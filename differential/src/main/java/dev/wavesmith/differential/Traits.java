@@ -1,5 +1,6 @@
 package dev.wavesmith.differential;
 
+import java.util.stream.IntStream;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.InlineAssembly;
@@ -93,20 +94,20 @@ final class Traits {
                 .orElse(types.isEmpty() ? IrType.I32 : types.get(trial % types.size()));
     }
 
-    /** Whether the bytes that differ at this offset may belong to floats that are both right. */
-    boolean excuses(byte[] expected, byte[] actual, int offset) {
-        for (IrType type : floats) {
-            int size = (int) type.size();
-            long left = Values.get(expected, offset & -size, size);
-            long right = Values.get(actual, offset & -size, size);
-            double x = FloatConstant.ofBits(type, left).value();
-            double y = FloatConstant.ofBits(type, right).value();
-            if ((Double.isNaN(x) && Double.isNaN(y))
-                    || (choosesZeros && x == y)
-                    || (approximates && Math.abs(left - right) <= ALLOWED_ULPS)) {
-                return true;
-            }
-        }
-        return false;
+    /** Whether some type of float that it computes would excuse the bytes at this offset, if they are of that type. */
+    boolean mayExcuse(byte[] expected, byte[] actual, int offset) {
+        return floats.stream().anyMatch(type -> IntStream.rangeClosed(Math.max(0, offset - (int) type.size() + 1), offset)
+                .anyMatch(start -> excuses(expected, actual, new FloatMarks.Place(type, start))));
+    }
+
+    /** Whether the two floats in this place may both be right. */
+    boolean excuses(byte[] expected, byte[] actual, FloatMarks.Place place) {
+        long left = Values.get(expected, place.offset(), (int) place.type().size());
+        long right = Values.get(actual, place.offset(), (int) place.type().size());
+        double x = FloatConstant.ofBits(place.type(), left).value();
+        double y = FloatConstant.ofBits(place.type(), right).value();
+        return Double.isNaN(x) || Double.isNaN(y)
+                ? Double.isNaN(x) && Double.isNaN(y)
+                : (choosesZeros && x == y) || (approximates && (left ^ right) >= 0 && Math.abs(left - right) <= ALLOWED_ULPS);
     }
 }
