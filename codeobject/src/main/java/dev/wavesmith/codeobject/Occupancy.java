@@ -35,19 +35,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
 
     private static final int[] SGPR_STEPS_GFX8 = {80, 88, 100};
 
-    /** The occupancy with workgroups of the largest size that the kernel allows, and no LDS beyond its fixed part. */
-    public static Occupancy of(CodeObject.Kernel kernel, Target processor) {
-        KernelDescriptor descriptor = kernel.descriptor();
-        Target target =
-                processor.with(descriptor.has(Field.WAVEFRONT_SIZE32) ? "+wavefrontsize32" : "+wavefrontsize64");
-        KernelMetadata metadata = kernel.metadata();
-
-        long sgprs = metadata != null ? metadata.sgprCount() : descriptor.allocatedSgprs();
-        long workItems = metadata != null ? Math.max(1, metadata.maxFlatWorkgroupSize()) : target.waveSize();
-        return of(descriptor, sgprs, workItems, target);
-    }
-
-    /** Likewise, with the figures that the metadata would give, and a target that has the kernel's wave size. */
+    /** With workgroups of so many work-items, no LDS beyond the fixed part, and a target of the kernel's wave size. */
     public static Occupancy of(KernelDescriptor descriptor, long sgprs, long workItems, Target target) {
         int most = target.maxWavesPerSimd();
         long vgprs = descriptor.allocatedVgprs(target);

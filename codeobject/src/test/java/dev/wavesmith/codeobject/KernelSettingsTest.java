@@ -72,7 +72,9 @@ class KernelSettingsTest {
                 .encode();
         KernelMetadata metadata = new KernelMetadata(
                 new Metadata.Mapping().put(".sgpr_count", sgprs).put(".max_flat_workgroup_size", 256));
-        Occupancy occupancy = Occupancy.of(new CodeObject.Kernel("k", 0, descriptor, metadata), Target.of(processor));
+        Occupancy occupancy = KernelResources.of(
+                        new CodeObject.Kernel("k", 0, descriptor, metadata), Target.of(processor))
+                .occupancy();
         assertThat(occupancy.waves()).isEqualTo(waves);
         assertThat(occupancy.limit()).isEqualTo(limit);
     }

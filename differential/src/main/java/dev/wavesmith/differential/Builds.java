@@ -162,7 +162,8 @@ final class Builds {
         return CodeObject.read(ours.name(), processor.compile(Source.of(ours.name(), ourText(names)), false));
     }
 
-    private static String text(Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls, boolean marksFloats) {
+    private static String text(
+            Program program, String prefix, Collection<String> names, List<Wrapper.Call> calls, boolean marksFloats) {
         StringBuilder text = new StringBuilder(program.text(names, marksFloats));
         Set<String> written = new HashSet<>();
         for (String name : names) {

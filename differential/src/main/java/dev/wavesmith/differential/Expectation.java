@@ -39,7 +39,11 @@ final class Expectation {
                     return new Judgement(
                             Verdict.DIFFERENT,
                             "%s+%d holds %016x, not %016x"
-                                    .formatted(place.getKey(), word, Values.get(found, word, 8), Values.get(wanted, word, 8)));
+                                    .formatted(
+                                            place.getKey(),
+                                            word,
+                                            Values.get(found, word, 8),
+                                            Values.get(wanted, word, 8)));
                 }
                 verdict = Verdict.CLOSE;
             }

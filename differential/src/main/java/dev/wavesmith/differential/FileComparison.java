@@ -1,18 +1,16 @@
 package dev.wavesmith.differential;
 
-import java.util.HashMap;
-import dev.wavesmith.differential.Expectation.Judgement;
 import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.differential.Expectation.Judgement;
 import dev.wavesmith.ir.IrFunction;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Runs every subject of one file in every variant, and judges the results. */
 final class FileComparison {
@@ -27,7 +25,6 @@ final class FileComparison {
 
     private final Map<String, Optional<Rig>> marking = new HashMap<>();
     private boolean triedUnoptimised;
-
 
     private FileComparison(Builds builds, Rig rig, long seed) {
         this.builds = builds;
@@ -157,8 +154,10 @@ final class FileComparison {
 
     /** The memory of a trial with {@link FloatMarks} in it; none if llc cannot build or run the copy that makes them. */
     private Map<String, byte[]> markedMemory(String name, Trial trial, Variant reference) {
-        return marking.computeIfAbsent(name, unused -> builds.withFloatMarks(name).map(object -> new Rig(List.of(object))))
-                .map(marker -> marker.run(trial, reference, Rig.Purpose.FINDING_FLOATS).memory())
+        return marking.computeIfAbsent(
+                        name, unused -> builds.withFloatMarks(name).map(object -> new Rig(List.of(object))))
+                .map(marker ->
+                        marker.run(trial, reference, Rig.Purpose.FINDING_FLOATS).memory())
                 .orElse(Map.of());
     }
 

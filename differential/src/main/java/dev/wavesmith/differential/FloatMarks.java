@@ -20,7 +20,14 @@ import java.util.Optional;
  */
 final class FloatMarks {
     private static final Map<IrType, Long> MARKS = Map.of(
-            IrType.HALF, 0x7e5bL, IrType.BFLOAT, 0x7fedL, IrType.FLOAT, 0x7fd3_a6c5L, IrType.DOUBLE, 0x7ffa_91b7_4c2e_d683L);
+            IrType.HALF,
+            0x7e5bL,
+            IrType.BFLOAT,
+            0x7fedL,
+            IrType.FLOAT,
+            0x7fd3_a6c5L,
+            IrType.DOUBLE,
+            0x7ffa_91b7_4c2e_d683L);
 
     record Place(IrType type, int offset) {}
 

@@ -28,7 +28,8 @@ final class KnownDifferences {
                 if (!hasCause || words.size() < 3) {
                     throw file.error(offset, "expected a cause, or after one a file, a target and functions");
                 }
-                words.subList(2, words.size()).forEach(name -> functions.add(words.get(0) + " " + words.get(1) + " @" + name));
+                words.subList(2, words.size())
+                        .forEach(name -> functions.add(words.get(0) + " " + words.get(1) + " @" + name));
             }
             offset += line.length() + 1;
         }

@@ -261,7 +261,10 @@ final class Program {
         unneeded.removeAll(needed);
         part.removeAll(unneeded);
         if (marksFloats) {
-            part.functions().forEach(function -> FloatMarks.mark(function, names.stream().anyMatch(name -> function.name().equals(prefix + name))));
+            part.functions()
+                    .forEach(function -> FloatMarks.mark(
+                            function,
+                            names.stream().anyMatch(name -> function.name().equals(prefix + name))));
         }
         return IrPrinter.toText(part);
     }

@@ -1,6 +1,5 @@
 package dev.wavesmith.differential;
 
-import java.util.stream.IntStream;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.FloatConstant;
 import dev.wavesmith.ir.InlineAssembly;
@@ -12,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** What a function and its callees load and compute, which decides their inputs and how strictly results compare. */
 final class Traits {
@@ -96,8 +96,9 @@ final class Traits {
 
     /** Whether some type of float that it computes would excuse the bytes at this offset, if they are of that type. */
     boolean mayExcuse(byte[] expected, byte[] actual, int offset) {
-        return floats.stream().anyMatch(type -> IntStream.rangeClosed(Math.max(0, offset - (int) type.size() + 1), offset)
-                .anyMatch(start -> excuses(expected, actual, new FloatMarks.Place(type, start))));
+        return floats.stream()
+                .anyMatch(type -> IntStream.rangeClosed(Math.max(0, offset - (int) type.size() + 1), offset)
+                        .anyMatch(start -> excuses(expected, actual, new FloatMarks.Place(type, start))));
     }
 
     /** Whether the two floats in this place may both be right. */
@@ -108,6 +109,7 @@ final class Traits {
         double y = FloatConstant.ofBits(place.type(), right).value();
         return Double.isNaN(x) || Double.isNaN(y)
                 ? Double.isNaN(x) && Double.isNaN(y)
-                : (choosesZeros && x == y) || (approximates && (left ^ right) >= 0 && Math.abs(left - right) <= ALLOWED_ULPS);
+                : (choosesZeros && x == y)
+                        || (approximates && (left ^ right) >= 0 && Math.abs(left - right) <= ALLOWED_ULPS);
     }
 }

@@ -7,7 +7,7 @@ import dev.wavesmith.assembler.ObjectDump.Detail;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.codeobject.Linker;
-import dev.wavesmith.codeobject.Occupancy;
+import dev.wavesmith.codeobject.KernelResources;
 import java.io.OutputStream;
 import java.util.EnumSet;
 import java.util.List;
@@ -26,7 +26,7 @@ final class ObjectTargets {
         attempt(dump::notes);
         attempt(() -> dump.relocations(false));
         attempt(() -> dump.relocations(true));
-        attempt(() -> object.kernels().forEach(kernel -> Occupancy.of(kernel, object.target())));
+        attempt(() -> object.kernels().forEach(kernel -> KernelResources.of(kernel, object.target())));
         attempt(() -> object.load(1L << 32));
         attempt(() -> Linker.link(List.of(object)));
         attempt(() -> ObjectDump.toSource(object, object.target()));

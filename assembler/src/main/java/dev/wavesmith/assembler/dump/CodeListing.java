@@ -11,7 +11,6 @@ import dev.wavesmith.codeobject.ElfFile.Symbol;
 import dev.wavesmith.codeobject.KernelCodeField;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelSettings;
-import dev.wavesmith.codeobject.LineTable;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
@@ -43,7 +42,10 @@ public final class CodeListing {
     private final Page page;
     private final ByteSink out;
     private final Instruction instruction;
-    private final @Nullable LineTable lines;
+    private final @Nullable SourceLines lines;
+    private final View view;
+    private final boolean showsAddresses;
+    private final boolean showsEncodings;
     private final byte[] comment = new byte[128];
     private final Map<Integer, List<Section>> relocationTables = new HashMap<>();
     private int labelCount;
@@ -55,7 +57,6 @@ public final class CodeListing {
         final SectionSymbols symbols;
         final TreeMap<Integer, String> relocations = new TreeMap<>();
         final TreeMap<Integer, String> branchLabels = new TreeMap<>();
-        String lastLine = "";
 
         Listed(Section section, List<Symbol> members) {
             this.section = section;
@@ -64,7 +65,10 @@ public final class CodeListing {
         }
     }
 
-    public CodeListing(CodeObject object, Target target, Set<Detail> details, Page page) {
+    public CodeListing(CodeObject object, Target target, Set<Detail> details, View view, Page page) {
+        this.view = view;
+        showsAddresses = !details.contains(Detail.NO_ADDRESSES);
+        showsEncodings = !details.contains(Detail.NO_ENCODINGS);
         this.object = object;
         this.target = target;
         this.details = details;
@@ -73,7 +77,9 @@ public final class CodeListing {
         out = page.out;
         instructions = target.instructions();
         instruction = new Instruction(instructions.opcode(0));
-        lines = details.contains(Detail.LINE_NUMBERS) ? new LineTable(elf) : null;
+        lines = details.contains(Detail.LINE_NUMBERS) || details.contains(Detail.SOURCE)
+                ? new SourceLines(elf, view, details)
+                : null;
         for (Section table : elf.sections()) {
             if (details.contains(Detail.RELOCATIONS) && table.isRelocationTable()) {
                 relocationTables
@@ -83,8 +89,8 @@ public final class CodeListing {
         }
     }
 
-    /** Prints the named sections and symbols, or all if a set is empty, and returns the named symbols that exist. */
-    public Set<String> print(Set<String> sectionNames, Set<String> symbolNames) {
+    /** Prints the named symbols, or all if there are none, and returns the named symbols that exist. */
+    public Set<String> print(Set<String> symbolNames) {
         List<List<Symbol>> members = new ArrayList<>();
         for (int i = 0; i < elf.sections().size(); i++) {
             members.add(new ArrayList<>());
@@ -96,9 +102,9 @@ public final class CodeListing {
         }
         Set<String> found = new HashSet<>();
         for (Section section : elf.sections()) {
-            boolean wanted = sectionNames.isEmpty()
+            boolean wanted = view.sections.isEmpty()
                     ? section.isCode() || details.contains(Detail.ALL_SECTIONS)
-                    : sectionNames.contains(section.name());
+                    : view.sections.contains(section.name());
             if (wanted && section.size() > 0 && section.type() != Elf.SHT_NOBITS && section.type() != 0) {
                 printSection(new Listed(section, members.get(section.index())), symbolNames, found);
             }
@@ -108,6 +114,9 @@ public final class CodeListing {
 
     private void printSection(Listed listed, Set<String> names, Set<String> found) {
         collectRelocations(listed);
+        if (lines != null) {
+            lines.startSection();
+        }
         List<Symbol> symbols = listed.symbols.sorted;
         long base = listed.section.address();
         String heading = "\nDisassembly of section " + listed.section.name() + ":\n";
@@ -116,25 +125,37 @@ public final class CodeListing {
                     first + 1, listed.symbols.countUpTo(symbols.get(first).value()));
             Symbol shown = null;
             for (Symbol symbol : symbols.subList(first, next)) {
-                if (names.isEmpty() || names.contains(symbol.name())) {
+                if (names.isEmpty() || names.contains(symbol.name()) || names.contains(view.name(symbol.name()))) {
                     shown = symbol;
                     found.add(symbol.name());
+                    found.add(view.name(symbol.name()));
                 }
             }
-            int start = (int) (symbols.get(first).value() - base);
-            int end = next < symbols.size() ? (int) (symbols.get(next).value() - base) : listed.bytes.length;
+            int symbolStart = (int) (symbols.get(first).value() - base);
+            int symbolEnd = next < symbols.size() ? (int) (symbols.get(next).value() - base) : listed.bytes.length;
+            int start = Math.max(symbolStart, View.offsetOf(view.startAddress, base, listed.bytes.length));
+            int end = View.offsetOf(view.stopAddress, base, symbolEnd);
             if (shown == null || start >= end) {
                 continue;
             }
-            out.text(heading).put8('\n').hex(shown.value(), 16).text(" <" + shown.name() + ">:\n");
+            out.text(heading);
+            printLabel(shown.value(), view.name(shown.name()));
             heading = "";
-            start += printDescriptor(listed, symbols.subList(first, next), start);
+            start += start == symbolStart ? printDescriptor(listed, symbols.subList(first, next), start) : 0;
             if (shown.type() == Elf.STT_OBJECT && listed.section.isCode() && !details.contains(Detail.ALL_SECTIONS)) {
                 printData(listed, start, end);
             } else {
                 printCode(listed, shown, start, end);
             }
         }
+    }
+
+    private void printLabel(long address, String name) {
+        out.put8('\n');
+        if (showsAddresses) {
+            out.hex(address, 16).put8(' ');
+        }
+        out.text("<" + name + ">:\n");
     }
 
     /** Prints the descriptor or kernel header that one of the symbols names, if any, and returns its size. */
@@ -163,8 +184,9 @@ public final class CodeListing {
         if (details.contains(Detail.BRANCH_LABELS)) {
             collectBranchLabels(listed, start, end);
         }
-        if (lines != null && lines.at(listed.section.index(), listed.section.address() + start) != null) {
-            out.text("; " + function.name() + "():\n");
+        if (lines != null) {
+            lines.startFunction(
+                    view.name(function.name()), listed.section.index(), listed.section.address() + start, out);
         }
         boolean annotated = lines != null || !listed.relocations.isEmpty() || !listed.branchLabels.isEmpty();
         for (int at = start; at < end; ) {
@@ -192,18 +214,19 @@ public final class CodeListing {
         long base = listed.section.address();
         String label = listed.branchLabels.get(at);
         if (label != null) {
-            out.put8('\n').hex(base + at, 16).text(" <" + label + ">:\n");
+            printLabel(base + at, label);
         }
-        LineTable.Line source = lines == null ? null : lines.at(listed.section.index(), base + at);
-        String line = source == null ? "" : source.path() + ":" + source.number();
-        if (!line.isEmpty() && !line.equals(listed.lastLine)) {
-            out.text("; " + line + "\n");
-            listed.lastLine = line;
+        if (lines != null) {
+            lines.print(listed.section.index(), base + at, out);
         }
         int size = printInstruction(listed, at);
         for (Map.Entry<Integer, String> relocation :
                 listed.relocations.subMap(at, at + size).entrySet()) {
-            out.text("\t\t").hex(base + relocation.getKey(), 16).text(":  " + relocation.getValue() + "\n");
+            out.text("\t\t");
+            if (showsAddresses) {
+                out.hex(base + relocation.getKey(), 16).text(":  ");
+            }
+            out.text(relocation.getValue() + "\n");
         }
         return size;
     }
@@ -221,8 +244,10 @@ public final class CodeListing {
         } else {
             instruction.printDisassembly(out, null);
         }
-        out.fill(Math.max(0, COMMENT_COLUMN - (out.size() - lineStart)), ' ');
-        printComment(bytes, at, size, listed.section.address() + at);
+        if (showsAddresses || showsEncodings || !destination.isEmpty()) {
+            out.fill(Math.max(0, COMMENT_COLUMN - (out.size() - lineStart)), ' ');
+            printComment(bytes, at, showsEncodings ? size : 0, listed.section.address() + at);
+        }
         if (!destination.isEmpty()) {
             out.text(destination);
         }
@@ -242,7 +267,7 @@ public final class CodeListing {
         }
         Symbol enclosing = listed.symbols.enclosing(address);
         long distance = address - enclosing.value();
-        return " <" + enclosing.name() + (distance == 0 ? "" : "+0x" + Long.toHexString(distance)) + ">";
+        return " <" + view.name(enclosing.name()) + (distance == 0 ? "" : "+0x" + Long.toHexString(distance)) + ">";
     }
 
     private int destinationOf(int branch) {
@@ -264,11 +289,13 @@ public final class CodeListing {
         int length = 0;
         text[length++] = '/';
         text[length++] = '/';
-        text[length++] = ' ';
-        for (int shift = address >>> 48 == 0 ? 44 : 60; shift >= 0; shift -= 4) {
-            text[length++] = DIGITS[(int) (address >>> shift) & 15];
+        if (showsAddresses) {
+            text[length++] = ' ';
+            for (int shift = address >>> 48 == 0 ? 44 : 60; shift >= 0; shift -= 4) {
+                text[length++] = DIGITS[(int) (address >>> shift) & 15];
+            }
+            text[length++] = ':';
         }
-        text[length++] = ':';
         int step = size < 4 ? 1 : 4;
         for (int word = start; word < start + size; word += step) {
             text[length++] = ' ';
@@ -316,7 +343,7 @@ public final class CodeListing {
         for (Section table : relocationTables.getOrDefault(listed.section.index(), List.of())) {
             List<Symbol> symbols = elf.symbols(elf.section(table.link()));
             for (Relocation relocation : elf.relocations(table)) {
-                String text = Tables.typeName(relocation) + "\t" + Tables.valueOf(relocation, table, symbols);
+                String text = Tables.typeName(relocation) + "\t" + Tables.valueOf(relocation, table, symbols, view);
                 listed.relocations.put((int) (relocation.offset() - listed.section.address()), text);
             }
         }

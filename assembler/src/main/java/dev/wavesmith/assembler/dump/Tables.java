@@ -11,7 +11,6 @@ import dev.wavesmith.codeobject.Metadata;
 import dev.wavesmith.codeobject.RelocationType;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Set;
 
 /** Prints section headers, symbols, relocations, raw contents and notes. */
 public final class Tables {
@@ -20,13 +19,13 @@ public final class Tables {
 
     private final CodeObject object;
     private final ElfFile elf;
-    private final Set<String> wanted;
+    private final View view;
     private final Page page;
     private final ByteSink out;
 
-    public Tables(CodeObject object, Set<String> wanted, Page page) {
+    public Tables(CodeObject object, View view, Page page) {
         this.object = object;
-        this.wanted = wanted;
+        this.view = view;
         this.page = page;
         elf = object.elf();
         out = page.out;
@@ -68,6 +67,9 @@ public final class Tables {
         out.text("\nSYMBOL TABLE:\n");
         List<Symbol> symbols = elf.symbols();
         for (Symbol symbol : symbols.subList(Math.min(1, symbols.size()), symbols.size())) {
+            if (!view.shows(symbol.value())) {
+                continue;
+            }
             boolean common = symbol.section() == Elf.SHN_COMMON;
             boolean scoped = symbol.isInSection() || symbol.section() == Elf.SHN_ABS;
             boolean weak = symbol.binding() == Elf.STB_WEAK;
@@ -89,7 +91,7 @@ public final class Tables {
                             : common ? "*COM*" : scoped ? "*ABS*" : "*UND*");
             out.put8('\t').hex(common ? symbol.value() : symbol.size(), 16);
             out.text(List.of(" ", " .internal ", " .hidden ", " .protected ").get(symbol.visibility()))
-                    .text(symbol.name());
+                    .text(view.name(symbol.name()));
             page.endLine();
         }
     }
@@ -107,8 +109,12 @@ public final class Tables {
                 out.text("\nOFFSET           TYPE                     VALUE\n");
                 List<Symbol> symbols = table.link() == 0 ? List.of() : elf.symbols(elf.section(table.link()));
                 for (Relocation relocation : elf.relocations(table)) {
+                    if (!view.shows(relocation.offset())) {
+                        continue;
+                    }
                     out.hex(relocation.offset(), 16).put8(' ');
-                    page.padded(typeName(relocation) + " ", COLUMN_WIDTH).text(valueOf(relocation, table, symbols));
+                    page.padded(typeName(relocation) + " ", COLUMN_WIDTH)
+                            .text(valueOf(relocation, table, symbols, view));
                     page.endLine();
                 }
             }
@@ -120,11 +126,11 @@ public final class Tables {
         return type == null ? "Unknown" : type.elfName();
     }
 
-    static String valueOf(Relocation relocation, Section table, List<Symbol> symbols) {
+    static String valueOf(Relocation relocation, Section table, List<Symbol> symbols, View view) {
         int index = relocation.symbolIndex();
         String name = index == 0 || index >= symbols.size()
                 ? "*ABS*"
-                : symbols.get(index).name();
+                : view.name(symbols.get(index).name());
         long addend = table.type() == Elf.SHT_RELA ? relocation.addend() : 0;
         return addend == 0
                 ? name
@@ -187,6 +193,6 @@ public final class Tables {
     }
 
     private boolean isWanted(Section section) {
-        return wanted.isEmpty() || wanted.contains(section.name());
+        return view.sections.isEmpty() || view.sections.contains(section.name());
     }
 }

@@ -19,9 +19,10 @@ import java.util.List;
 public final class InfoCommand implements Command {
     @Override
     public Options options() {
-        return CodeObjectChoice.addTo(
-                new Options("[options] FILE...", "Lists kernels with their arguments, registers, memory and occupancy.")
-                        .flag("json", "Print one line of JSON for each code object"));
+        return CodeObjectChoice.addTo(new Options(
+                        "[options] FILE...", "Lists kernels with their arguments, registers, memory and occupancy.")
+                .flag("json", "Print one line of JSON for each code object")
+                .flag("no-demangle", "Show the symbols of C++ kernels, as run and --disassemble-symbols take them"));
     }
 
     @Override
@@ -33,14 +34,15 @@ public final class InfoCommand implements Command {
                 if (json) {
                     printJson(object, context.out());
                 } else {
-                    printTable(object, context.out());
+                    printTable(object, !arguments.flag("no-demangle"), context);
                 }
             });
         }
         return 0;
     }
 
-    private static void printTable(CodeObject object, Output out) {
+    private static void printTable(CodeObject object, boolean demangles, Context context) {
+        Output out = context.out();
         Target target = object.target();
         List<CodeObject.Kernel> kernels = object.kernels();
         String version = object.version() == 0 ? "" : ", code object version " + object.version();
@@ -49,8 +51,12 @@ public final class InfoCommand implements Command {
         if (!kernels.isEmpty()) {
             out.println(KernelReport.heading());
         }
-        for (CodeObject.Kernel kernel : kernels) {
-            out.println(new KernelReport(kernel, target).row());
+        List<KernelReport> reports =
+                kernels.stream().map(kernel -> new KernelReport(kernel, target)).toList();
+        reports.forEach(report -> out.println(report.row(demangles)));
+        for (KernelReport report : reports) {
+            report.warnings()
+                    .forEach(warning -> context.err().println(object.elf().name() + ": warning: " + warning));
         }
     }
 

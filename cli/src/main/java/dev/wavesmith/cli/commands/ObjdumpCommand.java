@@ -2,6 +2,7 @@ package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.assembler.ObjectDump;
 import dev.wavesmith.assembler.ObjectDump.Detail;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.cli.commands.objects.CodeObjectChoice;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -13,7 +14,10 @@ import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.isa.Target;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -24,6 +28,7 @@ import java.util.Set;
 
 /** {@code wavesmith objdump}: shows what is in a code object or a fat binary. */
 public final class ObjdumpCommand implements Command {
+    private static final long LARGEST_SOURCE = 64 << 20;
     private static final List<String> TABLES =
             List.of("section-headers", "syms", "reloc", "dynamic-reloc", "full-contents", "notes");
 
@@ -41,6 +46,15 @@ public final class ObjdumpCommand implements Command {
                 .flag("symbolize-operands", "Give branch targets labels")
                 .flag("line-numbers", "Show source lines in the disassembly")
                 .alias("l")
+                .flag("source", "Show the text of those lines")
+                .alias("S")
+                .flag("demangle", "Show C++ names as they were declared")
+                .alias("C")
+                .flag("no-show-raw-insn", "Leave out the instructions' encodings")
+                .flag("no-leading-addr", "Leave out the addresses")
+                .alias("no-addresses")
+                .value("start-address", "ADDRESS", "Show nothing before this address")
+                .value("stop-address", "ADDRESS", "Show no code from this address on")
                 .flag("section-headers", "List the sections")
                 .alias("h")
                 .alias("headers")
@@ -77,6 +91,9 @@ public final class ObjdumpCommand implements Command {
             }
         }
         if (arguments.flag("reassemblable")) {
+            if (arguments.has("start-address") || arguments.has("stop-address")) {
+                throw new CommandException("--reassemblable writes the whole code object, not a range of addresses");
+            }
             if (lists || arguments.flag("offloading") || choice.files().size() > 1) {
                 throw new CommandException("--reassemblable takes one file and no other action");
             }
@@ -131,13 +148,24 @@ public final class ObjdumpCommand implements Command {
         return arguments.flag("disassemble")
                 || arguments.flag("disassemble-all")
                 || arguments.has("disassemble-symbols")
-                || arguments.flag("line-numbers");
+                || arguments.flag("line-numbers")
+                || arguments.flag("source");
     }
 
     /** Prints what the options ask for, and returns the symbols that were disassembled. */
     private static Set<String> dump(CodeObject object, Arguments arguments, Context context) {
         Target target = disassembles(arguments) ? targetOf(object, arguments) : null;
         ObjectDump dump = new ObjectDump(object, names(arguments, "section"), context.out());
+        long start = arguments.integer("start-address", 0, 0, Long.MAX_VALUE);
+        long stop = arguments.integer("stop-address", Long.MAX_VALUE, 0, Long.MAX_VALUE);
+        if (start >= stop) {
+            throw new CommandException("--start-address must be less than --stop-address");
+        }
+        dump.limitTo(start, arguments.has("stop-address") ? stop : -1);
+        dump.readSourcesWith(path -> sourceLines(path, context));
+        if (arguments.flag("demangle")) {
+            dump.demangle();
+        }
         dump.title();
         if (arguments.flag("section-headers")) {
             dump.sectionHeaders();
@@ -162,6 +190,22 @@ public final class ObjdumpCommand implements Command {
                 : dump.disassemble(target, details(arguments), names(arguments, "disassemble-symbols"));
     }
 
+    /** The path comes from inside the input, so it may name a device or a pipe, which would never end. */
+    private static List<String> sourceLines(String path, Context context) {
+        try {
+            Path file = context.path(path);
+            if (Files.isRegularFile(file) && Files.size(file) <= LARGEST_SOURCE) {
+                return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                        .lines()
+                        .toList();
+            }
+        } catch (IOException | CommandException | InputException unreadable) {
+            // It gets the same warning as one that is missing.
+        }
+        context.err().println("wavesmith objdump: warning: cannot read the source file '" + path + "'");
+        return List.of();
+    }
+
     private static Set<Detail> details(Arguments arguments) {
         Set<Detail> details = EnumSet.noneOf(Detail.class);
         for (Detail detail : Detail.values()) {
@@ -170,6 +214,9 @@ public final class ObjdumpCommand implements Command {
                 case RELOCATIONS -> "reloc";
                 case LINE_NUMBERS -> "line-numbers";
                 case BRANCH_LABELS -> "symbolize-operands";
+                case SOURCE -> "source";
+                case NO_ADDRESSES -> "no-leading-addr";
+                case NO_ENCODINGS -> "no-show-raw-insn";
                 case ZEROS -> "disassemble-zeroes";
             };
             if (arguments.flag(option)) {

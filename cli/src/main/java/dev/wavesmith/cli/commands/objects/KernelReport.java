@@ -1,6 +1,7 @@
 package dev.wavesmith.cli.commands.objects;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.wavesmith.base.Demangler;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.KernelMetadata;
 import dev.wavesmith.codeobject.KernelResources;
@@ -25,7 +26,9 @@ public final class KernelReport {
         return row("VGPRs", "AGPRs", "SGPRs", "LDS", "Scratch", "Spills", "Wave", "Occupancy", "Limited by", "Kernel");
     }
 
-    public String row() {
+    /** A C++ name has its parameters in it; any other gets those of the metadata. */
+    public String row(boolean demangles) {
+        String shown = demangles ? Demangler.demangle(name) : name;
         List<String> visible = new ArrayList<>();
         for (KernelMetadata.Argument argument : used.arguments()) {
             if (!argument.isHidden()) {
@@ -44,12 +47,20 @@ public final class KernelReport {
                 used.occupancy().limit() == Occupancy.Limit.NONE
                         ? "-"
                         : used.occupancy().limit().label(),
-                name + "(" + String.join(", ", visible) + ")");
+                shown.equals(name) ? name + "(" + String.join(", ", visible) + ")" : shown);
+    }
+
+    /** Where the metadata contradicts the descriptor. */
+    public List<String> warnings() {
+        return used.disagreements().stream()
+                .map(what -> Demangler.demangle(name) + ": " + what)
+                .toList();
     }
 
     public void write(JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", name);
+        json.writeStringField("demangledName", Demangler.demangle(name));
         json.writeNumberField("waveSize", used.waveSize());
         json.writeNumberField("vgprs", used.vgprs());
         json.writeNumberField("agprs", used.agprs());
@@ -62,6 +73,11 @@ public final class KernelReport {
         json.writeNumberField("occupancy", used.occupancy().waves());
         json.writeNumberField("maxOccupancy", used.occupancy().mostWaves());
         json.writeStringField("limitedBy", used.occupancy().limit().name().toLowerCase(Locale.ROOT));
+        json.writeArrayFieldStart("disagreements");
+        for (String disagreement : used.disagreements()) {
+            json.writeString(disagreement);
+        }
+        json.writeEndArray();
         json.writeArrayFieldStart("arguments");
         for (KernelMetadata.Argument argument : used.arguments()) {
             json.writeStartObject();

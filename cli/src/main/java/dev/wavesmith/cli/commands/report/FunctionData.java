@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.Liveness;
 import dev.wavesmith.analysis.MachineFunction;
+import dev.wavesmith.base.Demangler;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.KernelResources;
 import dev.wavesmith.isa.Instruction;
@@ -52,6 +53,8 @@ final class FunctionData {
     private void write(Routine routine) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", routine.name().isEmpty() ? routine.section() : routine.name());
+        json.writeStringField(
+                "title", routine.name().isEmpty() ? routine.section() : Demangler.demangle(routine.name()));
         json.writeStringField("target", routine.target().targetId());
         json.writeNumberField("waveSize", routine.target().waveSize());
         writeResources(routine);

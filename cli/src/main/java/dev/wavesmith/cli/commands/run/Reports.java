@@ -1,5 +1,6 @@
 package dev.wavesmith.cli.commands.run;
 
+import dev.wavesmith.base.Demangler;
 import dev.wavesmith.cli.frame.Output;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Outcome;
@@ -49,11 +50,17 @@ public final class Reports {
         }
     }
 
+    /** A symbol, which an offset may follow. */
+    private static String demangled(String place) {
+        int offset = place.contains("+") ? place.lastIndexOf('+') : place.length();
+        return Demangler.demangle(place.substring(0, offset)) + place.substring(offset);
+    }
+
     private static void printSite(Finding.Site site, Output out) {
-        String symbol = site.symbol().isEmpty() ? "" : " <" + site.symbol() + ">";
+        String symbol = site.symbol().isEmpty() ? "" : " <" + demangled(site.symbol()) + ">";
         out.println("    0x" + Long.toHexString(site.address()) + symbol + ": " + site.instruction());
-        out.println(
-                "    kernel " + site.kernel() + ", workgroup " + site.workgroup() + ", work-item " + site.workItem());
+        out.println("    kernel " + Demangler.demangle(site.kernel()) + ", workgroup " + site.workgroup()
+                + ", work-item " + site.workItem());
     }
 
     public static byte[] json(Statistics statistics) {

@@ -286,7 +286,7 @@ function drawFunctionRow(routine, index) {
   const { kernel, findings } = routine;
   const resources = !kernel ? Array(6).fill('') : [kernel.sgprs, kernel.vgprs, kernel.spills, kernel.lds, kernel.scratch,
     `${kernel.waves} of ${kernel.maxWaves}${kernel.limitedBy && `, limited by ${kernel.limitedBy}`}`];
-  const cells = [routine.name, `${routine.target}, wave${routine.waveSize}`, instructionCount(routine), ...resources];
+  const cells = [routine.title, `${routine.target}, wave${routine.waveSize}`, instructionCount(routine), ...resources];
   const row = element('tr', '', ...cells.map(cell => element('td', '', cell.toLocaleString('en'))),
     element('td', findings.length ? 'bad' : '', String(findings.length)));
   Object.assign(row, { title: routine.name, tabIndex: 0 });
