@@ -44,7 +44,9 @@ public enum Trait {
     SPLAT_CONSTANTS,
     /** Does the same to both elements of its sources, each of which {@code op_sel} picks. */
     PACKED,
-    /** A conversion with a scale. */
+    /** A load whose lanes then exchange elements. */
+TRANSPOSING,
+/** A conversion with a scale. */
     SCALING,
     /** A conversion that rounds by a random number. */
     STOCHASTIC

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.compiler.target.AtomicOp;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,9 @@ public final class Access {
     public boolean signed;
 
     public Half half = Half.NONE;
+
+/** The instruction of a load whose lanes then exchange elements. */
+public @Nullable Key transposition;
 
     /** Whether nothing writes the memory while the kernel runs. */
     public boolean invariant;

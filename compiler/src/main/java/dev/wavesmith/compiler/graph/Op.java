@@ -89,7 +89,7 @@ public enum Op {
     SET_INACTIVE(Kind.PINNED),
     /** The instruction that the {@link Template} in {@code detail} describes; it depends on which lanes are active. */
     CROSS_LANE(Kind.PINNED),
-    /** Likewise, and kept even when its result is unused. */
+    /** Likewise, and kept even when its result is unused. For a plain access to dwords of a raw buffer, {@code immediate} is their size in bytes. */
     SIDE_EFFECT(Kind.EFFECT),
 
     /** Inputs: the address, in one or two parts (see {@link Access}). {@code immediate} is added to it. A load into one half has the dword that it updates before them. */

@@ -127,7 +127,7 @@ final class FunctionPipeline {
             case HOIST -> Hoisting.run(graph());
             case FIND_DIVERGENCE -> Divergence.run(graph());
             case REDUCE_STRENGTH -> StrengthReduction.run(graph(), machine);
-            case MERGE_ACCESSES -> AccessMerging.run(graph(), machine.memory());
+            case MERGE_ACCESSES -> AccessMerging.run(graph(), machine);
             case CHOOSE_ADDRESSING -> {
                 Addressing.run(graph(), machine.memory());
                 DeadCode.run(graph());

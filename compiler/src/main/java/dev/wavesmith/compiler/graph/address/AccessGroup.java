@@ -136,7 +136,7 @@ final class AccessGroup {
 
     private boolean isLegal(int bytes, int alignment) {
         if (!first.vector) {
-            return Integer.bitCount(bytes) == 1;
+            return limits.allowsScalar(bytes);
         }
         // Misaligned accesses are slow everywhere but in global memory.
         boolean isWorthwhile = access().space == Access.Space.GLOBAL || alignment >= Math.min(bytes, 4);

@@ -1,5 +1,8 @@
 package dev.wavesmith.compiler.graph.address;
 
+import dev.wavesmith.compiler.graph.Template;
+import dev.wavesmith.compiler.target.Machine;
+import java.util.Objects;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Aliasing;
 import dev.wavesmith.compiler.graph.Block;
@@ -38,7 +41,7 @@ public final class AccessMerging extends Rewriter {
         runs = new Run[graph.nodeCount()];
     }
 
-    public static void run(Graph graph, MemoryLimits limits) {
+    public static void run(Graph graph, Machine machine) { MemoryLimits limits = machine.memory(); BufferMerging.run(graph, machine);
         new AccessMerging(graph, Op.LOAD, limits).merge();
         new AccessMerging(graph, Op.STORE, limits).merge();
     }
@@ -59,9 +62,8 @@ public final class AccessMerging extends Rewriter {
         boolean plain =
                 (node.op == Op.LOAD || node.op == Op.STORE) && node.access().isPlain();
         if (!plain) {
-            if (DeadCode.mustStay(node)) {
-                closeAll(false);
-            }
+            Access buffer = node.detail instanceof Template template ? template.access : null;
+if (DeadCode.mustStay(node) && (buffer == null || buffer.space != Access.Space.GLOBAL || node.immediate == 0)) { closeAll(false); } else if (DeadCode.mustStay(node)) { closeOverlapping(Objects.requireNonNull(buffer)); }
             return;
         }
         if (node.op == Op.STORE || kind == Op.STORE) {
@@ -71,7 +73,7 @@ public final class AccessMerging extends Rewriter {
                 }
             }
         }
-        if (node.op == kind) {
+        if (node.op == kind && node.access().transposition == null) {
             groupFor(node).members.add(node);
         }
     }
@@ -105,7 +107,9 @@ public final class AccessMerging extends Rewriter {
         return open.get(open.size() - 1);
     }
 
-    private void closeAll(boolean evenInvariant) {
+    private void closeOverlapping(Access other) { for (int i = open.size() - 1; i >= 0; i--) { if (open.get(i).access().mayOverlap(other)) { close(i); } } }
+
+private void closeAll(boolean evenInvariant) {
         for (int i = open.size() - 1; i >= 0; i--) {
             if (evenInvariant || !open.get(i).access().invariant) {
                 close(i);

@@ -89,7 +89,8 @@ public final class Fusion extends Rewriter {
     private @Nullable Node fuse(Node outer, Node inner, Node other) {
         // A wide product takes the scalar unit two instructions, and adding it takes two more.
         boolean isWideProduct = inner.op == Op.MUL_WIDE_UNSIGNED || inner.op == Op.MUL_WIDE_SIGNED;
-        if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct) {
+        boolean isShiftedScalar = inner.dwords == 1 && inner.isWithConstant(Op.SHL) && other.vector;
+if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct && !isShiftedScalar) {
             return null;
         }
 
@@ -123,10 +124,20 @@ public final class Fusion extends Rewriter {
         }
         Key key = key(outer.op, inner);
         if (key == null) {
-            return outer.op == Op.ADD && inner.op == Op.MUL ? multiplyAdd(inner, other) : null;
-        }
-        return three.ifCheap(key, inner.a(), inner.b(), other);
-    }
+            return outer.op == Op.ADD && inner.op == Op.MUL ? multiplyAdd(inner, other) : truthTable(outer, inner, other); }
+Node fused = three.ifCheap(key, inner.a(), inner.b(), other);
+return fused != null ? fused : truthTable(outer, inner, other); }
+
+/** Any two bitwise operations. The table is their result on three bytes that hold every combination of bits. */
+private @Nullable Node truthTable(Node outer, Node inner, Node other) {
+Node fused = isBitwise(outer) && isBitwise(inner) ? three.ifCheap(Key.V_BITOP3_B32, inner.a(), inner.b(), other) : null;
+if (fused != null) { fused.immediate = bitwise(outer.op, bitwise(inner.op, 0xf0, 0xcc), 0xaa); }
+return fused;
+}
+
+private static boolean isBitwise(Node node) { return node.op == Op.AND || node.op == Op.OR || node.op == Op.XOR; }
+
+private static int bitwise(Op op, int a, int b) { return op == Op.AND ? a & b : op == Op.OR ? a | b : a ^ b; }
 
     /** The low half of a wide multiply-add, whose addend may have anything in its high half. */
     private @Nullable Node multiplyAdd(Node product, Node addend) {

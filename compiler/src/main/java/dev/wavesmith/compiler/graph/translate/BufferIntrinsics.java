@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
@@ -139,9 +140,7 @@ final class BufferIntrinsics {
     private Emission access(Key key, Address address, int distance) {
         Emission access = new Emission(in, key);
         boolean isRaw = address.index == null && address.waveOffset.is(0);
-        BufferOffset split = BufferOffset.of(
-                build,
-                address.laneOffset,
+        BufferOffset split = BufferOffset.of(build, in.machine, address.laneOffset,
                 distance,
                 isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
         Node offset = split.register();
@@ -176,12 +175,18 @@ final class BufferIntrinsics {
         for (int at = 0; at < bytes; at += piece(bytes - at)) {
             int size = piece(bytes - at);
             Emission load = access(loadKey(size), address, at);
-            merge(policy.finish(load, (size + 3) / 4, mayMove), at, dwords);
+            merge(markIfLinear(policy.finish(load, (size + 3) / 4, mayMove), address, policy, size), at, dwords);
         }
         return build.pack(dwords);
     }
 
-    private Node[] zeros(int count) {
+    private static Node markIfLinear(Node access, Address address, CachePolicy policy, int bytes) {
+boolean isPlain = access.detail(Template.class).access != null;
+access.immediate = isPlain && bytes >= 4 && address.index == null && !policy.maySwizzle() ? bytes : 0;
+return access;
+}
+
+private Node[] zeros(int count) {
         Node[] dwords = new Node[count];
         Arrays.fill(dwords, build.constant(0));
         return dwords;
@@ -213,8 +218,8 @@ final class BufferIntrinsics {
             boolean isHigh =
                     size < 4 && data.op == Op.LSHR && data.b().is(16) && in.machine.has(Key.BUFFER_STORE_D16_HI_B16);
             Transfer store = isHigh ? Transfer.storeHigh(size) : Transfer.store(size);
-            last = policy.finish(
-                    access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data), 0, false);
+            Emission access = access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data);
+last = markIfLinear(policy.finishStore(access, size), address, policy, size);
         }
         return last;
     }

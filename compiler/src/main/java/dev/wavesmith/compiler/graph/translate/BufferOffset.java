@@ -8,23 +8,23 @@ import dev.wavesmith.isa.Generation;
 
 /** A buffer access's offset as a register and an immediate. The hardware checks their sum without wrapping it, so a constant is split off only where the sum cannot wrap. */
 record BufferOffset(Node register, long immediate) {
-    /** Every processor's immediate offset reaches this far. */
-    static final int REACH = 1 << 12;
+    /** No processor's immediate offset reaches further. */
+private static final int LONGEST_REACH = 1 << 23;
 
     private static final int DEEPEST = 4;
     private static final int CHECKS_RAW_OFFSET = 3;
     private static final int ADDS_LANE_NUMBER = 1 << 23;
 
     /** {@code limit} is the offset from which accesses are known to be out of range, or {@link Long#MAX_VALUE}. */
-    static BufferOffset of(Builder build, Node offset, int distance, long limit) {
-        if (offset.isConstant()) {
-            long sum = offset.immediate + distance;
-            return new BufferOffset(build.constant((int) (sum & -REACH)), sum & REACH - 1);
-        }
-        BufferOffset split = split(build, offset, limit, DEEPEST);
-        return split.immediate + distance < REACH
-                ? new BufferOffset(split.register, split.immediate + distance)
-                : new BufferOffset(offset, distance);
+    static BufferOffset of(Builder build, Machine machine, Node offset, int distance, long limit) {
+        int reach = machine.isAtLeast(Generation.GFX12) ? LONGEST_REACH : 1 << 12;
+if (offset.isConstant()) { long sum = offset.immediate + distance; return new BufferOffset(build.constant((int) (sum & -reach)), sum & reach - 1); }
+BufferOffset split = split(build, offset, limit, DEEPEST);
+long sum = split.immediate + distance;
+if (sum < reach) { return new BufferOffset(split.register, sum); }
+// What does not fit is a multiple of the reach, so that neighbouring accesses share the addition.
+boolean sharesRest = offset.op == Op.ADD && sum % reach != distance;
+return sharesRest ? new BufferOffset(build.binary(Op.ADD, split.register, sum & -reach), sum & reach - 1) : new BufferOffset(offset, distance);
     }
 
     /** The size of a raw buffer whose descriptor says that offsets are checked against it; else {@link Long#MAX_VALUE}. */
@@ -49,7 +49,7 @@ record BufferOffset(Node register, long immediate) {
         if (offset.op == Op.SELECT && offset.c().isConstant()) {
             // A lane that is masked off by an offset out of range stays out of range a little further on.
             long masked = offset.c().immediate & 0xffffffffL;
-            BufferOffset inner = masked >= limit && masked < (1L << 32) - 2 * REACH
+            BufferOffset inner = masked >= limit && masked < (1L << 32) - 2L * LONGEST_REACH
                     ? split(build, offset.b(), Long.MAX_VALUE, depth - 1)
                     : whole;
             return inner.immediate == 0

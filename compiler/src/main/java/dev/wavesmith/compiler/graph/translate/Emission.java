@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
@@ -97,7 +98,7 @@ final class Emission {
     }
 
     /** A node that keeps its order among memory accesses and other effects. */
-    Node effect(int dwords) {
+    Node effect(int dwords) { if (instruction().opcode().is(Trait.TRANSPOSING)) { return transposingLoad(dwords); }
         return build.pinned(Op.SIDE_EFFECT, dwords, 0, template, inputs.toArray(Node.NO_INPUTS));
     }
 
@@ -106,4 +107,16 @@ final class Emission {
         template.access = new Access(Access.Space.GLOBAL, 4 * dwords, 4);
         return effect(dwords);
     }
+
+/** A store to global memory, which only accesses that may overlap it must not pass. */
+Node store(int bytes) { template.access = new Access(Access.Space.GLOBAL, bytes, 4); return effect(0); }
+
+/** As an ordinary load, it gets the same addressing modes. */
+private Node transposingLoad(int dwords) {
+Opcode opcode = instruction().opcode();
+Access access = new Access(opcode.unit() == Unit.LDS ? Access.Space.LDS : Access.Space.GLOBAL, 4 * dwords, 4);
+access.transposition = opcode.key();
+Node address = inputs.get(0);
+return address.isWithConstant(Op.ADD) ? build.pinned(Op.LOAD, dwords, address.b().immediate, access, address.a()) : build.pinned(Op.LOAD, dwords, 0, access, address);
+}
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.select;
 
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Loop;
@@ -171,7 +172,10 @@ final class Selection {
         };
     }
 
-    boolean isInVectorRegisters(Node node) {
+    /** Such an input keeps its value, and can be named wherever an SGPR can. */
+static boolean isTrapRegister(Node node) { return node.op == Op.INPUT && node.dwords == 1 && Operands.isTtmp((int) node.immediate); }
+
+boolean isInVectorRegisters(Node node) {
         for (int i = 0; i < dwords(node); i++) {
             if (registers.isIn(Bank.VECTOR, register(node, i))) {
                 return true;
