@@ -29,7 +29,7 @@ public final class Fusion extends Rewriter {
         IndexScaling.run(graph);
         HalfPairs.run(graph, machine);
         BytePermutations.run(graph, machine);
-        new Fusion(graph, machine, clampsNanToZero).sweep();
+        new Fusion(graph, machine, clampsNanToZero).sweep(); if (machine.has(Key.V_PK_FMA_F32)) { DeadCode.run(graph); SinglePairs.run(graph, machine); }
     }
 
     @Override

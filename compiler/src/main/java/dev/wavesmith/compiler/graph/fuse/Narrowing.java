@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.graph.fuse;
 
+import dev.wavesmith.compiler.graph.Access;
+import dev.wavesmith.compiler.graph.ConstantParts;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
@@ -7,12 +9,16 @@ import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
 import java.util.ArrayList;
 
-/** Removes phis that merge one value, cuts two-dword arithmetic to its low half where no more is used, and refolds. */
+/** Removes phis that merge one value, cuts two-dword arithmetic to its low half where no more is used, moves constants from LDS addresses to their accesses, and refolds. */
 public final class Narrowing extends Rewriter {
     private static final byte LOW = 1;
     private static final byte ALL = 3;
 
-    private final byte[] demand;
+    /** More than any processor has. */
+private static final int LDS_BYTES = 1 << 19;
+
+private final ConstantParts constants = new ConstantParts(build);
+private final byte[] demand;
     private final ArrayList<Node> work = new ArrayList<>();
 
     private Narrowing(Graph graph) {
@@ -105,9 +111,8 @@ public final class Narrowing extends Rewriter {
         if (demand[node.id] == 0) {
             return node.dwords == 2 ? build.constant64(0) : build.graph().undefined(node.dwords);
         }
-        if (!isNarrowed(node)) {
-            return refold(node);
-        }
+        if (node.op.isAccess() && node.access().space == Access.Space.LDS) { takeConstants(node); }
+if (!isNarrowed(node)) { return refold(node); }
         Node low = switch (node.op) {
             case PACK -> node.a();
             case LSHR, ASHR -> build.funnelRight(build.high(node.a()), build.low(node.a()), node.b());
@@ -116,4 +121,10 @@ public final class Narrowing extends Rewriter {
         };
         return build.pack(low, build.undefined());
     }
+
+private void takeConstants(Node access) {
+int last = access.inputs.length - 1;
+ConstantParts.Split address = constants.split(access.inputs[last]);
+if (address.constant() > 0 && address.constant() < LDS_BYTES) { access.inputs[last] = address.rest(); access.immediate += address.constant(); }
+}
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.compiler.graph.ConstantParts;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -23,7 +24,7 @@ BufferOffset split = split(build, offset, limit, DEEPEST);
 long sum = split.immediate + distance;
 if (sum < reach) { return new BufferOffset(split.register, sum); }
 // What does not fit is a multiple of the reach, so that neighbouring accesses share the addition.
-boolean sharesRest = offset.op == Op.ADD && sum % reach != distance;
+boolean sharesRest = offset.op != Op.SELECT && sum % reach != distance;
 return sharesRest ? new BufferOffset(build.binary(Op.ADD, split.register, sum & -reach), sum & reach - 1) : new BufferOffset(offset, distance);
     }
 
@@ -56,23 +57,23 @@ return sharesRest ? new BufferOffset(build.binary(Op.ADD, split.register, sum & 
                     ? whole
                     : new BufferOffset(build.select(offset.a(), inner.register, offset.c()), inner.immediate);
         }
-        if (!offset.b().isConstant() || offset.b().immediate < 0) {
-            return whole;
-        }
+        BufferOffset promised = offset.b().isConstant() && offset.b().immediate >= 0 ? ofConstantOperand(build, offset, depth) : whole;
+if (promised.immediate != 0) { return promised; }
+ConstantParts.Split parts = new ConstantParts(build).split(offset);
+return parts.constant() > 0 && (parts.isDisjoint() || parts.rest().fitsUnsigned(31)) ? new BufferOffset(parts.rest(), parts.constant()) : whole;
+}
+
+private static BufferOffset ofConstantOperand(Builder build, Node offset, int depth) {
+BufferOffset whole = new BufferOffset(offset, 0);
         long constant = offset.b().immediate;
         boolean isPromised = (offset.noWrap & Node.NO_UNSIGNED_WRAP) != 0;
-        boolean neverCarries = (~offset.a().knownZeros & constant) == 0;
-        if (offset.op == Op.ADD && (isPromised || offset.a().fitsUnsigned(31))
-                || (offset.op == Op.ADD || offset.op == Op.OR) && neverCarries) {
+        if (offset.op == Op.ADD && isPromised) {
             return new BufferOffset(offset.a(), constant);
         }
         if (offset.op == Op.SHL) {
             Node sum = offset.a();
             BufferOffset inner = split(build, sum, Long.MAX_VALUE, depth - 1);
-            // Bits that never meet do not meet after a shift either.
-            boolean isExact = isPromised
-                    || sum.fitsUnsigned(32 - (int) constant)
-                    || (~inner.register.knownZeros & inner.immediate) == 0;
+            boolean isExact = isPromised || sum.fitsUnsigned(32 - (int) constant);
             return inner.immediate == 0 || !isExact
                     ? whole
                     : new BufferOffset(build.binary(Op.SHL, inner.register, constant), inner.immediate << constant);

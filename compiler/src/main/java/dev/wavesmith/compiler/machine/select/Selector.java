@@ -146,9 +146,7 @@ public final class Selector {
             vector.select(node);
         } else if (node.op == Op.SELECT) {
             flags.choose(node);
-        } else {
-            scalar.select(node);
-        }
+        } else if (!flags.addsCarry(node)) { scalar.select(node); }
     }
 
     /** A VGPR is each lane's own already. */
