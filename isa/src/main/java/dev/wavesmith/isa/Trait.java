@@ -45,8 +45,8 @@ public enum Trait {
     /** Does the same to both elements of its sources, each of which {@code op_sel} picks. */
     PACKED,
     /** A load whose lanes then exchange elements. */
-TRANSPOSING,
-/** A conversion with a scale. */
+    TRANSPOSING,
+    /** A conversion with a scale. */
     SCALING,
     /** A conversion that rounds by a random number. */
     STOCHASTIC

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.graph;
 
-import dev.wavesmith.isa.Key;
 import dev.wavesmith.compiler.target.AtomicOp;
+import dev.wavesmith.isa.Key;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,8 +69,8 @@ public final class Access {
 
     public Half half = Half.NONE;
 
-/** The instruction of a load whose lanes then exchange elements. */
-public @Nullable Key transposition;
+    /** The instruction of a load whose lanes then exchange elements. */
+    public @Nullable Key transposition;
 
     /** Whether nothing writes the memory while the kernel runs. */
     public boolean invariant;

@@ -59,7 +59,8 @@ public final class Uniformity {
             case COMPARE ->
                 vector |= node.a().dwords == 2 && !(node.relation().isEquality() && scalarUnit.hasWideEquality());
             case LOAD -> {
-                divergent |= node.access().mayDifferByLane() || node.access().transposition != null; vector |= divergent;
+                divergent |= node.access().mayDifferByLane() || node.access().transposition != null;
+                vector |= divergent;
                 vector |= !node.access().scalarSafe;
             }
             case AND, OR, XOR, NOT, PHI, WIDER_LANES -> vector &= !node.isFlag();

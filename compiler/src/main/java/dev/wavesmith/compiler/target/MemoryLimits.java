@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.target;
 
-import dev.wavesmith.isa.Key;
 import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Target;
 
 /** Which instructions reach each kind of memory, and the sizes, alignments and offsets that they take. */
@@ -77,9 +77,12 @@ public final class MemoryLimits {
         };
     }
 
-    public boolean allowsScalar(int bytes) { return Integer.bitCount(bytes) == 1 || bytes == 12 && target.instructions().find(Key.S_LOAD_B96) != null; }
+    public boolean allowsScalar(int bytes) {
+        return Integer.bitCount(bytes) == 1
+                || bytes == 12 && target.instructions().find(Key.S_LOAD_B96) != null;
+    }
 
-/** A power of two; offsets from zero up to it fit in a scalar load. */
+    /** A power of two; offsets from zero up to it fit in a scalar load. */
     public int scalarReach() {
         return generation == Generation.GFX6 ? 1 << 10 : 1 << 20;
     }

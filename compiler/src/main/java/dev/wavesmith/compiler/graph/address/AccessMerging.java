@@ -1,8 +1,5 @@
 package dev.wavesmith.compiler.graph.address;
 
-import dev.wavesmith.compiler.graph.Template;
-import dev.wavesmith.compiler.target.Machine;
-import java.util.Objects;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Aliasing;
 import dev.wavesmith.compiler.graph.Block;
@@ -10,11 +7,14 @@ import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
+import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.address.AccessGroup.Run;
 import dev.wavesmith.compiler.graph.fuse.DeadCode;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,9 @@ public final class AccessMerging extends Rewriter {
         runs = new Run[graph.nodeCount()];
     }
 
-    public static void run(Graph graph, Machine machine) { MemoryLimits limits = machine.memory(); BufferMerging.run(graph, machine);
+    public static void run(Graph graph, Machine machine) {
+        MemoryLimits limits = machine.memory();
+        BufferMerging.run(graph, machine);
         new AccessMerging(graph, Op.LOAD, limits).merge();
         new AccessMerging(graph, Op.STORE, limits).merge();
     }
@@ -63,7 +65,12 @@ public final class AccessMerging extends Rewriter {
                 (node.op == Op.LOAD || node.op == Op.STORE) && node.access().isPlain();
         if (!plain) {
             Access buffer = node.detail instanceof Template template ? template.access : null;
-if (DeadCode.mustStay(node) && (buffer == null || buffer.space != Access.Space.GLOBAL || node.immediate == 0)) { closeAll(false); } else if (DeadCode.mustStay(node)) { closeOverlapping(Objects.requireNonNull(buffer)); }
+            if (DeadCode.mustStay(node)
+                    && (buffer == null || buffer.space != Access.Space.GLOBAL || node.immediate == 0)) {
+                closeAll(false);
+            } else if (DeadCode.mustStay(node)) {
+                closeOverlapping(Objects.requireNonNull(buffer));
+            }
             return;
         }
         if (node.op == Op.STORE || kind == Op.STORE) {
@@ -107,9 +114,15 @@ if (DeadCode.mustStay(node) && (buffer == null || buffer.space != Access.Space.G
         return open.get(open.size() - 1);
     }
 
-    private void closeOverlapping(Access other) { for (int i = open.size() - 1; i >= 0; i--) { if (open.get(i).access().mayOverlap(other)) { close(i); } } }
+    private void closeOverlapping(Access other) {
+        for (int i = open.size() - 1; i >= 0; i--) {
+            if (open.get(i).access().mayOverlap(other)) {
+                close(i);
+            }
+        }
+    }
 
-private void closeAll(boolean evenInvariant) {
+    private void closeAll(boolean evenInvariant) {
         for (int i = open.size() - 1; i >= 0; i--) {
             if (evenInvariant || !open.get(i).access().invariant) {
                 close(i);

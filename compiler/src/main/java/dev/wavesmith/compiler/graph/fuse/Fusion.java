@@ -29,7 +29,11 @@ public final class Fusion extends Rewriter {
         IndexScaling.run(graph);
         HalfPairs.run(graph, machine);
         BytePermutations.run(graph, machine);
-        new Fusion(graph, machine, clampsNanToZero).sweep(); if (machine.has(Key.V_PK_FMA_F32)) { DeadCode.run(graph); SinglePairs.run(graph, machine); }
+        new Fusion(graph, machine, clampsNanToZero).sweep();
+        if (machine.has(Key.V_PK_FMA_F32)) {
+            DeadCode.run(graph);
+            SinglePairs.run(graph, machine);
+        }
     }
 
     @Override
@@ -90,7 +94,9 @@ public final class Fusion extends Rewriter {
         // A wide product takes the scalar unit two instructions, and adding it takes two more.
         boolean isWideProduct = inner.op == Op.MUL_WIDE_UNSIGNED || inner.op == Op.MUL_WIDE_SIGNED;
         boolean isShiftedScalar = inner.dwords == 1 && inner.isWithConstant(Op.SHL) && other.vector;
-if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && !isWideProduct && !isShiftedScalar) {
+        if (inner.uses != 1
+                || inner.block.loop != outer.block.loop
+                || !inner.vector && !isWideProduct && !isShiftedScalar) {
             return null;
         }
 
@@ -124,20 +130,32 @@ if (inner.uses != 1 || inner.block.loop != outer.block.loop || !inner.vector && 
         }
         Key key = key(outer.op, inner);
         if (key == null) {
-            return outer.op == Op.ADD && inner.op == Op.MUL ? multiplyAdd(inner, other) : truthTable(outer, inner, other); }
-Node fused = three.ifCheap(key, inner.a(), inner.b(), other);
-return fused != null ? fused : truthTable(outer, inner, other); }
+            return outer.op == Op.ADD && inner.op == Op.MUL
+                    ? multiplyAdd(inner, other)
+                    : truthTable(outer, inner, other);
+        }
+        Node fused = three.ifCheap(key, inner.a(), inner.b(), other);
+        return fused != null ? fused : truthTable(outer, inner, other);
+    }
 
-/** Any two bitwise operations. The table is their result on three bytes that hold every combination of bits. */
-private @Nullable Node truthTable(Node outer, Node inner, Node other) {
-Node fused = isBitwise(outer) && isBitwise(inner) ? three.ifCheap(Key.V_BITOP3_B32, inner.a(), inner.b(), other) : null;
-if (fused != null) { fused.immediate = bitwise(outer.op, bitwise(inner.op, 0xf0, 0xcc), 0xaa); }
-return fused;
-}
+    /** Any two bitwise operations. The table is their result on three bytes that hold every combination of bits. */
+    private @Nullable Node truthTable(Node outer, Node inner, Node other) {
+        Node fused = isBitwise(outer) && isBitwise(inner)
+                ? three.ifCheap(Key.V_BITOP3_B32, inner.a(), inner.b(), other)
+                : null;
+        if (fused != null) {
+            fused.immediate = bitwise(outer.op, bitwise(inner.op, 0xf0, 0xcc), 0xaa);
+        }
+        return fused;
+    }
 
-private static boolean isBitwise(Node node) { return node.op == Op.AND || node.op == Op.OR || node.op == Op.XOR; }
+    private static boolean isBitwise(Node node) {
+        return node.op == Op.AND || node.op == Op.OR || node.op == Op.XOR;
+    }
 
-private static int bitwise(Op op, int a, int b) { return op == Op.AND ? a & b : op == Op.OR ? a | b : a ^ b; }
+    private static int bitwise(Op op, int a, int b) {
+        return op == Op.AND ? a & b : op == Op.OR ? a | b : a ^ b;
+    }
 
     /** The low half of a wide multiply-add, whose addend may have anything in its high half. */
     private @Nullable Node multiplyAdd(Node product, Node addend) {

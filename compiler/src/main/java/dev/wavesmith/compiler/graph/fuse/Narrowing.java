@@ -1,8 +1,8 @@
 package dev.wavesmith.compiler.graph.fuse;
 
 import dev.wavesmith.compiler.graph.Access;
-import dev.wavesmith.compiler.graph.ConstantParts;
 import dev.wavesmith.compiler.graph.Block;
+import dev.wavesmith.compiler.graph.ConstantParts;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -15,10 +15,10 @@ public final class Narrowing extends Rewriter {
     private static final byte ALL = 3;
 
     /** More than any processor has. */
-private static final int LDS_BYTES = 1 << 19;
+    private static final int LDS_BYTES = 1 << 19;
 
-private final ConstantParts constants = new ConstantParts(build);
-private final byte[] demand;
+    private final ConstantParts constants = new ConstantParts(build);
+    private final byte[] demand;
     private final ArrayList<Node> work = new ArrayList<>();
 
     private Narrowing(Graph graph) {
@@ -111,8 +111,12 @@ private final byte[] demand;
         if (demand[node.id] == 0) {
             return node.dwords == 2 ? build.constant64(0) : build.graph().undefined(node.dwords);
         }
-        if (node.op.isAccess() && node.access().space == Access.Space.LDS) { takeConstants(node); }
-if (!isNarrowed(node)) { return refold(node); }
+        if (node.op.isAccess() && node.access().space == Access.Space.LDS) {
+            takeConstants(node);
+        }
+        if (!isNarrowed(node)) {
+            return refold(node);
+        }
         Node low = switch (node.op) {
             case PACK -> node.a();
             case LSHR, ASHR -> build.funnelRight(build.high(node.a()), build.low(node.a()), node.b());
@@ -122,9 +126,12 @@ if (!isNarrowed(node)) { return refold(node); }
         return build.pack(low, build.undefined());
     }
 
-private void takeConstants(Node access) {
-int last = access.inputs.length - 1;
-ConstantParts.Split address = constants.split(access.inputs[last]);
-if (address.constant() > 0 && address.constant() < LDS_BYTES) { access.inputs[last] = address.rest(); access.immediate += address.constant(); }
-}
+    private void takeConstants(Node access) {
+        int last = access.inputs.length - 1;
+        ConstantParts.Split address = constants.split(access.inputs[last]);
+        if (address.constant() > 0 && address.constant() < LDS_BYTES) {
+            access.inputs[last] = address.rest();
+            access.immediate += address.constant();
+        }
+    }
 }

@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Placement;
+import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
 import dev.wavesmith.compiler.target.Transfer;
@@ -140,7 +140,10 @@ final class BufferIntrinsics {
     private Emission access(Key key, Address address, int distance) {
         Emission access = new Emission(in, key);
         boolean isRaw = address.index == null && address.waveOffset.is(0);
-        BufferOffset split = BufferOffset.of(build, in.machine, address.laneOffset,
+        BufferOffset split = BufferOffset.of(
+                build,
+                in.machine,
+                address.laneOffset,
                 distance,
                 isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
         Node offset = split.register();
@@ -181,12 +184,12 @@ final class BufferIntrinsics {
     }
 
     private static Node markIfLinear(Node access, Address address, CachePolicy policy, int bytes) {
-boolean isPlain = access.detail(Template.class).access != null;
-access.immediate = isPlain && bytes >= 4 && address.index == null && !policy.maySwizzle() ? bytes : 0;
-return access;
-}
+        boolean isPlain = access.detail(Template.class).access != null;
+        access.immediate = isPlain && bytes >= 4 && address.index == null && !policy.maySwizzle() ? bytes : 0;
+        return access;
+    }
 
-private Node[] zeros(int count) {
+    private Node[] zeros(int count) {
         Node[] dwords = new Node[count];
         Arrays.fill(dwords, build.constant(0));
         return dwords;
@@ -219,7 +222,7 @@ private Node[] zeros(int count) {
                     size < 4 && data.op == Op.LSHR && data.b().is(16) && in.machine.has(Key.BUFFER_STORE_D16_HI_B16);
             Transfer store = isHigh ? Transfer.storeHigh(size) : Transfer.store(size);
             Emission access = access(store.key(Route.BUFFER), address, at).read(Role.DATA0, isHigh ? data.a() : data);
-last = markIfLinear(policy.finishStore(access, size), address, policy, size);
+            last = markIfLinear(policy.finishStore(access, size), address, policy, size);
         }
         return last;
     }

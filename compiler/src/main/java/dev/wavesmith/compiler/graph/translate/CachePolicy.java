@@ -54,11 +54,15 @@ final class CachePolicy {
     }
 
     /** Whether the descriptor may interleave the lanes' dwords, so that neighbouring offsets are not neighbours. */
-boolean maySwizzle() { return (bits & (in.machine.isAtLeast(Generation.GFX12) ? 1 << 6 : 1 << 3)) != 0; }
+    boolean maySwizzle() {
+        return (bits & (in.machine.isAtLeast(Generation.GFX12) ? 1 << 6 : 1 << 3)) != 0;
+    }
 
-Node finishStore(Emission access, int bytes) { return isVolatile() ? finish(access, 0, false) : apply(access).store(bytes); }
+    Node finishStore(Emission access, int bytes) {
+        return isVolatile() ? finish(access, 0, false) : apply(access).store(bytes);
+    }
 
-/** Makes the node. A volatile access completes before anything that follows it starts. */
+    /** Makes the node. A volatile access completes before anything that follows it starts. */
     Node finish(Emission access, int dwords, boolean mayMove) {
         apply(access);
         if (!isVolatile()) {

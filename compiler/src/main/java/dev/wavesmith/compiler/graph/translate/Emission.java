@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.Trait;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
@@ -14,6 +13,7 @@ import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +98,10 @@ final class Emission {
     }
 
     /** A node that keeps its order among memory accesses and other effects. */
-    Node effect(int dwords) { if (instruction().opcode().is(Trait.TRANSPOSING)) { return transposingLoad(dwords); }
+    Node effect(int dwords) {
+        if (instruction().opcode().is(Trait.TRANSPOSING)) {
+            return transposingLoad(dwords);
+        }
         return build.pinned(Op.SIDE_EFFECT, dwords, 0, template, inputs.toArray(Node.NO_INPUTS));
     }
 
@@ -108,15 +111,20 @@ final class Emission {
         return effect(dwords);
     }
 
-/** A store to global memory, which only accesses that may overlap it must not pass. */
-Node store(int bytes) { template.access = new Access(Access.Space.GLOBAL, bytes, 4); return effect(0); }
+    /** A store to global memory, which only accesses that may overlap it must not pass. */
+    Node store(int bytes) {
+        template.access = new Access(Access.Space.GLOBAL, bytes, 4);
+        return effect(0);
+    }
 
-/** As an ordinary load, it gets the same addressing modes. */
-private Node transposingLoad(int dwords) {
-Opcode opcode = instruction().opcode();
-Access access = new Access(opcode.unit() == Unit.LDS ? Access.Space.LDS : Access.Space.GLOBAL, 4 * dwords, 4);
-access.transposition = opcode.key();
-Node address = inputs.get(0);
-return address.isWithConstant(Op.ADD) ? build.pinned(Op.LOAD, dwords, address.b().immediate, access, address.a()) : build.pinned(Op.LOAD, dwords, 0, access, address);
-}
+    /** As an ordinary load, it gets the same addressing modes. */
+    private Node transposingLoad(int dwords) {
+        Opcode opcode = instruction().opcode();
+        Access access = new Access(opcode.unit() == Unit.LDS ? Access.Space.LDS : Access.Space.GLOBAL, 4 * dwords, 4);
+        access.transposition = opcode.key();
+        Node address = inputs.get(0);
+        return address.isWithConstant(Op.ADD)
+                ? build.pinned(Op.LOAD, dwords, address.b().immediate, access, address.a())
+                : build.pinned(Op.LOAD, dwords, 0, access, address);
+    }
 }

@@ -103,19 +103,24 @@ final class Flags {
     }
 
     /** Selects a scalar plus one where a comparison holds, if the node is that. */
-boolean addsCarry(Node node) {
-for (int side = 0; side < 2 && node.op == Op.ADD && node.dwords == 1; side++) {
-Node carry = node.inputs[side];
-if (carry.op == Op.SELECT && carry.uses == 1 && carry.block == node.block && carry.b().is(1) && carry.c().is(0)) {
-Draft sum = scalar.draft(machine.opcode(Key.S_ADDC_U32), node.inputs[1 - side], carry.c());
-readScc(carry.a(), sum.def(Role.DST, selection.result(node)));
-inScc = null;
-return true;
-} }
-return false;
-}
+    boolean addsCarry(Node node) {
+        for (int side = 0; side < 2 && node.op == Op.ADD && node.dwords == 1; side++) {
+            Node carry = node.inputs[side];
+            if (carry.op == Op.SELECT
+                    && carry.uses == 1
+                    && carry.block == node.block
+                    && carry.b().is(1)
+                    && carry.c().is(0)) {
+                Draft sum = scalar.draft(machine.opcode(Key.S_ADDC_U32), node.inputs[1 - side], carry.c());
+                readScc(carry.a(), sum.def(Role.DST, selection.result(node)));
+                inScc = null;
+                return true;
+            }
+        }
+        return false;
+    }
 
-private void readScc(Node flag, Draft reader) {
+    private void readScc(Node flag, Draft reader) {
         if (inScc != flag || lastSccReader != selection.lastEmitted()) {
             selection.emit(setScc(flag));
         }

@@ -89,8 +89,11 @@ final class MemorySelector {
         if (node.op == Op.ATOMIC) {
             return access.operation.key(route, 32L * node.dwords, returnsValue(node));
         }
-        if (access.transposition != null) { return access.transposition; }
-if (access.half != Access.Half.NONE) { return (access.half == Access.Half.LOW ? Transfer.LOAD_LOW_HALF : Transfer.LOAD_HIGH_HALF).key(route);
+        if (access.transposition != null) {
+            return access.transposition;
+        }
+        if (access.half != Access.Half.NONE) {
+            return (access.half == Access.Half.LOW ? Transfer.LOAD_LOW_HALF : Transfer.LOAD_HIGH_HALF).key(route);
         }
         if (storesHighHalf(node)) {
             return Transfer.storeHigh(access.bytes).key(route);

@@ -36,8 +36,11 @@ final class ScalarAlu {
         if (source.op == Op.UNDEFINED) {
             return draft.set(role, Operands.ZERO);
         }
-        if (Selection.isTrapRegister(source)) { return draft.set(role, (int) source.immediate); }
-if (source.isConstant()) { boolean isWide = selection.dwords(source) == 2;
+        if (Selection.isTrapRegister(source)) {
+            return draft.set(role, (int) source.immediate);
+        }
+        if (source.isConstant()) {
+            boolean isWide = selection.dwords(source) == 2;
             boolean literalIsFree = !isWide && !draft.hardware.hasLiteral();
             if (literalIsFree || selection.machine.isInline(source.immediate, isWide ? ValueType.I64 : ValueType.I32)) {
                 draft.hardware.setConstant(role, source.immediate);

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.select;
 
-import dev.wavesmith.isa.Operands;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Loop;
@@ -13,6 +12,7 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,9 +173,11 @@ final class Selection {
     }
 
     /** Such an input keeps its value, and can be named wherever an SGPR can. */
-static boolean isTrapRegister(Node node) { return node.op == Op.INPUT && node.dwords == 1 && Operands.isTtmp((int) node.immediate); }
+    static boolean isTrapRegister(Node node) {
+        return node.op == Op.INPUT && node.dwords == 1 && Operands.isTtmp((int) node.immediate);
+    }
 
-boolean isInVectorRegisters(Node node) {
+    boolean isInVectorRegisters(Node node) {
         for (int i = 0; i < dwords(node); i++) {
             if (registers.isIn(Bank.VECTOR, register(node, i))) {
                 return true;

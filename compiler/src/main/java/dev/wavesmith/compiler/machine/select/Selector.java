@@ -146,7 +146,9 @@ public final class Selector {
             vector.select(node);
         } else if (node.op == Op.SELECT) {
             flags.choose(node);
-        } else if (!flags.addsCarry(node)) { scalar.select(node); }
+        } else if (!flags.addsCarry(node)) {
+            scalar.select(node);
+        }
     }
 
     /** A VGPR is each lane's own already. */

@@ -85,7 +85,12 @@ final class VectorOperands {
             draft.set(role, Operands.ZERO);
         } else if (source.isConstant() && takesConstants && takesAsConstant(field, source)) {
             draft.hardware.setConstant(role, source.immediate);
-        } else if (!selection.isInVectorRegisters(source) && field.accepts(Operands.SGPR0) && takesAsScalar(source)) { if (Selection.isTrapRegister(source)) { draft.set(role, (int) source.immediate); } else { draft.use(role, selection.in(Bank.SCALAR, source)); }
+        } else if (!selection.isInVectorRegisters(source) && field.accepts(Operands.SGPR0) && takesAsScalar(source)) {
+            if (Selection.isTrapRegister(source)) {
+                draft.set(role, (int) source.immediate);
+            } else {
+                draft.use(role, selection.in(Bank.SCALAR, source));
+            }
         } else {
             draft.use(role, selection.in(Bank.VECTOR, source));
         }
