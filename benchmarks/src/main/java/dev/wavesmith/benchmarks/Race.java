@@ -61,10 +61,11 @@ final class Race {
                 ourMedian / theirMedian);
     }
 
-    /** Wavesmith runs on the JVM that runs the benchmark. */
+    /** Wavesmith runs on the JVM that runs the benchmark, and in the process that is measured. */
     static ProcessBuilder builder(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("WAVESMITH_SERVER", "0");
         return builder;
     }
 
