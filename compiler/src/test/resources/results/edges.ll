@@ -102,3 +102,19 @@ define amdgpu_kernel void @short_dividend(ptr addrspace(1) %out, ptr addrspace(1
   store i32 %low, ptr addrspace(1) %out
   ret void
 }
+
+@sized_lds = internal addrspace(3) global [4 x i32] poison, align 4
+@dynamic_lds = internal addrspace(3) global [0 x i32] poison, align 4
+@same_dynamic_lds = internal addrspace(3) global [0 x i32] poison, align 4
+
+; A defined array of no size is dynamic LDS too.
+; CASE defined_dynamic_lds: 0 -> 0
+define amdgpu_kernel void @defined_dynamic_lds(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %distance = sub i32 ptrtoint (ptr addrspace(3) @dynamic_lds to i32), ptrtoint (ptr addrspace(3) @sized_lds to i32)
+  %isInside = icmp ult i32 %distance, 16
+  %differs = icmp ne i32 ptrtoint (ptr addrspace(3) @dynamic_lds to i32), ptrtoint (ptr addrspace(3) @same_dynamic_lds to i32)
+  %either = or i1 %isInside, %differs
+  %flag = zext i1 %either to i32
+  store i32 %flag, ptr addrspace(1) %out
+  ret void
+}

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler;
+import dev.wavesmith.codeobject.Platform;
 
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.ByteSink;
@@ -34,7 +35,12 @@ public final class IrCompiler {
         FunctionFeatures.addDefaults(module, options.defaults().functionAttributes());
         TargetChoice choice =
                 TargetChoice.of(module, options.target(), options.defaults().codeObjectVersion());
-        StatedSettings.check(module, choice.target(), options);
+        int version = choice.platform().codeObjectVersion();
+if (version != Platform.DEFAULT_CODE_OBJECT_VERSION && module.moduleFlag(TargetChoice.VERSION_FLAG, 0) == 0) {
+    // Libraries find the implicit arguments by it.
+    module.addModuleFlag(TargetChoice.VERSION_FLAG, 100 * version);
+}
+StatedSettings.check(module, choice.target(), options);
         // Before linking, since a library's algorithms depend on where they round.
         FloatContraction.run(module, options.defaults().contraction());
         ModulePass.run(ModulePass.LINK, ModulePass.OPTIMIZE, module, choice.target(), options);

@@ -116,7 +116,12 @@ public final class IrBuilder {
                 .setAlignment(alignment);
     }
 
-    /** The pointer advanced by a number of bytes. */
+    public IrInstruction copyBytes(IrValue to, IrValue from, long count) {
+    String name = "llvm.memcpy." + IntrinsicNames.suffix(to.type()) + "." + IntrinsicNames.suffix(from.type()) + ".i64";
+    return intrinsic(name, IrType.VOID, to, from, IntConstant.of(IrType.I64, count), IntConstant.of(false));
+}
+
+/** The pointer advanced by a number of bytes. */
     public IrInstruction offset(IrValue pointer, IrValue bytes, int flags) {
         return insert(new IrInstruction(IrOpcode.GETELEMENTPTR, pointer.type(), pointer, bytes))
                 .setElementType(IrType.I8)

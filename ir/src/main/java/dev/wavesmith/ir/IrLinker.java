@@ -1,4 +1,5 @@
 package dev.wavesmith.ir;
+import java.util.Objects;
 
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.bitcode.BitcodeReader;
@@ -23,7 +24,9 @@ public final class IrLinker {
 
     private record Import(GlobalValue global, Library library) {}
 
-    private final IrModule module;
+    private static final String CODE_OBJECT_VERSION = "amdhsa_code_object_version";
+
+private final IrModule module;
     private final List<Library> libraries = new ArrayList<>();
     private final List<Import> imports = new ArrayList<>();
     /** The globals that are in the module by now, whatever their origin. */
@@ -38,7 +41,7 @@ public final class IrLinker {
 
     /**
      * Replaces each declaration with the first definition in {@code libraries}, text or bitcode, and likewise for all that
-     * this refers to. What is taken becomes internal. A name that no library defines stays a declaration.
+     * this refers to. What is taken becomes internal, unless the host launches or writes it. Constructors and destructors always come along, and so do the assembly and the {@code llvm.used} of a library that anything is taken from. A name that no library defines stays a declaration.
      *
      * @throws InputException if a library is malformed
      */
@@ -56,7 +59,7 @@ public final class IrLinker {
         if (reader == null) {
             ModuleParser.parse(library);
         }
-        Upgrader.upgrade(library);
+        DataLayout.check(library); Upgrader.upgrade(library);
         ModuleVerifier.verifyData(library);
         libraries.add(new Library(library, reader));
     }
@@ -67,17 +70,22 @@ public final class IrLinker {
         own.addAll(module.aliases());
         present.addAll(own);
         for (GlobalValue global : own) {
-            if (global.isDeclaration()) {
-                resolve(global);
-            }
-        }
-        for (int next = 0; next < imports.size(); next++) {
-            scan(imports.get(next));
-        }
+            if (awaitsDefinition(global)) { resolve(global); } }
+for (Library library : libraries) {
+    append(library, "llvm.global_ctors");
+    append(library, "llvm.global_dtors");
+}
+Set<Library> drawnOn = new HashSet<>();
+for (int next = 0; next < imports.size(); next++) {
+    scan(imports.get(next));
+    if (drawnOn.add(imports.get(next).library)) {
+        takeModuleParts(imports.get(next).library);
+    }
+}
         module.removeAll(replacedDeclarations);
         for (Import taken : imports) {
-            if (!(taken.global instanceof IrFunction function
-                    && function.convention().isEntryPoint())) {
+            if (!(taken.global instanceof IrFunction function && function.convention().isEntryPoint())
+   && !(taken.global instanceof GlobalVariable variable && variable.isExternallyInitialized())) {
                 taken.global.setLinkage(Linkage.INTERNAL);
                 taken.global.setVisibility(GlobalValue.Visibility.DEFAULT);
             }
@@ -85,7 +93,52 @@ public final class IrLinker {
         }
     }
 
-    /** Points the uses of a global with an outside name at the one global of that name in the module. */
+    private static boolean awaitsDefinition(GlobalValue global) {
+    return global.isDeclaration() || global.linkage() == Linkage.AVAILABLE_EXTERNALLY;
+}
+
+private void takeModuleParts(Library library) {
+    // Version 5 moved the implicit arguments.
+    long version = library.module.moduleFlag(CODE_OBJECT_VERSION, 0);
+    if (version != 0 && version < 500 != module.moduleFlag(CODE_OBJECT_VERSION, 500) < 500) {
+        throw library.module.source().error(-1, "the library is for code object version " + version / 100 + ", and the module is not");
+    }
+    module.setAssembly(module.assembly() + library.module.assembly());
+    append(library, "llvm.used");
+    append(library, "llvm.compiler.used");
+}
+
+/** Adds the entries of a library's list to the module's list of that name. */
+private void append(Library library, String name) {
+    if (!(library.module.find(name) instanceof GlobalVariable theirs) || !(theirs.initializer() instanceof AggregateConstant added)) {
+        return;
+    }
+    scan(added, library);
+    GlobalVariable ours = module.find(name) instanceof GlobalVariable variable ? variable : null;
+    List<IrValue> entries = new ArrayList<>();
+    for (Constant list : ours != null && ours.initializer() instanceof AggregateConstant own ? List.of(own, added) : List.of(added)) {
+        for (int i = 0; i < list.type().count(); i++) {
+            IrValue entry = Objects.requireNonNull(list.element(i));
+            IrType wanted = entries.isEmpty() ? entry.type() : entries.get(0).type();
+            if (entry.type() != wanted && !(wanted.isPointer() && entry.type().isPointer())) {
+                throw library.module.source().error(theirs.offset(), "the entries of '" + name + "' have another type in the module");
+            }
+            entries.add(entry.type() == wanted ? entry : new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, wanted, entry)));
+        }
+    }
+    if (entries.isEmpty()) {
+        return;
+    }
+    GlobalVariable model = ours != null ? ours : theirs;
+    IrType type = module.types().array(entries.get(0).type(), entries.size());
+    GlobalVariable whole = new GlobalVariable(name, model.type(), type);
+    whole.copyPropertiesOf(model);
+    whole.setInitializer(new AggregateConstant(type, entries.toArray(new IrValue[0])));
+    module.removeAll(Set.of(model));
+    adopt(whole);
+}
+
+/** Points the uses of a global with an outside name at the one global of that name in the module. */
     private void resolve(GlobalValue wanted) {
         String name = wanted.name();
         GlobalValue found = module.find(name);
@@ -94,7 +147,7 @@ public final class IrLinker {
             found = null;
         }
         for (int i = 0;
-                i < libraries.size() && (found == null || found.isDeclaration() && !imported.contains(found));
+                i < libraries.size() && (found == null || awaitsDefinition(found) && !imported.contains(found));
                 i++) {
             Library library = libraries.get(i);
             GlobalValue definition = library.module.find(name);

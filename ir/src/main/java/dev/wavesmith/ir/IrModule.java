@@ -24,8 +24,11 @@ public final class IrModule {
     private String dataLayout = "";
     private String assembly = "";
 
+/** False for a library, which shares the types of the module that it is linked into. */
+private boolean ownsTypes;
+
     public IrModule(Source source) {
-        this(source, new TypeTable());
+        this(source, new TypeTable()); ownsTypes = true;
     }
 
     /** A module whose types compare with those of others. */
@@ -118,7 +121,14 @@ public final class IrModule {
         return fallback;
     }
 
-    public String sourceFileName() {
+    /** Adds an integer module flag on which all modules must agree. */
+public void addModuleFlag(String name, int value) {
+    List<MetadataNode> flags = new ArrayList<>(namedMetadata.getOrDefault("llvm.module.flags", List.of()));
+    flags.add(new MetadataNode(new Metadata.Value(IntConstant.of(IrType.I32, 1)), new Metadata.Text(name), new Metadata.Value(IntConstant.of(IrType.I32, value))));
+    namedMetadata.put("llvm.module.flags", flags);
+}
+
+public String sourceFileName() {
         return sourceFileName;
     }
 
@@ -135,13 +145,13 @@ public final class IrModule {
         this.triple = triple;
     }
 
-    /** The layout as stated, kept only to be printed; see {@link IrType}. */
+    /** The layout as stated; see {@link DataLayout}. */
     public String dataLayout() {
         return dataLayout;
     }
 
     public void setDataLayout(String dataLayout) {
-        this.dataLayout = dataLayout;
+        this.dataLayout = dataLayout; if (ownsTypes) { DataLayout.adopt(dataLayout, types); }
     }
 
     /** Module-level assembly, each line ending in a newline. */

@@ -24,7 +24,7 @@ public final class IrReader {
         } else {
             ModuleParser.parse(module);
         }
-        Upgrader.upgrade(module);
+        DataLayout.check(module); Upgrader.upgrade(module);
         IrVerifier.verify(module);
         return module;
     }

@@ -6,8 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A type. Types from one {@link TypeTable} compare with {@code ==}. Sizes and alignments are AMDGPU's: as in llc, the
- * target's data layout overrides the one that a module states.
+ * A type. Types from one {@link TypeTable} compare with {@code ==}. Sizes and alignments are AMDGPU's, but for what {@link DataLayout} lets a module choose.
  */
 public final class IrType {
     /** The families of types. */
@@ -144,7 +143,17 @@ public final class IrType {
         return new IrType(Kind.TARGET, 128, spelling);
     }
 
-    /** Defines a named struct, which is opaque until then. */
+    /** Gives an integer of more than 64 bits this alignment, and has an aggregate laid out anew. */
+void alignWideIntegers(int bytes) {
+    if (isAggregate()) {
+        size = -1;
+    } else if (kind == Kind.INTEGER && scalarBits > Long.SIZE) {
+        alignment = bytes;
+        size = (storeSize() + bytes - 1) & -bytes;
+    }
+}
+
+/** Defines a named struct, which is opaque until then. */
     public void setBody(IrType[] fields, boolean packed) {
         members = fields;
         variant = packed;
@@ -244,10 +253,15 @@ public final class IrType {
         return kind == Kind.STRUCT ? members[index] : element();
     }
 
-    /** The byte offset of a struct's field or an array's element. */
+    /** The bytes from one element of an array or vector to the next. A vector's elements have no padding. */
+public long stride() {
+    return kind == Kind.VECTOR ? element().storeSize() : element().size();
+}
+
+/** The byte offset of a struct's field, or of an element. */
     public long offsetOf(int index) {
         if (kind != Kind.STRUCT) {
-            return index * element().size();
+            return index * stride();
         }
         size();
         return requireNonNull(offsets)[index];

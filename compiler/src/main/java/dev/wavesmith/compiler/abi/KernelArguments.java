@@ -14,7 +14,8 @@ public final class KernelArguments {
     public static final int SHARED_APERTURE = 196;
     public static final int QUEUE = 200;
 
-    private static final int IMPLICIT_BYTES = 256;
+    private static final long LARGEST_SEGMENT = 1L << 30;
+private static final int IMPLICIT_BYTES = 256;
     private static final int SHORT_IMPLICIT_BYTES = 56;
     private static final int MESA_IMPLICIT_BYTES = 16;
 
@@ -42,10 +43,13 @@ public final class KernelArguments {
             }
             IrType type = storedType(argument);
             int needed = isByReference(argument)
-                    ? (int) argument.attributes().integer("align", type.alignment())
+                    ? (int) Math.min(LARGEST_SEGMENT, argument.attributes().integer("align", type.alignment()))
                     : type.alignment();
             offsets[i] = end + needed - 1 & -needed;
-            end = offsets[i] + type.size();
+            if (type.size() > LARGEST_SEGMENT - offsets[i]) {
+    throw new UnsupportedException("a kernel with more than " + (LARGEST_SEGMENT >> 30) + " GiB of arguments");
+}
+end = offsets[i] + type.size();
             widest = Math.max(widest, needed);
         }
         explicitSize = end;

@@ -1,4 +1,6 @@
 package dev.wavesmith.compiler.abi;
+import dev.wavesmith.base.Interruption;
+import java.util.HashMap;
 
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalVariable;
@@ -28,7 +30,9 @@ public final class LdsPlanner {
     /** The kernels that reach each function which asks where dynamic LDS starts. */
     private final Map<IrFunction, Set<Kernel>> askers = new LinkedHashMap<>();
 
-    /** One kernel's memory as it fills. */
+    private record Shape(long bytes, long alignment) {}
+
+/** One kernel's memory as it fills. */
     private static final class Kernel {
         final LdsLayout layout = new LdsLayout();
         final Set<GlobalVariable> variables = new LinkedHashSet<>();
@@ -36,16 +40,19 @@ public final class LdsPlanner {
         /** The end of each run of bytes that is in use, by its start. The runs do not overlap. */
         final TreeMap<Long, Long> taken = new TreeMap<>();
 
-        /** The first address from {@code start} on that is not known to be too close to a variable for this many bytes. */
+        /** For each shape of variable: no lower address has room for another. */
+final Map<Shape, Long> searched = new HashMap<>();
+
+/** The first address from {@code start} on that is not known to be too close to a variable for this many bytes. */
         long pastObstacle(long start, long bytes) {
             Map.Entry<Long, Long> last = taken.lowerEntry(start + bytes);
             return last == null ? start : Math.max(start, last.getValue());
         }
 
         void take(long start, long bytes) {
-            if (bytes > 0) {
-                taken.put(start, start + bytes);
-            }
+            // A gap too small for this alignment may still serve a later variable, so only runs that touch are joined.
+Map.Entry<Long, Long> before = taken.floorEntry(start);
+if (bytes > 0) { taken.put(before != null && before.getValue() == start ? before.getKey() : start, start + bytes); }
             layout.size = Math.max(layout.size, start + bytes);
         }
     }
@@ -145,8 +152,12 @@ public final class LdsPlanner {
 
     /** Gives it the lowest address that is free in all these kernels. */
     private static long place(GlobalVariable variable, Set<Kernel> holders) {
-        long bytes = variable.valueType().size();
+        Interruption.check(); long bytes = variable.valueType().size();
         long address = 0;
+Shape shape = new Shape(bytes, alignment(variable));
+for (Kernel kernel : holders) {
+    address = Math.max(address, kernel.searched.getOrDefault(shape, 0L));
+}
         for (long tried = -1; tried != address; ) {
             tried = address;
             for (Kernel kernel : holders) {
@@ -154,7 +165,8 @@ public final class LdsPlanner {
             }
         }
         for (Kernel kernel : holders) {
-            kernel.take(address, bytes);
+            if (holders.size() == 1) { kernel.searched.put(shape, address); }
+kernel.take(address, bytes);
             kernel.layout.offsets.put(variable, address);
         }
         return address;
@@ -195,7 +207,7 @@ public final class LdsPlanner {
     }
 
     private static boolean isDynamic(GlobalVariable variable) {
-        return variable.isDeclaration() && variable.valueType().size() == 0;
+        return variable.valueType().size() == 0;
     }
 
     /** Arrays are aligned beyond what they ask for, so that accesses to them can be merged. */

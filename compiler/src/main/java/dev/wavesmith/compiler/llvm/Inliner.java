@@ -154,11 +154,7 @@ public final class Inliner {
                 new IrBuilder(requireNonNull(call.parent().function().entry().first()));
         IrValue copy =
                 builder.alloca(type, alignment, value.type() == IrType.PTR ? AddressSpace.FLAT : AddressSpace.PRIVATE);
-        String name = "llvm.memcpy." + IntrinsicNames.suffix(copy.type()) + "." + IntrinsicNames.suffix(value.type())
-                + ".i64";
-        builder.before(call)
-                .intrinsic(
-                        name, IrType.VOID, copy, value, IntConstant.of(IrType.I64, type.size()), IntConstant.of(false));
+        builder.before(call).copyBytes(copy, value, type.size());
         return builder.cast(IrOpcode.ADDRSPACECAST, copy, value.type());
     }
 

@@ -1,4 +1,7 @@
 package dev.wavesmith.compiler.pipeline;
+import dev.wavesmith.compiler.llvm.lower.ModeChanges;
+import java.util.Set;
+import dev.wavesmith.ir.IrFunction;
 
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.compiler.CompileOptions;
@@ -21,7 +24,7 @@ import java.util.concurrent.CancellationException;
 
 /** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
 public enum ModulePass {
-    /** Turns OpenCL's printf into calls of the device library, and takes from libraries what the module lacks. */
+    /** Turns OpenCL's printf into calls of the device library, takes from libraries what the module lacks, and pins what depends on the rounding mode. */
     LINK,
     INLINE_CALLS,
     FOLD_LAUNCH_FACTS,
@@ -80,9 +83,10 @@ public enum ModulePass {
                 if (options.optimizes()) {
                     Optimizer.overruleLevelZero(module);
                 }
-                if (!options.libraries().isEmpty()) {
-                    DeviceLibraries.link(module, options.libraries(), target);
-                }
+                Set<IrFunction> taken = options.libraries().isEmpty() ? null : DeviceLibraries.link(module, options.libraries(), target);
+// Before anything is folded, shared or moved.
+ModeChanges.run(module);
+if (taken != null) { DeviceLibraries.inline(module, taken); }
             }
             case INLINE_CALLS -> Optimizer.inlineCalls(module);
             case FOLD_LAUNCH_FACTS -> Optimizer.foldLaunchFacts(module, target);

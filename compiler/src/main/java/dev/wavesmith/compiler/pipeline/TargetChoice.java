@@ -15,7 +15,9 @@ import java.util.Set;
 
 /** Settles what to compile for, from the request and from what the module says. */
 public record TargetChoice(Target target, Platform platform) {
-    private static final int OLDEST_CODE_OBJECT_VERSION = 4;
+    public static final String VERSION_FLAG = "amdhsa_code_object_version";
+
+private static final int OLDEST_CODE_OBJECT_VERSION = 4;
 
     /** The features of a target id. A function may state them as well as the options, but not contradict those. */
     private static final List<String> TARGET_ID = List.of("xnack", "sramecc");
@@ -32,7 +34,7 @@ public record TargetChoice(Target target, Platform platform) {
         String triple = !request.triple().isEmpty()
                 ? request.triple()
                 : module.triple().isEmpty() ? "amdgcn-amd-amdhsa" : module.triple();
-        int version = (int) module.moduleFlag("amdhsa_code_object_version", 100L * defaultVersion) / 100;
+        int version = (int) module.moduleFlag(VERSION_FLAG, 100L * defaultVersion) / 100;
         Platform platform = Platform.of(triple, Platform.DEFAULT_CODE_OBJECT_VERSION);
         if (!platform.isHsa()) {
             return platform;

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.TestFactory;
 /**
  * Compiles each file under {@code results} for every generation, and runs its cases. The line
  * {@code ; CASE name x4: 1 2 -> 3} runs that kernel with four work-items (else one) on a buffer of results and a buffer
- * with the dwords 1 and 2, and expects the dword 3. Expected values come from the language reference.
+ * with the dwords 1 and 2, and expects the dword 3. Expected values come from the language reference. A file may name the processors that it is for, in a line that starts with {@code ; ONLY}, and end in a library, after the line {@code ; LIBRARY}.
  */
 class CompiledResultsTest {
     private static final List<String> PROCESSORS = List.of(
@@ -39,25 +39,28 @@ class CompiledResultsTest {
     private static final Pattern CASE =
             Pattern.compile("^; CASE (\\w+)(?: x(\\d+))?: (.*) -> (.*)$", Pattern.MULTILINE);
 
-    @TestFactory
+    private static final Pattern ONLY = Pattern.compile("^; ONLY (.*)$", Pattern.MULTILINE);
+
+@TestFactory
     List<DynamicTest> kernelsGiveWhatTheLanguageSays() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/results"))) {
             for (Path file : files.sorted().toList()) {
-                for (String processor : PROCESSORS) {
-                    tests.add(DynamicTest.dynamicTest(
-                            file.getFileName() + " on " + processor, () -> check(file, processor)));
-                }
+                Matcher only = ONLY.matcher(Files.readString(file));
+for (String processor : only.find() ? List.of(only.group(1).split(" ", -1)) : PROCESSORS) {
+    String name = file.getFileName() + " on " + processor;
+    tests.add(DynamicTest.dynamicTest(name, () -> check(file, processor, false)));
+    tests.add(DynamicTest.dynamicTest(name + ", optimised", () -> check(file, processor, true)));
+}
             }
         }
         return tests;
     }
 
-    private static void check(Path file, String processor) throws IOException {
-        String text = Files.readString(file);
-        byte[] code = IrCompiler.compile(
-                Source.of(file.toString(), text), new TargetRequest("", processor, ""), OutputKind.CODE_OBJECT);
-        Device device = new Device(CodeObject.read(file.toString(), code));
+    private static void check(Path file, String processor, boolean optimizes) throws IOException {
+    String[] parts = Files.readString(file).split("\n; LIBRARY\n", -1);
+    String text = parts[0];
+    Device device = Builds.load(text, processor, "", optimizes, Arrays.copyOfRange(parts, 1, parts.length));
         Matcher line = CASE.matcher(text);
         assertTrue(line.find(), "no cases");
         do {

@@ -25,7 +25,7 @@ class ConventionTest {
                 @dynamic = external addrspace(3) global [0 x i64], align 8
                 @small = internal addrspace(3) global i32 poison
                 @large = internal addrspace(3) global [25 x i32] poison
-                define internal i64 @start() {
+                define internal i64 @start() noinline {
                   %size = call i32 @llvm.amdgcn.groupstaticsize()
                   %wide = zext i32 %size to i64
                   %high = shl i64 %wide, 32
@@ -201,7 +201,7 @@ class ConventionTest {
     @MethodSource(GPUS)
     void theReturnAddressLiesInTheCaller(Gpu gpu) {
         String module = """
-                define internal i64 @whence() {
+                define internal i64 @whence() noinline {
                   %address = call ptr @llvm.returnaddress(i32 0)
                   %number = ptrtoint ptr %address to i64
                   ret i64 %number
@@ -216,7 +216,7 @@ class ConventionTest {
     @Test
     void aFunctionPreservesTheUpperAgprs() {
         String module = """
-                define internal void @spoil() {
+                define internal void @spoil() noinline {
                   call void asm sideeffect "v_accvgpr_write_b32 a40, 0", "~{a40}"()
                   ret void
                 }

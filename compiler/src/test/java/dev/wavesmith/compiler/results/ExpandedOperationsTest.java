@@ -51,13 +51,17 @@ class ExpandedOperationsTest {
     private static List<BigInteger> run(
             String processor, String in, String out, String body, String rest, List<BigInteger> operands) {
         String text = KERNEL.replace("IN", in).replace("OUT", out).replace("BODY", body) + rest;
-        byte[] code = IrCompiler.compile(
-                Source.of("test.ll", text), new TargetRequest("", processor, ""), OutputKind.CODE_OBJECT);
-        byte[] data = new byte[operands.size() * SLOT];
+        List<BigInteger> plain = run(Builds.load(text, processor, "", false), operands);
+assertThat(run(Builds.load(text, processor, "", true), operands)).as("optimised").isEqualTo(plain);
+return plain;
+}
+
+private static List<BigInteger> run(Device device, List<BigInteger> operands) {
+byte[] data = new byte[operands.size() * SLOT];
         for (int i = 0; i < data.length; i++) {
             data[i] = operands.get(i / SLOT).shiftRight(i % SLOT * 8).byteValue();
         }
-        Device device = new Device(CodeObject.read("test", code));
+        
         Buffer buffer = device.allocate("data", data);
         Outcome outcome = device.run(new Launch("test", Dimensions.of(LANES), Dimensions.of(LANES))
                 .arguments(List.of(new KernelArgument.Pointer(buffer)))

@@ -19,7 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
-/** Compiles a kernel with every verifier on, and runs it on the emulator with every check on. */
+/** Compiles a kernel with every verifier on, with and without the optimiser, and runs it on the emulator with every check on. */
 record Gpu(String processor, String attributes) {
     /** One for each way of reaching scratch and global memory, and both wave sizes. */
     static List<Gpu> all() {
@@ -36,16 +36,12 @@ record Gpu(String processor, String attributes) {
 
     /** The module's {@code @test} takes one buffer, and runs as one workgroup. Returns the buffer afterwards. */
     long[] run(String module, int workItems, long[] data) {
-        PassObserver verifier = new PassObserver() {
-            @Override
-            public boolean wantsVerification() {
-                return true;
-            }
-        };
-        CompileOptions options =
-                CompileOptions.of(new TargetRequest("", processor, attributes), OutputKind.CODE_OBJECT);
-        byte[] code = IrCompiler.compile(Source.of("test.ll", module), options.withObserver(verifier));
-        Device device = new Device(CodeObject.read("test.hsaco", code));
+    long[] plain = run(Builds.load(module, processor, attributes, false), workItems, data);
+    assertThat(run(Builds.load(module, processor, attributes, true), workItems, data)).as("optimised, on %s", this).isEqualTo(plain);
+    return plain;
+}
+
+private long[] run(Device device, int workItems, long[] data) {
         ByteBuffer bytes = ByteBuffer.allocate(8 * data.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(data);
         Buffer buffer = device.allocate("data", bytes.array());

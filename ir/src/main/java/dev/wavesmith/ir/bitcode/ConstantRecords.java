@@ -1,4 +1,5 @@
 package dev.wavesmith.ir.bitcode;
+import dev.wavesmith.ir.support.ConstantValues;
 
 import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.BytesConstant;
@@ -87,7 +88,7 @@ final class ConstantRecords {
             case STRING, TERMINATED_STRING -> string();
             case INLINE_ASSEMBLY, UNTYPED_INLINE_ASSEMBLY -> inlineAssembly();
             case BLOCK_ADDRESS -> throw in.unsupported("blockaddress");
-            default -> new ConstantExpression(expression(type));
+            default -> ConstantValues.simplified(new ConstantExpression(expression(type)));
         };
     }
 

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rewrites calls of the intrinsics that older versions of LLVM had, or declared differently, to those of LLVM 22. */
 public final class Upgrader {
-    private Upgrader() {}
+    private static final String LIFETIME = "llvm.lifetime.";
+
+private Upgrader() {}
 
     public static void upgrade(IrModule module) {
         Set<IrFunction> outdated = new HashSet<>();
@@ -53,8 +55,7 @@ public final class Upgrader {
         if (!function.mayContain(IrOpcode.CALL)) {
             return;
         }
-        boolean changed = false;
-        for (IrBlock block : function.blocks()) {
+        boolean changed = false; boolean losesMarker = false; for (IrBlock block : function.blocks()) {
             for (IrInstruction call : block) {
                 IrFunction callee = call.calledFunction();
                 if (callee != null
@@ -62,15 +63,28 @@ public final class Upgrader {
                         && callee.valueType() == call.functionType()
                         && call.argumentCount() >= callee.argumentCount()) {
                     IrValue result = rewrite(call, requireNonNull(callee.intrinsic()), new IrBuilder(call));
-                    call.replaceAndRemove(result != null ? result : Constant.poison(call.type()));
+                    losesMarker |= result == null && requireNonNull(callee.intrinsic()).startsWith(LIFETIME);
+call.replaceAndRemove(result != null ? result : Constant.poison(call.type()));
                     changed = true;
                 }
             }
         }
-        if (changed) {
+        if (losesMarker) { removeLifetimeMarkers(function); }
+if (changed) {
             function.renumber();
         }
     }
+
+/** Without one of its markers, an object would seem dead where it is not. */
+private static void removeLifetimeMarkers(IrFunction function) {
+    for (IrBlock block : function.blocks()) {
+        for (IrInstruction call : block) {
+            if (call.intrinsic() != null && call.intrinsic().startsWith(LIFETIME)) {
+                call.remove();
+            }
+        }
+    }
+}
 
     public static boolean isOutdated(IrFunction function) {
         String name = function.intrinsic();
@@ -153,7 +167,7 @@ public final class Upgrader {
         return text.toString();
     }
 
-    /** A marker now takes only an alloca; one on any other pointer is dropped, which is always safe. */
+    /** A marker now takes only an alloca; one on any other pointer is dropped. */
     private static @Nullable IrValue lifetime(String name, IrValue pointer, IrBuilder builder) {
         IrValue base = pointer;
         for (int steps = 0;

@@ -78,7 +78,7 @@ public final class ModuleParser {
         types.finish();
         calls.finish();
         values.globals.close(lexer, "global");
-        metadata.finish();
+        values.simplifyExpressions(); metadata.finish();
         attributes.finish();
         module.setAssembly(assembly.toString());
     }

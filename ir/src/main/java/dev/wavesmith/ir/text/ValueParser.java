@@ -1,4 +1,5 @@
 package dev.wavesmith.ir.text;
+import dev.wavesmith.ir.support.ConstantValues;
 
 import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.BlockAddress;
@@ -30,7 +31,10 @@ final class ValueParser {
     final SymbolTable<IrValue> globals = new SymbolTable<>();
     /** The values and blocks of the current function, which share their names. */
     final SymbolTable<Object> locals = new SymbolTable<>();
-    /** Whether local names are in scope. */
+    /** Each after its operands. */
+private final List<ConstantExpression> expressions = new ArrayList<>();
+
+/** Whether local names are in scope. */
     boolean inFunction;
 
     ValueParser(Lexer lexer, TypeParser typeParser, TypeTable types) {
@@ -314,8 +318,16 @@ final class ValueParser {
             return operands[0];
         }
         operation.setFlags(flags).setOffset(start);
-        return new ConstantExpression(operation);
+        ConstantExpression expression = new ConstantExpression(operation);
+expressions.add(expression);
+return expression; }
+
+/** Replaces the expressions that are plain numbers, once every type has its size. */
+void simplifyExpressions() {
+    for (ConstantExpression expression : expressions) {
+        expression.replaceWith(ConstantValues.simplified(expression));
     }
+}
 
     /** The number of operands that are written, or 0 if the opcode makes no constant. */
     static int expressionArity(IrOpcode opcode) {

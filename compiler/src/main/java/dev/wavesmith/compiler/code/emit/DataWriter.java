@@ -205,7 +205,9 @@ final class DataWriter {
             case GETELEMENTPTR -> Expression.plus(address(first), elementOffset(operation));
             case SUB -> Expression.minus(address(first), address(operation.operand(1)));
             case ADD -> new Expression.Binary(Operator.ADD, address(first), address(operation.operand(1)));
-            case TRUNC, PTRTOINT, INTTOPTR, BITCAST -> address(first);
+            case TRUNC, BITCAST -> address(first);
+case PTRTOINT, INTTOPTR -> first.type().bits() >= Math.min(operation.type().bits(), Long.SIZE) ? address(first)
+    : new Expression.Binary(Operator.AND, address(first), Expression.of((1L << first.type().bits()) - 1));
             case ADDRSPACECAST -> {
                 boolean isNullInSegment = first instanceof Constant source
                         && source.isZero()
@@ -231,8 +233,8 @@ final class DataWriter {
                 offset += type.offsetOf((int) index.value());
                 type = type.member((int) index.value());
             } else {
-                type = i > 1 ? type.element() : type;
-                offset += index.value() * type.size();
+                offset += index.value() * (i > 1 ? type.stride() : type.size());
+type = i > 1 ? type.element() : type;
             }
         }
         return offset;

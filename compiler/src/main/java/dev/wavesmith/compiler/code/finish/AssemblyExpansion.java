@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.code.finish;
+import dev.wavesmith.compiler.abi.CallConvention;
 
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.assembler.Assembler;
@@ -43,7 +44,28 @@ final class AssemblyExpansion {
         this.usage = usage;
     }
 
-    void expand(AssemblyText statement, Listing.Part part) {
+    /** The stack and frame pointers outlast a statement that clobbers them in the temporaries. */
+void expand(AssemblyText statement, Listing.Part part) {
+    int pointers = CallConvention.STACK_POINTER;
+    int spare = RegisterPlan.SCALAR_TEMPORARIES;
+    boolean saves = usage.needsStackPointer && statement.clobbersPair(pointers);
+    boolean losesPointer = usage.needsStackPointer && statement.hasOperandIn(pointers)
+            || saves && (statement.clobbersPair(spare) || statement.hasOperandIn(spare) || statement.hasOperandIn(spare + 1));
+    boolean losesDescriptor = usage.borrowsDescriptor && statement.namesDescriptor();
+    if (!(saves || losesPointer || losesDescriptor) || !new Lines(statement.substituted(false)).hasCode) {
+        insert(statement, part);
+        return;
+    }
+    if (losesPointer || losesDescriptor) {
+        throw statement.fault(losesDescriptor ? "naming s0 to s3, the scratch descriptor, is not supported in a function"
+             : "an operand in s32, the stack pointer, or a clobber of it together with s46 or s47, is not supported");
+    }
+    part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, spare).set(Role.SRC0, pointers));
+    insert(statement, part);
+    part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, pointers).set(Role.SRC0, spare));
+}
+
+private void insert(AssemblyText statement, Listing.Part part) {
         if (usage.setsUpScratch && statement.namesDescriptor()) {
             throw statement.fault(
                     "naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");

@@ -117,7 +117,7 @@ final class Copies implements MoveOrder.Mover {
 
     @Override
     public int setAside(int place) {
-        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : RegisterPlan.VECTOR_TEMPORARIES;
+        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : frame.vectorTemporaries();
         transfer(temporary, place, 0);
         return temporary;
     }
@@ -164,8 +164,8 @@ final class Copies implements MoveOrder.Mover {
         if (Operands.isVgpr(source)) {
             return source;
         }
-        toVgpr(RegisterPlan.VECTOR_TEMPORARIES + 1, source, constant);
-        return RegisterPlan.VECTOR_TEMPORARIES + 1;
+        toVgpr(frame.vectorTemporaries() + 1, source, constant);
+        return frame.vectorTemporaries() + 1;
     }
 
     private void plainMove(Key key, Key pairKey, int target, int source, int constant) {

@@ -72,6 +72,8 @@ final class Frame {
         return size;
     }
 
+int vectorTemporaries() { return plan.vectorTemporaries(); }
+
     /** The AGPR that a vector spill slot is, or OFF if it is in scratch. */
     int agprOf(int slot) {
         return slot < agprSlots ? Operands.agpr(slot) : Operands.OFF;

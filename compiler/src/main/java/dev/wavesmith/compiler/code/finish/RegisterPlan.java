@@ -33,8 +33,8 @@ public final class RegisterPlan {
     /** A pair that is never allocated, and that no convention preserves or passes anything in. */
     static final int SCALAR_TEMPORARIES = Operands.sgpr(46);
 
-    /** Likewise, once a VGPR has been spilled. */
-    static final int VECTOR_TEMPORARIES = Operands.vgpr(38);
+    /** Likewise, once a VGPR has been spilled. A large result can take it, and then the next such pair serves. */
+private static final int FIRST_VECTOR_TEMPORARIES = 38;
 
     private static final int SGPRS_WITH_INIT_BUG = 96;
     private static final int SPECIAL_SGPRS = 6;
@@ -47,7 +47,7 @@ public final class RegisterPlan {
     private final int budget;
     private final BitSet savedSgprs = new BitSet();
     private int[] laneRegisters = {};
-    private int scalarSlots;
+    private int scalarSlots; private int vectorTemporaries = Operands.vgpr(FIRST_VECTOR_TEMPORARIES);
 
     public RegisterPlan(Machine machine, Signature signature, Procedure procedure) {
         this.machine = machine;
@@ -156,14 +156,32 @@ public final class RegisterPlan {
         }
         BitSet usable = new BitSet();
         usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
-        setAside(usable);
+        chooseVectorTemporaries(usable); setAside(usable);
         BitSet temporaries = new BitSet();
-        temporaries.set(Operands.number(VECTOR_TEMPORARIES), Operands.number(VECTOR_TEMPORARIES) + 2);
+        temporaries.set(Operands.number(vectorTemporaries), Operands.number(vectorTemporaries) + 2);
         return new RegisterFile(
                 Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
 
-    /** Takes the VGPRs that are written whatever {@code exec} is: those whose lanes hold SGPRs, then whole-wave ones. */
+    private void chooseVectorTemporaries(BitSet usable) {
+    BitSet free = (BitSet) usable.clone();
+    Registers registers = procedure.registers;
+    for (int register = 0; register < registers.count(); register++) {
+        if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
+            free.clear(registers.location(register));
+        }
+    }
+    for (int number = FIRST_VECTOR_TEMPORARIES; number < free.length(); number += 2) {
+        if (free.get(number) && free.get(number + 1) && !CallConvention.isPreserved(Operands.vgpr(number))) {
+            vectorTemporaries = Operands.vgpr(number);
+            return;
+        }
+    }
+}
+
+int vectorTemporaries() { return vectorTemporaries; }
+
+/** Takes the VGPRs that are written whatever {@code exec} is: those whose lanes hold SGPRs, then whole-wave ones. */
     private void setAside(BitSet usable) {
         int waveSize = machine.target().waveSize();
         int holders = (scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize;
@@ -202,7 +220,7 @@ public final class RegisterPlan {
         for (int number = 0; number < MOST_VGPRS; number++) {
             int operand = Operands.vgpr(number);
             if (procedure.namedRegisters.get(operand)
-                    || (operand & -2) == VECTOR_TEMPORARIES
+                    || (operand & -2) == vectorTemporaries
                     || !isAlone && !CallConvention.isPreserved(operand)) {
                 candidates.clear(number);
             }
@@ -231,7 +249,7 @@ public final class RegisterPlan {
             if (registers.isFixed(register)
                     && (registers.bank(register) == Bank.SCALAR
                             ? pair == SCALAR_TEMPORARIES
-                            : spillsVgprs && Operands.vgpr(pair) == VECTOR_TEMPORARIES)) {
+                            : spillsVgprs && Operands.vgpr(pair) == vectorTemporaries)) {
                 throw new UnsupportedException("a function that spills and has values bound to s46, s47, v38 or v39");
             }
         }

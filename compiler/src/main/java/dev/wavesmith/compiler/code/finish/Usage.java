@@ -22,6 +22,11 @@ public final class Usage {
     public boolean setsUpScratch;
 
     public boolean movesStackTop;
+
+/** Whether the stack and frame pointers are in use, and whether the scratch descriptor is a caller's. */
+boolean needsStackPointer;
+
+boolean borrowsDescriptor;
     public int frameBytes;
     public int scalarSpills;
     public int vectorSpills;

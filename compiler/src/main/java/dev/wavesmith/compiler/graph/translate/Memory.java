@@ -138,9 +138,10 @@ final class Memory {
         if (address.isConstant() && address.dwords == 1) {
             return new Address(build.constant(0), address.immediate);
         }
-        return address.isWithConstant(Op.ADD)
-                ? new Address(address.a(), address.b().immediate)
-                : new Address(address, 0);
+        // Offsets from one base are compared as numbers, so they must be too small to wrap.
+long reach = 1L << 32 * address.dwords - 2;
+return address.isWithConstant(Op.ADD) && address.b().immediate < reach && address.b().immediate > -reach
+   ? new Address(address.a(), address.b().immediate) : new Address(address, 0);
     }
 
     /** The base of a flat access alone decides which kind of memory is meant, so it must point into the same object. */
@@ -276,7 +277,7 @@ final class Memory {
             access.invariant = in.signature.isKernel()
                     && access.space == Space.GLOBAL
                     && argument.attributes().has("readonly");
-        } else if (object instanceof GlobalVariable variable && !variable.isDeclaration()) {
+        } else if (object instanceof GlobalVariable variable && !variable.isDeclaration() && variable.valueType().size() > 0) {
             access.distinctObject = object;
             access.invariant = variable.isConstant();
         } else if (object instanceof IrInstruction alloca && alloca.opcode() == IrOpcode.ALLOCA) {

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
+import dev.wavesmith.ir.AddressSpace;
 
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionModes;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns arguments and results into the dwords that they travel as, and back. */
 final class PassedValues {
-    private final Translation in;
+    private static final int DESCRIPTOR_DWORDS = 4;
+
+private final Translation in;
 
     PassedValues(Translation in) {
         this.in = in;
@@ -88,7 +91,11 @@ final class PassedValues {
                 dwords.addAll(Arrays.asList(in.bits.pack(leaves, member.firstLeaf(), member.type())));
                 continue;
             }
-            for (int i = 0; i < Leaves.count(member.type()); i++) {
+            if (isFatPointer(member.type())) {
+    addFatPointers(dwords, Arrays.copyOfRange(leaves, member.firstLeaf(), member.firstLeaf() + member.type().count()));
+    continue;
+}
+for (int i = 0; i < Leaves.count(member.type()); i++) {
                 IrType scalar = member.type().scalar();
                 Node leaf = in.conversions.convert(leaves[member.firstLeaf() + i], scalar, passedType(scalar));
                 boolean isExtended = signed || leaf.isFlag() || attributes.has("zeroext");
@@ -98,11 +105,34 @@ final class PassedValues {
         }
     }
 
-    Node[] fromDwords(Node[] dwords, IrType type) {
+    private static boolean isFatPointer(IrType type) {
+    return type.scalar().isPointer() && type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER;
+}
+
+/** An offset is a pointer's lowest dword, but all the descriptors travel first. */
+private void addFatPointers(List<Node> dwords, Node[] pointers) {
+    for (Node pointer : pointers) {
+        dwords.addAll(Arrays.asList(in.integers.parts(pointer)).subList(1, 1 + DESCRIPTOR_DWORDS));
+    }
+    for (Node pointer : pointers) {
+        dwords.add(in.build.low(pointer));
+    }
+}
+
+Node[] fromDwords(Node[] dwords, IrType type) {
         List<Node> leaves = new ArrayList<>();
         int next = 0;
         for (Member member : Leaves.members(type)) {
-            IrType unit =
+            if (isFatPointer(member.type())) {
+    int count = member.type().count();
+    for (int i = 0; i < count; i++) {
+        Node descriptor = in.build.pack(Arrays.copyOfRange(dwords, next + DESCRIPTOR_DWORDS * i, next + DESCRIPTOR_DWORDS * (i + 1)));
+        leaves.add(Texels.joined(in, dwords[next + DESCRIPTOR_DWORDS * count + i], descriptor));
+    }
+    next += (DESCRIPTOR_DWORDS + 1) * count;
+    continue;
+}
+IrType unit =
                     isPacked(member.type()) ? member.type() : member.type().scalar();
             for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
                 int end = next + Integers.dwords(unit.bits());

@@ -250,12 +250,13 @@ final class Pointers {
                 type = type.member(field);
                 continue;
             }
-            type = i > 1 ? type.element() : type;
-            if (index.type().isVector()) {
-                sum.add(in.integers.extend(laneOf(index, lane), index.type().scalarBits(), dwords, true), type.size());
-            } else {
-                addIndex(sum, index, type.size(), dwords);
-            }
+            long stride = i > 1 ? type.stride() : type.size();
+type = i > 1 ? type.element() : type;
+if (index.type().isVector()) {
+    sum.add(in.integers.extend(laneOf(index, lane), index.type().scalarBits(), dwords, true), stride);
+} else {
+    addIndex(sum, index, stride, dwords);
+}
         }
         return build.binary(Op.ADD, sum.variable, sum.constant);
     }

@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.llvm.analysis;
+import dev.wavesmith.ir.IrFlags;
 
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.ConstantExpression;
@@ -68,9 +69,8 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
                 indexed = indexed.member(field);
                 continue;
             }
-            boolean packed = i > 1 && indexed.isVector();
-            indexed = i == 1 ? indexed : indexed.element();
-            long stride = packed ? indexed.storeSize() : indexed.size();
+            long stride = i == 1 ? indexed.size() : indexed.stride();
+indexed = i == 1 ? indexed : indexed.element();
             if (index instanceof IntConstant constant) {
                 sum += constant.value() * stride;
             } else if (stride != 0) {
@@ -82,7 +82,24 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
         return new Address(base, narrow ? (int) sum : sum, list);
     }
 
-    public boolean isConstant() {
+    /** Whether a step, or a cast, is sure to keep a pointer within its object. */
+public static boolean staysInBounds(IrInstruction step) {
+    return step.opcode() != IrOpcode.GETELEMENTPTR || step.has(IrFlags.INBOUNDS);
+}
+
+/** Whether every step from the base to the pointer {@link #staysInBounds}. */
+public static boolean isInBounds(IrValue pointer) {
+    IrInstruction step = operation(pointer);
+    for (int depth = 0; step != null && depth < LONGEST_CHAIN && derivesPointer(step); depth++) {
+        if (!staysInBounds(step)) {
+            return false;
+        }
+        step = operation(step.operand(0));
+    }
+    return true;
+}
+
+public boolean isConstant() {
         return terms == null;
     }
 

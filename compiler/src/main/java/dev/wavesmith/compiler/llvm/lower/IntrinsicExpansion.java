@@ -203,30 +203,25 @@ final class IntrinsicExpansion {
         return parts;
     }
 
-    /** The rounding argument only says what mode is in force, so the plain operation serves if it keeps its place. */
+    /** The plain operation, which {@link ModeChanges} then ties to the mode if it must. */
     private @Nullable IrValue unconstrained(String operation) {
         List<IrValue> list = new ArrayList<>();
         ComparePredicate predicate = null;
-        boolean dependsOnMode = false;
+        
         for (int i = 0; i < call.argumentCount(); i++) {
             if (!(call.operand(i) instanceof MetadataValue metadata)) {
                 list.add(call.operand(i));
                 continue;
             }
             String text = String.valueOf(metadata.string());
-            dependsOnMode |= text.startsWith("round.") && !text.equals("round.tonearest");
+            
             for (ComparePredicate candidate : ComparePredicate.values()) {
                 predicate = candidate.isFloatingPoint() && candidate.keyword().equals(text) ? candidate : predicate;
             }
         }
         IrValue[] operands = list.toArray(new IrValue[0]);
         IrInstruction plain = operands.length == 0 ? null : plainOperation(operation, operands, predicate);
-        if (plain == null || !dependsOnMode) {
-            return plain == null ? null : plain.setFlags(call.flags() & IrFlags.FAST);
-        }
-        IrValue pinned = RoundingModes.pin(plain);
-        plain.remove();
-        return pinned;
+        return plain == null ? null : plain.setFlags(call.flags() & IrFlags.FAST);
     }
 
     private @Nullable IrInstruction plainOperation(

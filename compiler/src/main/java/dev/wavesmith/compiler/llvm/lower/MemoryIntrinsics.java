@@ -147,7 +147,7 @@ public final class MemoryIntrinsics {
         IrBlock after = before.function().addBlock();
         IrType type = pieceType(step);
         IrValue pattern = operation.fills() ? operation.pattern(type, builder) : null;
-        if (to instanceof Constant && !to.equals(from)) {
+        if (to instanceof IntConstant && from instanceof IntConstant && !to.equals(from)) {
             builder.jump(body);
         } else {
             builder.branch(builder.compare(ComparePredicate.NE, from, to), body, after);

@@ -16,14 +16,7 @@ public final class OperationExpansion {
 
     public static void run(IrModule module) {
         List<IrFunction> functions = new ArrayList<>(module.functions());
-        boolean changed = false;
-        for (IrFunction function : functions) {
-            changed |= expandIntrinsics(function);
-        }
-        if (changed) {
-            // The operands of a constrained operation have not been checked yet.
-            IrVerifier.verify(module);
-        }
+        functions.forEach(OperationExpansion::expandIntrinsics);
         Routines routines = new Routines(module);
         for (IrFunction function : functions) {
             for (IrBlock block : function.blocks()) {
@@ -38,9 +31,7 @@ public final class OperationExpansion {
         routines.link();
     }
 
-    private static boolean expandIntrinsics(IrFunction function) {
-        boolean changed = false;
-        boolean setsRounding = false;
+    private static void expandIntrinsics(IrFunction function) {
         List<IrInstruction> branching = new ArrayList<>(0);
         for (IrBlock block : function.blocks()) {
             for (IrInstruction call = block.first(); call != null; call = call.next()) {
@@ -48,11 +39,10 @@ public final class OperationExpansion {
                 if (name == null) {
                     continue;
                 }
-                setsRounding |= RoundingModes.isSetBy(call, name);
+                
                 IrValue result = IntrinsicExpansion.expand(call, name);
                 if (result != null) {
                     call.replaceAndRemove(result);
-                    changed = true;
                 } else if (name.startsWith("llvm.masked.") || name.equals(PatternFill.NAME)) {
                     branching.add(call);
                 }
@@ -67,13 +57,6 @@ public final class OperationExpansion {
                 VectorIntrinsics.expandMasked(call);
             }
         }
-        for (IrBlock block : setsRounding ? function.blocks() : List.<IrBlock>of()) {
-            for (IrInstruction operation = block.first(); operation != null; operation = operation.next()) {
-                if (RoundingModes.mayRound(operation)) {
-                    operation.replaceAndRemove(RoundingModes.pin(operation));
-                }
-            }
-        }
-        return changed;
+        
     }
 }

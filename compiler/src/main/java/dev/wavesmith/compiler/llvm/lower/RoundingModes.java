@@ -1,4 +1,5 @@
 package dev.wavesmith.compiler.llvm.lower;
+import dev.wavesmith.ir.LocalValue;
 
 import dev.wavesmith.compiler.llvm.analysis.Effects;
 import dev.wavesmith.ir.AttributeList;
@@ -18,48 +19,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Float operations that round otherwise than to the nearest value. */
 final class RoundingModes {
-    private static final int MODE_REGISTER = 1;
+    
     private static final int WIDEST_PINNED = 32 * 32;
 
     private RoundingModes() {}
 
-    /** Whether the call changes the mode in which floats are rounded. */
-    static boolean isSetBy(IrInstruction call, String intrinsic) {
-        return switch (intrinsic) {
-            case "llvm.set.rounding", "llvm.set.fpenv", "llvm.set.fpmode" -> true;
-            case "llvm.amdgcn.s.setreg" ->
-                call.argumentCount() > 0
-                        && call.operand(0) instanceof IntConstant field
-                        && (field.value() & 63) == MODE_REGISTER;
-            default -> false;
-        };
-    }
+    
 
-    static boolean mayRound(IrInstruction instruction) {
+    static boolean dependsOnMode(IrInstruction instruction) {
         return switch (instruction.opcode()) {
             case FADD, FSUB, FMUL, FDIV, FPTRUNC, SITOFP, UITOFP -> true;
             case CALL ->
-                instruction.intrinsic() != null
-                        && instruction.type().scalar().isFloatingPoint()
-                        && Effects.isPure(instruction);
+                Effects.isPure(instruction) && !instruction.type().isAggregate()
+    && (instruction.type().scalar().isFloatingPoint() || instruction.argumentCount() > 0 && instruction.operand(0).type().scalar().isFloatingPoint());
             default -> false;
         };
     }
 
     /**
-     * Keeps an operation in its place among the changes of mode, and from being folded or shared: its first operand and its result
-     * each pass through an empty statement of assembly. Returns the result.
+     * Keeps an operation in its place among the changes of mode, and from being folded or shared: its operands and its result each pass through an empty statement of assembly. Returns the result.
      */
     static IrValue pin(IrInstruction operation) {
         IrBuilder build = new IrBuilder(operation);
         IrInstruction copy = operation.copy();
-        if (copy.operand(0).type().scalar().isFloatingPoint() || copy.opcode().isCast()) {
-            copy.setOperand(0, opaque(build, copy.operand(0)));
-        }
+        for (int i = 0; i < copy.operandCount(); i++) {
+    IrValue operand = copy.operand(i);
+    // An integer constant may have to stay one, and a division by one needs no floats.
+    if (operand.type().scalar().isFloatingPoint() || copy.opcode().isCast() || operand instanceof LocalValue && operand.type().scalar().isInteger()) {
+        copy.setOperand(i, opaque(build, operand));
+    }
+}
         return opaque(build, build.insert(copy));
     }
 
-    private static IrValue opaque(IrBuilder build, IrValue value) {
+    static IrValue opaque(IrBuilder build, IrValue value) {
         IrType type = value.type();
         if (type.bits() > WIDEST_PINNED) {
             throw build.block()

@@ -63,7 +63,9 @@ final class ConditionRules extends Rules {
         // A cast keeps the distance between two pointers only if neither is null, as those to an object are not.
         boolean isObject = Rules.as(a.base(), IrOpcode.ALLOCA) != null
                 || a.base() instanceof GlobalVariable variable && !variable.isDeclaration();
-        if (isObject && a.base() == b.base()) {
+        // Offsets are known modulo the narrowest width on the way, which tells nothing of a wider pointer that has strayed.
+boolean isExact = left.type().bits() <= a.base().type().bits() || Address.isInBounds(left) && Address.isInBounds(right);
+if (isObject && a.base() == b.base() && isExact) {
             return IntConstant.of(ConstantFolder.compare(predicate, a.offset(), b.offset()));
         }
         boolean isNull = right.type() == IrType.PTR && right instanceof ZeroConstant;
@@ -198,7 +200,7 @@ final class ConditionRules extends Rules {
         return other instanceof UndefConstant undefined
                 && (undefined.isPoison()
                         || !(value instanceof IrInstruction instruction)
-                        || instruction.opcode() == IrOpcode.LOAD);
+                        || instruction.opcode() == IrOpcode.LOAD && instruction.metadata("range") == null);
     }
 
     /** A minimum, a maximum or an absolute value. */

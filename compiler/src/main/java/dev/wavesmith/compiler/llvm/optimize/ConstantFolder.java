@@ -169,11 +169,7 @@ final class ConstantFolder {
             long rest = offset + at;
             while (leaf != null && (leaf.type().isAggregate() || leaf.type().isVector())) {
                 int index = memberAt(leaf.type(), rest);
-                rest -= leaf.type().isVector()
-                        ? index * leaf.type().element().storeSize()
-                        : leaf.type()
-                                .offsetOf(
-                                        Math.max(0, Math.min(index, leaf.type().count() - 1)));
+                rest -= index < 0 ? 0 : leaf.type().offsetOf(index);
                 leaf = index < 0 ? null : leaf.element(index);
             }
             if (leaf != null && at == 0 && rest == 0 && leaf.type() == type) {
@@ -202,9 +198,7 @@ final class ConstantFolder {
         }
         if (!type.isStruct()) {
             return (int) (offset
-                    / (type.isVector()
-                            ? type.element().storeSize()
-                            : type.element().size()));
+                    / type.stride());
         }
         int index = 0;
         while (index + 1 < type.count() && type.offsetOf(index + 1) <= offset) {

@@ -20,8 +20,7 @@ public final class DeviceLibraries {
 
     private DeviceLibraries() {}
 
-    /** A constant that the module or a library defines keeps its value. */
-    public static void link(IrModule module, List<Source> libraries, Target target) {
+    /** Returns the functions that were taken. A constant that the module or a library defines keeps its value. */ public static Set<IrFunction> link(IrModule module, List<Source> libraries, Target target) {
         Set<IrFunction> own = new HashSet<>(module.functions());
         IrLinker.link(module, libraries);
         Set<IrFunction> taken = new HashSet<>(module.functions());
@@ -37,7 +36,9 @@ public final class DeviceLibraries {
                 variable.setVisibility(GlobalValue.Visibility.DEFAULT);
             }
         }
-        CallInlining.run(module, taken);
+        return taken; }
+
+public static void inline(IrModule module, Set<IrFunction> taken) { CallInlining.run(module, taken);
         UnusedGlobals.run(module, false);
     }
 

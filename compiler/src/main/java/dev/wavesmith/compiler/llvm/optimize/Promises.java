@@ -1,4 +1,7 @@
 package dev.wavesmith.compiler.llvm.optimize;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.compiler.llvm.analysis.Effects;
 
 import dev.wavesmith.ir.Attachment;
 import dev.wavesmith.ir.AttributeList;
@@ -10,7 +13,26 @@ import java.util.List;
 final class Promises {
     private static final List<String> ABOUT_RESULT = List.of("range", "nonnull", "align", "nofpclass");
 
-    private Promises() {}
+    private static final int POISON_FLAGS = IrFlags.NUW | IrFlags.NSW | IrFlags.EXACT | IrFlags.DISJOINT | IrFlags.NNEG;
+private static final int DEEPEST_SEARCH = 5;
+
+private Promises() {}
+
+/** Whether what {@link Bounds} knows of an integer may rest on a promise, and so be false where the value is poison. */
+static boolean underlie(IrValue value) {
+    return value.type().isInteger() && underlie(value, 0);
+}
+
+private static boolean underlie(IrValue value, int depth) {
+    if (!(value instanceof IrInstruction instruction) || instruction.opcode() == IrOpcode.FREEZE) {
+        return false;
+    }
+    boolean found = (instruction.flags() & POISON_FLAGS) != 0 || instruction.metadata("range") != null || instruction.opcode() == IrOpcode.PHI;
+    for (int i = 0; !found && depth < DEEPEST_SEARCH && Effects.isPure(instruction) && i < instruction.operandCount(); i++) {
+        found = underlie(instruction.operand(i), depth + 1);
+    }
+    return found;
+}
 
     /** Removes what was promised only of the executions that an instruction had before it moved. */
     static void dropOnMoving(IrInstruction instruction) {

@@ -84,7 +84,7 @@ class PreparationTest {
               %array = alloca [8 x float], addrspace(5)
               %flat = addrspacecast ptr addrspace(5) %array to ptr
               call void @llvm.memset.p0.i64(ptr %flat, i8 0, i64 32, i1 false)
-              %element = getelementptr [8 x float], ptr %flat, i64 0, i32 %i
+              %element = getelementptr inbounds [8 x float], ptr %flat, i64 0, i32 %i
               store float %x, ptr %element
               %first = load float, ptr addrspace(5) %array
               ret float %first

@@ -198,7 +198,7 @@ class OptimizerTest {
                   ret i32 %version
                 }
                 """);
-        DeviceLibraries.link(module, List.of(library), Target.of(processor));
+        DeviceLibraries.inline(module, DeviceLibraries.link(module, List.of(library), Target.of(processor)));
         assertThat(IrPrinter.toText(module)).contains("ret i32 " + expected).doesNotContain("oclc", "@version");
     }
 }
