@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler;
-import dev.wavesmith.codeobject.Platform;
 
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.llvm.lower.FloatContraction;
 import dev.wavesmith.compiler.llvm.lower.FunctionFeatures;
 import dev.wavesmith.compiler.pipeline.ModulePass;
@@ -36,11 +36,11 @@ public final class IrCompiler {
         TargetChoice choice =
                 TargetChoice.of(module, options.target(), options.defaults().codeObjectVersion());
         int version = choice.platform().codeObjectVersion();
-if (version != Platform.DEFAULT_CODE_OBJECT_VERSION && module.moduleFlag(TargetChoice.VERSION_FLAG, 0) == 0) {
-    // Libraries find the implicit arguments by it.
-    module.addModuleFlag(TargetChoice.VERSION_FLAG, 100 * version);
-}
-StatedSettings.check(module, choice.target(), options);
+        if (version != Platform.DEFAULT_CODE_OBJECT_VERSION && module.moduleFlag(TargetChoice.VERSION_FLAG, 0) == 0) {
+            // Libraries find the implicit arguments by it.
+            module.addModuleFlag(TargetChoice.VERSION_FLAG, 100 * version);
+        }
+        StatedSettings.check(module, choice.target(), options);
         // Before linking, since a library's algorithms depend on where they round.
         FloatContraction.run(module, options.defaults().contraction());
         ModulePass.run(ModulePass.LINK, ModulePass.OPTIMIZE, module, choice.target(), options);

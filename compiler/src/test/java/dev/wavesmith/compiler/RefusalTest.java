@@ -1,16 +1,17 @@
 package dev.wavesmith.compiler;
-import dev.wavesmith.base.Source;
-import dev.wavesmith.base.InputException;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.base.Source;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What could only be compiled by guessing, or by cutting something to fit. */
 class RefusalTest {
     private static void isRefused(String processor, String attributes, String module, String message) {
-        assertThatThrownBy(() -> IrCompiler.compile(Source.of("test.ll", module), new TargetRequest("", processor, attributes), OutputKind.OBJECT))
+        assertThatThrownBy(() -> IrCompiler.compile(
+                        Source.of("test.ll", module), new TargetRequest("", processor, attributes), OutputKind.OBJECT))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining(message);
     }
@@ -26,9 +27,14 @@ class RefusalTest {
             gfx942  | ''               | float       | cvt.f32.fp8           | i32 %a, i32 %b                                 | must be a constant
             gfx950  | ''               | <2 x i32>   | ds.read.tr8.b64       | ptr addrspace(5) %a                            | not a signature
             """)
-    void operandsOfAnotherShape(String processor, String attributes, String type, String name, String operands, String message) {
+    void operandsOfAnotherShape(
+            String processor, String attributes, String type, String name, String operands, String message) {
         String module = "define T @f(A) {\n  %r = call T @llvm.amdgcn.N(A)\n  ret T %r\n}\n";
-        isRefused(processor, attributes, module.replace("T", type).replace("N", name).replace("A", operands), message);
+        isRefused(
+                processor,
+                attributes,
+                module.replace("T", type).replace("N", name).replace("A", operands),
+                message);
     }
 
     @ParameterizedTest

@@ -1,7 +1,8 @@
 package dev.wavesmith.ir;
-import java.util.List;
-import java.util.Collections;
+
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * Holds a module's {@code target datalayout} against AMDGPU's. Front ends differ on the alignment of {@code i128}, so that is the
@@ -23,11 +24,23 @@ final class DataLayout {
             return;
         }
         List<IrType> used = new ArrayList<>(module.types().derived());
-        Collections.addAll(used, IrType.I1, IrType.I8, IrType.I16, IrType.I32, IrType.I64, IrType.HALF, IrType.FLOAT, IrType.DOUBLE, IrType.PTR);
+        Collections.addAll(
+                used,
+                IrType.I1,
+                IrType.I8,
+                IrType.I16,
+                IrType.I32,
+                IrType.I64,
+                IrType.HALF,
+                IrType.FLOAT,
+                IrType.DOUBLE,
+                IrType.PTR);
         for (String entry : module.dataLayout().split("-", -1)) {
             try {
-                if (!entry.isEmpty() && contradicts(entry.charAt(0), entry.substring(1).split(":", -1), used)) {
-                    throw module.source().error(-1, "'" + entry + "' in the data layout is not supported: AMDGPU's layout differs");
+                if (!entry.isEmpty()
+                        && contradicts(entry.charAt(0), entry.substring(1).split(":", -1), used)) {
+                    throw module.source()
+                            .error(-1, "'" + entry + "' in the data layout is not supported: AMDGPU's layout differs");
                 }
             } catch (NumberFormatException malformed) {
                 throw module.source().error(-1, "'" + entry + "' in the data layout is malformed");
@@ -40,15 +53,20 @@ final class DataLayout {
             return letter == 'E';
         }
         // Letters after the p mark a pointer as unstable or the like.
-        String digits = letter == 'p' && !fields[0].isEmpty() && Character.isLetter(fields[0].charAt(0)) ? fields[0].replaceFirst("[a-z]+", "") : fields[0];
+        String digits = letter == 'p' && !fields[0].isEmpty() && Character.isLetter(fields[0].charAt(0))
+                ? fields[0].replaceFirst("[a-z]+", "")
+                : fields[0];
         long subject = digits.isEmpty() ? 0 : Long.parseLong(digits);
         long second = Long.parseLong(fields[1]);
         for (IrType type : used) {
             boolean differs = switch (letter) {
                 case 'a' -> second > Byte.SIZE;
-                case 'p' -> type.isPointer() && type.addressSpace() == subject && differsForPointer(type, second, fields);
-                default -> (letter == 'i' ? type.isInteger() : letter == 'f' ? type.isFloatingPoint() : type.isVector())
-                        && type.bits() == subject && Byte.SIZE * (long) type.alignment() != second;
+                case 'p' ->
+                    type.isPointer() && type.addressSpace() == subject && differsForPointer(type, second, fields);
+                default ->
+                    (letter == 'i' ? type.isInteger() : letter == 'f' ? type.isFloatingPoint() : type.isVector())
+                            && type.bits() == subject
+                            && Byte.SIZE * (long) type.alignment() != second;
             };
             if (differs) {
                 return true;

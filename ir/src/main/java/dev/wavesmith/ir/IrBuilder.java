@@ -117,11 +117,12 @@ public final class IrBuilder {
     }
 
     public IrInstruction copyBytes(IrValue to, IrValue from, long count) {
-    String name = "llvm.memcpy." + IntrinsicNames.suffix(to.type()) + "." + IntrinsicNames.suffix(from.type()) + ".i64";
-    return intrinsic(name, IrType.VOID, to, from, IntConstant.of(IrType.I64, count), IntConstant.of(false));
-}
+        String name =
+                "llvm.memcpy." + IntrinsicNames.suffix(to.type()) + "." + IntrinsicNames.suffix(from.type()) + ".i64";
+        return intrinsic(name, IrType.VOID, to, from, IntConstant.of(IrType.I64, count), IntConstant.of(false));
+    }
 
-/** The pointer advanced by a number of bytes. */
+    /** The pointer advanced by a number of bytes. */
     public IrInstruction offset(IrValue pointer, IrValue bytes, int flags) {
         return insert(new IrInstruction(IrOpcode.GETELEMENTPTR, pointer.type(), pointer, bytes))
                 .setElementType(IrType.I8)

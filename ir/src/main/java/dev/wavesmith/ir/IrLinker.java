@@ -1,5 +1,4 @@
 package dev.wavesmith.ir;
-import java.util.Objects;
 
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.bitcode.BitcodeReader;
@@ -9,6 +8,7 @@ import dev.wavesmith.ir.verify.ModuleVerifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public final class IrLinker {
 
     private static final String CODE_OBJECT_VERSION = "amdhsa_code_object_version";
 
-private final IrModule module;
+    private final IrModule module;
     private final List<Library> libraries = new ArrayList<>();
     private final List<Import> imports = new ArrayList<>();
     /** The globals that are in the module by now, whatever their origin. */
@@ -59,7 +59,8 @@ private final IrModule module;
         if (reader == null) {
             ModuleParser.parse(library);
         }
-        DataLayout.check(library); Upgrader.upgrade(library);
+        DataLayout.check(library);
+        Upgrader.upgrade(library);
         ModuleVerifier.verifyData(library);
         libraries.add(new Library(library, reader));
     }
@@ -70,22 +71,26 @@ private final IrModule module;
         own.addAll(module.aliases());
         present.addAll(own);
         for (GlobalValue global : own) {
-            if (awaitsDefinition(global)) { resolve(global); } }
-for (Library library : libraries) {
-    append(library, "llvm.global_ctors");
-    append(library, "llvm.global_dtors");
-}
-Set<Library> drawnOn = new HashSet<>();
-for (int next = 0; next < imports.size(); next++) {
-    scan(imports.get(next));
-    if (drawnOn.add(imports.get(next).library)) {
-        takeModuleParts(imports.get(next).library);
-    }
-}
+            if (awaitsDefinition(global)) {
+                resolve(global);
+            }
+        }
+        for (Library library : libraries) {
+            append(library, "llvm.global_ctors");
+            append(library, "llvm.global_dtors");
+        }
+        Set<Library> drawnOn = new HashSet<>();
+        for (int next = 0; next < imports.size(); next++) {
+            scan(imports.get(next));
+            if (drawnOn.add(imports.get(next).library)) {
+                takeModuleParts(imports.get(next).library);
+            }
+        }
         module.removeAll(replacedDeclarations);
         for (Import taken : imports) {
-            if (!(taken.global instanceof IrFunction function && function.convention().isEntryPoint())
-   && !(taken.global instanceof GlobalVariable variable && variable.isExternallyInitialized())) {
+            if (!(taken.global instanceof IrFunction function
+                            && function.convention().isEntryPoint())
+                    && !(taken.global instanceof GlobalVariable variable && variable.isExternallyInitialized())) {
                 taken.global.setLinkage(Linkage.INTERNAL);
                 taken.global.setVisibility(GlobalValue.Visibility.DEFAULT);
             }
@@ -94,51 +99,63 @@ for (int next = 0; next < imports.size(); next++) {
     }
 
     private static boolean awaitsDefinition(GlobalValue global) {
-    return global.isDeclaration() || global.linkage() == Linkage.AVAILABLE_EXTERNALLY;
-}
-
-private void takeModuleParts(Library library) {
-    // Version 5 moved the implicit arguments.
-    long version = library.module.moduleFlag(CODE_OBJECT_VERSION, 0);
-    if (version != 0 && version < 500 != module.moduleFlag(CODE_OBJECT_VERSION, 500) < 500) {
-        throw library.module.source().error(-1, "the library is for code object version " + version / 100 + ", and the module is not");
+        return global.isDeclaration() || global.linkage() == Linkage.AVAILABLE_EXTERNALLY;
     }
-    module.setAssembly(module.assembly() + library.module.assembly());
-    append(library, "llvm.used");
-    append(library, "llvm.compiler.used");
-}
 
-/** Adds the entries of a library's list to the module's list of that name. */
-private void append(Library library, String name) {
-    if (!(library.module.find(name) instanceof GlobalVariable theirs) || !(theirs.initializer() instanceof AggregateConstant added)) {
-        return;
-    }
-    scan(added, library);
-    GlobalVariable ours = module.find(name) instanceof GlobalVariable variable ? variable : null;
-    List<IrValue> entries = new ArrayList<>();
-    for (Constant list : ours != null && ours.initializer() instanceof AggregateConstant own ? List.of(own, added) : List.of(added)) {
-        for (int i = 0; i < list.type().count(); i++) {
-            IrValue entry = Objects.requireNonNull(list.element(i));
-            IrType wanted = entries.isEmpty() ? entry.type() : entries.get(0).type();
-            if (entry.type() != wanted && !(wanted.isPointer() && entry.type().isPointer())) {
-                throw library.module.source().error(theirs.offset(), "the entries of '" + name + "' have another type in the module");
-            }
-            entries.add(entry.type() == wanted ? entry : new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, wanted, entry)));
+    private void takeModuleParts(Library library) {
+        // Version 5 moved the implicit arguments.
+        long version = library.module.moduleFlag(CODE_OBJECT_VERSION, 0);
+        if (version != 0 && version < 500 != module.moduleFlag(CODE_OBJECT_VERSION, 500) < 500) {
+            throw library.module
+                    .source()
+                    .error(-1, "the library is for code object version " + version / 100 + ", and the module is not");
         }
+        module.setAssembly(module.assembly() + library.module.assembly());
+        append(library, "llvm.used");
+        append(library, "llvm.compiler.used");
     }
-    if (entries.isEmpty()) {
-        return;
-    }
-    GlobalVariable model = ours != null ? ours : theirs;
-    IrType type = module.types().array(entries.get(0).type(), entries.size());
-    GlobalVariable whole = new GlobalVariable(name, model.type(), type);
-    whole.copyPropertiesOf(model);
-    whole.setInitializer(new AggregateConstant(type, entries.toArray(new IrValue[0])));
-    module.removeAll(Set.of(model));
-    adopt(whole);
-}
 
-/** Points the uses of a global with an outside name at the one global of that name in the module. */
+    /** Adds the entries of a library's list to the module's list of that name. */
+    private void append(Library library, String name) {
+        if (!(library.module.find(name) instanceof GlobalVariable theirs)
+                || !(theirs.initializer() instanceof AggregateConstant added)) {
+            return;
+        }
+        scan(added, library);
+        GlobalVariable ours = module.find(name) instanceof GlobalVariable variable ? variable : null;
+        List<IrValue> entries = new ArrayList<>();
+        for (Constant list : ours != null && ours.initializer() instanceof AggregateConstant own
+                ? List.of(own, added)
+                : List.of(added)) {
+            for (int i = 0; i < list.type().count(); i++) {
+                IrValue entry = Objects.requireNonNull(list.element(i));
+                IrType wanted =
+                        entries.isEmpty() ? entry.type() : entries.get(0).type();
+                if (entry.type() != wanted
+                        && !(wanted.isPointer() && entry.type().isPointer())) {
+                    throw library.module
+                            .source()
+                            .error(theirs.offset(), "the entries of '" + name + "' have another type in the module");
+                }
+                entries.add(
+                        entry.type() == wanted
+                                ? entry
+                                : new ConstantExpression(new IrInstruction(IrOpcode.ADDRSPACECAST, wanted, entry)));
+            }
+        }
+        if (entries.isEmpty()) {
+            return;
+        }
+        GlobalVariable model = ours != null ? ours : theirs;
+        IrType type = module.types().array(entries.get(0).type(), entries.size());
+        GlobalVariable whole = new GlobalVariable(name, model.type(), type);
+        whole.copyPropertiesOf(model);
+        whole.setInitializer(new AggregateConstant(type, entries.toArray(new IrValue[0])));
+        module.removeAll(Set.of(model));
+        adopt(whole);
+    }
+
+    /** Points the uses of a global with an outside name at the one global of that name in the module. */
     private void resolve(GlobalValue wanted) {
         String name = wanted.name();
         GlobalValue found = module.find(name);

@@ -24,11 +24,12 @@ public final class IrModule {
     private String dataLayout = "";
     private String assembly = "";
 
-/** False for a library, which shares the types of the module that it is linked into. */
-private boolean ownsTypes;
+    /** False for a library, which shares the types of the module that it is linked into. */
+    private boolean ownsTypes;
 
     public IrModule(Source source) {
-        this(source, new TypeTable()); ownsTypes = true;
+        this(source, new TypeTable());
+        ownsTypes = true;
     }
 
     /** A module whose types compare with those of others. */
@@ -122,13 +123,16 @@ private boolean ownsTypes;
     }
 
     /** Adds an integer module flag on which all modules must agree. */
-public void addModuleFlag(String name, int value) {
-    List<MetadataNode> flags = new ArrayList<>(namedMetadata.getOrDefault("llvm.module.flags", List.of()));
-    flags.add(new MetadataNode(new Metadata.Value(IntConstant.of(IrType.I32, 1)), new Metadata.Text(name), new Metadata.Value(IntConstant.of(IrType.I32, value))));
-    namedMetadata.put("llvm.module.flags", flags);
-}
+    public void addModuleFlag(String name, int value) {
+        List<MetadataNode> flags = new ArrayList<>(namedMetadata.getOrDefault("llvm.module.flags", List.of()));
+        flags.add(new MetadataNode(
+                new Metadata.Value(IntConstant.of(IrType.I32, 1)),
+                new Metadata.Text(name),
+                new Metadata.Value(IntConstant.of(IrType.I32, value))));
+        namedMetadata.put("llvm.module.flags", flags);
+    }
 
-public String sourceFileName() {
+    public String sourceFileName() {
         return sourceFileName;
     }
 
@@ -151,7 +155,10 @@ public String sourceFileName() {
     }
 
     public void setDataLayout(String dataLayout) {
-        this.dataLayout = dataLayout; if (ownsTypes) { DataLayout.adopt(dataLayout, types); }
+        this.dataLayout = dataLayout;
+        if (ownsTypes) {
+            DataLayout.adopt(dataLayout, types);
+        }
     }
 
     /** Module-level assembly, each line ending in a newline. */

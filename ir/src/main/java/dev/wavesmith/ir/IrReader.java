@@ -24,7 +24,8 @@ public final class IrReader {
         } else {
             ModuleParser.parse(module);
         }
-        DataLayout.check(module); Upgrader.upgrade(module);
+        DataLayout.check(module);
+        Upgrader.upgrade(module);
         IrVerifier.verify(module);
         return module;
     }

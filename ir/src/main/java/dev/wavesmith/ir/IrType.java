@@ -144,16 +144,16 @@ public final class IrType {
     }
 
     /** Gives an integer of more than 64 bits this alignment, and has an aggregate laid out anew. */
-void alignWideIntegers(int bytes) {
-    if (isAggregate()) {
-        size = -1;
-    } else if (kind == Kind.INTEGER && scalarBits > Long.SIZE) {
-        alignment = bytes;
-        size = (storeSize() + bytes - 1) & -bytes;
+    void alignWideIntegers(int bytes) {
+        if (isAggregate()) {
+            size = -1;
+        } else if (kind == Kind.INTEGER && scalarBits > Long.SIZE) {
+            alignment = bytes;
+            size = (storeSize() + bytes - 1) & -bytes;
+        }
     }
-}
 
-/** Defines a named struct, which is opaque until then. */
+    /** Defines a named struct, which is opaque until then. */
     public void setBody(IrType[] fields, boolean packed) {
         members = fields;
         variant = packed;
@@ -254,11 +254,11 @@ void alignWideIntegers(int bytes) {
     }
 
     /** The bytes from one element of an array or vector to the next. A vector's elements have no padding. */
-public long stride() {
-    return kind == Kind.VECTOR ? element().storeSize() : element().size();
-}
+    public long stride() {
+        return kind == Kind.VECTOR ? element().storeSize() : element().size();
+    }
 
-/** The byte offset of a struct's field, or of an element. */
+    /** The byte offset of a struct's field, or of an element. */
     public long offsetOf(int index) {
         if (kind != Kind.STRUCT) {
             return index * stride();

@@ -20,7 +20,8 @@ public final class TypeTable {
     private final Map<String, IrType> targetTypes = new HashMap<>();
     private @Nullable IrType[] slots = new IrType[64];
     private int[] hashes = new int[64];
-    private int used; private int wideIntegerAlignment = Long.BYTES;
+    private int used;
+    private int wideIntegerAlignment = Long.BYTES;
 
     public IrType integer(int bits) {
         return switch (bits) {
@@ -89,17 +90,17 @@ public final class TypeTable {
     }
 
     /** Every type that has been asked for, but the named structs and the constants of {@link IrType}. */
-List<IrType> derived() {
-    return Arrays.stream(slots).filter(Objects::nonNull).toList();
-}
+    List<IrType> derived() {
+        return Arrays.stream(slots).filter(Objects::nonNull).toList();
+    }
 
-void alignWideIntegers(int bytes) {
-    wideIntegerAlignment = bytes;
-    derived().forEach(type -> type.alignWideIntegers(bytes));
-    namedStructs.values().forEach(type -> type.alignWideIntegers(bytes));
-}
+    void alignWideIntegers(int bytes) {
+        wideIntegerAlignment = bytes;
+        derived().forEach(type -> type.alignWideIntegers(bytes));
+        namedStructs.values().forEach(type -> type.alignWideIntegers(bytes));
+    }
 
-/** A target extension type, given its whole spelling. */
+    /** A target extension type, given its whole spelling. */
     public IrType target(String spelling) {
         IrType type = targetTypes.get(spelling);
         if (type == null) {
@@ -126,7 +127,8 @@ void alignWideIntegers(int bytes) {
             case VECTOR, ARRAY -> IrType.newSequence(kind, requireNonNull(element), count);
             default -> IrType.newComposite(kind, element, members, variant);
         };
-        type.alignWideIntegers(wideIntegerAlignment); slots[slot] = type;
+        type.alignWideIntegers(wideIntegerAlignment);
+        slots[slot] = type;
         hashes[slot] = hash;
         if (++used * 2 > slots.length) {
             grow();

@@ -19,7 +19,8 @@ class BitcodeLimitsTest {
     private static final int VECTOR_TYPE = 12;
     private static final int STRUCT_TYPE = 18;
     private static final int SET_TYPE = 1;
-    private static final int UNDEF = 3; private static final int INTEGER = 4;
+    private static final int UNDEF = 3;
+    private static final int INTEGER = 4;
     private static final int BINARY = 10;
 
     private final BitSet bits = new BitSet();
@@ -93,7 +94,8 @@ class BitcodeLimitsTest {
                 () -> {},
                 () -> {
                     // Sums of numbers would be worked out as they are read.
-record(UNDEF); for (int value = 0; value < 60; value++) {
+                    record(UNDEF);
+                    for (int value = 0; value < 60; value++) {
                         record(BINARY, 0, value, value);
                     }
                 },

@@ -15,7 +15,7 @@ public final class KernelArguments {
     public static final int QUEUE = 200;
 
     private static final long LARGEST_SEGMENT = 1L << 30;
-private static final int IMPLICIT_BYTES = 256;
+    private static final int IMPLICIT_BYTES = 256;
     private static final int SHORT_IMPLICIT_BYTES = 56;
     private static final int MESA_IMPLICIT_BYTES = 16;
 
@@ -47,9 +47,10 @@ private static final int IMPLICIT_BYTES = 256;
                     : type.alignment();
             offsets[i] = end + needed - 1 & -needed;
             if (type.size() > LARGEST_SEGMENT - offsets[i]) {
-    throw new UnsupportedException("a kernel with more than " + (LARGEST_SEGMENT >> 30) + " GiB of arguments");
-}
-end = offsets[i] + type.size();
+                throw new UnsupportedException(
+                        "a kernel with more than " + (LARGEST_SEGMENT >> 30) + " GiB of arguments");
+            }
+            end = offsets[i] + type.size();
             widest = Math.max(widest, needed);
         }
         explicitSize = end;

@@ -1,12 +1,12 @@
 package dev.wavesmith.compiler.abi;
-import dev.wavesmith.base.Interruption;
-import java.util.HashMap;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class LdsPlanner {
 
     private record Shape(long bytes, long alignment) {}
 
-/** One kernel's memory as it fills. */
+    /** One kernel's memory as it fills. */
     private static final class Kernel {
         final LdsLayout layout = new LdsLayout();
         final Set<GlobalVariable> variables = new LinkedHashSet<>();
@@ -41,9 +41,9 @@ public final class LdsPlanner {
         final TreeMap<Long, Long> taken = new TreeMap<>();
 
         /** For each shape of variable: no lower address has room for another. */
-final Map<Shape, Long> searched = new HashMap<>();
+        final Map<Shape, Long> searched = new HashMap<>();
 
-/** The first address from {@code start} on that is not known to be too close to a variable for this many bytes. */
+        /** The first address from {@code start} on that is not known to be too close to a variable for this many bytes. */
         long pastObstacle(long start, long bytes) {
             Map.Entry<Long, Long> last = taken.lowerEntry(start + bytes);
             return last == null ? start : Math.max(start, last.getValue());
@@ -51,8 +51,10 @@ final Map<Shape, Long> searched = new HashMap<>();
 
         void take(long start, long bytes) {
             // A gap too small for this alignment may still serve a later variable, so only runs that touch are joined.
-Map.Entry<Long, Long> before = taken.floorEntry(start);
-if (bytes > 0) { taken.put(before != null && before.getValue() == start ? before.getKey() : start, start + bytes); }
+            Map.Entry<Long, Long> before = taken.floorEntry(start);
+            if (bytes > 0) {
+                taken.put(before != null && before.getValue() == start ? before.getKey() : start, start + bytes);
+            }
             layout.size = Math.max(layout.size, start + bytes);
         }
     }
@@ -152,12 +154,13 @@ if (bytes > 0) { taken.put(before != null && before.getValue() == start ? before
 
     /** Gives it the lowest address that is free in all these kernels. */
     private static long place(GlobalVariable variable, Set<Kernel> holders) {
-        Interruption.check(); long bytes = variable.valueType().size();
+        Interruption.check();
+        long bytes = variable.valueType().size();
         long address = 0;
-Shape shape = new Shape(bytes, alignment(variable));
-for (Kernel kernel : holders) {
-    address = Math.max(address, kernel.searched.getOrDefault(shape, 0L));
-}
+        Shape shape = new Shape(bytes, alignment(variable));
+        for (Kernel kernel : holders) {
+            address = Math.max(address, kernel.searched.getOrDefault(shape, 0L));
+        }
         for (long tried = -1; tried != address; ) {
             tried = address;
             for (Kernel kernel : holders) {
@@ -165,8 +168,10 @@ for (Kernel kernel : holders) {
             }
         }
         for (Kernel kernel : holders) {
-            if (holders.size() == 1) { kernel.searched.put(shape, address); }
-kernel.take(address, bytes);
+            if (holders.size() == 1) {
+                kernel.searched.put(shape, address);
+            }
+            kernel.take(address, bytes);
             kernel.layout.offsets.put(variable, address);
         }
         return address;

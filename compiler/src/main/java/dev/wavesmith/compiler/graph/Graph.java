@@ -17,8 +17,8 @@ public final class Graph {
     /** Whether the function allocates stack at run time, and so needs a frame pointer. */
     public boolean movesStackTop;
 
-/** Whether it has a {@code v_writelane_b32}. */
-public boolean writesLanes;
+    /** Whether it has a {@code v_writelane_b32}. */
+    public boolean writesLanes;
 
     /** Whether it has a {@link Op#WIDER_LANES} or {@link Op#SET_INACTIVE} node. */
     public boolean usesInactiveLanes;

@@ -8,7 +8,6 @@ import dev.wavesmith.ir.Attribute;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFlags;

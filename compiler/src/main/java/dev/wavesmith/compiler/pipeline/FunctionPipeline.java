@@ -1,8 +1,4 @@
 package dev.wavesmith.compiler.pipeline;
-import dev.wavesmith.compiler.llvm.allocas.LaneStacks;
-import dev.wavesmith.compiler.llvm.allocas.SlotSharing;
-import dev.wavesmith.compiler.graph.translate.LaneWrites;
-import dev.wavesmith.compiler.llvm.lower.FreezeSources;
 
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
@@ -36,13 +32,17 @@ import dev.wavesmith.compiler.graph.fuse.Fusion;
 import dev.wavesmith.compiler.graph.fuse.Hoisting;
 import dev.wavesmith.compiler.graph.fuse.Narrowing;
 import dev.wavesmith.compiler.graph.translate.Atomics;
+import dev.wavesmith.compiler.graph.translate.LaneWrites;
 import dev.wavesmith.compiler.graph.translate.Translator;
 import dev.wavesmith.compiler.llvm.UnreachableBlocks;
 import dev.wavesmith.compiler.llvm.allocas.AllocaPromotion;
+import dev.wavesmith.compiler.llvm.allocas.LaneStacks;
+import dev.wavesmith.compiler.llvm.allocas.SlotSharing;
 import dev.wavesmith.compiler.llvm.lower.AddressSpaceInference;
 import dev.wavesmith.compiler.llvm.lower.AtomicExpansion;
 import dev.wavesmith.compiler.llvm.lower.BufferPointers;
 import dev.wavesmith.compiler.llvm.lower.DivisionBypass;
+import dev.wavesmith.compiler.llvm.lower.FreezeSources;
 import dev.wavesmith.compiler.llvm.lower.IndirectCalls;
 import dev.wavesmith.compiler.llvm.lower.MemoryIntrinsics;
 import dev.wavesmith.compiler.llvm.lower.PixelLanes;
@@ -109,8 +109,10 @@ final class FunctionPipeline {
         switch (pass) {
             case UNREACHABLE_BLOCKS -> UnreachableBlocks.run(function);
             case LOWER_PIXEL_LANES -> PixelLanes.run(function, machine);
-            case SPLIT_STACK_BY_LANE -> LaneStacks.run(function); case PROMOTE_ALLOCAS -> AllocaPromotion.run(function, LONGEST_PROMOTED_ARRAY);
-            case SHARE_SLOTS -> SlotSharing.run(function); case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
+            case SPLIT_STACK_BY_LANE -> LaneStacks.run(function);
+            case PROMOTE_ALLOCAS -> AllocaPromotion.run(function, LONGEST_PROMOTED_ARRAY);
+            case SHARE_SLOTS -> SlotSharing.run(function);
+            case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
             case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
 
@@ -118,7 +120,8 @@ final class FunctionPipeline {
             case LOWER_BUFFER_POINTERS -> BufferPointers.run(function, machine);
             case BYPASS_DIVISIONS -> DivisionBypass.run(function);
             case LOWER_SWITCHES -> SwitchLowering.run(function);
-            case SETTLE_FREEZES -> FreezeSources.run(function); case TRANSLATE -> {
+            case SETTLE_FREEZES -> FreezeSources.run(function);
+            case TRANSLATE -> {
                 graph = new Graph(ScalarUnit.of(machine));
                 localBytes = Translator.translate(graph, machine, signature(), source);
             }
@@ -130,7 +133,7 @@ final class FunctionPipeline {
             case LAY_OUT -> Layout.run(graph());
             case HOIST -> Hoisting.run(graph());
             case FIND_DIVERGENCE -> Divergence.run(graph());
-case GUARD_LANE_WRITES -> LaneWrites.run(graph(), machine, signature());
+            case GUARD_LANE_WRITES -> LaneWrites.run(graph(), machine, signature());
             case REDUCE_STRENGTH -> StrengthReduction.run(graph(), machine);
             case MERGE_ACCESSES -> AccessMerging.run(graph(), machine);
             case CHOOSE_ADDRESSING -> {

@@ -1,7 +1,4 @@
 package dev.wavesmith.compiler.pipeline;
-import dev.wavesmith.compiler.llvm.lower.ModeChanges;
-import java.util.Set;
-import dev.wavesmith.ir.IrFunction;
 
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.compiler.CompileOptions;
@@ -9,17 +6,20 @@ import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.llvm.Inliner;
 import dev.wavesmith.compiler.llvm.UnusedGlobals;
 import dev.wavesmith.compiler.llvm.lower.Constructors;
+import dev.wavesmith.compiler.llvm.lower.ModeChanges;
 import dev.wavesmith.compiler.llvm.lower.OperationExpansion;
 import dev.wavesmith.compiler.llvm.lower.VariadicLowering;
 import dev.wavesmith.compiler.llvm.optimize.DeviceLibraries;
 import dev.wavesmith.compiler.llvm.optimize.OpenClPrintf;
 import dev.wavesmith.compiler.llvm.optimize.Optimizer;
+import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrVerifier;
 import dev.wavesmith.isa.Target;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /** The passes that the whole module goes through, in order, before each function goes through every {@link Pass}. */
@@ -83,10 +83,14 @@ public enum ModulePass {
                 if (options.optimizes()) {
                     Optimizer.overruleLevelZero(module);
                 }
-                Set<IrFunction> taken = options.libraries().isEmpty() ? null : DeviceLibraries.link(module, options.libraries(), target);
-// Before anything is folded, shared or moved.
-ModeChanges.run(module);
-if (taken != null) { DeviceLibraries.inline(module, taken); }
+                Set<IrFunction> taken = options.libraries().isEmpty()
+                        ? null
+                        : DeviceLibraries.link(module, options.libraries(), target);
+                // Before anything is folded, shared or moved.
+                ModeChanges.run(module);
+                if (taken != null) {
+                    DeviceLibraries.inline(module, taken);
+                }
             }
             case INLINE_CALLS -> Optimizer.inlineCalls(module);
             case FOLD_LAUNCH_FACTS -> Optimizer.foldLaunchFacts(module, target);

@@ -17,7 +17,7 @@ import java.util.Set;
 public record TargetChoice(Target target, Platform platform) {
     public static final String VERSION_FLAG = "amdhsa_code_object_version";
 
-private static final int OLDEST_CODE_OBJECT_VERSION = 4;
+    private static final int OLDEST_CODE_OBJECT_VERSION = 4;
 
     /** The features of a target id. A function may state them as well as the options, but not contradict those. */
     private static final List<String> TARGET_ID = List.of("xnack", "sramecc");

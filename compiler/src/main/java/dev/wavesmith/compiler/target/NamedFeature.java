@@ -5,6 +5,7 @@ import dev.wavesmith.isa.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,11 @@ public record NamedFeature(String name, Verdict verdict, String processors, List
                 Verdict.valueOf(words.get(1).toUpperCase(Locale.ROOT)),
                 words.size() > 2 ? words.get(2) : "none",
                 words.subList(Math.min(3, words.size()), words.size()));
+    }
+
+    /** Whether the processor has the feature of this name, which must be one. */
+    public static boolean holds(String name, Target target) {
+        return Objects.requireNonNull(find(name)).isIn(target);
     }
 
     /** The names of all features. */

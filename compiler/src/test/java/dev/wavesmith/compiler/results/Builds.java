@@ -1,14 +1,14 @@
 package dev.wavesmith.compiler.results;
-import dev.wavesmith.emulator.Device;
-import dev.wavesmith.compiler.IrCompiler;
-import dev.wavesmith.compiler.TargetRequest;
-import java.util.Arrays;
-import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.emulator.Device;
-import dev.wavesmith.compiler.PassObserver;
-import dev.wavesmith.compiler.CompileOptions;
+
 import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.compiler.CompileOptions;
+import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
+import dev.wavesmith.compiler.PassObserver;
+import dev.wavesmith.compiler.TargetRequest;
+import dev.wavesmith.emulator.Device;
+import java.util.Arrays;
 
 /** Compiles with every verifier on. A result test runs both builds, the plain and the optimised. */
 final class Builds {
@@ -25,7 +25,9 @@ final class Builds {
         CompileOptions options = CompileOptions.of(new TargetRequest("", processor, attributes), OutputKind.CODE_OBJECT)
                 .withObserver(VERIFIER)
                 .withOptimization(optimizes)
-                .withLibraries(Arrays.stream(libraries).map(text -> Source.of("library.ll", text)).toList());
+                .withLibraries(Arrays.stream(libraries)
+                        .map(text -> Source.of("library.ll", text))
+                        .toList());
         return new Device(CodeObject.read("test.hsaco", IrCompiler.compile(Source.of("test.ll", module), options)));
     }
 }

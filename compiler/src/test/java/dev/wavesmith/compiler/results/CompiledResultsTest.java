@@ -3,11 +3,6 @@ package dev.wavesmith.compiler.results;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.wavesmith.base.Source;
-import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.compiler.IrCompiler;
-import dev.wavesmith.compiler.OutputKind;
-import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Buffer;
 import dev.wavesmith.emulator.Device;
 import dev.wavesmith.emulator.Dimensions;
@@ -41,26 +36,26 @@ class CompiledResultsTest {
 
     private static final Pattern ONLY = Pattern.compile("^; ONLY (.*)$", Pattern.MULTILINE);
 
-@TestFactory
+    @TestFactory
     List<DynamicTest> kernelsGiveWhatTheLanguageSays() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/results"))) {
             for (Path file : files.sorted().toList()) {
                 Matcher only = ONLY.matcher(Files.readString(file));
-for (String processor : only.find() ? List.of(only.group(1).split(" ", -1)) : PROCESSORS) {
-    String name = file.getFileName() + " on " + processor;
-    tests.add(DynamicTest.dynamicTest(name, () -> check(file, processor, false)));
-    tests.add(DynamicTest.dynamicTest(name + ", optimised", () -> check(file, processor, true)));
-}
+                for (String processor : only.find() ? List.of(only.group(1).split(" ", -1)) : PROCESSORS) {
+                    String name = file.getFileName() + " on " + processor;
+                    tests.add(DynamicTest.dynamicTest(name, () -> check(file, processor, false)));
+                    tests.add(DynamicTest.dynamicTest(name + ", optimised", () -> check(file, processor, true)));
+                }
             }
         }
         return tests;
     }
 
     private static void check(Path file, String processor, boolean optimizes) throws IOException {
-    String[] parts = Files.readString(file).split("\n; LIBRARY\n", -1);
-    String text = parts[0];
-    Device device = Builds.load(text, processor, "", optimizes, Arrays.copyOfRange(parts, 1, parts.length));
+        String[] parts = Files.readString(file).split("\n; LIBRARY\n", -1);
+        String text = parts[0];
+        Device device = Builds.load(text, processor, "", optimizes, Arrays.copyOfRange(parts, 1, parts.length));
         Matcher line = CASE.matcher(text);
         assertTrue(line.find(), "no cases");
         do {

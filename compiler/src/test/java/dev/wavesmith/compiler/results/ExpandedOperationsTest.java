@@ -2,11 +2,6 @@ package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wavesmith.base.Source;
-import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.compiler.IrCompiler;
-import dev.wavesmith.compiler.OutputKind;
-import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Buffer;
 import dev.wavesmith.emulator.Device;
 import dev.wavesmith.emulator.Dimensions;
@@ -52,16 +47,18 @@ class ExpandedOperationsTest {
             String processor, String in, String out, String body, String rest, List<BigInteger> operands) {
         String text = KERNEL.replace("IN", in).replace("OUT", out).replace("BODY", body) + rest;
         List<BigInteger> plain = run(Builds.load(text, processor, "", false), operands);
-assertThat(run(Builds.load(text, processor, "", true), operands)).as("optimised").isEqualTo(plain);
-return plain;
-}
+        assertThat(run(Builds.load(text, processor, "", true), operands))
+                .as("optimised")
+                .isEqualTo(plain);
+        return plain;
+    }
 
-private static List<BigInteger> run(Device device, List<BigInteger> operands) {
-byte[] data = new byte[operands.size() * SLOT];
+    private static List<BigInteger> run(Device device, List<BigInteger> operands) {
+        byte[] data = new byte[operands.size() * SLOT];
         for (int i = 0; i < data.length; i++) {
             data[i] = operands.get(i / SLOT).shiftRight(i % SLOT * 8).byteValue();
         }
-        
+
         Buffer buffer = device.allocate("data", data);
         Outcome outcome = device.run(new Launch("test", Dimensions.of(LANES), Dimensions.of(LANES))
                 .arguments(List.of(new KernelArgument.Pointer(buffer)))

@@ -2,13 +2,6 @@ package dev.wavesmith.compiler.results;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wavesmith.base.Source;
-import dev.wavesmith.codeobject.CodeObject;
-import dev.wavesmith.compiler.CompileOptions;
-import dev.wavesmith.compiler.IrCompiler;
-import dev.wavesmith.compiler.OutputKind;
-import dev.wavesmith.compiler.PassObserver;
-import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Buffer;
 import dev.wavesmith.emulator.Device;
 import dev.wavesmith.emulator.Dimensions;
@@ -36,12 +29,14 @@ record Gpu(String processor, String attributes) {
 
     /** The module's {@code @test} takes one buffer, and runs as one workgroup. Returns the buffer afterwards. */
     long[] run(String module, int workItems, long[] data) {
-    long[] plain = run(Builds.load(module, processor, attributes, false), workItems, data);
-    assertThat(run(Builds.load(module, processor, attributes, true), workItems, data)).as("optimised, on %s", this).isEqualTo(plain);
-    return plain;
-}
+        long[] plain = run(Builds.load(module, processor, attributes, false), workItems, data);
+        assertThat(run(Builds.load(module, processor, attributes, true), workItems, data))
+                .as("optimised, on %s", this)
+                .isEqualTo(plain);
+        return plain;
+    }
 
-private long[] run(Device device, int workItems, long[] data) {
+    private long[] run(Device device, int workItems, long[] data) {
         ByteBuffer bytes = ByteBuffer.allocate(8 * data.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(data);
         Buffer buffer = device.allocate("data", bytes.array());

@@ -1,5 +1,4 @@
 package dev.wavesmith.ir.bitcode;
-import dev.wavesmith.ir.support.ConstantValues;
 
 import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.BytesConstant;
@@ -12,6 +11,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.support.ConstantValues;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

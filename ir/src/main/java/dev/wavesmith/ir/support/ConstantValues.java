@@ -1,17 +1,18 @@
 package dev.wavesmith.ir.support;
-import java.util.Arrays;
+
 import dev.wavesmith.ir.AggregateConstant;
-import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.ConstantExpression;
+import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrInstruction;
-import java.math.BigInteger;
-import dev.wavesmith.ir.Constant;
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.ir.ZeroConstant;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out the constant expressions that name no global, as LLVM's readers do. So a number is a number to all that follows, however
@@ -19,64 +20,71 @@ import dev.wavesmith.ir.ZeroConstant;
  */
 public final class ConstantValues {
     /** Taking the bits apart costs the square of their number. */
-private static final int WIDEST_BITCAST = 1 << 12;
+    private static final int WIDEST_BITCAST = 1 << 12;
 
-private ConstantValues() {}
+    private ConstantValues() {}
 
     /** A plainer constant with the same value, or the expression itself. Its operands must have been simplified. */
     public static Constant simplified(ConstantExpression expression) {
         IrInstruction operation = expression.operation();
         IrType type = operation.type();
         Constant result = null;
-if (operation.opcode() == IrOpcode.BITCAST) {
-    IrType source = operation.operand(0).type();
-    BigInteger bits = isPlain(type) && isPlain(source) && type.bits() == source.bits() ? bitsOf(operation.operand(0)) : null;
-    result = bits == null ? null : ofBits(type, bits);
-} else if (type.isInteger()) {
-    BigInteger value = integer(operation);
-    result = value == null ? null : IntConstant.of(type, value);
-}
+        if (operation.opcode() == IrOpcode.BITCAST) {
+            IrType source = operation.operand(0).type();
+            BigInteger bits = isPlain(type) && isPlain(source) && type.bits() == source.bits()
+                    ? bitsOf(operation.operand(0))
+                    : null;
+            result = bits == null ? null : ofBits(type, bits);
+        } else if (type.isInteger()) {
+            BigInteger value = integer(operation);
+            result = value == null ? null : IntConstant.of(type, value);
+        }
         return result != null ? result : expression;
     }
 
     private static boolean isPlain(IrType type) {
-    return type.bits() <= WIDEST_BITCAST && (type.scalar().isInteger() || type.scalar().isFloatingPoint() && type.scalarBits() <= Long.SIZE);
-}
+        return type.bits() <= WIDEST_BITCAST
+                && (type.scalar().isInteger() || type.scalar().isFloatingPoint() && type.scalarBits() <= Long.SIZE);
+    }
 
-private static @Nullable BigInteger bitsOf(IrValue value) {
-    if (value instanceof AggregateConstant vector) {
-        BigInteger bits = BigInteger.ZERO;
-        for (int i = value.type().count() - 1; i >= 0; i--) {
-            BigInteger element = vector.isResolved(i) ? bitsOf(vector.element(i)) : null;
-            if (element == null) {
-                return null;
+    private static @Nullable BigInteger bitsOf(IrValue value) {
+        if (value instanceof AggregateConstant vector) {
+            BigInteger bits = BigInteger.ZERO;
+            for (int i = value.type().count() - 1; i >= 0; i--) {
+                BigInteger element = vector.isResolved(i) ? bitsOf(vector.element(i)) : null;
+                if (element == null) {
+                    return null;
+                }
+                bits = bits.shiftLeft(value.type().scalarBits()).or(element);
             }
-            bits = bits.shiftLeft(value.type().scalarBits()).or(element);
+            return bits;
         }
-        return bits;
+        if (value instanceof FloatConstant real) {
+            return IntConstant.of(IrType.I64, real.bits()).unsignedBigValue();
+        }
+        return value instanceof IntConstant number
+                ? number.unsignedBigValue()
+                : value instanceof ZeroConstant ? BigInteger.ZERO : null;
     }
-    if (value instanceof FloatConstant real) {
-        return IntConstant.of(IrType.I64, real.bits()).unsignedBigValue();
-    }
-    return value instanceof IntConstant number ? number.unsignedBigValue() : value instanceof ZeroConstant ? BigInteger.ZERO : null;
-}
 
-private static Constant ofBits(IrType type, BigInteger bits) {
-    if (type.isVector()) {
-        IrValue[] elements = new IrValue[type.count()];
-        Arrays.setAll(elements, i -> ofBits(type.element(), bits.shiftRight(i * type.scalarBits())));
-        return new AggregateConstant(type, elements);
+    private static Constant ofBits(IrType type, BigInteger bits) {
+        if (type.isVector()) {
+            IrValue[] elements = new IrValue[type.count()];
+            Arrays.setAll(elements, i -> ofBits(type.element(), bits.shiftRight(i * type.scalarBits())));
+            return new AggregateConstant(type, elements);
+        }
+        return type.isInteger()
+                ? IntConstant.of(type, bits)
+                : FloatConstant.ofBits(type, bits.longValue() & -1L >>> Long.SIZE - type.scalarBits());
     }
-    return type.isInteger() ? IntConstant.of(type, bits) : FloatConstant.ofBits(type, bits.longValue() & -1L >>> Long.SIZE - type.scalarBits());
-}
 
-private static @Nullable BigInteger integer(IrInstruction operation) {
+    private static @Nullable BigInteger integer(IrInstruction operation) {
         IrValue first = operation.operand(0);
         long bits = operation.type().bits();
         if (operation.opcode() == IrOpcode.PTRTOINT) {
             return address(first, 0);
         }
-        
+
         if (!(first instanceof IntConstant left)) {
             return null;
         }
@@ -88,7 +96,9 @@ private static @Nullable BigInteger integer(IrInstruction operation) {
                 default -> null;
             };
         }
-        if (!operation.opcode().isIntegerBinary() || !(operation.operand(1) instanceof IntConstant right) || left.type() != right.type()) {
+        if (!operation.opcode().isIntegerBinary()
+                || !(operation.operand(1) instanceof IntConstant right)
+                || left.type() != right.type()) {
             return null;
         }
         return switch (operation.opcode()) {
@@ -96,7 +106,10 @@ private static @Nullable BigInteger integer(IrInstruction operation) {
             case SUB -> left.bigValue().subtract(right.bigValue());
             case XOR -> left.bigValue().xor(right.bigValue());
             case MUL -> bits <= Long.SIZE ? left.bigValue().multiply(right.bigValue()) : null;
-            case SHL -> right.fitsLong() && right.value() >= 0 && right.value() < bits ? left.bigValue().shiftLeft((int) right.value()) : null;
+            case SHL ->
+                right.fitsLong() && right.value() >= 0 && right.value() < bits
+                        ? left.bigValue().shiftLeft((int) right.value())
+                        : null;
             default -> null;
         };
     }

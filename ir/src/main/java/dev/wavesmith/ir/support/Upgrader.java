@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Upgrader {
     private static final String LIFETIME = "llvm.lifetime.";
 
-private Upgrader() {}
+    private Upgrader() {}
 
     public static void upgrade(IrModule module) {
         Set<IrFunction> outdated = new HashSet<>();
@@ -55,7 +55,9 @@ private Upgrader() {}
         if (!function.mayContain(IrOpcode.CALL)) {
             return;
         }
-        boolean changed = false; boolean losesMarker = false; for (IrBlock block : function.blocks()) {
+        boolean changed = false;
+        boolean losesMarker = false;
+        for (IrBlock block : function.blocks()) {
             for (IrInstruction call : block) {
                 IrFunction callee = call.calledFunction();
                 if (callee != null
@@ -63,28 +65,31 @@ private Upgrader() {}
                         && callee.valueType() == call.functionType()
                         && call.argumentCount() >= callee.argumentCount()) {
                     IrValue result = rewrite(call, requireNonNull(callee.intrinsic()), new IrBuilder(call));
-                    losesMarker |= result == null && requireNonNull(callee.intrinsic()).startsWith(LIFETIME);
-call.replaceAndRemove(result != null ? result : Constant.poison(call.type()));
+                    losesMarker |=
+                            result == null && requireNonNull(callee.intrinsic()).startsWith(LIFETIME);
+                    call.replaceAndRemove(result != null ? result : Constant.poison(call.type()));
                     changed = true;
                 }
             }
         }
-        if (losesMarker) { removeLifetimeMarkers(function); }
-if (changed) {
+        if (losesMarker) {
+            removeLifetimeMarkers(function);
+        }
+        if (changed) {
             function.renumber();
         }
     }
 
-/** Without one of its markers, an object would seem dead where it is not. */
-private static void removeLifetimeMarkers(IrFunction function) {
-    for (IrBlock block : function.blocks()) {
-        for (IrInstruction call : block) {
-            if (call.intrinsic() != null && call.intrinsic().startsWith(LIFETIME)) {
-                call.remove();
+    /** Without one of its markers, an object would seem dead where it is not. */
+    private static void removeLifetimeMarkers(IrFunction function) {
+        for (IrBlock block : function.blocks()) {
+            for (IrInstruction call : block) {
+                if (call.intrinsic() != null && call.intrinsic().startsWith(LIFETIME)) {
+                    call.remove();
+                }
             }
         }
     }
-}
 
     public static boolean isOutdated(IrFunction function) {
         String name = function.intrinsic();

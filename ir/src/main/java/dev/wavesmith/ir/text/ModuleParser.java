@@ -78,7 +78,8 @@ public final class ModuleParser {
         types.finish();
         calls.finish();
         values.globals.close(lexer, "global");
-        values.simplifyExpressions(); metadata.finish();
+        values.simplifyExpressions();
+        metadata.finish();
         attributes.finish();
         module.setAssembly(assembly.toString());
     }

@@ -1,5 +1,4 @@
 package dev.wavesmith.ir.text;
-import dev.wavesmith.ir.support.ConstantValues;
 
 import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.BlockAddress;
@@ -14,6 +13,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.TypeTable;
+import dev.wavesmith.ir.support.ConstantValues;
 import dev.wavesmith.ir.support.Placeholder;
 import dev.wavesmith.ir.support.ResultTypes;
 import java.util.ArrayList;
@@ -32,9 +32,9 @@ final class ValueParser {
     /** The values and blocks of the current function, which share their names. */
     final SymbolTable<Object> locals = new SymbolTable<>();
     /** Each after its operands. */
-private final List<ConstantExpression> expressions = new ArrayList<>();
+    private final List<ConstantExpression> expressions = new ArrayList<>();
 
-/** Whether local names are in scope. */
+    /** Whether local names are in scope. */
     boolean inFunction;
 
     ValueParser(Lexer lexer, TypeParser typeParser, TypeTable types) {
@@ -319,15 +319,16 @@ private final List<ConstantExpression> expressions = new ArrayList<>();
         }
         operation.setFlags(flags).setOffset(start);
         ConstantExpression expression = new ConstantExpression(operation);
-expressions.add(expression);
-return expression; }
-
-/** Replaces the expressions that are plain numbers, once every type has its size. */
-void simplifyExpressions() {
-    for (ConstantExpression expression : expressions) {
-        expression.replaceWith(ConstantValues.simplified(expression));
+        expressions.add(expression);
+        return expression;
     }
-}
+
+    /** Replaces the expressions that are plain numbers, once every type has its size. */
+    void simplifyExpressions() {
+        for (ConstantExpression expression : expressions) {
+            expression.replaceWith(ConstantValues.simplified(expression));
+        }
+    }
 
     /** The number of operands that are written, or 0 if the opcode makes no constant. */
     static int expressionArity(IrOpcode opcode) {

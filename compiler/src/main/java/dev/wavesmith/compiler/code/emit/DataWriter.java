@@ -206,8 +206,13 @@ final class DataWriter {
             case SUB -> Expression.minus(address(first), address(operation.operand(1)));
             case ADD -> new Expression.Binary(Operator.ADD, address(first), address(operation.operand(1)));
             case TRUNC, BITCAST -> address(first);
-case PTRTOINT, INTTOPTR -> first.type().bits() >= Math.min(operation.type().bits(), Long.SIZE) ? address(first)
-    : new Expression.Binary(Operator.AND, address(first), Expression.of((1L << first.type().bits()) - 1));
+            case PTRTOINT, INTTOPTR ->
+                first.type().bits() >= Math.min(operation.type().bits(), Long.SIZE)
+                        ? address(first)
+                        : new Expression.Binary(
+                                Operator.AND,
+                                address(first),
+                                Expression.of((1L << first.type().bits()) - 1));
             case ADDRSPACECAST -> {
                 boolean isNullInSegment = first instanceof Constant source
                         && source.isZero()
@@ -234,7 +239,7 @@ case PTRTOINT, INTTOPTR -> first.type().bits() >= Math.min(operation.type().bits
                 type = type.member((int) index.value());
             } else {
                 offset += index.value() * (i > 1 ? type.stride() : type.size());
-type = i > 1 ? type.element() : type;
+                type = i > 1 ? type.element() : type;
             }
         }
         return offset;

@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.code.finish;
-import dev.wavesmith.compiler.abi.CallConvention;
 
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.assembler.Assembler;
@@ -8,6 +7,7 @@ import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -45,27 +45,32 @@ final class AssemblyExpansion {
     }
 
     /** The stack and frame pointers outlast a statement that clobbers them in the temporaries. */
-void expand(AssemblyText statement, Listing.Part part) {
-    int pointers = CallConvention.STACK_POINTER;
-    int spare = RegisterPlan.SCALAR_TEMPORARIES;
-    boolean saves = usage.needsStackPointer && statement.clobbersPair(pointers);
-    boolean losesPointer = usage.needsStackPointer && statement.hasOperandIn(pointers)
-            || saves && (statement.clobbersPair(spare) || statement.hasOperandIn(spare) || statement.hasOperandIn(spare + 1));
-    boolean losesDescriptor = usage.borrowsDescriptor && statement.namesDescriptor();
-    if (!(saves || losesPointer || losesDescriptor) || !new Lines(statement.substituted(false)).hasCode) {
+    void expand(AssemblyText statement, Listing.Part part) {
+        int pointers = CallConvention.STACK_POINTER;
+        int spare = RegisterPlan.SCALAR_TEMPORARIES;
+        boolean saves = usage.needsStackPointer && statement.clobbersPair(pointers);
+        boolean losesPointer = usage.needsStackPointer && statement.hasOperandIn(pointers)
+                || saves
+                        && (statement.clobbersPair(spare)
+                                || statement.hasOperandIn(spare)
+                                || statement.hasOperandIn(spare + 1));
+        boolean losesDescriptor = usage.borrowsDescriptor && statement.namesDescriptor();
+        if (!(saves || losesPointer || losesDescriptor) || !new Lines(statement.substituted(false)).hasCode) {
+            insert(statement, part);
+            return;
+        }
+        if (losesPointer || losesDescriptor) {
+            throw statement.fault(
+                    losesDescriptor
+                            ? "naming s0 to s3, the scratch descriptor, is not supported in a function"
+                            : "an operand in s32, the stack pointer, or a clobber of it together with s46 or s47, is not supported");
+        }
+        part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, spare).set(Role.SRC0, pointers));
         insert(statement, part);
-        return;
+        part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, pointers).set(Role.SRC0, spare));
     }
-    if (losesPointer || losesDescriptor) {
-        throw statement.fault(losesDescriptor ? "naming s0 to s3, the scratch descriptor, is not supported in a function"
-             : "an operand in s32, the stack pointer, or a clobber of it together with s46 or s47, is not supported");
-    }
-    part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, spare).set(Role.SRC0, pointers));
-    insert(statement, part);
-    part.code.add(machine.instruction(Key.S_MOV_B64).set(Role.DST, pointers).set(Role.SRC0, spare));
-}
 
-private void insert(AssemblyText statement, Listing.Part part) {
+    private void insert(AssemblyText statement, Listing.Part part) {
         if (usage.setsUpScratch && statement.namesDescriptor()) {
             throw statement.fault(
                     "naming s0 to s3 is not supported in a kernel that keeps its scratch descriptor there");

@@ -52,15 +52,18 @@ final class AssemblyText {
     }
 
     /** Whether it clobbers either register of a pair. */
-boolean clobbersPair(int first) {
-    return !statement.clobbers().get(first, first + 2).isEmpty();
-}
+    boolean clobbersPair(int first) {
+        return !statement.clobbers().get(first, first + 2).isEmpty();
+    }
 
-boolean hasOperandIn(int register) {
-    return statement.operands().stream().anyMatch(operand -> operand.register != Operands.OFF && operand.register <= register && register < operand.register + operand.dwords);
-}
+    boolean hasOperandIn(int register) {
+        return statement.operands().stream()
+                .anyMatch(operand -> operand.register != Operands.OFF
+                        && operand.register <= register
+                        && register < operand.register + operand.dwords);
+    }
 
-boolean namesDescriptor() {
+    boolean namesDescriptor() {
         int end = CallConvention.SCRATCH_DESCRIPTOR + 4;
         for (Operand operand : statement.operands()) {
             if (operand.register < end) {

@@ -72,7 +72,9 @@ final class Frame {
         return size;
     }
 
-int vectorTemporaries() { return plan.vectorTemporaries(); }
+    int vectorTemporaries() {
+        return plan.vectorTemporaries();
+    }
 
     /** The AGPR that a vector spill slot is, or OFF if it is in scratch. */
     int agprOf(int slot) {

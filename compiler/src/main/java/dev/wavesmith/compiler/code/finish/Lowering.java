@@ -50,8 +50,8 @@ public final class Lowering {
         plan.requireFreeTemporaries();
         usage.frameBytes = frame.size();
         usage.movesStackTop = procedure.movesStackTop;
-usage.needsStackPointer = !plan.signature().isKernel() || procedure.makesCalls || procedure.movesStackTop;
-usage.borrowsDescriptor = !plan.signature().isKernel() && !machine.has(Feature.ARCHITECTED_FLAT_SCRATCH);
+        usage.needsStackPointer = !plan.signature().isKernel() || procedure.makesCalls || procedure.movesStackTop;
+        usage.borrowsDescriptor = !plan.signature().isKernel() && !machine.has(Feature.ARCHITECTED_FLAT_SCRATCH);
         usage.scalarSpills = plan.scalarSlots();
         usage.vectorSpills = plan.slots(Bank.VECTOR);
         for (int i = 0; i < procedure.blocks.size(); i++) {

@@ -34,7 +34,7 @@ public final class RegisterPlan {
     static final int SCALAR_TEMPORARIES = Operands.sgpr(46);
 
     /** Likewise, once a VGPR has been spilled. A large result can take it, and then the next such pair serves. */
-private static final int FIRST_VECTOR_TEMPORARIES = 38;
+    private static final int FIRST_VECTOR_TEMPORARIES = 38;
 
     private static final int SGPRS_WITH_INIT_BUG = 96;
     private static final int SPECIAL_SGPRS = 6;
@@ -47,7 +47,8 @@ private static final int FIRST_VECTOR_TEMPORARIES = 38;
     private final int budget;
     private final BitSet savedSgprs = new BitSet();
     private int[] laneRegisters = {};
-    private int scalarSlots; private int vectorTemporaries = Operands.vgpr(FIRST_VECTOR_TEMPORARIES);
+    private int scalarSlots;
+    private int vectorTemporaries = Operands.vgpr(FIRST_VECTOR_TEMPORARIES);
 
     public RegisterPlan(Machine machine, Signature signature, Procedure procedure) {
         this.machine = machine;
@@ -156,7 +157,8 @@ private static final int FIRST_VECTOR_TEMPORARIES = 38;
         }
         BitSet usable = new BitSet();
         usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
-        chooseVectorTemporaries(usable); setAside(usable);
+        chooseVectorTemporaries(usable);
+        setAside(usable);
         BitSet temporaries = new BitSet();
         temporaries.set(Operands.number(vectorTemporaries), Operands.number(vectorTemporaries) + 2);
         return new RegisterFile(
@@ -164,24 +166,26 @@ private static final int FIRST_VECTOR_TEMPORARIES = 38;
     }
 
     private void chooseVectorTemporaries(BitSet usable) {
-    BitSet free = (BitSet) usable.clone();
-    Registers registers = procedure.registers;
-    for (int register = 0; register < registers.count(); register++) {
-        if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
-            free.clear(registers.location(register));
+        BitSet free = (BitSet) usable.clone();
+        Registers registers = procedure.registers;
+        for (int register = 0; register < registers.count(); register++) {
+            if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
+                free.clear(registers.location(register));
+            }
+        }
+        for (int number = FIRST_VECTOR_TEMPORARIES; number < free.length(); number += 2) {
+            if (free.get(number) && free.get(number + 1) && !CallConvention.isPreserved(Operands.vgpr(number))) {
+                vectorTemporaries = Operands.vgpr(number);
+                return;
+            }
         }
     }
-    for (int number = FIRST_VECTOR_TEMPORARIES; number < free.length(); number += 2) {
-        if (free.get(number) && free.get(number + 1) && !CallConvention.isPreserved(Operands.vgpr(number))) {
-            vectorTemporaries = Operands.vgpr(number);
-            return;
-        }
+
+    int vectorTemporaries() {
+        return vectorTemporaries;
     }
-}
 
-int vectorTemporaries() { return vectorTemporaries; }
-
-/** Takes the VGPRs that are written whatever {@code exec} is: those whose lanes hold SGPRs, then whole-wave ones. */
+    /** Takes the VGPRs that are written whatever {@code exec} is: those whose lanes hold SGPRs, then whole-wave ones. */
     private void setAside(BitSet usable) {
         int waveSize = machine.target().waveSize();
         int holders = (scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize;

@@ -23,10 +23,10 @@ public final class Usage {
 
     public boolean movesStackTop;
 
-/** Whether the stack and frame pointers are in use, and whether the scratch descriptor is a caller's. */
-boolean needsStackPointer;
+    /** Whether the stack and frame pointers are in use, and whether the scratch descriptor is a caller's. */
+    boolean needsStackPointer;
 
-boolean borrowsDescriptor;
+    boolean borrowsDescriptor;
     public int frameBytes;
     public int scalarSpills;
     public int vectorSpills;

@@ -207,7 +207,9 @@ final class FunctionInputs {
                     ? new Node[] {build.binary(Op.ADD, link, layout.offset(i))}
                     : argumentAt(layout.offset(i), argument.type(), preloaded);
             // The null pointer is -1.
-if (argument.type().isPointer() && argument.type().addressSpace() == AddressSpace.LOCAL && pointsToObject(argument)) {
+            if (argument.type().isPointer()
+                    && argument.type().addressSpace() == AddressSpace.LOCAL
+                    && pointsToObject(argument)) {
                 Ranges.atMost(leaves[0], LDS_ADDRESS_LIMIT - 1);
             }
             in.define(argument, leaves);
@@ -215,10 +217,10 @@ if (argument.type().isPointer() && argument.type().addressSpace() == AddressSpac
     }
 
     private static boolean pointsToObject(IrArgument argument) {
-    return argument.attributes().integer("dereferenceable", 0) > 0;
-}
+        return argument.attributes().integer("dereferenceable", 0) > 0;
+    }
 
-private Node[] argumentAt(long offset, IrType type, Node[] preloaded) {
+    private Node[] argumentAt(long offset, IrType type, Node[] preloaded) {
         if (type.isAggregate() || offset + type.storeSize() > 4L * preloaded.length) {
             return in.memory.loadConstant(link, offset, type);
         }

@@ -4,6 +4,7 @@ import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.target.NamedFeature;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -154,7 +155,7 @@ final class ImageIntrinsics {
     }
 
     private void setHalves(Emission image, IrType data) {
-        if (Texels.isHalf(data) && in.machine.target().name().equals("gfx810")) {
+        if (Texels.isHalf(data) && NamedFeature.holds("image-store-d16-bug", in.machine.target())) {
             // Its 16-bit image instructions count their registers in a way of their own.
             throw call.unavailable();
         }

@@ -93,7 +93,8 @@ final class LaneIntrinsics {
     }
 
     private Node writeLane(IntrinsicCall call) {
-        build.graph().writesLanes = true; Node lane = call.argument(1, 1);
+        build.graph().writesLanes = true;
+        Node lane = call.argument(1, 1);
         Node old = call.argument(2, call.resultDwords());
         Node[] parts = in.integers.parts(call.argument(0, old.dwords));
         for (int i = 0; i < parts.length; i++) {

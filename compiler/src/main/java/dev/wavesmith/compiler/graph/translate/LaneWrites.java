@@ -1,16 +1,17 @@
 package dev.wavesmith.compiler.graph.translate;
-import dev.wavesmith.compiler.graph.Loop;
+
+import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.graph.Block;
+import dev.wavesmith.compiler.graph.Graph;
+import dev.wavesmith.compiler.graph.Loop;
+import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.graph.Rewriter;
 import dev.wavesmith.compiler.graph.Template;
-import dev.wavesmith.compiler.graph.Op;
-import dev.wavesmith.isa.Role;
-import dev.wavesmith.compiler.graph.Graph;
-import dev.wavesmith.isa.Key;
-import dev.wavesmith.compiler.graph.Node;
-import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.target.Machine;
-import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Role;
 
 /**
  * Turns {@code v_writelane_b32} into a choice by lane wherever lanes may be waiting. The instruction writes its lane even if that is
@@ -34,7 +35,9 @@ public final class LaneWrites extends Rewriter {
 
     @Override
     protected Node rewrite(Node node) {
-        if (!(node.detail instanceof Template template) || !template.prototype.opcode().is(Key.V_WRITELANE_B32) || !lanesMayWait(node.block)) {
+        if (!(node.detail instanceof Template template)
+                || !template.prototype.opcode().is(Key.V_WRITELANE_B32)
+                || !lanesMayWait(node.block)) {
             return keep(node);
         }
         Node lane = build.binary(Op.AND, uniform(node.b()), machine.target().waveSize() - 1);
@@ -56,6 +59,9 @@ public final class LaneWrites extends Rewriter {
     }
 
     private Node lanesBelow(Key key, Node start) {
-        return new Emission(build, machine.instruction(key)).read(Role.SRC0, build.constant(-1)).read(Role.SRC1, start).value(1);
+        return new Emission(build, machine.instruction(key))
+                .read(Role.SRC0, build.constant(-1))
+                .read(Role.SRC1, start)
+                .value(1);
     }
 }

@@ -57,7 +57,8 @@ final class Leaves {
             return firstLeaf + count(type);
         }
         int nextLeaf = firstLeaf;
-        for (int i = 0; i < type.count() && (i == 0 || nextLeaf > firstLeaf || type.isStruct()); i++) { nextLeaf = addMembers(type.member(i), nextLeaf, offset + type.offsetOf(i), members);
+        for (int i = 0; i < type.count() && (i == 0 || nextLeaf > firstLeaf || type.isStruct()); i++) {
+            nextLeaf = addMembers(type.member(i), nextLeaf, offset + type.offsetOf(i), members);
         }
         return nextLeaf;
     }

@@ -139,9 +139,10 @@ final class Memory {
             return new Address(build.constant(0), address.immediate);
         }
         // Offsets from one base are compared as numbers, so they must be too small to wrap.
-long reach = 1L << 32 * address.dwords - 2;
-return address.isWithConstant(Op.ADD) && address.b().immediate < reach && address.b().immediate > -reach
-   ? new Address(address.a(), address.b().immediate) : new Address(address, 0);
+        long reach = 1L << 32 * address.dwords - 2;
+        return address.isWithConstant(Op.ADD) && address.b().immediate < reach && address.b().immediate > -reach
+                ? new Address(address.a(), address.b().immediate)
+                : new Address(address, 0);
     }
 
     /** The base of a flat access alone decides which kind of memory is meant, so it must point into the same object. */
@@ -277,7 +278,9 @@ return address.isWithConstant(Op.ADD) && address.b().immediate < reach && addres
             access.invariant = in.signature.isKernel()
                     && access.space == Space.GLOBAL
                     && argument.attributes().has("readonly");
-        } else if (object instanceof GlobalVariable variable && !variable.isDeclaration() && variable.valueType().size() > 0) {
+        } else if (object instanceof GlobalVariable variable
+                && !variable.isDeclaration()
+                && variable.valueType().size() > 0) {
             access.distinctObject = object;
             access.invariant = variable.isConstant();
         } else if (object instanceof IrInstruction alloca && alloca.opcode() == IrOpcode.ALLOCA) {

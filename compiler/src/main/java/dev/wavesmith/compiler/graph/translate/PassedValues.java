@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.graph.translate;
-import dev.wavesmith.ir.AddressSpace;
 
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionModes;
@@ -7,6 +6,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.translate.Leaves.Member;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Attributes;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PassedValues {
     private static final int DESCRIPTOR_DWORDS = 4;
 
-private final Translation in;
+    private final Translation in;
 
     PassedValues(Translation in) {
         this.in = in;
@@ -92,10 +92,15 @@ private final Translation in;
                 continue;
             }
             if (isFatPointer(member.type())) {
-    addFatPointers(dwords, Arrays.copyOfRange(leaves, member.firstLeaf(), member.firstLeaf() + member.type().count()));
-    continue;
-}
-for (int i = 0; i < Leaves.count(member.type()); i++) {
+                addFatPointers(
+                        dwords,
+                        Arrays.copyOfRange(
+                                leaves,
+                                member.firstLeaf(),
+                                member.firstLeaf() + member.type().count()));
+                continue;
+            }
+            for (int i = 0; i < Leaves.count(member.type()); i++) {
                 IrType scalar = member.type().scalar();
                 Node leaf = in.conversions.convert(leaves[member.firstLeaf() + i], scalar, passedType(scalar));
                 boolean isExtended = signed || leaf.isFlag() || attributes.has("zeroext");
@@ -106,33 +111,34 @@ for (int i = 0; i < Leaves.count(member.type()); i++) {
     }
 
     private static boolean isFatPointer(IrType type) {
-    return type.scalar().isPointer() && type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER;
-}
-
-/** An offset is a pointer's lowest dword, but all the descriptors travel first. */
-private void addFatPointers(List<Node> dwords, Node[] pointers) {
-    for (Node pointer : pointers) {
-        dwords.addAll(Arrays.asList(in.integers.parts(pointer)).subList(1, 1 + DESCRIPTOR_DWORDS));
+        return type.scalar().isPointer() && type.addressSpace() == AddressSpace.BUFFER_FAT_POINTER;
     }
-    for (Node pointer : pointers) {
-        dwords.add(in.build.low(pointer));
-    }
-}
 
-Node[] fromDwords(Node[] dwords, IrType type) {
+    /** An offset is a pointer's lowest dword, but all the descriptors travel first. */
+    private void addFatPointers(List<Node> dwords, Node[] pointers) {
+        for (Node pointer : pointers) {
+            dwords.addAll(Arrays.asList(in.integers.parts(pointer)).subList(1, 1 + DESCRIPTOR_DWORDS));
+        }
+        for (Node pointer : pointers) {
+            dwords.add(in.build.low(pointer));
+        }
+    }
+
+    Node[] fromDwords(Node[] dwords, IrType type) {
         List<Node> leaves = new ArrayList<>();
         int next = 0;
         for (Member member : Leaves.members(type)) {
             if (isFatPointer(member.type())) {
-    int count = member.type().count();
-    for (int i = 0; i < count; i++) {
-        Node descriptor = in.build.pack(Arrays.copyOfRange(dwords, next + DESCRIPTOR_DWORDS * i, next + DESCRIPTOR_DWORDS * (i + 1)));
-        leaves.add(Texels.joined(in, dwords[next + DESCRIPTOR_DWORDS * count + i], descriptor));
-    }
-    next += (DESCRIPTOR_DWORDS + 1) * count;
-    continue;
-}
-IrType unit =
+                int count = member.type().count();
+                for (int i = 0; i < count; i++) {
+                    Node descriptor = in.build.pack(Arrays.copyOfRange(
+                            dwords, next + DESCRIPTOR_DWORDS * i, next + DESCRIPTOR_DWORDS * (i + 1)));
+                    leaves.add(Texels.joined(in, dwords[next + DESCRIPTOR_DWORDS * count + i], descriptor));
+                }
+                next += (DESCRIPTOR_DWORDS + 1) * count;
+                continue;
+            }
+            IrType unit =
                     isPacked(member.type()) ? member.type() : member.type().scalar();
             for (int i = 0; i < (unit == member.type() ? 1 : member.type().count()); i++) {
                 int end = next + Integers.dwords(unit.bits());

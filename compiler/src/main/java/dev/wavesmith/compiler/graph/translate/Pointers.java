@@ -251,12 +251,12 @@ final class Pointers {
                 continue;
             }
             long stride = i > 1 ? type.stride() : type.size();
-type = i > 1 ? type.element() : type;
-if (index.type().isVector()) {
-    sum.add(in.integers.extend(laneOf(index, lane), index.type().scalarBits(), dwords, true), stride);
-} else {
-    addIndex(sum, index, stride, dwords);
-}
+            type = i > 1 ? type.element() : type;
+            if (index.type().isVector()) {
+                sum.add(in.integers.extend(laneOf(index, lane), index.type().scalarBits(), dwords, true), stride);
+            } else {
+                addIndex(sum, index, stride, dwords);
+            }
         }
         return build.binary(Op.ADD, sum.variable, sum.constant);
     }

@@ -5,6 +5,7 @@ import dev.wavesmith.compiler.abi.ShaderInputs;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.target.NamedFeature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
@@ -125,7 +126,7 @@ final class ShaderIntrinsics {
 
     /** The steps must round towards zero. */
     private Node interpolateHalf(IntrinsicCall call, Key key, int values) {
-        if (!in.machine.has(key) || in.machine.target().name().equals("gfx810")) {
+        if (!in.machine.has(key) || NamedFeature.holds("ldsbankcount16", in.machine.target())) {
             throw call.unavailable();
         }
         Emission step = new Emission(in, key).read(Role.SRC0, call.argument(values - 1, 1));

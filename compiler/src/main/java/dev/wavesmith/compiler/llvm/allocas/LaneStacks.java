@@ -1,17 +1,18 @@
 package dev.wavesmith.compiler.llvm.allocas;
-import dev.wavesmith.ir.IntConstant;
+
 import dev.wavesmith.compiler.abi.CallConvention;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrFunction;
-import dev.wavesmith.ir.IrBlock;
-import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import dev.wavesmith.ir.IrType;
-import java.util.ArrayList;
-import dev.wavesmith.ir.IrInstruction;
 
 /**
  * Gives each lane its own top of the stack, in a function whose lanes may free their allocas at different times. The wave has one
@@ -44,8 +45,10 @@ public final class LaneStacks {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 boolean isRestore = "llvm.stackrestore".equals(instruction.intrinsic());
                 restores |= isRestore;
-                if (isRestore || "llvm.stacksave".equals(instruction.intrinsic())
-                        || instruction.opcode() == IrOpcode.ALLOCA && (block != function.entry() || !(instruction.operand(0) instanceof IntConstant))) {
+                if (isRestore
+                        || "llvm.stacksave".equals(instruction.intrinsic())
+                        || instruction.opcode() == IrOpcode.ALLOCA
+                                && (block != function.entry() || !(instruction.operand(0) instanceof IntConstant))) {
                     operations.add(instruction);
                 }
             }
@@ -71,10 +74,12 @@ public final class LaneStacks {
         if (operation.opcode() == IrOpcode.ALLOCA) {
             address = operation.alignment() > ALIGNMENT ? alignUp(address, operation.alignment()) : address;
             IrValue count = build.resize(operation.operand(0), IrType.I32, false);
-            IrValue bytes = alignUp(build.binary(IrOpcode.MUL, count, operation.elementType().size()), ALIGNMENT);
+            IrValue bytes = alignUp(
+                    build.binary(IrOpcode.MUL, count, operation.elementType().size()), ALIGNMENT);
             raiseTo(build.binary(IrOpcode.ADD, address, bytes));
         }
-        operation.replaceAndRemove(build.cast(IrOpcode.ADDRSPACECAST, build.cast(IrOpcode.INTTOPTR, address, pointer), operation.type()));
+        operation.replaceAndRemove(
+                build.cast(IrOpcode.ADDRSPACECAST, build.cast(IrOpcode.INTTOPTR, address, pointer), operation.type()));
     }
 
     private void raiseTo(IrValue end) {

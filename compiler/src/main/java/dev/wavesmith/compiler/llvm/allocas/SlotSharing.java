@@ -1,26 +1,27 @@
 package dev.wavesmith.compiler.llvm.allocas;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.Comparator;
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
+
 import dev.wavesmith.base.Interruption;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrBuilder;
-import dev.wavesmith.ir.IrType;
-import java.util.HashMap;
-import dev.wavesmith.ir.ControlFlow;
-import dev.wavesmith.ir.IrInstruction;
-import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.compiler.llvm.analysis.Address;
-import java.util.Map;
+import dev.wavesmith.compiler.llvm.analysis.CallOrder;
+import dev.wavesmith.ir.ControlFlow;
+import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
-import java.util.List;
-import java.util.BitSet;
-import dev.wavesmith.ir.UndefConstant;
+import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.UndefConstant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Makes one alloca of those that are never alive together. An alloca with an {@code llvm.lifetime.start} is dead until one runs, and
@@ -65,11 +66,17 @@ public final class SlotSharing {
                 continue;
             }
             Address address = Address.of(call.operand(0));
-            if (!(address.base() instanceof IrInstruction alloca) || alloca.opcode() != IrOpcode.ALLOCA || !address.isConstant() || address.offset() != 0) {
+            if (!(address.base() instanceof IrInstruction alloca)
+                    || alloca.opcode() != IrOpcode.ALLOCA
+                    || !address.isConstant()
+                    || address.offset() != 0) {
                 return false;
             }
             markers.add(call);
-            if (START.equals(call.intrinsic()) && alloca.parent() == function.entry() && bytes(alloca) > 0 && slots.size() < MOST_SLOTS
+            if (START.equals(call.intrinsic())
+                    && alloca.parent() == function.entry()
+                    && bytes(alloca) > 0
+                    && slots.size() < MOST_SLOTS
                     && numbers.putIfAbsent(alloca, slots.size()) == null) {
                 slots.add(alloca);
                 conflicts.add(new BitSet());
@@ -81,8 +88,12 @@ public final class SlotSharing {
     /** Zero unless the size is constant and modest. */
     private static long bytes(IrInstruction alloca) {
         long size = alloca.elementType().size();
-        return alloca.operand(0) instanceof IntConstant count && count.fitsLong() && count.value() > 0 && Math.max(count.value(), size) <= LARGEST_SLOT
-                ? size * count.value() : 0;
+        return alloca.operand(0) instanceof IntConstant count
+                        && count.fitsLong()
+                        && count.value() > 0
+                        && Math.max(count.value(), size) <= LARGEST_SLOT
+                ? size * count.value()
+                : 0;
     }
 
     private int slotOf(IrValue pointer) {
@@ -141,7 +152,8 @@ public final class SlotSharing {
     private void share() {
         List<IrInstruction> bySize = new ArrayList<>(slots);
         bySize.sort(Comparator.comparingLong(SlotSharing::bytes).reversed());
-        int[] markedSlots = markers.stream().mapToInt(marker -> slotOf(marker.operand(0))).toArray();
+        int[] markedSlots =
+                markers.stream().mapToInt(marker -> slotOf(marker.operand(0))).toArray();
         BitSet taken = (BitSet) unshared.clone();
         BitSet merged = new BitSet();
         for (IrInstruction leader : bySize) {
@@ -175,7 +187,10 @@ public final class SlotSharing {
         IrInstruction largest = group.get(0);
         IrBuilder build = new IrBuilder(Objects.requireNonNull(function.entry().first()));
         int alignment = group.stream().mapToInt(IrInstruction::alignment).max().orElseThrow();
-        IrInstruction common = build.alloca(build.types().array(IrType.I8, bytes(largest)), alignment, largest.type().addressSpace());
+        IrInstruction common = build.alloca(
+                build.types().array(IrType.I8, bytes(largest)),
+                alignment,
+                largest.type().addressSpace());
         group.forEach(member -> member.replaceAndRemove(common));
     }
 }

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a small array with run-time indices in one vector, whose elements are as wide as its narrowest access. */
 final class VectorReplacement extends AllocaRewriter {
-    private final int mostElements; private final boolean mayWrap;
+    private final int mostElements;
+    private final boolean mayWrap;
     private IrType element = IrType.I8;
     private @Nullable IrInstruction slot;
 
     VectorReplacement(AllocaUses uses, int mostElements) {
         super(uses);
-        this.mostElements = mostElements; mayWrap = !uses.pointers.stream().allMatch(Address::staysInBounds);
+        this.mostElements = mostElements;
+        mayWrap = !uses.pointers.stream().allMatch(Address::staysInBounds);
     }
 
     @Override
@@ -73,8 +75,9 @@ final class VectorReplacement extends AllocaRewriter {
             return IntConstant.of(IrType.I32, constant);
         }
         sum = constant == 0 ? sum : builder.binary(IrOpcode.ADD, sum, constant);
-// A count of bytes wraps sooner than one of elements, so it can come back into the array while this is far outside.
-return mayWrap && unit > 1 ? builder.binary(IrOpcode.AND, sum, 0xffffffffL / unit) : sum;
+        // A count of bytes wraps sooner than one of elements, so it can come back into the array while this is far
+        // outside.
+        return mayWrap && unit > 1 ? builder.binary(IrOpcode.AND, sum, 0xffffffffL / unit) : sum;
     }
 
     private IrValue contents() {

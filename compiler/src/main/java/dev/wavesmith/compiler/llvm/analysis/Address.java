@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.llvm.analysis;
-import dev.wavesmith.ir.IrFlags;
 
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.ConstantExpression;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrArgument;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
@@ -70,7 +70,7 @@ public record Address(IrValue base, long offset, @Nullable Term terms) {
                 continue;
             }
             long stride = i == 1 ? indexed.size() : indexed.stride();
-indexed = i == 1 ? indexed : indexed.element();
+            indexed = i == 1 ? indexed : indexed.element();
             if (index instanceof IntConstant constant) {
                 sum += constant.value() * stride;
             } else if (stride != 0) {
@@ -83,23 +83,23 @@ indexed = i == 1 ? indexed : indexed.element();
     }
 
     /** Whether a step, or a cast, is sure to keep a pointer within its object. */
-public static boolean staysInBounds(IrInstruction step) {
-    return step.opcode() != IrOpcode.GETELEMENTPTR || step.has(IrFlags.INBOUNDS);
-}
-
-/** Whether every step from the base to the pointer {@link #staysInBounds}. */
-public static boolean isInBounds(IrValue pointer) {
-    IrInstruction step = operation(pointer);
-    for (int depth = 0; step != null && depth < LONGEST_CHAIN && derivesPointer(step); depth++) {
-        if (!staysInBounds(step)) {
-            return false;
-        }
-        step = operation(step.operand(0));
+    public static boolean staysInBounds(IrInstruction step) {
+        return step.opcode() != IrOpcode.GETELEMENTPTR || step.has(IrFlags.INBOUNDS);
     }
-    return true;
-}
 
-public boolean isConstant() {
+    /** Whether every step from the base to the pointer {@link #staysInBounds}. */
+    public static boolean isInBounds(IrValue pointer) {
+        IrInstruction step = operation(pointer);
+        for (int depth = 0; step != null && depth < LONGEST_CHAIN && derivesPointer(step); depth++) {
+            if (!staysInBounds(step)) {
+                return false;
+            }
+            step = operation(step.operand(0));
+        }
+        return true;
+    }
+
+    public boolean isConstant() {
         return terms == null;
     }
 

@@ -188,7 +188,8 @@ public final class AddressSpaceInference {
 
     /** Retypes the derived pointers in place. A user that needs a flat pointer gets a cast of the new one. */
     private void rewrite() {
-        List<IrInstruction> copies = copyStrays(); boolean[] retyped = new boolean[spaces.length];
+        List<IrInstruction> copies = copyStrays();
+        boolean[] retyped = new boolean[spaces.length];
         for (IrInstruction pointer : derived) {
             retyped[pointer.id()] = spaces[pointer.id()] != AddressSpace.FLAT;
             pointer.setType(types.pointer(spaces[pointer.id()]));
@@ -216,46 +217,50 @@ public final class AddressSpaceInference {
             }
         }
         for (IrInstruction copy : copies) {
-    for (int i = 0; i < copy.operandCount(); i++) {
-        if (copy.operand(i) instanceof LocalValue operand && operand.id() < spaces.length && retyped[operand.id()]) {
-            copy.setOperand(i, castOf(operand, IrType.PTR));
+            for (int i = 0; i < copy.operandCount(); i++) {
+                if (copy.operand(i) instanceof LocalValue operand
+                        && operand.id() < spaces.length
+                        && retyped[operand.id()]) {
+                    copy.setOperand(i, castOf(operand, IrType.PTR));
+                }
+            }
         }
-    }
-}
-for (IrInstruction cast : roundTrips) {
+        for (IrInstruction cast : roundTrips) {
             cast.replaceAndRemove(cast.operand(0));
         }
     }
 
     /**
- * A pointer that may have left its object is not the cast of its 32-bit twin, which wraps sooner and has another null. So it keeps a
- * flat copy for the users that need one.
- */
-private List<IrInstruction> copyStrays() {
-    List<IrInstruction> copies = new ArrayList<>();
-    for (int known = -1; known != copies.size(); ) {
-        known = copies.size();
-        for (IrInstruction pointer : derived) {
-            if (casts[pointer.id()] == null && AddressSpace.pointerBits(spaces[pointer.id()]) == Integer.SIZE && mayStray(pointer)) {
-                IrInstruction copy = pointer.parent().insert(pointer.copy(), pointer);
-                casts[pointer.id()] = copy;
-                copies.add(copy);
+     * A pointer that may have left its object is not the cast of its 32-bit twin, which wraps sooner and has another null. So it keeps a
+     * flat copy for the users that need one.
+     */
+    private List<IrInstruction> copyStrays() {
+        List<IrInstruction> copies = new ArrayList<>();
+        for (int known = -1; known != copies.size(); ) {
+            known = copies.size();
+            for (IrInstruction pointer : derived) {
+                if (casts[pointer.id()] == null
+                        && AddressSpace.pointerBits(spaces[pointer.id()]) == Integer.SIZE
+                        && mayStray(pointer)) {
+                    IrInstruction copy = pointer.parent().insert(pointer.copy(), pointer);
+                    casts[pointer.id()] = copy;
+                    copies.add(copy);
+                }
             }
         }
+        return copies;
     }
-    return copies;
-}
 
-private boolean mayStray(IrInstruction pointer) {
-    boolean strays = !Address.staysInBounds(pointer);
-    for (int i = 0; i < pointer.operandCount(); i++) {
-        IrValue operand = pointer.operand(i);
-        strays |= operand instanceof LocalValue local ? casts[local.id()] != null : !Address.isInBounds(operand);
+    private boolean mayStray(IrInstruction pointer) {
+        boolean strays = !Address.staysInBounds(pointer);
+        for (int i = 0; i < pointer.operandCount(); i++) {
+            IrValue operand = pointer.operand(i);
+            strays |= operand instanceof LocalValue local ? casts[local.id()] != null : !Address.isInBounds(operand);
+        }
+        return strays;
     }
-    return strays;
-}
 
-/** {@code space} if this operand may move to it, else the flat space. */
+    /** {@code space} if this operand may move to it, else the flat space. */
     private int accepts(IrInstruction user, int index, int space) {
         boolean accepted = switch (user.opcode()) {
             case LOAD -> true;

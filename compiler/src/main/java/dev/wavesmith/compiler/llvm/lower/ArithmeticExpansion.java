@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.llvm.lower;
-import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Expands the scalar arithmetic that translation has no form for, in line or as calls of {@link Routines}. */
 final class ArithmeticExpansion {
@@ -110,7 +110,7 @@ final class ArithmeticExpansion {
                 narrowed(integerPower(widened(first), builder.resize(operands[1], IrType.I32, true)), type);
             case "llvm.pow" -> narrowed(builder.call(routines.power(), widened(first), widened(operands[1])), type);
             case "llvm.fma" -> narrowed(sumRoundedToOdd(operands), type);
-default ->
+            default ->
                 narrowed(
                         builder.overloaded("llvm.fma", widened(first), widened(operands[1]), widened(operands[2])),
                         type);
@@ -118,24 +118,26 @@ default ->
     }
 
     /** {@code a * b + c} as a double whose lowest bit says whether anything was lost, so that rounding it again is right. */
-private IrValue sumRoundedToOdd(IrValue[] operands) {
-    IrValue[] wide = new IrValue[operands.length];
-    Arrays.setAll(wide, i -> builder.cast(IrOpcode.FPEXT, operands[i], IrType.DOUBLE));
-    IrValue product = builder.binary(IrOpcode.FMUL, wide[0], wide[1]);
-    IrValue sum = builder.binary(IrOpcode.FADD, product, wide[2]);
-    // Knuth's two-sum gives the error exactly.
-    IrValue added = builder.binary(IrOpcode.FSUB, sum, product);
-    IrValue error = builder.binary(IrOpcode.FADD,
-            builder.binary(IrOpcode.FSUB, product, builder.binary(IrOpcode.FSUB, sum, added)),
-            builder.binary(IrOpcode.FSUB, wide[2], added));
-    IrValue bits = builder.reinterpret(sum, IrType.I64);
-    IrValue overshoots = builder.binary(IrOpcode.LSHR, builder.binary(IrOpcode.XOR, bits, builder.reinterpret(error, IrType.I64)), 63);
-    IrValue odd = builder.binary(IrOpcode.OR, builder.binary(IrOpcode.SUB, bits, overshoots), 1);
-    IrValue isInexact = builder.compare(ComparePredicate.F_ONE, error, Constant.zero(IrType.DOUBLE));
-    return builder.select(isInexact, builder.reinterpret(odd, IrType.DOUBLE), sum);
-}
+    private IrValue sumRoundedToOdd(IrValue[] operands) {
+        IrValue[] wide = new IrValue[operands.length];
+        Arrays.setAll(wide, i -> builder.cast(IrOpcode.FPEXT, operands[i], IrType.DOUBLE));
+        IrValue product = builder.binary(IrOpcode.FMUL, wide[0], wide[1]);
+        IrValue sum = builder.binary(IrOpcode.FADD, product, wide[2]);
+        // Knuth's two-sum gives the error exactly.
+        IrValue added = builder.binary(IrOpcode.FSUB, sum, product);
+        IrValue error = builder.binary(
+                IrOpcode.FADD,
+                builder.binary(IrOpcode.FSUB, product, builder.binary(IrOpcode.FSUB, sum, added)),
+                builder.binary(IrOpcode.FSUB, wide[2], added));
+        IrValue bits = builder.reinterpret(sum, IrType.I64);
+        IrValue overshoots = builder.binary(
+                IrOpcode.LSHR, builder.binary(IrOpcode.XOR, bits, builder.reinterpret(error, IrType.I64)), 63);
+        IrValue odd = builder.binary(IrOpcode.OR, builder.binary(IrOpcode.SUB, bits, overshoots), 1);
+        IrValue isInexact = builder.compare(ComparePredicate.F_ONE, error, Constant.zero(IrType.DOUBLE));
+        return builder.select(isInexact, builder.reinterpret(odd, IrType.DOUBLE), sum);
+    }
 
-private IrValue widened(IrValue value) {
+    private IrValue widened(IrValue value) {
         return value.type().scalarBits() == 16 ? builder.cast(IrOpcode.FPEXT, value, IrType.FLOAT) : value;
     }
 

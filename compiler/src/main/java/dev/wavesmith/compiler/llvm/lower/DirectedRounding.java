@@ -1,16 +1,17 @@
 package dev.wavesmith.compiler.llvm.lower;
-import dev.wavesmith.ir.IntrinsicNames;
+
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrBuilder;
-import dev.wavesmith.ir.IrType;
-import dev.wavesmith.ir.IrInstruction;
-import dev.wavesmith.ir.IntConstant;
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.IntConstant;
+import dev.wavesmith.ir.IntrinsicNames;
+import dev.wavesmith.ir.IrBuilder;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes an operation right in whatever rounding mode is in force. One that is a single instruction only has to keep its place. An
@@ -42,12 +43,17 @@ final class DirectedRounding {
     /** The value that replaces the operation, or null if no mode matters to it. */
     static @Nullable IrValue follow(IrInstruction operation) {
         IrType result = operation.type().scalar();
-        IrType source = operation.operandCount() == 0 ? IrType.VOID : operation.operand(0).type().scalar();
-        if (result.isFloatingPoint() && result.bits() > Long.SIZE || source.isFloatingPoint() && source.bits() > Long.SIZE) {
+        IrType source = operation.operandCount() == 0
+                ? IrType.VOID
+                : operation.operand(0).type().scalar();
+        if (result.isFloatingPoint() && result.bits() > Long.SIZE
+                || source.isFloatingPoint() && source.bits() > Long.SIZE) {
             return null;
         }
         boolean isBrain = result == IrType.BFLOAT;
-        String name = operation.opcode() == IrOpcode.CALL ? String.valueOf(operation.intrinsic()) : operation.opcode().keyword();
+        String name = operation.opcode() == IrOpcode.CALL
+                ? String.valueOf(operation.intrinsic())
+                : operation.opcode().keyword();
         boolean isExpanded = switch (name) {
             case "fdiv", "llvm.sqrt" -> true;
             case "fadd", "fsub", "fmul" -> isBrain;
@@ -60,10 +66,26 @@ final class DirectedRounding {
             return new DirectedRounding(operation).corrected(name);
         }
         return switch (name) {
-            case "llvm.rint", "llvm.nearbyint", "llvm.lrint", "llvm.llrint" -> new DirectedRounding(operation).integral();
-            case "udiv", "sdiv", "urem", "srem", "frem", "fptosi", "fptoui", "llvm.fptosi.sat", "llvm.fptoui.sat", "llvm.round", "llvm.lround", "llvm.llround",
-                 "llvm.roundeven", "llvm.floor", "llvm.ceil", "llvm.trunc", "llvm.fptrunc.round", "llvm.pow" ->
-                 result == IrType.I1 ? null : new DirectedRounding(operation).inDefaultMode();
+            case "llvm.rint", "llvm.nearbyint", "llvm.lrint", "llvm.llrint" ->
+                new DirectedRounding(operation).integral();
+            case "udiv",
+                    "sdiv",
+                    "urem",
+                    "srem",
+                    "frem",
+                    "fptosi",
+                    "fptoui",
+                    "llvm.fptosi.sat",
+                    "llvm.fptoui.sat",
+                    "llvm.round",
+                    "llvm.lround",
+                    "llvm.llround",
+                    "llvm.roundeven",
+                    "llvm.floor",
+                    "llvm.ceil",
+                    "llvm.trunc",
+                    "llvm.fptrunc.round",
+                    "llvm.pow" -> result == IrType.I1 ? null : new DirectedRounding(operation).inDefaultMode();
             default -> RoundingModes.dependsOnMode(operation) ? RoundingModes.pin(operation) : null;
         };
     }
@@ -114,7 +136,9 @@ final class DirectedRounding {
     private IrValue inDoubles() {
         IrValue[] operands = new IrValue[operation.opcode() == IrOpcode.CALL ? 3 : 2];
         Arrays.setAll(operands, i -> build.cast(IrOpcode.FPEXT, operation.operand(i), doubles));
-        IrInstruction wide = operands.length == 3 ? build.overloaded("llvm.fma", operands) : build.binary(operation.opcode(), operands[0], operands[1]);
+        IrInstruction wide = operands.length == 3
+                ? build.overloaded("llvm.fma", operands)
+                : build.binary(operation.opcode(), operands[0], operands[1]);
         IrValue pinned = RoundingModes.pin(wide);
         wide.remove();
         return pinned;
@@ -125,7 +149,8 @@ final class DirectedRounding {
     }
 
     private Miss compared(IrValue size, IrValue exact) {
-        return new Miss(build.compare(ComparePredicate.F_OGT, size, exact), build.compare(ComparePredicate.F_OLT, size, exact));
+        return new Miss(
+                build.compare(ComparePredicate.F_OGT, size, exact), build.compare(ComparePredicate.F_OLT, size, exact));
     }
 
     /** A fused residual has the sign of the exact one, and is NaN where an operand is zero or infinite. */
@@ -144,7 +169,8 @@ final class DirectedRounding {
 
     private Miss ofRoot(IrValue size) {
         IrValue square = build.cast(IrOpcode.FPEXT, operation.operand(0), doubles);
-        IrValue isTiny = build.compare(ComparePredicate.F_OLT, square, Constant.splat(doubles, FloatConstant.of(IrType.DOUBLE, 0x1p-500)));
+        IrValue isTiny = build.compare(
+                ComparePredicate.F_OLT, square, Constant.splat(doubles, FloatConstant.of(IrType.DOUBLE, 0x1p-500)));
         IrValue shift = build.select(isTiny, Constant.integer(exponents(), 300), Constant.zero(exponents()));
         IrValue root = scaled(size, shift);
         return ofProduct(root, root, scaled(square, build.binary(IrOpcode.ADD, shift, shift)));
@@ -152,11 +178,15 @@ final class DirectedRounding {
 
     private Miss ofInteger(IrValue size, boolean isSigned) {
         IrValue integer = operation.operand(0);
-        IrType roomy = build.types().withScalar(type, build.types().integer(Math.max(Long.SIZE, integer.type().scalarBits() + 1)));
+        IrType roomy = build.types()
+                .withScalar(
+                        type,
+                        build.types().integer(Math.max(Long.SIZE, integer.type().scalarBits() + 1)));
         IrValue exact = build.resize(integer, roomy, isSigned);
         exact = isSigned ? build.overloaded("llvm.abs", exact, IntConstant.of(false)) : exact;
         IrValue back = build.intrinsic(mangled("llvm.fptoui.sat", roomy, doubles), roomy, size);
-        return new Miss(build.compare(ComparePredicate.UGT, back, exact), build.compare(ComparePredicate.ULT, back, exact));
+        return new Miss(
+                build.compare(ComparePredicate.UGT, back, exact), build.compare(ComparePredicate.ULT, back, exact));
     }
 
     private IrType exponents() {
@@ -164,7 +194,8 @@ final class DirectedRounding {
     }
 
     private IrValue split(IrValue value) {
-        return build.intrinsic(mangled("llvm.frexp", doubles, exponents()), build.types().struct(false, doubles, exponents()), value);
+        return build.intrinsic(
+                mangled("llvm.frexp", doubles, exponents()), build.types().struct(false, doubles, exponents()), value);
     }
 
     private IrValue scaled(IrValue value, IrValue exponent) {
@@ -181,9 +212,15 @@ final class DirectedRounding {
         IrType integers = build.types().withScalar(type, build.types().integer(type.scalarBits()));
         IrValue bits = build.reinterpret(nearest, integers);
         IrValue zero = Constant.zero(integers);
-        IrValue outward = build.select(is(mode, UPWARD), build.compare(ComparePredicate.SGE, bits, zero),
-                build.select(is(mode, DOWNWARD), build.compare(ComparePredicate.SLT, bits, zero), Constant.zero(miss.isTooLarge.type())));
-        IrValue directed = build.select(outward,
+        IrValue outward = build.select(
+                is(mode, UPWARD),
+                build.compare(ComparePredicate.SGE, bits, zero),
+                build.select(
+                        is(mode, DOWNWARD),
+                        build.compare(ComparePredicate.SLT, bits, zero),
+                        Constant.zero(miss.isTooLarge.type())));
+        IrValue directed = build.select(
+                outward,
                 build.select(miss.isTooSmall, build.binary(IrOpcode.ADD, bits, 1), bits),
                 build.select(miss.isTooLarge, build.binary(IrOpcode.SUB, bits, 1), bits));
         return build.reinterpret(build.select(is(mode, 0), bits, directed), type);
@@ -197,8 +234,10 @@ final class DirectedRounding {
     private IrValue integral() {
         IrValue given = operation.operand(0);
         IrType scalar = given.type().scalar() == IrType.DOUBLE ? IrType.DOUBLE : IrType.FLOAT;
-        IrValue value = RoundingModes.opaque(build, build.cast(IrOpcode.FPEXT, given, build.types().withScalar(type, scalar)));
-        IrValue limit = Constant.splat(value.type(), FloatConstant.of(scalar, scalar == IrType.DOUBLE ? 0x1p52 : 0x1p23));
+        IrValue value = RoundingModes.opaque(
+                build, build.cast(IrOpcode.FPEXT, given, build.types().withScalar(type, scalar)));
+        IrValue limit =
+                Constant.splat(value.type(), FloatConstant.of(scalar, scalar == IrType.DOUBLE ? 0x1p52 : 0x1p23));
         IrValue shift = build.overloaded("llvm.copysign", limit, value);
         IrValue sum = RoundingModes.opaque(build, build.binary(IrOpcode.FADD, value, shift));
         IrValue whole = build.select(

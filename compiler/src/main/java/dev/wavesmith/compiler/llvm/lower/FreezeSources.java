@@ -1,16 +1,17 @@
 package dev.wavesmith.compiler.llvm.lower;
-import java.util.Deque;
-import dev.wavesmith.ir.UndefConstant;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrFunction;
-import dev.wavesmith.ir.IrOpcode;
-import dev.wavesmith.ir.IrFlags;
-import dev.wavesmith.ir.IrBlock;
-import dev.wavesmith.ir.IrInstruction;
-import dev.wavesmith.ir.Constant;
+
 import dev.wavesmith.ir.AggregateConstant;
-import java.util.Arrays;
+import dev.wavesmith.ir.Constant;
+import dev.wavesmith.ir.IrBlock;
+import dev.wavesmith.ir.IrFlags;
+import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.UndefConstant;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 
 /**
  * Makes what a {@code freeze} is computed from a definite value. The back end then has nothing to forget at the freeze itself: no
@@ -59,7 +60,9 @@ public final class FreezeSources {
             }
         }
         if (source.opcode() == IrOpcode.SHUFFLEVECTOR) {
-            source.setIndices(Arrays.stream(source.indices()).map(index -> Math.max(0, index)).toArray());
+            source.setIndices(Arrays.stream(source.indices())
+                    .map(index -> Math.max(0, index))
+                    .toArray());
         }
     }
 

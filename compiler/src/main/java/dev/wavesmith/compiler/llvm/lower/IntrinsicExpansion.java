@@ -207,14 +207,14 @@ final class IntrinsicExpansion {
     private @Nullable IrValue unconstrained(String operation) {
         List<IrValue> list = new ArrayList<>();
         ComparePredicate predicate = null;
-        
+
         for (int i = 0; i < call.argumentCount(); i++) {
             if (!(call.operand(i) instanceof MetadataValue metadata)) {
                 list.add(call.operand(i));
                 continue;
             }
             String text = String.valueOf(metadata.string());
-            
+
             for (ComparePredicate candidate : ComparePredicate.values()) {
                 predicate = candidate.isFloatingPoint() && candidate.keyword().equals(text) ? candidate : predicate;
             }

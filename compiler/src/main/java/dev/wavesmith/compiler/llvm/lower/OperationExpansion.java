@@ -6,7 +6,6 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrVerifier;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,7 +38,7 @@ public final class OperationExpansion {
                 if (name == null) {
                     continue;
                 }
-                
+
                 IrValue result = IntrinsicExpansion.expand(call, name);
                 if (result != null) {
                     call.replaceAndRemove(result);
@@ -57,6 +56,5 @@ public final class OperationExpansion {
                 VectorIntrinsics.expandMasked(call);
             }
         }
-        
     }
 }

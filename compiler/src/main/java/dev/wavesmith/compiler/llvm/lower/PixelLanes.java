@@ -56,7 +56,7 @@ public final class PixelLanes {
         }
         boolean isPixelShader = function.convention() == CallingConvention.AMDGPU_PS;
         List<IrInstruction> instructions = new ArrayList<>();
-        boolean needsQuads = false;
+        boolean needsQuads = isPixelShader && function.attributes().has("amdgpu-ps-wqm-outputs");
         boolean asksOrKills = false;
         for (IrBlock block : function.blocks()) {
             for (IrInstruction instruction : block) {

@@ -1,5 +1,4 @@
 package dev.wavesmith.compiler.llvm.lower;
-import dev.wavesmith.ir.LocalValue;
 
 import dev.wavesmith.compiler.llvm.analysis.Effects;
 import dev.wavesmith.ir.AttributeList;
@@ -7,31 +6,36 @@ import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.InlineAssembly;
-import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.LocalValue;
 import dev.wavesmith.ir.MetadataValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Float operations that round otherwise than to the nearest value. */
 final class RoundingModes {
-    
+
     private static final int WIDEST_PINNED = 32 * 32;
 
     private RoundingModes() {}
-
-    
 
     static boolean dependsOnMode(IrInstruction instruction) {
         return switch (instruction.opcode()) {
             case FADD, FSUB, FMUL, FDIV, FPTRUNC, SITOFP, UITOFP -> true;
             case CALL ->
-                Effects.isPure(instruction) && !instruction.type().isAggregate()
-    && (instruction.type().scalar().isFloatingPoint() || instruction.argumentCount() > 0 && instruction.operand(0).type().scalar().isFloatingPoint());
+                Effects.isPure(instruction)
+                        && !instruction.type().isAggregate()
+                        && (instruction.type().scalar().isFloatingPoint()
+                                || instruction.argumentCount() > 0
+                                        && instruction
+                                                .operand(0)
+                                                .type()
+                                                .scalar()
+                                                .isFloatingPoint());
             default -> false;
         };
     }
@@ -43,12 +47,14 @@ final class RoundingModes {
         IrBuilder build = new IrBuilder(operation);
         IrInstruction copy = operation.copy();
         for (int i = 0; i < copy.operandCount(); i++) {
-    IrValue operand = copy.operand(i);
-    // An integer constant may have to stay one, and a division by one needs no floats.
-    if (operand.type().scalar().isFloatingPoint() || copy.opcode().isCast() || operand instanceof LocalValue && operand.type().scalar().isInteger()) {
-        copy.setOperand(i, opaque(build, operand));
-    }
-}
+            IrValue operand = copy.operand(i);
+            // An integer constant may have to stay one, and a division by one needs no floats.
+            if (operand.type().scalar().isFloatingPoint()
+                    || copy.opcode().isCast()
+                    || operand instanceof LocalValue && operand.type().scalar().isInteger()) {
+                copy.setOperand(i, opaque(build, operand));
+            }
+        }
         return opaque(build, build.insert(copy));
     }
 

@@ -156,27 +156,29 @@ public final class VariadicLowering {
 
     private IrValue buffer(IrInstruction call, IrBuilder builder) {
         int first = call.functionType().parameterCount();
-long size = 0;
-for (int i = first; i < call.argumentCount(); i++) {
-    size += slotsOf(passedType(call, i));
-}
-IrBuilder atEntry = new IrBuilder(requireNonNull(call.parent().function().entry().first()));
-IrValue buffer = atEntry.alloca(types.array(IrType.I8, Math.max(SLOT, size)), SLOT, AddressSpace.PRIVATE);
-long offset = 0;
-for (int i = first; i < call.argumentCount(); i++) {
-    IrValue place = builder.offset(buffer, offset, IrFlags.INBOUNDS | IrFlags.NUSW);
-    if (call.attributeList().parameter(i).has("byval")) {
-        // The type's padding may hold another member of a union.
-        builder.copyBytes(place, call.operand(i), passedType(call, i).size());
-    } else {
-        builder.store(call.operand(i), place, SLOT);
+        long size = 0;
+        for (int i = first; i < call.argumentCount(); i++) {
+            size += slotsOf(passedType(call, i));
+        }
+        IrBuilder atEntry =
+                new IrBuilder(requireNonNull(call.parent().function().entry().first()));
+        IrValue buffer = atEntry.alloca(types.array(IrType.I8, Math.max(SLOT, size)), SLOT, AddressSpace.PRIVATE);
+        long offset = 0;
+        for (int i = first; i < call.argumentCount(); i++) {
+            IrValue place = builder.offset(buffer, offset, IrFlags.INBOUNDS | IrFlags.NUSW);
+            if (call.attributeList().parameter(i).has("byval")) {
+                // The type's padding may hold another member of a union.
+                builder.copyBytes(place, call.operand(i), passedType(call, i).size());
+            } else {
+                builder.store(call.operand(i), place, SLOT);
+            }
+            offset += slotsOf(passedType(call, i));
+        }
+        return builder.cast(IrOpcode.ADDRSPACECAST, buffer, IrType.PTR);
     }
-    offset += slotsOf(passedType(call, i));
-}
-return builder.cast(IrOpcode.ADDRSPACECAST, buffer, IrType.PTR); }
 
-private static IrType passedType(IrInstruction call, int index) {
-    IrType pointee = call.attributeList().parameter(index).type("byval");
-    return pointee != null ? pointee : call.operand(index).type();
-}
+    private static IrType passedType(IrInstruction call, int index) {
+        IrType pointee = call.attributeList().parameter(index).type("byval");
+        return pointee != null ? pointee : call.operand(index).type();
+    }
 }

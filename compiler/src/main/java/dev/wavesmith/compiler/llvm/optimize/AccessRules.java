@@ -54,7 +54,11 @@ final class AccessRules extends Rules {
         IrInstruction choice = Rules.as(address.base(), IrOpcode.SELECT);
         IrType type = store.accessType();
         // A load of an i1, or of a type with padding, does not get all that the bytes hold.
-if (choice == null || type.isAggregate() || type.bits() % 8 != 0 || !address.isConstant() || !store.isSimple()
+        if (choice == null
+                || type.isAggregate()
+                || type.bits() % 8 != 0
+                || !address.isConstant()
+                || !store.isSimple()
                 || !isInsideSlot(choice.operand(1), address.offset(), type)
                 || !isInsideSlot(choice.operand(2), address.offset(), type)) {
             return null;

@@ -74,9 +74,9 @@ final class Aliases {
         Address b = Address.of(second.pointer());
         if (a.base() == b.base() && sameTerms(a.terms(), b.terms())) {
             long distance = a.offset() - b.offset();
-boolean wraps = AddressSpace.indexBits(a.base().type().addressSpace()) == Integer.SIZE
-    || AddressSpace.indexBits(first.pointer().type().addressSpace()) == Integer.SIZE;
-distance = wraps ? (int) distance : distance;
+            boolean wraps = AddressSpace.indexBits(a.base().type().addressSpace()) == Integer.SIZE
+                    || AddressSpace.indexBits(first.pointer().type().addressSpace()) == Integer.SIZE;
+            distance = wraps ? (int) distance : distance;
             return distance < second.accessType().storeSize()
                     && distance > -first.accessType().storeSize();
         }

@@ -202,8 +202,11 @@ final class Combiner {
 
     /** The phi's one value, where undef may stand for any that is available before the block; or an equal phi. */
     private IrValue phi(IrInstruction phi) {
-        IrValue only = null; boolean hasUndef = false; for (int i = 0; i < phi.operandCount(); i++) { IrValue value = phi.operand(i);
-hasUndef |= value instanceof UndefConstant undefined && !undefined.isPoison();
+        IrValue only = null;
+        boolean hasUndef = false;
+        for (int i = 0; i < phi.operandCount(); i++) {
+            IrValue value = phi.operand(i);
+            hasUndef |= value instanceof UndefConstant undefined && !undefined.isPoison();
             if (value != phi && !(value instanceof UndefConstant)) {
                 if (only != null && !only.equals(value)) {
                     return number(phi);
@@ -212,7 +215,9 @@ hasUndef |= value instanceof UndefConstant undefined && !undefined.isPoison();
             }
         }
         if (only instanceof IrInstruction definition
-                && (definition.parent() == phi.parent() || !flow.dominates(definition.parent(), phi.parent()) || hasUndef && Promises.underlie(definition))) {
+                && (definition.parent() == phi.parent()
+                        || !flow.dominates(definition.parent(), phi.parent())
+                        || hasUndef && Promises.underlie(definition))) {
             return phi;
         }
         return only != null ? only : Constant.undef(phi.type());

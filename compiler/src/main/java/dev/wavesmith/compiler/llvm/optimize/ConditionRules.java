@@ -63,9 +63,11 @@ final class ConditionRules extends Rules {
         // A cast keeps the distance between two pointers only if neither is null, as those to an object are not.
         boolean isObject = Rules.as(a.base(), IrOpcode.ALLOCA) != null
                 || a.base() instanceof GlobalVariable variable && !variable.isDeclaration();
-        // Offsets are known modulo the narrowest width on the way, which tells nothing of a wider pointer that has strayed.
-boolean isExact = left.type().bits() <= a.base().type().bits() || Address.isInBounds(left) && Address.isInBounds(right);
-if (isObject && a.base() == b.base() && isExact) {
+        // Offsets are known modulo the narrowest width on the way, which tells nothing of a wider pointer that has
+        // strayed.
+        boolean isExact =
+                left.type().bits() <= a.base().type().bits() || Address.isInBounds(left) && Address.isInBounds(right);
+        if (isObject && a.base() == b.base() && isExact) {
             return IntConstant.of(ConstantFolder.compare(predicate, a.offset(), b.offset()));
         }
         boolean isNull = right.type() == IrType.PTR && right instanceof ZeroConstant;

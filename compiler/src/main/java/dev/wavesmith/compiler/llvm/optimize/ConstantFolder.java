@@ -197,8 +197,7 @@ final class ConstantFolder {
             return -1;
         }
         if (!type.isStruct()) {
-            return (int) (offset
-                    / type.stride());
+            return (int) (offset / type.stride());
         }
         int index = 0;
         while (index + 1 < type.count() && type.offsetOf(index + 1) <= offset) {

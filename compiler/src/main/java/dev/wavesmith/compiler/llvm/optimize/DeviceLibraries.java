@@ -20,7 +20,8 @@ public final class DeviceLibraries {
 
     private DeviceLibraries() {}
 
-    /** Returns the functions that were taken. A constant that the module or a library defines keeps its value. */ public static Set<IrFunction> link(IrModule module, List<Source> libraries, Target target) {
+    /** Returns the functions that were taken. A constant that the module or a library defines keeps its value. */
+    public static Set<IrFunction> link(IrModule module, List<Source> libraries, Target target) {
         Set<IrFunction> own = new HashSet<>(module.functions());
         IrLinker.link(module, libraries);
         Set<IrFunction> taken = new HashSet<>(module.functions());
@@ -36,9 +37,11 @@ public final class DeviceLibraries {
                 variable.setVisibility(GlobalValue.Visibility.DEFAULT);
             }
         }
-        return taken; }
+        return taken;
+    }
 
-public static void inline(IrModule module, Set<IrFunction> taken) { CallInlining.run(module, taken);
+    public static void inline(IrModule module, Set<IrFunction> taken) {
+        CallInlining.run(module, taken);
         UnusedGlobals.run(module, false);
     }
 

@@ -114,15 +114,18 @@ final class MemberRules extends Rules {
         }
         Address.Term last = requireNonNull(step.terms());
         // An index into something empty has no term.
-return last.index() == address.operand(address.operandCount() - 1) && !indexesNothing(address) ? splitIndex(address, last) : null;
-}
-
-private static boolean indexesNothing(IrInstruction address) {
-    IrType indexed = address.elementType();
-    for (int i = 2; i < address.operandCount(); i++) {
-        indexed = indexed.member(address.operand(i) instanceof IntConstant field && indexed.isStruct() ? (int) field.value() : 0);
+        return last.index() == address.operand(address.operandCount() - 1) && !indexesNothing(address)
+                ? splitIndex(address, last)
+                : null;
     }
-    return indexed.size() == 0;
+
+    private static boolean indexesNothing(IrInstruction address) {
+        IrType indexed = address.elementType();
+        for (int i = 2; i < address.operandCount(); i++) {
+            indexed = indexed.member(
+                    address.operand(i) instanceof IntConstant field && indexed.isStruct() ? (int) field.value() : 0);
+        }
+        return indexed.size() == 0;
     }
 
     private boolean isByteOffset(IrInstruction address) {

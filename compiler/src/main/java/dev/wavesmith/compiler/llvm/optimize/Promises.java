@@ -1,12 +1,12 @@
 package dev.wavesmith.compiler.llvm.optimize;
-import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.ir.IrFlags;
-import dev.wavesmith.compiler.llvm.analysis.Effects;
 
+import dev.wavesmith.compiler.llvm.analysis.Effects;
 import dev.wavesmith.ir.Attachment;
 import dev.wavesmith.ir.AttributeList;
+import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
+import dev.wavesmith.ir.IrValue;
 import java.util.List;
 
 /** The flags, attributes and metadata that make an instruction's result poison, or its run undefined, when they are broken. */
@@ -14,25 +14,29 @@ final class Promises {
     private static final List<String> ABOUT_RESULT = List.of("range", "nonnull", "align", "nofpclass");
 
     private static final int POISON_FLAGS = IrFlags.NUW | IrFlags.NSW | IrFlags.EXACT | IrFlags.DISJOINT | IrFlags.NNEG;
-private static final int DEEPEST_SEARCH = 5;
+    private static final int DEEPEST_SEARCH = 5;
 
-private Promises() {}
+    private Promises() {}
 
-/** Whether what {@link Bounds} knows of an integer may rest on a promise, and so be false where the value is poison. */
-static boolean underlie(IrValue value) {
-    return value.type().isInteger() && underlie(value, 0);
-}
-
-private static boolean underlie(IrValue value, int depth) {
-    if (!(value instanceof IrInstruction instruction) || instruction.opcode() == IrOpcode.FREEZE) {
-        return false;
+    /** Whether what {@link Bounds} knows of an integer may rest on a promise, and so be false where the value is poison. */
+    static boolean underlie(IrValue value) {
+        return value.type().isInteger() && underlie(value, 0);
     }
-    boolean found = (instruction.flags() & POISON_FLAGS) != 0 || instruction.metadata("range") != null || instruction.opcode() == IrOpcode.PHI;
-    for (int i = 0; !found && depth < DEEPEST_SEARCH && Effects.isPure(instruction) && i < instruction.operandCount(); i++) {
-        found = underlie(instruction.operand(i), depth + 1);
+
+    private static boolean underlie(IrValue value, int depth) {
+        if (!(value instanceof IrInstruction instruction) || instruction.opcode() == IrOpcode.FREEZE) {
+            return false;
+        }
+        boolean found = (instruction.flags() & POISON_FLAGS) != 0
+                || instruction.metadata("range") != null
+                || instruction.opcode() == IrOpcode.PHI;
+        for (int i = 0;
+                !found && depth < DEEPEST_SEARCH && Effects.isPure(instruction) && i < instruction.operandCount();
+                i++) {
+            found = underlie(instruction.operand(i), depth + 1);
+        }
+        return found;
     }
-    return found;
-}
 
     /** Removes what was promised only of the executions that an instruction had before it moved. */
     static void dropOnMoving(IrInstruction instruction) {
