@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator;
 
 import dev.wavesmith.emulator.machine.Allocation;
+import dev.wavesmith.emulator.machine.Unwritten;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 
@@ -66,7 +67,35 @@ public final class Buffer {
 
     /** Takes what remains of {@code from}. */
     public void write(long start, ByteBuffer from) {
+        int length = from.remaining();
         allocation.write(offset + Objects.checkFromIndexSize(start, from.remaining(), size), from);
+        mark(start, length, true);
+    }
+
+    /** Says that the contents mean nothing yet, so that a checked launch whose results depend on them draws a finding. */
+    public void markUnwritten() {
+        if (size == allocation.size) {
+            allocation.unwritten = new Unwritten(size);
+            return;
+        }
+        if (allocation.unwritten == null) {
+            Unwritten none = new Unwritten(allocation.size);
+            none.mark(0, allocation.size, true);
+            allocation.unwritten = none;
+        }
+        mark(0, size, false);
+    }
+
+    /** For contents that arrived neither through this class nor from a checked launch. */
+    public void markWritten() {
+        mark(0, size, true);
+    }
+
+    private void mark(long start, long length, boolean written) {
+        Unwritten unwritten = allocation.unwritten;
+        if (unwritten != null) {
+            unwritten.mark(offset + start, offset + start + length, written);
+        }
     }
 
     /** Repeats a pattern from end to end. */
@@ -86,12 +115,18 @@ public final class Buffer {
     /** Replaces the first bytes with all of another buffer's, which may overlap them. */
     public void copyFrom(Buffer source) {
         Objects.checkFromIndexSize(0, source.size, size);
+        Unwritten theirs = source.allocation.unwritten;
+        long[] gaps = theirs == null ? new long[0] : theirs.runs(source.offset, source.offset + source.size);
         ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK, source.size));
         for (long done = 0; done < source.size; done += CHUNK) {
             int length = (int) Math.min(CHUNK, source.size - done);
             long start = address() > source.address() ? source.size - done - length : done;
             source.read(start, chunk.clear().limit(length));
             write(start, chunk.flip());
+        }
+        Unwritten ours = allocation.unwritten;
+        if (ours != null) {
+            ours.markRuns(gaps, offset - source.offset);
         }
     }
 }

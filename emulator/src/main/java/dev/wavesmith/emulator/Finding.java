@@ -19,6 +19,11 @@ public record Finding(
         MEMORY_VIOLATION,
         LDS_RACE,
         GLOBAL_RACE,
+        /** A read that is ordered after a write, but may not see it for want of a write-back or an invalidation. */
+        STALE_READ,
+        VARIABLE_OVERFLOW,
+        UNINITIALISED_REGISTER,
+        UNINITIALISED_GLOBAL,
         UNINITIALISED_LDS,
         UNINITIALISED_SCRATCH,
         BARRIER_NOT_REACHED,

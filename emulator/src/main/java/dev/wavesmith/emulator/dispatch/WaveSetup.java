@@ -55,7 +55,7 @@ final class WaveSetup {
             VECTOR_JUNK[i] = Junk.word(~i);
         }
         for (int i = 0; i < SCALAR_JUNK.length; i++) {
-            SCALAR_JUNK[i] = Junk.word(i << 24);
+            SCALAR_JUNK[i] = Junk.scalar(i);
         }
     }
 

@@ -1,12 +1,20 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.isa.Operands;
+
 /**
  * What a memory instruction does at each address.
  *
  * @param size in bytes
  * @param coherent whether its cache bits make it an atomic load or store at device scope
+ * @param register the first that holds its data as it lies in memory, or OFF
+ * @param high whether the data is in that register's high half
  */
-public record Access(Kind kind, int size, boolean coherent) {
+public record Access(Kind kind, int size, boolean coherent, int register, boolean high) {
+    public Access(Kind kind, int size, boolean coherent) {
+        this(kind, size, coherent, Operands.OFF, false);
+    }
+
     /** The direction of an access. */
     public enum Kind {
         LOAD,

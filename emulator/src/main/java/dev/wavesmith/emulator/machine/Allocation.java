@@ -14,6 +14,9 @@ public final class Allocation {
     /** Everything before this offset is constant. */
     public final long writableFrom;
 
+    /** Null if all its bytes count as written. */
+    public volatile @Nullable Unwritten unwritten;
+
     final Backing backing;
 
     /** A region has only final fields, so it is safe to see it without the lock. */

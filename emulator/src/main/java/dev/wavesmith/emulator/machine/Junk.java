@@ -12,6 +12,11 @@ public final class Junk {
         return mixed ^ mixed >>> 13;
     }
 
+    /** What a scalar register starts as. */
+    public static int scalar(int code) {
+        return word(code << 24);
+    }
+
     public static byte byteAt(int position) {
         return (byte) (word(position >> 2) >> 8 * position);
     }

@@ -13,7 +13,7 @@ final class Load extends Transfer {
     private final int keptBits;
 
     Load(int register, DataType type, boolean coherent, Settings settings) {
-        super(new Access(Access.Kind.LOAD, type.size(), coherent));
+        super(new Access(Access.Kind.LOAD, type.size(), coherent, register, type.high()));
         this.register = register;
         this.type = type;
         // With ECC a register can only be written whole.

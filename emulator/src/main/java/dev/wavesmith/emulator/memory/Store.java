@@ -10,7 +10,7 @@ final class Store extends Transfer {
     private final DataType type;
 
     Store(int register, DataType type, Access.Kind kind, boolean coherent) {
-        super(new Access(kind, type.size(), coherent));
+        super(new Access(kind, type.size(), coherent, register, type.high()));
         this.register = register;
         this.type = type;
     }
