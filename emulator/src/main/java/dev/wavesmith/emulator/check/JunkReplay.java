@@ -81,7 +81,7 @@ final class JunkReplay {
         };
         UninitialisedReads.Listener otherJunk = (wave, lane, region, offset) -> {
             byte junk = Junk.byteAt(offset);
-            region.data[offset] = reads < changed ? (byte) (~junk & flipped) : junk;
+            region.put(offset, 1, reads < changed ? (byte) (~junk & flipped) : junk);
             if (++reads == changed || (reads == 1 && changed > 0)) {
                 lastChanged = describe(wave, lane, region, offset);
             }

@@ -2,7 +2,6 @@ package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
@@ -272,7 +271,7 @@ final class LdsRaces {
     }
 
     private long contents(Wave wave, int cell) {
-        return Bytes.get(wave.group.lds.data, cell / RECORDS << cellShift, 1 << cellShift);
+        return wave.group.lds.get(cell / RECORDS << cellShift, 1 << cellShift);
     }
 
     /** Reports the stores of the step just executed that changed what another wave had written. */

@@ -67,7 +67,7 @@ final class WaveSetup {
     private final KernelDescriptor descriptor;
     private final int[] vectorRegisters;
     private final RegisterBudget budget;
-    private final byte[] memoryJunk;
+    private final int[] memoryJunk;
     private final int[] initialScalars = SCALAR_JUNK.clone();
 
     WaveSetup(Dispatch dispatch, RegisterBudget budget) {
@@ -79,7 +79,7 @@ final class WaveSetup {
         Arrays.setAll(
                 vectorRegisters, i -> i < budget.ownVgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.ownVgprs));
 
-        this.memoryJunk = Junk.bytes(Math.max(dispatch.ldsSize, dispatch.privateSize * target.waveSize()));
+        this.memoryJunk = Junk.words(Math.max(dispatch.ldsSize, dispatch.privateSize * target.waveSize()) / 4 + 1);
 
         initialScalars[Operands.NULL] = 0;
         initialScalars[Operands.SCC] = 1;
@@ -181,10 +181,10 @@ final class WaveSetup {
         Dimensions position = dispatch.grid.workgroups().position(index);
         Dimensions size = dispatch.grid.sizeOf(position);
         group.start(index, dispatch.wavesIn(size));
-        System.arraycopy(memoryJunk, 0, group.lds.data, 0, group.lds.size);
+        System.arraycopy(memoryJunk, 0, group.lds.words, 0, (group.lds.size + 3) / 4);
         for (int i = 0; i < group.waveCount; i++) {
             Wave wave = group.waves[i];
-            System.arraycopy(memoryJunk, 0, wave.scratch.data, 0, wave.scratch.size);
+            System.arraycopy(memoryJunk, 0, wave.scratch.words, 0, wave.scratch.size / 4);
             System.arraycopy(initialScalars, 0, wave.scalar, 0, initialScalars.length);
             for (int row = 0; row < vectorRegisters.length; row++) {
                 System.arraycopy(VECTOR_JUNK, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);

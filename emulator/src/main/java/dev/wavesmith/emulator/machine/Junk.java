@@ -1,8 +1,10 @@
 package dev.wavesmith.emulator.machine;
 
+import java.util.Arrays;
+
 /** What registers and memory hold before they are written: arbitrary, but the same in every run. */
 public final class Junk {
-    private static byte[] shared = {};
+    private static int[] shared = {};
 
     private Junk() {}
 
@@ -21,13 +23,11 @@ public final class Junk {
         return (byte) (word(position >> 2) >> 8 * position);
     }
 
-    /** At least this many bytes. All callers share the array, and must not change it. */
-    public static synchronized byte[] bytes(int size) {
-        if (shared.length < size) {
-            shared = new byte[size];
-            for (int i = 0; i < size; i++) {
-                shared[i] = byteAt(i);
-            }
+    /** At least this many words. All callers share the array, and must not change it. */
+    public static synchronized int[] words(int count) {
+        if (shared.length < count) {
+            shared = new int[count];
+            Arrays.setAll(shared, Junk::word);
         }
         return shared;
     }

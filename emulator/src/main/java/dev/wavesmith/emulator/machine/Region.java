@@ -4,12 +4,13 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Bytes that an int can index: one workgroup's LDS, one wave's scratch, or a window of an {@link Allocation}. They are
- * in {@link #data}, or outside the Java heap in {@link #mapped}.
+ * in {@link #words}, in {@link #data}, or outside the Java heap in {@link #mapped}.
  */
 public final class Region {
     /** Where a region lies. */
@@ -21,6 +22,7 @@ public final class Region {
     }
 
     private static final byte[] NO_BYTES = {};
+    private static final int[] NO_WORDS = {};
     private static final VarHandle INTS = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -29,7 +31,10 @@ public final class Region {
     public final long base;
     public final int size;
 
-    /** Empty if the bytes are mapped, which those of LDS and scratch never are. */
+    /** The bytes of LDS or scratch. Only one thread has them, and HotSpot indexes ints best. */
+    public final int[] words;
+
+    /** The bytes of global memory, unless they are mapped. */
     public final byte[] data;
 
     /** Little-endian. Threads share it, so only absolute access will do. */
@@ -40,13 +45,18 @@ public final class Region {
 
     private final @Nullable Allocation allocation;
 
+    /** All dwords, for copying many at once. */
+    private final IntBuffer dwords;
+
     /** LDS or scratch. */
     Region(Space space, String name, long base, int size) {
         this.space = space;
         this.name = name;
         this.base = base;
         this.size = size;
-        this.data = new byte[size];
+        this.words = new int[(size + 3) / 4 + 1];
+        this.dwords = IntBuffer.wrap(words);
+        this.data = NO_BYTES;
         this.mapped = null;
         this.writableFrom = 0;
         this.allocation = null;
@@ -59,6 +69,8 @@ public final class Region {
         this.name = allocation.name;
         this.base = allocation.base + start;
         this.size = size;
+        this.words = NO_WORDS;
+        this.dwords = window.asIntBuffer();
         this.data = isArray ? window.array() : NO_BYTES;
         this.mapped = isArray ? null : window;
         this.writableFrom = (int) Math.max(0, Math.min(size, allocation.writableFrom - start));
@@ -80,16 +92,23 @@ public final class Region {
         return offset >= 0 && offset <= size - length;
     }
 
+    /** For global memory. */
     public ByteBuffer slice(int offset, int length) {
         return (mapped == null ? ByteBuffer.wrap(data) : mapped).slice(offset, length);
     }
 
     public int getInt(int offset) {
+        if (allocation == null) {
+            return Words.getInt(words, offset);
+        }
         return mapped == null ? Bytes.getInt(data, offset) : mapped.getInt(offset);
     }
 
     /** Reads 1, 2, 4 or 8 bytes, without sign. */
     public long get(int offset, int length) {
+        if (allocation == null) {
+            return Words.get(words, offset, length);
+        }
         if (mapped == null) {
             return Bytes.get(data, offset, length);
         }
@@ -103,6 +122,10 @@ public final class Region {
 
     /** Writes the low 1, 2, 4 or 8 bytes of a value. */
     public void put(int offset, int length, long value) {
+        if (allocation == null) {
+            Words.put(words, offset, length, value);
+            return;
+        }
         if (mapped == null) {
             Bytes.put(data, offset, length, value);
             return;
@@ -129,32 +152,63 @@ public final class Region {
                 : LONGS.compareAndSet(mapped, offset, old, value);
     }
 
+    /** Whether each lane's dword follows the one before, so that the whole wave's can be copied. */
+    private static boolean isRun(int[] offsets) {
+        int first = offsets[0];
+        if ((first & 3) != 0 || offsets[offsets.length - 1] - first != 4 * (offsets.length - 1)) {
+            return false;
+        }
+        int differences = 0;
+        for (int lane = 0; lane < offsets.length; lane++) {
+            differences |= (offsets[lane] - 4 * lane) ^ first;
+        }
+        return differences == 0;
+    }
+
     /** Loads a dword for every lane, from {@code skip} bytes after its offset. */
     public void gather(int[] row, int[] offsets, int skip) {
         ByteBuffer buffer = mapped;
-        if (buffer == null) {
-            byte[] array = data;
-            for (int lane = 0; lane < row.length; lane++) {
-                row[lane] = Bytes.getInt(array, offsets[lane] + skip);
-            }
+        if (isRun(offsets)) {
+            dwords.get((offsets[0] + skip) >> 2, row);
+        } else if (buffer != null) {
+            gather(buffer, row, offsets, skip);
+        } else if (allocation != null) {
+            gather(data, row, offsets, skip);
         } else {
             for (int lane = 0; lane < row.length; lane++) {
-                row[lane] = buffer.getInt(offsets[lane] + skip);
+                row[lane] = Words.getInt(words, offsets[lane] + skip);
             }
+        }
+    }
+
+    private static void gather(ByteBuffer from, int[] row, int[] offsets, int skip) {
+        for (int lane = 0; lane < row.length; lane++) {
+            row[lane] = from.getInt(offsets[lane] + skip);
+        }
+    }
+
+    private static void gather(byte[] from, int[] row, int[] offsets, int skip) {
+        for (int lane = 0; lane < row.length; lane++) {
+            row[lane] = Bytes.getInt(from, offsets[lane] + skip);
         }
     }
 
     /** Stores a dword from every lane, the highest lane last. */
     public void scatter(int[] row, int[] offsets, int skip) {
         ByteBuffer buffer = mapped;
-        if (buffer == null) {
-            byte[] array = data;
+        if (isRun(offsets)) {
+            dwords.put((offsets[0] + skip) >> 2, row);
+        } else if (buffer != null) {
             for (int lane = 0; lane < row.length; lane++) {
-                Bytes.putInt(array, offsets[lane] + skip, row[lane]);
+                buffer.putInt(offsets[lane] + skip, row[lane]);
+            }
+        } else if (allocation != null) {
+            for (int lane = 0; lane < row.length; lane++) {
+                Bytes.putInt(data, offsets[lane] + skip, row[lane]);
             }
         } else {
             for (int lane = 0; lane < row.length; lane++) {
-                buffer.putInt(offsets[lane] + skip, row[lane]);
+                Words.putInt(words, offsets[lane] + skip, row[lane]);
             }
         }
     }

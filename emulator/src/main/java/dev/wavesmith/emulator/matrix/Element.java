@@ -7,12 +7,39 @@ import dev.wavesmith.emulator.numeric.FloatFormat;
 import dev.wavesmith.emulator.vector.SmallFloatConversions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The type of a matrix's elements.
- *
- * @param format null for integers
- */
-record Element(int width, @Nullable FloatFormat format, boolean signed) {
+/** The type of a matrix's elements. */
+final class Element {
+    private final int width;
+    private final @Nullable FloatFormat format;
+    private final boolean signed;
+    private final double @Nullable [] table;
+
+    private Element(int width, @Nullable FloatFormat format, boolean signed) {
+        this.width = width;
+        this.format = format;
+        this.signed = signed;
+        this.table = format != null && (width == 8 || width == 16) ? format.table() : null;
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** Null for integers. */
+    @Nullable
+    FloatFormat format() {
+        return format;
+    }
+
+    boolean signed() {
+        return signed;
+    }
+
+    /** The value of each bit pattern, for floats of 8 and 16 bits. */
+    double @Nullable [] table() {
+        return table;
+    }
+
     static Element of(FloatFormat format) {
         return new Element(format.width, format, true);
     }

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.matrix;
 
-import dev.wavesmith.emulator.machine.Elements;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
@@ -10,6 +9,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +25,36 @@ public abstract class MatrixProduct implements Operation {
 
     private final int accumulator;
     private final double constantAccumulator;
+
+    /** Made at the first execution. It has only final fields, so threads may race for it. */
+    private @Nullable Layout layout;
+
+    /** Where the lines of each matrix lie, indexed as in {@link Tile}. */
+    private static final class Layout {
+        final @Nullable Line[] left;
+        final @Nullable Line[] right;
+        final Line[] addends;
+        final Line[] results;
+        final boolean modifiesAddends;
+        final boolean roundsEachStep;
+        final boolean clamps;
+
+        Layout(MatrixProduct product) {
+            Shape shape = product.shape;
+            left = new Line[shape.blocks() * shape.depth()];
+            right = new Line[left.length];
+            for (int i = 0; i < left.length; i++) {
+                left[i] = product.line(0, i / shape.depth(), i % shape.depth());
+                right[i] = product.line(1, i / shape.depth(), i % shape.depth());
+            }
+            int destination = product.instruction.get(Role.DST);
+            results = product.resultLines(destination);
+            addends = product.accumulator == destination ? results : product.resultLines(product.accumulator);
+            modifiesAddends = product.modify(1) != 1 || product.modify(-1) != -1;
+            roundsEachStep = shape.left().equals("f32");
+            clamps = product.instruction.get(Modifier.CLAMP) != 0;
+        }
+    }
 
     MatrixProduct(Instruction instruction, Shape shape, Settings settings) {
         this.instruction = instruction;
@@ -57,11 +87,14 @@ public abstract class MatrixProduct implements Operation {
         return rdna ? new Wmma(instruction, Shape.of(key), settings) : null;
     }
 
-    abstract double left(Wave wave, int block, int row, int k);
+    /** The elements of A (side 0) or B for one k, or null if they do not lie in a line. */
+    abstract @Nullable Line line(int side, int block, int k);
 
-    abstract double right(Wave wave, int block, int k, int column);
+    /** One of the elements that lie in no line. Its position is a row of A, or a column of B. */
+    abstract double element(Wave wave, int side, int block, int position, int k);
 
-    abstract int resultLane(int block, int row, int column);
+    /** The lane of a row's first column. The others follow it. */
+    abstract int resultLane(int block, int row);
 
     /** Counts elements of the result's width. */
     abstract int resultIndex(int block, int row);
@@ -69,56 +102,70 @@ public abstract class MatrixProduct implements Operation {
     /** The accumulator with its modifiers. */
     abstract double modify(double addend);
 
+    private Line[] resultLines(int register) {
+        Line[] lines = new Line[shape.blocks() * shape.rows()];
+        for (int i = 0; i < lines.length; i++) {
+            int block = i / shape.rows();
+            int row = i % shape.rows();
+            lines[i] = new Line(result, register, resultLane(block, row), resultIndex(block, row), false, false);
+        }
+        return lines;
+    }
+
     @Override
     public void execute(Wave wave) {
-        int rows = shape.rows();
-        int columns = shape.columns();
-        double[][] a = new double[rows][shape.depth()];
-        double[][] b = new double[columns][shape.depth()];
-        double[] sums = new double[shape.blocks() * rows * columns];
-        for (int block = 0, next = 0; block < shape.blocks(); block++) {
-            for (int k = 0; k < shape.depth(); k++) {
-                for (int i = 0; i < rows; i++) {
-                    a[i][k] = left(wave, block, i, k);
-                    b[i][k] = right(wave, block, k, i);
-                }
-            }
-            for (int row = 0; row < rows; row++) {
-                for (int column = 0; column < columns; column++) {
-                    double addend = Operands.isVector(accumulator)
-                            ? result.read(wave, accumulator, resultLane(block, row, column), resultIndex(block, row))
-                            : constantAccumulator;
-                    sums[next++] = dot(a[row], b[column], modify(addend));
-                }
+        Layout lines = layout;
+        if (lines == null) {
+            lines = new Layout(this);
+            layout = lines;
+        }
+        Tile tile = Tile.ofThread();
+        readSource(wave, 0, lines.left, tile.left);
+        readSource(wave, 1, lines.right, tile.right);
+        readAddends(wave, lines, tile.sums);
+        for (int block = 0; block < shape.blocks(); block++) {
+            if (lines.roundsEachStep) {
+                tile.multiplySingles(shape, block);
+            } else {
+                tile.multiply(shape, block);
             }
         }
-        write(wave, sums);
+        write(wave, lines, tile);
     }
 
-    private double dot(double[] a, double[] b, double addend) {
-        double sum = addend;
-        if (shape.left().equals("f32")) {
-            for (int k = 0; k < a.length; k++) {
-                sum = Math.fma((float) a[k], (float) b[k], (float) sum);
+    private void readSource(Wave wave, int side, @Nullable Line[] lines, double[][] into) {
+        for (int i = 0; i < lines.length; i++) {
+            Line line = lines[i];
+            if (line != null) {
+                line.read(wave, into[i], shape.rows());
+                continue;
             }
-        } else {
-            for (int k = 0; k < a.length; k++) {
-                sum = Math.fma(a[k], b[k], sum);
+            int block = i / shape.depth();
+            int k = i % shape.depth();
+            for (int position = 0; position < shape.rows(); position++) {
+                into[i][position] = element(wave, side, block, position, k);
             }
         }
-        return sum;
     }
 
-    private void write(Wave wave, double[] sums) {
-        int destination = instruction.get(Role.DST);
-        boolean clamp = instruction.get(Modifier.CLAMP) != 0;
-        for (int block = 0, next = 0; block < shape.blocks(); block++) {
-            for (int row = 0; row < shape.rows(); row++) {
-                int index = resultIndex(block, row);
-                for (int column = 0; column < shape.columns(); column++) {
-                    long bits = result.encode(sums[next++], clamp);
-                    Elements.put(wave, destination, resultLane(block, row, column), index, result.width(), bits);
-                }
+    private void readAddends(Wave wave, Layout lines, double[][] sums) {
+        for (int i = 0; i < lines.addends.length; i++) {
+            if (Operands.isVector(accumulator)) {
+                lines.addends[i].read(wave, sums[i], shape.columns());
+            } else {
+                Arrays.fill(sums[i], constantAccumulator);
+            }
+            for (int column = 0; lines.modifiesAddends && column < shape.columns(); column++) {
+                sums[i][column] = modify(sums[i][column]);
+            }
+        }
+    }
+
+    private void write(Wave wave, Layout lines, Tile tile) {
+        for (int i = 0; i < lines.results.length; i++) {
+            if (lines.results[i].write(wave, tile.sums[i], shape.columns(), lines.clamps)) {
+                tile.settleNaNs(shape, i / shape.rows(), i % shape.rows());
+                lines.results[i].write(wave, tile.sums[i], shape.columns(), lines.clamps);
             }
         }
     }

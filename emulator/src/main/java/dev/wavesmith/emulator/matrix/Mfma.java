@@ -13,6 +13,7 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** CDNA's dense matrix instructions. */
 class Mfma extends MatrixProduct {
@@ -71,7 +72,11 @@ class Mfma extends MatrixProduct {
     }
 
     @Override
-    double left(Wave wave, int block, int row, int k) {
+    double element(Wave wave, int side, int block, int position, int k) {
+        return side == 0 ? left(wave, block, position, k) : right(wave, block, k, position);
+    }
+
+    private double left(Wave wave, int block, int row, int k) {
         int lane = sourceLane(leftType, block, row, k);
         if (broadcasts) {
             int size = Math.max(1, LANES >> instruction.get(Modifier.CBSZ));
@@ -81,8 +86,7 @@ class Mfma extends MatrixProduct {
         return (negations & 1) != 0 ? -value : value;
     }
 
-    @Override
-    double right(Wave wave, int block, int k, int column) {
+    private double right(Wave wave, int block, int k, int column) {
         int lane = sourceLane(rightType, block, column, k);
         int pattern = broadcasts ? instruction.get(Modifier.BLGP) : 0;
         lane = switch (pattern) {
@@ -95,6 +99,24 @@ class Mfma extends MatrixProduct {
         return (negations & 2) != 0 ? -value : value;
     }
 
+    @Override
+    @Nullable
+    Line line(int side, int block, int k) {
+        boolean moves = broadcasts && instruction.get(side == 0 ? Modifier.CBSZ : Modifier.BLGP) != 0;
+        boolean scales = instruction.get(side == 0 ? Role.SRC3 : Role.SRC4) != Operands.OFF;
+        if (moves || scales || shape.left().equals("xf32")) {
+            return null;
+        }
+        Element type = side == 0 ? leftType : rightType;
+        return new Line(
+                type,
+                side == 0 ? leftRegister : rightRegister,
+                sourceLane(type, block, 0, k),
+                sourceIndex(type, k),
+                (negations >> side & 1) != 0,
+                flushesSources);
+    }
+
     /** With selectable formats, 8-bit elements come as two halves of k, each spread over all lanes. */
     private boolean comesInHalves(Element type) {
         return selectsFormats && type.width() == 8;
@@ -105,9 +127,12 @@ class Mfma extends MatrixProduct {
         return position + shape.rows() * (block + shape.blocks() * part);
     }
 
+    private int sourceIndex(Element type, int k) {
+        return comesInHalves(type) ? k / (shape.depth() / 2) * (run / 2) + k % (run / 2) : k % run;
+    }
+
     private double source(Wave wave, Element type, int register, int lane, int k) {
-        int index = comesInHalves(type) ? k / (shape.depth() / 2) * (run / 2) + k % (run / 2) : k % run;
-        double value = type.read(wave, register, lane, index);
+        double value = type.read(wave, register, lane, sourceIndex(type, k));
         FloatFormat format = type.format();
         if (format == null) {
             return value;
@@ -138,11 +163,11 @@ class Mfma extends MatrixProduct {
     }
 
     @Override
-    int resultLane(int block, int row, int column) {
+    int resultLane(int block, int row) {
         if (groupHeight == 1 && shape.blocks() > 1) {
-            return column + shape.columns() * (block + shape.blocks() * row);
+            return shape.columns() * (block + shape.blocks() * row);
         }
-        return column + shape.columns() * (row / groupHeight % rowsPerIndex + rowsPerIndex * (block % blocksPerIndex));
+        return shape.columns() * (row / groupHeight % rowsPerIndex + rowsPerIndex * (block % blocksPerIndex));
     }
 
     @Override

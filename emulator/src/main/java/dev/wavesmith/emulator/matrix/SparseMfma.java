@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
+import org.jspecify.annotations.Nullable;
 
 /**
  * CDNA's sparse matrix instructions. A lane of A has two of every four elements of a run of k. B lies in the same runs,
@@ -28,7 +29,7 @@ final class SparseMfma extends Mfma {
     }
 
     @Override
-    double left(Wave wave, int block, int row, int k) {
+    double element(Wave wave, int side, int block, int row, int k) {
         int lane = row + shape.rows() * (k / run);
         int first = k % run / 4 * 2;
         for (int i = first; i < first + 2; i++) {
@@ -40,10 +41,19 @@ final class SparseMfma extends Mfma {
     }
 
     @Override
-    double right(Wave wave, int block, int k, int column) {
+    @Nullable
+    Line line(int side, int block, int k) {
         int partDepth = shape.depth() / rightParts;
         int partRun = run / rightParts;
-        int lane = column + shape.columns() * (k % partDepth / partRun);
-        return rightType.read(wave, instruction.get(Role.SRC1), lane, k / partDepth * partRun + k % partRun);
+        int lane = shape.columns() * (k % partDepth / partRun);
+        return side == 0
+                ? null
+                : new Line(
+                        rightType,
+                        instruction.get(Role.SRC1),
+                        lane,
+                        k / partDepth * partRun + k % partRun,
+                        false,
+                        false);
     }
 }

@@ -10,6 +10,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** RDNA's matrix instructions, dense and sparse. All have 16 rows and 16 columns. */
 final class Wmma extends MatrixProduct {
@@ -76,8 +77,8 @@ final class Wmma extends MatrixProduct {
         double[][] terms = new double[shape.depth()][32];
         for (int k = 0; k < terms.length; k++) {
             for (int i = 0; i < 16; i++) {
-                terms[k][i] = source(wave, 0, leftType, leftRegister, i, group << 8 | k);
-                terms[k][16 + i] = source(wave, 1, rightType, rightRegister, i, group << 8 | k);
+                terms[k][i] = lineAt(0, group << 8 | k).element(wave, i);
+                terms[k][16 + i] = lineAt(1, group << 8 | k).element(wave, i);
             }
         }
         Arrays.sort(terms, Arrays::compare);
@@ -85,10 +86,7 @@ final class Wmma extends MatrixProduct {
     }
 
     @Override
-    double left(Wave wave, int block, int row, int k) {
-        if (!sparse) {
-            return source(wave, 0, leftType, leftRegister, row, place(leftType, shape.depth(), k));
-        }
+    double element(Wave wave, int side, int block, int row, int k) {
         // A lane holds two of every four elements that its lane of B has, and two bits for each to say which.
         int place = place(leftType, shape.depth(), k);
         int pair = (place & 0xff) / 4;
@@ -97,15 +95,16 @@ final class Wmma extends MatrixProduct {
         int skipped = instruction.get(Modifier.INDEX_KEY) * perLane;
         for (int i = 2 * pair; i < 2 * pair + 2; i++) {
             if (Elements.get(wave, instruction.get(Role.SRC3), lane, skipped + i, 2) == k % 4) {
-                return source(wave, 0, leftType, leftRegister, row, (place & ~0xff) | i);
+                return lineAt(0, (place & ~0xff) | i).element(wave, row);
             }
         }
         return 0;
     }
 
     @Override
-    double right(Wave wave, int block, int k, int column) {
-        return source(wave, 1, rightType, rightRegister, column, place(rightType, shape.depth(), k));
+    @Nullable
+    Line line(int side, int block, int k) {
+        return side == 0 && sparse ? null : lineAt(side, place(side == 0 ? leftType : rightType, shape.depth(), k));
     }
 
     /** The groups of 16 lanes that hold a source: fewer than all when a lane would have less than a register. */
@@ -122,19 +121,20 @@ final class Wmma extends MatrixProduct {
         return k / perLane << 8 | k % perLane;
     }
 
-    private double source(Wave wave, int side, Element type, int register, int position, int place) {
+    private Line lineAt(int side, int place) {
+        Element type = side == 0 ? leftType : rightType;
         int index = place & 0xff;
-        double value = type.read(wave, register, position + 16 * (place >> 8), index);
         int negations = index % 2 == 0 ? negateLow : negateHigh;
-        return type.width() == 16 && (negations >> side & 1) != 0 ? -value : value;
+        boolean negates = type.width() == 16 && (negations >> side & 1) != 0;
+        return new Line(type, side == 0 ? leftRegister : rightRegister, 16 * (place >> 8), index, negates, false);
     }
 
     @Override
-    int resultLane(int block, int row, int column) {
+    int resultLane(int block, int row) {
         if (repeatsSources) {
-            return column + 16 * (row % groups);
+            return 16 * (row % groups);
         }
-        return column + 16 * (row / 8) + (groups == 4 ? 32 * (row / 4 % 2) : 0);
+        return 16 * (row / 8) + (groups == 4 ? 32 * (row / 4 % 2) : 0);
     }
 
     @Override

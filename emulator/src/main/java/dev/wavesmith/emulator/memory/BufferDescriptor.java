@@ -78,6 +78,18 @@ final class BufferDescriptor {
         return indexed || addsLane ? pastRecord : pastBytes;
     }
 
+    /** The bytes that an access without an index may reach, or -1 if the buffer is no plain run of bytes. */
+    long plainBytes() {
+        if (swizzles || addsLane) {
+            return -1;
+        }
+        int check = settings.isBefore(Generation.GFX10) ? 3 : word3 >>> 28 & 3;
+        if (check == 0) {
+            return -1;
+        }
+        return check == 3 || records == 0 ? records : ADDRESS_MASK;
+    }
+
     /** In the form of {@link Modifier#FORMAT}. */
     int format() {
         if (settings.isBefore(Generation.GFX10)) {

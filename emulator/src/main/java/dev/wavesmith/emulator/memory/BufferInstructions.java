@@ -27,6 +27,10 @@ final class BufferInstructions implements Operation {
     private final Settings settings;
     private final Spaces spaces;
     private final Function<BufferDescriptor, Transfer[]> parts;
+
+    /** All dwords as one transfer, if the instruction has no format, index or 64-bit address. */
+    private final @Nullable Transfer whole;
+
     private final int resource;
     private final ScalarOperand scalarOffset;
     private final int offset;
@@ -38,7 +42,10 @@ final class BufferInstructions implements Operation {
     private final boolean hasAddress;
 
     private BufferInstructions(
-            Instruction instruction, Settings settings, Function<BufferDescriptor, Transfer[]> parts) {
+            Instruction instruction,
+            Settings settings,
+            @Nullable Transfer whole,
+            Function<BufferDescriptor, Transfer[]> parts) {
         this.settings = settings;
         this.spaces = new Spaces(settings);
         this.parts = parts;
@@ -52,6 +59,7 @@ final class BufferInstructions implements Operation {
         this.indexed = instruction.get(Modifier.IDXEN) != 0;
         this.hasOffset = instruction.get(Modifier.OFFEN) != 0;
         this.hasAddress = instruction.get(Modifier.ADDR64) != 0;
+        this.whole = indexed || hasAddress ? null : whole;
     }
 
     static @Nullable Operation bind(Instruction instruction, Settings settings) {
@@ -61,13 +69,13 @@ final class BufferInstructions implements Operation {
         }
         if (opcode.is(Trait.ATOMIC)) {
             Transfer[] atomic = {Atomic.ofMemory(instruction, settings)};
-            return atomic[0] == null ? null : new BufferInstructions(instruction, settings, descriptor -> atomic);
+            return atomic[0] == null ? null : new BufferInstructions(instruction, settings, null, descriptor -> atomic);
         }
         if (opcode.key().text().contains("_format_")) {
             if (DirectLoad.isDirect(instruction)) {
                 throw Fault.unsupported("formatted loads to LDS");
             }
-            return new BufferInstructions(instruction, settings, descriptor ->
+            return new BufferInstructions(instruction, settings, null, descriptor ->
                     new Transfer[] {FormattedTransfer.of(instruction, descriptor, settings)});
         }
         DataType type = DataType.of(opcode.key().text());
@@ -78,7 +86,11 @@ final class BufferInstructions implements Operation {
         for (int i = 0; i < dwords.length; i++) {
             dwords[i] = MemoryInstructions.loadOrStore(instruction, type.perRegister(), i, settings);
         }
-        Operation operation = new BufferInstructions(instruction, settings, descriptor -> dwords);
+        Operation operation = new BufferInstructions(
+                instruction,
+                settings,
+                MemoryInstructions.loadOrStore(instruction, type, 0, settings),
+                descriptor -> dwords);
         return DirectLoad.isDirect(instruction) ? DirectLoad.after(operation, instruction, type, settings) : operation;
     }
 
@@ -93,11 +105,15 @@ final class BufferInstructions implements Operation {
             Transfer.zero(wave, result, resultDwords, lanes, 0);
             return;
         }
+        boolean isScratch = descriptor.base >>> 40 == Memory.SCRATCH_BACKING >>> 40;
+        if (whole != null && !isScratch && accessWhole(wave, descriptor, whole, lanes)) {
+            return;
+        }
         copy(wave, indexed ? address : Wave.ZEROS, INDEX_ROW);
         copy(wave, hasOffset ? address + (indexed ? 1 : 0) : Wave.ZEROS, OFFSET_ROW);
         copy(wave, hasAddress ? address : Wave.ZEROS, ADDRESS_ROW);
         copy(wave, hasAddress ? address + 1 : Wave.ZEROS, ADDRESS_ROW + 1);
-        boolean isScratch = descriptor.base >>> 40 == Memory.SCRATCH_BACKING >>> 40;
+
         Transfer[] transfers = parts.apply(descriptor);
         for (int i = 0; i < transfers.length; i++) {
             if (isScratch) {
@@ -106,6 +122,36 @@ final class BufferInstructions implements Operation {
                 accessGlobal(wave, descriptor, transfers[i], offset + 4 * i, lanes);
             }
         }
+    }
+
+    /** Returns false, having done nothing, unless each lane is wholly in range and in one region, or wholly out of range. */
+    private boolean accessWhole(Wave wave, BufferDescriptor descriptor, Transfer transfer, long lanes) {
+        long bytes = descriptor.plainBytes();
+        long uniform = scalarOffset.read(wave);
+        if (bytes < 0 || descriptor.base + uniform + (1L << 32) > BufferDescriptor.ADDRESS_MASK) {
+            return false;
+        }
+        int size = transfer.access.size();
+        long lastWhole = Math.min(bytes - uniform, 1L << 32) - size;
+        int[] offsets = wave.vector[hasOffset ? address : Wave.ZEROS];
+        int[] sums = wave.vector[OFFSET_ROW];
+        long outside = 0;
+        for (int lane = 0; lane < sums.length; lane++) {
+            sums[lane] = offsets[lane] + offset;
+            long within = Integer.toUnsignedLong(sums[lane]);
+            if (within > lastWhole && (lanes >>> lane & 1) != 0) {
+                if (within + Math.min(4, size) <= bytes - uniform || within + size > 1L << 32) {
+                    return false;
+                }
+                outside |= 1L << lane;
+            }
+        }
+        if (outside != lanes
+                && !spaces.globalInOneRegion(wave, transfer, lanes & ~outside, descriptor.base + uniform, sums)) {
+            return false;
+        }
+        transfer.miss(wave, outside);
+        return true;
     }
 
     private static void copy(Wave wave, int from, int to) {

@@ -89,6 +89,41 @@ final class FlatInstructions {
     }
 
     private void global(Wave wave) {
+        long lanes = wave.exec();
+        if (lanes == 0) {
+            return;
+        }
+        boolean done = hasScalarBase || addsLane
+                ? !addsLane
+                        && spaces.globalInOneRegion(
+                                wave, transfer, lanes, scalarBase.read(wave) + offset, wave.vector[address])
+                : globalWithOneHighHalf(wave, lanes, offset);
+        if (!done) {
+            globalByLane(wave);
+        }
+    }
+
+    /** Returns false, having done nothing, unless the lanes' addresses have the same high half and lie in one region. */
+    private boolean globalWithOneHighHalf(Wave wave, long lanes, int added) {
+        int[] high = wave.vector[address + 1];
+        int first = high[Long.numberOfTrailingZeros(lanes)];
+        int differences = 0;
+        if (lanes == wave.allLanes) {
+            for (int half : high) {
+                differences |= half ^ first;
+            }
+        } else {
+            for (long rest = lanes; rest != 0; rest &= rest - 1) {
+                differences |= high[Long.numberOfTrailingZeros(rest)] ^ first;
+            }
+        }
+        long base = Wave.join(0, first);
+        return differences == 0
+                && base < Memory.LDS_APERTURE
+                && spaces.globalInOneRegion(wave, transfer, lanes, base + added, wave.vector[address]);
+    }
+
+    private void globalByLane(Wave wave) {
         long[] addresses = wave.addresses;
         int[] low = wave.vector[address];
         if (hasScalarBase || addsLane) {
@@ -127,6 +162,13 @@ final class FlatInstructions {
 
     /** The register alone picks each lane's address space; the offset is added afterwards. */
     private void flat(Wave wave) {
+        long lanes = wave.exec();
+        if (lanes != 0 && !globalWithOneHighHalf(wave, lanes, ignoresGlobalOffset ? 0 : offset)) {
+            flatByLane(wave);
+        }
+    }
+
+    private void flatByLane(Wave wave) {
         long[] addresses = wave.addresses;
         int[] low = wave.vector[address];
         int[] high = wave.vector[address + 1];

@@ -5,6 +5,7 @@ import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
@@ -130,12 +131,22 @@ final class LdsInstructions {
     }
 
     private Operation withFastPath(Operation general, Transfer transfer, int size, int... starts) {
-        if (!(transfer instanceof Load) || size < 4 || !spaces.takesAnyLdsAddress(size)) {
+        if (transfer.access.isAtomic()
+                || size < 4
+                || starts[0] % 4 != 0
+                || !spaces.takesAnyLdsAddress(size)
+                || settings.has(Feature.LDS_NEEDS_M0)) {
             return general;
         }
-        int[] dwords = new int[starts.length * size / 4];
-        Arrays.setAll(dwords, i -> starts[4 * i / size] + 4 * i % size);
-        return new FastLdsLoad(general, destination, address, dwords);
+        boolean stores = transfer.access.writes();
+        int each = size / 4;
+        int[] registers = new int[starts.length * each];
+        int[] distances = new int[registers.length];
+        for (int i = 0; i < registers.length; i++) {
+            registers[i] = stores ? instruction.get(i < each ? Role.DATA0 : Role.DATA1) + i % each : destination + i;
+            distances[i] = starts[i / each] / 4 + i % each;
+        }
+        return new LdsDwords(general, stores, address, registers, distances);
     }
 
     private void access(Wave wave, Transfer transfer, int[] addresses, int added) {

@@ -4,6 +4,7 @@ import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
@@ -17,6 +18,10 @@ public final class MemoryInstructions {
     /** The instruction's operation, or null if the emulator has none. */
     public static @Nullable Operation bind(Instruction instruction, Settings settings) {
         Opcode opcode = instruction.opcode();
+        if (opcode.is(Key.BUFFER_GL0_INV)) {
+            // It orders a workgroup, and one thread runs all of that.
+            return Operation.NOTHING;
+        }
         if (controlsCache(opcode)) {
             return wave -> VarHandle.fullFence();
         }

@@ -55,20 +55,66 @@ final class Spaces {
                 throw wave.group.memory.outOfBounds(first, access, addresses[first]);
             }
             long inside = resolve(addresses, region, access.size(), offsets) & remaining;
-            if (forcesGlobalAlignment) {
-                align(offsets, Math.min(4, access.size()));
-            }
             remaining &= ~inside;
-            if (access.writes() && region.writableFrom > 0) {
-                requireWritable(wave, access, region, inside);
+            within(wave, transfer, region, inside);
+        }
+    }
+
+    /**
+     * The usual global access: each lane adds an unsigned dword to one base, and all land in one region. Returns false,
+     * having done nothing, if they do not.
+     */
+    boolean globalInOneRegion(Wave wave, Transfer transfer, long lanes, long base, int[] added) {
+        Region region = wave.group.memory.find(base + Integer.toUnsignedLong(added[Long.numberOfTrailingZeros(lanes)]));
+        if (region == null) {
+            return false;
+        }
+        // These bounds leave out the offsets that a sum of 32 bits reaches only by wrapping round.
+        long distance = base - region.base;
+        int lowest = (int) Math.max(0, distance);
+        int highest = (int) Math.min(region.size - transfer.access.size(), distance + 0xffffffffL);
+        if (highest < lowest || !place(wave, lanes, added, (int) distance, lowest, highest)) {
+            return false;
+        }
+        within(wave, transfer, region, lanes);
+        return true;
+    }
+
+    /** Sets {@link Wave#offsets}, and returns whether those of these lanes are within the bounds. */
+    private static boolean place(Wave wave, long lanes, int[] added, int distance, int lowest, int highest) {
+        int[] offsets = wave.offsets;
+        int signs = 0;
+        if (lanes == wave.allLanes) {
+            for (int lane = 0; lane < offsets.length; lane++) {
+                int offset = added[lane] + distance;
+                offsets[lane] = offset;
+                signs |= (offset - lowest) | (highest - offset);
             }
-            if (access.coherent()) {
-                synchronized (region.allocation()) {
-                    run(wave, transfer, region, inside);
-                }
-            } else {
-                run(wave, transfer, region, inside);
+            return signs >= 0;
+        }
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            offsets[lane] = added[lane] + distance;
+            signs |= (offsets[lane] - lowest) | (highest - offsets[lane]);
+        }
+        return signs >= 0;
+    }
+
+    /** At {@link Wave#offsets}, which are in bounds. */
+    private void within(Wave wave, Transfer transfer, Region region, long lanes) {
+        Access access = transfer.access;
+        if (forcesGlobalAlignment) {
+            align(wave.offsets, Math.min(4, access.size()));
+        }
+        if (access.writes() && region.writableFrom > 0) {
+            requireWritable(wave, access, region, lanes);
+        }
+        if (access.coherent()) {
+            synchronized (region.allocation()) {
+                run(wave, transfer, region, lanes);
             }
+        } else {
+            run(wave, transfer, region, lanes);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.wavesmith.emulator.numeric;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A binary floating-point format. A double holds every value of every format exactly. */
 public enum FloatFormat {
     F64(11, 52, 1023, Specials.IEEE),
@@ -23,6 +26,7 @@ public enum FloatFormat {
     }
 
     private static final long DOUBLE_FRACTION = (1L << 52) - 1;
+    private static final Map<FloatFormat, double[]> TABLES = new ConcurrentHashMap<>();
 
     public final int width;
     public final int fractionBits;
@@ -59,6 +63,19 @@ public enum FloatFormat {
             return Float.intBitsToFloat((int) bits);
         }
         return this == F64 ? Double.longBitsToDouble(bits) : decodeNarrow(bits);
+    }
+
+    /** The value of every bit pattern, for formats of at most 16 bits. All callers share it, and must not change it. */
+    public double[] table() {
+        return TABLES.computeIfAbsent(this, FloatFormat::tabulate);
+    }
+
+    private double[] tabulate() {
+        double[] table = new double[1 << width];
+        for (int bits = 0; bits < table.length; bits++) {
+            table[bits] = decodeNarrow(bits);
+        }
+        return table;
     }
 
     private double decodeNarrow(long bits) {

@@ -1,0 +1,118 @@
+package dev.wavesmith.emulator.matrix;
+
+import dev.wavesmith.emulator.numeric.FloatFormat;
+
+/** One thread's working copy of a product's matrices. Its loops run along rows, so that HotSpot vectorises them. */
+final class Tile {
+    private static final int MOST_COLUMNS = 32;
+    private static final int MOST_DEPTH = 128;
+    private static final ThreadLocal<Tile> OF_THREAD = ThreadLocal.withInitial(Tile::new);
+
+    /** Indexed by block times depth plus k, and then by row. */
+    final double[][] left = new double[MOST_DEPTH][MOST_COLUMNS];
+
+    /** Indexed by block times depth plus k, and then by column. */
+    final double[][] right = new double[MOST_DEPTH][MOST_COLUMNS];
+
+    /** Indexed by block times rows plus row, and then by column. */
+    final double[][] sums = new double[64][MOST_COLUMNS];
+
+    private final float[][] rightSingles = new float[4][MOST_COLUMNS];
+    private final float[] singles = new float[MOST_COLUMNS];
+
+    private Tile() {}
+
+    static Tile ofThread() {
+        return OF_THREAD.get();
+    }
+
+    /** Adds one block's products to its sums, in the order of k. */
+    void multiply(Shape shape, int block) {
+        int size = shape.rows();
+        int k = block * shape.depth();
+        int end = k + shape.depth();
+        for (; k + 8 <= end; k += 8) {
+            for (int row = 0; row < size; row++) {
+                addEight(sums[block * size + row], row, k, size);
+            }
+        }
+        for (; k < end; k++) {
+            for (int row = 0; row < size; row++) {
+                addOne(sums[block * size + row], left[k][row], right[k], size);
+            }
+        }
+    }
+
+    private void addEight(double[] sum, int row, int k, int columns) {
+        double a0 = left[k][row];
+        double a1 = left[k + 1][row];
+        double a2 = left[k + 2][row];
+        double a3 = left[k + 3][row];
+        double a4 = left[k + 4][row];
+        double a5 = left[k + 5][row];
+        double a6 = left[k + 6][row];
+        double a7 = left[k + 7][row];
+        double[] b0 = right[k];
+        double[] b1 = right[k + 1];
+        double[] b2 = right[k + 2];
+        double[] b3 = right[k + 3];
+        double[] b4 = right[k + 4];
+        double[] b5 = right[k + 5];
+        double[] b6 = right[k + 6];
+        double[] b7 = right[k + 7];
+        for (int i = 0; i < columns; i++) {
+            double half = Math.fma(a3, b3[i], Math.fma(a2, b2[i], Math.fma(a1, b1[i], Math.fma(a0, b0[i], sum[i]))));
+            sum[i] = Math.fma(a7, b7[i], Math.fma(a6, b6[i], Math.fma(a5, b5[i], Math.fma(a4, b4[i], half))));
+        }
+    }
+
+    private static void addOne(double[] sum, double a, double[] b, int columns) {
+        for (int i = 0; i < columns; i++) {
+            sum[i] = Math.fma(a, b[i], sum[i]);
+        }
+    }
+
+    /** The same, rounding each step to f32. */
+    void multiplySingles(Shape shape, int block) {
+        int size = shape.rows();
+        int first = block * shape.depth();
+        for (int k = 0; k < shape.depth(); k++) {
+            narrow(right[first + k], rightSingles[k], size);
+        }
+        for (int row = 0; row < size; row++) {
+            double[] sum = sums[block * size + row];
+            narrow(sum, singles, size);
+            for (int k = 0; k < shape.depth(); k++) {
+                addOne(singles, (float) left[first + k][row], rightSingles[k], size);
+            }
+            for (int i = 0; i < size; i++) {
+                sum[i] = singles[i];
+            }
+        }
+    }
+
+    private static void narrow(double[] from, float[] to, int count) {
+        for (int i = 0; i < count; i++) {
+            to[i] = (float) from[i];
+        }
+    }
+
+    private static void addOne(float[] sum, float a, float[] b, int columns) {
+        for (int i = 0; i < columns; i++) {
+            sum[i] = Math.fma(a, b[i], sum[i]);
+        }
+    }
+
+    /** Which of several NaNs the host keeps depends on how it was compiled. This gives a sum the first in A or B. */
+    void settleNaNs(Shape shape, int block, int row) {
+        double[] sum = sums[block * shape.rows() + row];
+        for (int k = (block + 1) * shape.depth() - 1; k >= block * shape.depth(); k--) {
+            for (int i = 0; i < shape.columns(); i++) {
+                double source = Double.isNaN(left[k][row]) ? left[k][row] : right[k][i];
+                if (Double.isNaN(source)) {
+                    sum[i] = Double.longBitsToDouble(FloatFormat.F64.quiet(Double.doubleToRawLongBits(source)));
+                }
+            }
+        }
+    }
+}
