@@ -38,21 +38,35 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
     /** With workgroups of so many work-items, no LDS beyond the fixed part, and a target of the kernel's wave size. */
     public static Occupancy of(KernelDescriptor descriptor, long sgprs, long workItems, Target target) {
         int most = target.maxWavesPerSimd();
-        long vgprs = descriptor.allocatedVgprs(target);
-        long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
-
-        // A workgroup processor is two compute units of two SIMDs each, with their LDS in common.
-        boolean paired = target.has(Feature.WGP_MODE) && descriptor.has(Field.WORKGROUP_PROCESSOR_MODE);
-        int simds = target.has(Feature.WGP_MODE) && !paired ? SIMDS / 2 : SIMDS;
-        long lds = Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
-        long ldsPerUnit = target.generation() == Generation.GFX6 || paired ? 2L * target.ldsBytes() : target.ldsBytes();
-        long groups = most * (long) simds / wavesPerGroup;
         int granule = target.vgprAllocationGranule();
+        long vgprs = ceiling(descriptor.allocatedVgprs(target), granule) * granule;
         return new Occupancy(most, most, Limit.NONE)
-                .limitedTo(target.totalVgprs() / (ceiling(vgprs, granule) * granule), Limit.VGPRS)
+                .limitedTo(target.totalVgprs() / vgprs, Limit.VGPRS)
                 .limitedTo(wavesBySgprs(target, sgprs), Limit.SGPRS)
-                .limitedTo(ceiling(groups * wavesPerGroup, simds), Limit.WORKGROUP_SIZE)
-                .limitedTo(lds == 0 ? most : ceiling(ldsPerUnit / lds * wavesPerGroup, simds), Limit.LDS);
+                .limitedByWorkgroups(
+                        Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE)),
+                        descriptor.has(Field.WORKGROUP_PROCESSOR_MODE),
+                        workItems,
+                        target);
+    }
+
+    /** How many waves fit if registers are no limit. */
+    public static int wavesByWorkgroups(long lds, long workItems, Target target) {
+        int most = target.maxWavesPerSimd();
+        return new Occupancy(most, most, Limit.NONE)
+                .limitedByWorkgroups(lds, !target.cuMode(), workItems, target)
+                .waves;
+    }
+
+    private Occupancy limitedByWorkgroups(long lds, boolean wantsPairs, long workItems, Target target) {
+        long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
+        // A workgroup processor is two compute units of two SIMDs each, with their LDS in common.
+        boolean paired = target.has(Feature.WGP_MODE) && wantsPairs;
+        int simds = target.has(Feature.WGP_MODE) && !paired ? SIMDS / 2 : SIMDS;
+        long ldsPerUnit = target.generation() == Generation.GFX6 || paired ? 2L * target.ldsBytes() : target.ldsBytes();
+        long groups = mostWaves * (long) simds / wavesPerGroup;
+        return limitedTo(ceiling(groups * wavesPerGroup, simds), Limit.WORKGROUP_SIZE)
+                .limitedTo(lds == 0 ? mostWaves : ceiling(ldsPerUnit / lds * wavesPerGroup, simds), Limit.LDS);
     }
 
     private Occupancy limitedTo(long fitting, Limit resource) {

@@ -3,7 +3,9 @@ package dev.wavesmith.compiler.machine;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Aliasing;
 import dev.wavesmith.compiler.graph.AssemblyStatement;
+import dev.wavesmith.compiler.graph.SchedulingHint;
 import dev.wavesmith.compiler.graph.Symbol;
+import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -35,6 +37,8 @@ public final class MachineInstruction {
         WATERFALL,
         /** The statement in {@link #assembly}. Its operands in SGPRs and VGPRs, but for tied inputs, are in order. */
         ASSEMBLY,
+        /** Only speaks to the scheduler, by its {@link #hint}. */
+        HINT,
         CALL,
         RETURN,
         /** Ends a shader that has results, by going on to whatever follows its code. */
@@ -63,8 +67,14 @@ public final class MachineInstruction {
     /** Whether the defs are written before the uses have all been read, and so must not overlap them. */
     public boolean writesEarly;
 
-    /** Whether no other instruction may be moved across this one. */
+    /** Whether it is kept, and keeps its place: among memory accesses if it concerns only memory, or else among all. */
     public boolean isBarrier;
+    /** Whether it is a copy that splits live ranges at a loop's border. */
+    public boolean isBorder;
+    /** Unless this is 0, the instructions of a block that have the same number keep their order. */
+    public int pipeline;
+
+    public @Nullable SchedulingHint hint;
 
     /** For a load or store that may be reordered: what it touches. */
     public @Nullable Access access;
@@ -120,6 +130,39 @@ public final class MachineInstruction {
                 && !isBarrier
                 && defs.length > 0
                 && hardware().opcode().is(Trait.LOAD);
+    }
+
+    public boolean isMatrix() {
+        return kind == Kind.PLAIN && hardware().opcode().is(Trait.MATRIX);
+    }
+
+    /** Whether a result starts from what its register held. */
+    public boolean updatesInPlace() {
+        for (int use : uses) {
+            if (defs.length > 0 && use == defs[0]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether this is a copy that fills registers which the next instruction then updates in place. */
+    public boolean prepares(MachineInstruction next) {
+        for (int i = 0; kind == Kind.COPY && defs.length > 0 && !next.isCopy() && i < next.defs.length; i++) {
+            if (next.defs[i] == defs[0]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public SchedulingHint hint() {
+        return Objects.requireNonNull(hint);
+    }
+
+    /** What the hardware allows for one of the {@link #operands}. */
+    public Field field(int operand) {
+        return hardware().opcode().operand(role(operand));
     }
 
     public boolean isCopy() {

@@ -17,6 +17,12 @@ public final class Procedure {
 
     public boolean makesCalls;
     public boolean hasWholeWaveRegisters;
+    public boolean hasSchedulingHints;
+    public boolean hasMatrixInstructions;
+    /** Whether some operand can only be an AGPR; and whether any register is in that bank yet. */
+    public boolean needsAccumulators;
+
+    public boolean hasAccumulators;
 
     /** The result takes this many VGPRs from v0 up, which are so not preserved. */
     public int resultVgprs;

@@ -46,7 +46,7 @@ public final class ProcedurePrinter {
                                 : "undefined");
                 continue;
             }
-            text.append('%').append(register).append(registers.bank(register) == Bank.VECTOR ? 'v' : 's');
+            text.append('%').append(register).append(registers.bank(register).letter);
             text.append(registers.isSpilled(register) ? ".slot" : "");
             text.append(
                     registers.location(register) == Registers.NONE

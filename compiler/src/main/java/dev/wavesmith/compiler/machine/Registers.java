@@ -1,18 +1,21 @@
 package dev.wavesmith.compiler.machine;
 
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** What is known of each virtual register. A register is an index into these arrays. */
 public final class Registers {
     public static final int NONE = -1;
 
-    private static final int VECTOR = 1;
-    private static final int FIXED = 2;
+    private static final int BANK = 3;
+    private static final int FIXED = 128;
     private static final int SPILLED = 4;
     private static final int CONSTANT = 8;
     private static final int PREFERS_VCC = 16;
     private static final int WHOLE_WAVE = 32;
     private static final int FAR = 64;
+
+    private static final Bank[] BANKS = Bank.values();
 
     private byte[] flags = new byte[256];
     private int[] locations = new int[256];
@@ -31,7 +34,7 @@ public final class Registers {
             partners = Arrays.copyOf(partners, 2 * count);
             constants = Arrays.copyOf(constants, 2 * count);
         }
-        flags[count] = (byte) (bank == Bank.VECTOR ? VECTOR : 0);
+        flags[count] = (byte) bank.ordinal();
         locations[count] = NONE;
         partners[count] = NONE;
         return count++;
@@ -45,6 +48,13 @@ public final class Registers {
         return created;
     }
 
+    /** A register with the bank and the wishes of another. */
+    public int createLike(int other) {
+        int register = create(bank(other));
+        flags[register] |= (byte) (flags[other] & PREFERS_VCC);
+        return register;
+    }
+
     /** A short-lived register that must be this one of its bank; values reach and leave it by copies. */
     public int createFixed(Bank bank, int number) {
         int register = create(bank);
@@ -53,7 +63,7 @@ public final class Registers {
     }
 
     public void fix(int register, int number) {
-        flags[register] |= FIXED;
+        flags[register] |= (byte) FIXED;
         locations[register] = number;
     }
 
@@ -67,12 +77,21 @@ public final class Registers {
     }
 
     public Bank bank(int register) {
-        return (flags[register] & VECTOR) != 0 ? Bank.VECTOR : Bank.SCALAR;
+        return BANKS[flags[register] & BANK];
+    }
+
+    public void moveTo(Bank bank, int register) {
+        flags[register] = (byte) (flags[register] & ~BANK | bank.ordinal());
+    }
+
+    /** The ordinal of its bank, or the count of banks if it lives in a spill slot. */
+    public int file(int register) {
+        return isSpilled(register) ? Bank.COUNT : flags[register] & BANK;
     }
 
     /** Whether this is a register of the bank, and not one of a copy's other kinds of source. */
     public boolean isIn(Bank bank, int register) {
-        return register >= 0 && bank(register) == bank;
+        return register >= 0 && (flags[register] & BANK) == bank.ordinal();
     }
 
     public boolean isFixed(int register) {
@@ -88,11 +107,20 @@ public final class Registers {
         flags[register] |= SPILLED;
     }
 
-    /** Takes back every spill and place in the bank that an attempt at allocation chose. */
-    public void forgetAllocation(Bank bank) {
+    /** Which registers are spilled now, for {@link #forgetAllocation}. */
+    public BitSet spilled() {
+        BitSet spilled = new BitSet(count);
+        for (int register = 0; register < count; register++) {
+            spilled.set(register, isSpilled(register));
+        }
+        return spilled;
+    }
+
+    /** Takes back every place in the bank that an attempt at allocation chose, and every spill but these. */
+    public void forgetAllocation(Bank bank, BitSet staySpilled) {
         for (int register = 0; register < count; register++) {
             if (bank(register) == bank && !isFixed(register)) {
-                flags[register] = (byte) (isFar(register) ? flags[register] : flags[register] & ~SPILLED);
+                flags[register] = (byte) (staySpilled.get(register) ? flags[register] : flags[register] & ~SPILLED);
                 locations[register] = NONE;
             }
         }

@@ -49,15 +49,7 @@ import dev.wavesmith.compiler.llvm.lower.PixelLanes;
 import dev.wavesmith.compiler.llvm.lower.SwitchLowering;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.ProcedurePrinter;
-import dev.wavesmith.compiler.machine.allocate.AllocationChecker;
-import dev.wavesmith.compiler.machine.allocate.Allocator;
 import dev.wavesmith.compiler.machine.allocate.FarValues;
-import dev.wavesmith.compiler.machine.allocate.RegisterFile;
-import dev.wavesmith.compiler.machine.schedule.LatencyHiding;
-import dev.wavesmith.compiler.machine.schedule.LoadClustering;
-import dev.wavesmith.compiler.machine.schedule.Pressure;
-import dev.wavesmith.compiler.machine.schedule.PressureRelief;
-import dev.wavesmith.compiler.machine.schedule.UnreadResults;
 import dev.wavesmith.compiler.machine.select.Selector;
 import dev.wavesmith.compiler.machine.select.UnusedCode;
 import dev.wavesmith.compiler.target.Machine;
@@ -87,8 +79,9 @@ final class FunctionPipeline {
     private @Nullable Graph graph;
     private @Nullable Procedure procedure;
     private @Nullable RegisterPlan plan;
-    private @Nullable RegisterFile lastAllocated;
+    private @Nullable RegisterPasses registers;
     private @Nullable MachineFunction analysed;
+
     private int localBytes;
 
     FunctionPipeline(IrFunction function, Machine machine, Source source, Map<String, BitSet> knownClobbers) {
@@ -154,17 +147,16 @@ final class FunctionPipeline {
                 procedure = Selector.run(graph(), machine, signature().modes(), knownClobbers, source);
                 UnusedCode.remove(procedure);
                 plan = new RegisterPlan(machine, signature(), procedure);
+                registers = new RegisterPasses(machine, procedure, plan, localBytes);
             }
             case SPILL_FAR_VALUES -> FarValues.spill(procedure(), plan().vectorBudget());
-            case SCHEDULE -> {
-                Pressure pressure = new Pressure(procedure(), plan().vectorBudget());
-                PressureRelief.run(procedure(), machine, pressure);
-                LoadClustering.run(procedure(), machine, pressure);
-                LatencyHiding.run(procedure(), machine, pressure);
-                UnreadResults.hold(procedure());
-            }
-            case ALLOCATE_SGPRS -> allocate(plan().scalarFile(localBytes));
-            case ALLOCATE_VGPRS -> allocate(plan().vectorFile());
+            case RELIEVE_PRESSURE -> registers().relievePressure();
+            case PLACE_ACCUMULATORS -> registers().placeAccumulators();
+            case FIT_REGISTERS -> registers().fitRegisters();
+            case SCHEDULE -> registers().schedule();
+            case ALLOCATE_SGPRS -> registers().allocateSgprs();
+            case ALLOCATE_AGPRS -> registers().allocateAgprs();
+            case ALLOCATE_VGPRS -> registers().allocateVgprs();
             case LEAVE_SSA -> {
                 Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
                 if (machine.restrictions().awaitsAccesses()) {
@@ -189,12 +181,8 @@ final class FunctionPipeline {
         }
     }
 
-    private void allocate(RegisterFile file) {
-        lastAllocated = file;
-        if (!Allocator.run(procedure(), file)) {
-            String shortage = " needs more than " + file.usable().cardinality() + " registers for one instruction";
-            throw source.error(function.offset(), "@" + function.name() + shortage);
-        }
+    private RegisterPasses registers() {
+        return Objects.requireNonNull(registers);
     }
 
     CompiledFunction finish() {
@@ -211,8 +199,8 @@ final class FunctionPipeline {
             if (pass.compareTo(Pass.FIND_DIVERGENCE) >= 0) {
                 DivergenceVerifier.verify(graph());
             }
-        } else if (pass == Pass.ALLOCATE_SGPRS || pass == Pass.ALLOCATE_VGPRS) {
-            AllocationChecker.check(procedure(), Objects.requireNonNull(lastAllocated));
+        } else if (pass == Pass.ALLOCATE_SGPRS || pass == Pass.ALLOCATE_AGPRS || pass == Pass.ALLOCATE_VGPRS) {
+            registers().checkAllocation();
         }
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Builds random expressions, and checks what they fold to, and all that is claimed of its bits, by plain evaluation. */
 class FolderTest {
-    private static final int GRAPHS = Integer.getInteger("graphs", 3000);
+    private static final int GRAPHS = 3000;
     private static final int STEPS = 40;
     private static final int SAMPLES = 8;
     private static final long DWORD = 0xffffffffL;

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random indices in a loop, some of which wrap on the way, each with as many promises as are true of it. */
 class AddressTest {
-    private static final int SEEDS = Integer.getInteger("addressSeeds", 12);
+    private static final int SEEDS = 12;
     private static final int WORK_ITEMS = 6;
     private static final int ROUNDS = 4;
     private static final int CASES = WORK_ITEMS * ROUNDS;

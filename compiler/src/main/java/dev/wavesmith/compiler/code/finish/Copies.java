@@ -2,13 +2,16 @@ package dev.wavesmith.compiler.code.finish;
 
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +33,51 @@ final class Copies implements MoveOrder.Mover {
     /** The last one-dword move, which the next may extend to a pair. */
     private @Nullable Instruction lastMove;
 
+    /** The dwords that are on their way between neighbouring registers and neighbouring slots in scratch. */
+    private int runLength;
+
+    private int runRegister;
+    private int runDword;
+    private boolean runStores;
+
     Copies(Machine machine, Registers registers, Frame frame) {
         this.machine = machine;
         this.registers = registers;
         this.frame = frame;
     }
 
-    /** VGPRs first, since they may be copied from SGPRs that are then overwritten. */
+    /** Whether some copy to or from the allocated AGPRs has to pass through a VGPR. */
+    static boolean needTemporaries(Procedure procedure, Machine machine) {
+        for (int i = 0; i < procedure.blocks.size() && procedure.hasAccumulators; i++) {
+            for (MachineInstruction copy : procedure.blocks.get(i).code) {
+                for (int entry = 0; copy.isCopy() && entry < copy.defs.length; entry++) {
+                    if (needsTemporary(copy, entry, procedure.registers, machine)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean needsTemporary(MachineInstruction copy, int entry, Registers registers, Machine machine) {
+        int def = copy.defs[entry];
+        int use = copy.uses[entry];
+        if (!registers.isIn(Bank.ACCUMULATOR, def) || use == MachineInstruction.UNDEFINED) {
+            return false;
+        }
+        if (registers.isSpilled(def) || use == MachineInstruction.CONSTANT) {
+            return registers.isSpilled(def) || !machine.isInline(copy.constants[entry], ValueType.I32);
+        }
+        if (!registers.isIn(Bank.ACCUMULATOR, use)) {
+            return registers.isIn(Bank.SCALAR, use);
+        }
+        // Several moves at once may form a cycle.
+        return registers.location(use) != registers.location(def)
+                && (copy.defs.length > 1 || !machine.has(Key.V_ACCVGPR_MOV_B32));
+    }
+
+    /** Vector registers first, since they may be copied from SGPRs that are then overwritten. */
     void expand(MachineInstruction copy, List<Instruction> out) {
         code = out;
         if (copy.defs.length > targets.length) {
@@ -44,15 +85,16 @@ final class Copies implements MoveOrder.Mover {
             sources = new int[copy.defs.length];
             constants = new int[copy.defs.length];
         }
-        expand(copy, Bank.VECTOR);
-        expand(copy, Bank.SCALAR);
+        expand(copy, false);
+        endRun();
+        expand(copy, true);
     }
 
-    private void expand(MachineInstruction copy, Bank bank) {
+    private void expand(MachineInstruction copy, boolean scalars) {
         int count = 0;
         for (int i = 0; i < copy.defs.length; i++) {
             int use = copy.uses[i];
-            if (registers.bank(copy.defs[i]) != bank || use == MachineInstruction.UNDEFINED) {
+            if (registers.isIn(Bank.SCALAR, copy.defs[i]) != scalars || use == MachineInstruction.UNDEFINED) {
                 continue;
             }
             targets[count] = place(copy.defs[i]);
@@ -77,13 +119,15 @@ final class Copies implements MoveOrder.Mover {
 
     private int place(int register) {
         int location = registers.location(register);
-        if (registers.bank(register) == Bank.SCALAR) {
-            return registers.isSpilled(register) ? LANE_SLOTS + location : Operands.sgpr(location);
-        }
+        Bank bank = registers.bank(register);
         if (!registers.isSpilled(register)) {
-            return Operands.vgpr(location);
+            return bank.firstCode + location;
         }
-        return frame.agprOf(location) != Operands.OFF ? frame.agprOf(location) : SCRATCH_SLOTS + location;
+        if (bank == Bank.SCALAR) {
+            return LANE_SLOTS + location;
+        }
+        int agpr = frame.agprOf(bank, location);
+        return agpr != Operands.OFF ? agpr : SCRATCH_SLOTS + frame.dwordOf(bank, location);
     }
 
     private static boolean isLane(int place) {
@@ -96,11 +140,44 @@ final class Copies implements MoveOrder.Mover {
 
     @Override
     public void move(int index, int target, int source) {
-        transfer(target, source, constants[index]);
+        boolean stores = target >= SCRATCH_SLOTS;
+        int register = stores ? source : target;
+        int dword = (stores ? target : source) - SCRATCH_SLOTS;
+        if (dword < 0 || !reachesScratch(register)) {
+            endRun();
+            transfer(target, source, constants[index]);
+            return;
+        }
+        boolean continues = stores == runStores
+                && register == runRegister + runLength
+                && dword == runDword + runLength
+                && runLength < frame.widestTransfer()
+                && Operands.isAgpr(register) == Operands.isAgpr(runRegister)
+                && (runRegister % 2 == 0 || !machine.has(Feature.ALIGNED_VGPRS));
+        if (runLength == 0 || !continues) {
+            endRun();
+            runStores = stores;
+            runRegister = register;
+            runDword = dword;
+        }
+        runLength++;
+    }
+
+    private boolean reachesScratch(int place) {
+        return place < LANE_SLOTS
+                && (Operands.isVgpr(place) || Operands.isAgpr(place) && machine.has(Feature.GFX90A_INSTS));
+    }
+
+    private void endRun() {
+        if (runLength > 0) {
+            frame.transferSlots(runStores, runRegister, runDword, runLength, code);
+            runLength = 0;
+        }
     }
 
     @Override
     public boolean swap(int first, int second) {
+        endRun();
         boolean swaps = Operands.isVgpr(first) && Operands.isVgpr(second);
         if (swaps && machine.has(Key.V_SWAP_B32)) {
             code.add(machine.instruction(Key.V_SWAP_B32).set(Role.DST, first).set(Role.SRC0, second));
@@ -117,6 +194,7 @@ final class Copies implements MoveOrder.Mover {
 
     @Override
     public int setAside(int place) {
+        endRun();
         int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : frame.vectorTemporaries();
         transfer(temporary, place, 0);
         return temporary;
@@ -132,17 +210,25 @@ final class Copies implements MoveOrder.Mover {
         } else if (isScalar(target)) {
             plainMove(Key.S_MOV_B32, Key.S_MOV_B64, target, source, constant);
         } else if (target >= SCRATCH_SLOTS) {
-            frame.storeSlot(target - SCRATCH_SLOTS, inVgpr(source, constant), code);
+            frame.transferSlots(true, inVgpr(source, constant), target - SCRATCH_SLOTS, 1, code);
         } else {
-            code.add(machine.instruction(Key.V_ACCVGPR_WRITE_B32)
-                    .set(Role.SRC0, inVgpr(source, constant))
-                    .set(Role.DST, target));
+            code.add(toAgpr(source, constant).set(Role.DST, target));
         }
+    }
+
+    private Instruction toAgpr(int source, int constant) {
+        if (source < LANE_SLOTS && Operands.isAgpr(source) && machine.has(Key.V_ACCVGPR_MOV_B32)) {
+            return machine.instruction(Key.V_ACCVGPR_MOV_B32).set(Role.SRC0, source);
+        }
+        Instruction write = machine.instruction(Key.V_ACCVGPR_WRITE_B32);
+        return source == CONSTANT && machine.isInline(constant, ValueType.I32)
+                ? write.setConstant(Role.SRC0, constant)
+                : write.set(Role.SRC0, inVgpr(source, constant));
     }
 
     private void toVgpr(int target, int source, int constant) {
         if (source >= SCRATCH_SLOTS) {
-            frame.loadSlot(target, source - SCRATCH_SLOTS, code);
+            frame.transferSlots(false, target, source - SCRATCH_SLOTS, 1, code);
         } else if (!isLane(source) && Operands.isAgpr(source)) {
             code.add(machine.instruction(Key.V_ACCVGPR_READ_B32)
                     .set(Role.DST, target)

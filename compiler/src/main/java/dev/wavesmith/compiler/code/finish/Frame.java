@@ -33,7 +33,7 @@ final class Frame {
     private final Procedure procedure;
     private final int firstSlotOffset;
     private final int firstSaveOffset;
-    private final int agprSlots;
+    private final int vectorSlotsInScratch;
     private final BitSet savedVgprs = new BitSet();
     private final int size;
 
@@ -44,9 +44,9 @@ final class Frame {
         this.procedure = procedure;
         route = machine.memory().route(Space.SCRATCH);
         stackScale = machine.memory().stackScale();
-        agprSlots = plan.spareAgprs();
+        vectorSlotsInScratch = Math.max(0, plan.slots(Bank.VECTOR) - plan.spareAgprs());
         firstSlotOffset = localBytes + 3 & -4;
-        firstSaveOffset = firstSlotOffset + 4 * Math.max(0, plan.slots(Bank.VECTOR) - agprSlots);
+        firstSaveOffset = firstSlotOffset + 4 * (vectorSlotsInScratch + plan.slots(Bank.ACCUMULATOR));
         Registers registers = procedure.registers;
         for (int register = 0; register < registers.count() && !isKernel; register++) {
             int location = registers.location(register);
@@ -72,21 +72,29 @@ final class Frame {
         return size;
     }
 
+    /** The AGPR that a spill slot is, or OFF if it is in scratch. */
+    int agprOf(Bank bank, int slot) {
+        return bank == Bank.VECTOR && slot < plan.spareAgprs()
+                ? Operands.agpr(plan.firstSpareAgpr() + slot)
+                : Operands.OFF;
+    }
+
+    /** Which dword of the spill area a slot is. */
+    int dwordOf(Bank bank, int slot) {
+        return bank == Bank.VECTOR ? slot - plan.spareAgprs() : vectorSlotsInScratch + slot;
+    }
+
+    /** A buffer keeps each dword of a lane apart from the next. */
+    int widestTransfer() {
+        return route == Route.BUFFER ? 1 : 4;
+    }
+
+    void transferSlots(boolean stores, int register, int dword, int count, List<Instruction> code) {
+        access(transfer(stores, register, count), frameRegister(), firstSlotOffset + 4 * dword, code);
+    }
+
     int vectorTemporaries() {
         return plan.vectorTemporaries();
-    }
-
-    /** The AGPR that a vector spill slot is, or OFF if it is in scratch. */
-    int agprOf(int slot) {
-        return slot < agprSlots ? Operands.agpr(slot) : Operands.OFF;
-    }
-
-    void loadSlot(int vgpr, int slot, List<Instruction> code) {
-        access(transfer(false, vgpr), frameRegister(), firstSlotOffset + 4 * (slot - agprSlots), code);
-    }
-
-    void storeSlot(int slot, int vgpr, List<Instruction> code) {
-        access(transfer(true, vgpr), frameRegister(), firstSlotOffset + 4 * (slot - agprSlots), code);
     }
 
     private int frameRegister() {
@@ -194,11 +202,11 @@ final class Frame {
     private void transferVgprs(boolean saves, List<Instruction> code) {
         int offset = firstSaveOffset;
         for (int vgpr = savedVgprs.nextSetBit(0); vgpr >= 0; vgpr = savedVgprs.nextSetBit(vgpr + 1), offset += 4) {
-            access(transfer(saves, vgpr), CallConvention.STACK_POINTER, offset, code);
+            access(transfer(saves, vgpr, 1), CallConvention.STACK_POINTER, offset, code);
         }
         for (int vgpr : plan.laneRegisters()) {
             // The temporaries hold exec here, so a far slot is reached by moving the stack pointer.
-            Instruction transfer = transfer(saves, vgpr);
+            Instruction transfer = transfer(saves, vgpr, 1);
             int far = offset & -OFFSET_REACH;
             moveStackPointer(far, code);
             code.add(new Instruction(machine.maskOpcode(Key.S_OR_SAVEEXEC_B32))
@@ -213,9 +221,10 @@ final class Frame {
         }
     }
 
-    private Instruction transfer(boolean saves, int vgpr) {
+    private Instruction transfer(boolean saves, int vgpr, int dwords) {
         return saves
-                ? machine.instruction(Transfer.STORE_B32.key(route)).set(Role.DATA0, vgpr)
-                : machine.instruction(Transfer.LOAD_B32.key(route)).set(Role.DST, vgpr);
+                ? machine.instruction(Transfer.store(4 * dwords).key(route)).set(Role.DATA0, vgpr)
+                : machine.instruction(Transfer.load(4 * dwords, false).key(route))
+                        .set(Role.DST, vgpr);
     }
 }

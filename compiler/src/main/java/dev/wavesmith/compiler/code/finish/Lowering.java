@@ -53,7 +53,7 @@ public final class Lowering {
         usage.needsStackPointer = !plan.signature().isKernel() || procedure.makesCalls || procedure.movesStackTop;
         usage.borrowsDescriptor = !plan.signature().isKernel() && !machine.has(Feature.ARCHITECTED_FLAT_SCRATCH);
         usage.scalarSpills = plan.scalarSlots();
-        usage.vectorSpills = plan.slots(Bank.VECTOR);
+        usage.vectorSpills = plan.slots(Bank.VECTOR) + plan.slots(Bank.ACCUMULATOR);
         for (int i = 0; i < procedure.blocks.size(); i++) {
             listing.parts.add(new Part());
         }
@@ -96,7 +96,7 @@ public final class Lowering {
             usage.clobbers.or(clobbers);
         }
         switch (instruction.kind) {
-            case ENTRY -> {}
+            case ENTRY, HINT -> {}
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> {
                 code.add(withRegisters(instruction));
@@ -164,7 +164,7 @@ public final class Lowering {
         Instruction hardware = instruction.hardware();
         for (int operand : instruction.operands) {
             int register = instruction.registersOf(operand)[MachineInstruction.first(operand)];
-            int first = registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : Operands.SGPR0;
+            int first = registers.bank(register).firstCode;
             hardware.set(MachineInstruction.role(operand), first + registers.location(register));
         }
         return hardware;

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.code.finish;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelSettings;
+import dev.wavesmith.codeobject.Occupancy;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
@@ -10,10 +11,12 @@ import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.machine.allocate.RegisterFile;
 import dev.wavesmith.compiler.machine.allocate.WholeWaveRegisters;
+import dev.wavesmith.compiler.machine.schedule.RegisterTargets;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
@@ -33,8 +36,11 @@ public final class RegisterPlan {
     /** A pair that is never allocated, and that no convention preserves or passes anything in. */
     static final int SCALAR_TEMPORARIES = Operands.sgpr(46);
 
-    /** Likewise, once a VGPR has been spilled. A large result can take it, and then the next such pair serves. */
-    private static final int FIRST_VECTOR_TEMPORARIES = 38;
+    /** The first pair of VGPRs of which that is true too. */
+    private static final int USUAL_VECTOR_TEMPORARIES = Operands.vgpr(38);
+
+    /** How many VGPRs spill code takes. */
+    public static final int TEMPORARIES = 2;
 
     private static final int SGPRS_WITH_INIT_BUG = 96;
     private static final int SPECIAL_SGPRS = 6;
@@ -48,7 +54,10 @@ public final class RegisterPlan {
     private final BitSet savedSgprs = new BitSet();
     private int[] laneRegisters = {};
     private int scalarSlots;
-    private int vectorTemporaries = Operands.vgpr(FIRST_VECTOR_TEMPORARIES);
+    private int vectorTemporaries = USUAL_VECTOR_TEMPORARIES;
+    private boolean hasLeftInputs;
+    private int spareAgprs;
+    private int firstSpareAgpr;
 
     public RegisterPlan(Machine machine, Signature signature, Procedure procedure) {
         this.machine = machine;
@@ -79,6 +88,57 @@ public final class RegisterPlan {
         return Math.min(budget, MOST_VGPRS);
     }
 
+    /** A callee could overwrite AGPRs, so only a function that cannot do without them keeps values there across calls. */
+    private int agprBudget() {
+        if (!machine.has(Feature.GFX90A_INSTS)) {
+            return procedure.needsAccumulators || machine.has(Feature.MAI) && isAlone() ? vectorBudget() : 0;
+        }
+        int spare = procedure.makesCalls ? 0 : Math.max(0, budget - MOST_VGPRS);
+        return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
+    }
+
+    private boolean isAlone() {
+        return signature.isKernel() && !procedure.makesCalls;
+    }
+
+    /** Whether allocation leaves no trace here or in the registers that a {@code Checkpoint} would not undo. */
+    public boolean canAllocateAgain() {
+        return !procedure.makesCalls
+                && !procedure.hasWholeWaveRegisters
+                && procedure.farValues.isEmpty()
+                && procedure.namedRegisters.isEmpty()
+                && signature.isKernel();
+    }
+
+    /** What the scheduler may use, less the VGPRs whose lanes will probably hold SGPRs. */
+    public RegisterTargets targets(Pressure pressure) {
+        Target target = machine.target();
+        int sgprs = scalarBudget() - (machine.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 2 : 6);
+        int excess = pressure.peak(Bank.SCALAR) - sgprs;
+        int holders = excess > 0 ? excess / target.waveSize() + 1 : 0;
+        int vgprs = Math.max(vectorBudget() / 2, vectorBudget() - holders - (Usage.hasShiftErratum(machine) ? 1 : 0));
+        int mostWaves = signature.isKernel()
+                ? Occupancy.wavesByWorkgroups(
+                        signature.lds().size(), signature.modes().largestWorkgroup(), target)
+                : target.maxWavesPerSimd();
+        int agprs = agprBudget()
+                - procedure
+                        .namedRegisters
+                        .get(Operands.AGPR0, Operands.AGPR0 + agprBudget())
+                        .cardinality();
+        RegisterTargets all = new RegisterTargets(target, vgprs, agprs, sgprs, Math.max(1, mostWaves));
+        int forWaves = Occupancy.mostSgprs(target, all.wavesWith(pressure.peak(Bank.VECTOR)));
+        return new RegisterTargets(
+                target, vgprs, agprs, Math.min(sgprs, forWaves - 2 * SPECIAL_SGPRS), all.mostWaves());
+    }
+
+    public RegisterFile accumulatorFile() {
+        BitSet usable = new BitSet();
+        usable.set(0, agprBudget());
+        usable.andNot(procedure.namedRegisters.get(Operands.AGPR0, Operands.AGPR0 + agprBudget()));
+        return new RegisterFile(Bank.ACCUMULATOR, usable, new BitSet(), machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+    }
+
     /** Whether an entry point is sure not to need s[0:3] for the scratch descriptor, not even to spill. */
     private boolean needsNoDescriptor(int localBytes) {
         if (!signature.isKernel() || localBytes > 0 || procedure.makesCalls || procedure.movesStackTop) {
@@ -94,7 +154,7 @@ public final class RegisterPlan {
                     return false;
                 }
                 for (int def : instruction.defs) {
-                    vectorValues += procedure.registers.isIn(Bank.VECTOR, def) ? 1 : 0;
+                    vectorValues += procedure.registers.isIn(Bank.SCALAR, def) ? 0 : 1;
                 }
             }
         }
@@ -120,7 +180,10 @@ public final class RegisterPlan {
         boolean hasDescriptor = !machine.has(Feature.ARCHITECTED_FLAT_SCRATCH);
         if (hasDescriptor && needsNoDescriptor(localBytes)) {
             hasDescriptor = false;
-            leaveInputsInPlace();
+            if (!hasLeftInputs) {
+                leaveInputsInPlace();
+                hasLeftInputs = true;
+            }
         }
         BitSet usable = new BitSet();
         usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, scalarBudget());
@@ -130,10 +193,10 @@ public final class RegisterPlan {
             usable.clear(CallConvention.STACK_POINTER);
             usable.clear(CallConvention.FRAME_POINTER);
         }
-        return new RegisterFile(Bank.SCALAR, Operands.SGPR0, usable, new BitSet(), 4, Operands.VCC);
+        return new RegisterFile(Bank.SCALAR, usable, new BitSet(), 4, Operands.VCC);
     }
 
-    /** Call once the SGPRs are allocated. */
+    /** Call once the other banks are allocated. */
     public RegisterFile vectorFile() {
         scalarSlots = slots(Bank.SCALAR);
         Registers registers = procedure.registers;
@@ -157,30 +220,55 @@ public final class RegisterPlan {
         }
         BitSet usable = new BitSet();
         usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
-        chooseVectorTemporaries(usable);
+        findSpareAgprs();
+        boolean servesAgprs = Copies.needTemporaries(procedure, machine);
+        chooseTemporaries(usable.length(), servesAgprs);
         setAside(usable);
         BitSet temporaries = new BitSet();
         temporaries.set(Operands.number(vectorTemporaries), Operands.number(vectorTemporaries) + 2);
-        return new RegisterFile(
-                Bank.VECTOR, Operands.VGPR0, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
+        if (servesAgprs) {
+            usable.andNot(temporaries);
+        }
+        return new RegisterFile(Bank.VECTOR, usable, temporaries, machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
 
-    private void chooseVectorTemporaries(BitSet usable) {
-        BitSet free = (BitSet) usable.clone();
+    private void findSpareAgprs() {
         Registers registers = procedure.registers;
-        for (int register = 0; register < registers.count(); register++) {
-            if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
-                free.clear(registers.location(register));
+        firstSpareAgpr = Math.max(0, procedure.namedRegisters.length() - Operands.AGPR0);
+        for (int register = 0; register < registers.count() && procedure.hasAccumulators; register++) {
+            if (registers.file(register) == Bank.ACCUMULATOR.ordinal()) {
+                firstSpareAgpr = Math.max(firstSpareAgpr, registers.location(register) + 1);
             }
         }
-        for (int number = FIRST_VECTOR_TEMPORARIES; number < free.length(); number += 2) {
-            if (free.get(number) && free.get(number + 1) && !CallConvention.isPreserved(Operands.vgpr(number))) {
+        spareAgprs = procedure.makesCalls ? 0 : Math.max(0, agprBudget() - firstSpareAgpr);
+    }
+
+    /** A kernel that spills fills its file, so it takes the last pair, which splits no room for a tuple. */
+    private void chooseTemporaries(int vgprs, boolean servesAgprs) {
+        BitSet bound = boundVgprs();
+        int preferred = isAlone() && !servesAgprs ? vgprs - 2 & -2 : Operands.number(USUAL_VECTOR_TEMPORARIES);
+        for (int number = preferred; number < Math.max(vgprs, preferred + 2); number += 2) {
+            boolean isPreserved = !signature.isKernel() && CallConvention.isPreserved(Operands.vgpr(number));
+            if (!bound.get(number) && !bound.get(number + 1) && !isPreserved) {
                 vectorTemporaries = Operands.vgpr(number);
                 return;
             }
         }
     }
 
+    /** The numbers of the VGPRs that a convention or a constraint fixes. */
+    private BitSet boundVgprs() {
+        BitSet bound = procedure.namedRegisters.get(Operands.VGPR0, Operands.VGPR0 + MOST_VGPRS);
+        Registers registers = procedure.registers;
+        for (int register = 0; register < registers.count(); register++) {
+            if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
+                bound.set(registers.location(register));
+            }
+        }
+        return bound;
+    }
+
+    /** A pair of VGPRs that is free for copies, once they need it. */
     int vectorTemporaries() {
         return vectorTemporaries;
     }
@@ -189,6 +277,7 @@ public final class RegisterPlan {
     private void setAside(BitSet usable) {
         int waveSize = machine.target().waveSize();
         int holders = (scalarSlots + savedSgprs.cardinality() + waveSize - 1) / waveSize;
+        laneRegisters = new int[0];
         if (holders == 0 && !procedure.hasWholeWaveRegisters) {
             return;
         }
@@ -214,7 +303,7 @@ public final class RegisterPlan {
     /** Where there are callers or callees, only a register that the convention preserves is safe. */
     private BitSet candidatesToSetAside(BitSet usable) {
         BitSet candidates = (BitSet) usable.clone();
-        boolean isAlone = signature.isKernel() && !procedure.makesCalls;
+
         // A wish for many waves can leave no preserved register in the budget, but any workgroup has room for the first
         // few.
         candidates.set(
@@ -223,18 +312,11 @@ public final class RegisterPlan {
                         / (machine.has(Feature.GFX90A_INSTS) ? 2 : 1));
         for (int number = 0; number < MOST_VGPRS; number++) {
             int operand = Operands.vgpr(number);
-            if (procedure.namedRegisters.get(operand)
-                    || (operand & -2) == vectorTemporaries
-                    || !isAlone && !CallConvention.isPreserved(operand)) {
+            if ((operand & -2) == vectorTemporaries || !isAlone() && !CallConvention.isPreserved(operand)) {
                 candidates.clear(number);
             }
         }
-        Registers registers = procedure.registers;
-        for (int register = 0; register < registers.count(); register++) {
-            if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
-                candidates.clear(registers.location(register));
-            }
-        }
+        candidates.andNot(boundVgprs());
         return candidates;
     }
 
@@ -247,14 +329,15 @@ public final class RegisterPlan {
     /** Refuses a function whose spill code would overwrite a register that a convention or a constraint fixes. */
     void requireFreeTemporaries() {
         Registers registers = procedure.registers;
-        boolean spillsVgprs = slots(Bank.VECTOR) > 0;
+        boolean spillsVgprs = slots(Bank.VECTOR) > 0 || slots(Bank.ACCUMULATOR) > 0;
         for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
             int pair = registers.location(register) & -2;
             if (registers.isFixed(register)
                     && (registers.bank(register) == Bank.SCALAR
                             ? pair == SCALAR_TEMPORARIES
                             : spillsVgprs && Operands.vgpr(pair) == vectorTemporaries)) {
-                throw new UnsupportedException("a function that spills and has values bound to s46, s47, v38 or v39");
+                throw new UnsupportedException(
+                        "a function that spills and has values bound to s46 or s47, or to every VGPR that could serve its spill code");
             }
         }
     }
@@ -289,12 +372,12 @@ public final class RegisterPlan {
         return laneRegisters;
     }
 
-    /** How many vector spill slots are AGPRs. A callee could overwrite them. */
+    /** How many of the VGPRs' spill slots are AGPRs. */
     int spareAgprs() {
-        if (procedure.namedRegisters.nextSetBit(Operands.AGPR0) >= 0) {
-            return 0;
-        }
-        int spare = machine.has(Feature.GFX90A_INSTS) && !procedure.makesCalls ? Math.max(0, budget - MOST_VGPRS) : 0;
-        return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
+        return spareAgprs;
+    }
+
+    int firstSpareAgpr() {
+        return firstSpareAgpr;
     }
 }

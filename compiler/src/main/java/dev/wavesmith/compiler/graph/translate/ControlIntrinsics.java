@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
+import dev.wavesmith.compiler.graph.SchedulingHint;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
@@ -49,9 +50,14 @@ final class ControlIntrinsics {
             case "endpgm" -> new Emission(in, Key.S_ENDPGM).effect(0);
             case "s.barrier" -> barrier();
             case "s.barrier.signal.isfirst" -> signalAsFirst(call);
-            // A wave runs in step anyway, and there is no scheduler to instruct; only the order has to be kept.
-            case "wave.barrier", "sched.barrier", "sched.group.barrier", "iglp.opt" ->
-                build.pinned(Op.SIDE_EFFECT, 0, 0, null);
+            // A wave runs in step anyway; only the order of its accesses has to be kept.
+            case "wave.barrier" -> build.pinned(Op.SIDE_EFFECT, 0, 0, null);
+            case "sched.barrier" -> hint(SchedulingHint.barrier((int) call.immediate(0)));
+            case "sched.group.barrier" ->
+                hint(new SchedulingHint(
+                        SchedulingHint.Kind.GROUP, (int) call.immediate(0), (int) call.immediate(1), (int)
+                                call.immediate(2)));
+            case "iglp.opt" -> interleave(call);
             case "s.getpc" -> programCounter();
             case "s.wait.event.export.ready" ->
                 withImmediate(Key.S_WAIT_EVENT, in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
@@ -70,6 +76,19 @@ final class ControlIntrinsics {
                         .effect(0);
             default -> null;
         };
+    }
+
+    private Node hint(SchedulingHint hint) {
+        return build.pinned(Op.SIDE_EFFECT, 0, 0, hint);
+    }
+
+    /** Strategies 0 and 1 are for small matrix products, and 2 and 3 for attention. */
+    private Node interleave(IntrinsicCall call) {
+        long strategy = call.immediate(0);
+        if (strategy < 0 || strategy > 3) {
+            throw call.unsupported("with the strategy " + strategy);
+        }
+        return hint(SchedulingHint.interleave(strategy < 2 ? SchedulingHint.LDS : SchedulingHint.TRANSCENDENTAL));
     }
 
     private Node withImmediate(Key key, int immediate, int dwords) {

@@ -2,16 +2,15 @@ package dev.wavesmith.compiler.machine.allocate;
 
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Registers;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * Gives each group the lowest registers that are free throughout its life. Groups that are bound to a register go
- * first, then the wide ones, and the rest in dominance order, in which SSA values leave no gaps.
- */
+/** Gives each group in turn the lowest registers that are free throughout its life. */
 final class Assigner {
+    /** How many registers it imagines past the end of the file, to show which groups did not fit. */
+    private static final int OVERFLOW = 64;
+
     private final Registers registers;
     private final RegisterFile file;
     private final Coalescer coalescer;
@@ -29,16 +28,17 @@ final class Assigner {
         this.coalescer = coalescer;
         inRegisters = new Occupancy(ranges.positionCount);
         slots = new SpillSlots(ranges.positionCount);
-        usable = new boolean[file.usable().length()];
+        usable = new boolean[file.usable().length() + OVERFLOW];
         takenFrom = new int[usable.length];
         takenUntil = new int[usable.length];
         for (int number = 0; number < usable.length; number++) {
-            usable[number] = file.usable().get(number);
+            usable[number] =
+                    file.usable().get(number) || number >= file.usable().length();
         }
         for (int i = 0; i < ranges.calls.size(); i++) {
             BitSet clobbers = Objects.requireNonNull(ranges.calls.get(i).clobbers);
             int position = ranges.callPositions.get(i);
-            for (int number = 0; number < usable.length; number++) {
+            for (int number = 0; number < file.usable().length(); number++) {
                 if (clobbers.get(file.firstCode() + number)) {
                     inRegisters.take(number, position, position + 1);
                 }
@@ -46,39 +46,40 @@ final class Assigner {
         }
     }
 
-    /** Says whether every group found room. */
-    boolean run(List<Group> groups) {
-        long[] order = new long[groups.size()];
-        for (int i = 0; i < order.length; i++) {
-            Group group = groups.get(i);
-            order[i] = (long) rank(group) << 55 | (long) group.start() << 26 | i;
+    /** Returns one more than the highest register number that it took. It goes past the file's end if it must. */
+    int run(List<Group> groups, int[] order) {
+        for (Group group : groups) {
             for (int member = 0; member < group.members.size(); member++) {
                 if (!registers.isFixed(group.members.get(member))) {
                     registers.setLocation(group.members.get(member), Registers.NONE);
                 }
             }
         }
-        Arrays.sort(order);
-        for (long key : order) {
+        int end = 0;
+        for (int index : order) {
             Interruption.check();
-            Group group = groups.get((int) key & (1 << 26) - 1);
+            Group group = groups.get(index);
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
                 inRegisters.take(registers.location(first), group.column(0));
             } else if (registers.isSpilled(first)) {
-                place(group, slots.take(group.column(0)));
+                int[] taken = slots.take(group);
+                for (int i = 0; i < group.members.size(); i++) {
+                    registers.setLocation(group.members.get(i), taken[coalescer.column(group.members.get(i))]);
+                }
             } else {
                 int number = find(group);
                 if (number < 0) {
-                    return false;
+                    return usable.length;
                 }
+                end = Math.max(end, number + group.width());
                 for (int i = 0; i < group.width(); i++) {
                     take(number + i, group.column(i));
                 }
                 place(group, number);
             }
         }
-        return true;
+        return end;
     }
 
     private void take(int number, int[] segments) {
@@ -87,19 +88,6 @@ final class Assigner {
             takenFrom[number] = segments[0];
             takenUntil[number] = segments[1];
         }
-    }
-
-    private int rank(Group group) {
-        if (registers.isFixed(group.members.get(0)) || registers.isSpilled(group.members.get(0))) {
-            return 0;
-        }
-        for (int i = 0; i < group.members.size(); i++) {
-            int partner = registers.partner(group.members.get(i));
-            if (partner != Registers.NONE && registers.isFixed(partner)) {
-                return 1;
-            }
-        }
-        return 255 - Math.min(group.width(), 250);
     }
 
     private int find(Group group) {

@@ -5,24 +5,35 @@ import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
-/** The code before spilling. A second attempt starts from it, since spilling the first one's temporaries only adds copies. */
-final class Checkpoint {
+/** The code as it stands, for a second attempt to start from. Passes replace its lists and arrays, and never change them. */
+public final class Checkpoint {
     private final Procedure procedure;
+    private final BitSet spilled;
+    private final BitSet writesEarly = new BitSet();
     private final List<ArrayList<MachineInstruction>> codes = new ArrayList<>();
-    /** Each instruction's defs and then its uses. The spiller replaces these arrays, and never changes them. */
+    /** Each instruction's defs and then its uses.  */
     private final List<int[]> operands = new ArrayList<>();
 
-    Checkpoint(Procedure procedure) {
+    public Checkpoint(Procedure procedure) {
         this.procedure = procedure;
+        spilled = procedure.registers.spilled();
         for (MachineBlock block : procedure.blocks) {
             codes.add(block.code);
             for (MachineInstruction instruction : block.code) {
                 operands.add(instruction.defs);
+                writesEarly.set(operands.size(), instruction.writesEarly);
                 operands.add(instruction.uses);
             }
         }
+    }
+
+    public void restoreAll() {
+        restore(Bank.VECTOR);
+        procedure.registers.forgetAllocation(Bank.SCALAR, spilled);
+        procedure.registers.forgetAllocation(Bank.ACCUMULATOR, spilled);
     }
 
     void restore(Bank bank) {
@@ -31,9 +42,10 @@ final class Checkpoint {
             block.code = codes.get(block.index);
             for (MachineInstruction instruction : block.code) {
                 instruction.defs = operands.get(next++);
+                instruction.writesEarly = writesEarly.get(next);
                 instruction.uses = operands.get(next++);
             }
         }
-        procedure.registers.forgetAllocation(bank);
+        procedure.registers.forgetAllocation(bank, spilled);
     }
 }

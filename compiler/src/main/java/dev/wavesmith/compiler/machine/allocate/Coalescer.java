@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.allocate;
 
+import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Coalescer {
     /** Groups wider than both this and their parts save few copies, and are hard to place. */
     private static final int HARMLESS_WIDTH = 4;
+
+    private static final int WIDEST_TUPLE = 32;
 
     private record Site(MachineInstruction instruction, int position) {}
 
@@ -71,6 +74,9 @@ final class Coalescer {
                 }
             }
         }
+        if (ranges.hasSlots && file.bank() != Bank.SCALAR) {
+            lineUpSlots(registerCount);
+        }
         List<Group> all = new ArrayList<>();
         for (int register = 0; register < registers.count(); register++) {
             if (register >= registerCount || ranges.isLiveAnywhere(register)) {
@@ -81,6 +87,21 @@ final class Coalescer {
             }
         }
         return all;
+    }
+
+    /** The slots of a tuple are neighbours if they can be, so that one access moves several. */
+    private void lineUpSlots(int registerCount) {
+        Tuples tuples = new Tuples(procedure, file.bank());
+        for (int slot = 0; slot < registerCount; slot++) {
+            int next = tuples.next(slot);
+            if (next != Registers.NONE && isSlot(slot) && isSlot(next)) {
+                join(slot, next, 1, WIDEST_TUPLE);
+            }
+        }
+    }
+
+    private boolean isSlot(int register) {
+        return registers.isSpilled(register) && ranges.isLiveAnywhere(register);
     }
 
     void insertCopies() {
@@ -94,9 +115,9 @@ final class Coalescer {
                 for (int i = 0; uses != null && i < uses.length; i++) {
                     if (uses[i] != instruction.uses[i]) {
                         code.add(MachineInstruction.copy(uses[i], instruction.uses[i]));
-                        instruction.uses[i] = uses[i];
                     }
                 }
+                instruction.uses = uses == null ? instruction.uses : uses;
                 code.add(instruction);
             }
             block.code = code;

@@ -36,6 +36,17 @@ final class Group {
         return start;
     }
 
+    /** The positions that its columns take, all together. */
+    long area() {
+        long area = 0;
+        for (int index = 0; index < columns.length; index++) {
+            for (int at = 0; at < lengths[index]; at += Segments.STRIDE) {
+                area += columns[index][at + 1] - columns[index][at];
+            }
+        }
+        return area;
+    }
+
     int[] column(int index) {
         if (index < 0 || index >= columns.length) {
             return Segments.EMPTY;

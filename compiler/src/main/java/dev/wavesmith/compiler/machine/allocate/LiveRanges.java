@@ -25,6 +25,7 @@ final class LiveRanges {
     final int positionCount;
     final ArrayList<MachineInstruction> calls = new ArrayList<>();
     final IntList callPositions = new IntList();
+    boolean hasSlots;
     int mostLive;
     int mostLiveAcrossCalls;
 
@@ -40,6 +41,7 @@ final class LiveRanges {
     private final int[] liveUntil;
 
     private final IntList opened = new IntList(64);
+    private final int[] loopStarts;
     private int liveCount;
 
     LiveRanges(Procedure procedure, Bank bank, Liveness liveness) {
@@ -52,6 +54,13 @@ final class LiveRanges {
         for (MachineBlock block : procedure.blocks) {
             starts[block.index + 1] = starts[block.index] + POSITIONS * block.code.size();
         }
+        IntList headers = new IntList();
+        for (MachineBlock block : procedure.blocks) {
+            if (block.index > 0 && block.loopDepth > procedure.blocks.get(block.index - 1).loopDepth) {
+                headers.add(starts[block.index]);
+            }
+        }
+        loopStarts = headers.toArray();
         int end = starts[procedure.blocks.size()];
         positionCount = end;
         for (int i = procedure.blocks.size() - 1; i >= 0; i--) {
@@ -67,6 +76,18 @@ final class LiveRanges {
                 close(far.register(), starts[far.firstBlock()], far.register());
             }
         }
+    }
+
+    /** Whether the group's first column is live on entry to some loop. */
+    boolean entersLoop(Group group) {
+        int[] segments = group.column(0);
+        for (int i = 0; i < segments.length; i += Segments.STRIDE) {
+            int found = Arrays.binarySearch(loopStarts, segments[i]);
+            if (found >= 0 || -found - 1 < loopStarts.length && loopStarts[-found - 1] < segments[i + 1]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean isLiveAnywhere(int register) {
@@ -149,6 +170,7 @@ final class LiveRanges {
         if (liveUntil[register] == 0) {
             liveUntil[register] = end;
             opened.add(register);
+            hasSlots |= registers.isSpilled(register);
             liveCount += registers.isSpilled(register) ? 0 : 1;
         }
     }

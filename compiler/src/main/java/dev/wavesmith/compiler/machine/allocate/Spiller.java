@@ -32,11 +32,6 @@ final class Spiller {
     /** A phi is spilled with its sources, which saves a load and a store on each edge, unless they are this many. */
     private static final int LARGEST_WEB = 8;
 
-    /** Scratch is slow, so a reload brings along this many that are needed within the next instructions. */
-    private static final int RELOADED_AHEAD = 8;
-
-    private static final int LOOK_AHEAD = 100;
-
     private final Procedure procedure;
     private final Registers registers;
     private final Bank bank;
@@ -59,7 +54,11 @@ final class Spiller {
     /** For each use and def of the block, from its end to its start: when that value is next used. */
     private final IntList laterUses = new IntList();
 
-    private int limit;
+    private final Tuples tuples;
+    private final int limit;
+    /** Whether the present instruction is a copy whose results the next one updates. They need no slot yet. */
+    private boolean preparesNext;
+
     private boolean rewriting;
     private int step;
 
@@ -70,6 +69,7 @@ final class Spiller {
         this.liveness = liveness;
         this.limit = limit;
         this.limitAcrossCalls = limitAcrossCalls;
+        tuples = new Tuples(procedure, bank);
         int count = registers.count();
         deepestUse = new int[count];
         nextInWeb = new int[count];
@@ -83,22 +83,17 @@ final class Spiller {
 
     void run() {
         survey();
-        int headroom = reloadsAhead() ? RELOADED_AHEAD : 0;
-        limit -= headroom;
+
         List<MachineBlock> deepestFirst = new ArrayList<>(procedure.blocks);
         deepestFirst.sort(Comparator.comparingInt(block -> -block.loopDepth));
         for (MachineBlock block : deepestFirst) {
             walk(block);
         }
         rewriting = true;
-        limit += headroom;
+
         for (MachineBlock block : procedure.blocks) {
             walk(block);
         }
-    }
-
-    private boolean reloadsAhead() {
-        return bank == Bank.VECTOR && limit > 4 * RELOADED_AHEAD;
     }
 
     private void survey() {
@@ -149,10 +144,9 @@ final class Spiller {
         step++;
         makeRoom(limit, 0);
         for (int i = 0; i < block.code.size(); i++) {
-            if (rewriting && reloadsAhead() && needsReload(block.code.get(i))) {
-                reloadAhead(block.code, i, code);
-            }
-            visit(block.code.get(i), i, code);
+            MachineInstruction instruction = block.code.get(i);
+            preparesNext = i + 1 < block.code.size() && instruction.prepares(block.code.get(i + 1));
+            visit(instruction, i, code);
         }
         if (rewriting) {
             block.code = code;
@@ -212,45 +206,11 @@ final class Spiller {
         if (rewriting) {
             instruction.uses = newUses;
             instruction.defs = newDefs;
-            boolean madeAtEachUse = defs.length == 1 && registers.isIn(bank, defs[0]) && isRemade(defs[0]);
+            boolean madeAtEachUse =
+                    defs.length == 1 && !preparesNext && registers.isIn(bank, defs[0]) && isRemade(defs[0]);
             if (!madeAtEachUse) {
                 code.add(instruction);
                 code.addAll(stores);
-            }
-        }
-    }
-
-    private boolean needsReload(MachineInstruction instruction) {
-        for (int use : instruction.uses) {
-            if (isOnlyInSlot(use) && !instruction.isCopy()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean isOnlyInSlot(int register) {
-        return registers.isIn(bank, register)
-                && holder[register] == Registers.NONE
-                && registers.isSpilled(register)
-                && !registers.isConstant(register);
-    }
-
-    private void reloadAhead(List<MachineInstruction> old, int at, List<MachineInstruction> code) {
-        step++;
-        int left = RELOADED_AHEAD;
-        for (int i = at; i < Math.min(old.size(), at + LOOK_AHEAD) && !old.get(i).isBarrier; i++) {
-            for (int use : old.get(i).uses) {
-                if (left > 0
-                        && isOnlyInSlot(use)
-                        && nextUse[use] == i
-                        && !old.get(i).isCopy()) {
-                    makeRoom(limit - 1, at);
-                    hold(use, temporaryFor(use));
-                    neededAt[use] = step;
-                    code.add(MachineInstruction.copy(holder[use], use));
-                    left--;
-                }
             }
         }
     }
@@ -267,6 +227,7 @@ final class Spiller {
                 neededAt[use] = step;
             }
         }
+        IntList reloaded = new IntList(0);
         for (int i = 0; i < uses.length; i++) {
             int use = uses[i];
             if (!registers.isIn(bank, use)) {
@@ -275,17 +236,39 @@ final class Spiller {
             if (holder[use] == Registers.NONE && !instruction.isCopy()) {
                 makeRoom(limit - 1, at);
                 hold(use, temporaryFor(use));
-                if (rewriting) {
-                    code.add(
-                            registers.isConstant(use)
-                                    ? MachineInstruction.copyConstant(holder[use], registers.constant(use))
-                                    : MachineInstruction.copy(holder[use], use));
-                }
+                reloaded.add(use);
             }
             nextUse[use] = laterUses.removeLast();
             if (rewriting) {
                 newUses[i] = source(instruction, i);
             }
+        }
+        if (rewriting) {
+            transfer(reloaded, true, code);
+        }
+    }
+
+    /** Copies values between their slots and their temporaries, each tuple by one instruction. */
+    private void transfer(IntList values, boolean reloads, List<MachineInstruction> code) {
+        for (int start = 0, end; start < values.size(); start = end) {
+            end = start + 1;
+            while (end < values.size() && tuples.next(values.get(end - 1)) == values.get(end)) {
+                end++;
+            }
+            int[] slots = new int[end - start];
+            int[] temporaries = new int[slots.length];
+            int[] constants = new int[slots.length];
+            for (int i = 0; i < slots.length; i++) {
+                int value = values.get(start + i);
+                boolean isRemade = reloads && registers.isConstant(value);
+                slots[i] = isRemade ? MachineInstruction.CONSTANT : value;
+                constants[i] = isRemade ? registers.constant(value) : 0;
+                temporaries[i] = holder[value];
+            }
+            code.add(
+                    reloads
+                            ? MachineInstruction.copy(temporaries, slots, constants)
+                            : MachineInstruction.copy(slots, temporaries, constants));
         }
     }
 
@@ -297,6 +280,7 @@ final class Spiller {
         }
         // From slot to slot the copy is likely to vanish.
         boolean betweenSlots = instruction.isCopy()
+                && !preparesNext
                 && registers.isSpilled(use)
                 && registers.isIn(bank, instruction.defs[index])
                 && registers.isSpilled(instruction.defs[index]);
@@ -304,7 +288,7 @@ final class Spiller {
     }
 
     private List<MachineInstruction> writeDefs(MachineInstruction instruction, int[] newUses, int[] newDefs, int at) {
-        List<MachineInstruction> stores = List.of();
+        IntList stored = new IntList(0);
         if (!instruction.writesEarly) {
             step++;
         }
@@ -315,11 +299,11 @@ final class Spiller {
                 continue;
             }
             nextUse[def] = laterUses.removeLast();
-            if (instruction.isCopy() && registers.isSpilled(def)) {
+            if (instruction.isCopy() && registers.isSpilled(def) && !preparesNext) {
                 release(def);
                 continue;
             }
-            neededAt[def] = instruction.isCopy() ? 0 : step;
+            neededAt[def] = instruction.isCopy() && !preparesNext ? 0 : step;
             if (holder[def] == Registers.NONE) {
                 hold(def, temporaryFor(def));
             }
@@ -328,12 +312,13 @@ final class Spiller {
                 int tied = indexOf(instruction.uses, def);
                 holder[def] = tied >= 0 ? newUses[tied] : holder[def];
                 newDefs[i] = holder[def];
-                if (nextUse[def] != NEVER || registers.isFar(def)) {
-                    stores = stores.isEmpty() ? new ArrayList<>() : stores;
-                    stores.add(MachineInstruction.copy(def, holder[def]));
+                if ((nextUse[def] != NEVER || registers.isFar(def)) && !preparesNext) {
+                    stored.add(def);
                 }
             }
         }
+        List<MachineInstruction> stores = new ArrayList<>(0);
+        transfer(stored, false, stores);
         makeRoom(limit, at);
         return stores;
     }
@@ -401,10 +386,20 @@ final class Spiller {
             if (victim == Registers.NONE) {
                 return;
             }
-            for (int member = victim; !registers.isSpilled(member); member = nextInWeb[member]) {
-                registers.spill(member);
+            if (!registers.isSpilled(victim)) {
+                spillTuple(victim);
             }
             release(victim);
+        }
+    }
+
+    /** The victim's neighbours go with it if they are wanted no sooner, so that one access moves them all. */
+    private void spillTuple(int victim) {
+        for (int dword = tuples.first(victim); dword != Registers.NONE; dword = tuples.next(dword)) {
+            boolean goesAlong = holder[dword] != Registers.NONE && nextUse[dword] >= nextUse[victim] && mayEvict(dword);
+            for (int member = dword; goesAlong && !registers.isSpilled(member); member = nextInWeb[member]) {
+                registers.spill(member);
+            }
         }
     }
 

@@ -1,49 +1,149 @@
 package dev.wavesmith.compiler.machine.schedule;
 
+import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.compiler.machine.MachineInstruction;
-import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
+import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
-import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Timing;
+import dev.wavesmith.isa.Waitcnt;
 
-/** How long results take, in issue slots. Only the order of magnitude matters. */
+/** The {@link Timing} of each node of a region, and the cycles along its edges. */
 final class Latencies {
-    private static final int VECTOR_MEMORY = 200;
-    private static final int LDS_OR_SCALAR_MEMORY = 30;
-    private static final int MATRIX = 16;
+    /** The wait states that GCN and CDNA need before some readers of a vector instruction's result. */
+    private static final int WAIT_STATES = 2;
 
-    private final int vector;
-    private final int transcendental;
-    private final int mask;
+    private final Target target;
+    private final Registers registers;
+    private final boolean isGcn;
+    private final boolean isCdna3;
+    private final boolean spillsToMemory;
+    private final int[] issues = new int[Timing.values().length];
+    private final int[] latencies = new int[issues.length];
 
-    Latencies(Machine machine) {
-        // GCN issues so slowly that arithmetic never waits, except where CDNA 3 asks for wait states.
-        boolean isRdna = machine.isAtLeast(Generation.GFX10);
-        vector = !isRdna ? 1 : machine.target().waveSize() == 32 ? 5 : 3;
-        transcendental = isRdna ? 10 : machine.has(Feature.GFX940_INSTS) ? 2 : 1;
-        mask = machine.has(Feature.GFX940_INSTS) ? 3 : vector;
-    }
+    Timing[] timing = {};
+    /** The cycles that it takes to issue, and that it keeps the matrix pipeline busy. */
+    int[] issue = {};
 
-    boolean arithmeticWaits() {
-        return vector > 1;
-    }
+    int[] matrixCycles = {};
+    /** The kinds of {@link WaitRequest} that it waits for to the last one. */
+    int[] drains = {};
 
-    int of(MachineInstruction instruction, boolean isScalarResult) {
-        if (instruction.kind != MachineInstruction.Kind.PLAIN) {
-            return 1;
+    /** For the whole region: how long it takes to issue, and to pass through the matrix pipeline. */
+    int issueCycles;
+
+    int pipelineCycles;
+
+    private boolean[] readsOtherLanes = {};
+
+    Latencies(Target target, Registers registers, boolean spillsToMemory) {
+        this.target = target;
+        this.registers = registers;
+        this.spillsToMemory = spillsToMemory;
+        isGcn = target.generation().isBefore(Generation.GFX10);
+        isCdna3 = target.has(Feature.GFX940_INSTS);
+        for (Timing each : Timing.values()) {
+            // A WMMA holds up every wave of its SIMD alike, so no order hides it, and it hides nothing for certain.
+            Timing counted = each == Timing.MATRIX && !isGcn ? Timing.VECTOR : each;
+            issues[each.ordinal()] = counted.issue(target);
+            latencies[each.ordinal()] = counted.latency(target);
         }
-        Opcode opcode = instruction.hardware().opcode();
-        return switch (opcode.unit()) {
-            case VMEM -> VECTOR_MEMORY;
-            case LDS, SMEM -> LDS_OR_SCALAR_MEMORY;
-            case VALU -> {
-                if (opcode.is(Trait.MATRIX) || opcode.is(Trait.TRANSCENDENTAL)) {
-                    yield opcode.is(Trait.MATRIX) ? MATRIX : transcendental;
-                }
-                yield isScalarResult ? mask : vector;
+    }
+
+    int of(Timing kind) {
+        return latencies[kind.ordinal()];
+    }
+
+    void describe(Region region) {
+        if (timing.length < region.size) {
+            timing = new Timing[2 * region.size];
+            issue = new int[timing.length];
+            matrixCycles = new int[timing.length];
+            drains = new int[timing.length];
+            readsOtherLanes = new boolean[timing.length];
+        }
+        issueCycles = 0;
+        pipelineCycles = 0;
+        for (int node = 0; node < region.size; node++) {
+            issue[node] = 0;
+            for (int at = region.starts[node]; at < region.starts[node + 1]; at++) {
+                timing[node] = timingOf(region.code.get(at));
+                issue[node] += issues[timing[node].ordinal()];
             }
-            default -> 1;
+            MachineInstruction main = region.main(node);
+            Opcode opcode = main.kind == Kind.PLAIN ? main.hardware().opcode() : null;
+            matrixCycles[node] = opcode == null ? 0 : Timing.matrixCycles(opcode);
+            issueCycles += timing[node] == Timing.MATRIX ? Timing.MATRIX.issue(target) : issue[node];
+            pipelineCycles += matrixCycles[node];
+            drains[node] = opcode != null && main.isBarrier ? drainedBy(main.hardware()) : 0;
+            readsOtherLanes[node] = opcode != null && isGcn && readsOtherLanes(opcode);
+        }
+    }
+
+    private Timing timingOf(MachineInstruction instruction) {
+        if (instruction.kind == Kind.PLAIN) {
+            return Timing.of(instruction.hardware().opcode());
+        }
+        if (!instruction.isCopy() || instruction.defs.length == 0) {
+            return Timing.HINT;
+        }
+        int def = instruction.defs[0];
+        int use = instruction.uses[0];
+        if (use >= 0 && registers.file(def) == registers.file(use) || use == MachineInstruction.UNDEFINED) {
+            return Timing.HINT;
+        }
+        boolean isReload = use >= 0 && registers.isSpilled(use);
+        return isReload && spillsToMemory ? Timing.VECTOR_MEMORY : Timing.VECTOR;
+    }
+
+    private static boolean readsOtherLanes(Opcode opcode) {
+        return switch (opcode.key()) {
+            case V_PERMLANE16_SWAP_B32, V_PERMLANE32_SWAP_B32, V_READLANE_B32, V_READFIRSTLANE_B32 -> true;
+            default -> opcode.has(Modifier.ROW_MASK);
         };
+    }
+
+    private int drainedBy(Instruction wait) {
+        if (WaitRequest.is(wait)) {
+            return wait.literal();
+        }
+        int count = wait.get(Modifier.IMMEDIATE);
+        Waitcnt fields = target.instructions().waitcnt();
+        return switch (wait.opcode().key()) {
+            case S_WAITCNT ->
+                (fields.vm(count) == 0 ? WaitRequest.VECTOR_LOADS : 0)
+                        | (fields.lgkm(count) == 0 ? WaitRequest.LDS : 0);
+            case S_WAIT_LOADCNT -> count == 0 ? WaitRequest.VECTOR_LOADS : 0;
+            case S_WAIT_DSCNT -> count == 0 ? WaitRequest.LDS : 0;
+            default -> 0;
+        };
+    }
+
+    /** Until any instruction can use the node's result. */
+    int ofResult(int node) {
+        return latencies[timing[node].ordinal()] + matrixCycles[node];
+    }
+
+    /** From the start of one node until the other can start. */
+    int between(int from, int to, int edgeKind) {
+        if (edgeKind == Edges.ORDER) {
+            return 0;
+        }
+        Timing producer = timing[from];
+        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timing[to] == Timing.MATRIX && isGcn) {
+            return matrixCycles[from];
+        }
+        int slot = issues[Timing.VECTOR.ordinal()];
+        if (isGcn && producer == Timing.VECTOR) {
+            boolean isLate =
+                    timing[to] == Timing.MATRIX || readsOtherLanes[to] || isCdna3 && edgeKind == Edges.SCALAR_VALUE;
+            return isLate ? (1 + WAIT_STATES) * slot : slot;
+        }
+        return ofResult(from) + (isCdna3 && producer == Timing.TRANSCENDENTAL ? slot : 0);
     }
 }

@@ -1,284 +1,133 @@
 package dev.wavesmith.compiler.machine.schedule;
 
-import dev.wavesmith.base.IntList;
-import dev.wavesmith.base.Interruption;
-import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
-import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
-import dev.wavesmith.compiler.machine.Registers;
-import dev.wavesmith.compiler.target.Machine;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Objects;
+import dev.wavesmith.compiler.machine.schedule.ListScheduler.Limits;
+import dev.wavesmith.compiler.machine.schedule.ListScheduler.Schedule;
+import dev.wavesmith.isa.Feature;
 
 /**
- * The second half of scheduling: a list scheduler with a window. It takes the bundle that can start soonest, and among
- * those the one that the longest chain waits on. What runs early may use the VGPRs that the function needs elsewhere
- * anyway, and a few more.
+ * The second half of scheduling. It needs blocks in an order that takes few registers. That order says how many waves
+ * can fit, and the registers that those leave over are spent on starting loads early and filling stalls. It settles for
+ * fewer waves only if each then runs much faster.
  */
 public final class LatencyHiding {
-    private static final int WINDOW = 96;
+    /** What fills a stall may raise the function's count by this many. */
     private static final int EXTRA_VGPRS = 4;
-    private static final int EXTRA_SGPRS = 8;
-    /** Pressure is summed up for stretches of 2 to this power bundles. */
-    private static final int STRETCH_SHIFT = 4;
 
-    private final Registers registers;
+    private static final int EXTRA_SGPRS = 16;
+    /** Loads from memory leave this many to the loads from LDS, whose users would otherwise stall one by one. */
+    private static final int KEPT_FOR_LDS = 8;
+
+    /** Fewer waves must take at most this part of the time. */
+    private static final double WORTHWHILE = 0.9;
+
+    private static final int MOST_TRIALS = 3;
+    private static final int LEAST_STEP = 8;
+    /** How many times a block is taken to run for each loop around it. */
+    private static final int ITERATIONS = 16;
+
+    private final Procedure procedure;
     private final Pressure pressure;
-    private final Latencies latencies;
-    private final Region region;
-    private final int limit;
-    /** By register: its uses in this block that are still to be placed, with one for being live out; when it is ready. */
-    private final int[] pendingUses;
+    private final RegisterTargets targets;
+    private final ListScheduler scheduler;
+    private final int fewestVgprs;
+    private final int fewestSgprs;
 
-    private final int[] readyAt;
-    /** By register: the phi whose next value it is, plus one. */
-    private final int[] replaces;
-
-    private final int[] ready = new int[WINDOW];
-    private int readyCount;
-
-    private ArrayList<MachineInstruction> code = new ArrayList<>();
-    /** The live VGPRs before each instruction in the original order. */
-    private int[] profile = {};
-
-    private int[] stretchPeaks = {};
-    /** By bundle: the soonest that it can start, and the SGPRs that it took early or -1 while it is unplaced. */
-    private int[] earliest = {};
-
-    private int[] borrowedSgprs = {};
-    /** The first bundle that is still to be placed, and the first that is outside the window. */
-    private int first;
-
-    private int windowEnd;
-    private int liveVgprs;
-    private int owedSgprs;
-    private int now;
-
-    private LatencyHiding(Procedure procedure, Machine machine, Pressure pressure) {
+    private LatencyHiding(Procedure procedure, Pressure pressure, RegisterTargets targets) {
+        this.procedure = procedure;
         this.pressure = pressure;
-        registers = procedure.registers;
-        latencies = new Latencies(machine);
-        region = new Region(registers, latencies, true);
-        limit = Math.min(pressure.peak() + EXTRA_VGPRS, pressure.budget - EXTRA_VGPRS);
-        pendingUses = new int[registers.count()];
-        readyAt = new int[registers.count()];
-        replaces = new int[registers.count()];
+        this.targets = targets;
+        fewestVgprs = pressure.peak(Bank.VECTOR);
+        fewestSgprs = pressure.peak(Bank.SCALAR);
+        boolean spillsToMemory = targets.agprs() <= pressure.peak(Bank.ACCUMULATOR) + LEAST_STEP;
+        scheduler = new ListScheduler(
+                procedure, pressure, new Latencies(targets.target(), procedure.registers, spillsToMemory));
+    }
+
+    /** Returns the waves that it has planned for. */
+    public static int chooseWavesAndRun(Procedure procedure, Pressure pressure, RegisterTargets targets) {
+        return new LatencyHiding(procedure, pressure, targets).chooseWaves();
+    }
+
+    /** Makes no more than this many VGPRs live, unless the present order does. */
+    public static void run(Procedure procedure, Pressure pressure, RegisterTargets targets, int vgprs) {
+        LatencyHiding pass = new LatencyHiding(procedure, pressure, targets);
+        pass.adopt(pass.schedule(vgprs, new Schedule[procedure.blocks.size()]));
+    }
+
+    private void adopt(Schedule[] schedules) {
         for (MachineBlock block : procedure.blocks) {
-            for (int at = block.code.size() - 1; at >= 0 && block.loopDepth > 0 && block.code.get(at).isBarrier; at--) {
-                notePhis(block.code.get(at));
-            }
+            block.code = schedules[block.index].code();
         }
     }
 
-    private void notePhis(MachineInstruction copy) {
-        for (int i = 0; copy.kind == MachineInstruction.Kind.PHI_COPY && i < copy.uses.length; i++) {
-            if (copy.uses[i] >= 0) {
-                replaces[copy.uses[i]] = copy.defs[i] + 1;
+    private int chooseWaves() {
+        int waves = mostWaves();
+        Schedule[] best = schedule(targets.liveVgprsFor(waves, fewestVgprs), new Schedule[procedure.blocks.size()]);
+        int tried = waves;
+        for (int trial = 1; trial < MOST_TRIALS && mayGain(best, waves); trial++) {
+            int fewer = targets.wavesWith(targets.vgprsFor(tried) + LEAST_STEP);
+            if (targets.vgprsFor(fewer) == targets.vgprsFor(tried)) {
+                break;
+            }
+            tried = fewer;
+            Schedule[] other = schedule(targets.liveVgprsFor(fewer, fewestVgprs), best);
+            if (time(other, fewer) < WORTHWHILE * time(best, waves)) {
+                best = other;
+                waves = fewer;
             }
         }
+        adopt(best);
+        return waves;
     }
 
-    public static void run(Procedure procedure, Machine machine, Pressure pressure) {
-        LatencyHiding scheduler = new LatencyHiding(procedure, machine, pressure);
+    private int mostWaves() {
+        int accumulators = pressure.peak(Bank.ACCUMULATOR);
+        if (accumulators > 0 && targets.target().has(Feature.GFX90A_INSTS)) {
+            return 1;
+        }
+        return targets.wavesWith(Math.max(fewestVgprs + (fewestVgprs > 32 ? 1 : 0), accumulators));
+    }
+
+    /** Blocks that had all the registers they wanted keep their earlier schedule. */
+    private Schedule[] schedule(int vgprs, Schedule[] earlier) {
+        int sgprs = Math.min(targets.sgprs(), fewestSgprs + 2 * EXTRA_SGPRS);
+        int agprs = Math.min(targets.agprs(), vgprs) - LEAST_STEP;
+        int kept = vgprs > 64 ? KEPT_FOR_LDS : 0;
+        Limits limits = new Limits(new int[] {sgprs, vgprs - kept, agprs}, new int[] {sgprs, vgprs, agprs}, new int[] {
+            Math.min(sgprs, fewestSgprs + EXTRA_SGPRS),
+            procedure.hasMatrixInstructions ? vgprs - KEPT_FOR_LDS : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS),
+            agprs
+        });
+        Schedule[] schedules = earlier.clone();
         for (MachineBlock block : procedure.blocks) {
-            if (block.code.size() > 2) {
-                scheduler.schedule(block);
+            if (earlier[block.index] == null || earlier[block.index].wantsRegisters()) {
+                schedules[block.index] = scheduler.schedule(block, limits);
             }
         }
+        return schedules;
     }
 
-    private void schedule(MachineBlock block) {
-        code = block.code;
-        profile = pressure.measure(block);
-        block.code = new ArrayList<>(code.size());
-        countLiveOut(block, 1);
-        for (int at = 0; at < code.size(); at++) {
-            for (int use : code.get(at).uses) {
-                if (use >= 0) {
-                    pendingUses[use]++;
-                }
-            }
+    private boolean mayGain(Schedule[] schedules, int waves) {
+        boolean wantsRegisters = false;
+        for (Schedule schedule : schedules) {
+            wantsRegisters |= schedule.wantsRegisters();
         }
-        for (int start = 0; start < code.size(); ) {
-            int end = Region.end(code, start);
-            scheduleRegion(start, end, block.code);
-            start = end;
-        }
-        countLiveOut(block, -1);
+        return wantsRegisters && time(schedules, Integer.MAX_VALUE) < WORTHWHILE * time(schedules, waves);
     }
 
-    private void countLiveOut(MachineBlock block, int step) {
-        IntList liveOut = pressure.liveOut(block);
-        for (int i = 0; i < liveOut.size(); i++) {
-            pendingUses[liveOut.get(i)] += step;
+    /** The cycles that a SIMD spends on each wave, if other waves run while one stalls. */
+    private double time(Schedule[] schedules, int waves) {
+        double busy = 0;
+        double stalled = 0;
+        for (MachineBlock block : procedure.blocks) {
+            double runs = Math.pow(ITERATIONS, Math.min(block.loopDepth, 4));
+            busy += runs * schedules[block.index].busyCycles();
+            stalled += runs * schedules[block.index].stalledCycles();
         }
-    }
-
-    private void scheduleRegion(int start, int end, ArrayList<MachineInstruction> out) {
-        Interruption.check();
-        region.build(code, start, end);
-        startRegion();
-        while (first < region.size) {
-            for (; windowEnd < Math.min(region.size, first + WINDOW); windowEnd++) {
-                if (region.predecessors[windowEnd] == 0) {
-                    admit(windowEnd);
-                }
-            }
-            int place = pick();
-            int chosen = ready[place];
-            ready[place] = ready[--readyCount];
-            borrowedSgprs[chosen] = chosen == first ? 0 : Math.max(0, growth(chosen, Bank.SCALAR));
-            owedSgprs += borrowedSgprs[chosen];
-            place(chosen, out);
-            // What had run early is no longer early once the original order has caught up with it.
-            while (first < region.size && borrowedSgprs[first] >= 0) {
-                owedSgprs -= borrowedSgprs[first++];
-            }
-        }
-    }
-
-    private void startRegion() {
-        if (earliest.length < region.size) {
-            earliest = new int[2 * region.size];
-            borrowedSgprs = new int[earliest.length];
-            stretchPeaks = new int[(earliest.length >> STRETCH_SHIFT) + 1];
-        }
-        Arrays.fill(borrowedSgprs, 0, region.size, -1);
-        Arrays.fill(stretchPeaks, 0, (region.size >> STRETCH_SHIFT) + 1, 0);
-        for (int bundle = 0; bundle < region.size; bundle++) {
-            int stretch = bundle >> STRETCH_SHIFT;
-            stretchPeaks[stretch] = Math.max(stretchPeaks[stretch], profile[region.starts[bundle + 1]]);
-        }
-        first = 0;
-        windowEnd = 0;
-        liveVgprs = profile[region.starts[0]];
-    }
-
-    private void admit(int bundle) {
-        int start = 0;
-        for (int at = region.starts[bundle]; at < region.starts[bundle + 1]; at++) {
-            for (int use : code.get(at).uses) {
-                start = use >= 0 ? Math.max(start, readyAt[use]) : start;
-            }
-        }
-        earliest[bundle] = start;
-        ready[readyCount++] = bundle;
-    }
-
-    /** A place in the ready list, which always holds the first bundle. */
-    private int pick() {
-        int best = 0;
-        while (ready[best] != first) {
-            best++;
-        }
-        int soonest = Math.max(now, earliest[first]);
-        boolean onlyLoadsGain = soonest == now && !latencies.arithmeticWaits();
-        int[] heights = region.heights;
-        for (int place = 0; place < readyCount; place++) {
-            int candidate = ready[place];
-            if (onlyLoadsGain && !code.get(region.starts[candidate]).isPlainLoad()) {
-                continue;
-            }
-            int start = Math.max(now, earliest[candidate]);
-            int lead = heights[candidate] - heights[ready[best]];
-            boolean isBetter =
-                    start < soonest || start == soonest && (lead > 0 || lead == 0 && candidate < ready[best]);
-            if (isBetter && hasRoomFor(candidate) && !outrunsPhi(candidate) && mayOvertake(candidate)) {
-                soonest = start;
-                best = place;
-            }
-        }
-        return best;
-    }
-
-    private boolean hasRoomFor(int bundle) {
-        int peakOnTheWay = 0;
-        for (int stretch = first >> STRETCH_SHIFT; stretch <= bundle >> STRETCH_SHIFT; stretch++) {
-            peakOnTheWay = Math.max(peakOnTheWay, stretchPeaks[stretch]);
-        }
-        int growth = growth(bundle, Bank.VECTOR);
-        int early = liveVgprs - profile[region.starts[first]];
-        return (growth <= 0 || peakOnTheWay + early + growth <= limit)
-                && (owedSgprs <= EXTRA_SGPRS - 2 || growth(bundle, Bank.SCALAR) <= 0);
-    }
-
-    /** A phi's next value can have its register, and needs no copy, only once the present one is dead. */
-    private boolean outrunsPhi(int bundle) {
-        MachineInstruction instruction = code.get(region.starts[bundle]);
-        int phi = instruction.defs.length == 0 || instruction.access != null ? -1 : replaces[instruction.defs[0]] - 1;
-        int otherUses = phi < 0 ? 0 : pendingUses[phi];
-        for (int use : instruction.uses) {
-            otherUses -= use == phi ? 1 : 0;
-        }
-        return otherUses > 0;
-    }
-
-    private boolean mayOvertake(int bundle) {
-        for (int at = region.starts[bundle]; at < region.starts[bundle + 1]; at++) {
-            for (int passed = first; code.get(at).access != null && passed < bundle; passed++) {
-                if (borrowedSgprs[passed] < 0 && conflicts(code.get(at), passed)) {
-                    return false;
-                }
-            }
-        }
-        return true;
-    }
-
-    private boolean conflicts(MachineInstruction instruction, int bundle) {
-        Access access = Objects.requireNonNull(instruction.access);
-        for (int at = region.starts[bundle]; at < region.starts[bundle + 1]; at++) {
-            MachineInstruction other = code.get(at);
-            if (other.access != null
-                    && !(instruction.isPlainLoad() && other.isPlainLoad())
-                    && access.mayOverlap(other.access)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** How many more registers are live after the bundle than before it. */
-    private int growth(int bundle, Bank bank) {
-        int growth = 0;
-        for (int at = region.starts[bundle]; at < region.starts[bundle + 1]; at++) {
-            MachineInstruction instruction = code.get(at);
-            for (int def : instruction.defs) {
-                growth += registers.isIn(bank, def) ? 1 : 0;
-            }
-            for (int use : instruction.uses) {
-                growth -= registers.isIn(bank, use) && --pendingUses[use] == 0 ? 1 : 0;
-            }
-            for (int use : instruction.uses) {
-                if (registers.isIn(bank, use)) {
-                    pendingUses[use]++;
-                }
-            }
-        }
-        return growth;
-    }
-
-    private void place(int bundle, ArrayList<MachineInstruction> out) {
-        now = Math.max(now, earliest[bundle]);
-        for (int at = region.starts[bundle]; at < region.starts[bundle + 1]; at++) {
-            MachineInstruction instruction = code.get(at);
-            for (int use : instruction.uses) {
-                liveVgprs -= use >= 0 && --pendingUses[use] == 0 && registers.isIn(Bank.VECTOR, use) ? 1 : 0;
-            }
-            for (int def : instruction.defs) {
-                readyAt[def] = now + region.latencyOf(def);
-                liveVgprs += pendingUses[def] > 0 && registers.isIn(Bank.VECTOR, def) ? 1 : 0;
-            }
-            now++;
-            out.add(instruction);
-        }
-        for (int edge = region.firstEdge[bundle]; edge >= 0; edge = region.edges.get(edge + 2)) {
-            int later = region.edges.get(edge);
-            if (--region.predecessors[later] == 0 && later < windowEnd) {
-                admit(later);
-            }
-        }
+        return Math.max(busy, (busy + Deadlines.SAFETY_FACTOR * stalled) / waves);
     }
 }

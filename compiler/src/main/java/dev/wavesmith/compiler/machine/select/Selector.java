@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Lanes;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.compiler.graph.SchedulingHint;
 import dev.wavesmith.compiler.graph.Symbol;
 import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.machine.Bank;
@@ -81,7 +82,7 @@ public final class Selector {
         return selection.procedure;
     }
 
-    /** Emits nothing, and lets nothing move across it. */
+    /** Emits nothing, and lets no access to memory move across it. */
     static MachineInstruction orderingMark() {
         MachineInstruction mark =
                 MachineInstruction.copy(MachineInstruction.NONE, MachineInstruction.NONE, MachineInstruction.NONE);
@@ -134,6 +135,13 @@ public final class Selector {
             assembly.statement(node);
         } else if (node.detail instanceof AssemblyStatement.Operand) {
             assembly.output(node);
+        } else if (node.detail instanceof SchedulingHint hint) {
+            MachineInstruction mark =
+                    new MachineInstruction(Kind.HINT, null, MachineInstruction.NONE, MachineInstruction.NONE);
+            mark.hint = hint;
+            mark.isBarrier = true;
+            selection.procedure.hasSchedulingHints = true;
+            selection.emit(mark);
         } else {
             selection.emit(orderingMark());
         }

@@ -38,10 +38,9 @@ final class TemplateSelector {
         Template template = node.vector && given.vectorForm != null ? given.vectorForm : given;
         Draft draft = new Draft(template.prototype.copy());
         Opcode opcode = draft.hardware.opcode();
-        if (opcode.is(Trait.MATRIX) && !opcode.operand(Role.DST).accepts(Operands.VGPR0)) {
-            multiplyInAgprs(node, draft);
-            return;
-        }
+        selection.procedure.hasMatrixInstructions |= opcode.is(Trait.MATRIX);
+        selection.procedure.needsAccumulators |=
+                opcode.is(Trait.MATRIX) && !opcode.operand(Role.DST).accepts(Operands.VGPR0);
         VectorOperands operands = new VectorOperands(selection, draft);
         IntList varying = new IntList(0);
         Node m0 = null;
@@ -103,7 +102,11 @@ final class TemplateSelector {
         } else if (value.is(0) && field.role() == Role.SOFFSET && machine.has(Feature.NULL_REGISTER)) {
             draft.set(field.role(), Operands.NULL);
         } else if (field.accepts(Operands.SGPR0)) {
-            draft.use(field.role(), selection.in(Bank.SCALAR, value));
+            draft.use(
+                    field.role(),
+                    value.op == Op.PACK && !selection.isInVectorRegisters(value)
+                            ? selection.descriptor(value)
+                            : selection.in(Bank.SCALAR, value));
         } else {
             throw new UnsupportedException(
                     "this operand of " + draft.hardware.opcode().mnemonic());
@@ -182,15 +185,5 @@ final class TemplateSelector {
         draft.instruction.writesEarly = true;
         draft.instruction.access = null;
         draft.barrier();
-    }
-
-    /** CDNA 1 accumulates in AGPRs only, and values live in VGPRs, so the accumulator is moved there and back. */
-    private void multiplyInAgprs(Node node, Draft draft) {
-        draft.use(Role.SRC0, selection.in(Bank.VECTOR, node.a())).use(Role.SRC1, selection.in(Bank.VECTOR, node.b()));
-        special.writeAgprs(Operands.AGPR0, node.c());
-        selection.emit(draft.set(Role.SRC2, Operands.AGPR0)
-                .set(Role.DST, Operands.AGPR0)
-                .barrier());
-        special.readAgprs(Operands.AGPR0, selection.result(node));
     }
 }

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.machine.select;
 
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.EdgeNumbers;
+import dev.wavesmith.compiler.graph.Loop;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.flow.Pending;
@@ -13,7 +14,9 @@ import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Links the blocks along the wave's path and keeps {@code exec} right. A block that gathers lanes has a gate before it,
@@ -34,6 +37,8 @@ final class WaveFlow {
         COLLECTED
     }
 
+    private static final int MANY_PHIS = 8;
+
     private final Selection selection;
     private final Machine machine;
     private final ScalarAlu scalar;
@@ -51,6 +56,11 @@ final class WaveFlow {
 
     /** The code that leaves each block. It is kept apart until the end, because constants may still be hoisted to the end of a body. */
     private final List<ArrayList<MachineInstruction>> tails = new ArrayList<>();
+
+    /** The blocks on the edges that {@link #hasOwnCopies}, by the indices of both ends. */
+    private final Map<Long, MachineBlock> edgeBlocks = new HashMap<>();
+    /** Those that leave a loop, by its latch. */
+    private final Map<Block, List<MachineBlock>> exitsAfter = new HashMap<>();
 
     WaveFlow(Selection selection, ScalarAlu scalar, Flags flags) {
         this.selection = selection;
@@ -71,13 +81,16 @@ final class WaveFlow {
         for (Block block : blocks) {
             MachineBlock body = selection.bodies[block.index];
             for (Block predecessor : block.predecessors) {
-                body.lanePredecessors.add(selection.bodies[predecessor.index]);
+                body.lanePredecessors.add(lastBlockOfEdge(predecessor, block));
             }
             if (entries[block.index] != body) {
                 gate(block);
             }
             selection.procedure.append(body);
             leave(block, body);
+            for (MachineBlock exit : exitsAfter.getOrDefault(block, List.of())) {
+                selection.procedure.append(exit);
+            }
         }
         for (Block block : blocks) {
             selection.bodies[block.index].code.addAll(tails.get(block.index));
@@ -170,7 +183,13 @@ final class WaveFlow {
         tails.add(tail);
         selection.appendTo(block, tail);
         selection.line = block.successors.size() == 2 ? block.last().line : 0;
-        copyPhiInputs(block);
+        List<Block> direct = new ArrayList<>(2);
+        for (Block successor : block.successors) {
+            if (!hasOwnCopies(block, successor)) {
+                direct.add(successor);
+            }
+        }
+        copyPhiInputs(block, direct);
         for (Block later : clearedAt.get(block.index)) {
             if (!block.splitsLanes || !block.successors.contains(later)) {
                 selection.emit(mask(Key.S_MOV_B32).set(Role.SRC0, Operands.ZERO).def(Role.DST, collected[later.index]));
@@ -190,11 +209,30 @@ final class WaveFlow {
         }
     }
 
-    private void copyPhiInputs(Block block) {
+    /**
+     * Whether the whole wave takes an edge to a block with other ways in, and the phis' copies are better made on the edge
+     * than before the branch: because the edge leaves a loop, or because they would keep many registers taken twice.
+     */
+    private static boolean hasOwnCopies(Block block, Block successor) {
+        if (block.splitsLanes || block.successors.size() < 2 || successor.predecessors.size() < 2) {
+            return false;
+        }
+        Loop loop = block.loop;
+        if (loop == null || loop.contains(successor)) {
+            return successor.phis.size() >= MANY_PHIS;
+        }
+        return !loop.divergent && loop.exits.size() == 1 && (loop.parent == null || loop.parent.contains(successor));
+    }
+
+    private MachineBlock lastBlockOfEdge(Block from, Block to) {
+        return edgeBlocks.getOrDefault((long) from.index << 32 | to.index, selection.bodies[from.index]);
+    }
+
+    private void copyPhiInputs(Block block, List<Block> successors) {
         ArrayList<Node> phis = new ArrayList<>();
         ArrayList<Node> inputs = new ArrayList<>();
         int count = 0;
-        for (Block successor : block.successors) {
+        for (Block successor : successors) {
             int edge = edgeNumbers.of(block, successor);
             for (Node phi : successor.phis) {
                 phis.add(phi);
@@ -236,14 +274,26 @@ final class WaveFlow {
         }
     }
 
-    /** One side of a uniform branch; it needs a block of its own if its lanes must be collected. */
+    /** One side of a uniform branch; it needs a block of its own for copies, or if its lanes must be collected. */
     private MachineBlock edge(Block block, Block successor) {
-        if (collected[successor.index] == null) {
+        boolean hasCopies = hasOwnCopies(block, successor);
+        if (collected[successor.index] == null && !hasCopies) {
             return destination(block, successor);
         }
-        MachineBlock edge = new MachineBlock(selection.bodies[block.index].loopDepth);
-        selection.procedure.append(edge);
+        MachineBlock body = selection.bodies[block.index];
+        Loop left = hasCopies && block.loop != null && !block.loop.contains(successor) ? block.loop : null;
+        MachineBlock edge = new MachineBlock(body.loopDepth - (left == null ? 0 : 1));
+        if (left == null) {
+            selection.procedure.append(edge);
+        } else {
+            exitsAfter.computeIfAbsent(left.latch, unused -> new ArrayList<>()).add(edge);
+        }
         selection.appendTo(block, edge.code);
+        if (hasCopies) {
+            edge.lanePredecessors.add(body);
+            edgeBlocks.put((long) block.index << 32 | successor.index, edge);
+            copyPhiInputs(block, List.of(successor));
+        }
         collectAll(successor);
         edge.jump(destination(block, successor));
         return edge;

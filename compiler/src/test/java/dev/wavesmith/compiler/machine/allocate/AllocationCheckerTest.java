@@ -19,7 +19,7 @@ class AllocationCheckerTest {
     private static RegisterFile file(Bank bank) {
         BitSet usable = new BitSet();
         usable.set(0, 8);
-        return new RegisterFile(bank, 0, usable, new BitSet(), 2, -1);
+        return new RegisterFile(bank, usable, new BitSet(), 2, -1);
     }
 
     private MachineBlock block() {
@@ -59,7 +59,7 @@ class AllocationCheckerTest {
     void theSidesOfABranchMayShareAVectorRegister() {
         divergentBranch(Bank.VECTOR);
         AllocationChecker.check(procedure, file(Bank.VECTOR));
-        assertThat(Allocator.run(procedure, file(Bank.VECTOR))).isTrue();
+        assertThat(Allocator.run(procedure, file(Bank.VECTOR), 8)).isTrue();
         assertThat(procedure.registers.location(1)).isEqualTo(procedure.registers.location(0));
     }
 
@@ -69,7 +69,7 @@ class AllocationCheckerTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> AllocationChecker.check(procedure, file(Bank.SCALAR)))
                 .withMessageContaining("overwritten before its use");
-        assertThat(Allocator.run(procedure, file(Bank.SCALAR))).isTrue();
+        assertThat(Allocator.run(procedure, file(Bank.SCALAR), 8)).isTrue();
         assertThat(procedure.registers.location(1)).isNotEqualTo(procedure.registers.location(0));
     }
 

@@ -1,0 +1,126 @@
+package dev.wavesmith.compiler.machine.allocate;
+
+import dev.wavesmith.compiler.machine.Registers;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Searches for an order in which the {@link Assigner} fits all groups below a register number. Wide groups first is best
+ * for most code. Where that leaves gaps, the largest go first, and whatever then ends up too high goes earlier next time.
+ */
+final class Packing {
+    private static final int MOST_ROUNDS = 3;
+    /** What is live all through a loop leaves no gap there if it goes first. */
+    private static final float LOOP_FACTOR = 1e6f;
+
+    private static final int PROMOTION = 4;
+    /** Further rounds seldom gain more registers than this. */
+    private static final int HOPELESS = 6;
+
+    private static final int INDEX_BITS = 26;
+
+    private final Registers registers;
+    private final RegisterFile file;
+    private final LiveRanges ranges;
+    private final Coalescer coalescer;
+    private final List<Group> groups;
+
+    private Packing(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
+        this.registers = registers;
+        this.file = file;
+        this.ranges = ranges;
+        this.coalescer = coalescer;
+        groups = coalescer.run();
+    }
+
+    /** Gives every register a place, and returns how many registers that takes, which may be more than there are. */
+    static int run(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer, int wanted) {
+        return new Packing(registers, file, ranges, coalescer)
+                .run(Math.min(wanted, file.usable().length()));
+    }
+
+    private int run(int wanted) {
+        int[] best = widestFirst();
+        int fewest = assign(best);
+        if (fewest <= wanted || ranges.mostLive > wanted) {
+            return fewest;
+        }
+        float[] sizes = new float[groups.size()];
+        for (int i = 0; i < sizes.length; i++) {
+            Group group = groups.get(i);
+            float area = group.area();
+            sizes[i] = ranges.entersLoop(group)
+                    ? LOOP_FACTOR * area
+                    : group.width() * (float) Math.sqrt(area * group.width());
+        }
+        int[] order = best;
+        for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
+            order = largestFirst(sizes);
+            int taken = assign(order);
+            if (taken < fewest) {
+                fewest = taken;
+                best = order;
+            }
+            if (taken > wanted + HOPELESS) {
+                break;
+            }
+            for (int i = 0; i < sizes.length; i++) {
+                sizes[i] *= end(groups.get(i)) > wanted ? PROMOTION : 1;
+            }
+        }
+        return best == order ? fewest : assign(best);
+    }
+
+    private int end(Group group) {
+        int member = group.members.get(0);
+        return registers.location(member) - coalescer.column(member) + group.width();
+    }
+
+    private int assign(int[] order) {
+        return new Assigner(registers, file, ranges, coalescer).run(groups, order);
+    }
+
+    /** Values of one width are taken in dominance order, in which they leave no gaps. */
+    private int[] widestFirst() {
+        long[] keys = new long[groups.size()];
+        for (int i = 0; i < keys.length; i++) {
+            Group group = groups.get(i);
+            int rank = isBound(group) ? 0 : wishesForFixed(group) ? 1 : 255 - Math.min(group.width(), 250);
+            keys[i] = (long) rank << 55 | (long) group.start() << INDEX_BITS | i;
+        }
+        return sorted(keys);
+    }
+
+    private int[] largestFirst(float[] sizes) {
+        long[] keys = new long[groups.size()];
+        for (int i = 0; i < keys.length; i++) {
+            Group group = groups.get(i);
+            long rank = isBound(group) ? group.start() : (1L << 32) - Float.floatToRawIntBits(sizes[i]);
+            keys[i] = rank << INDEX_BITS | i;
+        }
+        return sorted(keys);
+    }
+
+    private static int[] sorted(long[] keys) {
+        Arrays.sort(keys);
+        int[] order = new int[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            order[i] = (int) keys[i] & (1 << INDEX_BITS) - 1;
+        }
+        return order;
+    }
+
+    private boolean isBound(Group group) {
+        return registers.isFixed(group.members.get(0)) || registers.isSpilled(group.members.get(0));
+    }
+
+    private boolean wishesForFixed(Group group) {
+        for (int i = 0; i < group.members.size(); i++) {
+            int partner = registers.partner(group.members.get(i));
+            if (partner != Registers.NONE && registers.isFixed(partner)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.wavesmith.compiler.machine.schedule;
+
+import dev.wavesmith.analysis.WaitRequest;
+import dev.wavesmith.compiler.graph.SchedulingHint;
+import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.MachineBlock;
+import dev.wavesmith.compiler.machine.MachineInstruction;
+import dev.wavesmith.compiler.machine.Pressure;
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.isa.Timing;
+import java.util.ArrayList;
+import java.util.BitSet;
+
+/** Plays a block cycle by cycle, and each time issues the most urgent node that can start and has room. */
+final class ListScheduler {
+    /**
+     * A block's new order.
+     *
+     * @param busyCycles for how long it keeps its busiest unit from other waves
+     * @param stalledCycles for how long it waits with no unit at work
+     * @param wantsRegisters whether a load had to wait for registers
+     */
+    record Schedule(ArrayList<MachineInstruction> code, int busyCycles, int stalledCycles, boolean wantsRegisters) {}
+
+    /** The most registers, by bank: for a load from memory, for one from LDS and its users, and to fill a stall. */
+    record Limits(int[] forFarLoads, int[] forUrgentWork, int[] forFillers) {}
+
+    /** These two keep the time for each node bounded. */
+    private static final int MOST_NODES = 2048;
+
+    private static final int MOST_CANDIDATES = 48;
+
+    private final Pressure pressure;
+    private final Region region;
+    private final Latencies latencies;
+    private final int banks;
+    /** By register: when a value from an earlier region arrives. */
+    private final int[] arrivals;
+
+    private int now;
+    private int matrixFreeAt;
+    private int loadsDoneAt;
+    private int ldsDoneAt;
+    private int stalled;
+    private boolean wantsRegisters;
+
+    ListScheduler(Procedure procedure, Pressure pressure, Latencies latencies) {
+        this.pressure = pressure;
+        this.latencies = latencies;
+        region = new Region(procedure, pressure);
+        banks = procedure.hasAccumulators ? Bank.COUNT : Bank.COUNT - 1;
+        arrivals = new int[procedure.registers.count()];
+    }
+
+    Schedule schedule(MachineBlock block, Limits limits) {
+        pressure.measure(block);
+        // What other blocks loaded is taken to have arrived.
+        now += 2 * latencies.of(Timing.VECTOR_MEMORY);
+        int issuing = 0;
+        int multiplying = 0;
+        stalled = 0;
+        wantsRegisters = false;
+        ArrayList<MachineInstruction> out = new ArrayList<>(block.code.size());
+        for (int start = 0; start < block.code.size(); ) {
+            start = region.build(block.code, start, MOST_NODES);
+            latencies.describe(region);
+            issuing += latencies.issueCycles;
+            multiplying += latencies.pipelineCycles;
+            if (region.size == 1) {
+                now += latencies.issue[0];
+                region.append(0, out);
+            } else {
+                new Play(limits).run(out);
+            }
+        }
+        return new Schedule(out, Math.max(issuing, multiplying), stalled, wantsRegisters);
+    }
+
+    /** The scheduling of one region. */
+    private final class Play {
+        private final Limits limits;
+        private final Headroom headroom = new Headroom(region, banks);
+        private final Deadlines deadlines = new Deadlines(region, latencies);
+        private final int[] byRank = deadlines.ranking();
+        private final int[] rank = new int[region.size];
+        /** The ranks of the nodes whose predecessors have all been issued. */
+        private final BitSet ready = new BitSet(region.size);
+
+        private final int[] blockers = new int[region.size];
+        /** By node: when its sources are there; once it is issued, when that was. */
+        private final int[] earliest = new int[region.size];
+        /** By node: it has no room until the first node that is left is this one. */
+        private final int[] roomFrom = new int[region.size];
+        /** The kinds of work that a hint wants between matrix instructions. */
+        private int interleaved;
+
+        private boolean followsMatrix;
+
+        Play(Limits limits) {
+            this.limits = limits;
+            int[] starts = region.edges.starts(false);
+            for (int i = 0; i < region.size; i++) {
+                int node = byRank[i];
+                rank[node] = i;
+                blockers[node] = starts[node + 1] - starts[node];
+                ready.set(i, blockers[node] == 0);
+                SchedulingHint hint = region.main(node).hint;
+                interleaved |= hint != null && hint.kind() == SchedulingHint.Kind.INTERLEAVE ? hint.mask() : 0;
+            }
+            Values values = region.values;
+            for (int use = 0; use < values.useCount; use++) {
+                int value = values.usedValue[use];
+                if (values.definer[value] < 0) {
+                    earliest[values.user[use]] = Math.max(earliest[values.user[use]], arrivals[values.register[value]]);
+                }
+            }
+        }
+
+        void run(ArrayList<MachineInstruction> out) {
+            while (headroom.first < region.size) {
+                int node = followsMatrix && interleaved != 0 ? pick(interleaved) : -1;
+                node = node >= 0 ? node : pick(0);
+                issue(node);
+                region.append(node, out);
+            }
+            Values values = region.values;
+            for (int value = 0; value < values.count; value++) {
+                int node = values.definer[value];
+                if (node >= 0 && values.outlives[value]) {
+                    arrivals[values.register[value]] = earliest[node] + latencies.ofResult(node);
+                }
+            }
+        }
+
+        /** With a mask, only a node of those kinds that can start at once, or else -1. */
+        private int pick(int mask) {
+            int first = headroom.first;
+            int best = mask == 0 ? first : -1;
+            int soonest = mask == 0 ? startOf(first) : now + 1;
+            int left = MOST_CANDIDATES;
+            for (int at = ready.nextSetBit(0); at >= 0 && left > 0; at = ready.nextSetBit(at + 1)) {
+                int node = byRank[at];
+                if (soonest == now && at >= rank[best]) {
+                    break;
+                }
+                left--;
+                if (roomFrom[node] > first
+                        || mask != 0 && !Work.of(region.main(node)).isIn(mask)) {
+                    continue;
+                }
+                int start = startOf(node);
+                if ((start < soonest || start == soonest && best >= 0 && at < rank[best]) && hasRoom(node)) {
+                    best = node;
+                    soonest = start;
+                }
+            }
+            return best;
+        }
+
+        private int startOf(int node) {
+            int start = Math.max(now, earliest[node]);
+            int drains = latencies.drains[node];
+            if (drains != 0) {
+                start = (drains & WaitRequest.VECTOR_LOADS) != 0 ? Math.max(start, loadsDoneAt) : start;
+                return (drains & WaitRequest.LDS) != 0 ? Math.max(start, ldsDoneAt) : start;
+            }
+            return latencies.matrixCycles[node] > 0 ? Math.max(start, matrixFreeAt) : start;
+        }
+
+        private boolean hasRoom(int node) {
+            boolean isUrgent = deadlines.due[node] < deadlines.due[headroom.first];
+            boolean isFar = latencies.timing[node] == Timing.VECTOR_MEMORY;
+            boolean pays = isUrgent && (deadlines.servesLoad[node] || latencies.timing[node] == Timing.MATRIX);
+            roomFrom[node] = 1
+                    + headroom.obstacle(
+                            node, !pays ? limits.forFillers : isFar ? limits.forFarLoads : limits.forUrgentWork);
+            wantsRegisters |= pays && roomFrom[node] > 0;
+            return roomFrom[node] == 0;
+        }
+
+        private void issue(int node) {
+            int start = startOf(node);
+            Timing timing = latencies.timing[node];
+            earliest[node] = start;
+            stalled += Math.max(0, start - Math.max(now, matrixFreeAt));
+            now = start + latencies.issue[node];
+            if (timing == Timing.MATRIX) {
+                matrixFreeAt = start + latencies.matrixCycles[node];
+            } else if (timing == Timing.LDS) {
+                ldsDoneAt = start + latencies.of(timing);
+            } else if (timing == Timing.VECTOR_MEMORY && Work.of(region.main(node)) == Work.VECTOR_READ) {
+                loadsDoneAt = start + latencies.of(timing);
+            }
+            followsMatrix = timing == Timing.MATRIX;
+            ready.clear(rank[node]);
+            headroom.place(node);
+            int[] starts = region.edges.starts(true);
+            int[] edges = region.edges.all(true);
+            for (int i = starts[node]; i < starts[node + 1]; i++) {
+                int follower = Edges.node(edges[i]);
+                earliest[follower] =
+                        Math.max(earliest[follower], start + latencies.between(node, follower, Edges.kind(edges[i])));
+                if (--blockers[follower] == 0) {
+                    ready.set(rank[follower]);
+                }
+            }
+        }
+    }
+}
