@@ -20,8 +20,8 @@ public interface Knowledge {
         return null;
     }
 
-    /** Whether a wait of the program's own may be made stricter, in place of adding another beside it. */
-    default boolean mayTighten(Instruction wait) {
+    /** Whether a wait may be made stricter, in place of adding another beside it, and whether arithmetic may be moved. */
+    default boolean mayEdit(Instruction instruction) {
         return false;
     }
 }

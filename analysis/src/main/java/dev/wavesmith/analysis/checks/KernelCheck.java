@@ -1,5 +1,6 @@
 package dev.wavesmith.analysis.checks;
 
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.analysis.Linter.Allocation;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
@@ -15,12 +16,17 @@ public final class KernelCheck {
 
     /** Reports the highest register of each file if it does not exist, which tells how far to raise the count. */
     public static void checkRegisters(Code code, Allocation allocation, Mends mends) {
-        checkFile(code, Operands.SGPR0, Operands.VCC, allocation.sgprs(), mends);
-        checkFile(code, Operands.VGPR0, Operands.AGPR0, allocation.vgprs(), mends);
-        checkFile(code, Operands.AGPR0, Operands.LIMIT, allocation.agprs(), mends);
+        checkFile(code, Operands.SGPR0, Operands.VCC, allocation.sgprs(), Evidence.WRONG, mends);
+        // In a unified file the VGPRs beyond the accumulators' offset are the AGPRs, and AMD's kernels name them so.
+        int reachable = allocation.vgprs() + (code.target().has(Feature.GFX90A_INSTS) ? allocation.agprs() : 0);
+        if (!checkFile(code, Operands.VGPR0, Operands.AGPR0, reachable, Evidence.WRONG, mends)) {
+            checkFile(code, Operands.VGPR0, Operands.AGPR0, allocation.vgprs(), Evidence.UNDECIDED, mends);
+        }
+        checkFile(code, Operands.AGPR0, Operands.LIMIT, allocation.agprs(), Evidence.WRONG, mends);
     }
 
-    private static void checkFile(Code code, int first, int limit, int allocated, Mends mends) {
+    /** Returns whether it found one. */
+    private static boolean checkFile(Code code, int first, int limit, int allocated, Evidence evidence, Mends mends) {
         int end = first + allocated;
         int user = -1;
         for (int index = 0; index < code.size(); index++) {
@@ -35,7 +41,8 @@ public final class KernelCheck {
         if (user >= 0) {
             String message =
                     RegisterNames.of(end - 1, end) + ": " + Rule.REGISTER_COUNT.summary() + " (" + allocated + ")";
-            mends.report(Rule.REGISTER_COUNT, Evidence.WRONG, message, user, Mends.NO_CAUSE);
-        }
+            mends.report(Rule.REGISTER_COUNT, evidence, message, user, Mends.NO_CAUSE);
+ }
+ return user >= 0;
     }
 }

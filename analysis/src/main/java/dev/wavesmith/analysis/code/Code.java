@@ -1,5 +1,6 @@
 package dev.wavesmith.analysis.code;
 
+import java.util.function.IntPredicate;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.analysis.Policy;
 import dev.wavesmith.analysis.Rule;
@@ -208,9 +209,7 @@ public final class Code {
         int end = size;
         for (int k = count - 1; k >= 0; k--) {
             int at = insertionPoints.get(k);
-            System.arraycopy(instructions, at, instructions, at + k + 1, end - at);
-            System.arraycopy(facts, at, facts, at + k + 1, end - at);
-            System.arraycopy(firstAccess, at, firstAccess, at + k + 1, end - at);
+            shift(at, end, k + 1);
             describe(at + k, insertions.get(k), Facts.INSERTED);
             end = at;
         }
@@ -226,11 +225,28 @@ public final class Code {
         changed = true;
     }
 
-    /** Removes the placeholders that ask for a wait. */
-    public void removeRequests() {
+    /** Moves an instruction to an earlier index of its block. */
+    public void moveUp(int from, int to) {
+        Instruction instruction = instructions[from];
+        long own = facts[from];
+        int first = firstAccess[from];
+        shift(to, from, 1);
+        instructions[to] = instruction;
+        facts[to] = own;
+        firstAccess[to] = first;
+        changed = true;
+    }
+
+    private void shift(int from, int to, int by) {
+        System.arraycopy(instructions, from, instructions, from + by, to - from);
+        System.arraycopy(facts, from, facts, from + by, to - from);
+        System.arraycopy(firstAccess, from, firstAccess, from + by, to - from);
+    }
+
+    public void removeIf(IntPredicate isUnwanted) {
         int kept = 0;
         for (int i = 0, block = 0; i < size; i++) {
-            if (requestedKinds(i) == 0) {
+            if (!isUnwanted.test(i)) {
                 instructions[kept] = instructions[i];
                 firstAccess[kept] = firstAccess[i];
                 facts[kept++] = facts[i];

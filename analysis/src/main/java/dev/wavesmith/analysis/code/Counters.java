@@ -126,7 +126,7 @@ public final class Counters {
     }
 
     /** Moves into a wait those of these counts that it has a field for. */
-    void tighten(Instruction wait, int[] counts) {
+    public void tighten(Instruction wait, int[] counts) {
         int value = wait.get(Modifier.IMMEDIATE);
         if (!split && wait.opcode() == commonWait) {
             int loads = Math.min(fields.vm(value), counts[LOAD]);

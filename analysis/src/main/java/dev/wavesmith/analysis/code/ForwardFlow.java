@@ -44,6 +44,11 @@ public abstract class ForwardFlow {
         return merged;
     }
 
+    /** Whether the state at the end of a block is carried along an edge. */
+    protected boolean reaches(int block, int successor) {
+        return true;
+    }
+
     protected final void solveAndMend() {
         int blocks = code.blockCount();
         if (blocks == 0) {
@@ -64,7 +69,7 @@ public abstract class ForwardFlow {
             marks[2 * block + 1] = mends.mark();
             int earliest = block + 1;
             for (int successor : code.graph().successors(block)) {
-                long[] merged = merge(states[successor], exit);
+                long[] merged = merge(states[successor], reaches(block, successor) ? exit : emptyState());
                 if (merged != states[successor]) {
                     states[successor] = merged;
                     waiting.set(successor);

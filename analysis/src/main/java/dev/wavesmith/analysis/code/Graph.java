@@ -42,6 +42,15 @@ public final class Graph {
         return predecessors[firstPredecessor[block] + index];
     }
 
+    public boolean hasLoops() {
+        for (int block = 0; block < successors.length; block++) {
+            if (latch(block) >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The last block that branches back to this one, or -1 if it heads no loop. */
     public int latch(int block) {
         int count = predecessorCount(block);

@@ -12,6 +12,11 @@ public final class Lookback {
     public interface Visitor {
         /** Returns the state to carry past this index, which is not negative, or {@link #STOP}. */
         int step(int index, int state);
+
+        /** The same for a branch that is taken, before the block that it ends is entered. */
+        default int jump(int state) {
+            return state;
+        }
     }
 
     private final Code code;
@@ -62,7 +67,11 @@ public final class Lookback {
         }
         Graph graph = code.graph();
         for (int i = 0; i < graph.predecessorCount(block); i++) {
-            enqueue(graph.predecessor(block, i), state);
+            int earlier = graph.predecessor(block, i);
+            int carried = earlier == block - 1 ? state : visitor.jump(state);
+            if (carried != STOP) {
+                enqueue(earlier, carried);
+            }
         }
     }
 

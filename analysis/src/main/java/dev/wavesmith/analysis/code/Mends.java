@@ -139,7 +139,7 @@ public final class Mends {
     /** Leaves the counts to the program's own waits right in front of an index, where they have a field for them. */
     private void tightenOwnWaits(int index) {
         for (int at = index - 1; at >= 0 && code.is(at, Facts.COUNTER_WAIT); at--) {
-            if (code.requestedKinds(at) == 0 && code.function().knowledge().mayTighten(code.instruction(at))) {
+            if (code.requestedKinds(at) == 0 && code.function().knowledge().mayEdit(code.instruction(at))) {
                 counters.tighten(code.instruction(at), counts);
             }
         }

@@ -82,8 +82,8 @@ final class GcnRules implements PairRules {
     @Override
     public void check(int first, int second) {
         if (code.is(first, Facts.VALU)) {
-            if (code.is(first, Facts.WRITES_SCALAR)) {
-                checkScalarResult(first, second);
+            if (code.is(first, Facts.WRITES_SCALAR) && (isCautious() || !isSettledByScalarUnit(first, second))) {
+ checkScalarResult(first, second);
             }
             if (code.is(second, Facts.VALU) && code.is(first, Facts.WRITES_VECTOR)) {
                 checkVectorResult(first, second);
@@ -112,9 +112,21 @@ final class GcnRules implements PairRules {
                 : code.is(first, Facts.VALU) && code.touches(first, Access.WRITE, code.operand(second, Role.SRC0));
     }
 
+    /** The scalar unit waits for what vector instructions write, and those write in order. */
+    private boolean isSettledByScalarUnit(int first, int second) {
+        for (int scalar = first + 1; scalar < Math.min(second, first + reach(first) + 1) && !code.is(scalar, Facts.BRANCH | Facts.SET_PC | Facts.END_PROGRAM); scalar++) {
+            for (int writer = first; writer < scalar && code.is(scalar, Facts.SALU); writer++) {
+                if (code.is(writer, Facts.VALU) && code.touchesResult(scalar, Access.ANY, writer, false)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** After a vector instruction writes an SGPR, VCC or EXEC. */
     private void checkScalarResult(int first, int second) {
-        boolean writesExec = code.is(first, Facts.WRITES_EXEC) && !shortfall.isExecReplaced();
+        boolean writesExec = code.is(first, Facts.WRITES_EXEC) ;
         boolean read = code.touchesResult(second, Access.READ, first, false);
         if (code.is(second, Facts.VMEM)) {
             // llc asks for this from gfx8 on. Nothing says that older processors are safe, so our own code waits.

@@ -26,6 +26,8 @@ final class SgprHazards extends ForwardFlow implements Runnable {
     private static final int BELOW_VCC = Access.of(0, Operands.VCC, 0, null);
     private static final int ABOVE_VCC = Access.of(Operands.TTMP0, Operands.M0 - Operands.TTMP0, 0, null);
 
+    private static final int LOOKAHEAD = 16;
+
     private final boolean masksOnly;
     private final Lookback lookback;
     private final ScalarSet exposed = new ScalarSet();
@@ -84,6 +86,7 @@ final class SgprHazards extends ForwardFlow implements Runnable {
             }
         }
         if (fields != 0) {
+ fields |= code.linting() ? 0 : neededSoon(index);
             mends.add(
                     index,
                     masksOnly ? Rule.MASK_WRITE : Rule.SGPR_REWRITE,
@@ -108,6 +111,18 @@ final class SgprHazards extends ForwardFlow implements Runnable {
         }
     }
 
+    /** The fields that the next few instructions will wait for, which cost little more if one wait has them all. */
+    private int neededSoon(int index) {
+        int fields = 0;
+        for (int later = index + 1; later <= index + LOOKAHEAD && !code.is(later - 1, Facts.BLOCK_END) && !code.is(later, Facts.BLOCK_END); later++) {
+            int access;
+            for (int at = code.firstAccess(later); (access = code.access(at)) != 0; at++) {
+                fields |= Access.reads(access) && Access.first(access) < Operands.M0 ? pendingOn(access) : 0;
+            }
+        }
+        return fields;
+    }
+
     /** Returns the fields that must drain before this read. */
     private int visitRead(int index, int access) {
         boolean vcc = Access.overlap(access, Access.VCC);
@@ -118,8 +133,12 @@ final class SgprHazards extends ForwardFlow implements Runnable {
             // The scalar unit waits for what vector instructions write.
             drain(vcc ? Dependency.VALU_VCC : Dependency.VALU_SGPRS);
         }
-        return (writtenBySalu.intersects(access) ? Dependency.SALU_RESULTS : 0)
-                | (!writtenByValu.intersects(access) ? 0 : vcc ? Dependency.VALU_VCC : Dependency.VALU_SGPRS);
+        return pendingOn(access);
+    }
+
+    private int pendingOn(int access) {
+        boolean vcc = Access.overlap(access, Access.VCC);
+        return (writtenBySalu.intersects(access) ? Dependency.SALU_RESULTS : 0) | (!writtenByValu.intersects(access) ? 0 : vcc ? Dependency.VALU_VCC : Dependency.VALU_SGPRS);
     }
 
     private void visitWrite(int index, int access) {

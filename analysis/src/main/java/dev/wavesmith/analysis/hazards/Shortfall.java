@@ -14,15 +14,14 @@ final class Shortfall {
     private int earlier;
     private int distance;
 
-    private boolean execReplaced;
+    
 
     Shortfall(Code code) {
         this.code = code;
     }
 
     /** Says which earlier instruction the next calls of {@link #require} are about, and the wait states since it. */
-    void measureFrom(int earlier, int distance, boolean execReplaced) {
-        this.execReplaced = execReplaced;
+    void measureFrom(int earlier, int distance) {
         this.earlier = earlier;
         this.distance = distance;
     }
@@ -31,10 +30,7 @@ final class Shortfall {
         return distance;
     }
 
-    /** Whether a scalar instruction between the two has set all of EXEC. */
-    boolean isExecReplaced() {
-        return execReplaced;
-    }
+    
 
     void require(int waitStates, Rule rule) {
         if (waitStates - distance > missing && code.checks(rule)) {

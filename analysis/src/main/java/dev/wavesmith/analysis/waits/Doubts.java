@@ -9,7 +9,7 @@ import java.util.BitSet;
 
 /**
  * Finds the branches whose outcome may be tied to another's, because both test the same scalar register. A path that
- * passes two of them may never run.
+ * passes two of them may never run, and neither may one on which such a branch skips a wait.
  */
 final class Doubts {
     private static final int NONE = -1;
@@ -17,10 +17,33 @@ final class Doubts {
     /** How far before a branch its comparison is looked for. */
     private static final int LOOKBACK = 256;
 
-    private Doubts() {}
+    private final BitSet doubtful = new BitSet();
 
-    /** The blocks that end in such a branch. */
-    static BitSet find(Code code) {
+    /** For each block, how many before it have a wait. */
+    private int[] waitingBlocks = {};
+
+    /** Whether a block ends in such a branch. */
+    boolean endsInOne(int block) {
+        return doubtful.get(block);
+    }
+
+    boolean skipsWait(int block, int successor) {
+        return doubtful.get(block) && successor > block && waitingBlocks[successor] > waitingBlocks[block + 1];
+    }
+
+    void clear() {
+        doubtful.clear();
+    }
+
+    void find(Code code) {
+        waitingBlocks = new int[code.blockCount() + 1];
+        for (int block = 0; block < code.blockCount(); block++) {
+            boolean waits = false;
+            for (int index = code.start(block); index < code.end(block); index++) {
+                waits |= code.is(index, Facts.COUNTER_WAIT);
+            }
+            waitingBlocks[block + 1] = waitingBlocks[block] + (waits ? 1 : 0);
+        }
         int[] tested = new int[code.blockCount()];
         int[] tests = new int[Operands.ZERO];
         for (int block = 0; block < tested.length; block++) {
@@ -30,12 +53,10 @@ final class Doubts {
                 tests[tested[block]]++;
             }
         }
-        BitSet doubtful = new BitSet();
         for (int block = 0; block < tested.length; block++) {
             doubtful.set(block, tested[block] != NONE && tests[tested[block]] > 1);
         }
-        return doubtful;
-    }
+        }
 
     private static int testedRegister(Code code, int branch) {
         if (code.is(branch, Key.S_CBRANCH_EXECZ) || code.is(branch, Key.S_CBRANCH_EXECNZ)) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.analysis.waits;
 
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.analysis.code.Access;
@@ -37,8 +38,9 @@ public final class Waits extends ForwardFlow {
     private final int[] decoded = new int[Counters.COUNT];
     private final RegisterSet[] loadedInLoop = new RegisterSet[Counters.COUNT];
 
-    private BitSet doubtfulBlocks = new BitSet();
-    private boolean sawRequest;
+    private final Doubts doubts = new Doubts();
+    private final WaitMerging merging;
+    
     private boolean waitsByItself;
 
     public Waits(Code code, Mends mends) {
@@ -47,6 +49,7 @@ public final class Waits extends ForwardFlow {
         board = new Scoreboard(counters);
         needs = new Needs(code, board);
         order = new MemoryOrder(code, board, needs);
+        merging = new WaitMerging(code, board, needs);
         sameBase = new SameBase(code, counters);
         issuer = new Issuer(code, board, order);
         systemStoresOvertake = code.target().has(Feature.SYSTEM_STORE_HAZARD);
@@ -58,18 +61,38 @@ public final class Waits extends ForwardFlow {
     }
 
     public void run() {
-        sawRequest = false;
+        
         board.stallsWhenFull = !code.heeds(Evidence.CAUTION);
-        doubtfulBlocks = code.heeds(Evidence.UNDECIDED) ? new BitSet(0) : Doubts.find(code);
+        doubts.clear();
+        if (!code.heeds(Evidence.UNDECIDED)) {
+ doubts.find(code);
+ }
+        merging.reset();
         order.prepare();
         waitsByItself = false;
         for (int index = 0; code.contains(Facts.TO_LDS) && index < code.size(); index++) {
             waitsByItself |= code.is(index, Facts.COUNTER_WAIT) && code.requestedKinds(index) == 0;
         }
+        boolean hasWaits = code.contains(Facts.COUNTER_WAIT) && !code.linting();
         solveAndMend();
-        if (sawRequest) {
-            code.removeRequests();
+        if (hasWaits) {
+            code.removeIf(index -> code.requestedKinds(index) != 0 || joinsNextWait(index));
         }
+    }
+
+    /** Moves the counts of one {@code s_waitcnt} into another that follows it. */
+    private boolean joinsNextWait(int index) {
+        if (!code.is(index, Facts.COUNTER_WAIT) || !isOwnWait(index) || !isOwnWait(index + 1)) {
+            return false;
+        }
+        counters.decode(code.instruction(index), decoded);
+        counters.tighten(code.instruction(index + 1), decoded);
+        return true;
+    }
+
+    private boolean isOwnWait(int index) {
+        return code.is(index, Key.S_WAITCNT) && code.target().generation().isBefore(Generation.GFX12) && code.requestedKinds(index) == 0
+                && code.function().knowledge().mayEdit(code.instruction(index));
     }
 
     @Override
@@ -80,6 +103,11 @@ public final class Waits extends ForwardFlow {
     @Override
     protected long[] merge(long[] old, long[] incoming) {
         return board.merge(old, incoming);
+    }
+
+    @Override
+    protected boolean reaches(int block, int successor) {
+        return !doubts.skipsWait(block, successor);
     }
 
     @Override
@@ -104,7 +132,10 @@ public final class Waits extends ForwardFlow {
                 needFor(block, index);
                 if (index == exit && !code.linting()) {
                     needBeforeLoops(block);
-                }
+ }
+ if (!needs.isEmpty() && !code.linting()) {
+ merging.addLaterNeeds(block, index);
+ }
                 needs.insert(index, mends);
             }
             requested = 0;
@@ -115,7 +146,7 @@ public final class Waits extends ForwardFlow {
                 issuer.assumeStoresOutstanding(index);
             }
         }
-        return board.save(doubtfulBlocks.get(block));
+        return board.save(doubts.endsInOne(block));
     }
 
     /** By LLVM's convention a caller waits for nothing, not even for the arguments. */
@@ -140,7 +171,7 @@ public final class Waits extends ForwardFlow {
     private int noteWait(int index) {
         int kinds = code.requestedKinds(index);
         if (kinds != 0) {
-            sawRequest = true;
+            
             return kinds;
         }
         counters.decode(code.instruction(index), decoded);
@@ -238,7 +269,7 @@ public final class Waits extends ForwardFlow {
     private void needRegister(int index, int access, int slot) {
         // A load that keeps half of its destination merges when its data arrives, so it does not read it now.
         boolean merges = code.is(index, Facts.LOAD) && Access.hasRole(access, Role.DST);
-        if (Access.reads(access) && !(merges && code.linting())) {
+        if (Access.reads(access) && !merges) {
             needs.slot(slot, Needs.EVERY_QUEUE & ~Queue.SENDING, Rule.READ_BEFORE_LOAD);
         }
         if (Access.writes(access)) {

@@ -168,7 +168,7 @@ class LintCommandTest {
                 """;
         Invocation llc = Invocation.of(module, "llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + processor, "-o", "-");
         assertThat(llc.status()).as(llc.err()).isZero();
-        assertThat(Invocation.of(llc.out(), "lint")).isEqualTo(new Invocation(0, "", ""));
+        assertThat(Invocation.of(llc.out(), "lint", "--strict")).isEqualTo(new Invocation(0, "", ""));
         assertThat(Invocation.of(llc.out().replaceAll("s_wait.*", ""), "lint").status())
                 .isEqualTo(1);
     }

@@ -60,7 +60,8 @@ final class AccessNotes implements Knowledge {
     }
 
     @Override
-    public boolean mayTighten(Instruction wait) {
-        return wait.tag() != Listing.VERBATIM;
+    public boolean mayEdit(Instruction instruction) {
+        // A positive tag marks a part of an address computation.
+        return instruction.tag() != Listing.VERBATIM && instruction.tag() <= 0;
     }
 }

@@ -22,6 +22,7 @@ public final class Errata {
     private static final int ABORT_BIT = 10;
     private static final int FATAL_HALT = 5;
     private static final int FIRST_BYTE = 0;
+    private static final int SECOND_SOURCE = 2;
 
     private Errata() {}
 
@@ -30,6 +31,9 @@ public final class Errata {
         for (int i = 0; i < listing.parts.size(); i++) {
             if (machine.has(Feature.FP8_VOP1_BUG)) {
                 convertBySdwa(listing.parts.get(i).code, machine);
+            }
+            if (machine.has(Feature.PACKED_FMA_SELECT_BUG)) {
+                listing.parts.get(i).code.forEach(Errata::swapPackedFactors);
             }
             if (machine.has(Feature.TRAP_NOP_BUG)) {
                 abortAfterTrap(listing, i, machine);
@@ -57,6 +61,19 @@ public final class Errata {
                         .setOpcode(Objects.requireNonNull(opcode.in(Encoding.VOP1_SDWA)))
                         .set(Modifier.SRC0_SEL, FIRST_BYTE);
             }
+        }
+    }
+
+    /** The low product is lost only where it takes the high half of the second source alone. */
+    private static void swapPackedFactors(Instruction fma) {
+        if (!fma.opcode().is(Key.V_PK_FMA_F32) || fma.get(Modifier.OP_SEL) != SECOND_SOURCE || fma.tag() == Listing.VERBATIM) {
+            return;
+        }
+        int first = fma.get(Role.SRC0);
+        fma.set(Role.SRC0, fma.get(Role.SRC1)).set(Role.SRC1, first);
+        for (Modifier perSource : List.of(Modifier.OP_SEL, Modifier.OP_SEL_HI, Modifier.NEG, Modifier.NEG_HI)) {
+            int bits = fma.get(perSource);
+            fma.set(perSource, bits & ~3 | bits >> 1 & 1 | (bits & 1) << 1);
         }
     }
 
