@@ -1,5 +1,6 @@
 package dev.wavesmith.lint;
 
+import dev.wavesmith.base.Demangler;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Diagnostic.Severity;
@@ -125,6 +126,12 @@ public final class TextFormat {
         return "insert '" + String.join("' and '", fault.mend()) + "' before it";
     }
 
+    /** Code that no symbol starts is named by its distance from one. */
+    private static String demangled(String function) {
+        int distance = function.indexOf("+0x");
+        return distance < 0 ? Demangler.demangle(function) : Demangler.demangle(function.substring(0, distance)) + function.substring(distance);
+    }
+
     private static Diagnostic at(Report report, Place place, Severity severity, String message) {
         SourceMap map = report.sourceMap();
         String quoted = place.instruction().isEmpty() ? message : message + ": " + place.instruction();
@@ -134,7 +141,7 @@ public final class TextFormat {
         if (place.section().isEmpty()) {
             return new Diagnostic(severity, report.file(), 0, 0, message, "");
         }
-        String owner = place.function().isEmpty() ? place.section() : place.function();
+        String owner = place.function().isEmpty() ? place.section() : demangled(place.function());
         return new Diagnostic(
                 severity, report.file() + ":" + owner + ":0x" + Long.toHexString(place.address()), 0, 0, quoted, "");
     }

@@ -9,7 +9,7 @@ import java.util.BitSet;
  * <p>The state on entry to a block only grows, and a block is visited again whenever it does. Only the mends of a
  * block's last visit are kept, so code without loops is walked once. Taking the earliest block first settles an inner
  * loop before anything after it is seen. A block that keeps changing is left for the next sweep, so that loops which
- * overlap are not walked again for each other.
+ * overlap are not walked again for each other; every other sweep goes backward, as news travels through those.
  */
 public abstract class ForwardFlow {
     private static final int EAGER_VISITS = 3;
@@ -59,6 +59,7 @@ public abstract class ForwardFlow {
         states[0] = entryState();
         int[] marks = new int[2 * blocks];
         int[] visits = new int[blocks];
+        boolean backward = false;
         BitSet waiting = new BitSet(blocks);
         waiting.set(0, blocks);
         for (int block = 0; block >= 0; ) {
@@ -76,8 +77,11 @@ public abstract class ForwardFlow {
                     earliest = visits[successor] < EAGER_VISITS ? Math.min(earliest, successor) : earliest;
                 }
             }
-            block = waiting.nextSetBit(earliest);
-            block = block < 0 ? waiting.nextSetBit(0) : block;
+            block = backward ? waiting.previousSetBit(block - 1) : waiting.nextSetBit(earliest);
+            if (block < 0) {
+                backward = !backward;
+                block = backward ? waiting.length() - 1 : waiting.nextSetBit(0);
+            }
         }
         for (int block = 0; block < blocks; block++) {
             mends.queue(marks[2 * block], marks[2 * block + 1]);

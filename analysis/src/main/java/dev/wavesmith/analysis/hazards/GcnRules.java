@@ -285,13 +285,15 @@ final class GcnRules implements PairRules {
                 || (selects & HIGH_DESTINATION) != 0
                 || instruction.get(Modifier.BYTE_SEL) != 0
                 || ((selects & HIGH_DESTINATION >> 1) != 0 && code.is(index, Facts.WRITES_BYTE))
-                || roundsToFourBits(opcode.key());
+                || isNeverForwarded(opcode.key());
     }
 
-    /** These are never forwarded, whichever byte they write. */
-    private static boolean roundsToFourBits(Key key) {
-        return key == Key.V_CVT_SCALEF32_SR_PK_FP4_F32
-                || key == Key.V_CVT_SCALEF32_SR_PK_FP4_F16
-                || key == Key.V_CVT_SCALEF32_SR_PK_FP4_BF16;
+    /** Whichever part they write. llc 22 waits after the first three; AMD's experiments point to the rest too. */
+    private boolean isNeverForwarded(Key key) {
+        return switch (key) {
+            case V_CVT_SCALEF32_SR_PK_FP4_F32, V_CVT_SCALEF32_SR_PK_FP4_F16, V_CVT_SCALEF32_SR_PK_FP4_BF16 -> true;
+            case V_CVT_SCALEF32_PK_FP8_F16, V_CVT_SCALEF32_PK_FP8_BF16, V_CVT_SCALEF32_PK_BF8_F16, V_CVT_SCALEF32_PK_BF8_BF16 -> code.heeds(Evidence.UNDECIDED);
+            default -> false;
+        };
     }
 }

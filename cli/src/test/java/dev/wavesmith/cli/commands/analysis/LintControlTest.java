@@ -84,6 +84,14 @@ class LintControlTest {
     }
 
     @Test
+    void demanglesNamesForPeopleOnly(@TempDir Path folder) {
+        Path object = folder.resolve("k.o");
+        Invocation.of(".type _Z5scalePf,@function\n_Z5scalePf:\n" + BROKEN, "mc", "-triple=amdgcn", "-mcpu=gfx942", "-filetype=obj", "-o", object);
+        assertThat(lint("", object).err()).contains(":scale(float*):0x8: error: ");
+        assertThat(lint("", "--format=json", object).out()).contains("_Z5scalePf");
+    }
+
+    @Test
     void checksCodeInASectionThatIsNotExecutable() {
         assertThat(lint(".section mine\n" + BROKEN).err()).contains("[read-before-load]", "not executable");
     }

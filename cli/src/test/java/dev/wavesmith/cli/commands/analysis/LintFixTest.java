@@ -27,7 +27,7 @@ class LintFixTest {
     @ParameterizedTest
     @ValueSource(strings = {
         "N = 2\ns_cbranch_scc0 N\n%ss_nop 0\ns_endpgm\n",
-        "a: s_cbranch_scc0 a+12\n%ss_nop 0\ns_endpgm\n",
+        "a: s_cbranch_scc0 b\n.set b, a+12\n%ss_nop 0\ns_endpgm\n",
         ".long 0xbf840002\n%ss_nop 0\ns_endpgm\n",
         ".macro skip n\ns_cbranch_scc0 \\n\n.endm\nskip 2\n%ss_nop 0\ns_endpgm\n",
         "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 16\n%ss_setpc_b64 s[4:5]\ns_nop 0\ns_endpgm\n",
