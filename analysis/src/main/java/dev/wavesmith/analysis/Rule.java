@@ -9,6 +9,7 @@ public enum Rule {
     WRITE_BEFORE_LOAD("a register is overwritten while its load is outstanding"),
     WRITE_BEFORE_SEND("a register is overwritten before a store or export has read it"),
     LDS_LOAD("LDS is read while a load straight into it is outstanding"),
+    LOAD_OVER_LDS("a load straight into LDS may overtake an earlier access of the same bytes"),
     STORE_OVER_LOAD("a store may overtake a scalar load from the same base address"),
     SYSTEM_STORE("a store of system scope may overtake earlier accesses, unless it is atomic"),
     BARRIER_WAIT("a barrier is reached with memory operations outstanding, which this processor does not allow"),

@@ -89,31 +89,59 @@ class LatePassesTest {
     @Test
     void joinsItsWaitWithTheProgramsOwn() {
         assertThat(edited("gfx942", "ds_read_b32 v1, v0\ns_waitcnt vmcnt(3)\ns_waitcnt expcnt(1)\nv_mov_b32 v2, v1"))
-                .containsExactly("ds_read_b32 v1, v0", "s_waitcnt vmcnt(3) expcnt(1) lgkmcnt(0)", "v_mov_b32_e32 v2, v1", "s_endpgm");
+                .containsExactly(
+                        "ds_read_b32 v1, v0",
+                        "s_waitcnt vmcnt(3) expcnt(1) lgkmcnt(0)",
+                        "v_mov_b32_e32 v2, v1",
+                        "s_endpgm");
     }
 
     @Test
     void fillsAWaitStateWithIndependentWork() {
         assertThat(edited("gfx942", "v_rcp_f32 v1, v0\nv_mov_b32 v2, v1\nv_mov_b32 v3, v2\nv_mov_b32 v4, 0"))
-                .containsExactly("v_rcp_f32_e32 v1, v0", "v_mov_b32_e32 v4, 0", "v_mov_b32_e32 v2, v1", "v_mov_b32_e32 v3, v2", "s_endpgm");
+                .containsExactly(
+                        "v_rcp_f32_e32 v1, v0",
+                        "v_mov_b32_e32 v4, 0",
+                        "v_mov_b32_e32 v2, v1",
+                        "v_mov_b32_e32 v3, v2",
+                        "s_endpgm");
     }
 
     @Test
     void movesNothingAcrossItsDependencies() {
-        assertThat(edited("gfx942", "v_rcp_f32 v1, v0\nv_add_f32 v2, v1, v5\nv_mov_b32 v5, 0\ns_mov_b64 exec, 1\nv_mov_b32 v6, 0")).element(1).isEqualTo("s_nop 0");
-        assertThat(edited("gfx942", "v_rcp_f32 v1, v0\nv_add_f32 v2, s0, v1\ns_cselect_b32 s0, 1, 0\ns_add_u32 s4, s4, 1")).element(1).isEqualTo("s_nop 0");
+        assertThat(edited(
+                        "gfx942",
+                        "v_rcp_f32 v1, v0\nv_add_f32 v2, v1, v5\nv_mov_b32 v5, 0\ns_mov_b64 exec, 1\nv_mov_b32 v6, 0"))
+                .element(1)
+                .isEqualTo("s_nop 0");
+        assertThat(edited(
+                        "gfx942",
+                        "v_rcp_f32 v1, v0\nv_add_f32 v2, s0, v1\ns_cselect_b32 s0, 1, 0\ns_add_u32 s4, s4, 1"))
+                .element(1)
+                .isEqualTo("s_nop 0");
     }
 
     @Test
     void measuresALoopAgainAfterMovingItsEnd() {
-        String loop = ".Ltop:\nv_readlane_b32 s5, v9, s4\nv_rcp_f32 v1, v0\nv_readfirstlane_b32 s4, v1\nv_mov_b32 v4, 0\ns_cbranch_scc0 .Ltop";
+        String loop =
+                ".Ltop:\nv_readlane_b32 s5, v9, s4\nv_rcp_f32 v1, v0\nv_readfirstlane_b32 s4, v1\nv_mov_b32 v4, 0\ns_cbranch_scc0 .Ltop";
         assertThat(edited("gfx942", loop)).containsSubsequence("v_mov_b32_e32 v4, 0", "v_readfirstlane_b32 s4, v1");
     }
 
     @Test
     void pausesAtLowPriorityAfterExports() {
         assertThat(hinted(Target.of("gfx1150"), "exp pos0 v0, v1, v2, v3\nexp pos1 v0, v1, v2, v3\ns_setprio 1"))
-                .containsExactly("s_setprio 2", "exp pos0 v0, v1, v2, v3", "exp pos1 v0, v1, v2, v3", "s_setprio 0", "s_waitcnt_expcnt null, 0x0", "s_nop 0", "s_nop 0", "s_setprio 2", "s_setprio 3", "s_endpgm");
+                .containsExactly(
+                        "s_setprio 2",
+                        "exp pos0 v0, v1, v2, v3",
+                        "exp pos1 v0, v1, v2, v3",
+                        "s_setprio 0",
+                        "s_waitcnt_expcnt null, 0x0",
+                        "s_nop 0",
+                        "s_nop 0",
+                        "s_setprio 2",
+                        "s_setprio 3",
+                        "s_endpgm");
     }
 
     @Test

@@ -1,14 +1,13 @@
 package dev.wavesmith.analysis;
 
-import java.util.Set;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wavesmith.isa.Target;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LinterTest {
     private static final Target GFX1100 = Target.of("gfx1100");
@@ -69,22 +68,29 @@ class LinterTest {
     void findsAnErratumOnlyWhereItExists(String faulty, String sound, String rule, boolean isError, String code) {
         Target target = Target.of(faulty);
         assertThat(new Linter(target, Policy.DEFAULT).check(Snippets.function(target, code)))
-                .singleElement().matches(finding -> finding.rule().id().equals(rule) && finding.isError() == isError);
+                .singleElement()
+                .matches(finding -> finding.rule().id().equals(rule) && finding.isError() == isError);
         assertThat(broken(Target.of(sound), code)).isEmpty();
     }
 
     @Test
     void letsNoIgnoredRuleHideAnother() {
         MachineFunction function = Snippets.function(GFX1100, LOAD + "v_mov_b32 v2, 0\nv_mov_b32 v3, v2");
-        assertThat(new Linter(GFX1100, new Policy(false, Set.of(Rule.READ_BEFORE_LOAD))).check(function)).map(Finding::rule).containsExactly(Rule.READ_BEFORE_LOAD);
+        assertThat(new Linter(GFX1100, new Policy(false, Set.of(Rule.READ_BEFORE_LOAD))).check(function))
+                .map(Finding::rule)
+                .containsExactly(Rule.READ_BEFORE_LOAD);
     }
 
     @Test
     void returnsFromACalleeToItsOwnCall() {
-        String code = "s_call_b64 s[4:5], .Lf\nv_mov_b32 v3, v2\n" + LOAD + "s_call_b64 s[4:5], .Lf\n%s\ns_endpgm\n.Lf:\ns_setpc_b64 s[4:5]\n";
+        String code = "s_call_b64 s[4:5], .Lf\nv_mov_b32 v3, v2\n" + LOAD
+                + "s_call_b64 s[4:5], .Lf\n%s\ns_endpgm\n.Lf:\ns_setpc_b64 s[4:5]\n";
         Linter linter = new Linter(GFX1100, Policy.STRICT);
-        assertThat(linter.check(Snippets.decode(GFX1100, code.formatted("")).whole())).isEmpty();
-        assertThat(linter.check(Snippets.decode(GFX1100, code.formatted("v_mov_b32 v3, v2")).whole())).hasSize(1);
+        assertThat(linter.check(Snippets.decode(GFX1100, code.formatted("")).whole()))
+                .isEmpty();
+        assertThat(linter.check(Snippets.decode(GFX1100, code.formatted("v_mov_b32 v3, v2"))
+                        .whole()))
+                .hasSize(1);
     }
 
     @Test
@@ -103,12 +109,17 @@ class LinterTest {
                 s_setpc_b64 s[4:5]
                 """);
         assertThat(decoded.gaps()).isEmpty();
-        assertThat(new Linter(GFX1100, Policy.DEFAULT).check(decoded.whole())).map(Finding::rule).containsExactly(Rule.READ_BEFORE_LOAD);
+        assertThat(new Linter(GFX1100, Policy.DEFAULT).check(decoded.whole()))
+                .map(Finding::rule)
+                .containsExactly(Rule.READ_BEFORE_LOAD);
     }
 
     @Test
     void remarksOnAJumpThatItCannotWorkOut() {
-        assertThat(Snippets.decode(GFX1100, "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, s0\ns_setpc_b64 s[4:5]\n").gaps()).singleElement().matches(gap -> gap.offset() == 8);
+        assertThat(Snippets.decode(GFX1100, "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, s0\ns_setpc_b64 s[4:5]\n")
+                        .gaps())
+                .singleElement()
+                .matches(gap -> gap.offset() == 8);
     }
 
     @Test

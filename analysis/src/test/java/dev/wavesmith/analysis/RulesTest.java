@@ -35,7 +35,8 @@ class RulesTest {
         String[] words = title.split("[ :]", -1);
         // A mark after the rule says what the linter makes of it without --strict.
         String rule = words[1].replaceFirst("[?!]$", "");
-        List<Boolean> errors = words[1].endsWith("?") ? List.of(false) : words[1].endsWith("!") ? List.of() : List.of(true);
+        List<Boolean> errors =
+                words[1].endsWith("?") ? List.of(false) : words[1].endsWith("!") ? List.of() : List.of(true);
         Target target = Snippets.target(words[0]);
         MachineFunction whole = function(target, lines);
         assertThat(new Linter(target, Policy.STRICT).check(whole)).as(title).isEmpty();
@@ -58,7 +59,10 @@ class RulesTest {
                 List<Finding> findings = new Linter(target, Policy.STRICT).check(function(target, broken));
                 assertThat(findings).as(title).hasSize(1);
                 assertThat(findings.get(0).rule().id()).as(title).isEqualTo(rule);
- assertThat(new Linter(target, Policy.DEFAULT).check(function(target, broken))).as(title).map(Finding::isError).isEqualTo(errors);
+                assertThat(new Linter(target, Policy.DEFAULT).check(function(target, broken)))
+                        .as(title)
+                        .map(Finding::isError)
+                        .isEqualTo(errors);
                 assertThat(findings.get(0).cause()).as(title).isNotNull();
                 assertThat(findings.get(0).mend()).as(title).isNotEmpty();
             }

@@ -1,7 +1,7 @@
 package dev.wavesmith.lint;
 
-import dev.wavesmith.base.Demangler;
 import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.base.Demangler;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.Diagnostic.Severity;
 import java.util.ArrayList;
@@ -129,7 +129,9 @@ public final class TextFormat {
     /** Code that no symbol starts is named by its distance from one. */
     private static String demangled(String function) {
         int distance = function.indexOf("+0x");
-        return distance < 0 ? Demangler.demangle(function) : Demangler.demangle(function.substring(0, distance)) + function.substring(distance);
+        return distance < 0
+                ? Demangler.demangle(function)
+                : Demangler.demangle(function.substring(0, distance)) + function.substring(distance);
     }
 
     private static Diagnostic at(Report report, Place place, Severity severity, String message) {

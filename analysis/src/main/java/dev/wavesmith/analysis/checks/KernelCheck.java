@@ -1,6 +1,5 @@
 package dev.wavesmith.analysis.checks;
 
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.analysis.Linter.Allocation;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
@@ -8,6 +7,7 @@ import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterNames;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 
 /** Checks a kernel against its descriptor. */
@@ -42,7 +42,7 @@ public final class KernelCheck {
             String message =
                     RegisterNames.of(end - 1, end) + ": " + Rule.REGISTER_COUNT.summary() + " (" + allocated + ")";
             mends.report(Rule.REGISTER_COUNT, evidence, message, user, Mends.NO_CAUSE);
- }
- return user >= 0;
+        }
+        return user >= 0;
     }
 }

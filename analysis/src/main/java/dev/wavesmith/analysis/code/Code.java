@@ -1,6 +1,5 @@
 package dev.wavesmith.analysis.code;
 
-import java.util.function.IntPredicate;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.analysis.Policy;
 import dev.wavesmith.analysis.Rule;
@@ -16,6 +15,7 @@ import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**

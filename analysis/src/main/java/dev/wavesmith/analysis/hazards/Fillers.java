@@ -13,7 +13,15 @@ final class Fillers {
     private static final int FURTHEST = 12;
 
     /** What has effects, or needs, that its listed registers do not show. */
-    private static final long FIXED = Facts.MATRIX | Facts.CALL | Facts.SET_PC | Facts.SETREG | Facts.WRITES_EXEC | Facts.INDEXES_VGPRS | Facts.EARLY_M0 | Facts.INSERTED | Facts.BRANCH;
+    private static final long FIXED = Facts.MATRIX
+            | Facts.CALL
+            | Facts.SET_PC
+            | Facts.SETREG
+            | Facts.WRITES_EXEC
+            | Facts.INDEXES_VGPRS
+            | Facts.EARLY_M0
+            | Facts.INSERTED
+            | Facts.BRANCH;
 
     private final Code code;
     private final RegisterSet touched = new RegisterSet();
@@ -31,7 +39,10 @@ final class Fillers {
         written.clear();
         usesScc = false;
         index = stalled;
-        boolean mayBePassed = isPlain(stalled) || (code.is(stalled, Facts.VMEM | Facts.DS) && code.is(stalled, Facts.LOAD | Facts.STORE) && code.function().knowledge().mayEdit(code.instruction(stalled)));
+        boolean mayBePassed = isPlain(stalled)
+                || (code.is(stalled, Facts.VMEM | Facts.DS)
+                        && code.is(stalled, Facts.LOAD | Facts.STORE)
+                        && code.function().knowledge().mayEdit(code.instruction(stalled)));
         end = mayBePassed && !code.contains(Facts.INDEXES_VGPRS) ? stalled + FURTHEST : stalled;
     }
 
@@ -43,7 +54,9 @@ final class Fillers {
             usesScc |= usesScc(index);
             if (!isPlain(++index)) {
                 end = index;
-            } else if (!touched.isTouchedBy(code, index, Access.WRITE) && !written.isTouchedBy(code, index, Access.READ) && !(usesScc && usesScc(index))) {
+            } else if (!touched.isTouchedBy(code, index, Access.WRITE)
+                    && !written.isTouchedBy(code, index, Access.READ)
+                    && !(usesScc && usesScc(index))) {
                 return index;
             }
         }
@@ -55,13 +68,16 @@ final class Fillers {
             return false;
         }
         Instruction instruction = code.instruction(at);
-        boolean isArithmetic = code.is(at, Facts.VALU) || (instruction.opcode().has(Role.DST) && instruction.opcode().has(Role.SRC0));
+        boolean isArithmetic = code.is(at, Facts.VALU)
+                || (instruction.opcode().has(Role.DST) && instruction.opcode().has(Role.SRC0));
         return isArithmetic && code.function().knowledge().mayEdit(instruction);
     }
 
     private boolean usesScc(int at) {
         Instruction instruction = code.instruction(at);
-        return instruction.opcode().readsImplicitly(Operands.SCC) || instruction.opcode().writesImplicitly(Operands.SCC)
-                || instruction.get(Role.SRC0) == Operands.SCC || instruction.get(Role.SRC1) == Operands.SCC;
+        return instruction.opcode().readsImplicitly(Operands.SCC)
+                || instruction.opcode().writesImplicitly(Operands.SCC)
+                || instruction.get(Role.SRC0) == Operands.SCC
+                || instruction.get(Role.SRC1) == Operands.SCC;
     }
 }

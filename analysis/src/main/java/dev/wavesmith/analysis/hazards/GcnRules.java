@@ -83,7 +83,7 @@ final class GcnRules implements PairRules {
     public void check(int first, int second) {
         if (code.is(first, Facts.VALU)) {
             if (code.is(first, Facts.WRITES_SCALAR) && (isCautious() || !isSettledByScalarUnit(first, second))) {
- checkScalarResult(first, second);
+                checkScalarResult(first, second);
             }
             if (code.is(second, Facts.VALU) && code.is(first, Facts.WRITES_VECTOR)) {
                 checkVectorResult(first, second);
@@ -114,7 +114,10 @@ final class GcnRules implements PairRules {
 
     /** The scalar unit waits for what vector instructions write, and those write in order. */
     private boolean isSettledByScalarUnit(int first, int second) {
-        for (int scalar = first + 1; scalar < Math.min(second, first + reach(first) + 1) && !code.is(scalar, Facts.BRANCH | Facts.SET_PC | Facts.END_PROGRAM); scalar++) {
+        for (int scalar = first + 1;
+                scalar < Math.min(second, first + reach(first) + 1)
+                        && !code.is(scalar, Facts.BRANCH | Facts.SET_PC | Facts.END_PROGRAM);
+                scalar++) {
             for (int writer = first; writer < scalar && code.is(scalar, Facts.SALU); writer++) {
                 if (code.is(writer, Facts.VALU) && code.touchesResult(scalar, Access.ANY, writer, false)) {
                     return true;
@@ -126,7 +129,7 @@ final class GcnRules implements PairRules {
 
     /** After a vector instruction writes an SGPR, VCC or EXEC. */
     private void checkScalarResult(int first, int second) {
-        boolean writesExec = code.is(first, Facts.WRITES_EXEC) ;
+        boolean writesExec = code.is(first, Facts.WRITES_EXEC);
         boolean read = code.touchesResult(second, Access.READ, first, false);
         if (code.is(second, Facts.VMEM)) {
             // llc asks for this from gfx8 on. Nothing says that older processors are safe, so our own code waits.
@@ -292,7 +295,10 @@ final class GcnRules implements PairRules {
     private boolean isNeverForwarded(Key key) {
         return switch (key) {
             case V_CVT_SCALEF32_SR_PK_FP4_F32, V_CVT_SCALEF32_SR_PK_FP4_F16, V_CVT_SCALEF32_SR_PK_FP4_BF16 -> true;
-            case V_CVT_SCALEF32_PK_FP8_F16, V_CVT_SCALEF32_PK_FP8_BF16, V_CVT_SCALEF32_PK_BF8_F16, V_CVT_SCALEF32_PK_BF8_BF16 -> code.heeds(Evidence.UNDECIDED);
+            case V_CVT_SCALEF32_PK_FP8_F16,
+                    V_CVT_SCALEF32_PK_FP8_BF16,
+                    V_CVT_SCALEF32_PK_BF8_F16,
+                    V_CVT_SCALEF32_PK_BF8_BF16 -> code.heeds(Evidence.UNDECIDED);
             default -> false;
         };
     }

@@ -86,7 +86,7 @@ final class SgprHazards extends ForwardFlow implements Runnable {
             }
         }
         if (fields != 0) {
- fields |= code.linting() ? 0 : neededSoon(index);
+            fields |= code.linting() ? 0 : neededSoon(index);
             mends.add(
                     index,
                     masksOnly ? Rule.MASK_WRITE : Rule.SGPR_REWRITE,
@@ -114,7 +114,9 @@ final class SgprHazards extends ForwardFlow implements Runnable {
     /** The fields that the next few instructions will wait for, which cost little more if one wait has them all. */
     private int neededSoon(int index) {
         int fields = 0;
-        for (int later = index + 1; later <= index + LOOKAHEAD && !code.is(later - 1, Facts.BLOCK_END) && !code.is(later, Facts.BLOCK_END); later++) {
+        for (int later = index + 1;
+                later <= index + LOOKAHEAD && !code.is(later - 1, Facts.BLOCK_END) && !code.is(later, Facts.BLOCK_END);
+                later++) {
             int access;
             for (int at = code.firstAccess(later); (access = code.access(at)) != 0; at++) {
                 fields |= Access.reads(access) && Access.first(access) < Operands.M0 ? pendingOn(access) : 0;
@@ -138,7 +140,8 @@ final class SgprHazards extends ForwardFlow implements Runnable {
 
     private int pendingOn(int access) {
         boolean vcc = Access.overlap(access, Access.VCC);
-        return (writtenBySalu.intersects(access) ? Dependency.SALU_RESULTS : 0) | (!writtenByValu.intersects(access) ? 0 : vcc ? Dependency.VALU_VCC : Dependency.VALU_SGPRS);
+        return (writtenBySalu.intersects(access) ? Dependency.SALU_RESULTS : 0)
+                | (!writtenByValu.intersects(access) ? 0 : vcc ? Dependency.VALU_VCC : Dependency.VALU_SGPRS);
     }
 
     private void visitWrite(int index, int access) {

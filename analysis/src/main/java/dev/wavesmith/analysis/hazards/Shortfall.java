@@ -14,8 +14,6 @@ final class Shortfall {
     private int earlier;
     private int distance;
 
-    
-
     Shortfall(Code code) {
         this.code = code;
     }
@@ -29,8 +27,6 @@ final class Shortfall {
     int distance() {
         return distance;
     }
-
-    
 
     void require(int waitStates, Rule rule) {
         if (waitStates - distance > missing && code.checks(rule)) {

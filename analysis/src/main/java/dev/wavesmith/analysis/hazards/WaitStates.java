@@ -11,7 +11,6 @@ import dev.wavesmith.analysis.code.Remedy;
 import dev.wavesmith.analysis.code.Replay;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
-import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 
 /**
@@ -133,7 +132,11 @@ final class WaitStates implements Runnable, Lookback.Visitor {
             current = instruction;
             checksEveryWriter = ownWindow > 0;
             window = Math.max(furthest, ownWindow);
-            lookback.walk(block, place, countsStalls && !sizesMend && code.is(instruction, Facts.MATRIX) ? 1 << STALL_SHIFT : 0, this);
+            lookback.walk(
+                    block,
+                    place,
+                    countsStalls && !sizesMend && code.is(instruction, Facts.MATRIX) ? 1 << STALL_SHIFT : 0,
+                    this);
         }
     }
 
@@ -147,7 +150,7 @@ final class WaitStates implements Runnable, Lookback.Visitor {
                 System.arraycopy(reach, index, reach, index + 1, filler - index);
                 reach[index] = own;
                 code.moveUp(filler, index);
- hasMoved = true;
+                hasMoved = true;
                 return;
             }
         }

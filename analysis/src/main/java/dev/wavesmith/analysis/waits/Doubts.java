@@ -56,7 +56,7 @@ final class Doubts {
         for (int block = 0; block < tested.length; block++) {
             doubtful.set(block, tested[block] != NONE && tests[tested[block]] > 1);
         }
-        }
+    }
 
     private static int testedRegister(Code code, int branch) {
         if (code.is(branch, Key.S_CBRANCH_EXECZ) || code.is(branch, Key.S_CBRANCH_EXECNZ)) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,16 @@ final class MemoryOrder {
         void needAll(Rule rule) {
             for (int number = 0; number < places.size(); number++) {
                 needs.slot(first + number, Needs.EVERY_QUEUE, rule);
+            }
+        }
+
+        /** A slot that several places share is left out, as it is not known which is outstanding. */
+        void needWhere(Predicate<LdsRanges.Range> conflicts, Rule rule) {
+            for (int number = 0; number < places.size(); number++) {
+                if (places.get(number).size() == 1
+                        && conflicts.test(places.get(number).get(0).range())) {
+                    needs.slot(first + number, Needs.EVERY_QUEUE, rule);
+                }
             }
         }
 
@@ -145,7 +156,7 @@ final class MemoryOrder {
             if (code.function().knowledge().reach(code.instruction(index)) != null) {
                 scalarLoads.occupy(index, queue);
             }
-        } else if (code.contains(Facts.TO_LDS) && !code.linting() && touchesLds(index)) {
+        } else if (code.contains(Facts.TO_LDS) && touchesLds(index)) {
             ldsAccesses.occupy(index, queue);
         }
     }
@@ -157,8 +168,11 @@ final class MemoryOrder {
         } else if (touchesLds(index)) {
             loadsToLds.needOverlapping(index, Rule.LDS_LOAD);
         }
-        if (code.is(index, Facts.TO_LDS)) {
-            ldsAccesses.needOverlapping(index, Rule.LDS_LOAD);
+        if (code.is(index, Facts.TO_LDS) && code.linting()) {
+            LdsRanges.Range loaded = placeOf(index).range();
+            ldsAccesses.needWhere(loaded::isFilledOver, Rule.LOAD_OVER_LDS);
+        } else if (code.is(index, Facts.TO_LDS)) {
+            ldsAccesses.needOverlapping(index, Rule.LOAD_OVER_LDS);
         } else if (code.is(index, Facts.STORE | Facts.ATOMIC)
                 && code.is(index, Facts.VMEM)
                 && code.instruction(index).opcode().encoding() != Encoding.SCRATCH) {
@@ -187,11 +201,6 @@ final class MemoryOrder {
             loadsToLds.needOverlapping(index, Rule.LDS_LOAD);
         }
         LdsRanges.Range read = ranges.getOrDefault(code.instruction(index), LdsRanges.ALL);
-        for (int number = 0; number < loadsToLds.places.size(); number++) {
-            List<Place> places = loadsToLds.places.get(number);
-            if (places.size() == 1 && places.get(0).range().isFilledOver(read)) {
-                needs.slot(loadsToLds.first + number, Needs.EVERY_QUEUE, Rule.LDS_LOAD);
-            }
-        }
+        loadsToLds.needWhere(loaded -> loaded.isFilledOver(read), Rule.LDS_LOAD);
     }
 }

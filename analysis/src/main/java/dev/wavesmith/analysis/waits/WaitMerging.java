@@ -22,7 +22,8 @@ final class WaitMerging {
     private static final int MEMORY_SPREAD = 24;
     private static final int WMMA_TIME = 8;
 
-    private static final long STOPS = Facts.BLOCK_END | Facts.BRANCH | Facts.CALL | Facts.SET_PC | Facts.BARRIER | Facts.COUNTER_WAIT;
+    private static final long STOPS =
+            Facts.BLOCK_END | Facts.BRANCH | Facts.CALL | Facts.SET_PC | Facts.BARRIER | Facts.COUNTER_WAIT;
 
     private final Code code;
     private final Scoreboard board;
@@ -47,7 +48,9 @@ final class WaitMerging {
     private void findTimes() {
         times = times.length > code.size() ? times : new int[2 * code.size() + 1];
         for (int index = 0; index < code.size(); index++) {
-            int passes = code.is(index, Facts.MATRIX) ? code.instruction(index).opcode().passes() : 1;
+            int passes = code.is(index, Facts.MATRIX)
+                    ? code.instruction(index).opcode().passes()
+                    : 1;
             times[index + 1] = times[index] + (passes == 0 ? WMMA_TIME : passes);
         }
         hasTimes = true;
@@ -63,7 +66,9 @@ final class WaitMerging {
         }
         // A load that could be issued sooner must not be kept waiting, nor may matrix work be.
         boolean delaysNothing = true;
-        for (int later = index + 1; later <= index + LOOKAHEAD && !code.is(later - 1, STOPS) && !code.is(later, STOPS); later++) {
+        for (int later = index + 1;
+                later <= index + LOOKAHEAD && !code.is(later - 1, STOPS) && !code.is(later, STOPS);
+                later++) {
             delaysNothing &= !code.is(later - 1, Facts.MATRIX) && !code.isAll(later - 1, Facts.LOAD);
             int access;
             for (int at = code.firstAccess(later); (access = code.access(at)) != 0; at++) {
@@ -85,13 +90,18 @@ final class WaitMerging {
         }
         int counter = board.counterOf(queue);
         // With split counters another counter takes another instruction, but for these two.
-        boolean isFree = awaited[counter] != Mends.NO_CAUSE || (counter == Counters.LOAD ? awaited[Counters.LDS] != Mends.NO_CAUSE : counter == Counters.LDS && awaited[Counters.LOAD] != Mends.NO_CAUSE);
+        boolean isFree = awaited[counter] != Mends.NO_CAUSE
+                || (counter == Counters.LOAD
+                        ? awaited[Counters.LDS] != Mends.NO_CAUSE
+                        : counter == Counters.LDS && awaited[Counters.LOAD] != Mends.NO_CAUSE);
         boolean fromLds = counter == Counters.LDS;
         int age = age(block, index, load);
         if (isFree && age >= (fromLds ? LDS_LATENCY : MEMORY_LATENCY)) {
             return true;
         }
-        return delaysNothing && awaited[counter] != Mends.NO_CAUSE && age(block, index, awaited[counter]) - age <= (fromLds ? LDS_SPREAD : MEMORY_SPREAD);
+        return delaysNothing
+                && awaited[counter] != Mends.NO_CAUSE
+                && age(block, index, awaited[counter]) - age <= (fromLds ? LDS_SPREAD : MEMORY_SPREAD);
     }
 
     /** The least time since a load, which may be in another block or in the last trip of a loop. */

@@ -1,6 +1,5 @@
 package dev.wavesmith.analysis.waits;
 
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.analysis.code.Access;
@@ -12,11 +11,11 @@ import dev.wavesmith.analysis.code.ForwardFlow;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterSet;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
-import java.util.BitSet;
 
 /** Finds where a counter must be waited for, and the loosest count that is safe there. */
 public final class Waits extends ForwardFlow {
@@ -40,7 +39,7 @@ public final class Waits extends ForwardFlow {
 
     private final Doubts doubts = new Doubts();
     private final WaitMerging merging;
-    
+
     private boolean waitsByItself;
 
     public Waits(Code code, Mends mends) {
@@ -61,12 +60,12 @@ public final class Waits extends ForwardFlow {
     }
 
     public void run() {
-        
+
         board.stallsWhenFull = !code.heeds(Evidence.CAUTION);
         doubts.clear();
         if (!code.heeds(Evidence.UNDECIDED)) {
- doubts.find(code);
- }
+            doubts.find(code);
+        }
         merging.reset();
         order.prepare();
         waitsByItself = false;
@@ -91,7 +90,9 @@ public final class Waits extends ForwardFlow {
     }
 
     private boolean isOwnWait(int index) {
-        return code.is(index, Key.S_WAITCNT) && code.target().generation().isBefore(Generation.GFX12) && code.requestedKinds(index) == 0
+        return code.is(index, Key.S_WAITCNT)
+                && code.target().generation().isBefore(Generation.GFX12)
+                && code.requestedKinds(index) == 0
                 && code.function().knowledge().mayEdit(code.instruction(index));
     }
 
@@ -132,10 +133,10 @@ public final class Waits extends ForwardFlow {
                 needFor(block, index);
                 if (index == exit && !code.linting()) {
                     needBeforeLoops(block);
- }
- if (!needs.isEmpty() && !code.linting()) {
- merging.addLaterNeeds(block, index);
- }
+                }
+                if (!needs.isEmpty() && !code.linting()) {
+                    merging.addLaterNeeds(block, index);
+                }
                 needs.insert(index, mends);
             }
             requested = 0;
@@ -171,7 +172,7 @@ public final class Waits extends ForwardFlow {
     private int noteWait(int index) {
         int kinds = code.requestedKinds(index);
         if (kinds != 0) {
-            
+
             return kinds;
         }
         counters.decode(code.instruction(index), decoded);

@@ -1,12 +1,11 @@
 package dev.wavesmith.cli.commands.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-
 
 /** Choosing what {@code lint} reports, and what it follows. */
 class LintControlTest {
@@ -14,13 +13,19 @@ class LintControlTest {
     private static final String BROKEN = LOAD + "v_rcp_f32 v3, v2\nv_add_f32 v3, v3, v3\ns_endpgm\n";
 
     private static Invocation lint(String code, Object... options) {
-        return Invocation.of(code, Stream.concat(Stream.of("lint", "-mcpu=gfx942"), Stream.of(options)).toArray());
+        return Invocation.of(
+                code,
+                Stream.concat(Stream.of("lint", "-mcpu=gfx942"), Stream.of(options))
+                        .toArray());
     }
 
     @Test
     void turnsRulesOnAndOff() {
-        assertThat(lint(BROKEN, "--only=transcendental-use").err()).contains("[transcendental-use]").doesNotContain("[read-before-load]");
-        assertThat(lint(BROKEN, "--disable=transcendental-use,read-before-load")).isEqualTo(new Invocation(0, "", ""));
+        assertThat(lint(BROKEN, "--only=transcendental-use").err())
+                .contains("[transcendental-use]")
+                .doesNotContain("[read-before-load]");
+        assertThat(lint(BROKEN, "--disable=transcendental-use,read-before-load"))
+                .isEqualTo(new Invocation(0, "", ""));
         assertThat(lint(BROKEN, "--disable=typo").status()).isEqualTo(2);
         assertThat(lint("", "--list-rules").out()).contains("read-before-load ");
     }
@@ -37,9 +42,12 @@ class LintControlTest {
 
     @Test
     void letsACommentAllowOneFinding() {
-        String allowed = BROKEN.replace("v3, v2", "v3, v2 ; lint: allow(read-before-load)").replace("v_add", "// lint: allow(dpp, transcendental-use)\nv_add");
+        String allowed = BROKEN.replace("v3, v2", "v3, v2 ; lint: allow(read-before-load)")
+                .replace("v_add", "// lint: allow(dpp, transcendental-use)\nv_add");
         assertThat(lint(allowed)).isEqualTo(new Invocation(0, "", ""));
-        assertThat(lint(BROKEN.replace("v3, v2", "v3, v2 ; lint: allow(transcendental-use)")).err()).contains("[read-before-load]", "[transcendental-use]");
+        assertThat(lint(BROKEN.replace("v3, v2", "v3, v2 ; lint: allow(transcendental-use)"))
+                        .err())
+                .contains("[read-before-load]", "[transcendental-use]");
         assertThat(lint("s_endpgm ; lint: allow(typo)\n").err()).contains(":1:24: error: no rule is called 'typo'");
     }
 
@@ -48,15 +56,19 @@ class LintControlTest {
         Path baseline = folder.resolve("known.txt");
         assertThat(lint(BROKEN, "--write-baseline", baseline)).isEqualTo(new Invocation(0, "", ""));
         assertThat(lint("s_nop 0\n" + BROKEN, "--baseline", baseline)).isEqualTo(new Invocation(0, "", ""));
-        assertThat(lint(LOAD + "v_rcp_f32 v3, v2\n" + BROKEN, "--baseline", baseline).err()).containsOnlyOnce("error: ");
+        assertThat(lint(LOAD + "v_rcp_f32 v3, v2\n" + BROKEN, "--baseline", baseline)
+                        .err())
+                .containsOnlyOnce("error: ");
     }
 
     @Test
     void foldsRepeatsAndCountsThem() {
         String code = (LOAD + "v_mov_b32 v3, v2\n").repeat(10) + "s_endpgm\n";
-        assertThat(lint(code).err().lines().filter(line -> line.contains("error: "))).hasSize(3);
+        assertThat(lint(code).err().lines().filter(line -> line.contains("error: ")))
+                .hasSize(3);
         assertThat(lint(code).err()).contains("7 more like this");
-        assertThat(lint(code, "--all").err().lines().filter(line -> line.contains("error: "))).hasSize(10);
+        assertThat(lint(code, "--all").err().lines().filter(line -> line.contains("error: ")))
+                .hasSize(10);
         assertThat(lint(code, "--summary").err()).containsPattern("10 +0 +1  read-before-load");
     }
 
@@ -86,7 +98,14 @@ class LintControlTest {
     @Test
     void demanglesNamesForPeopleOnly(@TempDir Path folder) {
         Path object = folder.resolve("k.o");
-        Invocation.of(".type _Z5scalePf,@function\n_Z5scalePf:\n" + BROKEN, "mc", "-triple=amdgcn", "-mcpu=gfx942", "-filetype=obj", "-o", object);
+        Invocation.of(
+                ".type _Z5scalePf,@function\n_Z5scalePf:\n" + BROKEN,
+                "mc",
+                "-triple=amdgcn",
+                "-mcpu=gfx942",
+                "-filetype=obj",
+                "-o",
+                object);
         assertThat(lint("", object).err()).contains(":scale(float*):0x8: error: ");
         assertThat(lint("", "--format=json", object).out()).contains("_Z5scalePf");
     }

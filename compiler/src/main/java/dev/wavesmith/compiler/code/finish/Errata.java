@@ -66,7 +66,9 @@ public final class Errata {
 
     /** The low product is lost only where it takes the high half of the second source alone. */
     private static void swapPackedFactors(Instruction fma) {
-        if (!fma.opcode().is(Key.V_PK_FMA_F32) || fma.get(Modifier.OP_SEL) != SECOND_SOURCE || fma.tag() == Listing.VERBATIM) {
+        if (!fma.opcode().is(Key.V_PK_FMA_F32)
+                || fma.get(Modifier.OP_SEL) != SECOND_SOURCE
+                || fma.tag() == Listing.VERBATIM) {
             return;
         }
         int first = fma.get(Role.SRC0);
