@@ -155,10 +155,11 @@ final class BodyParser {
         last.setOffset(start);
         instruction.setOffset(start);
         // An instruction that looks for more operands has taken the comma before its first attachment.
-        while (lexer.accept(Token.COMMA) || tookComma) {
+        if (lexer.accept(Token.COMMA) || tookComma) {
             tookComma = false;
-            instruction.setMetadata(metadata.attachmentKind(), metadata.node());
+            metadata.attachTo(instruction);
         }
+        Interruption.check();
         block.append(instruction);
         if (!instruction.type().isVoid()) {
             result = result != null ? result : define(false);

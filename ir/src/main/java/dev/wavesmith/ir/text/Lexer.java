@@ -7,6 +7,7 @@ import dev.wavesmith.ir.Names;
 import dev.wavesmith.ir.support.Allowance;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Splits IR text into tokens. It holds one token, described by its fields, and allocates nothing for most. */
 final class Lexer {
@@ -103,6 +104,46 @@ final class Lexer {
             case '"' -> quoted();
             default -> word(c);
         };
+    }
+
+    /** If the text from this token on repeats an earlier stretch, which ended with a token, goes on after it. */
+    boolean skipRepetition(int earlier, int length) {
+        if (length == 0
+                || length > bytes.length - start
+                || !Arrays.equals(bytes, earlier, earlier + length, bytes, start, start + length)) {
+            return false;
+        }
+        position = start + length;
+        advance();
+        return true;
+    }
+
+    /** How far it is from an offset to just past the next such character; 0 if that is further than the limit. */
+    int lengthThrough(int from, char last, int limit) {
+        int end = Math.min(bytes.length, from + limit);
+        for (int at = from; at < end; at++) {
+            if (bytes[at] == last) {
+                return at + 1 - from;
+            }
+        }
+        return 0;
+    }
+
+    int hashAhead(int length) {
+        int hash = 0;
+        for (int at = start; at < start + length; at++) {
+            hash = hash * 31 + bytes[at];
+        }
+        return hash;
+    }
+
+    /** Whether only blanks lie between a line end and this token. */
+    boolean followsLineEnd(int lineEnd) {
+        int at = lineEnd + 1;
+        while (at < start && bytes[at] == ' ') {
+            at++;
+        }
+        return at == start;
     }
 
     private int peek(int at) {

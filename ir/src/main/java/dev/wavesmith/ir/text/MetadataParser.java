@@ -1,5 +1,7 @@
 package dev.wavesmith.ir.text;
 
+import dev.wavesmith.ir.Attachment;
+import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.Metadata;
 import dev.wavesmith.ir.MetadataNode;
@@ -15,10 +17,18 @@ final class MetadataParser {
     private static final String[] NO_NAMES = {};
     private static final Metadata[] NO_OPERANDS = {};
 
+    private static final int LONGEST_REPEATED = 256;
+
     private final Lexer lexer;
     private final ValueParser values;
     private final SymbolTable<MetadataNode> numbered = new SymbolTable<>();
     private final Set<String> kinds = new HashSet<>();
+
+    /** The last instruction's attachments, and the rest of the line that gave them. Neighbours mostly share their place in the source. */
+    private @Nullable Attachment lastAttachments;
+
+    private int lastStart;
+    private int lastLength;
 
     MetadataParser(Lexer lexer, ValueParser values) {
         this.lexer = lexer;
@@ -60,6 +70,29 @@ final class MetadataParser {
 
     void finish() {
         numbered.close(lexer, "metadata");
+    }
+
+    /** Reads an instruction's attachments, from after the first comma. */
+    void attachTo(IrInstruction instruction) {
+        int start = lexer.start;
+        if (lexer.skipRepetition(lastStart, lastLength)) {
+            instruction.setAttachments(lastAttachments);
+        } else {
+            do {
+                attachOne(instruction);
+            } while (lexer.accept(Token.COMMA));
+            int length = lexer.lengthThrough(start, '\n', LONGEST_REPEATED);
+            lastLength = length > 0 && lexer.followsLineEnd(start + length - 1) ? length : 0;
+            lastStart = start;
+            lastAttachments = instruction.attachments();
+        }
+        while (lexer.accept(Token.COMMA)) {
+            attachOne(instruction);
+        }
+    }
+
+    private void attachOne(IrInstruction instruction) {
+        instruction.setMetadata(attachmentKind(), node());
     }
 
     /** The {@code !kind} that starts an attachment. */

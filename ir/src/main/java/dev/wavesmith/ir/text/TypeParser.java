@@ -6,11 +6,20 @@ import dev.wavesmith.ir.TypeTable;
 import dev.wavesmith.ir.support.ResultTypes;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads types. The typed pointers of LLVM 14 and older become opaque pointers. */
 final class TypeParser {
     private static final IrType[] NO_TYPES = {};
     private static final int LAST_ADDRESS_SPACE = (1 << 24) - 1;
+
+    private static final int LONGEST_VECTOR_SPELLING = 32;
+
+    /** A vector type, and where the text spelled it. */
+    private record Spelled(IrType type, int start, int length) {}
+
+    /** By a hash of the spelling. Most operands repeat one of a few vector types. */
+    private final @Nullable Spelled[] recentVectors = new Spelled[64];
 
     private final Lexer lexer;
     private final TypeTable types;
@@ -132,10 +141,20 @@ final class TypeParser {
         if (lexer.token == Token.LOCAL) {
             return namedStruct();
         }
+        int start = lexer.start;
+        int length = lexer.token == Token.LESS ? lexer.lengthThrough(start, '>', LONGEST_VECTOR_SPELLING) : 0;
+        int slot = lexer.hashAhead(length) & recentVectors.length - 1;
+        Spelled recent = recentVectors[slot];
+        if (recent != null && recent.length == length && lexer.skipRepetition(recent.start, length)) {
+            return recent.type;
+        }
         lexer.enter();
         IrType type;
         if (lexer.accept(Token.LESS)) {
             type = lexer.token == Token.OPEN_BRACE ? struct(true) : vector();
+            if (type.isVector() && lexer.start == start + length - 1) {
+                recentVectors[slot] = new Spelled(type, start, length);
+            }
             lexer.expect(Token.GREATER);
         } else if (lexer.accept(Token.OPEN_BRACKET)) {
             long count = lexer.unsigned(Long.MAX_VALUE);

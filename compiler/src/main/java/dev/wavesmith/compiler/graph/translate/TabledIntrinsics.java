@@ -4,10 +4,14 @@ import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Placement;
+import dev.wavesmith.compiler.graph.translate.InstructionChoice.Bit;
+import dev.wavesmith.compiler.graph.translate.InstructionChoice.Operand;
+import dev.wavesmith.compiler.graph.translate.InstructionChoice.Other;
+import dev.wavesmith.compiler.graph.translate.InstructionChoice.Place;
+import dev.wavesmith.compiler.graph.translate.InstructionChoice.Use;
 import dev.wavesmith.ir.Intrinsic.Effect;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Instruction;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -15,34 +19,9 @@ import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Translates an intrinsic by the first of its {@link Intrinsic#lowerings} that suits the call and the target. */
 final class TabledIntrinsics {
-    private static final String SHIFT = "shift";
-
-    /**
-     * One way to translate an intrinsic.
-     *
-     * @param isPlain whether it is vector arithmetic with sources only
-     * @param repeats whether the instruction runs once for each dword of the value
-     * @param arguments where each of the call's arguments goes
-     * @param settings modifiers with fixed values
-     */
-    private record Row(boolean isPlain, boolean repeats, String key, List<String> arguments, List<String> settings) {
-        static Row of(List<String> words) {
-            boolean isPlain = words.get(0).equals("plain");
-            boolean repeats = words.get(0).equals("each");
-            int key = isPlain || repeats ? 1 : 0;
-            int end = words.size();
-            while (words.get(end - 1).contains("=")) {
-                end--;
-            }
-            return new Row(
-                    isPlain, repeats, words.get(key), words.subList(key + 1, end), words.subList(end, words.size()));
-        }
-    }
 
     private final Translation in;
     private final Builder build;
@@ -53,10 +32,9 @@ final class TabledIntrinsics {
     }
 
     Node translate(IntrinsicCall call) {
-        List<List<String>> rows = call.instruction.intrinsicDefinition().lowerings();
+        List<InstructionChoice> rows = InstructionChoice.of(call);
         boolean exists = false;
-        for (List<String> words : rows) {
-            Row row = Row.of(words);
+        for (InstructionChoice row : rows) {
             Opcode opcode = in.machine.named(row.key().replace("$", precision(call)));
             exists |= opcode != null;
             if (opcode != null && hasZeros(row, call) && givesResult(row, opcode, call)) {
@@ -69,9 +47,9 @@ final class TabledIntrinsics {
         throw exists ? call.unsupported("with these types") : call.unavailable();
     }
 
-    private static boolean hasZeros(Row row, IntrinsicCall call) {
+    private static boolean hasZeros(InstructionChoice row, IntrinsicCall call) {
         for (int i = 0; i < call.count(); i++) {
-            if (row.arguments().get(i).equals("zero") && !call.argument(i).is(0)) {
+            if (row.arguments().get(i) == Other.ZERO && !call.argument(i).is(0)) {
                 return false;
             }
         }
@@ -83,7 +61,7 @@ final class TabledIntrinsics {
         return type == IrType.HALF ? "f16" : type == IrType.FLOAT ? "f32" : type == IrType.DOUBLE ? "f64" : "";
     }
 
-    private static boolean givesResult(Row row, Opcode opcode, IntrinsicCall call) {
+    private static boolean givesResult(InstructionChoice row, Opcode opcode, IntrinsicCall call) {
         if (!opcode.has(Role.DST)) {
             return call.type() == (opcode.has(Role.SDST) ? IrType.I1 : IrType.VOID);
         }
@@ -100,7 +78,7 @@ final class TabledIntrinsics {
         return in.floats.vector(opcode, sources);
     }
 
-    private Node emit(Row row, Opcode opcode, IntrinsicCall call) {
+    private Node emit(InstructionChoice row, Opcode opcode, IntrinsicCall call) {
         if (row.repeats()) {
             Node[] parts = new Node[call.resultDwords()];
             for (int i = 0; i < parts.length; i++) {
@@ -114,43 +92,38 @@ final class TabledIntrinsics {
             emission.placed(Placement.VECTOR);
         }
         int dwords = opcode.has(Role.DST) ? opcode.operand(Role.DST).dwords() : 0;
-        dwords += row.arguments().contains("+src0") || row.arguments().contains("+addr") ? 1 : 0;
+        for (Use use : row.arguments()) {
+            dwords += use instanceof Operand operand
+                            && operand.isUpdated()
+                            && (operand.role() == Role.SRC0 || operand.role() == Role.ADDR)
+                    ? 1
+                    : 0;
+        }
         return effect.compareTo(Effect.READS) >= 0 ? emission.effect(dwords) : emission.value(dwords);
     }
 
     /** Modifiers come first, since they can change the size of an operand. */
-    private Emission gather(Row row, Opcode opcode, IntrinsicCall call, int dword) {
+    private Emission gather(InstructionChoice row, Opcode opcode, IntrinsicCall call, int dword) {
         Emission emission = new Emission(build, new Instruction(opcode));
-        for (String setting : row.settings()) {
-            int equals = setting.indexOf('=');
-            emission.set(modifier(setting.substring(0, equals)), Integer.parseInt(setting.substring(equals + 1)));
+        for (InstructionChoice.Setting setting : row.settings()) {
+            emission.set(setting.modifier(), setting.value());
         }
-        int shift = 0;
+        long shift = 0;
         for (int i = 0; i < call.count(); i++) {
-            String word = row.arguments().get(i);
-            if (word.startsWith(SHIFT)) {
-                long distance = call.immediate(i) * Integer.parseInt(word.substring(SHIFT.length()));
-                if (distance >= Integer.SIZE) {
-                    throw call.unsupported("with " + call.immediate(i) + " as argument " + (i + 1));
-                }
-                shift = (int) distance;
-            } else if (role(word) == null && !word.equals("m0") && !word.equals("any") && !word.equals("zero")) {
-                int colon = word.indexOf(':');
-                long value =
-                        colon < 0 ? call.immediate(i) : call.immediate(i, Integer.parseInt(word.substring(colon + 1)));
-                if (!setModifier(emission, colon < 0 ? word : word.substring(0, colon), value)) {
-                    throw call.unsupported("with " + value + " as argument " + (i + 1));
-                }
+            Use use = row.arguments().get(i);
+            shift = use instanceof InstructionChoice.Shift part ? call.immediate(i) * part.step() : shift;
+            if (shift >= Integer.SIZE
+                    || use instanceof InstructionChoice.Constant constant
+                            && !place(emission, constant.places(), call.immediate(i, constant.bits()))) {
+                throw call.unsupported("with " + call.immediate(i) + " as argument " + (i + 1));
             }
         }
         for (int i = 0; i < call.count(); i++) {
-            String word = row.arguments().get(i);
-            Role role = role(word);
-            if (role != null) {
-                Node value = operand(emission.instruction(), role, call, i, dword);
+            if (row.arguments().get(i) instanceof Operand use) {
+                Node value = operand(emission.instruction(), use.role(), call, i, dword);
                 value = shift == 0 ? value : build.binary(Op.LSHR, value, shift);
-                emission = word.startsWith("+") ? emission.update(role, value) : emission.read(role, value);
-            } else if (word.equals("m0")) {
+                emission = use.isUpdated() ? emission.update(use.role(), value) : emission.read(use.role(), value);
+            } else if (row.arguments().get(i) == Other.M0) {
                 emission.m0(call.argument(i, 1));
             }
         }
@@ -174,50 +147,25 @@ final class TabledIntrinsics {
         return build.pack(Arrays.copyOf(parts, dwords));
     }
 
-    private static @Nullable Role role(String word) {
-        return switch (word.startsWith("+") ? word.substring(1) : word) {
-            case "dst" -> Role.DST;
-            case "src0", "src1", "src2", "src3", "src4" -> Role.source(word.charAt(word.length() - 1) - '0');
-            case "addr" -> Role.ADDR;
-            case "data0" -> Role.DATA0;
-            case "data1" -> Role.DATA1;
-            default -> null;
-        };
-    }
-
-    private static Modifier modifier(String word) {
-        int dot = word.indexOf('.');
-        return Modifier.valueOf((dot < 0 ? word : word.substring(0, dot)).toUpperCase(Locale.ROOT));
-    }
-
-    /** Returns whether the listed bits have room for the value. */
-    private static boolean setModifier(Emission emission, String word, long value) {
-        int bar = word.indexOf('|');
-        if (bar >= 0) {
-            boolean hasFirst = emission.instruction().opcode().has(modifier(word.substring(0, bar)));
-            return setModifier(emission, hasFirst ? word.substring(0, bar) : word.substring(bar + 1), value);
+    /** Returns whether there is room for the value. */
+    private static boolean place(Emission emission, List<Place> places, long value) {
+        Place place =
+                places.get(emission.instruction().opcode().has(places.get(0).modifier()) ? 0 : places.size() - 1);
+        if (place.runs().isEmpty()) {
+            emission.set(place.modifier(), value);
         }
-        if (word.indexOf('.') < 0) {
-            emission.set(modifier(word), value);
-            return true;
+        for (List<Bit> run : place.runs()) {
+            long rest = value;
+            for (Bit bit : run) {
+                emission.set(
+                        bit.modifier(),
+                        emission.instruction().get(bit.modifier()) & ~(1 << bit.index()) | (rest & 1) << bit.index());
+                rest >>= 1;
+            }
+            if (rest != 0) {
+                return false;
+            }
         }
-        boolean fits = true;
-        for (String bits : word.split("&", -1)) {
-            fits &= scatter(emission, bits, value) == 0;
-        }
-        return fits;
-    }
-
-    /** Puts a value's bits, lowest first, in the listed bits of modifiers, and returns those that are left over. */
-    private static long scatter(Emission emission, String list, long value) {
-        Modifier modifier = modifier(list);
-        long rest = value;
-        for (String place : list.split(",", -1)) {
-            modifier = place.indexOf('.') < 0 ? modifier : modifier(place);
-            int bit = place.charAt(place.length() - 1) - '0';
-            emission.set(modifier, emission.instruction().get(modifier) & ~(1 << bit) | (rest & 1) << bit);
-            rest >>= 1;
-        }
-        return rest;
+        return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.graph.Block;
@@ -19,6 +20,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.MetadataNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -43,6 +45,7 @@ public final class Translator {
     private final Map<IrInstruction, IrValue[]> largePhis = new HashMap<>();
 
     private @Nullable EdgeNumbers edgeNumbers;
+    private @Nullable MetadataNode lastPlace;
 
     /** Where the ways out of the function meet, if there are several. */
     private @Nullable Block commonExit;
@@ -174,7 +177,8 @@ public final class Translator {
         int nextPhi = 0;
         for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
             build.setPosition(instruction.offset());
-            noteLine(DebugLocation.of(instruction.metadata("dbg")));
+            Interruption.check();
+            noteLine(instruction.metadata("dbg"));
             if (isPhi(instruction)) {
                 in.define(instruction, phiValue(own, nextPhi, instruction.type()));
                 for (IrType scalar : phiScalars(instruction.type())) {
@@ -191,7 +195,9 @@ public final class Translator {
         }
     }
 
-    private void noteLine(@Nullable DebugLocation location) {
+    private void noteLine(@Nullable MetadataNode place) {
+        DebugLocation location = place == lastPlace ? null : DebugLocation.of(place);
+        lastPlace = place;
         List<DebugLocation> lines = graph.lines;
         if (location != null && (lines.isEmpty() || !location.equals(lines.get(lines.size() - 1)))) {
             lines.add(location);
