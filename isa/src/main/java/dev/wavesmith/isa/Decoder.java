@@ -1,5 +1,6 @@
 package dev.wavesmith.isa;
 
+import org.jspecify.annotations.Nullable;
 import dev.wavesmith.isa.tables.Layout;
 
 /** Machine code to instructions. Bits that an opcode does not use must be zero, unless its format ignores them. */
@@ -13,18 +14,45 @@ final class Decoder {
         int first = word(code, offset, end);
         long low = first & 0xffffffffL | (long) word(code, offset + 4, end) << 32;
         Table table = set.table;
-        int top = table.get(Layout.DISPATCH) + 3 * (first >>> Layout.DISPATCH_SHIFT);
-        int list = table.get(table.get(top + 2) + (first >>> table.get(top) & table.get(top + 1)));
+        int list = candidates(table, first);
         for (int at = list + 1; at <= list + table.get(list); at++) {
             Opcode opcode = set.opcode(table.get(at));
             if (((low ^ opcode.bitsLow) & opcode.shape.maskLow) == 0 && opcode.shape.bytes <= end - offset) {
-                int size = decodeAs(opcode, low, code, offset, end, into);
+                int size = decodeAs(opcode, low, 0, code, offset, end, into);
                 if (size > 0 && size <= end - offset) {
                     return size;
                 }
             }
         }
         return 0;
+    }
+
+    /** The list of the opcodes that an instruction with this first word may have. */
+    private static int candidates(Table table, int first) {
+        int top = table.get(Layout.DISPATCH) + 3 * (first >>> Layout.DISPATCH_SHIFT);
+        return table.get(table.get(top + 2) + (first >>> table.get(top) & table.get(top + 1)));
+    }
+
+    /** Takes the opcode for which the fewest unused bits are set. */
+    static @Nullable Instruction decodeLoosely(InstructionSet set, byte[] code, int offset, int end) {
+        long low = twoWords(code, offset, end);
+        int list = candidates(set.table, (int) low);
+        Instruction best = null;
+        int fewest = Integer.MAX_VALUE;
+        for (int at = list + 1; at <= list + set.table.get(list); at++) {
+            Opcode opcode = set.opcode(set.table.get(at));
+            Shape shape = opcode.shape;
+            int odd = Long.bitCount(low & shape.unusedLow);
+            if (((low ^ opcode.bitsLow) & shape.maskLow & ~shape.unusedLow) == 0 && odd < fewest && shape.bytes <= end - offset) {
+                Instruction instruction = new Instruction(opcode);
+                int size = decodeAs(opcode, low & ~shape.unusedLow, shape.unusedHigh, code, offset, end, instruction);
+                if (size > 0 && size <= end - offset) {
+                    best = instruction;
+                    fewest = odd;
+                }
+            }
+        }
+        return best;
     }
 
     /** The word at an offset, or 0 past the end. */
@@ -39,9 +67,9 @@ final class Decoder {
         return word(code, at, end) & 0xffffffffL | (long) word(code, at + 4, end) << 32;
     }
 
-    private static int decodeAs(Opcode opcode, long low, byte[] code, int offset, int end, Instruction into) {
+    private static int decodeAs(Opcode opcode, long low, long ignoredHigh, byte[] code, int offset, int end, Instruction into) {
         Shape shape = opcode.shape;
-        long high = shape.bytes > 8 ? twoWords(code, offset + 8, end) : 0;
+        long high = shape.bytes > 8 ? twoWords(code, offset + 8, end) & ~ignoredHigh : 0;
         if (((high ^ opcode.bitsHigh) & shape.maskHigh) != 0) {
             return 0;
         }

@@ -17,6 +17,12 @@ public final class Instruction {
     @Nullable
     Instruction dualY;
 
+    @Nullable
+    Oddities oddities;
+
+    /** The operand of the {@code s_set_vgpr_msb} that is in force, for a disassembly. */
+    byte vgprBanks;
+
     private int tag;
 
     /** Modifiers start at their defaults, fixed operands (VCC, a literal) are set, and other operands are OFF. */
@@ -40,6 +46,8 @@ public final class Instruction {
         literal = 0;
         literalForced = false;
         dualY = null;
+        oddities = null;
+        vgprBanks = 0;
         return this;
     }
 
@@ -64,6 +72,7 @@ public final class Instruction {
         copy.literal = literal;
         copy.literalForced = literalForced;
         copy.dualY = dualY == null ? null : dualY.copy();
+        copy.oddities = oddities;
         copy.tag = tag;
         return copy;
     }
@@ -172,6 +181,21 @@ public final class Instruction {
         return own > 0 || dualY == null ? own : dualY.ownLiteralBytes();
     }
 
+    /** They become part of its encoding and its text. */
+    public Instruction setOddities(Oddities value) {
+        oddities = value;
+        return this;
+    }
+
+    /** Makes the text also show which VGPRs are meant after {@code s_set_vgpr_msb} with this operand. */
+    public Instruction showVgprBanks(int selection) {
+        vgprBanks = (byte) selection;
+        if (dualY != null) {
+            dualY.vgprBanks = vgprBanks;
+        }
+        return this;
+    }
+
     /** A number for the instruction's owner. */
     public int tag() {
         return tag;
@@ -249,7 +273,11 @@ public final class Instruction {
 
     /** Appends the machine code of a legal instruction. */
     public void encode(ByteSink out) {
+        int start = out.size();
         Encoder.encode(this, out);
+        if (oddities != null) {
+            oddities.flip(out, start);
+        }
     }
 
     /** Appends the text, without indentation or newline. */

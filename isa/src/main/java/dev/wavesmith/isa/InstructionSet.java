@@ -193,6 +193,12 @@ public final class InstructionSet {
         return Decoder.decode(this, code, offset, end, into);
     }
 
+    /** Like {@link #decode}, but an instruction may also have bits set that it has no use for, which LLVM refuses. */
+    public @Nullable Instruction decodeLoosely(byte[] code, int offset, int end) {
+        Instruction exact = decode(code, offset, end);
+        return exact != null ? exact : Decoder.decodeLoosely(this, code, offset, end);
+    }
+
     /** The inline constant that gives an operand of this type these bits, or {@link Operands#LITERAL}. */
     public int inlineConstant(long bits, ValueType type) {
         return Operands.inlineConstant(bits, type, codes.exists(Operands.INV_2PI));

@@ -53,14 +53,14 @@ final class OperandPrinter {
             }
         } else if (field.isHalfRegister() && Operands.isVgpr(operand)) {
             boolean high = (instruction.get(Modifier.OP_SEL) & field.selectBit) != 0;
-            if (Printer.namesHalves(instruction, lossy)) {
-                register(out, operand, 1);
-                out.put8('.').put8(high ? 'h' : 'l');
-            } else {
-                register(out, high && field.is(Layout.HALF_IN_FIELD) ? operand + 128 : operand, 1);
-            }
+            String half = !Printer.namesHalves(instruction, lossy) ? "" : high ? ".h" : ".l";
+            int shown = half.isEmpty() && high && field.is(Layout.HALF_IN_FIELD) ? operand + 128 : operand;
+            register(out, shown, 1);
+            word(out, half);
+            VgprBanks.print(instruction, field.role, shown, half, out);
         } else {
             register(out, operand, instruction.dwords(field));
+            VgprBanks.print(instruction, field.role, operand, "", out);
         }
     }
 

@@ -29,6 +29,9 @@ final class Printer {
         if (instruction.dualY != null) {
             print(instruction.dualY, word(out, " :: "), symbolic, lossy);
         }
+        if (instruction.oddities != null) {
+            instruction.oddities.print(out);
+        }
     }
 
     private static boolean isLeftOut(Instruction instruction, Field field, int value) {

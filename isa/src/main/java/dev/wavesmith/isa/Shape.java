@@ -20,6 +20,8 @@ final class Shape {
     final int detail;
     final long maskLow;
     final long maskHigh;
+    final long unusedLow;
+    final long unusedHigh;
     /** In the order of the text. */
     final Field[] fields;
 
@@ -49,6 +51,8 @@ final class Shape {
         detail = table.get(at + Layout.SHAPE_DETAIL);
         maskLow = table.getLong(at + Layout.SHAPE_MASK);
         maskHigh = table.getLong(at + Layout.SHAPE_MASK + 2);
+        unusedLow = table.getLong(at + Layout.SHAPE_UNUSED);
+        unusedHigh = table.getLong(at + Layout.SHAPE_UNUSED + 2);
         this.fields = fields;
         List<Field> operandFields = new ArrayList<>();
         List<Field> modifierFields = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.wavesmith.assembler.dump;
 
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.assembler.ObjectDump.Detail;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.CodeObject;
@@ -49,6 +51,8 @@ public final class CodeListing {
     private final byte[] comment = new byte[128];
     private final Map<Integer, List<Section>> relocationTables = new HashMap<>();
     private int labelCount;
+    /** The operand of the last {@code s_set_vgpr_msb}, until control leaves the straight line. */
+    private int vgprBanks;
 
     /** What is known of the section at hand. */
     private final class Listed {
@@ -180,6 +184,7 @@ public final class CodeListing {
     }
 
     private void printCode(Listed listed, Symbol function, int start, int end) {
+        vgprBanks = 0;
         boolean skipsZeros = !details.contains(Detail.ZEROS);
         if (details.contains(Detail.BRANCH_LABELS)) {
             collectBranchLabels(listed, start, end);
@@ -242,7 +247,12 @@ public final class CodeListing {
         } else if (instruction.opcode().is(Trait.BRANCH)) {
             destination = printBranch(listed, at);
         } else {
-            instruction.printDisassembly(out, null);
+            instruction.showVgprBanks(vgprBanks).printDisassembly(out, null);
+        }
+        if (size != 0 && instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
+            vgprBanks = instruction.get(Modifier.IMMEDIATE);
+        } else if (size != 0 && vgprBanks != 0 && endsBlock(instruction.opcode())) {
+            vgprBanks = 0;
         }
         if (showsAddresses || showsEncodings || !destination.isEmpty()) {
             out.fill(Math.max(0, COMMENT_COLUMN - (out.size() - lineStart)), ' ');
@@ -253,6 +263,10 @@ public final class CodeListing {
         }
         page.endLine();
         return size;
+    }
+
+    private static boolean endsBlock(Opcode opcode) {
+        return (opcode.is(Trait.BRANCH) && !opcode.is(Key.S_CALL_B64)) || opcode.is(Key.S_SETPC_B64) || opcode.is(Key.S_ENDPGM);
     }
 
     /** Prints a branch, and returns what follows the comment if no label names its destination. */

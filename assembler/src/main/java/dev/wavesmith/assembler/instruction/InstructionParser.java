@@ -38,6 +38,7 @@ public final class InstructionParser {
     private final @Nullable InstructionParser wave32;
 
     private Draft result;
+    private boolean isChecked = true;
 
     /** The ending of the mnemonic that was looked up last. */
     private Suffix suffix = Suffix.NONE;
@@ -67,6 +68,12 @@ public final class InstructionParser {
      * @throws SyntaxException if the text is no legal instruction
      */
     public Instruction parse(byte[] text, int start, int end) {
+        OdditiesParser.Ending ending = OdditiesParser.find(text, start, end);
+        isChecked = ending == null || !ending.oddities().isUnchecked();
+        return ending == null ? parsePlain(text, start, end) : ending.applyTo(parsePlain(text, start, ending.start()), set);
+    }
+
+    private Instruction parsePlain(byte[] text, int start, int end) {
         if (wave32 == null) {
             return match(text, start, end);
         }
@@ -191,7 +198,7 @@ public final class InstructionParser {
             record(fault, lacksControl ? -1 : meantForDpp ? 0 : Math.max(in.at, fault.offset()), encoding);
             return false;
         }
-        String reason = first.instruction.check();
+        String reason = isChecked ? first.instruction.check() : null;
         if (reason != null) {
             record(new SyntaxException(mnemonic, reason), in.end + 1, encoding);
         }
@@ -339,7 +346,8 @@ public final class InstructionParser {
         if (first.hasLiteral && second.hasLiteral && (first.unresolved != null || second.unresolved != null)) {
             throw new SyntaxException(mnemonic, "the halves of a dual instruction share one literal");
         }
-        String reason = first.instruction.pairWith(second.instruction).check();
+        first.instruction.pairWith(second.instruction);
+        String reason = isChecked ? first.instruction.check() : null;
         if (reason != null) {
             throw new SyntaxException(mnemonic, reason);
         }

@@ -87,7 +87,7 @@ final class CodeScanner {
     }
 
     private @Nullable Instruction decode(long at, long end) {
-        return target.instructions().decode(part.bytes, (int) at, (int) end);
+        return target.instructions().decodeLoosely(part.bytes, (int) at, (int) end);
     }
 
     private void nameDestination(long at, Instruction branch) {

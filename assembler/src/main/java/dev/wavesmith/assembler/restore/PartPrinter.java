@@ -173,13 +173,13 @@ final class PartPrinter {
     }
 
     private long printInstruction(long at, long end) {
-        Instruction instruction = target.instructions().decode(part.bytes, (int) at, (int) end);
+        Instruction instruction = target.instructions().decodeLoosely(part.bytes, (int) at, (int) end);
         int size = instruction == null ? 4 : instruction.size();
         printInnerLabels(at, size);
         String operand = part.operands.get(at);
         if (instruction != null && operand != null) {
             instruction.print(out.put8('\t'), operand);
-        } else if (instruction != null && instructions.isExact(instruction, part.bytes, (int) at)) {
+        } else if (instruction != null && instructions.spells(instruction, part.bytes, (int) at)) {
             instructions.appendTo(out.put8('\t'));
         } else {
             printWords(at, size / 4);

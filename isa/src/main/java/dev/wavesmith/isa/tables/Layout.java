@@ -40,8 +40,10 @@ public final class Layout {
     public static final int SHAPE_DETAIL = 7;
     /** Four words: the bits that identify the opcode. */
     public static final int SHAPE_MASK = 8;
+    /** Four words: those of them that are only there because nothing uses them. */
+    public static final int SHAPE_UNUSED = 12;
     /** A count, then a reference to each field, in the order of the text. */
-    public static final int SHAPE_FIELDS = 12;
+    public static final int SHAPE_FIELDS = 16;
 
     public static final String IMPLICIT_NAMES = "scc vcc exec m0 flat-scratch";
 

@@ -38,6 +38,7 @@ final class OpcodeDraft {
     int dispatchBits;
 
     private final int[] free = new int[4];
+    private final int[] unused = new int[4];
     private final Map<String, FieldDraft> fieldsByName = new HashMap<>();
     private final List<FieldDraft> fields = new ArrayList<>();
     private @Nullable String suffix;
@@ -60,7 +61,8 @@ final class OpcodeDraft {
             write(field.pieces, free, -1);
         }
         for (int word = 0; word < format.bytes() / 4; word++) {
-            mask[word] |= ~free[word];
+            unused[word] = ~free[word] & ~mask[word];
+            mask[word] |= unused[word];
         }
     }
 
@@ -192,6 +194,7 @@ final class OpcodeDraft {
                 mask[1],
                 mask[2],
                 mask[3],
+unused[0],unused[1],unused[2],unused[3],
                 fields.size()));
         for (FieldDraft field : fields) {
             record.add(field.write(output));
