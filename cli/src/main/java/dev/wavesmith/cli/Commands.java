@@ -30,6 +30,8 @@ final class Commands {
         new Entry("mc", "McCommand", "Assemble or disassemble machine code"),
         new Entry("objdump", "ObjdumpCommand", "Disassemble code objects and open fat binaries"),
         new Entry("link", "LinkCommand", "Link objects into a loadable code object"),
+        new Entry("bundle", "BundleCommand", "Put code objects for several targets into an offload bundle"),
+        new Entry("replace", "ReplaceCommand", "Put an edited code object back into a program, library or bundle"),
         new Entry("info", "InfoCommand", "List kernels and the resources that they use"),
 
         // Running.

@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject;
 
+import dev.wavesmith.codeobject.bundle.BundleEditor;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Interruption;
@@ -89,6 +90,17 @@ public final class FatBinary implements Iterable<FatBinary.Entry> {
     @Override
     public Iterator<Entry> iterator() {
         return new BundleReader(contents);
+    }
+
+    /**
+     * A copy of the file with an edited code object in place of the one that has its target and its kernels. A negative
+     * bundle stands for any.
+     *
+     * @throws InputException if there is not just one such, or if the copy cannot be made to work
+     */
+    public byte[] with(String name, byte[] edited, int bundle) {
+        int number = Replacement.find(this, contents.name(), CodeObject.read(name, edited), bundle);
+        return BundleEditor.replace(contents, number, edited);
     }
 
     /**

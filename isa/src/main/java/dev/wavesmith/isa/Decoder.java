@@ -42,8 +42,8 @@ final class Decoder {
         for (int at = list + 1; at <= list + set.table.get(list); at++) {
             Opcode opcode = set.opcode(set.table.get(at));
             Shape shape = opcode.shape;
-            int odd = Long.bitCount(low & shape.unusedLow);
-            if (((low ^ opcode.bitsLow) & shape.maskLow & ~shape.unusedLow) == 0 && odd < fewest && shape.bytes <= end - offset) {
+            int odd = Long.bitCount((low ^ opcode.bitsLow) & shape.unusedLow);
+            if (((low ^ opcode.bitsLow) & shape.maskLow & ~shape.unusedLow) == 0 && odd < fewest && !opcode.is(Key.V_ILLEGAL) && shape.bytes <= end - offset) {
                 Instruction instruction = new Instruction(opcode);
                 int size = decodeAs(opcode, low & ~shape.unusedLow, shape.unusedHigh, code, offset, end, instruction);
                 if (size > 0 && size <= end - offset) {

@@ -15,7 +15,9 @@ final class VgprBanks {
             case DST -> DESTINATION;
             case SRC0, ADDR -> 0;
             case SRC1, ADDR1 -> 1;
-            case SRC2, ADDR2, DATA1 -> 2;
+            case SRC2, ADDR2 -> 2;
+            // An asynchronous load has its LDS address where others have their result.
+            case DATA1 -> opcode.encoding().isFlat() ? DESTINATION : 2;
             case DATA0 -> holdsDataLikeAResult ? DESTINATION : 1;
             default -> -1;
         };

@@ -1,5 +1,9 @@
 package dev.wavesmith.codeobject.bundle;
 
+import dev.wavesmith.base.ByteSink;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,6 +37,46 @@ final class Archive {
             }
         }
         return members;
+    }
+
+    /** A copy with new contents for a member. The index of symbols, which has members' offsets, is kept true. */
+    static byte[] replace(Span archive, Span member, byte[] contents) {
+        long header = MAGIC.length();
+        long size = decimal(archive, archive.text(header + 48, 10));
+        while (header + HEADER_SIZE + size < member.start() + member.size()) {
+            header += HEADER_SIZE + size + size % 2;
+            size = decimal(archive, archive.text(header + 48, 10));
+        }
+        long newSize = size - member.size() + contents.length;
+        long end = Math.min(archive.size(), header + HEADER_SIZE + size + size % 2);
+        byte[] padded = new ByteSink().put(contents).fill((int) newSize % 2, '\n').toArray();
+        ByteBuffer copy = ByteBuffer.wrap(archive.with(archive.part(member.start(), end - member.start()), padded));
+        copy.put((int) header + 48, String.format(Locale.ROOT, "%-10d", newSize).getBytes(StandardCharsets.US_ASCII));
+        if (copy.limit() != archive.size()) {
+            moveIndex(archive, copy, header, copy.limit() - archive.size());
+        }
+        return copy.array();
+    }
+
+    private static void moveIndex(Span archive, ByteBuffer copy, long after, long distance) {
+        String name = archive.text(MAGIC.length(), 16).strip();
+        if (members(archive).get(0).name().startsWith("__.SYMDEF")) {
+            throw archive.error("the member changes its size, and BSD's index of symbols cannot be rewritten");
+        }
+        int width = name.equals("/") ? 4 : name.equals("/SYM64/") ? 8 : 0;
+        int start = MAGIC.length() + HEADER_SIZE;
+        long count = width == 0 ? 0 : bigEndian(archive, start, width);
+        for (long entry = 1; entry <= count; entry++) {
+            long place = start + entry * width;
+            long offset = bigEndian(archive, place, width);
+            if (offset > after && place < after) {
+                copy.putInt((int) place + width - 4, (int) (offset + distance));
+            }
+        }
+    }
+
+    private static long bigEndian(Span archive, long offset, int width) {
+        return Long.reverseBytes(archive.number(offset, width)) >>> 64 - 8 * width;
     }
 
     private static long decimal(Span archive, String digits) {

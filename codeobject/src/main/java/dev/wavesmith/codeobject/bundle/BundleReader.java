@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject.bundle;
 
+import java.util.Collections;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.FatBinary.Entry;
 import dev.wavesmith.codeobject.OffloadBundle;
@@ -14,7 +15,7 @@ import java.util.NoSuchElementException;
 /** Walks the bundles of a file, which lie one after another, with zeros between, in the file, its sections or its members. */
 public final class BundleReader implements Iterator<Entry> {
     private static final String BUNDLE_MAGIC = OffloadBundle.MAGIC;
-    private static final String OFFLOAD_BINARY_MAGIC = "\020\377\020\255";
+    static final String OFFLOAD_BINARY_MAGIC = "\020\377\020\255";
     private static final List<String> SECTIONS = List.of(".hip_fatbin", ".llvm.", BUNDLE_MAGIC);
 
     // What all the compressed bundles of a file may expand to; real ones shrink some tens of times.
@@ -24,10 +25,15 @@ public final class BundleReader implements Iterator<Entry> {
     private final Deque<Member> members = new ArrayDeque<>();
     private final Deque<Span> regions = new ArrayDeque<>();
     private final Deque<Entry> ready = new ArrayDeque<>();
+    /** For each entry that is ready, the bundle that it is in, or else the image itself. */
+    private final Deque<Span> homes = new ArrayDeque<>();
+
+    private Span home;
     private long expandableBytes;
     private int bundle;
 
     public BundleReader(Span file) {
+        home = file;
         expandableBytes = EXPANDED_BYTES_IN_ANY_FILE + EXPANDED_BYTES_PER_BYTE * file.size();
         if (file.startsWith(Archive.MAGIC)) {
             for (Member member : Archive.members(file)) {
@@ -48,12 +54,14 @@ public final class BundleReader implements Iterator<Entry> {
     private boolean open(Span file, String member) {
         if (new Entry(file.name(), bundle, member, file.firstBytes()).isCodeObject()) {
             ready.add(new Entry(file.name(), bundle++, member, file.bytes()));
+            homes.add(file);
         } else if (startsBundle(file)) {
             regions.add(file);
         } else if (file.startsWith(HostFile.MAGIC)) {
             for (Member section : HostFile.sections(file, SECTIONS)) {
                 if (section.name().startsWith(BUNDLE_MAGIC)) {
                     add(section.name().substring(BUNDLE_MAGIC.length()), section.contents());
+                    homes.add(section.contents());
                 } else if (section.name().equals(".hip_fatbin")
                         || section.name().endsWith(".offloading")) {
                     regions.add(section.contents());
@@ -75,7 +83,9 @@ public final class BundleReader implements Iterator<Entry> {
             }
             Span region = regions.removeFirst().afterZeros();
             if (region.size() > 0) {
-                regions.addFirst(region.from(readBundle(region)));
+                long size = readBundle(region);
+                homes.addAll(Collections.nCopies(ready.size(), region.part(0, size)));
+                regions.addFirst(region.from(size));
                 bundle++;
             }
         }
@@ -87,7 +97,13 @@ public final class BundleReader implements Iterator<Entry> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
+        home = homes.removeFirst();
         return ready.removeFirst();
+    }
+
+    /** The bytes of the file that hold the last entry. */
+    Span home() {
+        return home;
     }
 
     private static boolean startsBundle(Span region) {

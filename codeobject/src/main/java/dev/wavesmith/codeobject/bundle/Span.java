@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject.bundle;
 
+import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import java.io.IOException;
@@ -14,6 +15,8 @@ import java.util.List;
  * through windows that overlap by half, and any gibibyte of it lies within one.
  */
 public final class Span {
+    static final int LARGEST_COPY = Integer.MAX_VALUE - 16;
+
     private static final int WINDOW_STRIDE = 1 << 30;
     private static final int LONGEST_TEXT = 4096;
 
@@ -49,6 +52,38 @@ public final class Span {
 
     long size() {
         return size;
+    }
+
+    /** From the start of the whole file. */
+    long start() {
+        return start;
+    }
+
+    boolean holds(Span other) {
+        return other.start >= start && other.start + other.size <= start + size;
+    }
+
+    byte[] toArray() {
+        return with(part(0, 0), new byte[0]);
+    }
+
+    /** A copy with other bytes in place of a part. */
+    byte[] with(Span part, byte[] replacement) {
+        if (size - part.size + replacement.length > LARGEST_COPY) {
+            throw error(ByteSink.TOO_LARGE);
+        }
+        ByteBuffer copy = ByteBuffer.allocate((int) (size - part.size + replacement.length));
+        part(0, part.start - start).copyTo(copy);
+        from(part.start - start + part.size).copyTo(copy.put(replacement));
+        return copy.array();
+    }
+
+    private void copyTo(ByteBuffer target) {
+        for (long done = 0; done < size; ) {
+            ByteBuffer piece = from(done).firstBytes();
+            done += piece.limit();
+            target.put(piece);
+        }
     }
 
     Span named(String newName) {

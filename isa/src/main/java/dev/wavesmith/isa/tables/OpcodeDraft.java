@@ -83,6 +83,7 @@ final class OpcodeDraft {
                 write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
                 write(rule.pieces(), free, -1);
             }
+            case "usual" -> write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
             case "fixed" -> {
                 write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
                 write(rule.pieces(), mask, -1);
