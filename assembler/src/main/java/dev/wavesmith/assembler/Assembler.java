@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.emit.Origin;
 import dev.wavesmith.assembler.emit.TextEmitter;
 import dev.wavesmith.assembler.source.DeclaredTarget;
 import dev.wavesmith.assembler.source.Listing;
+import dev.wavesmith.assembler.source.PreprocessorLines;
 import dev.wavesmith.assembler.source.SearchPath;
 import dev.wavesmith.assembler.source.SourceAssembler;
 import dev.wavesmith.base.Diagnostic;
@@ -20,6 +21,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles sources for one target. Faults in a source are not thrown but collected in the {@link Assembly}. */
@@ -33,6 +37,7 @@ public final class Assembler {
     private Path workingDirectory = Path.of("");
     private boolean keepsPositions;
     private boolean describesSource;
+    private boolean isPlain;
     private boolean readsFiles = true;
 
     public Assembler(Target target, Platform platform) {
@@ -88,6 +93,12 @@ public final class Assembler {
         return this;
     }
 
+    /** Takes every line that starts with {@code #} as a comment, even in a {@code .S} file. */
+    public Assembler plain() {
+        isPlain = true;
+        return this;
+    }
+
     /** Defines a symbol ahead of the source. */
     public Assembler define(String name, long value) {
         definitions.put(name, value);
@@ -127,7 +138,17 @@ public final class Assembler {
         return new ByteListDisassembler(bytes, target, platform, showEncoding).run();
     }
 
-    private Assembly assemble(Source source, @Nullable Listing listing, boolean link) {
+    /**
+     * Hands over each instruction's text as macros, conditions and repetitions make it, with numbers for its registers,
+     * and the lines of the source that led to it. Nothing is assembled, and faults are passed over.
+     */
+    public void expand(Source source, BiConsumer<String, Supplier<List<Integer>>> instructions) {
+        SourceAssembler reader = reader(source, null);
+        reader.expandInstructions((text, place) -> instructions.accept(text, () -> place.linesIn(source.name())));
+        reader.read();
+    }
+
+    private SourceAssembler reader(Source source, @Nullable Listing listing) {
         ObjectEmitter emitter = new ObjectEmitter(target, platform);
         emitter.setOrigin(new WholeFile(source.name()));
         SourceAssembler reader = new SourceAssembler(source, emitter, listing);
@@ -137,6 +158,15 @@ public final class Assembler {
         for (Map.Entry<String, Long> definition : definitions.entrySet()) {
             reader.define(definition.getKey(), definition.getValue());
         }
+        return reader;
+    }
+
+    private Assembly assemble(Source source, @Nullable Listing listing, boolean link) {
+        Optional<Diagnostic> directive = isPlain ? Optional.empty() : PreprocessorLines.find(source);
+        if (directive.isPresent()) {
+            return new Assembly(new byte[0], List.of(directive.get()), true, "", List.of());
+        }
+        SourceAssembler reader = reader(source, listing);
         List<SourceAssembler.Located> instructions = keepsPositions ? reader.locateInstructions() : List.of();
         if (describesSource) {
             reader.describeSource();

@@ -1,9 +1,9 @@
 package dev.wavesmith.codeobject;
 
-import dev.wavesmith.codeobject.bundle.BundleEditor;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Interruption;
+import dev.wavesmith.codeobject.bundle.BundleEditor;
 import dev.wavesmith.codeobject.bundle.BundleReader;
 import dev.wavesmith.codeobject.bundle.Span;
 import java.io.IOException;

@@ -39,15 +39,21 @@ final class Replacement {
             number++;
         }
         if (candidates.isEmpty()) {
-            throw edited.elf().error("it is for " + target + ", but " + (bundle < 0 ? "" : "bundle " + bundle + " of ") + fileName + " has code for "
-                    + (targets.isEmpty() ? "nothing" : String.join(", ", targets)));
+            throw edited.elf()
+                    .error("it is for " + target + ", but " + (bundle < 0 ? "" : "bundle " + bundle + " of ") + fileName
+                            + " has code for " + (targets.isEmpty() ? "nothing" : String.join(", ", targets)));
         }
         List<Candidate> alike = candidates.size() == 1
                 ? candidates
-                : candidates.stream().filter(old -> old.kernels.stream().anyMatch(kernels::contains)).toList();
+                : candidates.stream()
+                        .filter(old -> old.kernels.stream().anyMatch(kernels::contains))
+                        .toList();
         if (alike.size() != 1) {
-            List<Integer> bundles = (alike.isEmpty() ? candidates : alike).stream().map(Candidate::bundle).toList();
-            throw edited.elf().error("it could go into any of the bundles " + bundles + " of " + fileName + "; pick one with --bundle");
+            List<Integer> bundles = (alike.isEmpty() ? candidates : alike)
+                    .stream().map(Candidate::bundle).toList();
+            throw edited.elf()
+                    .error("it could go into any of the bundles " + bundles + " of " + fileName
+                            + "; pick one with --bundle");
         }
         check(alike.get(0), edited, kernels);
         return alike.get(0).number;
@@ -55,9 +61,11 @@ final class Replacement {
 
     private static void check(Candidate old, CodeObject edited, Set<String> kernels) {
         if (old.isLinked != edited.isLinked()) {
-            throw edited.elf().error(old.isLinked
-                    ? "it is not linked, and " + old.name + " is; build it with -filetype=hsaco"
-                    : "it is linked, and " + old.name + " is not; build it with -filetype=obj");
+            throw edited.elf()
+                    .error(
+                            old.isLinked
+                                    ? "it is not linked, and " + old.name + " is; build it with -filetype=hsaco"
+                                    : "it is linked, and " + old.name + " is not; build it with -filetype=obj");
         }
         for (String kernel : old.kernels) {
             if (!kernels.contains(kernel)) {

@@ -1,7 +1,7 @@
 package dev.wavesmith.isa;
 
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.isa.tables.Layout;
+import org.jspecify.annotations.Nullable;
 
 /** Machine code to instructions. Bits that an opcode does not use must be zero, unless its format ignores them. */
 final class Decoder {
@@ -43,7 +43,10 @@ final class Decoder {
             Opcode opcode = set.opcode(set.table.get(at));
             Shape shape = opcode.shape;
             int odd = Long.bitCount((low ^ opcode.bitsLow) & shape.unusedLow);
-            if (((low ^ opcode.bitsLow) & shape.maskLow & ~shape.unusedLow) == 0 && odd < fewest && !opcode.is(Key.V_ILLEGAL) && shape.bytes <= end - offset) {
+            if (((low ^ opcode.bitsLow) & shape.maskLow & ~shape.unusedLow) == 0
+                    && odd < fewest
+                    && !opcode.is(Key.V_ILLEGAL)
+                    && shape.bytes <= end - offset) {
                 Instruction instruction = new Instruction(opcode);
                 int size = decodeAs(opcode, low & ~shape.unusedLow, shape.unusedHigh, code, offset, end, instruction);
                 if (size > 0 && size <= end - offset) {
@@ -67,7 +70,8 @@ final class Decoder {
         return word(code, at, end) & 0xffffffffL | (long) word(code, at + 4, end) << 32;
     }
 
-    private static int decodeAs(Opcode opcode, long low, long ignoredHigh, byte[] code, int offset, int end, Instruction into) {
+    private static int decodeAs(
+            Opcode opcode, long low, long ignoredHigh, byte[] code, int offset, int end, Instruction into) {
         Shape shape = opcode.shape;
         long high = shape.bytes > 8 ? twoWords(code, offset + 8, end) & ~ignoredHigh : 0;
         if (((high ^ opcode.bitsHigh) & shape.maskHigh) != 0) {

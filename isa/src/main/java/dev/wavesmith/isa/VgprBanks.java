@@ -10,7 +10,8 @@ final class VgprBanks {
 
     /** Which two bits apply to an operand; negative for none. */
     private static int slot(Opcode opcode, Role role) {
-        boolean holdsDataLikeAResult = opcode.encoding().isVectorMemory() && !opcode.encoding().isFlat();
+        boolean holdsDataLikeAResult =
+                opcode.encoding().isVectorMemory() && !opcode.encoding().isFlat();
         return switch (role) {
             case DST -> DESTINATION;
             case SRC0, ADDR -> 0;

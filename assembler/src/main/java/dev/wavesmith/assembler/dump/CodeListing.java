@@ -1,7 +1,5 @@
 package dev.wavesmith.assembler.dump;
 
-import dev.wavesmith.isa.Key;
-import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.assembler.ObjectDump.Detail;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.CodeObject;
@@ -16,7 +14,9 @@ import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import java.nio.charset.StandardCharsets;
@@ -266,7 +266,9 @@ public final class CodeListing {
     }
 
     private static boolean endsBlock(Opcode opcode) {
-        return (opcode.is(Trait.BRANCH) && !opcode.is(Key.S_CALL_B64)) || opcode.is(Key.S_SETPC_B64) || opcode.is(Key.S_ENDPGM);
+        return (opcode.is(Trait.BRANCH) && !opcode.is(Key.S_CALL_B64))
+                || opcode.is(Key.S_SETPC_B64)
+                || opcode.is(Key.S_ENDPGM);
     }
 
     /** Prints a branch, and returns what follows the comment if no label names its destination. */

@@ -70,7 +70,9 @@ public final class InstructionParser {
     public Instruction parse(byte[] text, int start, int end) {
         OdditiesParser.Ending ending = OdditiesParser.find(text, start, end);
         isChecked = ending == null || !ending.oddities().isUnchecked();
-        return ending == null ? parsePlain(text, start, end) : ending.applyTo(parsePlain(text, start, ending.start()), set);
+        return ending == null
+                ? parsePlain(text, start, end)
+                : ending.applyTo(parsePlain(text, start, ending.start()), set);
     }
 
     private Instruction parsePlain(byte[] text, int start, int end) {

@@ -24,7 +24,9 @@ final class OdditiesParser {
             String odd = decoded(instruction.setOddities(oddities), set);
             if (!odd.equals(usual)) {
                 throw new SyntaxException(
-                        start, "these odd_bits would make it " + (odd.isEmpty() ? "no instruction" : "'" + odd + "'") + "; remove them");
+                        start,
+                        "these odd_bits would make it " + (odd.isEmpty() ? "no instruction" : "'" + odd + "'")
+                                + "; remove them");
             }
             return instruction;
         }
@@ -62,7 +64,9 @@ final class OdditiesParser {
         }
         boolean isUnchecked = endsWithWord(text, start, at, Oddities.UNCHECKED);
         return isUnchecked || !bits.isEmpty()
-                ? new Ending(isUnchecked ? trimmed(text, start, at - Oddities.UNCHECKED.length()) : at, new Oddities(isUnchecked, bits))
+                ? new Ending(
+                        isUnchecked ? trimmed(text, start, at - Oddities.UNCHECKED.length()) : at,
+                        new Oddities(isUnchecked, bits))
                 : null;
     }
 

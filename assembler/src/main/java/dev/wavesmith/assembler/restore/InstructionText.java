@@ -1,21 +1,20 @@
 package dev.wavesmith.assembler.restore;
 
-import dev.wavesmith.isa.Key;
-import dev.wavesmith.isa.Modifier;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.wavesmith.isa.Oddities;
 import dev.wavesmith.assembler.emit.AssemblyException;
 import dev.wavesmith.assembler.instruction.Expressions;
 import dev.wavesmith.assembler.instruction.InstructionParser;
 import dev.wavesmith.assembler.instruction.SyntaxException;
 import dev.wavesmith.base.ByteSink;
-import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Oddities;
 import dev.wavesmith.isa.Target;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Tells whether an instruction's text assembles to its bytes, by assembling it. */
 final class InstructionText {
@@ -53,7 +52,8 @@ final class InstructionText {
     }
 
     boolean isExact(Instruction instruction, byte[] bytes, int offset) {
-        return assembles(instruction, "") && differences(instruction, bytes, offset).isEmpty();
+        return assembles(instruction, "")
+                && differences(instruction, bytes, offset).isEmpty();
     }
 
     /** Whether it has an exact text, if need be with {@link Oddities}. */
@@ -71,7 +71,9 @@ final class InstructionText {
         }
         for (boolean isUnchecked : new boolean[] {false, true}) {
             if (assembles(instruction, new Oddities(isUnchecked, List.of()).toString())
-                    && assembles(instruction, new Oddities(isUnchecked, differences(instruction, bytes, offset)).toString())) {
+                    && assembles(
+                            instruction,
+                            new Oddities(isUnchecked, differences(instruction, bytes, offset)).toString())) {
                 return true;
             }
         }
@@ -109,7 +111,8 @@ final class InstructionText {
         try {
             Instruction parsed = parser.parse(text.array(), 0, text.size());
             parsed.encode(encoding);
-            return parsed.opcode().encoding() == instruction.opcode().encoding() && encoding.size() == instruction.size();
+            return parsed.opcode().encoding() == instruction.opcode().encoding()
+                    && encoding.size() == instruction.size();
         } catch (SyntaxException | AssemblyException unassemblable) {
             return false;
         }

@@ -50,6 +50,17 @@ public final class Place implements Origin {
         return frame.caller == null ? line() : frame.caller.outermostLine();
     }
 
+    /** The lines of a file on which this place lies, or a statement that led to it. */
+    public List<Integer> linesIn(String file) {
+        List<Integer> lines = new ArrayList<>();
+        for (Place place = this; place != null; place = place.frame.caller) {
+            if (place.frame.source.name().equals(file)) {
+                lines.add(place.line());
+            }
+        }
+        return lines;
+    }
+
     public boolean isNested() {
         return frame.caller != null;
     }

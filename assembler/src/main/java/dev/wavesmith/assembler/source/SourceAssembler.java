@@ -14,10 +14,12 @@ import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.isa.Instruction;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a source statement by statement into an object emitter. A faulty statement is reported and skipped. */
@@ -38,6 +40,7 @@ public final class SourceAssembler {
     private final MetadataDirectives metadata;
     private final DebugDirectives debug;
     private @Nullable List<Located> located;
+    private @Nullable BiConsumer<String, Place> expansions;
     private boolean ended;
 
     public SourceAssembler(Source source, ObjectEmitter emitter, @Nullable Listing listing) {
@@ -72,6 +75,11 @@ public final class SourceAssembler {
     public List<Located> locateInstructions() {
         located = new ArrayList<>();
         return located;
+    }
+
+    /** Hands over the text of each instruction, with numbers for its registers, and does not assemble it. */
+    public void expandInstructions(BiConsumer<String, Place> reader) {
+        expansions = reader;
     }
 
     public List<Diagnostic> diagnostics() {
@@ -142,6 +150,10 @@ public final class SourceAssembler {
     }
 
     private void guardedStatement() {
+        if (expansions != null) {
+            // Nobody reads them, and too many would end the reading.
+            session.diagnostics.clear();
+        }
         try {
             statement();
         } catch (AssemblyException fault) {
@@ -281,6 +293,11 @@ public final class SourceAssembler {
     }
 
     private void instruction(int start) {
+        if (expansions != null) {
+            String text = new String(in.text, start, in.end - start, StandardCharsets.UTF_8);
+            expansions.accept(RegisterNumbers.resolve(text, session.expressions), session.input.place(start));
+            return;
+        }
         InstructionParser parser = session.instructions();
         Instruction instruction = parser.parse(in.text, start, in.end);
         String warning = parser.warning();

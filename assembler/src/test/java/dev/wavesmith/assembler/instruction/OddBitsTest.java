@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OddBitsTest {
     private static CodeObject assemble(String processor, String text) {
         Source source = Source.of("test.s", text);
-        byte[] object = Assembler.forSource(source, "amdgcn-amd-amdhsa", processor, "").toObject(source).bytes();
+        byte[] object = Assembler.forSource(source, "amdgcn-amd-amdhsa", processor, "")
+                .toObject(source)
+                .bytes();
         return CodeObject.read("test.o", object);
     }
 
@@ -54,7 +56,8 @@ class OddBitsTest {
                 .containsExactly(0, 0, 0, 0xd8, 5, 6, 0, 2);
         assertThatThrownBy(() -> Samples.parse(parser, "ds_add_rtn_u32 v4, v0, v1 odd_bits:[0x0,0x2000000]"))
                 .hasMessageContaining("would make it 'ds_add_rtn_u32 v6, v0, v1'");
-        assertThatThrownBy(() -> Samples.parse(parser, "s_nop 0 odd_bits:[0x0,0x1]")).hasMessageContaining("more words");
+        assertThatThrownBy(() -> Samples.parse(parser, "s_nop 0 odd_bits:[0x0,0x1]"))
+                .hasMessageContaining("more words");
         assertThatThrownBy(() -> Samples.parse(parser, "s_nop 0 odd_bits:[x]")).hasMessageContaining("hexadecimal");
     }
 

@@ -120,10 +120,10 @@ public final class CcCommand implements Command {
         String extension = input.substring(input.lastIndexOf('.') + 1);
         String stated = extension.equals("o") ? extension : arguments.value("x", extension);
         return switch (stated) {
-            case "assembler", "s" -> Language.ASSEMBLY;
+            case "assembler", "s", "S" -> Language.ASSEMBLY;
             case "ir", "ll", "bc" -> Language.IR;
             case "o" -> Language.OBJECT;
-            case "assembler-with-cpp", "S" ->
+            case "assembler-with-cpp" ->
                 throw new CommandException(
                         "there is no C preprocessor here; run 'clang -E " + input + "' first, or give -x assembler");
             case "c", "cl", "c++", "cpp", "cc", "cxx", "hip", "cu" ->
@@ -206,6 +206,9 @@ public final class CcCommand implements Command {
             }
         } catch (IllegalArgumentException unusable) {
             throw new CommandException(String.valueOf(unusable.getMessage()));
+        }
+        if (arguments.value("x", "").equals("assembler")) {
+            assembler.plain();
         }
         if (arguments.flag("g")) {
             assembler.debugInformation();

@@ -2,6 +2,7 @@ package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.commands.refs.Search;
+import dev.wavesmith.cli.commands.refs.SymbolicRegisters;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
@@ -19,6 +20,7 @@ public final class RefsCommand implements Command {
                         "Prints the lines that refer to a symbol, label, register, mnemonic, check prefix or FileCheck\n"
                                 + "variable, in IR, assembly, tests or code objects. The exit status is 1 if there are none.")
                 .value("only", "def|use", "Print only definitions, or only uses")
+                .value("I", "DIRECTORY", "Search here for included files, which may name registers")
                 .value("mcpu", "PROCESSOR", "In a fat binary, the only processor to read");
     }
 
@@ -40,7 +42,7 @@ public final class RefsCommand implements Command {
             if (CodeInput.isBinary(source)) {
                 CodeInput.readBinary(source, arguments.value("mcpu", ""), "", search::inObject);
             } else {
-                search.inText(source);
+                search.inText(source, new SymbolicRegisters(context.path(""), arguments.values("I")));
             }
         }
         return search.foundAny() ? 0 : 1;

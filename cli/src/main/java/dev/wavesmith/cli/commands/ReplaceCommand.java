@@ -42,11 +42,14 @@ public final class ReplaceCommand implements Command {
                 throw new CommandException("-o must name a new file, so that '" + operands.get(0) + "' stays as it is");
             }
             context.write(output, binary.with(edited.name(), edited.bytes(), bundle));
-            if (copy != null && Files.isRegularFile(copy) && Files.getFileAttributeView(copy, PosixFileAttributeView.class) != null) {
+            if (copy != null
+                    && Files.isRegularFile(copy)
+                    && Files.getFileAttributeView(copy, PosixFileAttributeView.class) != null) {
                 Files.setPosixFilePermissions(copy, Files.getPosixFilePermissions(original));
             }
         } catch (IOException failure) {
-            throw new CommandException("cannot give '" + output + "' the original's permissions: " + failure.getMessage());
+            throw new CommandException(
+                    "cannot give '" + output + "' the original's permissions: " + failure.getMessage());
         }
         return 0;
     }

@@ -13,9 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ObjectCommandsTest {
     private static final String KERNEL = """
@@ -95,11 +98,99 @@ class ObjectCommandsTest {
                 .contains("bytes.txt:1:2: warning:", "\ts_endpgm\n");
     }
 
+    @Test
+    void infoGoesByTheDescriptorWhereTheMetadataContradictsIt() throws IOException {
+        assertThat(run(0, "info", file("k.hsaco"))).doesNotContain("warning");
+        String source = run(0, "objdump", "--reassemblable", file("k.hsaco"));
+        Files.writeString(
+                directory.resolve("edited.s"), source.replaceFirst("next_free_vgpr \\d+", "next_free_vgpr 200"));
+        run(0, "mc", "-filetype=hsaco", file("edited.s"), "-o", file("edited.hsaco"));
+        assertThat(run(0, "info", file("edited.hsaco")))
+                .containsPattern("\n  200 .* VGPRs +lookup")
+                .contains("warning: lookup: its descriptor", "gives it 200 VGPRs, but its metadata says");
+    }
+
+    @Test
+    void cxxNamesAreDemangled() throws IOException {
+        Files.writeString(directory.resolve("k.ll"), KERNEL.replace("@lookup", "@_Z6lookupPi"));
+        run(
+                0,
+                "llc",
+                "-mtriple=amdgcn-amd-amdhsa",
+                "-mcpu=gfx1100",
+                "-filetype=hsaco",
+                file("k.ll"),
+                "-o",
+                file("k.hsaco"));
+        assertThat(run(0, "info", file("k.hsaco"))).contains(" lookup(int*)\n");
+        assertThat(run(0, "info", "--no-demangle", file("k.hsaco"))).contains(" _Z6lookupPi(");
+        assertThat(run(0, "objdump", "-d", file("k.hsaco"))).contains("<_Z6lookupPi>:");
+        assertThat(run(0, "objdump", "-C", "-t", "--disassemble-symbols=lookup(int*)", file("k.hsaco")))
+                .contains("<lookup(int*)>:", "lookup(int*) (.kd)");
+        assertThat(run(0, "report", file("k.hsaco"))).contains("\"title\":\"lookup(int*)\"");
+        assertThat(run(1, "run", file("k.hsaco"), "--global-size", "4", "--arg", "ptr=null"))
+                .contains("<lookup(int*)+0x", "kernel lookup(int*),");
+    }
+
+    @Test
+    void aListingShowsTheRangeAndTheColumnsThatAreAskedFor() throws IOException {
+        Files.writeString(directory.resolve("a.s"), "f:\n s_nop 1\n s_nop 1+1 ; two\n s_nop 3\n");
+        run(0, "mc", "-mcpu=gfx900", "-g", "-filetype=obj", file("a.s"), "-o", file("a.o"));
+        assertThat(run(
+                        0,
+                        "objdump",
+                        "-S",
+                        "--start-address=4",
+                        "--stop-address=0x8",
+                        "--no-show-raw-insn",
+                        "--no-leading-addr",
+                        file("a.o")))
+                .endsWith("\n<f>:\n;  s_nop 1+1 ; two\n\ts_nop 2\n");
+        assertThat(run(0, "objdump", "-d", "--no-show-raw-insn", file("a.o"))).endsWith("// 000000000008:\n");
+        assertThat(run(0, "objdump", "-d", "--no-leading-addr", file("a.o"))).endsWith("// BF800003\n");
+        assertThat(run(1, "objdump", "-d", "--start-address=8", "--stop-address=4", file("a.o")))
+                .contains("less than");
+        Files.delete(directory.resolve("a.s"));
+        assertThat(run(0, "objdump", "-S", file("a.o")))
+                .containsOnlyOnce("cannot read the source file")
+                .contains("s_nop 3");
+    }
+
+    @Test
+    void aListingShowsWhichBankOfVgprsIsMeant() throws IOException {
+        Files.writeString(directory.resolve("a.s"), """
+                s_set_vgpr_msb 0x49
+                v_add_f64 v[0:1], v[2:3], v[4:5]
+                global_store_b32 v1, v2, s[0:1]
+                s_branch 0
+                v_mov_b32 v1, v2
+                """);
+        run(0, "mc", "-mcpu=gfx1250", "-filetype=obj", file("a.s"), "-o", file("a.o"));
+        assertThat(run(0, "objdump", "-d", file("a.o")))
+                .contains(
+                        "v[0:1] /*v[256:257]*/, v[2:3] /*v[258:259]*/, v[4:5] /*v[516:517]*/",
+                        "v1 /*v257*/, v2 /*v514*/, s[0:1]",
+                        "v_mov_b32_e32 v1, v2 ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mc -o OUT", "cc -c -o OUT", "lint", "report -o OUT"})
+    void aCapitalSFileIsAssemblyUnlessItNeedsThePreprocessor(String command) throws IOException {
+        String[] arguments = Stream.of((command + " -mcpu=gfx900 a.S").split(" ", -1))
+                .map(word -> word.equals("OUT") || word.equals("a.S") ? file(word) : word)
+                .toArray(String[]::new);
+        Files.writeString(directory.resolve("a.S"), "# a comment\ns_endpgm\n");
+        run(0, arguments);
+        Files.writeString(directory.resolve("a.S"), "#ifdef SLOW\ns_sleep 1\n#endif\ns_endpgm\n");
+        assertThat(run(command.equals("lint") ? 2 : 1, arguments))
+                .contains("a.S:1:1: error: there is no C preprocessor");
+    }
+
     private String file(String name) {
         return directory.resolve(name).toString();
     }
 
-    private static String run(int expectedStatus, String... arguments) {
+    static String run(int expectedStatus, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         int status = Main.run(List.of(arguments), new Context(InputStream.nullInputStream(), out, out, Map.of()));
         assertThat(status).as(out.toString(UTF_8)).isEqualTo(expectedStatus);

@@ -2,10 +2,10 @@ package dev.wavesmith.codeobject.bundle;
 
 import dev.wavesmith.base.ByteSink;
 import java.nio.ByteBuffer;
-import java.util.Locale;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Lists the members of a static archive, with the long names of GNU's and of BSD's {@code ar}. */
 final class Archive {
@@ -49,7 +49,8 @@ final class Archive {
         }
         long newSize = size - member.size() + contents.length;
         long end = Math.min(archive.size(), header + HEADER_SIZE + size + size % 2);
-        byte[] padded = new ByteSink().put(contents).fill((int) newSize % 2, '\n').toArray();
+        byte[] padded =
+                new ByteSink().put(contents).fill((int) newSize % 2, '\n').toArray();
         ByteBuffer copy = ByteBuffer.wrap(archive.with(archive.part(member.start(), end - member.start()), padded));
         copy.put((int) header + 48, String.format(Locale.ROOT, "%-10d", newSize).getBytes(StandardCharsets.US_ASCII));
         if (copy.limit() != archive.size()) {

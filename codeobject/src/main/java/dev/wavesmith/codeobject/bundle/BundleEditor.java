@@ -28,7 +28,8 @@ public final class BundleEditor {
     /** What stands in the place of a bundle, or of an image that is in none. */
     private static byte[] rebuilt(Span home, int index, byte[] image) {
         if (home.startsWith(CompressedBundle.MAGIC)) {
-            Span plain = Span.of(home.name(), CompressedBundle.expand(home, Long.MAX_VALUE).contents());
+            Span plain = Span.of(
+                    home.name(), CompressedBundle.expand(home, Long.MAX_VALUE).contents());
             return OffloadBundle.compress(rebuilt(plain, index, image), (int) home.number(4, 2));
         }
         if (home.startsWith(BundleReader.OFFLOAD_BINARY_MAGIC)) {
@@ -43,7 +44,9 @@ public final class BundleEditor {
         for (BundleReader reader = new BundleReader(home); reader.hasNext(); field += 24 + home.number(field + 16, 8)) {
             Entry entry = reader.next();
             offsets |= home.number(field, 8);
-            byte[] contents = images.size() == index ? image : home.part(home.number(field, 8), entry.bytes().limit()).toArray();
+            byte[] contents = images.size() == index
+                    ? image
+                    : home.part(home.number(field, 8), entry.bytes().limit()).toArray();
             images.add(new OffloadBundle.Image(entry.id(), contents));
         }
         return OffloadBundle.write(images, (int) Long.lowestOneBit(offsets));
@@ -56,8 +59,15 @@ public final class BundleEditor {
         if (start < entry + 40 || binary.size() - start - binary.number(entry + 32, 8) >= 8) {
             throw binary.error("the image of its offload binary is not at the end");
         }
-        byte[] bytes = new ByteSink().put(binary.part(0, start).toArray()).put(image).align(8).toArray();
-        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putLong(8, bytes.length).putLong(entry + 32, image.length);
+        byte[] bytes = new ByteSink()
+                .put(binary.part(0, start).toArray())
+                .put(image)
+                .align(8)
+                .toArray();
+        ByteBuffer.wrap(bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(8, bytes.length)
+                .putLong(entry + 32, image.length);
         return bytes;
     }
 
@@ -74,9 +84,15 @@ public final class BundleEditor {
             return contents;
         }
         // Zeros may follow a bundle, and those after it must stay aligned.
-        long growth = Math.max(0, contents.length - home.size() + OffloadBundle.HIP_ALIGNMENT - 1) & -OffloadBundle.HIP_ALIGNMENT;
+        long growth = Math.max(0, contents.length - home.size() + OffloadBundle.HIP_ALIGNMENT - 1)
+                & -OffloadBundle.HIP_ALIGNMENT;
         boolean isBundle = !home.startsWith(HostFile.MAGIC);
-        byte[] padded = isBundle ? new ByteSink().put(contents).fill((int) (home.size() + growth - contents.length), 0).toArray() : contents;
+        byte[] padded = isBundle
+                ? new ByteSink()
+                        .put(contents)
+                        .fill((int) (home.size() + growth - contents.length), 0)
+                        .toArray()
+                : contents;
         return padded.length == home.size() || !file.startsWith(HostFile.MAGIC)
                 ? file.with(home, padded)
                 : SectionMover.replace(file, home, padded);

@@ -1,10 +1,10 @@
 package dev.wavesmith.codeobject.bundle;
 
-import java.util.Collections;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.FatBinary.Entry;
 import dev.wavesmith.codeobject.OffloadBundle;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;

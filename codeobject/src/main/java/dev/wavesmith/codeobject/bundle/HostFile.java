@@ -44,7 +44,9 @@ final class HostFile {
     }
 
     private static Span nameOnward(Span file, List<Span> headers, Span header) {
-        long namesIndex = file.number(62, 2) != 0xffff ? file.number(62, 2) : headers.get(0).number(40, 4);
+        long namesIndex = file.number(62, 2) != 0xffff
+                ? file.number(62, 2)
+                : headers.get(0).number(40, 4);
         return contents(file, header(file, headers, namesIndex)).from(header.number(0, 4));
     }
 

@@ -38,7 +38,8 @@ final class SectionMover {
         this.file = file;
         headers = HostFile.headers(file);
         int found = 1;
-        while (headers.get(found).number(4, 4) == Elf.SHT_NOBITS || !HostFile.contents(file, headers.get(found)).holds(part)) {
+        while (headers.get(found).number(4, 4) == Elf.SHT_NOBITS
+                || !HostFile.contents(file, headers.get(found)).holds(part)) {
             found++;
         }
         index = found;
@@ -159,7 +160,8 @@ final class SectionMover {
         Span wrappersHeader = headers.stream()
                 .filter(candidate -> HostFile.name(file, headers, candidate).equals(WRAPPERS))
                 .findFirst()
-                .orElseThrow(() -> file.error("the new bundle is larger, and without a section " + WRAPPERS + " it cannot move"));
+                .orElseThrow(() ->
+                        file.error("the new bundle is larger, and without a section " + WRAPPERS + " it cannot move"));
         Span wrappers = HostFile.contents(file, wrappersHeader);
         for (long at = 0; at < wrappers.size(); at += ENTRY_SIZE) {
             if (!wrappers.from(at).startsWith(WRAPPER_MAGIC)) {
@@ -174,7 +176,10 @@ final class SectionMover {
             for (long at = 0; at < relocations.size(); at += ENTRY_SIZE) {
                 long place = relocations.number(at, 8) - wrappersHeader.number(16, 8);
                 long addend = relocations.number(at + 16, 8);
-                if (place >= 0 && place < wrappers.size() && relocations.number(at + 12, 4) == 0 && isInSection(addend)) {
+                if (place >= 0
+                        && place < wrappers.size()
+                        && relocations.number(at + 12, 4) == 0
+                        && isInSection(addend)) {
                     put(relocations, at + 16, moved(addend));
                 }
             }

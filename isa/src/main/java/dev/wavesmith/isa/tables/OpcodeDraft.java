@@ -83,7 +83,8 @@ final class OpcodeDraft {
                 write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
                 write(rule.pieces(), free, -1);
             }
-            case "usual" -> write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
+            case "usual" ->
+                write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
             case "fixed" -> {
                 write(rule.pieces(), bits, Integer.decode(rule.arguments().get(0)));
                 write(rule.pieces(), mask, -1);
@@ -195,7 +196,10 @@ final class OpcodeDraft {
                 mask[1],
                 mask[2],
                 mask[3],
-unused[0],unused[1],unused[2],unused[3],
+                unused[0],
+                unused[1],
+                unused[2],
+                unused[3],
                 fields.size()));
         for (FieldDraft field : fields) {
             record.add(field.write(output));

@@ -47,6 +47,10 @@ final class Query {
         return registers != null || line.contains(SIGILS.indexOf(name.charAt(0)) >= 0 ? name.substring(1) : name);
     }
 
+    boolean namesRegisters() {
+        return registers != null;
+    }
+
     boolean isSymbol(String word) {
         return name.equals(word);
     }

@@ -12,6 +12,7 @@ import dev.wavesmith.lint.RoutineFinder;
 import dev.wavesmith.lint.SymbolicText;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Goes through files line by line, and prints the references to one name. */
@@ -36,7 +37,7 @@ public final class Search {
         return foundAny;
     }
 
-    public void inText(Source source) {
+    public void inText(Source source, SymbolicRegisters symbolic) {
         String text = new String(source.bytes(), StandardCharsets.UTF_8);
         if (text.indexOf('\0') >= 0) {
             throw source.error(-1, "this is neither text nor a code object");
@@ -44,6 +45,8 @@ public final class Search {
         boolean isIr =
                 source.name().endsWith(".ll") || IR_DEFINITION.matcher(text).find();
         CheckScanner checks = new CheckScanner(query, scanner, text);
+        Map<Integer, Integer> hidden =
+                isIr || !query.namesRegisters() ? Map.of() : symbolic.usesByLine(source, scanner);
         Comments comments = new Comments(isIr);
         String[] lines = text.split("\n", -1);
         for (int i = 0; i < lines.length; i++) {
@@ -55,7 +58,7 @@ public final class Search {
                 if (bare || !code.equals(lines[i])) {
                     uses |= checks.scan(lines[i]);
                 }
-                print(source.name() + ":" + (i + 1), uses, lines[i].strip());
+                print(source.name() + ":" + (i + 1), uses | hidden.getOrDefault(i + 1, 0), lines[i].strip());
             }
         }
     }

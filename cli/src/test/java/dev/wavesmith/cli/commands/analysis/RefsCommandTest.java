@@ -56,6 +56,28 @@ class RefsCommandTest {
     }
 
     @Test
+    void findsARegisterBehindSymbolsMacrosAndRepetitions() {
+        String text = """
+                .set acc, 4
+                .macro clear first
+                  v_mov_b32 v[\\first], 0
+                .endm
+                  clear acc
+                  clear acc+1
+                  v_add_f64 v[0:1], v[acc - 1 : acc], v[8:9]
+                i = 2
+                .rept 3
+                  v_mov_b32 v0, v[i]
+                  i = i + 1
+                .endr
+                .set acc, 9
+                  v_mov_b32 v[acc], v[unknown]
+                """;
+        assertThat(refs(text, "v4")).containsExactly("3 def", "5 def", "7 use", "9 use", "10 use");
+        assertThat(refs(text, "acc", "--only=def")).containsExactly("1 def", "13 def");
+    }
+
+    @Test
     void findsARegisterInsideRangesAndTellsWritesFromReads() {
         assertThat(refs(ASSEMBLY, "v5"))
                 .containsExactly("2 def", "4 use", "5 def+use", "6 use", "7 use", "8 def", "9 def", "16 def+use");
