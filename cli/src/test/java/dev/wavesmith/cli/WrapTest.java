@@ -81,13 +81,27 @@ class WrapTest {
         assertScales(output, "gfx90a");
     }
 
-    @Test
-    void theCodeIsWavesmithsOwn() throws IOException {
-        String device = "-nogpuinc -nogpulib -O2 --offload-arch=gfx1100 --offload-device-only -cuid=1 -S a.hip ";
-        wrap(device + "-o wrapped.s");
-        wrap(device + "-emit-llvm -o a.ll");
-        wavesmith(List.of("llc", "a.ll"));
-        assertThat(folder.resolve("wrapped.s")).hasSameBinaryContentAs(folder.resolve("a.s"));
+    @ParameterizedTest
+    @CsvSource({
+        "'', '', true",
+        "--clang-optimizer, '', false",
+        "'', -mllvm -inline-threshold=1, false",
+        "'', -Os, false"
+    })
+    void whoOptimises(String own, String options, boolean wavesmith) throws IOException {
+        Files.writeString(folder.resolve("b.hip"), """
+                extern "C" __attribute__((global)) void sum(int *data, int n) {
+                    int total = 0;
+                    for (int i = 0; i < n; i++) total += i;
+                    *data = total;
+                }
+                """);
+        String line =
+                "-nogpuinc -nogpulib -O2 --offload-arch=gfx1100 --offload-device-only -cuid=1 -S b.hip " + options;
+        wrap(line.strip() + (wavesmith ? " -Xclang -disable-llvm-passes" : "") + " -emit-llvm -o b.ll");
+        wavesmith(List.of("llc", "--optimize=" + wavesmith, "b.ll"));
+        wavesmith(List.of(("wrap " + own + " " + CLANG + " " + line + " -o wrapped.s").split(" +", -1)));
+        assertThat(folder.resolve("wrapped.s")).hasSameBinaryContentAs(folder.resolve("b.s"));
     }
 
     @Test

@@ -15,9 +15,10 @@ import java.util.OptionalInt;
 public final class WrapCommand implements Command {
     @Override
     public Options options() {
-        return new Options("CLANG [ARGUMENT...]", """
-                Runs a clang command line. clang parses the source and builds the host's side; Wavesmith compiles,
-                links and bundles the code for each --offload-arch. A command with no device code runs as it is.""");
+        return new Options("[options] CLANG [ARGUMENT...]", """
+                Runs a clang command line. clang parses the source and builds the host's side; Wavesmith optimises,
+                compiles, links and bundles the code for each --offload-arch. A command with no device code runs as it is.""")
+                .flag("clang-optimizer", "let clang optimise the device's IR, which takes longer");
     }
 
     @Override
@@ -34,7 +35,7 @@ public final class WrapCommand implements Command {
         OptionalInt status = OptionalInt.empty();
         if (!command.contains("-###")) {
             try (ScratchFolder scratch = new ScratchFolder(context)) {
-                status = new Build(context, command, scratch.path()).run();
+                status = new Build(context, command, scratch.path(), arguments.flag("clang-optimizer")).run();
             }
         }
         return status.isPresent() ? status.getAsInt() : context.become(new Program(command));

@@ -20,13 +20,22 @@ public final class Build {
         CLANG
     }
 
+    private static final String NO_PASSES = "-disable-llvm-passes";
+
     private final Context context;
     private final List<String> command;
     private final Path scratch;
+    private final boolean clangOptimizes;
     private final DeviceJobs device;
 
-    /** The scratch folder takes every file between two jobs. */
-    public Build(Context context, List<String> command, Path scratch) {
+    /**
+     * Prepares a build.
+     *
+     * @param scratch takes every file between two jobs
+     * @param clangOptimizes whether clang is to optimise the device's IR even where Wavesmith could
+     */
+    public Build(Context context, List<String> command, Path scratch, boolean clangOptimizes) {
+        this.clangOptimizes = clangOptimizes;
         this.context = context;
         this.command = command;
         this.scratch = scratch;
@@ -159,12 +168,21 @@ public final class Build {
         List<String> words = new ArrayList<>(job.words());
         words.replaceAll(word -> word.equals("-emit-obj") || word.equals("-S") ? "-emit-llvm-bc" : word);
         words.set(words.lastIndexOf("-o") + 1, ir);
+        List<String> levels = job.joinedTo("-O");
+        boolean optimizes = !levels.isEmpty()
+                && !levels.get(levels.size() - 1).equals("0")
+                && !job.has(NO_PASSES)
+                && !clangOptimizes
+                && !DeviceJobs.needsClangsPasses(job);
+        if (optimizes) {
+            words.add(NO_PASSES);
+        }
         int status = runClang(words);
         if (status != 0) {
             return status;
         }
         try {
-            return device.compile(job, ir);
+            return device.compile(job, ir, optimizes);
         } catch (InputException refused) {
             context.report(refused.diagnostics());
             throw new CommandException("cannot compile the device code of " + source + " for " + processor);

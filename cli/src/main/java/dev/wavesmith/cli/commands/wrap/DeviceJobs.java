@@ -26,6 +26,24 @@ record DeviceJobs(Context context) {
             "amdgpu-attributor-",
             "amdgpu-enable-hipstdpar");
 
+    /** The driver gives this to every HIP job. It only lets unused functions go. */
+    private static final List<String> ALWAYS_GIVEN = List.of("amdgpu-internalize-symbols");
+
+    /** Instrumentation, plug-ins, remarks and requests for small code. */
+    private static final List<String> OPTIONS_FOR_CLANGS_PASSES = List.of(
+            "-fsanitize",
+            "-fprofile",
+            "-fcoverage-mapping",
+            "-coverage-",
+            "-finstrument",
+            "-fpass-plugin",
+            "-Rpass",
+            "-opt-record-",
+            "--hipstdpar",
+            "-fno-unroll-loops",
+            "-Os",
+            "-Oz");
+
     /** The linker's options that only matter to code that it would compile itself, or that ask for what is done anyway. */
     private static final List<String> IDLE_LINK_OPTIONS =
             List.of("-plugin-opt=", "--lto-", "--whole-archive", "--no-whole-archive", "-save-temps", "-L");
@@ -35,19 +53,34 @@ record DeviceJobs(Context context) {
     /** Every runtime that reads compressed bundles at all reads this version. */
     private static final String COMPRESSED_VERSION = "2";
 
+    /** Whether the job asks for something that only clang's own passes over the IR provide. */
+    static boolean needsClangsPasses(Job job) {
+        Options known = new LlcCommand().options();
+        return job.words().stream()
+                        .anyMatch(word -> OPTIONS_FOR_CLANGS_PASSES.stream().anyMatch(word::startsWith))
+                || job.after("-mllvm").stream()
+                        .map(DeviceJobs::nameOf)
+                        .anyMatch(name -> !known.declares(name) && !ALWAYS_GIVEN.contains(name));
+    }
+
+    private static String nameOf(String option) {
+        return option.replaceFirst("^--?([^=]*).*", "$1");
+    }
+
     /** Compiles the IR that the job's front end has left in a file. */
-    int compile(Job job, String ir) {
+    int compile(Job job, String ir, boolean optimizes) {
         LlcCommand llc = new LlcCommand();
         Options known = llc.options();
         List<String> words = target(job, "-mtriple=");
         for (String option : job.after("-mllvm")) {
-            String name = option.replaceFirst("^--?([^=]*).*", "$1");
+            String name = nameOf(option);
             if (known.declares(name)) {
                 words.add(option);
             } else if (name.startsWith("amd") && OPTIONS_FOR_IR.stream().noneMatch(name::startsWith)) {
                 throw new CommandException("'-mllvm " + option + "' is not supported");
             }
         }
+        words.add("--optimize=" + optimizes);
         words.add(job.has("-S") ? "-filetype=asm" : "-filetype=obj");
         return run(llc, words, job, ir);
     }
@@ -114,7 +147,7 @@ record DeviceJobs(Context context) {
         boolean compresses = false;
         for (String word : job.words().subList(1, job.words().size())) {
             String value = word.substring(word.indexOf('=') + 1);
-            switch (word.replaceFirst("^--?([^=]*).*", "$1")) {
+            switch (nameOf(word)) {
                 case "targets" -> ids.addAll(List.of(value.split(",", -1)));
                 case "input" -> inputs.add(value);
                 case "inputs" -> inputs.addAll(List.of(value.split(",", -1)));
