@@ -3,7 +3,9 @@ package dev.wavesmith.differential;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.IrFunction;
+import dev.wavesmith.isa.Feature;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One file as the two compilers build it. A function that either cannot build is left out, and the rest is kept. */
 final class Builds {
@@ -54,6 +57,19 @@ final class Builds {
 
     Program ours() {
         return ours;
+    }
+
+    /**
+     * Where s[0:3] holds the scratch descriptor, llc 22 passes {@code inreg} arguments from s0 on, though its functions
+     * read them from s16 on. Our kernel then has to call llc's function for the reference.
+     */
+    boolean llcCannotCall(String name) {
+        IrFunction function = theirs.subject(name);
+        return !function.convention().isKernel()
+                && !function.convention().equals(CallingConvention.AMDGPU_GFX)
+                && !processor.target().has(Feature.ARCHITECTED_FLAT_SCRATCH)
+                && IntStream.range(0, function.argumentCount())
+                        .anyMatch(i -> function.argument(i).attributes().has("inreg"));
     }
 
     /** Those that no build so far has dropped. */

@@ -18,6 +18,7 @@ final class FileComparison {
     private static final int[] ITEMS = {64, 1, 45};
 
     private final Builds builds;
+    private final CodeObject ours;
     private final Rig rig;
     private final Trials trials;
     /** Built only once there is a difference to confirm. */
@@ -26,10 +27,15 @@ final class FileComparison {
     private final Map<String, Optional<Rig>> marking = new HashMap<>();
     private boolean triedUnoptimised;
 
-    private FileComparison(Builds builds, Rig rig, long seed) {
+    private FileComparison(Builds builds, CodeObject theirs, CodeObject ours, long seed) {
         this.builds = builds;
-        this.rig = rig;
+        this.ours = ours;
+        rig = rigWith(theirs);
         this.trials = new Trials(seed, rig, builds.theirs().writableVariables());
+    }
+
+    private Rig rigWith(CodeObject theirs) {
+        return new Rig(List.of(theirs, ours));
     }
 
     static void run(Builds builds, Predicate<String> isWanted, long seed, int trialCount, Report report) {
@@ -39,7 +45,7 @@ final class FileComparison {
         if (theirs.isEmpty() || ours.isEmpty()) {
             return;
         }
-        FileComparison comparison = new FileComparison(builds, new Rig(List.of(theirs.get(), ours.get())), seed);
+        FileComparison comparison = new FileComparison(builds, theirs.get(), ours.get(), seed);
         for (String name : builds.subjects()) {
             Judgement judgement = comparison.judge(name, trialCount);
             report.add(judgement.verdict(), name, judgement.detail());
@@ -49,7 +55,12 @@ final class FileComparison {
     private Judgement judge(String name, int trialCount) {
         IrFunction function = builds.theirs().subject(name);
         Traits traits = new Traits(function);
-        Variant reference = variant(name, "llc", Builds.THEIRS, Builds.THEIRS, Wrapper.Call.INDIRECT);
+        Variant reference = variant(
+                name,
+                "llc",
+                builds.llcCannotCall(name) ? Builds.OURS : Builds.THEIRS,
+                Builds.THEIRS,
+                Wrapper.Call.INDIRECT);
         Judgement overall = new Judgement(Verdict.NO_REFERENCE, "");
         boolean races = false;
         for (int number = 0; number < trialCount && traits.isRepeatable(); number++) {
@@ -117,9 +128,11 @@ final class FileComparison {
             return List.of(variant(name, "kernel", Builds.OURS, Builds.OURS, Wrapper.Call.DIRECT));
         }
         List<Variant> variants = new ArrayList<>();
-        variants.add(variant(name, "called by llc's kernel", Builds.THEIRS, Builds.OURS, Wrapper.Call.INDIRECT));
-        variants.add(
-                variant(name, "our kernel calling llc's function", Builds.OURS, Builds.THEIRS, Wrapper.Call.INDIRECT));
+        if (!builds.llcCannotCall(name)) {
+            variants.add(variant(name, "called by llc's kernel", Builds.THEIRS, Builds.OURS, Wrapper.Call.INDIRECT));
+            variants.add(variant(
+                    name, "our kernel calling llc's function", Builds.OURS, Builds.THEIRS, Wrapper.Call.INDIRECT));
+        }
         variants.add(
                 items == 1
                         ? variant(name, "inlined", Builds.OURS, Builds.OURS, Wrapper.Call.INLINED)
@@ -143,8 +156,8 @@ final class FileComparison {
     private boolean isConfirmed(Trial trial, Variant reference, Expectation expected) {
         if (!triedUnoptimised) {
             triedUnoptimised = true;
-            builds.unoptimised().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
-            builds.withoutPhis().ifPresent(object -> unoptimised.add(new Rig(List.of(object))));
+            builds.unoptimised().ifPresent(object -> unoptimised.add(rigWith(object)));
+            builds.withoutPhis().ifPresent(object -> unoptimised.add(rigWith(object)));
         }
         return unoptimised.stream()
                 .map(other -> other.run(trial, reference, Rig.Purpose.COMPARISON))
@@ -155,7 +168,7 @@ final class FileComparison {
     /** The memory of a trial with {@link FloatMarks} in it; none if llc cannot build or run the copy that makes them. */
     private Map<String, byte[]> markedMemory(String name, Trial trial, Variant reference) {
         return marking.computeIfAbsent(
-                        name, unused -> builds.withFloatMarks(name).map(object -> new Rig(List.of(object))))
+                        name, unused -> builds.withFloatMarks(name).map(this::rigWith))
                 .map(marker ->
                         marker.run(trial, reference, Rig.Purpose.FINDING_FLOATS).memory())
                 .orElse(Map.of());

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,6 +60,57 @@ class DifferentialTest {
     }
 
     @Test
+    void excusesOnlyWhatWasStoredAsAFloat(@TempDir Path folder) throws IOException {
+        // llc leaves a signalling NaN quiet here, and we leave it as it is.
+        Path file = Files.writeString(folder.resolve("nans.ll"), """
+                define void @asFloat(ptr addrspace(1) %out) {
+                  %pair = call {float, i32} @llvm.frexp.f32.i32(float 0xFFF0000020000000)
+                  %nan = extractvalue {float, i32} %pair, 0
+                  store float %nan, ptr addrspace(1) %out
+                  ret void
+                }
+                define void @asInteger(ptr addrspace(1) %out) {
+                  %pair = call {float, i32} @llvm.frexp.f32.i32(float 0xFFF0000020000000)
+                  %nan = extractvalue {float, i32} %pair, 0
+                  %bits = bitcast float %nan to i32
+                  store i32 %bits, ptr addrspace(1) %out
+                  %next = getelementptr float, ptr addrspace(1) %out, i32 1
+                  store float 1.0, ptr addrspace(1) %next
+                  ret void
+                }
+                """);
+        String output = run(1, "--all", "--targets", "gfx600", file.toString());
+        assertTrue(output.contains("CLOSE nans.ll gfx600 @asFloat"), output);
+        assertTrue(output.contains("DIFFERENT nans.ll gfx600 @asInteger"), output);
+    }
+
+    @Test
+    void aDifferenceThatIsNotOnTheListFailsAndSoDoTooFewComparisons(@TempDir Path folder) throws IOException {
+        String file = Files.writeString(folder.resolve("two.ll"), """
+                define i32 @same(i32 %a) {
+                  ret i32 %a
+                }
+                define double @rounds(double %x) {
+                  %whole = call double @llvm.floor.f64(double %x)
+                  ret double %whole
+                }
+                """).toString();
+        Path list = folder.resolve("known.txt");
+        BiFunction<String, String, String[]> options = (least, known) -> new String[] {
+            "--targets", "gfx600", "--keep", folder.toString(), "--at-least", least, "--known", known, file
+        };
+        Files.writeString(list, "cause: llc is wrong\ntwo.ll gfx600 rounds\n");
+        assertTrue(run(0, options.apply("1", list.toString())).contains("1 differed, as the list"));
+        assertTrue(run(1, options.apply("2", list.toString())).contains("only 1 functions"));
+        Files.writeString(list, "cause: llc is wrong\ntwo.ll gfx700 rounds\n");
+        assertTrue(run(1, options.apply("1", list.toString())).contains("DIFFERENT two.ll gfx600 @rounds"));
+        Files.writeString(list, "cause: llc is wrong\ntwo.ll gfx600 rounds same\n");
+        assertTrue(run(1, options.apply("0", list.toString())).contains("NO_LONGER_DIFFERENT two.ll gfx600 @same"));
+        Files.writeString(list, "two.ll gfx600 rounds\n");
+        assertTrue(run(2, options.apply("0", list.toString())).contains("known.txt:1:1: error: expected a cause"));
+    }
+
+    @Test
     void dropsTheTrialsThatBreakAPromise(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("promises.ll"), """
                 define i64 @extends(i32 %a) {
@@ -80,7 +132,7 @@ class DifferentialTest {
                   ret i32 %a
                 }
                 """);
-        String output = run(0, "--all", "--promises", file.toString());
+        String output = run(0, "--all", "--promises", "--targets", "gfx1100", file.toString());
         for (String line : List.of(
                 "SAME promises.ll gfx1100 @extends",
                 "SAME promises.ll gfx1100 @fuses",
