@@ -27,8 +27,7 @@ public record KernelResources(
         Occupancy occupancy,
         List<KernelMetadata.Argument> arguments,
         List<String> disagreements) {
-    /** From gfx9 on, SGPRs are allocated in steps of twice those in which they are encoded. */
-    private static final int SGPR_SLACK = 16;
+    private static final int SGPR_GRANULE = 8;
 
     public static KernelResources of(CodeObject.Kernel kernel, Target target) {
         KernelDescriptor descriptor = kernel.descriptor();
@@ -37,33 +36,43 @@ public record KernelResources(
         Target sized = target.with("+wavefrontsize" + waveSize);
         boolean countsSgprs = target.generation().isBefore(Generation.GFX10);
         Comparison figures = new Comparison(metadata, new ArrayList<>());
-        long vgprs = figures.of("VGPRs", ".vgpr_count", descriptor.allocatedVgprs(sized), sized.vgprEncodingGranule());
+        long vgprs = figures.atMost("VGPRs", ".vgpr_count", descriptor.allocatedVgprs(sized));
         long sgprs = countsSgprs
-                ? figures.of("SGPRs", ".sgpr_count", descriptor.allocatedSgprs(), SGPR_SLACK)
+                ? figures.atMost("SGPRs", ".sgpr_count", descriptor.allocatedSgprs())
                 : metadata != null ? metadata.sgprCount() : target.addressableSgprs();
         long lds = Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE));
         long scratch = Integer.toUnsignedLong(descriptor.get(Field.PRIVATE_SEGMENT_FIXED_SIZE));
         long workItems = metadata != null ? Math.max(1, metadata.maxFlatWorkgroupSize()) : waveSize;
         return new KernelResources(
-                (int) figures.of("lanes in a wave", ".wavefront_size", waveSize, 0),
+                (int) figures.exactly("lanes in a wave", ".wavefront_size", waveSize),
                 vgprs,
                 metadata != null ? metadata.agprCount() : 0,
                 sgprs,
-                figures.of("bytes of LDS", ".group_segment_fixed_size", lds, 0),
-                figures.of("bytes of scratch", ".private_segment_fixed_size", scratch, 0),
+                figures.exactly("bytes of LDS", ".group_segment_fixed_size", lds),
+                figures.exactly("bytes of scratch", ".private_segment_fixed_size", scratch),
                 descriptor.has(Field.USES_DYNAMIC_STACK),
                 metadata != null ? metadata.vgprSpillCount() : 0,
                 metadata != null ? metadata.sgprSpillCount() : 0,
-                Occupancy.of(descriptor, sgprs, workItems, sized),
+                Occupancy.of(
+                        descriptor, Math.max(sgprs, descriptor.allocatedSgprs() - SGPR_GRANULE + 1L), workItems, sized),
                 metadata != null ? metadata.arguments() : List.of(),
                 figures.disagreements);
     }
 
     private record Comparison(@Nullable KernelMetadata metadata, List<String> disagreements) {
-        /** The metadata's figure if the descriptor's may be that rounded up, and otherwise the descriptor's. */
-        long of(String unit, String key, long allocated, int granule) {
-            long stated = metadata == null ? allocated : metadata.tree().integer(key, allocated);
-            if (stated <= allocated && stated >= allocated - granule) {
+        /** A compiler asks for more registers than it uses where something else limits occupancy already. */
+        long atMost(String unit, String key, long allocated) {
+            long stated = stated(key, allocated);
+            return stated <= allocated ? stated : exactly(unit, key, allocated);
+        }
+
+        private long stated(String key, long fallback) {
+            return metadata == null ? fallback : metadata.tree().integer(key, fallback);
+        }
+
+        long exactly(String unit, String key, long allocated) {
+            long stated = stated(key, allocated);
+            if (stated == allocated) {
                 return stated;
             }
             disagreements.add("its descriptor, which the hardware goes by, gives it " + allocated + " " + unit

@@ -103,11 +103,17 @@ class ObjectCommandsTest {
         assertThat(run(0, "info", file("k.hsaco"))).doesNotContain("warning");
         String source = run(0, "objdump", "--reassemblable", file("k.hsaco"));
         Files.writeString(
-                directory.resolve("edited.s"), source.replaceFirst("next_free_vgpr \\d+", "next_free_vgpr 200"));
-        run(0, "mc", "-filetype=hsaco", file("edited.s"), "-o", file("edited.hsaco"));
-        assertThat(run(0, "info", file("edited.hsaco")))
-                .containsPattern("\n  200 .* VGPRs +lookup")
-                .contains("warning: lookup: its descriptor", "gives it 200 VGPRs, but its metadata says");
+                directory.resolve("more.s"), source.replaceFirst("next_free_vgpr \\d+", "next_free_vgpr 200"));
+        Files.writeString(
+                directory.resolve("fewer.s"), source.replaceFirst("\\.vgpr_count: +\\d+", ".vgpr_count: 200"));
+        run(0, "mc", "-filetype=hsaco", file("more.s"), "-o", file("more.hsaco"));
+        run(0, "mc", "-filetype=hsaco", file("fewer.s"), "-o", file("fewer.hsaco"));
+        assertThat(run(0, "info", file("more.hsaco")))
+                .containsPattern(" 7/16 +VGPRs +lookup")
+                .doesNotContain("warning");
+        assertThat(run(0, "info", file("fewer.hsaco")))
+                .containsPattern("\n +8 .* 16/16 ")
+                .contains("warning: lookup: its descriptor", "gives it 8 VGPRs, but its metadata says 200");
     }
 
     @Test
