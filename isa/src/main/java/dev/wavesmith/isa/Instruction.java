@@ -23,6 +23,8 @@ public final class Instruction {
     /** The operand of the {@code s_set_vgpr_msb} that is in force, for a disassembly. */
     byte vgprBanks;
 
+    int indexedDwords;
+
     private int tag;
 
     /** Modifiers start at their defaults, fixed operands (VCC, a literal) are set, and other operands are OFF. */
@@ -47,9 +49,10 @@ public final class Instruction {
         literalForced = false;
         dualY = null;
         oddities = null;
-        vgprBanks = 0;
-        return this;
-    }
+        vgprBanks = 0; indexedDwords = 0; return this; }
+
+/** Says how many registers, from the one that it names, a {@code v_movrels} or {@code v_movreld} may reach. That is not encoded. */
+public Instruction setIndexedDwords(int dwords) { indexedDwords = dwords; return this; }
 
     /** Changes the opcode and keeps each operand and modifier that the new one has too. */
     public Instruction setOpcode(Opcode newOpcode) {
@@ -73,7 +76,7 @@ public final class Instruction {
         copy.literalForced = literalForced;
         copy.dualY = dualY == null ? null : dualY.copy();
         copy.oddities = oddities;
-        copy.tag = tag;
+        copy.indexedDwords = indexedDwords; copy.tag = tag;
         return copy;
     }
 

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.fuse;
 
+import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -26,7 +27,9 @@ public final class Fusion extends Rewriter {
     }
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
-        IndexScaling.run(graph);
+        if (IndexedElements.lower(graph, machine)) { DeadCode.run(graph); }
+LoopTests.run(graph);
+IndexScaling.run(graph);
         HalfPairs.run(graph, machine);
         BytePermutations.run(graph, machine);
         new Fusion(graph, machine, clampsNanToZero).sweep();

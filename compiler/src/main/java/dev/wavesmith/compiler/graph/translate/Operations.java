@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -242,23 +243,16 @@ final class Operations {
                 elements[index.immediate >= 0 && index.immediate < elements.length ? (int) index.immediate : 0]
             };
         }
-        Node result = elements[0];
-        for (int i = 1; i < elements.length; i++) {
-            result = build.select(build.compare(Relation.EQ, index, i), elements[i], result);
-        }
-        return new Node[] {result};
+        return new Node[] {IndexedElements.extract(build, elements, index)};
     }
 
     private Node[] insertElement(IrInstruction instruction) {
         Node[] elements = in.leaves(instruction.operand(0)).clone();
         Node element = in.leaf(instruction.operand(1));
         Node index = index(instruction, 2);
-        for (int i = 0; i < elements.length; i++) {
-            if (!index.isConstant() || index.is(i)) {
-                elements[i] = build.select(build.compare(Relation.EQ, index, i), element, elements[i]);
-            }
-        }
-        return elements;
+        if (!index.isConstant()) { return IndexedElements.insert(build, elements, element, index); }
+if (index.immediate >= 0 && index.immediate < elements.length) { elements[(int) index.immediate] = element; }
+return elements;
     }
 
     private Node[] shuffle(IrInstruction instruction) {
