@@ -31,8 +31,9 @@ return stays;
 
 private static Node[] joined(Node[] elements, Node... first) { Node[] all = Arrays.copyOf(first, first.length + elements.length); System.arraycopy(elements, 0, all, first.length, elements.length); return all; }
 
-/** Each bit of the index halves the candidates. */
+/** Among more than a few, each bit of the index halves the candidates. */
 private static Node choose(Builder build, Node[] elements, Node index) {
+if (elements.length < SHORTEST) { Node result = elements[0]; for (int i = 1; i < elements.length; i++) { result = build.select(build.compare(Relation.EQ, index, i), elements[i], result); } return result; }
 Node[] left = elements.clone();
 for (int step = 1; step < left.length; step *= 2) {
 Node isSet = build.compare(Relation.NE, build.binary(Op.AND, index, step), 0);

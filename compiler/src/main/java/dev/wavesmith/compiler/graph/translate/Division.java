@@ -108,7 +108,7 @@ final class Division {
             Node scaled = floats.multiply(32, floats.vector(Key.V_RCP_F32, whole), floats.single(BELOW_2_TO_64));
             Node high = floats.vector(Key.V_TRUNC_F32, floats.multiply(32, scaled, floats.single(0x1p-32f)));
             Node low = floats.fma(32, high, floats.single(-0x1p32f), scaled);
-            estimate = build.pack(toInteger(low), toInteger(high));
+            estimate = build.pack(floats.vector(Key.V_CVT_U32_F32, low), floats.vector(Key.V_CVT_U32_F32, high));
         }
         for (int i = 0; i < divisor.dwords; i++) {
             Node error = build.multiply(build.negate(divisor), estimate);
@@ -117,7 +117,7 @@ final class Division {
         return estimate;
     }
 
-    /** Only the estimate needs the vector unit; the rest of a uniform division, and what follows from it, is scalar. */
+    /** Only the estimate needs the vector unit; the rest of a uniform division of dwords, and what follows from it, is scalar. */
     private Node toInteger(Node single) {
         Node integer = floats.vector(Key.V_CVT_U32_F32, single);
         return build.graph().scalarUnit.hasHighMultiply() ? build.unary(Op.SHARED, integer) : integer;
