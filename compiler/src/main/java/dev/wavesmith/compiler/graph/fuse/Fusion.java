@@ -27,7 +27,8 @@ public final class Fusion extends Rewriter {
     }
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
-        if (IndexedElements.lower(graph, machine)) { DeadCode.run(graph); }
+        boolean indexed = IndexedElements.lower(graph, machine);
+if (WideProducts.run(graph, machine) || indexed) { DeadCode.run(graph); }
 LoopTests.run(graph);
 IndexScaling.run(graph);
         HalfPairs.run(graph, machine);
