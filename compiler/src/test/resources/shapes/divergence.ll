@@ -23,7 +23,7 @@ done:
 ; CHECK: [[LOOP:.LBB[0-9_]+]]:
 ; CHECK: s_add_i32 [[COUNT:s[0-9]+]], [[COUNT]], 1
 ; CHECK: v_mov_b32_e32 [[KEPT:v[0-9]+]], [[COUNT]]
-; CHECK: s_and_b32 exec_lo, exec_lo,
+; CHECK: v_cmpx_
 ; CHECK-NEXT: s_cbranch_execnz [[LOOP]]
 ; CHECK: s_mov_b32 exec_lo, [[ALL]]
 ; CHECK: global_store_b32 v{{[0-9]+}}, [[KEPT]],

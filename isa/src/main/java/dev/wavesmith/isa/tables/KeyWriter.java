@@ -64,7 +64,8 @@ public final class KeyWriter {
         {"accumulating", "accumulating", "The form whose last source is its destination."},
         {"scalar", "onScalarUnit", "The same on the scalar unit."},
         {"pairwise", "pairwise", "The same on both halves of its sources."},
-        {"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
+        {"narrowing", "narrowing", "The comparison that writes EXEC."},
+{"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
     };
 
     private KeyWriter() {}

@@ -14,15 +14,12 @@ import java.util.Arrays;
  * blocks under each {@link Block#anchor}, and the block that returns is last.
  */
 public final class Layout {
-    /** Moves of this many constants cost more than the branch around them. */
-    private static final int MANY_CONSTANTS = 8;
+    
 
     private Layout() {}
 
     public static void run(Graph graph) {
-        if (splitCostlyEdges(graph)) {
-            Dominators.compute(graph);
-        }
+        
         if (addPreheadersAndLatches(graph)) {
             Dominators.compute(graph);
             findLoops(graph);
@@ -39,31 +36,7 @@ public final class Layout {
         }
     }
 
-    /** Phis get their inputs before a branch, on whichever side it goes; so do the zeros that a skipped loop leaves in its sums. */
-    private static boolean splitCostlyEdges(Graph graph) {
-        int oldCount = graph.blocks.size();
-        for (int i = 0; i < oldCount; i++) {
-            Block block = graph.blocks.get(i);
-            for (int edge = block.predecessors.size() - 1; edge >= 0 && block.phis.size() >= MANY_CONSTANTS; edge--) {
-                if (block.predecessors.get(edge).successors.size() == 2
-                        && block.predecessors.size() <= MANY_CONSTANTS
-                        && constants(block, edge) >= MANY_CONSTANTS) {
-                    boolean[] redirected = new boolean[block.predecessors.size()];
-                    redirected[edge] = true;
-                    Funnel.insert(graph, block, redirected);
-                }
-            }
-        }
-        return graph.blocks.size() > oldCount;
-    }
-
-    private static int constants(Block block, int edge) {
-        int count = 0;
-        for (Node phi : block.phis) {
-            count += phi.inputs[edge].isConstant() ? 1 : 0;
-        }
-        return count;
-    }
+    
 
     private static boolean addPreheadersAndLatches(Graph graph) {
         int oldCount = graph.blocks.size();
