@@ -97,7 +97,7 @@ IndexScaling.run(graph);
     private @Nullable Node fuse(Node outer, Node inner, Node other) {
         // A wide product takes the scalar unit two instructions, and adding it takes two more.
         boolean isWideProduct = inner.op == Op.MUL_WIDE_UNSIGNED || inner.op == Op.MUL_WIDE_SIGNED;
-        boolean isShiftedScalar = inner.dwords == 1 && inner.isWithConstant(Op.SHL) && other.vector;
+        boolean isShiftedScalar = inner.dwords == 1 && inner.isWithConstant(Op.SHL) && other.vector && !(other.op == Op.SHL && isAbsorbable(other, outer));
         if (inner.uses != 1
                 || inner.block.loop != outer.block.loop
                 || !inner.vector && !isWideProduct && !isShiftedScalar) {
