@@ -49,10 +49,16 @@ public final class Instruction {
         literalForced = false;
         dualY = null;
         oddities = null;
-        vgprBanks = 0; indexedDwords = 0; return this; }
+        vgprBanks = 0;
+        indexedDwords = 0;
+        return this;
+    }
 
-/** Says how many registers, from the one that it names, a {@code v_movrels} or {@code v_movreld} may reach. That is not encoded. */
-public Instruction setIndexedDwords(int dwords) { indexedDwords = dwords; return this; }
+    /** Says how many registers, from the one that it names, a {@code v_movrels} or {@code v_movreld} may reach. That is not encoded. */
+    public Instruction setIndexedDwords(int dwords) {
+        indexedDwords = dwords;
+        return this;
+    }
 
     /** Changes the opcode and keeps each operand and modifier that the new one has too. */
     public Instruction setOpcode(Opcode newOpcode) {
@@ -76,7 +82,8 @@ public Instruction setIndexedDwords(int dwords) { indexedDwords = dwords; return
         copy.literalForced = literalForced;
         copy.dualY = dualY == null ? null : dualY.copy();
         copy.oddities = oddities;
-        copy.indexedDwords = indexedDwords; copy.tag = tag;
+        copy.indexedDwords = indexedDwords;
+        copy.tag = tag;
         return copy;
     }
 

@@ -78,8 +78,9 @@ public final class RegisterList {
             } else if (operand == Operands.LDS_DIRECT) {
                 add(Operands.M0, 1, access, null);
             } else if (Operands.isVector(operand) || Operands.isScalarRegister(operand)) {
-                boolean isIndexed = instruction.indexedDwords > 0 && field.role == (instruction.opcode.is(Key.V_MOVRELD_B32) ? Role.DST : Role.SRC0);
-int dwords = isIndexed ? instruction.indexedDwords : instruction.dwords(field);
+                boolean isIndexed = instruction.indexedDwords > 0
+                        && field.role == (instruction.opcode.is(Key.V_MOVRELD_B32) ? Role.DST : Role.SRC0);
+                int dwords = isIndexed ? instruction.indexedDwords : instruction.dwords(field);
                 if (dwords > 0) {
                     add(operand, dwords, access | partOf(instruction, field), field.role);
                 }

@@ -47,20 +47,36 @@ final class FlagFolder {
         if (condition.op == Op.NOT) {
             return build.select(condition.a(), /* ifSet= */ ifClear, /* ifClear= */ ifSet);
         }
-        if (condition.op != Op.COMPARE || condition.a().dwords != 1) { return null; }
-Node simpler = byComparison(condition, ifSet, ifClear);
-Node opposite = simpler == null ? olderOpposite(condition) : null;
-return opposite != null ? build.select(opposite, /* ifSet= */ ifClear, /* ifClear= */ ifSet) : simpler; }
+        if (condition.op != Op.COMPARE || condition.a().dwords != 1) {
+            return null;
+        }
+        Node simpler = byComparison(condition, ifSet, ifClear);
+        Node opposite = simpler == null ? olderOpposite(condition) : null;
+        return opposite != null ? build.select(opposite, /* ifSet= */ ifClear, /* ifClear= */ ifSet) : simpler;
+    }
 
-/** {@code x > 7} and {@code x < 8} need only one comparison. */
-private @Nullable Node olderOpposite(Node comparison) {
-Relation relation = comparison.relation();
-Node bound = comparison.b();
-if (!bound.isConstant() || !bound.fitsUnsigned(30) || bound.is(0)) { return null; }
-int step = switch (relation.unsigned()) { case UGT -> 1; case ULT -> -1; default -> 0; };
-Node opposite = step == 0 ? null : build.existing(Op.COMPARE, Node.FLAG, relation.swapped(), comparison.a(), build.constant((int) bound.immediate + step));
-return opposite != null && opposite.id < comparison.id ? opposite : null;
-}
+    /** {@code x > 7} and {@code x < 8} need only one comparison. */
+    private @Nullable Node olderOpposite(Node comparison) {
+        Relation relation = comparison.relation();
+        Node bound = comparison.b();
+        if (!bound.isConstant() || !bound.fitsUnsigned(30) || bound.is(0)) {
+            return null;
+        }
+        int step = switch (relation.unsigned()) {
+            case UGT -> 1;
+            case ULT -> -1;
+            default -> 0;
+        };
+        Node opposite = step == 0
+                ? null
+                : build.existing(
+                        Op.COMPARE,
+                        Node.FLAG,
+                        relation.swapped(),
+                        comparison.a(),
+                        build.constant((int) bound.immediate + step));
+        return opposite != null && opposite.id < comparison.id ? opposite : null;
+    }
 
     private @Nullable Node byComparison(Node comparison, Node ifSet, Node ifClear) {
         Node a = comparison.a();
@@ -95,19 +111,30 @@ return opposite != null && opposite.id < comparison.id ? opposite : null;
         if (a.dwords == 2) {
             return compareWide(relation, a, b);
         }
-        if (!b.isConstant()) { return !relation.isEquality() ? null : isZeroOrOne(b) ? againstFlag(relation, a, b) : isZeroOrOne(a) ? againstFlag(relation, b, a) : null; } if (a.op == Op.SELECT && a.b().isConstant() && a.c().isConstant()) {
+        if (!b.isConstant()) {
+            return !relation.isEquality()
+                    ? null
+                    : isZeroOrOne(b)
+                            ? againstFlag(relation, a, b)
+                            : isZeroOrOne(a) ? againstFlag(relation, b, a) : null;
+        }
+        if (a.op == Op.SELECT && a.b().isConstant() && a.c().isConstant()) {
             return build.select(a.a(), build.compare(relation, a.b(), b), build.compare(relation, a.c(), b));
         }
         boolean aboveRange = (b.immediate & 0xffffffffL) > KnownBits.maximum(a);
         return aboveRange && !relation.isSigned() ? build.flag(relation.holds(0, 1)) : null;
     }
 
-    private static boolean isZeroOrOne(Node node) { return node.op == Op.SELECT && node.b().is(1) && node.c().is(0); }
+    private static boolean isZeroOrOne(Node node) {
+        return node.op == Op.SELECT && node.b().is(1) && node.c().is(0);
+    }
 
-/** One bit against an extended flag is logic on flags. */
-private @Nullable Node againstFlag(Relation relation, Node bit, Node extended) { return bit.fitsUnsigned(1) ? build.xor(build.compare(relation, bit, 0), extended.a()) : null; }
+    /** One bit against an extended flag is logic on flags. */
+    private @Nullable Node againstFlag(Relation relation, Node bit, Node extended) {
+        return bit.fitsUnsigned(1) ? build.xor(build.compare(relation, bit, 0), extended.a()) : null;
+    }
 
-private @Nullable Node compareWide(Relation relation, Node a, Node b) {
+    private @Nullable Node compareWide(Relation relation, Node a, Node b) {
         if (a.fitsUnsigned(32) && b.fitsUnsigned(32)) {
             return build.compare(relation.unsigned(), build.low(a), build.low(b));
         }

@@ -23,8 +23,8 @@ public final class Graph {
     /** Whether it has a {@link Op#WIDER_LANES} or {@link Op#SET_INACTIVE} node. */
     public boolean usesInactiveLanes;
 
-/** Whether it has had an {@link Op#EXTRACT} or {@link Op#INSERT} node. */
-public boolean indexesElements;
+    /** Whether it has had an {@link Op#EXTRACT} or {@link Op#INSERT} node. */
+    public boolean indexesElements;
 
     private final ValueTable constants = new ValueTable();
     private final Node undefinedFlag;

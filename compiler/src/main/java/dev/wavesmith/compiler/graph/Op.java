@@ -60,10 +60,10 @@ public enum Op {
     /** Flag, dword if set, dword if clear. */
     SELECT(Kind.PURE),
     /** An index, then the dwords that it chooses from; any of them if it is out of range. */
-EXTRACT(Kind.PURE),
-/** An index and a dword, then the dwords among which that takes the indexed place. */
-INSERT(Kind.PURE),
-/** Compares one or two dwords by the {@link Relation} in {@code detail}. */
+    EXTRACT(Kind.PURE),
+    /** An index and a dword, then the dwords among which that takes the indexed place. */
+    INSERT(Kind.PURE),
+    /** Compares one or two dwords by the {@link Relation} in {@code detail}. */
     COMPARE(Kind.PURE),
 
     /** Compares floats; {@code immediate} is the {@link FloatRelation} plus the width in bits shifted left by 8. */

@@ -65,7 +65,7 @@ public final class KeyWriter {
         {"scalar", "onScalarUnit", "The same on the scalar unit."},
         {"pairwise", "pairwise", "The same on both halves of its sources."},
         {"narrowing", "narrowing", "The comparison that writes EXEC."},
-{"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
+        {"doubled", "doubled", "The same on 64 bits, as a lane mask of wave64 needs it."}
     };
 
     private KeyWriter() {}

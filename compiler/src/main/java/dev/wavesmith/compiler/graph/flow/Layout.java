@@ -4,7 +4,6 @@ import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.Dominators;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Loop;
-import dev.wavesmith.compiler.graph.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
 
@@ -14,12 +13,11 @@ import java.util.Arrays;
  * blocks under each {@link Block#anchor}, and the block that returns is last.
  */
 public final class Layout {
-    
 
     private Layout() {}
 
     public static void run(Graph graph) {
-        
+
         if (addPreheadersAndLatches(graph)) {
             Dominators.compute(graph);
             findLoops(graph);
@@ -35,8 +33,6 @@ public final class Layout {
             }
         }
     }
-
-    
 
     private static boolean addPreheadersAndLatches(Graph graph) {
         int oldCount = graph.blocks.size();

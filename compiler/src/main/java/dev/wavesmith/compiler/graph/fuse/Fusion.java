@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.graph.fuse;
 
-import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Graph;
+import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
@@ -28,9 +28,11 @@ public final class Fusion extends Rewriter {
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
         boolean indexed = IndexedElements.lower(graph, machine);
-if (WideProducts.run(graph, machine) || indexed) { DeadCode.run(graph); }
-LoopTests.run(graph);
-IndexScaling.run(graph);
+        if (WideProducts.run(graph, machine) || indexed) {
+            DeadCode.run(graph);
+        }
+        LoopTests.run(graph);
+        IndexScaling.run(graph);
         HalfPairs.run(graph, machine);
         BytePermutations.run(graph, machine);
         new Fusion(graph, machine, clampsNanToZero).sweep();
@@ -97,7 +99,10 @@ IndexScaling.run(graph);
     private @Nullable Node fuse(Node outer, Node inner, Node other) {
         // A wide product takes the scalar unit two instructions, and adding it takes two more.
         boolean isWideProduct = inner.op == Op.MUL_WIDE_UNSIGNED || inner.op == Op.MUL_WIDE_SIGNED;
-        boolean isShiftedScalar = inner.dwords == 1 && inner.isWithConstant(Op.SHL) && other.vector && !(other.op == Op.SHL && isAbsorbable(other, outer));
+        boolean isShiftedScalar = inner.dwords == 1
+                && inner.isWithConstant(Op.SHL)
+                && other.vector
+                && !(other.op == Op.SHL && isAbsorbable(other, outer));
         if (inner.uses != 1
                 || inner.block.loop != outer.block.loop
                 || !inner.vector && !isWideProduct && !isShiftedScalar) {

@@ -68,18 +68,13 @@ final class Emission {
     Emission set(Modifier modifier, long value) {
         Opcode opcode = instruction().opcode();
         boolean fits =
-                modifier == Modifier.IMMEDIATE && (value >>> 16 == 0 || (int) value >> 16 == -1) && opcode.has(modifier)
+                modifier == Modifier.IMMEDIATE && (value >>> 16 == 0 || (int) value >> 15 == -1) && opcode.has(modifier)
                         || value == (int) value && opcode.accepts(modifier, (int) value);
         if (!fits) {
             throw new UnsupportedException(
                     value + " as the " + modifier.name().toLowerCase(Locale.ROOT) + " of " + opcode.mnemonic());
         }
-        instruction()
-                .set(
-                        modifier,
-                        modifier == Modifier.IMMEDIATE && (int) value < Short.MIN_VALUE
-                                ? (int) value & 0xffff
-                                : (int) value);
+        instruction().set(modifier, (int) value);
         return this;
     }
 

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Builder;
+import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
@@ -250,9 +250,13 @@ final class Operations {
         Node[] elements = in.leaves(instruction.operand(0)).clone();
         Node element = in.leaf(instruction.operand(1));
         Node index = index(instruction, 2);
-        if (!index.isConstant()) { return IndexedElements.insert(build, elements, element, index); }
-if (index.immediate >= 0 && index.immediate < elements.length) { elements[(int) index.immediate] = element; }
-return elements;
+        if (!index.isConstant()) {
+            return IndexedElements.insert(build, elements, element, index);
+        }
+        if (index.immediate >= 0 && index.immediate < elements.length) {
+            elements[(int) index.immediate] = element;
+        }
+        return elements;
     }
 
     private Node[] shuffle(IrInstruction instruction) {

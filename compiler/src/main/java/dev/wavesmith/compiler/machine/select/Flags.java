@@ -1,14 +1,14 @@
 package dev.wavesmith.compiler.machine.select;
 
-import dev.wavesmith.isa.Feature;
-import dev.wavesmith.compiler.graph.Lanes;
 import dev.wavesmith.compiler.graph.Block;
 import dev.wavesmith.compiler.graph.FloatRelation;
+import dev.wavesmith.compiler.graph.Lanes;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -58,25 +58,35 @@ final class Flags {
         }
     }
 
-    private static Key vectorKey(Node comparison) { return vectorKey(comparison, true); }
+    private static Key vectorKey(Node comparison) {
+        return vectorKey(comparison, true);
+    }
 
-private static Key vectorKey(Node comparison, boolean whereSet) {
-if (comparison.op == Op.COMPARE) { return ComparisonKeys.vector(whereSet ? comparison.relation() : comparison.relation().opposite(), comparison.a().dwords == 2); }
-int relation = (int) (whereSet ? comparison.immediate : ~comparison.immediate) & FloatRelation.ALWAYS;
-return ComparisonKeys.ofFloats(relation, (int) comparison.immediate >> 8);
-}
+    private static Key vectorKey(Node comparison, boolean whereSet) {
+        if (comparison.op == Op.COMPARE) {
+            return ComparisonKeys.vector(
+                    whereSet ? comparison.relation() : comparison.relation().opposite(), comparison.a().dwords == 2);
+        }
+        int relation = (int) (whereSet ? comparison.immediate : ~comparison.immediate) & FloatRelation.ALWAYS;
+        return ComparisonKeys.ofFloats(relation, (int) comparison.immediate >> 8);
+    }
 
-/** A comparison that leaves active the lanes where the flag is set, or clear, and writes nothing else; or null. It spares the wait for a mask to reach the scalar unit, but on gfx10.1 has hazards that cost more. */
-@Nullable Draft narrowing(Node flag, boolean whereSet) {
-boolean isOwn = isClearInInactiveLanes(flag, selection.block()) && flag.uses == 1 && flag.lanes == Lanes.ACTIVE;
-Opcode opcode = isOwn && !machine.has(Feature.GFX10_1_HAZARDS) ? machine.find(vectorKey(flag, whereSet).narrowing()) : null;
-if (opcode == null || opcode.has(Role.SDST)) { return null; }
-Draft draft = new Draft(opcode).barrier();
-VectorOperands operands = new VectorOperands(selection, draft);
-operands.add(Role.SRC0, flag.a());
-operands.add(Role.SRC1, flag.b());
-return draft;
-}
+    /** A comparison that leaves active the lanes where the flag is set, or clear, and writes nothing else; or null. It spares the wait for a mask to reach the scalar unit, but on gfx10.1 has hazards that cost more. */
+    @Nullable
+    Draft narrowing(Node flag, boolean whereSet) {
+        boolean isOwn = isClearInInactiveLanes(flag, selection.block()) && flag.uses == 1 && flag.lanes == Lanes.ACTIVE;
+        Opcode opcode = isOwn && !machine.has(Feature.GFX10_1_HAZARDS)
+                ? machine.find(vectorKey(flag, whereSet).narrowing())
+                : null;
+        if (opcode == null || opcode.has(Role.SDST)) {
+            return null;
+        }
+        Draft draft = new Draft(opcode).barrier();
+        VectorOperands operands = new VectorOperands(selection, draft);
+        operands.add(Role.SRC0, flag.a());
+        operands.add(Role.SRC1, flag.b());
+        return draft;
+    }
 
     private void andOrOr(Node node) {
         boolean isAnd = node.op == Op.AND;

@@ -87,7 +87,10 @@ final class ScalarAlu {
     }
 
     /** Selects one instruction for a node and its input {@code inner}, if there is one. */
-    private boolean fuse(Node outer, Node inner, Node other) { if (outer.op == Op.OR && packsHalves(outer, inner, other)) { return true; }
+    private boolean fuse(Node outer, Node inner, Node other) {
+        if (outer.op == Op.OR && packsHalves(outer, inner, other)) {
+            return true;
+        }
         Key key = inner.inputs.length == 2 && inner.uses == 1 ? fusedKey(outer.op, inner, other) : null;
         if (key == null || !selection.machine.has(key)) {
             return false;
@@ -96,22 +99,33 @@ final class ScalarAlu {
         switch (inner.op) {
             case XOR -> emit(key, result, other, inner.a());
             case SUB -> emit(key, result, other);
-            
+
             default -> emit(key, result, inner.a(), other);
         }
         return true;
     }
 
     private boolean packsHalves(Node outer, Node low, Node high) {
-boolean lowIsLow = low.op == Op.AND && low.b().is(0xffff);
-boolean highIsLow = high.op == Op.SHL && high.b().is(16);
-if (!lowIsLow && !(low.op == Op.LSHR && low.b().is(16)) || !highIsLow && !(high.op == Op.AND && high.b().is(0xffff0000))) { return false; }
-Key key = lowIsLow ? (highIsLow ? Key.S_PACK_LL_B32_B16 : Key.S_PACK_LH_B32_B16) : highIsLow ? Key.S_PACK_HL_B32_B16 : Key.S_PACK_HH_B32_B16;
-if (selection.machine.has(key)) { emit(key, selection.result(outer), low.a(), high.a()); } else if (selection.machine.has(Key.S_PACK_LL_B32_B16)) { emit(Key.S_PACK_LL_B32_B16, selection.result(outer), low, high.a()); } else { return false; }
-return true;
-}
+        boolean lowIsLow = low.op == Op.AND && low.b().is(0xffff);
+        boolean highIsLow = high.op == Op.SHL && high.b().is(16);
+        if (!lowIsLow && !(low.op == Op.LSHR && low.b().is(16))
+                || !highIsLow && !(high.op == Op.AND && high.b().is(0xffff0000))) {
+            return false;
+        }
+        Key key = lowIsLow
+                ? (highIsLow ? Key.S_PACK_LL_B32_B16 : Key.S_PACK_LH_B32_B16)
+                : highIsLow ? Key.S_PACK_HL_B32_B16 : Key.S_PACK_HH_B32_B16;
+        if (selection.machine.has(key)) {
+            emit(key, selection.result(outer), low.a(), high.a());
+        } else if (selection.machine.has(Key.S_PACK_LL_B32_B16)) {
+            emit(Key.S_PACK_LL_B32_B16, selection.result(outer), low, high.a());
+        } else {
+            return false;
+        }
+        return true;
+    }
 
-private static @Nullable Key fusedKey(Op outer, Node inner, Node other) {
+    private static @Nullable Key fusedKey(Op outer, Node inner, Node other) {
         Node second = inner.b();
         return switch (inner.op) {
             case XOR ->
@@ -126,7 +140,7 @@ private static @Nullable Key fusedKey(Op outer, Node inner, Node other) {
                                 && second.immediate <= SHIFT_AND_ADD.length
                         ? SHIFT_AND_ADD[(int) second.immediate - 1]
                         : null;
-            
+
             default -> null;
         };
     }

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.machine.select;
 
-import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Node;
+import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Key;
@@ -25,10 +25,19 @@ final class SpecialRegisters {
             selection.emit(test.use(Role.SRC0, selection.in(Bank.SCALAR, value)).barrier());
             return;
         }
-        if (register == Operands.M0 && value.op == Op.ADD && value.dwords == 1 && !value.vector && value.uses == 1 && value.block == selection.block()) {
-selection.emit(new ScalarAlu(selection).draft(machine.opcode(Key.S_ADD_I32), value.inputs).set(Role.DST, register).barrier());
-return; }
-Draft move = move(selection.dwords(value)).set(Role.DST, register);
+        if (register == Operands.M0
+                && value.op == Op.ADD
+                && value.dwords == 1
+                && !value.vector
+                && value.uses == 1
+                && value.block == selection.block()) {
+            selection.emit(new ScalarAlu(selection)
+                    .draft(machine.opcode(Key.S_ADD_I32), value.inputs)
+                    .set(Role.DST, register)
+                    .barrier());
+            return;
+        }
+        Draft move = move(selection.dwords(value)).set(Role.DST, register);
         if (value.isConstant() && value.dwords == 1) {
             move.hardware.setConstant(Role.SRC0, value.immediate);
         } else {

@@ -209,14 +209,14 @@ final class VectorAlu {
             return finish(withConstant, result, NONE);
         }
         if (machine.has(Feature.VOPD) && continuesSum(node)) {
-Draft draft = new Draft(opcode);
-VectorOperands operands = new VectorOperands(selection, draft);
-operands.add(Role.SRC0, node.a());
-operands.add(Role.SRC1, node.b());
-selection.copy(result, node.c());
-return finish(draft.use(Role.SRC2, result), result, NONE);
-}
-// In the addend's register, it has a short encoding.
+            Draft draft = new Draft(opcode);
+            VectorOperands operands = new VectorOperands(selection, draft);
+            operands.add(Role.SRC0, node.a());
+            operands.add(Role.SRC1, node.b());
+            selection.copy(result, node.c());
+            return finish(draft.use(Role.SRC2, result), result, NONE);
+        }
+        // In the addend's register, it has a short encoding.
         int addend = selection.register(node.c(), 0);
         if (selection.registers.isIn(Bank.VECTOR, addend)) {
             selection.registers.setPartner(result[0], addend);
@@ -262,9 +262,17 @@ return finish(draft.use(Role.SRC2, result), result, NONE);
     }
 
     /** Whether a multiply-add is the only user of another, so that a whole chain can stay in one register and be paired. */
-private boolean continuesSum(Node node) { Node addend = node.c(); return addend.key() == node.key() && addend.vector && addend.uses == 1 && addend.block == node.block && isPlainVgpr(node.a()) && isPlainVgpr(node.b()); }
+    private boolean continuesSum(Node node) {
+        Node addend = node.c();
+        return addend.key() == node.key()
+                && addend.vector
+                && addend.uses == 1
+                && addend.block == node.block
+                && isPlainVgpr(node.a())
+                && isPlainVgpr(node.b());
+    }
 
-private boolean isPlainVgpr(Node node) {
+    private boolean isPlainVgpr(Node node) {
         return node.op != Op.FLOAT_NEGATE && node.op != Op.FLOAT_ABSOLUTE && selection.isInVectorRegisters(node);
     }
 

@@ -59,7 +59,8 @@ final class VectorOperands {
         int bit = 1 << role.sourceIndex();
         Node source = stripSign(role, 32, value);
         if (VectorAlu.isHalfToSingle(source)) {
-            source = source == value ? stripSign(role, 16, source.a()) : source.a(); setBit(Modifier.OP_SEL_HI, bit);
+            source = source == value ? stripSign(role, 16, source.a()) : source.a();
+            setBit(Modifier.OP_SEL_HI, bit);
             if (source.op == Op.LSHR && source.b().is(16)) {
                 source = source.a();
                 setBit(Modifier.OP_SEL, bit);

@@ -307,9 +307,16 @@ final class WaveFlow {
         collectSide(block, second, false);
         Block earlier = first.index < second.index ? first : second;
         Block later = earlier == first ? second : first;
-boolean needsMask = masks[later.index] == Mask.BRANCH_SIDE || collected[later.index] != null;
-Draft comparison = masks[earlier.index] == Mask.NARROWED && !needsMask ? flags.narrowing(condition, earlier == first) : null;
-if (masks[earlier.index] != Mask.NARROWED) { saveLanes(block); } else if (comparison != null) { saveLanes(block); selection.emit(comparison); } else if (saved[block.index] == null || earlier == second && !machine.has(Key.S_AND_NOT0_SAVEEXEC_B64)) {
+        boolean needsMask = masks[later.index] == Mask.BRANCH_SIDE || collected[later.index] != null;
+        Draft comparison = masks[earlier.index] == Mask.NARROWED && !needsMask
+                ? flags.narrowing(condition, earlier == first)
+                : null;
+        if (masks[earlier.index] != Mask.NARROWED) {
+            saveLanes(block);
+        } else if (comparison != null) {
+            saveLanes(block);
+            selection.emit(comparison);
+        } else if (saved[block.index] == null || earlier == second && !machine.has(Key.S_AND_NOT0_SAVEEXEC_B64)) {
             saveLanes(block);
             setExec(flags.activeLanes(condition, earlier == first));
         } else {
