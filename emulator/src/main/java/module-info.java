@@ -4,6 +4,7 @@ module dev.wavesmith.emulator {
     requires dev.wavesmith.base;
     requires dev.wavesmith.codeobject;
     requires dev.wavesmith.isa;
+    requires org.objectweb.asm;
     requires static org.jspecify;
 
     exports dev.wavesmith.emulator to

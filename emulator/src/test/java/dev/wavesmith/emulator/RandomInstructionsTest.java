@@ -65,7 +65,7 @@ class RandomInstructionsTest {
     }
 
     /** A random opcode, with a few bits of its encoding flipped. */
-    private static @Nullable Instruction randomInstruction(Target target, Random random) {
+    static @Nullable Instruction randomInstruction(Target target, Random random) {
         Opcode opcode = target.instructions()
                 .opcode(random.nextInt(target.instructions().size()));
         Instruction plain = InstructionPageTest.sample(opcode);

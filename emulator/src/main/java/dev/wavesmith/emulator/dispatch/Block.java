@@ -1,75 +1,142 @@
 package dev.wavesmith.emulator.dispatch;
 
+import dev.wavesmith.base.IntList;
 import dev.wavesmith.emulator.Statistics;
+import dev.wavesmith.emulator.fusion.Fuser;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
-import dev.wavesmith.isa.Instruction;
-import dev.wavesmith.isa.Key;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A run of steps in which only the last can jump or stop the wave, for running without observers. A third of all
- * instructions are waits and hints; a block counts them and leaves them out.
+ * Runs a stretch without stopping between its steps. A third of all instructions are waits and hints; a block counts them
+ * and leaves them out. Once it is hot, its steps are fused.
  */
-final class Block {
+final class Block implements Stretch {
     static final int LONGEST = 256;
 
-    final int steps;
+    /** After this many executions a block is fused if that needs no new code. */
+    private static final int LUKEWARM = 100;
 
-    private final Operation[] operations;
-    private final long[] addresses;
+    final int length;
+    private final int id;
+    private final Code code;
+    private final List<Step> steps;
     private final long end;
-    private final int[] categoryCounts = new int[Statistics.Category.values().length];
+    private final int[] categories;
+    private final int[] counts;
+    private final Plan interpreted;
 
-    Block(List<Step> run) {
+    // Threads race for these. The count need not be exact, and a plan has only final fields.
+    private int executions;
+    private @Nullable Plan fused;
+    private @Nullable Plan fusedAndWatched;
+
+    private static final class Plan {
+        final Step[] steps;
+        final Operation[] operations;
+        final long[] addresses;
+
+        Plan(List<Step> working) {
+            steps = working.toArray(new Step[0]);
+            operations = new Operation[steps.length];
+            addresses = new long[steps.length];
+            for (int i = 0; i < steps.length; i++) {
+                operations[i] = steps[i].operation();
+                addresses[i] = steps[i].address();
+            }
+        }
+    }
+
+    Block(int id, Code code, List<Step> run) {
         List<Step> working = new ArrayList<>();
+        int[] byCategory = new int[Statistics.Category.values().length];
+        IntList present = new IntList();
         for (Step step : run) {
-            categoryCounts[step.category()]++;
+            if (byCategory[step.category()]++ == 0) {
+                present.add(step.category());
+            }
             if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED) {
                 working.add(step);
             }
         }
         Step last = run.get(run.size() - 1);
-        this.steps = run.size();
+        this.id = id;
+        this.code = code;
+        this.steps = List.copyOf(run);
+        this.length = run.size();
         this.end = last.address() + last.size();
-        this.operations = new Operation[working.size()];
-        this.addresses = new long[working.size()];
-        for (int i = 0; i < operations.length; i++) {
-            operations[i] = working.get(i).operation();
-            addresses[i] = working.get(i).address();
+        this.categories = present.toArray();
+        this.counts = new int[categories.length];
+        for (int i = 0; i < counts.length; i++) {
+            counts[i] = byCategory[categories[i]];
         }
+        this.interpreted = new Plan(working);
     }
 
-    /** Whether a step may use the program counter, change the wave's state, or always faults. */
-    static boolean endsWith(Step step) {
-        if (step.operation() == Operation.SKIPPED) {
-            return false;
-        }
-        Instruction instruction = step.instruction();
-        if (instruction == null || step.category() == Statistics.Category.OTHER.ordinal()) {
-            return true;
-        }
-        String key = instruction.opcode().key().text();
-        return step.category() == Statistics.Category.BRANCH.ordinal()
-                || step.category() == Statistics.Category.BARRIER.ordinal()
-                || instruction.opcode().is(Key.DS_GWS_BARRIER)
-                || instruction.opcode().is(Key.DS_GWS_SEMA_P)
-                || key.startsWith("s_set")
-                || key.startsWith("s_sleep")
-                || key.equals("s_getpc_b64")
-                || key.equals("s_call_b64");
+    @Override
+    public int id() {
+        return id;
     }
 
+    @Override
+    public List<Step> steps() {
+        return steps;
+    }
+
+    /** For a wave that nobody will look at. Registers that no instruction reads may not get their results. */
     void execute(Wave wave, long[] instructionCounts) {
+        Plan plan = fused != null ? fused : warmUp(false);
+        Operation[] operations = plan.operations;
+        long[] addresses = plan.addresses;
         wave.pc = end;
         for (int i = 0; i < operations.length; i++) {
             wave.stepAddress = addresses[i];
             operations[i].execute(wave);
         }
-        for (int i = 0; i < categoryCounts.length; i++) {
-            instructionCounts[i] += categoryCounts[i];
+        count(instructionCounts);
+    }
+
+    /** Leaves every register as single steps would, and tells observers the step of each access. */
+    void executeWatched(Wave wave, long[] instructionCounts) {
+        Plan plan = fusedAndWatched != null ? fusedAndWatched : warmUp(true);
+        wave.pc = end;
+        for (Step step : plan.steps) {
+            wave.stepAddress = step.address();
+            wave.setStep(step);
+            step.operation().execute(wave);
         }
+        count(instructionCounts);
+    }
+
+    private void count(long[] instructionCounts) {
+        for (int i = 0; i < categories.length; i++) {
+            instructionCounts[categories[i]] += counts[i];
+        }
+    }
+
+    private Plan warmUp(boolean watched) {
+        int count = executions++;
+        boolean hot = count >= code.coldExecutions
+                || (count == LUKEWARM
+                        && code.coldExecutions < Integer.MAX_VALUE
+                        && Fuser.mayKnow(List.of(interpreted.steps)));
+        return hot ? fuse(watched) : interpreted;
+    }
+
+    private synchronized Plan fuse(boolean watched) {
+        Plan plan = watched ? fusedAndWatched : fused;
+        if (plan == null) {
+            plan = new Plan(code.fuser(watched).fuse(List.of(interpreted.steps)));
+        }
+        if (watched) {
+            fusedAndWatched = plan;
+        } else {
+            fused = plan;
+        }
+        return plan;
     }
 }

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.fusion.Fuser;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Step;
 import java.util.ArrayList;
@@ -12,7 +13,13 @@ final class Code {
     private static final int PAGE_SHIFT = 10;
     private static final int PAGE_SLOTS = 1 << PAGE_SHIFT;
 
+    /** Fusing a block costs about as much as interpreting it this many times. */
+    private static final int COLD_EXECUTIONS = 8192;
+
     final int mode;
+
+    /** The property is for tests, which fuse everything or nothing. */
+    final int coldExecutions = Integer.getInteger("wavesmith.emulator.fuseAfter", COLD_EXECUTIONS);
 
     private final Program program;
     private final long start;
@@ -89,9 +96,21 @@ final class Code {
         do {
             run.add(step(next));
             next += run.get(run.size() - 1).size();
-        } while (!Block.endsWith(run.get(run.size() - 1)) && run.size() < Block.LONGEST && contains(next));
-        Block block = new Block(run);
+        } while (!run.get(run.size() - 1).endsStretch() && run.size() < Block.LONGEST && contains(next));
+        Block block = new Block(program.nextBlockId(), this, run);
         page(address).blocks[slot(address)] = block;
         return block;
+    }
+
+    Fuser fuser(boolean watched) {
+        return new Fuser(program.settings(mode), program.budget.ownVgprs, watched ? null : this::peek);
+    }
+
+    private @Nullable Step peek(long address) {
+        if (!contains(address)) {
+            return null;
+        }
+        Step step = page(address).steps[slot(address)];
+        return step != null ? step : program.peek(address, mode);
     }
 }

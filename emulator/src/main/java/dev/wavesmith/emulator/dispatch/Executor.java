@@ -164,9 +164,14 @@ final class Executor {
         long limit = Math.min(most, stepLimit - group.steps);
         int budget = (int) Math.min(TURN - used, limit);
         try {
-            int taken = group.observers.length == 0 && !wave.indexesVgprs
-                    ? runPlain(wave, budget, limit)
-                    : runObserved(wave, budget);
+            int taken;
+            if (wave.indexesVgprs) {
+                taken = runSteps(wave, budget);
+            } else if (group.observers.length == 0 && most == Long.MAX_VALUE) {
+                taken = runPlain(wave, budget, limit);
+            } else {
+                taken = runWatched(wave, budget, limit);
+            }
             group.steps += taken;
             used += taken;
             if (used >= TURN || wave.state != Wave.State.RUNNING) {
@@ -197,16 +202,47 @@ final class Executor {
         int taken = 0;
         while (taken < budget && wave.state == Wave.State.RUNNING) {
             Block block = code.block(wave.pc);
-            if (block.steps > limit - taken) {
-                return taken + runObserved(wave, budget - taken);
+            if (block.length > limit - taken) {
+                return taken + runSteps(wave, budget - taken);
             }
             block.execute(wave, counts.instructions);
-            taken += block.steps;
+            taken += block.length;
         }
         return taken;
     }
 
-    private int runObserved(Wave wave, int budget) {
+    /** For a wave whose registers an observer or the caller may read. */
+    private int runWatched(Wave wave, int budget, long limit) {
+        if (limit < Block.LONGEST) {
+            return runSteps(wave, budget);
+        }
+        Code code = codeOf(wave);
+        int taken = 0;
+        while (taken < budget && wave.state == Wave.State.RUNNING) {
+            Block block = code.block(wave.pc);
+            if (block.length > limit - taken || !observersSkipSteps(wave, block)) {
+                taken += runSteps(wave, (int) Math.min(block.length, limit - taken));
+                continue;
+            }
+            block.executeWatched(wave, counts.instructions);
+            taken += block.length;
+            for (Observer observer : group.observers) {
+                observer.afterStretch(wave, block);
+            }
+        }
+        return taken;
+    }
+
+    private boolean observersSkipSteps(Wave wave, Block block) {
+        for (Observer observer : group.observers) {
+            if (!observer.skipsSteps(wave, block)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int runSteps(Wave wave, int budget) {
         Code code = codeOf(wave);
         int taken = 0;
         for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {

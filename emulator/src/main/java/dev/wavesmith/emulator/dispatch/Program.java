@@ -36,6 +36,7 @@ final class Program {
     private final Map<Integer, Code> codeByMode = new ConcurrentHashMap<>();
     private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
     private final List<Step> allSteps = new ArrayList<>();
+    private int blocks;
 
     Program(LoadedKernel kernel, long seed) {
         this.kernel = kernel;
@@ -52,12 +53,41 @@ final class Program {
         return allSteps.get(id);
     }
 
+    synchronized int nextBlockId() {
+        return blocks++;
+    }
+
+    Settings settings(int mode) {
+        return new Settings(kernel.target, mode, seed);
+    }
+
+    private int read(long address, Instruction into) {
+        Region code = kernel.image.region;
+        return HardwareDecoder.decode(
+                kernel.target, code.data, (int) (address - code.base), (int) (kernel.image.codeEnd - code.base), into);
+    }
+
+    /** Decodes an instruction that no wave has reached, and keeps no note of it. Null if it could not run. */
+    synchronized @Nullable Step peek(long address, int mode) {
+        Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
+        int size = read(address, instruction);
+        if (size == 0 || instruction.check() != null || (mode & Mode.VSKIP) != 0) {
+            return null;
+        }
+        try {
+            Operation operation = Semantics.bind(instruction, settings(mode));
+            int category = Semantics.category(instruction.opcode()).ordinal();
+            return new Step(-1, address, size, instruction, operation, category, registers(instruction));
+        } catch (Fault unsupported) {
+            return null;
+        }
+    }
+
     synchronized Step decode(long address, int mode) {
         Region code = kernel.image.region;
         int offset = (int) (address - code.base);
         Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
-        int size = HardwareDecoder.decode(
-                kernel.target, code.data, offset, (int) (kernel.image.codeEnd - code.base), instruction);
+        int size = read(address, instruction);
         if (size == 0) {
             String word = Integer.toHexString(Bytes.getInt(code.data, offset));
             String detail = "0x" + word + " starts no instruction of " + kernel.target.name();
@@ -114,7 +144,7 @@ final class Program {
             return faulty(address, instruction, beyond);
         }
         try {
-            Operation operation = Semantics.bind(instruction, new Settings(kernel.target, mode, seed));
+            Operation operation = Semantics.bind(instruction, settings(mode));
             int category = Semantics.category(instruction.opcode()).ordinal();
             return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers));
         } catch (Fault unsupported) {

@@ -4,6 +4,17 @@ package dev.wavesmith.emulator.machine;
 public interface Observer {
     default void workgroupStarted(Workgroup group) {}
 
+    /**
+     * Whether it can do without {@link #beforeStep} and {@link #afterStep} for the stretch that a wave is about to run. If
+     * all observers can, the stretch runs at full speed with all other events, and {@link #afterStretch} follows. Asking
+     * must change nothing.
+     */
+    default boolean skipsSteps(Wave wave, Stretch stretch) {
+        return false;
+    }
+
+    default void afterStretch(Wave wave, Stretch stretch) {}
+
     default void beforeStep(Wave wave) {}
 
     default void afterStep(Wave wave) {}

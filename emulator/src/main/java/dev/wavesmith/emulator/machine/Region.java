@@ -23,6 +23,10 @@ public final class Region {
 
     private static final byte[] NO_BYTES = {};
     private static final int[] NO_WORDS = {};
+
+    /** Holds no address. */
+    public static final Region NONE = new Region(Space.GLOBAL, "nothing", 0, 0);
+
     private static final VarHandle INTS = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -102,6 +106,14 @@ public final class Region {
             return Words.getInt(words, offset);
         }
         return mapped == null ? Bytes.getInt(data, offset) : mapped.getInt(offset);
+    }
+
+    /** A byte or two without sign, or for any greater length a dword, of global memory. Short enough to be inlined. */
+    public int getGlobal(int offset, int length) {
+        if (length >= 4) {
+            return mapped == null ? Bytes.getInt(data, offset) : mapped.getInt(offset);
+        }
+        return (int) get(offset, length);
     }
 
     /** Reads 1, 2, 4 or 8 bytes, without sign. */

@@ -5,18 +5,15 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
 
-/** A scalar register, register pair or constant, bound to its width. Values are zero-extended. */
-public final class ScalarOperand {
+/**
+ * A scalar register, register pair or constant, bound to its width. Values are zero-extended. As a record, its fields are
+ * constants to HotSpot wherever it is one itself.
+ */
+public record ScalarOperand(int register, boolean wide, long constant) {
     private static final int CONSTANT = -1;
 
-    private final int register;
-    private final boolean wide;
-    private final long constant;
-
-    private ScalarOperand(int register, boolean wide, long constant) {
-        this.register = register;
-        this.wide = wide;
-        this.constant = wide ? constant : constant & 0xffffffffL;
+    public ScalarOperand {
+        constant = wide ? constant : constant & 0xffffffffL;
     }
 
     public static ScalarOperand constant(int value) {
@@ -71,6 +68,14 @@ public final class ScalarOperand {
 
     public long constantValue() {
         return constant;
+    }
+
+    /** Whether its value depends on the register with this code. */
+    public boolean covers(int code) {
+        if (register == Operands.VCCZ || register == Operands.EXECZ) {
+            return (code & ~1) == (register == Operands.VCCZ ? Operands.VCC : Operands.EXEC);
+        }
+        return register != CONSTANT && (code == register || (wide && code == register + 1));
     }
 
     public long read(Wave wave) {

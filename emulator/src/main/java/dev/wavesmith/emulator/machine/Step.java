@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,40 @@ public record Step(
                         : Operands.isVgpr(code) ? "v" : Operands.isTtmp(code) ? "ttmp" : "s";
                 yield file + Operands.number(code);
             }
+        };
+    }
+
+    /** The same step, done another way. */
+    public Step with(Operation other) {
+        return new Step(id, address, size, instruction, other, category, registers);
+    }
+
+    /** Whether it may use the program counter or change the wave's state, or always faults. */
+    public boolean endsStretch() {
+        if (operation == Operation.SKIPPED) {
+            return false;
+        }
+        if (instruction == null
+                || category == Statistics.Category.OTHER.ordinal()
+                || category == Statistics.Category.BRANCH.ordinal()
+                || category == Statistics.Category.BARRIER.ordinal()) {
+            return true;
+        }
+        return switch (instruction.opcode().key()) {
+            case DS_GWS_BARRIER,
+                    DS_GWS_SEMA_P,
+                    S_GETPC_B64,
+                    S_CALL_B64,
+                    S_SLEEP,
+                    S_SLEEP_VAR,
+                    S_SETREG_B32,
+                    S_SETREG_IMM32_B32,
+                    S_SETVSKIP,
+                    S_SET_GPR_IDX_ON,
+                    S_SET_GPR_IDX_OFF,
+                    S_SET_GPR_IDX_IDX,
+                    S_SET_GPR_IDX_MODE -> true;
+            default -> false;
         };
     }
 

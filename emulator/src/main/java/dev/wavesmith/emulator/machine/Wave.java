@@ -53,6 +53,9 @@ public final class Wave {
     /** The instruction that is executing. It is kept up only while there are observers. */
     private @Nullable Step step;
 
+    private @Nullable Fault deferred;
+    private int deferredDistance;
+
     Wave(Workgroup group, int index, int lanes, Region scratch) {
         this.group = group;
         this.index = index;
@@ -72,6 +75,27 @@ public final class Wave {
 
     public void setStep(Step step) {
         this.step = step;
+    }
+
+    /**
+     * Where several steps run lane by lane, keeps the fault that running step by step would have met first.
+     *
+     * @param distance from {@link #stepAddress} to the step at fault
+     */
+    public void defer(Fault fault, int distance) {
+        if (deferred == null || distance < deferredDistance) {
+            deferred = fault;
+            deferredDistance = distance;
+        }
+    }
+
+    public void throwDeferred() {
+        Fault fault = deferred;
+        if (fault != null) {
+            deferred = null;
+            stepAddress += deferredDistance;
+            throw fault;
+        }
     }
 
     public long exec() {

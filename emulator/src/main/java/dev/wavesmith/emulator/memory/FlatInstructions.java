@@ -15,6 +15,7 @@ import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** FLAT, global and scratch instructions. */
@@ -64,6 +65,22 @@ final class FlatInstructions {
             case SCRATCH -> bound::scratch;
             default -> bound::flat;
         };
+        if (opcode.encoding() == Encoding.GLOBAL
+                && transfer instanceof Load
+                && type != null
+                && !type.half()
+                && !transfer.access.coherent()
+                && !bound.addsLane
+                && !DirectLoad.isDirect(instruction)) {
+            return new GlobalLoad(
+                    operation,
+                    transfer.access,
+                    type,
+                    instruction.get(Role.DST),
+                    bound.address,
+                    bound.hasScalarBase ? bound.scalarBase : null,
+                    bound.offset);
+        }
         return type != null && DirectLoad.isDirect(instruction)
                 ? DirectLoad.after(operation, instruction, type, settings)
                 : operation;
@@ -109,9 +126,7 @@ final class FlatInstructions {
         int first = high[Long.numberOfTrailingZeros(lanes)];
         int differences = 0;
         if (lanes == wave.allLanes) {
-            for (int half : high) {
-                differences |= half ^ first;
-            }
+            differences = Arrays.equals(high, 0, high.length - 1, high, 1, high.length) ? 0 : 1;
         } else {
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 differences |= high[Long.numberOfTrailingZeros(rest)] ^ first;

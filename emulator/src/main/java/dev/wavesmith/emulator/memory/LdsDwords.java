@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Operation;
+import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Operands;
 
@@ -16,11 +17,14 @@ public final class LdsDwords implements Operation {
     private final Operation general;
     private final int[] registers;
     private final int[] distances;
+    private final int dwordsEach;
     private final int reach;
     private final boolean overwritesAddress;
 
-    /** Each register goes with the dword at its distance, in dwords, from a lane's address. */
-    LdsDwords(Operation general, boolean stores, int address, int[] registers, int[] distances) {
+    /** Each register goes with the dword at its distance, in dwords, from a lane's address. The range check takes
+     * {@code dwordsEach} of them together. */
+    LdsDwords(Operation general, boolean stores, int address, int[] registers, int[] distances, int dwordsEach) {
+        this.dwordsEach = dwordsEach;
         this.general = general;
         this.stores = stores;
         this.address = address;
@@ -54,60 +58,64 @@ public final class LdsDwords implements Operation {
         return reach;
     }
 
-    /** Whether these lanes' addresses are aligned, with {@code reach} bytes of LDS after each. */
-    public static boolean fit(Wave wave, long lanes, int address, int reach) {
-        int[] addresses = wave.vector[address];
-        int last = wave.group.lds.size - reach;
-        int bits = 0;
-        int room = last;
-        if (lanes == wave.allLanes) {
-            for (int offset : addresses) {
-                bits |= offset;
-                room |= last - offset;
-            }
-        } else {
-            for (long rest = lanes; rest != 0; rest &= rest - 1) {
-                int offset = addresses[Long.numberOfTrailingZeros(rest)];
-                bits |= offset;
-                room |= last - offset;
-            }
-        }
-        return (bits | room) >= 0 && (bits & 3) == 0;
+    /** What one lane loads into a register, whatever its address is. */
+    public int read(Wave wave, int laneAddress, int dword) {
+        Region lds = wave.group.lds;
+        int start = laneAddress + 4 * distances[dword - dword % dwordsEach];
+        return start < 0 || start > lds.size - 4 * dwordsEach ? 0 : lds.getInt(laneAddress + 4 * distances[dword]);
     }
 
     @Override
     public void execute(Wave wave) {
-        if (wave.group.observers.length > 0
-                || wave.exec() != wave.allLanes
-                || !fit(wave, wave.allLanes, address, reach)) {
+        if (wave.group.observers.length > 0 || wave.exec() != wave.allLanes || !moveAll(wave)) {
             general.execute(wave);
-            return;
         }
+    }
+
+    /** Gives up at a lane that does not fit. What it has moved by then, the general operation moves again. */
+    private boolean moveAll(Wave wave) {
         int[][] rows = wave.vector;
         int[] lds = wave.group.lds.words;
+        int last = wave.group.lds.size - reach;
         int[] addresses = rows[address];
         if (overwritesAddress) {
             System.arraycopy(addresses, 0, rows[SAVED_ROW], 0, addresses.length);
             addresses = rows[SAVED_ROW];
         }
         for (int i = 0; i < registers.length; i++) {
-            if (stores) {
-                store(rows[registers[i]], lds, addresses, distances[i]);
-            } else {
-                load(rows[registers[i]], lds, addresses, distances[i]);
+            int[] row = rows[registers[i]];
+            if (!(stores
+                    ? store(row, lds, addresses, distances[i], last)
+                    : load(row, lds, addresses, distances[i], last))) {
+                System.arraycopy(addresses, 0, rows[address], 0, addresses.length);
+                return false;
             }
         }
+        return true;
     }
 
-    private static void load(int[] row, int[] lds, int[] addresses, int distance) {
+    /** Whether an address is aligned, and from 0 to {@code last}. */
+    public static boolean fits(int address, int last) {
+        return (address & (Integer.MIN_VALUE | 3)) == 0 && address <= last;
+    }
+
+    private static boolean load(int[] row, int[] lds, int[] addresses, int distance, int last) {
         for (int lane = 0; lane < addresses.length; lane++) {
+            if (!fits(addresses[lane], last)) {
+                return false;
+            }
             row[lane] = lds[(addresses[lane] >> 2) + distance];
         }
+        return true;
     }
 
-    private static void store(int[] row, int[] lds, int[] addresses, int distance) {
+    private static boolean store(int[] row, int[] lds, int[] addresses, int distance, int last) {
         for (int lane = 0; lane < addresses.length; lane++) {
+            if (!fits(addresses[lane], last)) {
+                return false;
+            }
             lds[(addresses[lane] >> 2) + distance] = row[lane];
         }
+        return true;
     }
 }

@@ -146,7 +146,7 @@ final class LdsInstructions {
             registers[i] = stores ? instruction.get(i < each ? Role.DATA0 : Role.DATA1) + i % each : destination + i;
             distances[i] = starts[i / each] / 4 + i % each;
         }
-        return new LdsDwords(general, stores, address, registers, distances);
+        return new LdsDwords(general, stores, address, registers, distances, each);
     }
 
     private void access(Wave wave, Transfer transfer, int[] addresses, int added) {

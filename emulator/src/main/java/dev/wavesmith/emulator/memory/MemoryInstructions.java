@@ -53,4 +53,14 @@ public final class MemoryInstructions {
         int register = DirectLoad.isDirect(instruction) ? DirectLoad.STAGING : instruction.get(Role.DST);
         return new Load(register + dword, type, coherent, settings);
     }
+
+    /** Whether it is a load that replaces all of its destination in every active lane. */
+    public static boolean loadsWholeRegisters(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        if (!opcode.is(Trait.LOAD) || opcode.is(Trait.ATOMIC) || DirectLoad.isDirect(instruction)) {
+            return false;
+        }
+        DataType type = DataType.of(opcode.key().text());
+        return type != null && !type.half();
+    }
 }

@@ -11,22 +11,26 @@ public final class Arithmetic {
 
     public static long add(FloatFormat format, int mode, long a, long b) {
         if (Mode.rounding(mode, format) == Rounding.NEAREST_EVEN) {
-            return format.round(format.decode(a) + format.decode(b), mode);
+            double x = format.decode(a);
+            double y = format.decode(b);
+            return format.round(settled(x + y, x, y, 0), mode);
         }
         return fused(format, mode, format.decode(a), 1, format.decode(b), 0);
     }
 
     public static long multiply(FloatFormat format, int mode, long a, long b) {
-        double product = format.decode(a) * format.decode(b);
+        double x = format.decode(a);
+        double y = format.decode(b);
+        double product = settled(x * y, x, y, 0);
         if (format != F64 || Mode.rounding(mode, format) == Rounding.NEAREST_EVEN) {
             return format.round(product, mode);
         }
-        return fused(format, mode, format.decode(a), format.decode(b), Math.copySign(0.0, product), 0);
+        return fused(format, mode, x, y, Math.copySign(0.0, product), 0);
     }
 
     public static long fma(FloatFormat format, int mode, long a, long b, long c) {
         if (format == F32 && Mode.rounding(mode, F32) == Rounding.NEAREST_EVEN) {
-            return bits(Math.fma(single(a), single(b), single(c)));
+            return settledSingle(Math.fma(single(a), single(b), single(c)), a, b, c);
         }
         return fused(format, mode, format.decode(a), format.decode(b), format.decode(c), 0);
     }
@@ -35,6 +39,16 @@ public final class Arithmetic {
     public static long mad(FloatFormat format, int mode, long a, long b, long c) {
         long product = format.flush(multiply(format, mode, format.flush(a), format.flush(b)));
         return format.flush(add(format, mode, product, format.flush(c)));
+    }
+
+    /** The same for f32 rounded to nearest, without a detour through doubles. */
+    public static long nearestSingleMad(long a, long b, long c) {
+        float product = flushed(flushed(single(a)) * flushed(single(b)));
+        return settledSingle(flushed(product + flushed(single(c))), a, b, c);
+    }
+
+    private static float flushed(float value) {
+        return Math.abs(value) < Float.MIN_NORMAL ? value * 0 : value;
     }
 
     public static long ldexp(FloatFormat format, int mode, long a, int exponent) {
@@ -48,7 +62,7 @@ public final class Arithmetic {
     /** (a * b + c) * 2^scale, rounded once. Unless the format is F64, a and b must fit in a float. */
     public static long fused(FloatFormat format, int mode, double a, double b, double c, int scale) {
         int rounding = Mode.rounding(mode, format);
-        double nearest = Math.fma(a, b, c);
+        double nearest = settled(Math.fma(a, b, c), a, b, c);
         if (format == F64 && rounding == Rounding.NEAREST_EVEN && scale == 0) {
             return F64.encode(nearest);
         }
@@ -175,6 +189,29 @@ public final class Arithmetic {
         }
         long one = (long) format.bias << format.fractionBits;
         return (bits & format.signBit) != 0 ? 0 : Math.min(bits & (format.signBit - 1), one);
+    }
+
+    /**
+     * A result, or if that is a NaN, the first source that is one, made quiet. Left to itself the host picks by the order
+     * in which HotSpot happens to have put the operands.
+     */
+    public static double settled(double result, double a, double b, double c) {
+        return Double.isNaN(result) ? firstNaN(a, b, c) : result;
+    }
+
+    private static double firstNaN(double a, double b, double c) {
+        double first = Double.isNaN(a) ? a : Double.isNaN(b) ? b : Double.isNaN(c) ? c : Double.NEGATIVE_INFINITY;
+        return Double.longBitsToDouble(F64.quiet(Double.doubleToRawLongBits(first)));
+    }
+
+    /** The same for f32, with the sources and the outcome as bits. */
+    public static long settledSingle(float result, long a, long b, long c) {
+        return Float.isNaN(result) ? firstSingleNaN(a, b, c) : bits(result);
+    }
+
+    private static long firstSingleNaN(long a, long b, long c) {
+        long first = F32.isNaN(a) ? a : F32.isNaN(b) ? b : F32.isNaN(c) ? c : F32.signBit | F32.exponentMask;
+        return F32.quiet(first) & 0xffffffffL;
     }
 
     public static float single(long bits) {

@@ -98,7 +98,9 @@ public enum FloatFormat {
     /** Rounds to nearest. */
     public long encode(double value) {
         if (this == F32) {
-            return Float.floatToRawIntBits((float) value) & 0xffffffffL;
+            // HotSpot drops a widening and a narrowing that meet, and with them the quieting of a NaN.
+            long bits = Float.floatToRawIntBits((float) value) & 0xffffffffL;
+            return Double.isNaN(value) ? quiet(bits) : bits;
         }
         return encode(value, Rounding.NEAREST_EVEN, false);
     }

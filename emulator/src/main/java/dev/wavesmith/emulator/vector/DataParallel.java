@@ -16,13 +16,13 @@ final class DataParallel implements Operation {
 
     private final Value source;
     private final Value moved;
-    private final Pipeline.Pass[] passes;
+    private final Pass[] passes;
     private final int[] sourceLanes;
     private final long enabledLanes;
     private final boolean zeroesInvalid;
     private final boolean fetchesInactive;
 
-    DataParallel(Instruction instruction, Settings settings, Value moved, Pipeline.Pass[] passes) {
+    DataParallel(Instruction instruction, Settings settings, Value moved, Pass[] passes) {
         int register = instruction.get(Role.source(movedIndex(instruction, settings)));
         if (!Operands.isVector(register)) {
             throw Fault.unsupported("DPP on a reversed instruction whose second source is no VGPR");
@@ -95,7 +95,7 @@ final class DataParallel implements Operation {
             gather(source.high(wave.vector), moved.high(wave.vector), readable);
         }
         long lanes = exec & enabledLanes & (zeroesInvalid ? -1 : valid);
-        for (Pipeline.Pass pass : passes) {
+        for (Pass pass : passes) {
             pass.run(wave, lanes);
         }
     }

@@ -13,26 +13,17 @@ import dev.wavesmith.emulator.numeric.Transcendental;
 import dev.wavesmith.isa.Generation;
 import org.jspecify.annotations.Nullable;
 
-/** Floating-point arithmetic in one format. Flushing as the mode asks, and the modifiers, are the caller's. */
-public final class FloatFunctions {
-    private final FloatFormat format;
-    private final int mode;
-    private final long seed;
-    private final boolean limitsAngles;
-
-    private FloatFunctions(FloatFormat format, Settings settings) {
-        this.format = format;
-        this.mode = settings.mode();
-        this.seed = settings.seed();
-        this.limitsAngles = settings.isBefore(Generation.GFX9);
-    }
-
+/** Floating-point arithmetic in one format. Flushing as the mode asks, and the modifiers, are the caller's.
+ * It is a record so that HotSpot takes its fields for constants in a fused loop.
+ */
+public record FloatFunctions(FloatFormat format, int mode, long seed, boolean limitsAngles) {
     public static @Nullable LaneFunction find(Key key, Settings settings) {
         FloatFormat format = key.format();
         if (format == null) {
             return null;
         }
-        FloatFunctions functions = new FloatFunctions(format, settings);
+        FloatFunctions functions =
+                new FloatFunctions(format, settings.mode(), settings.seed(), settings.isBefore(Generation.GFX9));
         String stem = key.stem();
         LaneFunction function = null;
         if (Mode.rounding(settings.mode(), format) == Rounding.NEAREST_EVEN && format != FloatFormat.F16) {
@@ -50,29 +41,25 @@ public final class FloatFunctions {
         return function != null ? function : functions.approximation(stem);
     }
 
-    /** What the host computes in one instruction. */
     private static @Nullable LaneFunction hostSingle(String stem) {
         return switch (stem) {
-            case "add" -> (a, b, c) -> bits(single(a) + single(b));
-            case "sub" -> (a, b, c) -> bits(single(a) - single(b));
-            case "subrev" -> (a, b, c) -> bits(single(b) - single(a));
-            case "mul" -> (a, b, c) -> bits(single(a) * single(b));
-            case "fma", "fmac", "fmaak", "fmamk" -> (a, b, c) -> bits(Math.fma(single(a), single(b), single(c)));
+            case "add" -> HostSingle.ADD;
+            case "sub" -> HostSingle.SUBTRACT;
+            case "subrev" -> HostSingle.SUBTRACT_REVERSED;
+            case "mul" -> HostSingle.MULTIPLY;
+            case "fma", "fmac", "fmaak", "fmamk" -> HostSingle.FMA;
+            case "mad", "mac", "madak", "madmk" -> Arithmetic::nearestSingleMad;
             default -> null;
         };
     }
 
     private static @Nullable LaneFunction hostDouble(String stem) {
         return switch (stem) {
-            case "add" -> (a, b, c) -> Double.doubleToRawLongBits(real(a) + real(b));
-            case "mul" -> (a, b, c) -> Double.doubleToRawLongBits(real(a) * real(b));
-            case "fma", "fmac" -> (a, b, c) -> Double.doubleToRawLongBits(Math.fma(real(a), real(b), real(c)));
+            case "add" -> HostDouble.ADD;
+            case "mul" -> HostDouble.MULTIPLY;
+            case "fma", "fmac" -> HostDouble.FMA;
             default -> null;
         };
-    }
-
-    private static double real(long bits) {
-        return Double.longBitsToDouble(bits);
     }
 
     private @Nullable LaneFunction arithmetic(String stem) {

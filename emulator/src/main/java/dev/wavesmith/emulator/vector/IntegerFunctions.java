@@ -87,7 +87,7 @@ final class IntegerFunctions {
 
     private static @Nullable LaneFunction selection(Key key) {
         return switch (key.stem()) {
-            case "mov", "accvgpr_read", "accvgpr_write", "accvgpr_mov" -> (a, b, c) -> a;
+            case "mov", "accvgpr_read", "accvgpr_write", "accvgpr_mov" -> LaneFunction.FIRST;
             case "cndmask" -> (a, b, c) -> a ^ ((a ^ b) & -c);
             case "min" -> (a, b, c) -> Math.min(key.extend(a), key.extend(b));
             case "max" -> (a, b, c) -> Math.max(key.extend(a), key.extend(b));

@@ -208,10 +208,10 @@ final class LaneInstructions {
                 modifiers.source(0, true),
                 Value.ZERO,
                 Value.ZERO);
-        Pipeline.Pass[] passes = pipeline.passes();
+        Pass[] passes = pipeline.passes();
         ScalarOperand result = scalar(Role.DST);
         return wave -> {
-            for (Pipeline.Pass pass : passes) {
+            for (Pass pass : passes) {
                 pass.run(wave, 1);
             }
             result.write(wave, value.low(wave.vector)[0]);

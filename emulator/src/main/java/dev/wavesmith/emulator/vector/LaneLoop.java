@@ -1,15 +1,15 @@
 package dev.wavesmith.emulator.vector;
 
-import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Wave;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.util.List;
 
 /** A function with its operands, to be applied to the lanes of a wave. The result may be one of the sources. */
-abstract class LaneLoop implements Pipeline.Pass, Operation {
+public abstract class LaneLoop implements Pass.Compute, LaneOperation {
     /**
      * HotSpot keeps one type profile for each call site, so a loop that all functions shared would call each lane
      * through the interface. Every function's class therefore gets a copy of the loops to itself, where it is inlined.
@@ -28,6 +28,40 @@ abstract class LaneLoop implements Pipeline.Pass, Operation {
             }
         }
     };
+
+    final LaneFunction function;
+    final Value result;
+    final Value first;
+    final Value second;
+    final Value third;
+
+    LaneLoop(LaneFunction function, Value result, Value first, Value second, Value third) {
+        this.function = function;
+        this.result = result;
+        this.first = first;
+        this.second = second;
+        this.third = third;
+    }
+
+    @Override
+    public LaneFunction function() {
+        return function;
+    }
+
+    @Override
+    public Value result() {
+        return result;
+    }
+
+    @Override
+    public List<Value> sources() {
+        return List.of(first, second, third);
+    }
+
+    @Override
+    public List<Pass> passes() {
+        return List.of(this);
+    }
 
     static LaneLoop of(LaneFunction function, Value result, Value a, Value b, Value c) {
         try {

@@ -6,19 +6,10 @@ import dev.wavesmith.emulator.machine.Wave;
 final class LaneLoopTemplate extends LaneLoop {
     private static final long DWORD = 0xffffffffL;
 
-    private final LaneFunction function;
-    private final Value result;
-    private final Value first;
-    private final Value second;
-    private final Value third;
     private final boolean wide;
 
     LaneLoopTemplate(LaneFunction function, Value result, Value first, Value second, Value third) {
-        this.function = function;
-        this.result = result;
-        this.first = first;
-        this.second = second;
-        this.third = third;
+        super(function, result, first, second, third);
         this.wide = result.isWide() || first.isWide() || second.isWide() || third.isWide();
     }
 

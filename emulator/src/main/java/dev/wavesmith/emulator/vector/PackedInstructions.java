@@ -5,6 +5,7 @@ import static dev.wavesmith.emulator.numeric.FloatFormat.F16;
 import static dev.wavesmith.emulator.numeric.FloatFormat.F32;
 
 import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.numeric.Arithmetic;
 import dev.wavesmith.emulator.numeric.FloatFormat;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
@@ -147,7 +148,9 @@ final class PackedInstructions {
         LaneFunction function = (a, b, c) -> {
             double total = sum.decode(c);
             for (int shift = 0; shift < 32; shift += left.width) {
-                total += left.decode(a >>> shift) * right.decode(b >>> shift);
+                double x = left.decode(a >>> shift);
+                double y = right.decode(b >>> shift);
+                total = Arithmetic.settled(total + x * y, x, y, total);
             }
             return sum == BF16 ? BF16.flush(truncated(total)) : sum.encode(total);
         };

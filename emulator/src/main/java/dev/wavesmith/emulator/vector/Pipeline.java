@@ -8,7 +8,6 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -16,13 +15,38 @@ import java.util.List;
  * each modifier adds one, through a temporary row.
  */
 final class Pipeline {
-    /** One loop over the active lanes. */
-    interface Pass {
-        void run(Wave wave, long lanes);
+    private static final class Sequence implements LaneOperation {
+        private final Pass[] all;
+
+        Sequence(Pass[] all) {
+            this.all = all;
+        }
+
+        @Override
+        public List<Pass> passes() {
+            return List.of(all);
+        }
+
+        @Override
+        public void execute(Wave wave) {
+            long lanes = wave.exec();
+            for (Pass pass : all) {
+                pass.run(wave, lanes);
+            }
+        }
+    }
+
+    /** Hides passes that are not all data. */
+    private record Opaque(Sequence sequence) implements Operation {
+        @Override
+        public void execute(Wave wave) {
+            sequence.execute(wave);
+        }
     }
 
     private final List<Pass> passes = new ArrayList<>();
     private int temporaries;
+    private boolean isData = true;
 
     Value temporary(boolean wide) {
         Value value = Value.rows(temporaries, wide);
@@ -33,7 +57,9 @@ final class Pipeline {
         return value;
     }
 
+    /** Adds a pass that can only be run. */
     void add(Pass pass) {
+        isData = false;
         passes.add(pass);
     }
 
@@ -46,33 +72,16 @@ final class Pipeline {
         }
         ScalarOperand operand = ScalarOperand.of(instruction, role, type);
         if (type == ValueType.LANE_MASK) {
-            return spreadMask(operand);
+            Value flags = temporary(false);
+            passes.add(new Pass.Spread(flags, operand));
+            return flags;
         }
         if (operand.isConstant()) {
             return Value.constant(operand.constantValue(), wide);
         }
         Value copy = temporary(wide);
-        add((wave, lanes) -> {
-            long bits = operand.read(wave);
-            Arrays.fill(copy.low(wave.vector), (int) bits);
-            if (wide) {
-                Arrays.fill(copy.high(wave.vector), (int) (bits >>> 32));
-            }
-        });
+        passes.add(new Pass.Broadcast(copy, operand));
         return copy;
-    }
-
-    private Value spreadMask(ScalarOperand mask) {
-        Value flags = temporary(false);
-        add((wave, lanes) -> {
-            long bits = mask.read(wave);
-            int[] row = flags.low(wave.vector);
-            Arrays.fill(row, 0);
-            for (long rest = bits & lanes; rest != 0; rest &= rest - 1) {
-                row[Long.numberOfTrailingZeros(rest)] = 1;
-            }
-        });
-        return flags;
     }
 
     Value map(LaneFunction function, Value a) {
@@ -81,24 +90,17 @@ final class Pipeline {
 
     /** Writes the active lanes of the result, which may be one of the sources, and returns it. */
     Value compute(LaneFunction function, Value result, Value a, Value b, Value c) {
-        add(LaneLoop.of(function, result, a, b, c));
+        passes.add(LaneLoop.of(function, result, a, b, c));
         return result;
     }
 
     void move(Value result, Value source) {
-        compute((a, b, c) -> a, result, source, Value.ZERO, Value.ZERO);
+        compute(LaneFunction.FIRST, result, source, Value.ZERO, Value.ZERO);
     }
 
     /** Writes a lane mask, with zero for inactive lanes, and to EXEC too if asked. */
     void computeMask(LaneFunction function, ScalarOperand result, boolean toExec, Value a, Value b, Value c) {
-        LaneLoop loop = LaneLoop.of(function, Value.ZERO, a, b, c);
-        add((wave, lanes) -> {
-            long mask = loop.mask(wave, lanes);
-            result.write(wave, mask);
-            if (toExec) {
-                wave.setMask(Operands.EXEC, mask);
-            }
-        });
+        passes.add(new Pass.Collect(LaneLoop.of(function, Value.ZERO, a, b, c), result, toExec));
     }
 
     Pass[] passes() {
@@ -109,12 +111,7 @@ final class Pipeline {
         if (passes.size() == 1 && passes.get(0) instanceof LaneLoop only) {
             return only;
         }
-        Pass[] all = passes();
-        return wave -> {
-            long lanes = wave.exec();
-            for (Pass pass : all) {
-                pass.run(wave, lanes);
-            }
-        };
+        Sequence sequence = new Sequence(passes());
+        return isData ? sequence : new Opaque(sequence);
     }
 }

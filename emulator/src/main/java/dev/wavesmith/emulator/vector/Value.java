@@ -5,8 +5,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Where the lanes of a 32-bit or 64-bit value are: in rows of the wave's vector file, or in constant rows. */
-final class Value {
+public final class Value {
     static final Value ZERO = rows(Wave.ZEROS, false);
+    public static final Value LANE_NUMBERS = laneNumbers();
 
     private final int row;
     private final boolean wide;
@@ -28,7 +29,7 @@ final class Value {
         return new Value(Wave.ZEROS, wide, filled((int) bits), wide ? filled((int) (bits >>> 32)) : null);
     }
 
-    static Value laneNumbers() {
+    private static Value laneNumbers() {
         int[] numbers = new int[64];
         Arrays.setAll(numbers, lane -> lane);
         return new Value(Wave.ZEROS, false, numbers, null);
@@ -40,7 +41,26 @@ final class Value {
         return lanes;
     }
 
-    boolean isWide() {
+    /** Whether all lanes of all waves have {@link #constantBits}. */
+    public boolean isConstant() {
+        return constantLow == null ? row == Wave.ZEROS : constantLow[0] == constantLow[1];
+    }
+
+    public long constantBits() {
+        return Wave.join(constantLow == null ? 0 : constantLow[0], constantHigh == null ? 0 : constantHigh[0]);
+    }
+
+    /** Its first row, if it is neither a constant nor {@link #LANE_NUMBERS}. */
+    public int row() {
+        return row;
+    }
+
+    /** How many rows of the wave it takes. */
+    public int rows() {
+        return constantLow != null || row == Wave.ZEROS ? 0 : wide ? 2 : 1;
+    }
+
+    public boolean isWide() {
         return wide;
     }
 

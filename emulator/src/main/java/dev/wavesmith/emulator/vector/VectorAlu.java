@@ -133,7 +133,7 @@ public final class VectorAlu {
         Value b = modifiers.source(1, flushes);
         Value c = modifiers.source(2, flushes);
         if (stem.startsWith("mbcnt")) {
-            c = Value.laneNumbers();
+            c = Value.LANE_NUMBERS;
         } else if (stem.startsWith("cvt_pkaccum")) {
             c = modifiers.destination();
         }
@@ -181,7 +181,7 @@ public final class VectorAlu {
             }
         });
         modifiers.compute(
-                (x, y, z) -> x,
+                LaneFunction.FIRST,
                 modifiers.finishing(format, true),
                 modifiers.destination(),
                 result,
