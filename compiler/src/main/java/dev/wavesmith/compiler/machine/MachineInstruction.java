@@ -69,8 +69,7 @@ public final class MachineInstruction {
 
     /** Whether it is kept, and keeps its place: among memory accesses if it concerns only memory, or else among all. */
     public boolean isBarrier;
-    /** Whether it is a copy that splits live ranges at a loop's border. */
-    public boolean isBorder;
+    
     /** Unless this is 0, the instructions of a block that have the same number keep their order. */
     public int pipeline;
 
@@ -111,7 +110,9 @@ public final class MachineInstruction {
         return copy(new int[] {def}, new int[] {CONSTANT}, new int[] {value});
     }
 
-    public Instruction hardware() {
+    public boolean hasHardware() { return hardware != null; }
+
+ public Instruction hardware() {
         return Objects.requireNonNull(hardware);
     }
 

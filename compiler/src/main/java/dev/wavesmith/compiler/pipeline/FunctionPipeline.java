@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.pipeline;
 
+import dev.wavesmith.compiler.machine.ProcedureVerifier;
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.ByteSink;
@@ -192,15 +193,21 @@ final class FunctionPipeline {
     }
 
     void verifyAfter(Pass pass) {
-        if (pass.form == Pass.Form.IR) {
-            IrVerifier.verify(function);
-        } else if (pass.form == Pass.Form.GRAPH) {
-            GraphVerifier.verify(graph());
-            if (pass.compareTo(Pass.FIND_DIVERGENCE) >= 0) {
-                DivergenceVerifier.verify(graph());
+        switch (pass.form) {
+            case IR -> IrVerifier.verify(function);
+            case GRAPH -> {
+                GraphVerifier.verify(graph());
+                if (pass.compareTo(Pass.FIND_DIVERGENCE) >= 0) {
+                    DivergenceVerifier.verify(graph());
+                }
             }
-        } else if (pass == Pass.ALLOCATE_SGPRS || pass == Pass.ALLOCATE_AGPRS || pass == Pass.ALLOCATE_VGPRS) {
-            registers().checkAllocation();
+            case PROCEDURE -> {
+                ProcedureVerifier.verify(procedure(), pass.compareTo(Pass.PLACE_ACCUMULATORS) >= 0);
+                registers().checkAllocation();
+            }
+            case LISTING -> {
+// Until then, an instruction may have a literal that only its short encoding allows.
+ if (pass.compareTo(Pass.SHRINK) >= 0) { listing.check(); } }
         }
     }
 

@@ -16,7 +16,11 @@ import java.util.TreeSet;
  */
 public final class FarValues {
     private static final int FEWEST_BLOCKS = 64;
-    private static final int MOST_SGPRS = 160;
+    /** Up to these, exact liveness is cheap enough, and spills less. */
+ private static final int FEWEST_CROSSINGS = 1 << 18;
+
+ private static final int MOST_CROSSINGS_PER_REGISTER = 16;
+ private static final int MOST_SGPRS = 160;
     /** Ranges overstate liveness, so this many more VGPRs than the budget may cross. */
     private static final int VGPR_MARGIN = 64;
 
@@ -38,9 +42,18 @@ public final class FarValues {
         if (procedure.blocks.size() >= FEWEST_BLOCKS) {
             FarValues values = new FarValues(procedure);
             values.findRanges();
-            values.thin(Bank.SCALAR, MOST_SGPRS);
-            values.thin(Bank.VECTOR, vectorBudget + VGPR_MARGIN);
+            if (values.crossings() > (long) MOST_CROSSINGS_PER_REGISTER * procedure.registers.count() + FEWEST_CROSSINGS) {
+ values.thin(Bank.SCALAR, MOST_SGPRS); values.thin(Bank.VECTOR, vectorBudget + VGPR_MARGIN); }
         }
+    }
+
+    /** At most this many entries would be in the blocks' sets of live values. */
+    private long crossings() {
+        long crossings = 0;
+        for (int i = 0; i < inOrder.size(); i++) {
+            crossings += last[inOrder.get(i)] - first[inOrder.get(i)];
+        }
+        return crossings;
     }
 
     private void findRanges() {

@@ -39,11 +39,10 @@ final class Headroom {
     }
 
     /** The last node on the way at which running this one now would pass a bank's limit; -1 if there is none. */
-    int obstacle(int node, int[] limits) {
+    int obstacle(int node, int[] limits, int extraVgprs) {
         System.arraycopy(region.defined, Region.FILES * node, growth, 0, Region.FILES);
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            growth[values.file[value]] -= waiting[value] == 1 && !values.outlives[value] ? 1 : 0;
+        growth[Bank.VECTOR.ordinal()] += extraVgprs;
+ for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) { int value = values.usedValue[use]; growth[values.file[value]] -= waiting[value] == 1 && !values.outlives[value] ? 1 : 0;
         }
         for (int bank = 0; bank < demand.length; bank++) {
             int more = growth[bank] + region.unread[Region.FILES * node + bank];

@@ -52,6 +52,7 @@ final class Latencies {
             Timing counted = each == Timing.MATRIX && !isGcn ? Timing.VECTOR : each;
             issues[each.ordinal()] = counted.issue(target);
             latencies[each.ordinal()] = counted.latency(target);
+ 
         }
     }
 

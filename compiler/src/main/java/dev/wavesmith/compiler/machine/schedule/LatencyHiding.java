@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.schedule;
 
+import java.util.Objects;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.Pressure;
@@ -18,8 +19,10 @@ public final class LatencyHiding {
     private static final int EXTRA_VGPRS = 4;
 
     private static final int EXTRA_SGPRS = 16;
-    /** Loads from memory leave this many to the loads from LDS, whose users would otherwise stall one by one. */
-    private static final int KEPT_FOR_LDS = 8;
+    /** Loads from memory may leave this many to the loads from LDS, whose users would otherwise stall one by one. */
+    private static final int[] KEPT_FOR_LDS = {8, 0, 32};
+
+ private static final int LONGEST_TRIED_AGAIN = 512;
 
     /** Fewer waves must take at most this part of the time. */
     private static final double WORTHWHILE = 0.9;
@@ -96,19 +99,31 @@ public final class LatencyHiding {
     private Schedule[] schedule(int vgprs, Schedule[] earlier) {
         int sgprs = Math.min(targets.sgprs(), fewestSgprs + 2 * EXTRA_SGPRS);
         int agprs = Math.min(targets.agprs(), vgprs) - LEAST_STEP;
-        int kept = vgprs > 64 ? KEPT_FOR_LDS : 0;
-        Limits limits = new Limits(new int[] {sgprs, vgprs - kept, agprs}, new int[] {sgprs, vgprs, agprs}, new int[] {
-            Math.min(sgprs, fewestSgprs + EXTRA_SGPRS),
-            procedure.hasMatrixInstructions ? vgprs - KEPT_FOR_LDS : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS),
-            agprs
-        });
+        int[] all = {sgprs, vgprs, agprs};
+        int forFillers = procedure.hasMatrixInstructions ? vgprs - LEAST_STEP : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS);
+        int[] fillers = {Math.min(sgprs, fewestSgprs + EXTRA_SGPRS), forFillers, agprs};
         Schedule[] schedules = earlier.clone();
         for (MachineBlock block : procedure.blocks) {
             if (earlier[block.index] == null || earlier[block.index].wantsRegisters()) {
-                schedules[block.index] = scheduler.schedule(block, limits);
+                schedules[block.index] = schedule(block, all, fillers);
             }
         }
         return schedules;
+    }
+
+    /** A matrix loop that is short of registers tries each way of dividing them between its two kinds of load. */
+    private Schedule schedule(MachineBlock block, int[] all, int[] fillers) {
+        Schedule best = null;
+        for (int kept : KEPT_FOR_LDS) {
+            int[] far = all.clone();
+            far[Bank.VECTOR.ordinal()] -= procedure.hasMatrixInstructions ? kept : 0;
+            Schedule schedule = scheduler.schedule(block, new Limits(far, all, fillers));
+            best = best == null || schedule.stalledCycles() < best.stalledCycles() ? schedule : best;
+            if (!best.wantsRegisters() || block.loopDepth == 0 || !procedure.hasMatrixInstructions || block.code.size() > LONGEST_TRIED_AGAIN) {
+                break;
+            }
+        }
+        return Objects.requireNonNull(best);
     }
 
     private boolean mayGain(Schedule[] schedules, int waves) {
@@ -119,7 +134,7 @@ public final class LatencyHiding {
         return wantsRegisters && time(schedules, Integer.MAX_VALUE) < WORTHWHILE * time(schedules, waves);
     }
 
-    /** The cycles that a SIMD spends on each wave, if other waves run while one stalls. */
+    /** The cycles that a SIMD spends on each wave, if each further wave hides a part of the stalls. */
     private double time(Schedule[] schedules, int waves) {
         double busy = 0;
         double stalled = 0;
@@ -128,6 +143,6 @@ public final class LatencyHiding {
             busy += runs * schedules[block.index].busyCycles();
             stalled += runs * schedules[block.index].stalledCycles();
         }
-        return Math.max(busy, (busy + Deadlines.SAFETY_FACTOR * stalled) / waves);
+        return busy + stalled / waves;
     }
 }

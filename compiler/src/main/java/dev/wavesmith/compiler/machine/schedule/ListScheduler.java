@@ -29,11 +29,13 @@ final class ListScheduler {
     private static final int MOST_NODES = 2048;
 
     private static final int MOST_CANDIDATES = 48;
+ private static final int RUN_DWORDS = 16;
 
     private final Pressure pressure;
     private final Region region;
     private final Latencies latencies;
     private final int banks;
+ private final int shortestRun;
     /** By register: when a value from an earlier region arrives. */
     private final int[] arrivals;
 
@@ -49,7 +51,8 @@ final class ListScheduler {
         this.latencies = latencies;
         region = new Region(procedure, pressure);
         banks = procedure.hasAccumulators ? Bank.COUNT : Bank.COUNT - 1;
-        arrivals = new int[procedure.registers.count()];
+        shortestRun = procedure.hasMatrixInstructions ? RUN_DWORDS : 0;
+ arrivals = new int[procedure.registers.count()];
     }
 
     Schedule schedule(MachineBlock block, Limits limits) {
@@ -94,7 +97,8 @@ final class ListScheduler {
         /** The kinds of work that a hint wants between matrix instructions. */
         private int interleaved;
 
-        private boolean followsMatrix;
+        private Timing lastIssued = Timing.HINT;
+ private int farDwordsLeft;
 
         Play(Limits limits) {
             this.limits = limits;
@@ -102,6 +106,7 @@ final class ListScheduler {
             for (int i = 0; i < region.size; i++) {
                 int node = byRank[i];
                 rank[node] = i;
+ farDwordsLeft += loadedDwords(node);
                 blockers[node] = starts[node + 1] - starts[node];
                 ready.set(i, blockers[node] == 0);
                 SchedulingHint hint = region.main(node).hint;
@@ -118,7 +123,7 @@ final class ListScheduler {
 
         void run(ArrayList<MachineInstruction> out) {
             while (headroom.first < region.size) {
-                int node = followsMatrix && interleaved != 0 ? pick(interleaved) : -1;
+                int node = lastIssued == Timing.MATRIX && interleaved != 0 ? pick(interleaved) : -1;
                 node = node >= 0 ? node : pick(0);
                 issue(node);
                 region.append(node, out);
@@ -167,13 +172,18 @@ final class ListScheduler {
             return latencies.matrixCycles[node] > 0 ? Math.max(start, matrixFreeAt) : start;
         }
 
+        private int loadedDwords(int node) {
+            return latencies.timing[node] == Timing.VECTOR_MEMORY ? region.defined[Region.FILES * node + Bank.VECTOR.ordinal()] : 0;
+        }
+
         private boolean hasRoom(int node) {
             boolean isUrgent = deadlines.due[node] < deadlines.due[headroom.first];
             boolean isFar = latencies.timing[node] == Timing.VECTOR_MEMORY;
             boolean pays = isUrgent && (deadlines.servesLoad[node] || latencies.timing[node] == Timing.MATRIX);
-            roomFrom[node] = 1
-                    + headroom.obstacle(
-                            node, !pays ? limits.forFillers : isFar ? limits.forFarLoads : limits.forUrgentWork);
+            int[] limit = !pays ? limits.forFillers : isFar ? limits.forFarLoads : limits.forUrgentWork;
+            // Loads from memory go in runs, which share cache lines, and not one by one as registers come free.
+            int forRun = isFar && lastIssued != Timing.VECTOR_MEMORY ? Math.min(shortestRun, farDwordsLeft) - loadedDwords(node) : 0;
+            roomFrom[node] = 1 + headroom.obstacle(node, limit, loadedDwords(node) == 0 ? 0 : Math.max(0, forRun));
             wantsRegisters |= pays && roomFrom[node] > 0;
             return roomFrom[node] == 0;
         }
@@ -182,7 +192,8 @@ final class ListScheduler {
             int start = startOf(node);
             Timing timing = latencies.timing[node];
             earliest[node] = start;
-            stalled += Math.max(0, start - Math.max(now, matrixFreeAt));
+            int stall = Math.max(0, start - Math.max(now, matrixFreeAt));
+ stalled += stall > latencies.of(Timing.LDS) ? Deadlines.SAFETY_FACTOR * stall : stall;
             now = start + latencies.issue[node];
             if (timing == Timing.MATRIX) {
                 matrixFreeAt = start + latencies.matrixCycles[node];
@@ -191,7 +202,8 @@ final class ListScheduler {
             } else if (timing == Timing.VECTOR_MEMORY && Work.of(region.main(node)) == Work.VECTOR_READ) {
                 loadsDoneAt = start + latencies.of(timing);
             }
-            followsMatrix = timing == Timing.MATRIX;
+            lastIssued = timing;
+ farDwordsLeft -= loadedDwords(node);
             ready.clear(rank[node]);
             headroom.place(node);
             int[] starts = region.edges.starts(true);
