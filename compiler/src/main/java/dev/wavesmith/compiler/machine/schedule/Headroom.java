@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.schedule;
 
+import dev.wavesmith.compiler.machine.Bank;
 import java.util.Arrays;
 
 /**
