@@ -11,10 +11,6 @@ public final class LongHeap {
         return size == 0;
     }
 
-    public void clear() {
-        size = 0;
-    }
-
     public void add(long value) {
         if (size == values.length) {
             values = Arrays.copyOf(values, 2 * size);

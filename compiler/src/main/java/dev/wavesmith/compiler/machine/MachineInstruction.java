@@ -69,7 +69,7 @@ public final class MachineInstruction {
 
     /** Whether it is kept, and keeps its place: among memory accesses if it concerns only memory, or else among all. */
     public boolean isBarrier;
-    
+
     /** Unless this is 0, the instructions of a block that have the same number keep their order. */
     public int pipeline;
 
@@ -110,9 +110,11 @@ public final class MachineInstruction {
         return copy(new int[] {def}, new int[] {CONSTANT}, new int[] {value});
     }
 
-    public boolean hasHardware() { return hardware != null; }
+    public boolean hasHardware() {
+        return hardware != null;
+    }
 
- public Instruction hardware() {
+    public Instruction hardware() {
         return Objects.requireNonNull(hardware);
     }
 

@@ -92,6 +92,9 @@ public final class Pressure {
             MachineInstruction instruction = code.get(at);
             firstOperand[at] = operand;
             step(instruction, operand, live);
+            if (instruction.kind == MachineInstruction.Kind.PHI_COPY) {
+                discountMirrors(block, instruction, operand);
+            }
             operand += instruction.uses.length + instruction.defs.length;
             record(block, at, live);
         }
@@ -116,6 +119,17 @@ public final class Pressure {
             if (isLast) {
                 liveIn[use] = scan;
                 live[registers.file(use)]++;
+            }
+        }
+    }
+
+    /** A phi whose source lives on can share its register to the block's end, which is all that has been measured yet. */
+    private void discountMirrors(MachineBlock block, MachineInstruction copy, int operand) {
+        for (int i = 0; i < copy.uses.length; i++) {
+            int file = registers.file(copy.defs[i]);
+            boolean areBothLive = !ends[operand + i] && !ends[operand + copy.uses.length + i];
+            if (areBothLive && file < Bank.COUNT && copy.uses[i] >= 0 && registers.file(copy.uses[i]) == file) {
+                peaks[Bank.COUNT * block.index + file]--;
             }
         }
     }

@@ -22,7 +22,9 @@ public final class ProcedurePrinter {
     public static String print(Procedure procedure) {
         ProcedurePrinter printer = new ProcedurePrinter(procedure.registers);
         Pressure pressure = new Pressure(procedure);
- for (MachineBlock block : procedure.blocks) { printer.print(block, pressure); }
+        for (MachineBlock block : procedure.blocks) {
+            printer.print(block, pressure);
+        }
         return printer.text.toString();
     }
 
@@ -34,7 +36,8 @@ public final class ProcedurePrinter {
         text.append('b').append(block.index).append(':');
         text.append(block.loopDepth == 0 ? "" : " depth=" + block.loopDepth);
         for (MachineBlock predecessor : block.lanePredecessors) {
-            text.append(" lanes=b").append(predecessor.index); }
+            text.append(" lanes=b").append(predecessor.index);
+        }
         for (Bank bank : Bank.ALL) {
             int peak = pressure.peak(block, bank);
             text.append(peak == 0 ? "" : " live=" + peak + bank.letter);
@@ -61,7 +64,8 @@ public final class ProcedurePrinter {
             line.add(word(instruction.kind));
         }
         if (instruction.hasHardware()) {
-            line.add(instruction.hardware().opcode().key() + "." + word(instruction.hardware().opcode().encoding()));
+            line.add(instruction.hardware().opcode().key() + "."
+                    + word(instruction.hardware().opcode().encoding()));
         }
         addOperands(instruction, false, line);
         if (instruction.hasHardware()) {
@@ -106,7 +110,8 @@ public final class ProcedurePrinter {
                 line.add(word(field.modifier()) + "=" + hardware.get(field.modifier()));
             } else if (field.isOperand() && hardware.get(field.role()) != blank.get(field.role())) {
                 int code = hardware.get(field.role());
-                line.add(word(field.role()) + "=" + (code == Operands.EXEC ? "exec" : code == Operands.M0 ? "m0" : "#" + code));
+                line.add(word(field.role()) + "="
+                        + (code == Operands.EXEC ? "exec" : code == Operands.M0 ? "m0" : "#" + code));
             }
         }
         if (hardware.literal() != 0) {
@@ -121,7 +126,8 @@ public final class ProcedurePrinter {
         }
         Access access = instruction.access;
         if (access != null) {
-            line.add("!" + word(access.space) + "," + access.bytes + (access.base == 0 ? "" : "," + access.base + "," + access.offset));
+            line.add("!" + word(access.space) + "," + access.bytes
+                    + (access.base == 0 ? "" : "," + access.base + "," + access.offset));
             if (access.invariant) {
                 line.add("!invariant");
             }

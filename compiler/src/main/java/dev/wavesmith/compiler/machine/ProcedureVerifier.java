@@ -46,7 +46,9 @@ public final class ProcedureVerifier {
         boolean isLeaving = false;
         for (MachineInstruction instruction : block.code) {
             require(hasScc || !instruction.readsScc(), block, instruction, "does not follow what sets SCC");
-            hasScc = instruction.writesScc() || hasScc && (instruction.readsScc() || instruction.isCopy()) || instruction.kind == Kind.ASSEMBLY;
+            hasScc = instruction.writesScc()
+                    || hasScc && (instruction.readsScc() || instruction.isCopy())
+                    || instruction.kind == Kind.ASSEMBLY;
             require(!isLeaving || instruction.kind != Kind.PHI_COPY, block, instruction, "is its block's second");
             isLeaving |= instruction.kind == Kind.PHI_COPY;
             verifyRegisters(block, instruction);
@@ -65,7 +67,11 @@ public final class ProcedureVerifier {
 
     private void verifyRegisters(MachineBlock block, MachineInstruction instruction) {
         for (int use : instruction.uses) {
-            require(use >= 0 ? defined.get(use) : instruction.isCopy(), block, instruction, "reads what nothing has defined");
+            require(
+                    use >= 0 ? defined.get(use) : instruction.isCopy(),
+                    block,
+                    instruction,
+                    "reads what nothing has defined");
             require(use < 0 || mayMention(instruction, use), block, instruction, "reads a spill slot");
         }
         for (int def : instruction.defs) {
@@ -86,7 +92,9 @@ public final class ProcedureVerifier {
     private void verifyCopy(MachineBlock block, MachineInstruction copy) {
         require(copy.defs.length == copy.uses.length, block, copy, "has not one source for each result");
         for (int i = 0; i < copy.defs.length; i++) {
-            boolean narrows = registers.isIn(Bank.SCALAR, copy.defs[i]) && copy.uses[i] >= 0 && !registers.isIn(Bank.SCALAR, copy.uses[i]);
+            boolean narrows = registers.isIn(Bank.SCALAR, copy.defs[i])
+                    && copy.uses[i] >= 0
+                    && !registers.isIn(Bank.SCALAR, copy.uses[i]);
             require(!narrows, block, copy, "copies lanes to a scalar");
         }
     }
@@ -99,15 +107,22 @@ public final class ProcedureVerifier {
             require(registers.isIn(bank, all[first + i]), block, instruction, "has a tuple in two banks");
         }
         if (instruction.kind == Kind.PLAIN) {
-            require(instruction.hardware().opcode().has(MachineInstruction.role(operand)), block, instruction, "has an operand too many");
-            boolean standsIn = !hasFinalBanks && bank == Bank.VECTOR && instruction.field(operand).accepts(Operands.AGPR0);
+            require(
+                    instruction.hardware().opcode().has(MachineInstruction.role(operand)),
+                    block,
+                    instruction,
+                    "has an operand too many");
+            boolean standsIn = !hasFinalBanks
+                    && bank == Bank.VECTOR
+                    && instruction.field(operand).accepts(Operands.AGPR0);
             boolean fits = instruction.field(operand).accepts(bank.firstCode)
                     || bank == Bank.SCALAR && instruction.field(operand).accepts(Operands.VCC);
             require(fits || standsIn, block, instruction, "has an operand in the wrong bank");
         }
     }
 
-    private void require(boolean holds, MachineBlock block, @Nullable MachineInstruction instruction, String complaint) {
+    private void require(
+            boolean holds, MachineBlock block, @Nullable MachineInstruction instruction, String complaint) {
         if (!holds) {
             String what = instruction == null ? "" : ": '" + ProcedurePrinter.print(instruction, registers) + "'";
             throw new IllegalStateException("b" + block.index + what + " " + complaint);

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.pipeline;
 
-import dev.wavesmith.compiler.machine.ProcedureVerifier;
 import dev.wavesmith.analysis.LatePasses;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.base.ByteSink;
@@ -50,6 +49,7 @@ import dev.wavesmith.compiler.llvm.lower.PixelLanes;
 import dev.wavesmith.compiler.llvm.lower.SwitchLowering;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.ProcedurePrinter;
+import dev.wavesmith.compiler.machine.ProcedureVerifier;
 import dev.wavesmith.compiler.machine.allocate.FarValues;
 import dev.wavesmith.compiler.machine.select.Selector;
 import dev.wavesmith.compiler.machine.select.UnusedCode;
@@ -206,8 +206,11 @@ final class FunctionPipeline {
                 registers().checkAllocation();
             }
             case LISTING -> {
-// Until then, an instruction may have a literal that only its short encoding allows.
- if (pass.compareTo(Pass.SHRINK) >= 0) { listing.check(); } }
+                // Until then, an instruction may have a literal that only its short encoding allows.
+                if (pass.compareTo(Pass.SHRINK) >= 0) {
+                    listing.check();
+                }
+            }
         }
     }
 

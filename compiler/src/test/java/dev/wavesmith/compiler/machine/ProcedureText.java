@@ -59,7 +59,9 @@ public final class ProcedureText {
     /** The keys of a block's instructions, in order. */
     public static List<String> keys(MachineBlock block) {
         return block.code.stream()
-                .map(each -> each.hasHardware() ? each.hardware().opcode().key().text() : each.kind.name().toLowerCase(Locale.ROOT))
+                .map(each -> each.hasHardware()
+                        ? each.hardware().opcode().key().text()
+                        : each.kind.name().toLowerCase(Locale.ROOT))
                 .toList();
     }
 
@@ -95,15 +97,22 @@ public final class ProcedureText {
         int at = words.indexOf("=") + 1;
         List<String> defs = words.subList(0, Math.max(0, at - 1));
         Kind kind = isConstantOf(Kind.class, words.get(at)) ? constant(Kind.class, words.get(at++)) : Kind.PLAIN;
-        Instruction hardware = at < words.size() && words.get(at).matches("[a-z]+_[\\w.]+") ? new Instruction(opcode(words.get(at++))) : null;
-        MachineInstruction instruction = new MachineInstruction(kind, hardware, MachineInstruction.NONE, MachineInstruction.NONE);
+        Instruction hardware = at < words.size() && words.get(at).matches("[a-z]+_[\\w.]+")
+                ? new Instruction(opcode(words.get(at++)))
+                : null;
+        MachineInstruction instruction =
+                new MachineInstruction(kind, hardware, MachineInstruction.NONE, MachineInstruction.NONE);
         List<String> rest = words.subList(at, words.size());
         IntList operands = new IntList();
         instruction.defs = registers(defs, true, operands);
-        List<String> uses = rest.stream().filter(word -> !word.contains("=") && !word.startsWith("!")).toList();
+        List<String> uses = rest.stream()
+                .filter(word -> !word.contains("=") && !word.startsWith("!"))
+                .toList();
         instruction.uses = registers(uses, false, operands);
         instruction.operands = operands.toArray();
-        instruction.constants = uses.stream().mapToInt(word -> word.matches("-?\\d+") ? Integer.parseInt(word) : 0).toArray();
+        instruction.constants = uses.stream()
+                .mapToInt(word -> word.matches("-?\\d+") ? Integer.parseInt(word) : 0)
+                .toArray();
         instruction.isBarrier = kind == Kind.HINT;
         for (String word : rest) {
             if (word.startsWith("!")) {
@@ -114,14 +123,16 @@ public final class ProcedureText {
         }
         procedure.hasSchedulingHints |= kind == Kind.HINT;
         procedure.hasMatrixInstructions |= instruction.isMatrix();
-        procedure.needsAccumulators |= instruction.isMatrix() && !instruction.hardware().opcode().operand(Role.DST).accepts(Operands.VGPR0);
+        procedure.needsAccumulators |= instruction.isMatrix()
+                && !instruction.hardware().opcode().operand(Role.DST).accepts(Operands.VGPR0);
         return instruction;
     }
 
     private Opcode opcode(String word) {
         String[] parts = word.split("\\.", -1);
         Opcode shortest = Objects.requireNonNull(target.instructions().find(parts[0]), word);
-        return Objects.requireNonNullElse(shortest.in(parts.length > 1 ? constant(Encoding.class, parts[1]) : Encoding.VOP3), shortest);
+        return Objects.requireNonNullElse(
+                shortest.in(parts.length > 1 ? constant(Encoding.class, parts[1]) : Encoding.VOP3), shortest);
     }
 
     private int[] registers(List<String> words, boolean areDefs, IntList operands) {
@@ -175,13 +186,19 @@ public final class ProcedureText {
         } else if (setting[1].matches("-?\\d+")) {
             hardware.set(constant(Modifier.class, setting[0]), Integer.parseInt(setting[1]));
         } else {
-            int code = setting[1].equals("exec") ? Operands.EXEC : setting[1].equals("m0") ? Operands.M0 : Integer.parseInt(setting[1].substring(1));
+            int code = setting[1].equals("exec")
+                    ? Operands.EXEC
+                    : setting[1].equals("m0") ? Operands.M0 : Integer.parseInt(setting[1].substring(1));
             hardware.set(constant(Role.class, setting[0]), code);
         }
     }
 
     private static void mark(MachineInstruction instruction, String[] mark) {
-        long[] numbers = Arrays.stream(mark).skip(1).filter(word -> !word.isEmpty()).mapToLong(Long::parseLong).toArray();
+        long[] numbers = Arrays.stream(mark)
+                .skip(1)
+                .filter(word -> !word.isEmpty())
+                .mapToLong(Long::parseLong)
+                .toArray();
         switch (mark[0]) {
             case "ordered" -> instruction.isBarrier = true;
             case "early" -> instruction.writesEarly = true;
@@ -193,7 +210,8 @@ public final class ProcedureText {
             }
             case "barrier", "group", "interleave" ->
                 instruction.hint = new SchedulingHint(
-                        constant(SchedulingHint.Kind.class, mark[0]), (int) numbers[0], (int) numbers[1], (int) numbers[2]);
+                        constant(SchedulingHint.Kind.class, mark[0]), (int) numbers[0], (int) numbers[1], (int)
+                                numbers[2]);
             default -> {
                 instruction.access = new Access(constant(Access.Space.class, mark[0]), (int) numbers[0], 4);
                 instruction.access.base = numbers.length > 1 ? numbers[1] : 0;
@@ -203,7 +221,8 @@ public final class ProcedureText {
     }
 
     private static <E extends Enum<E>> boolean isConstantOf(Class<E> type, String word) {
-        return Arrays.stream(type.getEnumConstants()).anyMatch(each -> each.name().equalsIgnoreCase(word));
+        return Arrays.stream(type.getEnumConstants())
+                .anyMatch(each -> each.name().equalsIgnoreCase(word));
     }
 
     private static <E extends Enum<E>> E constant(Class<E> type, String word) {

@@ -17,10 +17,10 @@ import java.util.TreeSet;
 public final class FarValues {
     private static final int FEWEST_BLOCKS = 64;
     /** Up to these, exact liveness is cheap enough, and spills less. */
- private static final int FEWEST_CROSSINGS = 1 << 18;
+    private static final int FEWEST_CROSSINGS = 1 << 18;
 
- private static final int MOST_CROSSINGS_PER_REGISTER = 16;
- private static final int MOST_SGPRS = 160;
+    private static final int MOST_CROSSINGS_PER_REGISTER = 16;
+    private static final int MOST_SGPRS = 160;
     /** Ranges overstate liveness, so this many more VGPRs than the budget may cross. */
     private static final int VGPR_MARGIN = 64;
 
@@ -42,8 +42,11 @@ public final class FarValues {
         if (procedure.blocks.size() >= FEWEST_BLOCKS) {
             FarValues values = new FarValues(procedure);
             values.findRanges();
-            if (values.crossings() > (long) MOST_CROSSINGS_PER_REGISTER * procedure.registers.count() + FEWEST_CROSSINGS) {
- values.thin(Bank.SCALAR, MOST_SGPRS); values.thin(Bank.VECTOR, vectorBudget + VGPR_MARGIN); }
+            if (values.crossings()
+                    > (long) MOST_CROSSINGS_PER_REGISTER * procedure.registers.count() + FEWEST_CROSSINGS) {
+                values.thin(Bank.SCALAR, MOST_SGPRS);
+                values.thin(Bank.VECTOR, vectorBudget + VGPR_MARGIN);
+            }
         }
     }
 

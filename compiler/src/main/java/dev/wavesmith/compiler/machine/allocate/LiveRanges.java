@@ -114,6 +114,8 @@ final class LiveRanges {
         for (int i = 0; i < liveOut.size(); i++) {
             open(liveOut.get(i), end);
         }
+        int mostElsewhere = mostLive;
+        mostLive = 0;
         int position = end;
         for (int i = block.code.size() - 1; i >= 0; i--) {
             position -= POSITIONS;
@@ -125,6 +127,7 @@ final class LiveRanges {
             }
         }
         opened.clear();
+        mostLive = Math.max(mostLive, mostElsewhere);
         return position;
     }
 
@@ -136,6 +139,16 @@ final class LiveRanges {
             }
         }
         mostLive = Math.max(mostLive, liveCount);
+        for (int i = 0; instruction.kind == MachineInstruction.Kind.PHI_COPY && i < defs.length; i++) {
+            int use = instruction.uses[i];
+            // So far only the block's end has been counted, where such a pair can be one register.
+            mostLive -= use >= 0
+                            && liveUntil[use] != 0
+                            && registers.file(use) == bank.ordinal()
+                            && registers.file(defs[i]) == bank.ordinal()
+                    ? 1
+                    : 0;
+        }
         int withDefs = liveCount;
         for (int i = 0; i < defs.length; i++) {
             if (registers.isIn(bank, defs[i])) {

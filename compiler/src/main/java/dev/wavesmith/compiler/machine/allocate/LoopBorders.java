@@ -128,7 +128,7 @@ final class LoopBorders {
     private static MachineInstruction border(int[] defs, int[] uses) {
         MachineInstruction copy = MachineInstruction.copy(defs, uses, new int[defs.length]);
         copy.isBarrier = true;
-        
+
         return copy;
     }
 

@@ -43,7 +43,9 @@ final class Headroom {
     int obstacle(int node, int[] limits, int extraVgprs) {
         System.arraycopy(region.defined, Region.FILES * node, growth, 0, Region.FILES);
         growth[Bank.VECTOR.ordinal()] += extraVgprs;
- for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) { int value = values.usedValue[use]; growth[values.file[value]] -= waiting[value] == 1 && !values.outlives[value] ? 1 : 0;
+        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
+            int value = values.usedValue[use];
+            growth[values.file[value]] -= waiting[value] == 1 && !values.outlives[value] ? 1 : 0;
         }
         for (int bank = 0; bank < demand.length; bank++) {
             int more = growth[bank] + region.unread[Region.FILES * node + bank];

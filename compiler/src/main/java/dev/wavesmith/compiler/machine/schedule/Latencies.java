@@ -52,7 +52,6 @@ final class Latencies {
             Timing counted = each == Timing.MATRIX && !isGcn ? Timing.VECTOR : each;
             issues[each.ordinal()] = counted.issue(target);
             latencies[each.ordinal()] = counted.latency(target);
- 
         }
     }
 

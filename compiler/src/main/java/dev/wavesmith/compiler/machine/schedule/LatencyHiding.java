@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.schedule;
 
-import java.util.Objects;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.Pressure;
@@ -8,6 +7,7 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.schedule.ListScheduler.Limits;
 import dev.wavesmith.compiler.machine.schedule.ListScheduler.Schedule;
 import dev.wavesmith.isa.Feature;
+import java.util.Objects;
 
 /**
  * The second half of scheduling. It needs blocks in an order that takes few registers. That order says how many waves
@@ -22,7 +22,7 @@ public final class LatencyHiding {
     /** Loads from memory may leave this many to the loads from LDS, whose users would otherwise stall one by one. */
     private static final int[] KEPT_FOR_LDS = {8, 0, 32};
 
- private static final int LONGEST_TRIED_AGAIN = 512;
+    private static final int LONGEST_TRIED_AGAIN = 512;
 
     /** Fewer waves must take at most this part of the time. */
     private static final double WORTHWHILE = 0.9;
@@ -100,7 +100,8 @@ public final class LatencyHiding {
         int sgprs = Math.min(targets.sgprs(), fewestSgprs + 2 * EXTRA_SGPRS);
         int agprs = Math.min(targets.agprs(), vgprs) - LEAST_STEP;
         int[] all = {sgprs, vgprs, agprs};
-        int forFillers = procedure.hasMatrixInstructions ? vgprs - LEAST_STEP : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS);
+        int forFillers =
+                procedure.hasMatrixInstructions ? vgprs - LEAST_STEP : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS);
         int[] fillers = {Math.min(sgprs, fewestSgprs + EXTRA_SGPRS), forFillers, agprs};
         Schedule[] schedules = earlier.clone();
         for (MachineBlock block : procedure.blocks) {
@@ -119,7 +120,10 @@ public final class LatencyHiding {
             far[Bank.VECTOR.ordinal()] -= procedure.hasMatrixInstructions ? kept : 0;
             Schedule schedule = scheduler.schedule(block, new Limits(far, all, fillers));
             best = best == null || schedule.stalledCycles() < best.stalledCycles() ? schedule : best;
-            if (!best.wantsRegisters() || block.loopDepth == 0 || !procedure.hasMatrixInstructions || block.code.size() > LONGEST_TRIED_AGAIN) {
+            if (!best.wantsRegisters()
+                    || block.loopDepth == 0
+                    || !procedure.hasMatrixInstructions
+                    || block.code.size() > LONGEST_TRIED_AGAIN) {
                 break;
             }
         }

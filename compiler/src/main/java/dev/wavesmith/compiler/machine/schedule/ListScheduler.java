@@ -29,13 +29,13 @@ final class ListScheduler {
     private static final int MOST_NODES = 2048;
 
     private static final int MOST_CANDIDATES = 48;
- private static final int RUN_DWORDS = 16;
+    private static final int RUN_DWORDS = 16;
 
     private final Pressure pressure;
     private final Region region;
     private final Latencies latencies;
     private final int banks;
- private final int shortestRun;
+    private final int shortestRun;
     /** By register: when a value from an earlier region arrives. */
     private final int[] arrivals;
 
@@ -52,7 +52,7 @@ final class ListScheduler {
         region = new Region(procedure, pressure);
         banks = procedure.hasAccumulators ? Bank.COUNT : Bank.COUNT - 1;
         shortestRun = procedure.hasMatrixInstructions ? RUN_DWORDS : 0;
- arrivals = new int[procedure.registers.count()];
+        arrivals = new int[procedure.registers.count()];
     }
 
     Schedule schedule(MachineBlock block, Limits limits) {
@@ -98,7 +98,7 @@ final class ListScheduler {
         private int interleaved;
 
         private Timing lastIssued = Timing.HINT;
- private int farDwordsLeft;
+        private int farDwordsLeft;
 
         Play(Limits limits) {
             this.limits = limits;
@@ -106,7 +106,7 @@ final class ListScheduler {
             for (int i = 0; i < region.size; i++) {
                 int node = byRank[i];
                 rank[node] = i;
- farDwordsLeft += loadedDwords(node);
+                farDwordsLeft += loadedDwords(node);
                 blockers[node] = starts[node + 1] - starts[node];
                 ready.set(i, blockers[node] == 0);
                 SchedulingHint hint = region.main(node).hint;
@@ -173,7 +173,9 @@ final class ListScheduler {
         }
 
         private int loadedDwords(int node) {
-            return latencies.timing[node] == Timing.VECTOR_MEMORY ? region.defined[Region.FILES * node + Bank.VECTOR.ordinal()] : 0;
+            return latencies.timing[node] == Timing.VECTOR_MEMORY
+                    ? region.defined[Region.FILES * node + Bank.VECTOR.ordinal()]
+                    : 0;
         }
 
         private boolean hasRoom(int node) {
@@ -182,7 +184,9 @@ final class ListScheduler {
             boolean pays = isUrgent && (deadlines.servesLoad[node] || latencies.timing[node] == Timing.MATRIX);
             int[] limit = !pays ? limits.forFillers : isFar ? limits.forFarLoads : limits.forUrgentWork;
             // Loads from memory go in runs, which share cache lines, and not one by one as registers come free.
-            int forRun = isFar && lastIssued != Timing.VECTOR_MEMORY ? Math.min(shortestRun, farDwordsLeft) - loadedDwords(node) : 0;
+            int forRun = isFar && lastIssued != Timing.VECTOR_MEMORY
+                    ? Math.min(shortestRun, farDwordsLeft) - loadedDwords(node)
+                    : 0;
             roomFrom[node] = 1 + headroom.obstacle(node, limit, loadedDwords(node) == 0 ? 0 : Math.max(0, forRun));
             wantsRegisters |= pays && roomFrom[node] > 0;
             return roomFrom[node] == 0;
@@ -193,7 +197,7 @@ final class ListScheduler {
             Timing timing = latencies.timing[node];
             earliest[node] = start;
             int stall = Math.max(0, start - Math.max(now, matrixFreeAt));
- stalled += stall > latencies.of(Timing.LDS) ? Deadlines.SAFETY_FACTOR * stall : stall;
+            stalled += stall > latencies.of(Timing.LDS) ? Deadlines.SAFETY_FACTOR * stall : stall;
             now = start + latencies.issue[node];
             if (timing == Timing.MATRIX) {
                 matrixFreeAt = start + latencies.matrixCycles[node];
@@ -203,7 +207,7 @@ final class ListScheduler {
                 loadsDoneAt = start + latencies.of(timing);
             }
             lastIssued = timing;
- farDwordsLeft -= loadedDwords(node);
+            farDwordsLeft -= loadedDwords(node);
             ready.clear(rank[node]);
             headroom.place(node);
             int[] starts = region.edges.starts(true);
