@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator;
 
+import dev.wavesmith.emulator.check.CheckRequest;
 import dev.wavesmith.emulator.dispatch.Request;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +41,9 @@ public final class Launch {
     private long seed;
     private int threads = Runtime.getRuntime().availableProcessors();
     private boolean checks;
+    private boolean acrossAgents;
+    private List<Guard> guards = List.of();
+    private @Nullable Consumer<Touch> touches;
     private boolean measuresTraffic;
     private @Nullable Trace trace;
     private @Nullable Progress progress;
@@ -110,6 +114,24 @@ public final class Launch {
         return this;
     }
 
+    /** Has the checks take each workgroup to be on a GPU of its own, so that only system scope orders them. */
+    public Launch acrossAgents(boolean on) {
+        acrossAgents = on;
+        return this;
+    }
+
+    /** Tells the checks of the gaps that the compiler left after variables. */
+    public Launch guards(List<Guard> gaps) {
+        guards = List.copyOf(gaps);
+        return this;
+    }
+
+    /** When a checked launch has ended, this hears of what it read and wrote, in the order of the addresses. */
+    public Launch touches(Consumer<Touch> listener) {
+        touches = listener;
+        return this;
+    }
+
     /** Counts bytes and bank conflicts and estimates cycles too, which takes time. */
     public Launch measureTraffic(boolean on) {
         measuresTraffic = on;
@@ -143,7 +165,7 @@ public final class Launch {
                 stepLimit,
                 seed,
                 threads,
-                checks,
+                checks ? new CheckRequest(acrossAgents, guards, touches) : null,
                 measuresTraffic,
                 trace,
                 progress);

@@ -85,7 +85,7 @@ class ChecksTest {
     void storeToConstantMemory() {
         twins(
                 Kind.MEMORY_VIOLATION,
-                base -> gfx1100("v_mov_b32 v2, 0 / global_store_b32 v2, v0, " + base),
+                base -> gfx1100("v_mov_b32 v2, 0 / global_store_b32 v2, v2, " + base),
                 "s[0:1]",
                 "s[4:5]");
     }
@@ -121,7 +121,7 @@ class ChecksTest {
     void ldsStoresOfDifferentValues() {
         twins(
                 Kind.LDS_RACE,
-                value -> gfx1100("v_mov_b32 v3, 0 / ds_store_b32 v3, " + value)
+                value -> gfx1100("v_mov_b32 v3, 0 / v_lshrrev_b32 v0, 5, v0 / ds_store_b32 v3, " + value)
                         .lds(4)
                         .size(1, 64),
                 "v0",
@@ -132,7 +132,7 @@ class ChecksTest {
     void ldsBytesOfOneDwordDoNotRace() {
         twins(
                 Kind.LDS_RACE,
-                store -> gfx1100("v_lshrrev_b32 v3, 5, v0 / v_add_nc_u32 v4, 1, v0 / " + store + " v3, v4")
+                store -> gfx1100("v_lshrrev_b32 v3, 5, v0 / v_add_nc_u32 v4, 1, v3 / " + store + " v3, v4")
                         .lds(8)
                         .size(1, 64),
                 "ds_store_b16",
@@ -159,7 +159,7 @@ class ChecksTest {
                 Kind.GLOBAL_RACE,
                 acquire -> gfx1100(body.formatted(acquire)).size(2, 32).launch(launch -> launch.threads(1)),
                 "s_nop 0",
-                "global_load_b32 v3, v1, s[4:5] offset:256 glc / s_waitcnt 0 / buffer_gl1_inv");
+                "global_load_b32 v3, v1, s[4:5] offset:256 glc / s_waitcnt 0 / buffer_gl1_inv / buffer_gl0_inv");
     }
 
     @Test

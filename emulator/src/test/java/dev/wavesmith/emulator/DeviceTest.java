@@ -180,8 +180,11 @@ class DeviceTest {
     @ParameterizedTest
     @CsvSource({"gfx803, 1", "gfx90a, 3", "gfx1030, 2"})
     void workgroupsMeetAtTheGridsBarrier(String processor, int threads) {
+        boolean isRdna = processor.equals("gfx1030");
         String body = "s_lshl_b32 s3, s2, 2 / v_mov_b32 v2, s2" + TestKernel.STORE
+                + (isRdna ? "s_waitcnt_vscnt null, 0 / " : "")
                 + "s_waitcnt 0 / s_mov_b32 m0, 0 / v_mov_b32 v4, 7 / ds_gws_barrier v4 gds / s_waitcnt 0"
+                + (isRdna ? " / buffer_gl1_inv / buffer_gl0_inv" : " / buffer_wbinvl1_vol")
                 + " / s_xor_b32 s8, s3, 28 / buffer_load_dword v2, v1, s[4:7], s8 offen / s_waitcnt 0"
                 + " / ds_gws_barrier v4 gds / s_waitcnt 0" + TestKernel.STORE;
         TestKernel kernel = new TestKernel(processor, body).size(8, 1);

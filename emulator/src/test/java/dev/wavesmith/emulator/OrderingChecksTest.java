@@ -56,7 +56,7 @@ class OrderingChecksTest {
             ds_read_b32 v5, v2               | ds_add_u32 v2, v4                                | LDS_RACE
             """)
     void theFirstGuessOfACompareAndSwapIsNoRace(String load, String atomic, Finding.@Nullable Kind kind) {
-        String body = "v_mov_b32 v2, 0 / " + load + " / s_waitcnt 0 / " + atomic;
+        String body = "v_mov_b32 v2, 0 / v_mov_b32 v4, 1 / v_mov_b32 v5, 0 / " + load + " / s_waitcnt 0 / " + atomic;
         TestKernel kernel = new TestKernel("gfx942", body).lds(4).size(2, 128).launch(launch -> launch.threads(1));
         assertThat(kernel.check().kinds()).isEqualTo(kind == null ? List.of() : List.of(kind));
     }

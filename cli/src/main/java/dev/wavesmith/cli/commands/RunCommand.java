@@ -40,7 +40,7 @@ public final class RunCommand implements Command {
               in=DATA                  a buffer
               inout=DATA[,RESULT]      a buffer that is written to the file RESULT afterwards, or printed
               out=TYPE:COUNT[,RESULT]  the same, but zeroed; COUNT may be a shape such as 4x8
-              ptr=BUFFER               a buffer that is defined elsewhere, or null
+              ptr=BUFFER[+BYTES]       a buffer that is defined elsewhere, or null
               local=BYTES              LDS for a local pointer
             DATA is a raw or .npy FILE, TYPE:FILE, TYPE:1,2,3, TYPE:FROM..TO[..STEP], TYPE:fill:COUNT:VALUE or
             TYPE:random:COUNT[:SEED]. A BUFFER is named by its argument's name or number, or is a device global.
@@ -73,6 +73,7 @@ public final class RunCommand implements Command {
                         "BYTES",
                         "Scratch for a stack of unknown size (default: " + Launch.DEFAULT_STACK_BYTES + ")")
                 .flag("check", "Find races, uninitialised memory, missing waits and more")
+                .flag("across-agents", "Check as if each workgroup ran on a GPU of its own")
                 .value("stats", "FILE", "Write counts of instructions and memory traffic as JSON")
                 .value("trace", "X[,Y,Z]", "Print each instruction of this work-item, with its results")
                 .value("trace-wave", "X[,Y,Z]", "The same, with all lanes of that work-item's wave")
@@ -163,6 +164,9 @@ public final class RunCommand implements Command {
         if (arguments.has("grid") == arguments.has("global-size")) {
             throw new CommandException("give the size of the launch with either --global-size or --grid");
         }
+        if (arguments.flag("across-agents") && !arguments.flag("check")) {
+            throw new CommandException("--across-agents is a setting of --check");
+        }
         Dimensions given = dimensions(arguments, arguments.has("grid") ? "grid" : "global-size", 1);
         Dimensions local = localSize(kernel, arguments, given);
         if (arguments.has("grid") && Math.max(local.x(), Math.max(local.y(), local.z())) > Integer.MAX_VALUE) {
@@ -183,6 +187,7 @@ public final class RunCommand implements Command {
                 .stepLimit(arguments.integer("max-steps", Launch.DEFAULT_STEP_LIMIT, 1, Long.MAX_VALUE))
                 .seed(arguments.integer("seed", 0, 0, Long.MAX_VALUE))
                 .check(arguments.flag("check"))
+                .acrossAgents(arguments.flag("across-agents"))
                 .measureTraffic(arguments.has("stats"));
         return arguments.has("threads") ? launch.threads((int) arguments.integer("threads", 1, 1, 1024)) : launch;
     }

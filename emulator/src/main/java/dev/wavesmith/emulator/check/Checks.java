@@ -2,18 +2,22 @@ package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
-import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class Checks {
     private static final int MOST_REPORTS = 1000;
 
+    /** How many links between atomics are kept of each sort, which take some tens of bytes each. */
+    private static final int MOST_LINKS = 1 << 22;
+
     /** One report is kept for each of these. */
-    private record Subject(Finding.Kind kind, long address) {}
+    private record Topic(Finding.Kind kind, long address) {}
 
     /** A way to run the launch again. */
     public interface Replay {
@@ -30,45 +37,67 @@ public final class Checks {
         boolean run(Supplier<List<Observer>> observers);
     }
 
+    final Subject subject;
+    final Caches caches;
+    final Overflows overflows;
     final Journal journal = new Journal();
+    final Shadow shadow = new Shadow();
     final SeedLoads seedLoads = new SeedLoads();
     final Map<Long, ScalarLoadCheck.Load> releasedScalarLoads = new ConcurrentHashMap<>();
 
-    private final Target target;
-    private final IntFunction<Step> steps;
-    private final GlobalRaces globalRaces;
+    /** Every arrival at a barrier or semaphore of the whole grid. */
+    final AtomicReference<History> gridSignals = new AtomicReference<>(History.NONE);
 
-    private final Map<Subject, Report> reports = new HashMap<>();
+    private final CheckRequest request;
+    private final Map<Topic, Report> reports = new HashMap<>();
     private final Set<String> unchecked = new TreeSet<>();
-    private volatile boolean sawUninitialisedRead;
+    private final Map<Integer, Position> junkReads = new TreeMap<>();
+    private volatile boolean suspectsJunk;
 
-    /** {@code steps} finds a step by its id. */
-    public Checks(Target target, long workgroups, IntFunction<Step> steps) {
-        this.target = target;
-        this.steps = steps;
-        this.globalRaces = new GlobalRaces(target, workgroups);
+    /** By the step's id. They are safe to see without the lock. */
+    private volatile @Nullable StepFacts[] facts = new StepFacts[256];
+
+    /** Threads may lose each other's counts, which only moves the limit a little. */
+    private final int[] links = new int[2];
+
+    public Checks(Subject subject, CheckRequest request) {
+        this.subject = subject;
+        this.request = request;
+        this.caches = new Caches(subject.target(), subject.descriptor(), request.acrossAgents());
+        this.overflows = new Overflows(subject, request.guards());
     }
 
     /** The observer for one resident workgroup, and those that follow in its place. */
     public Observer newObserver() {
-        return new WorkgroupChecks(this, target, globalRaces);
+        return new WorkgroupChecks(this);
     }
 
-    /** If any uninitialised memory was read, runs the launch again to see whether that mattered. Null if it cannot be. */
+    /** If junk may have reached a result, runs the launch again to see whether it did. Null if it cannot be. */
     public void followUninitialisedReads(@Nullable Replay launch) {
-        if (!sawUninitialisedRead) {
+        if (!suspectsJunk) {
             return;
         }
         if (launch == null || !journal.isWhole()) {
-            giveUp("uninitialised LDS or scratch was read, and whether that matters was not checked: "
+            giveUp("something uninitialised was used, and whether that matters was not checked: "
                     + (launch == null
                             ? "a launch that grows the heap cannot be repeated"
                             : "the Java heap is too small for these buffers"));
             return;
         }
-        Report report = new JunkReplay(journal).search(launch);
+        Report report = new JunkReplay(subject, journal, junkReads, launch).search();
         if (report != null) {
             add(report);
+        }
+    }
+
+    /** Tells whoever asked what the launch read and wrote. */
+    public void listTouches(Function<Position, Finding.Site> sites) {
+        if (request.touches() != null) {
+            // Finding the symbol and the line is slow, and a launch has many ranges for few instructions.
+            Map<Long, Finding.Site> known = new HashMap<>();
+            shadow.list(
+                    request.touches(),
+                    position -> known.computeIfAbsent(position.step().address(), unused -> sites.apply(position)));
         }
     }
 
@@ -88,12 +117,12 @@ public final class Checks {
 
     /** The earliest workgroup's report wins. */
     synchronized void add(Report report) {
-        Subject subject = new Subject(report.kind(), report.position().step().address());
-        Report known = reports.get(subject);
+        Topic topic = new Topic(report.kind(), report.position().step().address());
+        Report known = reports.get(topic);
         if (known == null
                 ? reports.size() < MOST_REPORTS
                 : report.position().workgroup() < known.position().workgroup()) {
-            reports.put(subject, report);
+            reports.put(topic, report);
         }
     }
 
@@ -101,11 +130,46 @@ public final class Checks {
         unchecked.add(what);
     }
 
-    void noteUninitialisedRead() {
-        sawUninitialisedRead = true;
+    void suspectJunk() {
+        if (!suspectsJunk) {
+            suspectsJunk = true;
+        }
     }
 
-    Step step(int id) {
-        return steps.apply(id);
+    /** The earliest work-item's read of a register is kept. */
+    synchronized void noteJunkRead(int register, Position read) {
+        junkReads.merge(
+                register,
+                read,
+                BinaryOperator.minBy(
+                        Comparator.comparingLong(Position::workgroup).thenComparing(Position::workItem)));
+    }
+
+    /** Whether history may grow by a link. Those of a histogram's atomics must not crowd out those of a counter's. */
+    boolean mayLink(boolean scattered) {
+        int sort = scattered ? 1 : 0;
+        return links[sort] < MOST_LINKS && links[sort]++ < MOST_LINKS;
+    }
+
+    /** For a step that has an instruction. */
+    StepFacts facts(Step step) {
+        @Nullable StepFacts[] known = facts;
+        StepFacts found = step.id() < known.length ? known[step.id()] : null;
+        return found != null ? found : describe(step);
+    }
+
+    private synchronized StepFacts describe(Step step) {
+        if (step.id() >= facts.length) {
+            facts = Arrays.copyOf(facts, 2 * step.id());
+        }
+        StepFacts described = new StepFacts(step, subject, caches);
+        facts[step.id()] = described;
+        return described;
+    }
+
+    StepFacts facts(int id) {
+        @Nullable StepFacts[] known = facts;
+        StepFacts found = id < known.length ? known[id] : null;
+        return found != null ? found : describe(subject.stepById().apply(id));
     }
 }

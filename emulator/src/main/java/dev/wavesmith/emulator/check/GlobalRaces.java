@@ -1,210 +1,256 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
-import dev.wavesmith.emulator.machine.Workgroup;
-import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Target;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds two workgroups that touch the same global memory, one of them writing, with nothing to order them.
- *
- * <p>Each dword remembers its last write and the reads of two workgroups. Atomics and coherent loads and stores do not
- * race with each other. Workgroups order other accesses by passing a flag; that is taken to have happened once the
- * first has written coherently and the second has read coherently.
+ * Enters a workgroup's accesses to global memory in the {@link Shadow}, has each judged against those before it, and
+ * passes on what atomic reads learn.
  */
 final class GlobalRaces {
-    private static final int PAGE_SHIFT = 10;
-    private static final int PAGE_DWORDS = 1 << PAGE_SHIFT;
+    private static final int CACHED_PAGES = 256;
 
-    private static final int WRITE = 0;
-    private static final int FIRST_READ = 1;
-    private static final int SECOND_READ = 2;
-    private static final int RECORDS = 3;
+    /** A range that an atomic read covered. */
+    private record Watched(Shadow.Page page, int from, int to) {}
 
-    // A record: the bytes touched, whether coherently, the work-item, the step, and the workgroup's index plus one.
-    private static final int BYTES_MASK = 15;
-    private static final int COHERENT_BIT = 1 << 4;
-    private static final int ITEM_SHIFT = 5;
-    private static final int STEP_SHIFT = 15;
-    private static final int GROUP_SHIFT = 35;
-    private static final int MOST_STEPS = 1 << (GROUP_SHIFT - STEP_SHIFT);
-    private static final long MOST_WORKGROUPS = (1L << (64 - GROUP_SHIFT)) - 1;
+    private final Checks checks;
+    private final Reporter reporter;
+    private final Ordering ordering;
+    private final Visibility visibility;
+    private final ScalarLoadCheck scalarLoads;
+    private final Shadow.@Nullable Page[] recent = new Shadow.Page[CACHED_PAGES];
+    private final List<Watched> watched = new ArrayList<>();
 
-    private final boolean needed;
-    /** Before CDNA 3 and gfx12, an atomic store is encoded as a plain one. */
-    private final boolean storesShowScope;
-
-    private final Map<Allocation, AtomicReferenceArray<long @Nullable []>> shadows = new ConcurrentHashMap<>();
-    private final Set<Long> releasingGroups = ConcurrentHashMap.newKeySet();
-    private final AtomicLong pagesLeft =
-            new AtomicLong(Runtime.getRuntime().maxMemory() / 2 / (8L * RECORDS * PAGE_DWORDS));
-
-    GlobalRaces(Target target, long workgroups) {
-        this.needed = workgroups > 1;
-        this.storesShowScope = target.has(Feature.GFX940_INSTS) || target.has(Feature.SPLIT_COUNTERS);
+    GlobalRaces(Reporter reporter, Ordering ordering, ScalarLoadCheck scalarLoads) {
+        this.checks = reporter.checks;
+        this.reporter = reporter;
+        this.ordering = ordering;
+        this.scalarLoads = scalarLoads;
+        this.visibility = new Visibility(checks, ordering);
     }
 
-    /** One thread's side of the check. */
-    final class View {
-        private final Reporter reporter;
-        private long group;
-        private boolean hasAcquired;
-        private boolean hasReleased;
-
-        View(Reporter reporter) {
-            this.reporter = reporter;
-        }
-
-        void start(Workgroup workgroup) {
-            group = workgroup.index + 1;
-            hasAcquired = false;
-            hasReleased = false;
-        }
-
-        void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
-            if (!needed || region.writableFrom == region.size) {
+    void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes, Ranges ranges) {
+        Visit visit = new Visit(wave, facts, access, region, offsets, lanes, ranges.count > 1);
+        int run = 0;
+        long next = region.base + ranges.starts[0];
+        while (run < ranges.count) {
+            Shadow.Page page = page(next >>> Shadow.PAGE_SHIFT);
+            if (page == null) {
+                checks.giveUp("global races were not checked in full: the Java heap is too small for these buffers");
                 return;
             }
-            if (group > MOST_WORKGROUPS || wave.step().id() >= MOST_STEPS) {
-                reporter.checks.giveUp(
-                        "global races were not checked in full: there are too many workgroups or instructions");
-                return;
-            }
-            if (access.coherent() && access.writes()) {
-                release();
-            }
-            hasAcquired |= access.coherent() && access.reads() && access.kind() != Access.Kind.ATOMIC;
-            AtomicReferenceArray<long @Nullable []> pages = shadows.computeIfAbsent(
-                    region.allocation(), key -> new AtomicReferenceArray<>((int) (key.size >> (PAGE_SHIFT + 2)) + 1));
-            long record = group << GROUP_SHIFT
-                    | (long) wave.step().id() << STEP_SHIFT
-                    | (access.coherent() ? COHERENT_BIT : 0);
-            for (long rest = lanes; rest != 0; rest &= rest - 1) {
-                int lane = Long.numberOfTrailingZeros(rest);
-                long start = region.wholeOffset(offsets[lane]);
-                long end = start + access.size();
-                for (long offset = start; offset < end; offset = (offset | 3) + 1) {
-                    long[] page = page(pages, (int) (offset >> (PAGE_SHIFT + 2)));
-                    if (page == null) {
-                        return;
-                    }
-                    int bytes =
-                            (BYTES_MASK >> (4 - (int) Math.min(4, end - offset))) << (int) (offset & 3) & BYTES_MASK;
-                    touch(
-                            wave,
-                            access,
-                            region,
-                            page,
-                            offset,
-                            record | (long) wave.workItem(lane) << ITEM_SHIFT | bytes);
-                }
-            }
-        }
-
-        void acquire() {
-            hasAcquired = true;
-        }
-
-        void release() {
-            if (!hasReleased) {
-                hasReleased = true;
-                releasingGroups.add(group);
-            }
-        }
-
-        private long @Nullable [] page(AtomicReferenceArray<long @Nullable []> pages, int index) {
-            long[] page = pages.get(index);
-            if (page != null) {
-                return page;
-            }
-            if (pagesLeft.getAndDecrement() <= 0) {
-                reporter.checks.giveUp(
-                        "global races were not checked in full: the Java heap is too small for these buffers");
-                return null;
-            }
-            pages.compareAndSet(index, null, new long[RECORDS * PAGE_DWORDS]);
-            return pages.get(index);
-        }
-
-        private void touch(Wave wave, Access access, Region region, long[] page, long offset, long record) {
-            int cell = RECORDS * (int) (offset >> 2 & (PAGE_DWORDS - 1));
-            // Once two workgroups have read a dword that nobody wrote, any write will meet one of them.
-            if (!access.writes() && page[cell + SECOND_READ] != 0 && page[cell + WRITE] == 0) {
-                return;
-            }
+            long start = page.index << Shadow.PAGE_SHIFT;
             synchronized (page) {
-                compare(wave, access, region, offset, record, page[cell + WRITE], true);
+                while (run < ranges.count && next >>> Shadow.PAGE_SHIFT == page.index) {
+                    long end = region.base + ranges.ends[run];
+                    visit.enter(page, (int) (next - start), (int) Math.min(Shadow.PAGE, end - start));
+                    if (end > start + Shadow.PAGE) {
+                        next = start + Shadow.PAGE;
+                    } else if (++run < ranges.count) {
+                        next = region.base + ranges.starts[run];
+                    }
+                }
+            }
+        }
+    }
+
+    private Shadow.@Nullable Page page(long index) {
+        int slot = (int) (index ^ index >>> 22) & (CACHED_PAGES - 1);
+        Shadow.Page page = recent[slot];
+        if (page == null || page.index != index) {
+            page = checks.shadow.page(index);
+            recent[slot] = page;
+        }
+        return page;
+    }
+
+    /** Another thread's store may have come between the look at the shadow and the read itself. */
+    void afterRead(Wave wave, StepFacts facts) {
+        if (watched.isEmpty()) {
+            return;
+        }
+        Event.Actor actor = ordering.of(wave.index).actor;
+        for (Watched range : watched) {
+            synchronized (range.page) {
+                for (int cell = range.from >> range.page.shift; cell < range.to >> range.page.shift; cell++) {
+                    History write = range.page.writes[cell];
+                    if (write != null && !Event.headOf(write).actor.equals(actor)) {
+                        ordering.read(wave, facts, write);
+                    }
+                }
+            }
+        }
+        watched.clear();
+    }
+
+    /** One access on its way through the cells. */
+    private final class Visit {
+        private final Wave wave;
+        private final StepFacts facts;
+        private final Access access;
+        private final Region region;
+        private final int[] offsets;
+        private final long lanes;
+        private final boolean isScattered;
+        private final Ordering.Party party;
+
+        private @Nullable Event event;
+
+        /** The last event that was found to be no trouble. */
+        private @Nullable Event cleared;
+
+        private History lastChain = History.NONE;
+        private @Nullable History lastExtended;
+
+        Visit(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes, boolean scattered) {
+            this.wave = wave;
+            this.facts = facts;
+            this.access = access;
+            this.region = region;
+            this.offsets = offsets;
+            this.lanes = lanes;
+            this.isScattered = scattered;
+            this.party = ordering.of(wave.index);
+        }
+
+        private Event event() {
+            if (event == null) {
+                event = ordering.event(wave, facts, access);
+                event.placeLanes(wave, region, offsets, lanes);
+            }
+            return event;
+        }
+
+        void enter(Shadow.Page page, int from, int to) {
+            page.fit(from, to);
+            boolean returns = access.kind() == Access.Kind.LOAD || access.kind() == Access.Kind.RETURNING_ATOMIC;
+            boolean learns = returns && facts.isMarked;
+            for (int cell = from >> page.shift; cell < to >> page.shift; cell++) {
+                History chain = page.writes[cell];
+                if (chain != null) {
+                    Event write = Event.headOf(chain);
+                    compare(write, page, cell);
+                    boolean isOthers = !write.actor.equals(party.actor);
+                    // A chain that ends in an own atomic may still hold news.
+                    if (returns && (isOthers || chain instanceof History.Link) && (learns || facts.polls())) {
+                        ordering.read(wave, facts, chain);
+                    }
+                }
                 if (access.writes()) {
-                    compare(wave, access, region, offset, record, page[cell + FIRST_READ], false);
-                    compare(wave, access, region, offset, record, page[cell + SECOND_READ], false);
-                    remember(page, cell + WRITE, record);
+                    write(page, cell, chain);
                 } else {
-                    long first = page[cell + FIRST_READ];
-                    remember(
-                            page,
-                            cell + (first == 0 || first >>> GROUP_SHIFT == group ? FIRST_READ : SECOND_READ),
-                            record);
+                    read(page.reads, 2 * cell);
                 }
             }
-        }
-
-        private void remember(long[] page, int slot, long record) {
-            page[slot] = record | (page[slot] >>> GROUP_SHIFT == group ? page[slot] & BYTES_MASK : 0);
-        }
-
-        private void compare(
-                Wave wave, Access access, Region region, long offset, long record, long earlier, boolean earlierWrote) {
-            long otherGroup = earlier >>> GROUP_SHIFT;
-            if ((record & earlier & BYTES_MASK) == 0 || otherGroup == group || (record & earlier & COHERENT_BIT) != 0) {
-                return;
+            if (learns) {
+                watched.add(new Watched(page, from, to));
             }
-            // A store that a coherent access meets may be an atomic one, where the encoding cannot say so.
-            if (!storesShowScope && earlierWrote && access.coherent() && access.reads()) {
-                if (access.kind() != Access.Kind.ATOMIC) {
-                    releasingGroups.add(otherGroup);
-                    return;
+        }
+
+        private void write(Shadow.Page page, int cell, @Nullable History chain) {
+            for (int slot = 2 * cell; slot < 2 * cell + 2; slot++) {
+                Event read = page.reads[slot];
+                if (read != null) {
+                    compare(read, page, cell);
                 }
-            } else if (!storesShowScope
-                    && access.kind() == Access.Kind.STORE
-                    && (earlier & COHERENT_BIT) != 0
-                    && !earlierWrote) {
-                release();
-                return;
             }
-            if (hasAcquired && releasingGroups.contains(otherGroup)) {
-                return;
+            for (int slot = 2 * cell; slot < 2 * cell + 2 && !facts.isMarked; slot++) {
+                Event read = page.reads[slot];
+                page.reads[slot] = read != null && read.facts.isMarked ? read : null;
             }
-            Step step = reporter.checks.step((int) (earlier >>> STEP_SHIFT) & (MOST_STEPS - 1));
-            Step load = !access.writes() && (earlier & COHERENT_BIT) != 0
-                    ? wave.step()
-                    : access.isAtomic() && !earlierWrote ? step : null;
-            if (!reporter.isNewRace(Finding.Kind.GLOBAL_RACE, wave, load)) {
-                return;
-            }
-            reporter.reportRace(
-                    Finding.Kind.GLOBAL_RACE,
-                    wave,
-                    workItem(record) % wave.lanes,
-                    access + " at offset " + offset + " of " + region.name + " races with a "
-                            + (earlierWrote ? "write" : "read") + " by another workgroup",
-                    new Position(step, otherGroup - 1, workItem(earlier)),
-                    load);
+            page.writes[cell] = access.isAtomic() && chain != null ? extended(chain) : event();
         }
 
-        private int workItem(long record) {
-            return (int) record >> ITEM_SHIFT & ((1 << (STEP_SHIFT - ITEM_SHIFT)) - 1);
+        /** An atomic passes on the releases before it. It stands for the last one too, if that was its own wave's. */
+        private History extended(History chain) {
+            if (lastExtended == null || !chain.equals(lastChain)) {
+                History older = chain;
+                if (Event.headOf(chain).actor.equals(party.actor)) {
+                    older = chain instanceof History.Link link ? link.older : History.NONE;
+                } else if (!checks.mayLink(isScattered)) {
+                    older = History.LOST;
+                }
+                lastChain = chain;
+                lastExtended = older.equals(History.NONE) ? event() : new History.Link(event(), older);
+            }
+            return lastExtended;
+        }
+
+        /** Keeps the two readers that a write is least likely to be ordered after. */
+        private void read(@Nullable Event[] reads, int slot) {
+            Event first = reads[slot];
+            Event second = reads[slot + 1];
+            if (first == null || precedes(first)) {
+                reads[slot] = event();
+            } else if (second == null
+                    || precedes(second)
+                    || (second.actor.group() == first.actor.group() && first.actor.group() != party.actor.group())) {
+                reads[slot + 1] = event();
+            }
+        }
+
+        private boolean precedes(Event read) {
+            return read.actor.group() == party.actor.group()
+                    && (read.actor.wave() == wave.index
+                            || read.time <= party.outlook.ordered().get(read.actor.wave(), Knowledge.TIME));
+        }
+
+        private void compare(Event earlier, Shadow.Page page, int cell) {
+            if (earlier.equals(cleared) || (earlier.actor.equals(party.actor) && !facts.isScalar)) {
+                return;
+            }
+            Step load = !access.writes() && earlier.access.isAtomic()
+                    ? facts.step
+                    : access.isAtomic() && !earlier.access.writes() ? earlier.facts.step : null;
+            Visibility.Verdict verdict = reporter.hasRaced(facts.step, load)
+                    ? null
+                    : visibility.judge(earlier, party, facts, access, isFlag(page, cell));
+            if (verdict == null) {
+                cleared = earlier;
+                return;
+            }
+            long address = (page.index << Shadow.PAGE_SHIFT) + ((long) cell << page.shift);
+            int start = (int) (address - region.base);
+            int end = start + (1 << page.shift);
+            boolean bothStore = access.kind() == Access.Kind.STORE && earlier.access.kind() == Access.Kind.STORE;
+            if (bothStore && earlier.actor.group() == party.actor.group() && !changes(start, end)) {
+                return;
+            }
+            int lane = Ranges.laneAt(offsets, lanes, access.size(), start);
+            Report report = new Report(
+                    verdict.kind(),
+                    access + " at offset " + region.wholeOffset(start) + " of " + region.name + " " + verdict.text(),
+                    Position.of(wave, lane),
+                    earlier.position(address));
+            if (facts.isScalar && !access.writes() && load == null) {
+                scalarLoads.reportIfUsed(wave, facts, start - offsets[lane], end - offsets[lane], report);
+            } else {
+                reporter.reportRace(report, load);
+            }
+        }
+
+        private boolean isFlag(Shadow.Page page, int cell) {
+            Event first = page.reads[2 * cell];
+            Event second = page.reads[2 * cell + 1];
+            return (first != null && first.facts.isMarked) || (second != null && second.facts.isMarked);
+        }
+
+        /** Whether the store gives any of these bytes another value. */
+        private boolean changes(int start, int end) {
+            for (int offset = start; offset < end && StoredBytes.areKnown(access); offset++) {
+                int lane = Ranges.laneAt(offsets, lanes, access.size(), offset);
+                if (StoredBytes.get(wave, access, lane, offset - offsets[lane]) != region.get(offset, 1)) {
+                    return true;
+                }
+            }
+            return !StoredBytes.areKnown(access);
         }
     }
 }

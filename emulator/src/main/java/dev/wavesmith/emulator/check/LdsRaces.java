@@ -3,9 +3,11 @@ package dev.wavesmith.emulator.check;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Position;
+import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
+import dev.wavesmith.isa.Operands;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,8 +16,7 @@ import java.util.List;
 /**
  * Finds two waves of a workgroup that touch the same LDS, one of them writing, with nothing to order them.
  *
- * <p>Each wave has a vector clock. Barriers join the clocks, and a returning atomic learns of what came before any
- * earlier atomic, so that locks work. Each cell of LDS remembers its last write and two reads by different waves.
+ * <p>{@link Ordering} has the clocks, which barriers and {@link LdsFlags} join. Each cell of LDS remembers its last write and two reads by different waves.
  * Stores that race only to write the same value are no race.
  *
  * <p>Most reads happen between two barriers with no write between them. They are only logged, and reach the cells if
@@ -38,9 +39,6 @@ final class LdsRaces {
 
     private static final int LONGEST_LOG = 1 << 14;
 
-    /** A store that races with another, unless it leaves the cell as it was. */
-    private record Suspect(int cell, long record, long earlier, long before) {}
-
     /** A read that is not yet in the cells. */
     private static final class LoggedRead {
         final int[] offsets;
@@ -54,11 +52,8 @@ final class LdsRaces {
     }
 
     private final Reporter reporter;
-    private final List<Suspect> suspects = new ArrayList<>();
-    private final int[][] clocks = new int[MOST_WAVES][MOST_WAVES];
-    private final int[] signalled = new int[MOST_WAVES];
-    private final int[] completed = new int[MOST_WAVES];
-    private final int[] released = new int[MOST_WAVES];
+    private final Ordering ordering;
+    private final LdsFlags flags;
     private final int[] lastWrites = new int[MOST_WAVES];
     private final List<LoggedRead> log = new ArrayList<>();
     private int logged;
@@ -71,7 +66,9 @@ final class LdsRaces {
 
     private int waveCount;
 
-    LdsRaces(Reporter reporter) {
+    LdsRaces(Reporter reporter, Ordering ordering) {
+        this.ordering = ordering;
+        this.flags = new LdsFlags(ordering);
         this.reporter = reporter;
     }
 
@@ -83,21 +80,11 @@ final class LdsRaces {
             cells = new long[RECORDS * (group.lds.size / 4 + 1)];
         }
         Arrays.fill(cells, 0);
-        Arrays.fill(signalled, 0);
-        Arrays.fill(released, 0);
         Arrays.fill(lastWrites, 0);
-        for (int wave = 0; wave < waveCount; wave++) {
-            Arrays.fill(clocks[wave], 0);
-            clocks[wave][wave] = 1;
-        }
-    }
-
-    void signal(Wave wave) {
-        release(wave, signalled);
+        flags.start(group);
     }
 
     void completeBarrier(Workgroup group) {
-        System.arraycopy(signalled, 0, completed, 0, waveCount);
         uninformed = 0;
         for (Wave wave : group.waves) {
             boolean stopped = wave.state == Wave.State.AT_BARRIER || wave.state == Wave.State.ENDED;
@@ -106,13 +93,12 @@ final class LdsRaces {
     }
 
     void pass(Wave wave) {
-        join(clocks[wave.index], completed);
         boolean isLast = uninformed == 1 << wave.index;
         uninformed &= ~(1 << wave.index);
         if (isLast) {
             int kept = 0;
             for (int i = 0; i < logged; i++) {
-                if (isConcurrent(log.get(i).record, completed)) {
+                if (isConcurrent(log.get(i).record, ordering.atBarrier().local, -1)) {
                     Collections.swap(log, i, kept++);
                 }
             }
@@ -120,18 +106,7 @@ final class LdsRaces {
         }
     }
 
-    private void release(Wave wave, int[] to) {
-        join(to, clocks[wave.index]);
-        clocks[wave.index][wave.index]++;
-    }
-
-    private void join(int[] into, int[] from) {
-        for (int i = 0; i < waveCount; i++) {
-            into[i] = Math.max(into[i], from[i]);
-        }
-    }
-
-    void accessing(Wave wave, Access access, int[] offsets, long lanes) {
+    void accessing(Wave wave, StepFacts facts, Access access, int[] offsets, long lanes) {
         if (waveCount == 1) {
             return;
         }
@@ -139,32 +114,42 @@ final class LdsRaces {
             reporter.checks.giveUp("LDS races were not checked beyond the first " + MOST_STEPS + " instructions");
             return;
         }
-        int[] clock = clocks[wave.index];
         if (access.kind() == Access.Kind.RETURNING_ATOMIC) {
-            join(clock, released);
+            flags.learn(wave, offsets, lanes, facts.swaps);
         }
-        long record = (long) clock[wave.index] << 32
+        int time = ordering.of(wave.index).time + 1;
+        long record = (long) time << 32
                 | (long) wave.step().id() << STEP_SHIFT
                 | (access.isAtomic() ? ATOMIC_BIT : 0)
                 | (long) wave.index << WAVE_SHIFT;
         if (access.writes()) {
             enterLoggedReads();
             write(wave, access, offsets, lanes, record);
-            lastWrites[wave.index] = clock[wave.index];
+            lastWrites[wave.index] = time;
+            if (access.isAtomic() || mayRaiseFlag(access, lanes)) {
+                flags.signal(wave, facts, access, offsets, lanes);
+            }
         } else {
-            if (hasConcurrentWrite(clock)) {
-                checkRead(wave, access, offsets, lanes, record);
+            if (hasConcurrentWrite(wave.index)) {
+                checkRead(wave, facts, access, offsets, lanes, record);
             }
             logRead(offsets, lanes, access.size(), record);
         }
-        if (access.isAtomic()) {
-            release(wave, released);
-        }
     }
 
-    private boolean hasConcurrentWrite(int[] clock) {
-        for (int i = 0; i < waveCount; i++) {
-            if (lastWrites[i] > clock[i]) {
+    /** An atomic store is encoded as a plain one. */
+    private static boolean mayRaiseFlag(Access access, long lanes) {
+        return access.kind() == Access.Kind.STORE && access.size() <= 8 && Long.bitCount(lanes) == 1;
+    }
+
+    private int[] clockOf(int wave) {
+        return ordering.of(wave).outlook.ordered().local;
+    }
+
+    private boolean hasConcurrentWrite(int wave) {
+        int[] clock = clockOf(wave);
+        for (int other = 0; other < waveCount; other++) {
+            if (other != wave && lastWrites[other] > clock[Knowledge.COLUMNS * other]) {
                 return true;
             }
         }
@@ -189,14 +174,14 @@ final class LdsRaces {
         for (int i = 0; i < logged; i++) {
             LoggedRead read = log.get(i);
             fitCells(read.offsets, read.lanes, read.size);
+            int[] clock = clockOf(waveOf(read.record));
             for (long rest = read.lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 int end = cellAt(read.offsets[lane] + read.size);
                 for (int cell = cellAt(read.offsets[lane]); cell < end; cell += RECORDS) {
                     // The first slot gives way to its own wave, and to any once a barrier has passed it.
                     long first = cells[cell + FIRST_READ];
-                    boolean keepsFirst =
-                            waveOf(first) != waveOf(read.record) && isConcurrent(first, clocks[waveOf(read.record)]);
+                    boolean keepsFirst = isConcurrent(first, clock, waveOf(read.record));
                     cells[cell + (keepsFirst ? SECOND_READ : FIRST_READ)] = read.record | lane;
                 }
             }
@@ -228,41 +213,55 @@ final class LdsRaces {
     }
 
     /** Whether a record is of another wave, and not known to have come first. An empty one never is. */
-    private static boolean isConcurrent(long record, int[] clock) {
-        return (int) (record >>> 32) > clock[waveOf(record)];
+    private static boolean isConcurrent(long record, int[] clock, int wave) {
+        return (int) (record >>> 32) > clock[Knowledge.COLUMNS * waveOf(record)] && waveOf(record) != wave;
     }
 
-    private void checkRead(Wave wave, Access access, int[] offsets, long lanes, long record) {
+    private StepFacts factsOf(long record) {
+        return reporter.checks.facts((int) record >>> STEP_SHIFT);
+    }
+
+    private void checkRead(Wave wave, StepFacts facts, Access access, int[] offsets, long lanes, long record) {
         fitCells(offsets, lanes, access.size());
-        int[] clock = clocks[wave.index];
+        int[] clock = clockOf(wave.index);
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             int end = cellAt(offsets[lane] + access.size());
             for (int cell = cellAt(offsets[lane]); cell < end; cell += RECORDS) {
-                if (isConcurrent(cells[cell + WRITE], clock)) {
-                    report(wave, "load", cell, record | lane, cells[cell + WRITE], "write");
+                if (!isConcurrent(cells[cell + WRITE], clock, wave.index)) {
+                    continue;
                 }
+                if (facts.polls()) {
+                    flags.learn(wave, offsets, lanes, true);
+                    return;
+                }
+                report(wave, "load", cell, record | lane, cells[cell + WRITE], "write");
             }
         }
     }
 
     private void write(Wave wave, Access access, int[] offsets, long lanes, long record) {
         fitCells(offsets, lanes, access.size());
-        int[] clock = clocks[wave.index];
+        int[] clock = clockOf(wave.index);
         String name = access.isAtomic() ? "atomic" : "store";
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
+            int first = cellAt(offsets[lane]);
             int end = cellAt(offsets[lane] + access.size());
-            for (int cell = cellAt(offsets[lane]); cell < end; cell += RECORDS) {
+            for (int cell = first; cell < end; cell += RECORDS) {
                 long written = cells[cell + WRITE];
-                if (isConcurrent(written, clock) && ((written | record) & ATOMIC_BIT) == 0) {
-                    suspects.add(new Suspect(cell, record | lane, written, contents(wave, cell)));
-                } else if (isConcurrent(written, clock) && (written & record & ATOMIC_BIT) == 0) {
-                    report(wave, name, cell, record | lane, written, "write");
+                if (isConcurrent(written, clock, wave.index) && (written & record & ATOMIC_BIT) == 0) {
+                    boolean isHarmless = ((written | record) & ATOMIC_BIT) == 0
+                            ? keeps(wave, access, lane, offsets[lane], (cell - first) / RECORDS << cellShift)
+                            : mayRaiseFlag(access, lanes) && factsOf(written).swaps;
+                    if (!isHarmless) {
+                        report(wave, name, cell, record | lane, written, "write");
+                    }
                 }
-                for (int read = FIRST_READ; read <= SECOND_READ; read++) {
-                    if (isConcurrent(cells[cell + read], clock)) {
-                        report(wave, name, cell, record | lane, cells[cell + read], "read");
+                for (int slot = FIRST_READ; slot <= SECOND_READ; slot++) {
+                    long read = cells[cell + slot];
+                    if (isConcurrent(read, clock, wave.index) && !factsOf(read).polls()) {
+                        report(wave, name, cell, record | lane, read, "read");
                     }
                 }
                 cells[cell + WRITE] = record | lane;
@@ -270,35 +269,30 @@ final class LdsRaces {
         }
     }
 
-    private long contents(Wave wave, int cell) {
-        return wave.group.lds.get(cell / RECORDS << cellShift, 1 << cellShift);
-    }
-
-    /** Reports the stores of the step just executed that changed what another wave had written. */
-    void afterStep(Wave wave) {
-        if (suspects.isEmpty()) {
-            return;
-        }
-        for (Suspect suspect : suspects) {
-            if (contents(wave, suspect.cell) != suspect.before) {
-                report(wave, "store", suspect.cell, suspect.record, suspect.earlier, "write");
+    /** Whether a lane's store leaves a cell as it is, which lies {@code skip} bytes into it. */
+    private boolean keeps(Wave wave, Access access, int lane, int offset, int skip) {
+        for (int index = skip; index < skip + (1 << cellShift); index++) {
+            if (access.register() == Operands.OFF
+                    || StoredBytes.get(wave, access, lane, index) != wave.group.lds.get(offset + index, 1)) {
+                return false;
             }
         }
-        suspects.clear();
+        return true;
     }
 
     private void report(Wave wave, String access, int cell, long record, long earlier, String earlierAccess) {
-        Step earlierStep = reporter.checks.step((int) earlier >>> STEP_SHIFT);
+        Step earlierStep = factsOf(earlier).step;
         Step load = access.equals("load") && (earlier & ATOMIC_BIT) != 0
                 ? wave.step()
                 : (record & ATOMIC_BIT) != 0 && earlierAccess.equals("read") ? earlierStep : null;
-        if (!reporter.isNewRace(Finding.Kind.LDS_RACE, wave, load)) {
+        if (reporter.hasRaced(wave.step(), load)) {
             return;
         }
         Position other =
                 new Position(earlierStep, wave.group.index, waveOf(earlier) * wave.lanes + ((int) earlier & LANE_MASK));
         String detail = "wave " + wave.index + "'s " + access + " at LDS address " + (cell / RECORDS << cellShift)
                 + " races with a " + earlierAccess + " by wave " + waveOf(earlier) + "; no barrier lies between them";
-        reporter.reportRace(Finding.Kind.LDS_RACE, wave, (int) record & LANE_MASK, detail, other, load);
+        Position position = Position.of(wave, (int) record & LANE_MASK);
+        reporter.reportRace(new Report(Finding.Kind.LDS_RACE, detail, position, other), load);
     }
 }

@@ -13,34 +13,41 @@ final class Reporter {
     final Checks checks;
 
     private final BitSet reported = new BitSet();
+    private final BitSet raced = new BitSet();
     private final int kinds = Finding.Kind.values().length;
 
     Reporter(Checks checks) {
         this.checks = checks;
     }
 
-    /** Whether the current step has yet to draw a finding of this kind. */
-    boolean isNew(Finding.Kind kind, Wave wave) {
-        return !reported.get(wave.step().id() * kinds + kind.ordinal());
+    /** Whether a step has yet to draw a finding of this kind. */
+    boolean isNew(Finding.Kind kind, Step step) {
+        return !reported.get(step.id() * kinds + kind.ordinal());
     }
 
     void report(Finding.Kind kind, Wave wave, int lane, String detail, @Nullable Position other) {
-        if (isNew(kind, wave)) {
-            reported.set(wave.step().id() * kinds + kind.ordinal());
-            checks.add(new Report(kind, detail, Position.of(wave, lane), other));
+        report(new Report(kind, detail, Position.of(wave, lane), other));
+    }
+
+    void report(Report report) {
+        Step step = report.position().step();
+        if (isNew(report.kind(), step)) {
+            reported.set(step.id() * kinds + report.kind().ordinal());
+            checks.add(report);
         }
     }
 
-    /** Whether a race would be news. {@code load} is null, or the load in a race between one and an atomic. */
-    boolean isNewRace(Finding.Kind kind, Wave wave, @Nullable Step load) {
-        return load == null ? isNew(kind, wave) : !checks.seedLoads.knows(load);
+    /** Whether a race would be no news. {@code load} is null, or the load in a race between one and an atomic. */
+    boolean hasRaced(Step step, @Nullable Step load) {
+        return load == null ? raced.get(step.id()) : checks.seedLoads.knows(load);
     }
 
-    void reportRace(Finding.Kind kind, Wave wave, int lane, String detail, Position other, @Nullable Step load) {
+    void reportRace(Report report, @Nullable Step load) {
         if (load == null) {
-            report(kind, wave, lane, detail, other);
+            raced.set(report.position().step().id());
+            report(report);
         } else {
-            checks.seedLoads.hold(load, new Report(kind, detail, Position.of(wave, lane), other));
+            checks.seedLoads.hold(load, report);
         }
     }
 }

@@ -1,17 +1,18 @@
 package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
-import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Fault;
-import dev.wavesmith.emulator.machine.PerStep;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Report;
+import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
-import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -36,10 +37,12 @@ final class ScalarLoadCheck {
 
         /** What was outstanding when the wave last wrote something that may be a flag. */
         final List<Load> atRelease = new ArrayList<>();
+
+        /** Findings about loads, by the register whose use would bring them out. */
+        final Map<Integer, Report> held = new HashMap<>(0);
     }
 
     private final Reporter reporter;
-    private final PerStep<CounterUse> effects;
     private final List<Loads> waves = new ArrayList<>();
 
     /** What was outstanding at the last barrier. It counts until the next, whichever wave the emulator runs first. */
@@ -48,9 +51,8 @@ final class ScalarLoadCheck {
     /** Every wave's {@link Loads#atRelease}, in all workgroups, by the number of each dword. */
     private final Map<Long, Load> acrossRelease;
 
-    ScalarLoadCheck(Target target, Reporter reporter) {
+    ScalarLoadCheck(Reporter reporter) {
         this.reporter = reporter;
-        this.effects = new PerStep<>(instruction -> new CounterUse(instruction, target));
         this.acrossRelease = reporter.checks.releasedScalarLoads;
     }
 
@@ -62,14 +64,31 @@ final class ScalarLoadCheck {
         }
     }
 
-    void afterStep(Wave wave) {
+    /** Compilers widen scalar loads, so a race on these bytes of one counts only if their register is read. */
+    void reportIfUsed(Wave wave, StepFacts load, int from, int to, Report race) {
+        for (int dword = (from + 3) / 4; 4 * dword < to; dword++) {
+            waves.get(wave.index).held.put(load.instruction.get(Role.DST) + dword, race);
+        }
+    }
+
+    void checkRegisters(Wave wave, StepFacts facts) {
+        Map<Integer, Report> held = waves.get(wave.index).held;
+        for (int i = 0; !held.isEmpty() && i < facts.registers.length; i++) {
+            Report race = held.remove(facts.registers[i] & Step.CODE_MASK);
+            if (race != null && (facts.registers[i] & Step.READ) != 0) {
+                reporter.reportRace(race, null);
+            }
+        }
+    }
+
+    void passed(Wave wave, StepFacts facts) {
         List<Load> outstanding = waves.get(wave.index).outstanding;
-        if (!outstanding.isEmpty() && effects.get(wave.step()).waits[CounterUse.SCALAR] == 0) {
+        if (!outstanding.isEmpty() && facts.counters.waits[CounterUse.SCALAR] == 0) {
             outstanding.clear();
         }
     }
 
-    void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+    void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
         Loads own = waves.get(wave.index);
         boolean global = region.space == Region.Space.GLOBAL;
         if (access.writes()) {
@@ -81,10 +100,10 @@ final class ScalarLoadCheck {
             }
             // Where an atomic store is encoded as a plain one, any store may be the release that follows the wait.
             withdraw(own);
-            if (access.coherent()) {
+            if (facts.isMarked) {
                 release(wave);
             }
-        } else if (wave.step().category() == Statistics.Category.SCALAR_MEMORY.ordinal()) {
+        } else if (facts.isScalar) {
             int offset = offsets[Long.numberOfTrailingZeros(lanes)];
             if (offset + access.size() > region.writableFrom && own.outstanding.size() < MOST_OUTSTANDING) {
                 Position position = Position.of(wave, Fault.WHOLE_WAVE);
@@ -107,7 +126,7 @@ final class ScalarLoadCheck {
             load = released == null ? null : overlapping(List.of(released), address, access.size(), wave);
             when = " before its wave's release";
         }
-        if (load != null && reporter.isNew(Finding.Kind.MISSING_WAIT, wave)) {
+        if (load != null && reporter.isNew(Finding.Kind.MISSING_WAIT, wave.step())) {
             String detail = access + " at offset " + region.wholeOffset(offset) + " of " + region.name
                     + " can overtake a scalar load of the same bytes, which was not waited for" + when;
             reporter.report(Finding.Kind.MISSING_WAIT, wave, lane, detail, load.position);

@@ -1,7 +1,6 @@
 package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.PerStep;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
@@ -62,10 +61,6 @@ final class SeedLoads {
 
     /** One workgroup's side of the search. */
     final class View {
-        private final PerStep<Boolean> compares = new PerStep<>(instruction -> {
-            String key = instruction.opcode().key().text();
-            return key.contains("cmpswap") || key.contains("cmpst");
-        });
         private RecentLoad[][] recent = {};
         private int[] next = {};
 
@@ -79,17 +74,15 @@ final class SeedLoads {
             }
         }
 
-        void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
-            if (access.kind() == Access.Kind.LOAD
-                    && region.writableFrom < region.size
-                    && region.space != Region.Space.SCRATCH) {
+        void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
+            if (access.kind() == Access.Kind.LOAD) {
                 RecentLoad load = recent[wave.index][next[wave.index]++ & (REMEMBERED - 1)];
                 System.arraycopy(offsets, 0, load.offsets, 0, offsets.length);
                 load.region = region;
                 load.stepAddress = wave.step().address();
                 load.lanes = lanes;
                 load.size = access.size();
-            } else if (access.isAtomic() && compares.get(wave.step())) {
+            } else if (facts.compares) {
                 int lane = Long.numberOfTrailingZeros(lanes);
                 for (int age = 1; age <= REMEMBERED; age++) {
                     RecentLoad load = recent[wave.index][(next[wave.index] - age) & (REMEMBERED - 1)];

@@ -9,9 +9,9 @@ import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Fault;
-import dev.wavesmith.emulator.machine.PerStep;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
@@ -44,7 +44,6 @@ final class WaitCheck {
 
     private final Target target;
     private final Reporter reporter;
-    private final PerStep<CounterUse> effects;
     private final List<Queues> waves = new ArrayList<>();
     private @Nullable Fill[] fills = {};
     /** The queues of the address spaces that the current step has touched. */
@@ -53,7 +52,6 @@ final class WaitCheck {
     WaitCheck(Target target, Reporter reporter) {
         this.target = target;
         this.reporter = reporter;
-        this.effects = new PerStep<>(instruction -> new CounterUse(instruction, target));
     }
 
     void start(Workgroup group) {
@@ -65,19 +63,26 @@ final class WaitCheck {
         }
     }
 
-    void beforeStep(Wave wave) {
-        touched = 0;
-        Step step = wave.step();
+    /** How many operations the wave's place has put in the vector memory queue, over all workgroups. */
+    long issued(Wave wave) {
+        return waves.get(wave.index).issued[VECTOR];
+    }
+
+    long retired(Wave wave) {
+        return waves.get(wave.index).retired[VECTOR];
+    }
+
+    void checkRegisters(Wave wave, StepFacts facts) {
         Queues queues = waves.get(wave.index);
-        for (int entry : step.registers()) {
+        for (int entry : facts.registers) {
             Step load = queues.loads[entry & Step.CODE_MASK];
             if (load != null) {
-                checkRegister(wave, queues, entry, load);
+                checkRegister(wave, facts, queues, entry, load);
             }
         }
     }
 
-    private void checkRegister(Wave wave, Queues queues, int entry, Step load) {
+    private void checkRegister(Wave wave, StepFacts facts, Queues queues, int entry, Step load) {
         int code = entry & Step.CODE_MASK;
         int low = pendingQueues(queues, 2 * code);
         int high = pendingQueues(queues, 2 * code + 1);
@@ -89,19 +94,19 @@ final class WaitCheck {
         boolean reads = (entry & Step.READ) != 0;
         if (!reads) {
             // A load may follow another into the same register if they finish in order.
-            pending &= ~(effects.get(wave.step()).queues & ~(1 << SCALAR));
+            pending &= ~(facts.counters.queues & ~(1 << SCALAR));
         }
         if (pending != 0) {
             // One finding for each missing wait is enough.
             queues.loads[code] = null;
-            reporter.report(
+            int workItem = wave.workItem(Fault.WHOLE_WAVE);
+            reporter.report(new Report(
                     Finding.Kind.MISSING_WAIT,
-                    wave,
-                    Fault.WHOLE_WAVE,
                     Step.registerName(code) + (reads ? " is read" : " is overwritten")
                             + " before the load into it was waited for ("
                             + counterName(Integer.numberOfTrailingZeros(pending)) + ")",
-                    new Position(load, wave.group.index, wave.workItem(Fault.WHOLE_WAVE)));
+                    new Position(facts.step, wave.group.index, workItem),
+                    new Position(load, wave.group.index, workItem)));
         }
     }
 
@@ -147,20 +152,21 @@ final class WaitCheck {
         }
     }
 
-    void afterStep(Wave wave) {
-        CounterUse effect = effects.get(wave.step());
+    void passed(Wave wave, StepFacts facts) {
+        CounterUse effect = facts.counters;
         if (effect.queues != 0) {
-            issue(wave, effect);
+            issue(wave, facts);
         } else if (effect.isWait) {
             Queues queues = waves.get(wave.index);
             for (int queue = 0; queue < QUEUES; queue++) {
                 queues.retired[queue] = Math.max(queues.retired[queue], queues.issued[queue] - effect.waits[queue]);
             }
         }
+        touched = 0;
     }
 
-    private void issue(Wave wave, CounterUse effect) {
-        Step step = wave.step();
+    private void issue(Wave wave, StepFacts facts) {
+        CounterUse effect = facts.counters;
         Queues queues = waves.get(wave.index);
         // A FLAT access writes its registers only through the address spaces that it reached. Before gfx10 its idle
         // half may also finish early, so it cannot be counted on.
@@ -171,10 +177,10 @@ final class WaitCheck {
             if ((writing >> queue & 1) == 0) {
                 continue;
             }
-            for (int entry : step.registers()) {
+            for (int entry : facts.registers) {
                 int code = entry & Step.CODE_MASK;
                 if ((entry & Step.WRITTEN) != 0) {
-                    queues.loads[code] = step;
+                    queues.loads[code] = facts.step;
                     if ((entry & Step.HIGH_HALF) == 0) {
                         queues.writers[queue][2 * code] = queues.issued[queue];
                     }

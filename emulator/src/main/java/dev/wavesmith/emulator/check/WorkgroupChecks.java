@@ -10,28 +10,39 @@ import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
-import dev.wavesmith.isa.Target;
+import java.util.Objects;
 
 /** Passes what one thread's workgroups do to each check. */
 final class WorkgroupChecks implements Observer {
+    /** What a signal to the whole grid counts as. */
+    private static final Access SIGNAL = new Access(Access.Kind.ATOMIC, 4, true);
+
+    private final Checks checks;
     private final Reporter reporter;
     private final WaitCheck waits;
     private final ScalarLoadCheck scalarLoads;
     private final SeedLoads.View seedLoads;
+    private final Ordering ordering;
     private final LdsRaces ldsRaces;
-    private final GlobalRaces.View globalRaces;
-    private final UninitialisedReads uninitialised;
+    private final GlobalRaces globalRaces;
+    private final StoredBytes storedBytes;
+    private final JunkFlow junk;
+    private final Ranges ranges = new Ranges();
+
     /** Where each wave last signalled the barrier. */
     private final Step[] barrierSteps = new Step[LdsRaces.MOST_WAVES];
 
-    WorkgroupChecks(Checks checks, Target target, GlobalRaces shared) {
+    WorkgroupChecks(Checks checks) {
+        this.checks = checks;
         this.reporter = new Reporter(checks);
-        this.waits = new WaitCheck(target, reporter);
-        this.scalarLoads = new ScalarLoadCheck(target, reporter);
+        this.waits = new WaitCheck(checks.subject.target(), reporter);
+        this.scalarLoads = new ScalarLoadCheck(reporter);
         this.seedLoads = checks.seedLoads.new View();
-        this.ldsRaces = new LdsRaces(reporter);
-        this.globalRaces = shared.new View(reporter);
-        this.uninitialised = new UninitialisedReads((wave, lane, region, offset) -> checks.noteUninitialisedRead());
+        this.ordering = new Ordering(checks, waits);
+        this.ldsRaces = new LdsRaces(reporter, ordering);
+        this.globalRaces = new GlobalRaces(reporter, ordering, scalarLoads);
+        this.storedBytes = new StoredBytes(reporter);
+        this.junk = new JunkFlow(checks);
     }
 
     @Override
@@ -39,38 +50,74 @@ final class WorkgroupChecks implements Observer {
         waits.start(group);
         scalarLoads.start(group);
         seedLoads.start(group);
+        ordering.start(group);
         ldsRaces.start(group);
-        globalRaces.start(group);
-        uninitialised.workgroupStarted(group);
+        junk.start(group);
     }
 
     @Override
     public void beforeStep(Wave wave) {
-        waits.beforeStep(wave);
+        if (wave.step().registers().length > 0) {
+            StepFacts facts = checks.facts(wave.step());
+            checkRegisters(wave, facts);
+            junk.beforeStep(wave, facts);
+        }
+    }
+
+    private void checkRegisters(Wave wave, StepFacts facts) {
+        waits.checkRegisters(wave, facts);
+        scalarLoads.checkRegisters(wave, facts);
     }
 
     @Override
     public void afterStep(Wave wave) {
-        waits.afterStep(wave);
-        scalarLoads.afterStep(wave);
-        ldsRaces.afterStep(wave);
+        StepFacts facts = checks.facts(wave.step());
+        junk.afterStep(wave, facts);
+        if (facts.isCounted) {
+            count(wave, facts);
+        }
+    }
+
+    private void count(Wave wave, StepFacts facts) {
+        globalRaces.afterRead(wave, facts);
+        waits.passed(wave, facts);
+        ordering.passed(wave, facts);
+        scalarLoads.passed(wave, facts);
     }
 
     @Override
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+        StepFacts facts = checks.facts(wave.step());
+        boolean isGlobal = region.space == Region.Space.GLOBAL;
+        boolean isShared = isGlobal ? region.writableFrom < region.size : region.space == Region.Space.LDS;
         waits.accessing(wave, access, region, offsets, lanes);
-        scalarLoads.accessing(wave, access, region, offsets, lanes);
-        seedLoads.accessing(wave, access, region, offsets, lanes);
-        if (region.space == Region.Space.GLOBAL) {
-            if (access.writes()) {
-                reporter.checks.journal.writing(access, region, offsets, lanes);
-            }
-            globalRaces.accessing(wave, access, region, offsets, lanes);
-        } else {
-            uninitialised.accessing(wave, access, region, offsets, lanes);
+        scalarLoads.accessing(wave, facts, access, region, offsets, lanes);
+        if (access.writes() || (isGlobal && isShared)) {
+            ranges.set(offsets, lanes, access.size());
         }
-        if (region.space == Region.Space.LDS) {
-            ldsRaces.accessing(wave, access, offsets, lanes);
+        if (access.reads()) {
+            junk.reading(wave, facts, access, region, offsets, lanes);
+        }
+        if (access.writes()) {
+            if (isGlobal) {
+                checks.journal.writing(region, ranges);
+            }
+            junk.writing(wave, access, region, offsets, lanes, ranges);
+            if (!ranges.ascends && !facts.isMarked && StoredBytes.areKnown(access)) {
+                storedBytes.compareLanes(wave, access, region, offsets, lanes);
+            }
+        }
+        if (isShared) {
+            seedLoads.accessing(wave, facts, access, region, offsets, lanes);
+        }
+        if (isGlobal) {
+            checks.overflows.accessingGlobal(reporter, wave, access, region, offsets, lanes);
+            if (isShared) {
+                globalRaces.accessing(wave, facts, access, region, offsets, lanes, ranges);
+            }
+        } else if (isShared) {
+            checks.overflows.accessingLds(reporter, wave, access, offsets, lanes);
+            ldsRaces.accessing(wave, facts, access, offsets, lanes);
         }
     }
 
@@ -81,13 +128,14 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void signalledBarrier(Wave wave) {
-        ldsRaces.signal(wave);
+        ordering.signalBarrier(wave);
         scalarLoads.signalBarrier(wave);
         barrierSteps[wave.index] = wave.step();
     }
 
     @Override
     public void barrierCompleted(Workgroup group) {
+        ordering.completeBarrier();
         ldsRaces.completeBarrier(group);
         scalarLoads.completeBarrier();
         Wave arrived = null;
@@ -98,7 +146,7 @@ final class WorkgroupChecks implements Observer {
             missing = wave.signalledBarrier ? missing : wave;
         }
         if (arrived != null && missing != null) {
-            reporter.checks.add(new Report(
+            checks.add(new Report(
                     Finding.Kind.BARRIER_NOT_REACHED,
                     "wave " + missing.index + " of the workgroup ended without reaching this barrier",
                     new Position(barrierSteps[arrived.index], group.index, arrived.workItem(0)),
@@ -108,17 +156,19 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void passedBarrier(Wave wave) {
+        ordering.passBarrier(wave);
         ldsRaces.pass(wave);
     }
 
     @Override
     public void signalledGrid(Wave wave) {
-        globalRaces.release();
+        Event signal = ordering.event(wave, checks.facts(wave.step()), SIGNAL);
+        checks.gridSignals.updateAndGet(earlier -> new History.Link(signal, earlier));
         scalarLoads.release(wave);
     }
 
     @Override
     public void passedGrid(Wave wave) {
-        globalRaces.acquire();
+        ordering.learn(wave, Objects.requireNonNull(checks.gridSignals.get()));
     }
 }

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.check.CheckRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public record Request(
         long stepLimit,
         long seed,
         int threads,
-        boolean checks,
+        @Nullable CheckRequest checks,
         boolean measuresTraffic,
         Launch.@Nullable Trace trace,
         Launch.@Nullable Progress progress) {}

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.check.Checks;
+import dev.wavesmith.emulator.check.Subject;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Wave;
@@ -35,9 +36,21 @@ public final class Runner {
         if (!program.code(setup.mode).contains(setup.entry)) {
             throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
         }
-        this.checks = request.checks() ? new Checks(dispatch.target, workgroups, program::step) : null;
+        this.checks = request.checks() == null ? null : new Checks(subject(), request.checks());
         this.schedule = new Schedule(workgroups, request.cooperative());
         this.crew = new Crew(schedule, this::newExecutor, request.threads(), request.progress());
+    }
+
+    private Subject subject() {
+        Code code = program.code(setup.mode);
+        return new Subject(
+                dispatch.target,
+                dispatch.descriptor,
+                dispatch.image.object,
+                dispatch.image.region,
+                program.budget.ownVgprs,
+                program::step,
+                address -> code.contains(address) ? code.step(address) : null);
     }
 
     private Executor newExecutor() {
@@ -85,6 +98,7 @@ public final class Runner {
                 checks.followUninitialisedReads(dispatch.host.changedAllocations() ? null : this::replay);
             }
             reports.addAll(checks.reports());
+            checks.listTouches(dispatch::site);
         }
         if (fault != null) {
             reports.add(fault);

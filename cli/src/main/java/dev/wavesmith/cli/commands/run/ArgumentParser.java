@@ -5,6 +5,7 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.KernelMetadata;
+import dev.wavesmith.emulator.Buffer;
 import dev.wavesmith.emulator.Device;
 import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
@@ -210,10 +211,21 @@ public final class ArgumentParser {
         return bytes.toByteArray();
     }
 
-    private byte[] pointer(String name) {
+    private byte[] pointer(String text) {
         byte[] bytes = new byte[POINTER_SIZE];
-        ElementType.U64.put(
-                bytes, 0, name.equals("null") ? 0 : buffers.find(name).buffer().address());
+        ElementType.U64.put(bytes, 0, text.equals("null") ? 0 : address(text));
         return bytes;
+    }
+
+    /** For {@code BUFFER[+BYTES]}. */
+    private long address(String text) {
+        int plus = text.lastIndexOf('+');
+        Buffer buffer = buffers.find(plus < 0 ? text : text.substring(0, plus)).buffer();
+        long offset = plus < 0 ? 0 : ElementType.I64.parse(text.substring(plus + 1));
+        if (offset < 0 || offset > buffer.size()) {
+            throw new CommandException(
+                    "'" + text + "' points outside the buffer, which has " + buffer.size() + " bytes");
+        }
+        return buffer.address() + offset;
     }
 }

@@ -41,7 +41,10 @@ public final class Reports {
         Finding.Site other = finding.other();
         if (other != null) {
             String what = switch (finding.kind()) {
-                case MISSING_WAIT -> "the load is here";
+                case MISSING_WAIT ->
+                    finding.detail().contains("load into") || finding.detail().contains("scalar load")
+                            ? "the load is here"
+                            : "the other access is here";
                 case BARRIER_NOT_REACHED -> "that wave ended here";
                 default -> "the other access is here";
             };

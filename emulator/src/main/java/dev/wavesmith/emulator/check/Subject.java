@@ -1,0 +1,34 @@
+package dev.wavesmith.emulator.check;
+
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.KernelDescriptor;
+import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kernel that is being checked.
+ *
+ * @param image the code object in memory
+ * @param ownVgprs the VGPRs from this one on are the AGPRs by another name
+ * @param stepById finds a step that a wave has taken
+ * @param stepAt decodes the step at an address, or gives null if that lies outside the code
+ */
+public record Subject(
+        Target target,
+        KernelDescriptor descriptor,
+        CodeObject object,
+        Region image,
+        int ownVgprs,
+        IntFunction<Step> stepById,
+        LongFunction<@Nullable Step> stepAt) {
+    /** A register that has two names, by the AGPR's. */
+    int canonical(int code) {
+        boolean isAlias = Operands.isVgpr(code) && Operands.number(code) >= ownVgprs;
+        return isAlias ? Operands.agpr(Operands.number(code) - ownVgprs) : code;
+    }
+}
