@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param scalarizesGlobalLoads whether a uniform load may be scalar outside the constant address space
  * @param includeDirectory where the names of files that inline assembly includes start; null if it may read none
  * @param warnings takes each warning, from one thread at a time
+ * @param internalizes whether the module is the whole program, so that only its kernels are called from outside
  */
 public record CompileOptions(
         TargetRequest target,
@@ -25,7 +26,8 @@ public record CompileOptions(
         PassObserver observer,
         ModuleDefaults defaults,
         @Nullable Path includeDirectory,
-        Consumer<Diagnostic> warnings) {
+        Consumer<Diagnostic> warnings,
+        boolean internalizes) {
     public CompileOptions {
         libraries = List.copyOf(libraries);
     }
@@ -33,41 +35,127 @@ public record CompileOptions(
     /** The options that llc has by default. */
     public static CompileOptions of(TargetRequest target, OutputKind kind) {
         return new CompileOptions(
-                target, kind, List.of(), false, true, PassObserver.NONE, ModuleDefaults.NONE, null, warning -> {});
+                target,
+                kind,
+                List.of(),
+                false,
+                true,
+                PassObserver.NONE,
+                ModuleDefaults.NONE,
+                null,
+                warning -> {},
+                false);
     }
 
     public CompileOptions withLibraries(List<Source> value) {
         return new CompileOptions(
-                target, kind, value, optimizes, scalarizesGlobalLoads, observer, defaults, includeDirectory, warnings);
+                target,
+                kind,
+                value,
+                optimizes,
+                scalarizesGlobalLoads,
+                observer,
+                defaults,
+                includeDirectory,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withOptimization(boolean value) {
         return new CompileOptions(
-                target, kind, libraries, value, scalarizesGlobalLoads, observer, defaults, includeDirectory, warnings);
+                target,
+                kind,
+                libraries,
+                value,
+                scalarizesGlobalLoads,
+                observer,
+                defaults,
+                includeDirectory,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withScalarGlobalLoads(boolean value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, value, observer, defaults, includeDirectory, warnings);
+                target,
+                kind,
+                libraries,
+                optimizes,
+                value,
+                observer,
+                defaults,
+                includeDirectory,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withObserver(PassObserver value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, value, defaults, includeDirectory, warnings);
+                target,
+                kind,
+                libraries,
+                optimizes,
+                scalarizesGlobalLoads,
+                value,
+                defaults,
+                includeDirectory,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withDefaults(ModuleDefaults value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, value, includeDirectory, warnings);
+                target,
+                kind,
+                libraries,
+                optimizes,
+                scalarizesGlobalLoads,
+                observer,
+                value,
+                includeDirectory,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withIncludeDirectory(Path value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, defaults, value, warnings);
+                target,
+                kind,
+                libraries,
+                optimizes,
+                scalarizesGlobalLoads,
+                observer,
+                defaults,
+                value,
+                warnings,
+                internalizes);
     }
 
     public CompileOptions withWarnings(Consumer<Diagnostic> value) {
         return new CompileOptions(
-                target, kind, libraries, optimizes, scalarizesGlobalLoads, observer, defaults, includeDirectory, value);
+                target,
+                kind,
+                libraries,
+                optimizes,
+                scalarizesGlobalLoads,
+                observer,
+                defaults,
+                includeDirectory,
+                value,
+                internalizes);
+    }
+
+    public CompileOptions withInternalization(boolean value) {
+        return new CompileOptions(
+                target,
+                kind,
+                libraries,
+                optimizes,
+                scalarizesGlobalLoads,
+                observer,
+                defaults,
+                includeDirectory,
+                warnings,
+                value);
     }
 }

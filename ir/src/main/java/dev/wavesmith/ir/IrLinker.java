@@ -24,6 +24,7 @@ public final class IrLinker {
 
     private record Import(GlobalValue global, Library library) {}
 
+    private static final String PRINTF_FORMATS = "llvm.printf.fmts";
     private static final String CODE_OBJECT_VERSION = "amdhsa_code_object_version";
 
     private final IrModule module;
@@ -109,6 +110,12 @@ public final class IrLinker {
             throw library.module
                     .source()
                     .error(-1, "the library is for code object version " + version / 100 + ", and the module is not");
+        }
+        List<MetadataNode> formats = library.module.namedMetadata().get(PRINTF_FORMATS);
+        if (formats != null && module.namedMetadata().putIfAbsent(PRINTF_FORMATS, formats) != null) {
+            throw library.module
+                    .source()
+                    .error(-1, "the library has numbered its printf formats, and so has the module");
         }
         module.setAssembly(module.assembly() + library.module.assembly());
         append(library, "llvm.used");

@@ -105,6 +105,7 @@ public final class LlcCommand implements Command {
                         "fast|on|off",
                         "fuse every product and sum, llvm.fmuladd too (the default), or only those marked contract")
                 .flag("amdgpu-enable-vopd", "")
+                .flag("amdgpu-internalize-symbols", "make every function internal that is no kernel")
                 .value("amdhsa-code-object-version", "N", "4, 5 or 6, if the module does not say")
                 .value("denormal-fp-math", "MODE", "ieee or preserve-sign, for functions that do not say")
                 .value("denormal-fp-math-f32", "MODE", "likewise, for float alone")
@@ -155,6 +156,7 @@ public final class LlcCommand implements Command {
                 .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
                 .withDefaults(defaults(arguments))
                 .withWarnings(context::report)
+                .withInternalization(arguments.flag("amdgpu-internalize-symbols"))
                 .withObserver(observer);
         byte[] output = IrCompiler.compile(context.read(arguments.input()), options);
         if (!fileType.equals("null")) {

@@ -49,6 +49,26 @@ public final class UnusedGlobals {
         }
     }
 
+    /** Makes the functions internal that neither the runtime nor {@code llvm.used} names. */
+    public static void internalize(IrModule module) {
+        UnusedGlobals pass = new UnusedGlobals();
+        pass.unused.addAll(module.functions());
+        for (String list : List.of("llvm.used", "llvm.compiler.used")) {
+            if (module.find(list) instanceof GlobalVariable used) {
+                pass.scan(used);
+            }
+        }
+        for (GlobalValue function : pass.unused) {
+            if (!function.isDeclaration()
+                    && function.linkage() != Linkage.AVAILABLE_EXTERNALLY
+                    && !isFoundFromOutside(function)) {
+                function.setLinkage(Linkage.INTERNAL);
+                function.setVisibility(GlobalValue.Visibility.DEFAULT);
+                function.setComdat(null);
+            }
+        }
+    }
+
     private static boolean isFoundFromOutside(GlobalValue global) {
         String section = global.section();
         return global instanceof IrFunction function && function.convention().isEntryPoint()

@@ -86,6 +86,10 @@ public enum ModulePass {
                 Set<IrFunction> taken = options.libraries().isEmpty()
                         ? null
                         : DeviceLibraries.link(module, options.libraries(), target);
+                if (options.internalizes()) {
+                    // Not before linking: a library may call the module's functions.
+                    UnusedGlobals.internalize(module);
+                }
                 // Before anything is folded, shared or moved.
                 ModeChanges.run(module);
                 if (taken != null) {

@@ -133,6 +133,21 @@ class StatedSettingsTest {
     }
 
     @Test
+    void internalizingKeepsKernelsAndUsedFunctions() {
+        String module = """
+            @llvm.used = appending global [1 x ptr] [ptr @kept], section "llvm.metadata"
+            define void @kept() { ret void }
+            define void @dropped() { ret void }
+            define amdgpu_kernel void @launched() { ret void }
+            """;
+        CompileOptions options = CompileOptions.of(new TargetRequest("", "gfx942", ""), OutputKind.ASSEMBLY)
+                .withInternalization(true);
+        assertThat(new String(IrCompiler.compile(Source.of("test.ll", module), options), StandardCharsets.UTF_8))
+                .contains("kept:", "launched:")
+                .doesNotContain("dropped");
+    }
+
+    @Test
     void functionsDecideTheTargetId() {
         assertThat(sums("gfx90a", "", "\"target-features\"=\"+xnack,-sramecc\""))
                 .contains("gfx90a:sramecc-:xnack+");
