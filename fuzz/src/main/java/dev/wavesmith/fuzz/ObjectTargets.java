@@ -20,6 +20,7 @@ final class ObjectTargets {
     static void elf(byte[] input) {
         CodeObject object = CodeObject.read("input.o", input);
         ObjectDump dump = new ObjectDump(object, Set.of(), OutputStream.nullOutputStream());
+        dump.demangle();
         attempt(dump::sectionHeaders);
         attempt(dump::symbols);
         attempt(dump::contents);
@@ -39,6 +40,11 @@ final class ObjectTargets {
         attempt(() -> binary.select("gfx1100", -1).kernels());
         for (FatBinary.Entry entry : binary) {
             attempt(() -> entry.isFor("gfx90a:xnack+"));
+            if (entry.isCodeObject() && entry.bundle() == 0) {
+                byte[] larger = new byte[entry.bytes().limit() + 5000];
+                entry.bytes().get(0, larger, 0, entry.bytes().limit());
+                attempt(() -> binary.with("larger", larger, 0));
+            }
         }
     }
 }

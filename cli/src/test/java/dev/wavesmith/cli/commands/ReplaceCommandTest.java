@@ -204,13 +204,12 @@ class ReplaceCommandTest {
         // The first of each four numbers is inverted, and the padding makes the bundle too large for its place.
         String edited = source.substring(0, start)
                 + source.substring(start)
-                        .replaceFirst(
-                                "\tglobal_store_dwordx4 [^,]+, v\\[(\\d+):",
-                                "\t.fill 2000, 4, 0xbf800000\n\tv_not_b32 v$1, v$1\n$0");
-        Files.writeString(folder.resolve("edited.s"), edited, UTF_8);
+                        .replaceFirst("\tglobal_store_dwordx4 [^,]+, v\\[(\\d+):", "\tv_not_b32 v$1, v$1\n$0");
+        Files.writeString(folder.resolve("edited.s"), edited + ".text\n.zero 2000000\n", UTF_8);
         run(0, "mc", "-filetype=hsaco", file("edited.s"), "-o", file("edited.hsaco"));
         run(0, "replace", library.toString(), file("edited.hsaco"), "-o", file("librocrand.so.1"));
 
+        assertThat(Files.size(folder.resolve("librocrand.so.1"))).isGreaterThan(Files.size(library));
         int[] expected = generate(library.toString(), kernel, "gfx1030");
         assertThat(generate(file("librocrand.so.1"), kernel, "gfx803")).isEqualTo(expected);
         for (int i = 0; i < expected.length; i += 4) {

@@ -86,7 +86,7 @@ public final class BundleEditor {
         // Zeros may follow a bundle, and those after it must stay aligned.
         long growth = Math.max(0, contents.length - home.size() + OffloadBundle.HIP_ALIGNMENT - 1)
                 & -OffloadBundle.HIP_ALIGNMENT;
-        boolean isBundle = !home.startsWith(HostFile.MAGIC);
+        boolean isBundle = home.startsWith(OffloadBundle.MAGIC) || home.startsWith(CompressedBundle.MAGIC);
         byte[] padded = isBundle
                 ? new ByteSink()
                         .put(contents)

@@ -16,6 +16,7 @@ final class SectionMover {
     private static final int PF_R = 4;
     private static final int SEGMENT_HEADER_SIZE = 56;
     private static final int ENTRY_SIZE = 24;
+    private static final int MOST_PADDING = 256 << 20;
     private static final int SMALLEST_PAGE = 4096;
     /** It holds a record for each bundle, with which the program registers it: a magic word, a version and a pointer. */
     private static final String WRAPPERS = ".hipFatBinSegment";
@@ -104,8 +105,8 @@ final class SectionMover {
     }
 
     /**
-     * Writes a longer table of segments, which starts the new segment, and returns its offset in the file. That keeps
-     * the first segment's distance from its address, by which older kernels find the table.
+     * Writes a longer table of segments, which starts the new segment, and returns its offset in the file. In a
+     * program that keeps the first segment's distance from its address, by which older kernels find the table.
      */
     private long addSegment(ByteSink table, int size) {
         int count = (int) file.number(56, 2);
@@ -114,8 +115,10 @@ final class SectionMover {
         long bias = 0;
         long end = file.size();
         int lastLoad = -1;
+        boolean isProgram = false;
         for (int i = 0; i < count; i++) {
             Span segment = old.from((long) i * SEGMENT_HEADER_SIZE);
+            isProgram |= segment.number(0, 4) == PT_PHDR;
             if (segment.number(0, 4) == PT_LOAD) {
                 bias = lastLoad < 0 ? segment.number(16, 8) - segment.number(8, 8) : bias;
                 end = Math.max(end, segment.number(16, 8) + segment.number(40, 8) - bias);
@@ -123,26 +126,27 @@ final class SectionMover {
                 lastLoad = i;
             }
         }
-        if (lastLoad < 0 || Math.max(end, page) > Span.LARGEST_COPY) {
-            throw file.error("its segments leave no room for a larger bundle");
+        long start = aligned(isProgram ? end : file.size(), page);
+        if (lastLoad < 0 || start < file.size() || start - file.size() > MOST_PADDING) {
+            throw file.error("a larger bundle would need more than 256 MiB of padding to get past its segments");
         }
-        long start = aligned(end, page);
+        long address = aligned(end + bias, page);
         int tableSize = (count + 1) * SEGMENT_HEADER_SIZE;
         long room = aligned(tableSize, SMALLEST_PAGE);
         for (int i = 0; i < count; i++) {
             Span segment = old.part((long) i * SEGMENT_HEADER_SIZE, SEGMENT_HEADER_SIZE);
             if (segment.number(0, 4) == PT_PHDR) {
-                putSegment(table, PT_PHDR, start, start + bias, tableSize, 8);
+                putSegment(table, PT_PHDR, start, address, tableSize, 8);
             } else {
                 table.put(segment.toArray());
             }
             if (i == lastLoad) {
-                putSegment(table, PT_LOAD, start, start + bias, room + size, page);
+                putSegment(table, PT_LOAD, start, address, room + size, page);
             }
         }
         table.align(SMALLEST_PAGE);
         out.putLong(32, start).putShort(56, (short) (count + 1));
-        newAddress = start + bias + room;
+        newAddress = address + room;
         return start;
     }
 

@@ -1,0 +1,111 @@
+package dev.wavesmith.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.emulator.Buffer;
+import dev.wavesmith.emulator.Device;
+import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.KernelArgument;
+import dev.wavesmith.emulator.Launch;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The reduced cases behind the known differences that are put down to llc. Each has the value that the IR defines. */
+class LlcFaultsTest {
+    /** The body turns {@code %a} and {@code %b}, which also lie at {@code %p}, into {@code %r}. */
+    record Fault(String name, String processor, String type, long a, long b, String result, long right, String body) {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    static List<Fault> faults() {
+        return List.of(
+                // 65504 * 2.5 is too large for a half.
+                new Fault("unrounded-half", "gfx600", "half", 0x7bff, 0x4100, "float", 0x7f800000, """
+                        %product = fmul half %a, %b
+                        %r = fpext half %product to float
+                        """),
+                // 65504 is nearer to 65536 than to 65280.
+                new Fault("truncated-bfloat", "gfx700", "float", 0x477fe000, 0, "bfloat", 0x4780, """
+                        %r = fptrunc float %a to bfloat
+                        """),
+                // 256 + 1.5 is nearer to 258 than to 256.
+                new Fault("truncated-bfloat-atomic", "gfx600", "bfloat", 0x4380, 0x3fc0, "bfloat", 0x4381, """
+                        %old = atomicrmw fadd ptr addrspace(1) %p, bfloat %b monotonic
+                        %r = load volatile bfloat, ptr addrspace(1) %p
+                        """),
+                new Fault("negative-powi", "gfx942", "i32", 0xbf800000L, 2, "float", 0x3f800000, """
+                        %base = bitcast i32 %a to float
+                        %r = call float @llvm.powi.f32.i32(float %base, i32 %b)
+                        """),
+                new Fault("wide-mul-u24", "gfx1200", "i32", 0x1000002, 3, "i64", 7, """
+                        %product = call i64 @llvm.amdgcn.mul.u24.i64(i32 %a, i32 %b)
+                        %r = add i64 %product, 1
+                        """),
+                new Fault("lost-negative-zero", "gfx942", "float", 0xbfe00000L, 0, "half", 0x8000, """
+                        %product = fmul float %a, %b
+                        %r = fptrunc float %product to half
+                        """),
+                new Fault("ctlz-of-zero", "gfx600", "i64", 0, 0, "i64", 64, """
+                        %bytes = load i64, ptr addrspace(1) %first, align 1
+                        %r = call i64 @llvm.ctlz.i64(i64 %bytes, i1 false)
+                        """),
+                new Fault("misplaced-inreg", "gfx90a", "i32", 1234, 0, "i32", 1234, """
+                        %r = call i32 @identity(i32 inreg 1234)
+                        """));
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void weGiveTheRightValueAndLlcAnother(Fault fault, @TempDir Path folder) throws Llc.Failure {
+        String text =
+                """
+                target triple = "amdgcn-amd-amdhsa"
+                define hidden i32 @identity(i32 inreg %x) noinline {
+                  ret i32 %x
+                }
+                define amdgpu_kernel void @k(ptr addrspace(1) %first) {
+                  %item = call i32 @llvm.amdgcn.workitem.id.x()
+                  %p = getelementptr [3 x i64], ptr addrspace(1) %first, i32 %item
+                  %second = getelementptr i64, ptr addrspace(1) %p, i32 1
+                  %third = getelementptr i64, ptr addrspace(1) %p, i32 2
+                  %a = load TYPE, ptr addrspace(1) %p
+                  %b = load TYPE, ptr addrspace(1) %second
+                  BODY
+                  store RESULT %r, ptr addrspace(1) %third
+                  ret void
+                }
+                """.replace("TYPE", fault.type).replace("RESULT", fault.result).replace("BODY", fault.body);
+        Processor processor = Processor.parse(fault.processor);
+        assertThat(result(fault, processor.compile(Source.of("fault.ll", text), false)))
+                .isEqualTo(fault.right);
+        assumeTrue(
+                Files.isExecutable(Llc.executable()) || System.getenv("WAVESMITH_REQUIRE_LLVM") != null,
+                "llc is not installed");
+        assertThat(result(fault, new Llc(folder).compile(text, processor, "-O2")))
+                .isNotEqualTo(fault.right);
+    }
+
+    private static long result(Fault fault, byte[] object) {
+        byte[] memory = new byte[24];
+        Values.put(memory, 0, 8, fault.a);
+        Values.put(memory, 8, 8, fault.b);
+        Device device = new Device(CodeObject.read("linked", Linker.link(List.of(CodeObject.read("fault.o", object)))));
+        Buffer buffer = device.allocate("memory", memory);
+        Launch launch = new Launch("k", Dimensions.of(1), Dimensions.of(1));
+        assertThat(device.run(launch.arguments(List.of(new KernelArgument.Pointer(buffer))))
+                        .completed())
+                .isTrue();
+        return Values.get(buffer.read(), 16, 8);
+    }
+}
