@@ -163,7 +163,7 @@ public final class LintCommand implements Command {
         if (file.equals("-") || output.equals("-") || !InPlace.isSameFile(context.path(file), context.path(output))) {
             context.write(output, contents);
         } else if (changed) {
-            InPlace.rewrite(file, context.path(file), raw, contents);
+            InPlace.rewrite(file, context.pathToChange(file), raw, contents);
         }
         Source after = new Source(output.equals("-") ? source.name() : output, result.source());
         Report left = new ObjectLinter(changed ? assemble.apply(after) : input, policy).lintAll();

@@ -108,6 +108,12 @@ public final class Context {
         }
     }
 
+    /** The same, for a file that the command will change by other means than {@link #write}. */
+    public Path pathToChange(String path) {
+        caller.admit(path, file(path), true);
+        return path(path);
+    }
+
     boolean exists(String path) {
         File file = file(path);
         if (Descriptors.named(file) != Descriptors.INPUT) {

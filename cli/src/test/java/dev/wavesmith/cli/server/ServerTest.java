@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,8 @@ class ServerTest {
                 echo 's_nop 2' | $W mc -mcpu=gfx900 -o /dev/fd/7 7>&1
                 rm -f pipe; mkfifo pipe; echo 's_nop 3' >pipe & $W mc -mcpu=gfx900 pipe
                 echo 's_nop 2+2' >own.s; $W mc -mcpu=gfx900 own.s -o ./own.s; cat own.s
+                printf 'f:\\ns_load_dword s0, s[4:5], 0\\nv_mov_b32 v0, s0\\ns_endpgm\\n' >own.s
+                $W lint -mcpu=gfx900 --fix own.s; grep s_waitcnt own.s || echo internal error
                 """, 0);
     }
 
@@ -195,12 +199,13 @@ class ServerTest {
         Process make = installation.start("make -s -j8 OUT=served CHAINS=" + commands / 8);
         Random random = new Random(1);
         int kills = 0;
-        while (!make.waitFor(random.nextInt(200), TimeUnit.MILLISECONDS)) {
-            // Most kills wait for a command to be under way; the rest may strike a server as it starts.
-            if (installation.status().matches(".* [1-9] running.*") || random.nextInt(20) == 0) {
-                kills += (int) installation.servers().stream()
-                        .filter(ProcessHandle::destroyForcibly)
-                        .count();
+        // Each server gets to serve a few commands; one whose share is negative is struck as it starts.
+        int share = 1;
+        while (!make.waitFor(random.nextInt(40), TimeUnit.MILLISECONDS)) {
+            Matcher served = Pattern.compile("(\\d+) commands served").matcher(installation.status());
+            if (share < 0 || served.find() && Integer.parseInt(served.group(1)) >= share) {
+                kills += (int) installation.servers().stream().filter(ProcessHandle::destroyForcibly).count();
+                share = random.nextInt(-1, commands / 10);
             }
         }
         assertThat(new String(make.getInputStream().readAllBytes(), UTF_8)).isEmpty();
