@@ -105,6 +105,14 @@ class WrapTest {
     }
 
     @Test
+    void anUnusedFunctionNeedsNothingThatItCalls() throws IOException {
+        String unused =
+                "__attribute__((device)) void missing();\n__attribute__((device)) void unused() { missing(); }\n";
+        Files.writeString(folder.resolve("a.hip"), SOURCE + unused);
+        assertThat(wrap(HIP + "-c a.hip")).isEqualTo(new Outcome(0, "", ""));
+    }
+
+    @Test
     void argumentFilesAndDependencyFilesAreClangs() throws IOException {
         Files.writeString(folder.resolve("options"), HIP + "-MD -MF a.d");
         assertThat(wrap("@options -c a.hip").status()).isZero();

@@ -204,7 +204,9 @@ class ServerTest {
         while (!make.waitFor(random.nextInt(40), TimeUnit.MILLISECONDS)) {
             Matcher served = Pattern.compile("(\\d+) commands served").matcher(installation.status());
             if (share < 0 || served.find() && Integer.parseInt(served.group(1)) >= share) {
-                kills += (int) installation.servers().stream().filter(ProcessHandle::destroyForcibly).count();
+                kills += (int) installation.servers().stream()
+                        .filter(ProcessHandle::destroyForcibly)
+                        .count();
                 share = random.nextInt(-1, commands / 10);
             }
         }

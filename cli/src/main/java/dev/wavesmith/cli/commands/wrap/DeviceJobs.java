@@ -18,16 +18,12 @@ import java.util.Objects;
 record DeviceJobs(Context context) {
     /** Of LLVM's options for this target, these steer passes over IR, which clang has run by then. */
     private static final List<String> OPTIONS_FOR_IR = List.of(
-            "amdgpu-internalize-symbols",
             "amdgpu-kernarg-preload",
             "amdgpu-inline-",
             "amdgpu-unroll-",
             "amdgpu-simplify-libcall",
             "amdgpu-attributor-",
             "amdgpu-enable-hipstdpar");
-
-    /** The driver gives this to every HIP job. It only lets unused functions go. */
-    private static final List<String> ALWAYS_GIVEN = List.of("amdgpu-internalize-symbols");
 
     /** Instrumentation, plug-ins, remarks and requests for small code. */
     private static final List<String> OPTIONS_FOR_CLANGS_PASSES = List.of(
@@ -58,9 +54,7 @@ record DeviceJobs(Context context) {
         Options known = new LlcCommand().options();
         return job.words().stream()
                         .anyMatch(word -> OPTIONS_FOR_CLANGS_PASSES.stream().anyMatch(word::startsWith))
-                || job.after("-mllvm").stream()
-                        .map(DeviceJobs::nameOf)
-                        .anyMatch(name -> !known.declares(name) && !ALWAYS_GIVEN.contains(name));
+                || job.after("-mllvm").stream().map(DeviceJobs::nameOf).anyMatch(name -> !known.declares(name));
     }
 
     private static String nameOf(String option) {
