@@ -11,6 +11,17 @@ public interface PassObserver {
         return false;
     }
 
+    /** How many unused bytes to leave after each variable, so that an emulator can see it overflow. */
+    default int guardBytes() {
+        return 0;
+    }
+
+    /** Such bytes follow this global variable. */
+    default void guardedGlobal(String variable) {}
+
+    /** Such bytes follow this variable in a kernel's LDS. */
+    default void guardedLds(String kernel, String variable, long address, long size) {}
+
     /**
      * {@code listing} prints the function as the pass left it, and is valid only during this call. For a pass on the
      * whole module, {@code function} is empty.

@@ -109,7 +109,7 @@ public final class RunCommand implements Command {
         Device device = new Device();
         CodeObject.Kernel kernel = kernel(device.load(code.object()), arguments);
         code.checkTarget(kernel);
-        Launch launch = configure(kernel, arguments);
+        Launch launch = configure(kernel, arguments).guards(code.guards(kernel));
         Buffers buffers = new Buffers(device, context);
         new ArgumentParser(kernel, code.parameterTypes(kernel), buffers, context).addTo(launch, arguments);
         Results results = new Results(buffers, arguments, context);

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalVariable;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
  * Dynamic LDS follows, so kernels that reach it through the same function are padded to one size.
  */
 public final class LdsPlanner {
+    private final int guardBytes;
     private final LdsLayout shared = new LdsLayout();
     private final Map<FunctionUse, Kernel> kernels = new LinkedHashMap<>();
 
@@ -59,7 +61,8 @@ public final class LdsPlanner {
         }
     }
 
-    public LdsPlanner(CallGraph calls, Map<FunctionUse, FunctionModes> modes, boolean isHsa) {
+    public LdsPlanner(CallGraph calls, Map<FunctionUse, FunctionModes> modes, boolean isHsa, PassObserver observer) {
+        this.guardBytes = observer.guardBytes();
         boolean calleesUseLds = false;
         for (FunctionUse use : calls.calleesFirst()) {
             boolean isEntry = use.function.convention().isEntryPoint();
@@ -88,6 +91,13 @@ public final class LdsPlanner {
         placeDynamicParts();
         for (Map.Entry<FunctionUse, Kernel> root : kernels.entrySet()) {
             shared.neededSizes.put(root.getKey().function, root.getValue().layout.size);
+            for (GlobalVariable variable : guardBytes == 0 ? List.<GlobalVariable>of() : widestFirst(root.getValue().variables)) {
+                observer.guardedLds(
+                        root.getKey().function.name(),
+                        variable.name(),
+                        root.getValue().layout.offsets.getOrDefault(variable, 0L),
+                        variable.valueType().size());
+            }
         }
     }
 
@@ -153,9 +163,9 @@ public final class LdsPlanner {
     }
 
     /** Gives it the lowest address that is free in all these kernels. */
-    private static long place(GlobalVariable variable, Set<Kernel> holders) {
+    private long place(GlobalVariable variable, Set<Kernel> holders) {
         Interruption.check();
-        long bytes = variable.valueType().size();
+        long bytes = variable.valueType().size() + guardBytes;
         long address = 0;
         Shape shape = new Shape(bytes, alignment(variable));
         for (Kernel kernel : holders) {

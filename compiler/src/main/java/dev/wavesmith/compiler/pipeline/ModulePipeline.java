@@ -109,7 +109,7 @@ public final class ModulePipeline {
         }
         RegisterBudgets.grant(calls, modes, targets);
         InheritedModes.passDown(modes);
-        LdsPlanner lds = new LdsPlanner(calls, modes, machine.isHsa());
+        LdsPlanner lds = new LdsPlanner(calls, modes, machine.isHsa(), observer);
         int threads = observer == PassObserver.NONE && functions.size() >= FEWEST_IN_PARALLEL
                 ? Runtime.getRuntime().availableProcessors()
                 : 1;
@@ -120,7 +120,7 @@ public final class ModulePipeline {
                 compile(use, calls, lds);
             }
         }
-        new ModuleWriter(module, machine, out, compiled).write(platform, lds.shared());
+        new ModuleWriter(module, machine, out, compiled).write(platform, lds.shared(), observer);
     }
 
     private void compile(FunctionUse use, CallGraph calls, LdsPlanner lds) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Position;
@@ -57,6 +58,8 @@ public final class Checks {
     /** By the step's id. They are safe to see without the lock. */
     private volatile @Nullable StepFacts[] facts = new StepFacts[256];
 
+    private volatile @Nullable StretchFacts[] stretches = new StretchFacts[32];
+
     /** Threads may lose each other's counts, which only moves the limit a little. */
     private final int[] links = new int[2];
 
@@ -84,7 +87,7 @@ public final class Checks {
                             : "the Java heap is too small for these buffers"));
             return;
         }
-        Report report = new JunkReplay(subject, journal, junkReads, launch).search();
+        Report report = new JunkReplay(this, junkReads, launch).search();
         if (report != null) {
             add(report);
         }
@@ -164,6 +167,24 @@ public final class Checks {
         }
         StepFacts described = new StepFacts(step, subject, caches);
         facts[step.id()] = described;
+        return described;
+    }
+
+    StretchFacts facts(Stretch stretch) {
+        @Nullable StretchFacts[] known = stretches;
+        StretchFacts found = stretch.id() < known.length ? known[stretch.id()] : null;
+        return found != null ? found : describe(stretch);
+    }
+
+    private synchronized StretchFacts describe(Stretch stretch) {
+        if (stretch.id() >= stretches.length) {
+            stretches = Arrays.copyOf(stretches, 2 * stretch.id());
+        }
+        StretchFacts described = stretches[stretch.id()];
+        if (described == null) {
+            described = new StretchFacts(stretch, this);
+            stretches[stretch.id()] = described;
+        }
         return described;
     }
 

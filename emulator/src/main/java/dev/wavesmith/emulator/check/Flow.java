@@ -36,7 +36,12 @@ final class Flow {
         /** The result is EXEC, made with AND. */
         NARROW_EXEC,
         /** The sources are addresses, atomic operands or conditions, and the results come from elsewhere. */
-        USE
+        USE;
+
+        /** Whether what gets through depends on values that are no junk. */
+        boolean needsValues() {
+            return this != ARITHMETIC && this != COPY && this != ACROSS_LANES && this != USE;
+        }
     }
 
     /** {@code dword} is the result's place in its operand. */

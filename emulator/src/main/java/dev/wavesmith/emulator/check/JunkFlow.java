@@ -43,12 +43,17 @@ final class JunkFlow {
         return waves[wave.index];
     }
 
-    void beforeStep(Wave wave, StepFacts facts) {
-        stepReadsJunk = of(wave).beforeStep(wave, facts.flow());
+    /** {@code hasValues} is false if the wave has gone on, so that its registers say nothing about the step. */
+    void beforeStep(Wave wave, StepFacts facts, long exec, boolean hasValues) {
+        stepReadsJunk = of(wave).beforeStep(wave, facts, exec, hasValues);
+    }
+
+    void endStep() {
+        stepReadsJunk = false;
     }
 
     void afterStep(Wave wave, StepFacts facts) {
-        stepReadsJunk = false;
+        endStep();
         if (facts.flow().skipsLanes) {
             waves[wave.index].afterStep(wave, facts.flow());
         }
@@ -56,8 +61,8 @@ final class JunkFlow {
 
     /** The bytes that a scalar load was widened by beyond the end of its buffer. */
     static int bytesPastTheEnd(Instruction load, Access access, Region region, int offset) {
-        boolean hasRange = load.dwords(Role.SBASE) > 2;
-        if (hasRange || access.kind() != Access.Kind.LOAD || offset + access.size() != region.size) {
+        // A buffer descriptor has a range, beyond which it reads zeros.
+        if (offset + access.size() != region.size || access.kind() != Access.Kind.LOAD || load.dwords(Role.SBASE) > 2) {
             return 0;
         }
         int size = switch (load.opcode().key()) {
@@ -68,22 +73,28 @@ final class JunkFlow {
         return Math.max(0, size - access.size());
     }
 
-    /** Returns whether the access reads junk. */
-    boolean reading(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
-        boolean isGlobal = region.space == Region.Space.GLOBAL;
-        Unwritten unwritten = isGlobal ? unwrittenOf(region) : null;
-        int size = access.size();
-        int first = offsets[Long.numberOfTrailingZeros(lanes)];
-        int past = facts.isScalar ? bytesPastTheEnd(facts.instruction, access, region, first) : 0;
-        if (isGlobal
-                ? past == 0 && (unwritten == null || areWritten(unwritten, region, offsets, lanes, size))
-                : marks.areWritten(wave, region, offsets, lanes, size)) {
-            return false;
+    boolean readsJunk(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
+        if (region.space != Region.Space.GLOBAL) {
+            return !marks.areWritten(wave, region, offsets, lanes, access.size());
         }
+        Unwritten unwritten = unwrittenOf(region);
+        return pastTheEnd(facts, access, region, offsets, lanes) > 0
+                || (unwritten != null && !areWritten(unwritten, region, offsets, lanes, access.size()));
+    }
+
+    private static int pastTheEnd(StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
+        int first = offsets[Long.numberOfTrailingZeros(lanes)];
+        return facts.isScalar ? bytesPastTheEnd(facts.instruction, access, region, first) : 0;
+    }
+
+    /** For an access that {@link #readsJunk}. */
+    void loadJunk(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
+        int size = access.size();
+        int past = pastTheEnd(facts, access, region, offsets, lanes);
         int register = facts.isScalar ? facts.instruction.get(Role.DST) : access.register();
         if (access.isAtomic() || !(facts.isScalar || Operands.isVector(register))) {
             checks.suspectJunk();
-            return true;
+            return;
         }
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
@@ -102,7 +113,6 @@ final class JunkFlow {
                 }
             }
         }
-        return true;
     }
 
     static @Nullable Unwritten unwrittenOf(Region region) {

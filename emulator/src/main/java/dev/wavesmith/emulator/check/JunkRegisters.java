@@ -72,22 +72,28 @@ final class JunkRegisters {
     }
 
     /** Returns whether the step reads any junk. */
-    boolean beforeStep(Wave wave, Flow flow) {
-        long lanes = flow.ignoresExec ? wave.allLanes : wave.exec();
-        long read = 0;
-        for (int register : flow.vectorSources) {
-            read |= junk[register];
-        }
-        read &= lanes;
-        for (int register : flow.scalarSources) {
-            read |= junk[register];
-        }
-        if (read != 0 || flow.skipsLanes) {
-            follow(wave, flow, lanes);
+    boolean beforeStep(Wave wave, StepFacts facts, long exec, boolean hasValues) {
+        Flow flow = facts.flow();
+        long lanes = flow.ignoresExec ? wave.allLanes : exec;
+        boolean readsJunk = holdsJunk(flow.scalarSources, flow.vectorSources, lanes);
+        if (readsJunk || flow.skipsLanes) {
+            follow(wave, facts, lanes, hasValues);
         } else {
             overwrite(flow.scalarResults, flow.vectorResults, lanes);
         }
-        return read != 0;
+        return readsJunk;
+    }
+
+    boolean holdsJunk(int[] scalars, int[] vectors, long lanes) {
+        long found = 0;
+        for (int register : vectors) {
+            found |= junk[register];
+        }
+        found &= lanes;
+        for (int register : scalars) {
+            found |= junk[register];
+        }
+        return found != 0;
     }
 
     void overwrite(int[] scalars, int[] vectors, long lanes) {
@@ -113,29 +119,33 @@ final class JunkRegisters {
         junk[register] |= where;
     }
 
-    private void follow(Wave wave, Flow flow, long lanes) {
-        noteReads(wave, flow.scalarSources, -1);
-        noteReads(wave, flow.vectorSources, lanes);
+    private void follow(Wave wave, StepFacts facts, long lanes, boolean hasValues) {
+        Flow flow = facts.flow();
+        if (hasValues) {
+            noteReads(wave, flow.scalarSources, -1);
+            noteReads(wave, flow.vectorSources, lanes);
+        }
         for (int register : flow.used) {
             if ((lanesOf(register) & (Operands.isVector(register) ? lanes : -1)) != 0) {
                 checks.suspectJunk();
             }
         }
-        if (flow.skipsLanes && flow.vectorResults.length > 0 && !flow.ignoresExec) {
+        if (hasValues && flow.skipsLanes && flow.vectorResults.length > 0 && !flow.ignoresExec) {
             keptLanes = junk[flow.vectorResults[0]] & lanes;
             System.arraycopy(wave.vector[flow.vectorResults[0]], 0, keptValues, 0, keptLanes == 0 ? 0 : wave.lanes);
         }
         for (int i = 0; i < flow.results.length; i++) {
             Flow.Result result = flow.results[i];
-            newJunk[i] = junkOf(wave, result, lanes);
-            newKinds[i] = kindOf(result);
+            boolean guesses = !hasValues && result.rule().needsValues();
+            newJunk[i] = guesses ? guess(result, lanes) : junkOf(wave, result, lanes);
+            newKinds[i] = guesses ? COMPUTED : kindOf(result);
         }
         for (int i = 0; i < flow.results.length; i++) {
             Flow.Result result = flow.results[i];
             int register = result.register();
             long written = !Operands.isVector(register)
                     ? ALL_BITS
-                    : result.rule() == Flow.Rule.WRITE_LANE ? 1L << chosenLane(wave, result.instruction()) : lanes;
+                    : result.rule() == Flow.Rule.WRITE_LANE && hasValues ? 1L << chosenLane(wave, result.instruction()) : lanes;
             junk[register] &= ~written;
             if ((newJunk[i] & written) != 0 && Flow.isExec(register)) {
                 checks.suspectJunk();
@@ -173,12 +183,22 @@ final class JunkRegisters {
         return junk[operand] != 0 ? -1 : 0;
     }
 
-    private long junkOf(Wave wave, Flow.Result result, long lanes) {
-        Instruction instruction = result.instruction();
+    private long anyOf(Flow.Result result) {
         long any = 0;
         for (int register : result.sources()) {
             any |= lanesOf(register);
         }
+        return any;
+    }
+
+    private long guess(Flow.Result result, long lanes) {
+        long kept = result.rule() == Flow.Rule.WRITE_LANE ? junk[result.register()] : 0;
+        return (anyOf(result) & lanes) != 0 ? -1 : kept;
+    }
+
+    private long junkOf(Wave wave, Flow.Result result, long lanes) {
+        Instruction instruction = result.instruction();
+        long any = anyOf(result);
         if (any == 0) {
             return 0;
         }

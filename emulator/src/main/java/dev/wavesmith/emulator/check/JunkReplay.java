@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Junk;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class JunkReplay {
     private static final String MATTERS = ", and the kernel's results depend on it";
 
-    private final Subject subject;
+    private final Checks checks;
     private final Journal journal;
     private final List<Map.Entry<Integer, Position>> registers;
     private final Checks.Replay launch;
@@ -48,9 +49,9 @@ final class JunkReplay {
     private @Nullable Report lastChanged;
 
     /** {@code registers} has the first read of each that held junk. */
-    JunkReplay(Subject subject, Journal journal, Map<Integer, Position> registers, Checks.Replay launch) {
-        this.subject = subject;
-        this.journal = journal;
+    JunkReplay(Checks checks, Map<Integer, Position> registers, Checks.Replay launch) {
+        this.checks = checks;
+        this.journal = checks.journal;
         this.registers = List.copyOf(registers.entrySet());
         this.launch = launch;
         journal.removeLimit();
@@ -130,6 +131,11 @@ final class JunkReplay {
         }
 
         @Override
+        public boolean skipsSteps(Wave wave, Stretch stretch) {
+            return (unstarted >>> wave.index & 1) == 0 && !checks.facts(stretch).hasScalarMemory;
+        }
+
+        @Override
         public void beforeStep(Wave wave) {
             if ((unstarted >>> wave.index & 1) == 0) {
                 return;
@@ -137,7 +143,7 @@ final class JunkReplay {
             unstarted &= ~(1L << wave.index);
             for (int i = 0; i < Math.min(changed, registers.size()); i++) {
                 int code = registers.get(i).getKey();
-                if (!JunkRegisters.startsAsJunk(subject, wave, code)) {
+                if (!JunkRegisters.startsAsJunk(checks.subject, wave, code)) {
                     continue;
                 }
                 if (Operands.isVector(code)) {

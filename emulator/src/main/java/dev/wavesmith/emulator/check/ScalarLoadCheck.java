@@ -71,6 +71,10 @@ final class ScalarLoadCheck {
         }
     }
 
+    boolean holdsRaces(Wave wave) {
+        return !waves.get(wave.index).held.isEmpty();
+    }
+
     void checkRegisters(Wave wave, StepFacts facts) {
         Map<Integer, Report> held = waves.get(wave.index).held;
         for (int i = 0; !held.isEmpty() && i < facts.registers.length; i++) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Counter;
@@ -64,7 +65,7 @@ final class StepFacts {
         this.joinsStores = target.has(Feature.STORE_COUNTER)
                 && (instruction.uses(Counter.STORE) || (control & Caches.WRITE_BACK) != 0);
         this.storeWait = storeWait(instruction, target);
-        this.isCounted = counters.queues != 0 || counters.isWait || joinsStores || control != 0;
+        this.isCounted = counters.queues != 0 || counters.isWait || joinsStores || control != 0 || opcode.is(Key.BUFFER_WBL2);
         this.isScalar = opcode.unit() == Unit.SMEM;
         this.isAtomic = opcode.is(Trait.ATOMIC);
         String key = isAtomic ? opcode.key().text() : "";

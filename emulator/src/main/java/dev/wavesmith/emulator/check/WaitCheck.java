@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.isa.Key;
 import static dev.wavesmith.emulator.machine.CounterUse.LDS;
 import static dev.wavesmith.emulator.machine.CounterUse.QUEUES;
 import static dev.wavesmith.emulator.machine.CounterUse.SCALAR;
@@ -30,7 +31,15 @@ import org.jspecify.annotations.Nullable;
  * retires all but that many of their newest; scalar memory does not, so only waiting for zero retires any.
  */
 final class WaitCheck {
+    static final long UNKNOWN_STATE = 0;
+
+    /** As many as the hardware's counters hold. */
+    private static final int REMEMBERED = 64;
+
     private static final class Queues {
+        /** The steps of each queue's last operations, by their numbers. */
+        final int[][] recent = new int[QUEUES][REMEMBERED];
+
         final long[] issued = new long[QUEUES];
         final long[] retired = new long[QUEUES];
         /** For each queue and each half of each register, the number of the last operation that writes it. */
@@ -70,6 +79,22 @@ final class WaitCheck {
 
     long retired(Wave wave) {
         return waves.get(wave.index).retired[VECTOR];
+    }
+
+    /** A digest of the operations that a wave has outstanding. */
+    long state(Wave wave) {
+        Queues queues = waves.get(wave.index);
+        long digest = 1;
+        for (int queue = 0; queue < QUEUES; queue++) {
+            if (queues.issued[queue] - queues.retired[queue] > REMEMBERED) {
+                return UNKNOWN_STATE;
+            }
+            for (long number = queues.issued[queue]; number > queues.retired[queue]; number--) {
+                int step = queues.recent[queue][(int) number & (REMEMBERED - 1)];
+                digest = Long.rotateLeft((digest + (long) step * QUEUES + queue + 1) * 0x9e3779b97f4a7c15L, 29);
+            }
+        }
+        return digest;
     }
 
     void checkRegisters(Wave wave, StepFacts facts) {
@@ -156,6 +181,9 @@ final class WaitCheck {
         CounterUse effect = facts.counters;
         if (effect.queues != 0) {
             issue(wave, facts);
+        } else if (facts.instruction.opcode().is(Key.BUFFER_WBL2)) {
+            // The memory model waits for it with vmcnt.
+            join(waves.get(wave.index), VECTOR, facts);
         } else if (effect.isWait) {
             Queues queues = waves.get(wave.index);
             for (int queue = 0; queue < QUEUES; queue++) {
@@ -163,6 +191,10 @@ final class WaitCheck {
             }
         }
         touched = 0;
+    }
+
+    private static void join(Queues queues, int queue, StepFacts facts) {
+        queues.recent[queue][(int) ++queues.issued[queue] & (REMEMBERED - 1)] = facts.step.id();
     }
 
     private void issue(Wave wave, StepFacts facts) {
@@ -173,7 +205,9 @@ final class WaitCheck {
         int writing = effect.isFlat ? effect.queues & touched : effect.queues;
         int joined = target.generation().isBefore(Generation.GFX10) && touched != 0 ? writing : effect.queues;
         for (int queue = 0; queue < QUEUES; queue++) {
-            queues.issued[queue] += joined >> queue & 1;
+            if ((joined >> queue & 1) != 0) {
+                join(queues, queue, facts);
+            }
             if ((writing >> queue & 1) == 0) {
                 continue;
             }

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Fault;
@@ -27,6 +28,7 @@ final class WorkgroupChecks implements Observer {
     private final GlobalRaces globalRaces;
     private final StoredBytes storedBytes;
     private final JunkFlow junk;
+    private final Progress progress;
     private final Ranges ranges = new Ranges();
 
     /** Where each wave last signalled the barrier. */
@@ -43,10 +45,12 @@ final class WorkgroupChecks implements Observer {
         this.globalRaces = new GlobalRaces(reporter, ordering, scalarLoads);
         this.storedBytes = new StoredBytes(reporter);
         this.junk = new JunkFlow(checks);
+        this.progress = new Progress(waits, scalarLoads, ordering, globalRaces, junk);
     }
 
     @Override
     public void workgroupStarted(Workgroup group) {
+        progress.leaveStretch();
         waits.start(group);
         scalarLoads.start(group);
         seedLoads.start(group);
@@ -56,37 +60,31 @@ final class WorkgroupChecks implements Observer {
     }
 
     @Override
-    public void beforeStep(Wave wave) {
-        if (wave.step().registers().length > 0) {
-            StepFacts facts = checks.facts(wave.step());
-            checkRegisters(wave, facts);
-            junk.beforeStep(wave, facts);
-        }
+    public boolean skipsSteps(Wave wave, Stretch stretch) {
+        return progress.enter(wave, checks.facts(stretch));
     }
 
-    private void checkRegisters(Wave wave, StepFacts facts) {
-        waits.checkRegisters(wave, facts);
-        scalarLoads.checkRegisters(wave, facts);
+    @Override
+    public void afterStretch(Wave wave, Stretch stretch) {
+        progress.finish(wave, checks.facts(stretch));
+    }
+
+    @Override
+    public void beforeStep(Wave wave) {
+        progress.leaveStretch();
+        if (wave.step().registers().length > 0) {
+            progress.beforeStep(wave, checks.facts(wave.step()));
+        }
     }
 
     @Override
     public void afterStep(Wave wave) {
-        StepFacts facts = checks.facts(wave.step());
-        junk.afterStep(wave, facts);
-        if (facts.isCounted) {
-            count(wave, facts);
-        }
-    }
-
-    private void count(Wave wave, StepFacts facts) {
-        globalRaces.afterRead(wave, facts);
-        waits.passed(wave, facts);
-        ordering.passed(wave, facts);
-        scalarLoads.passed(wave, facts);
+        progress.afterStep(wave, checks.facts(wave.step()));
     }
 
     @Override
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+        progress.catchUp(wave);
         StepFacts facts = checks.facts(wave.step());
         boolean isGlobal = region.space == Region.Space.GLOBAL;
         boolean isShared = isGlobal ? region.writableFrom < region.size : region.space == Region.Space.LDS;
@@ -95,8 +93,9 @@ final class WorkgroupChecks implements Observer {
         if (access.writes() || (isGlobal && isShared)) {
             ranges.set(offsets, lanes, access.size());
         }
-        if (access.reads()) {
-            junk.reading(wave, facts, access, region, offsets, lanes);
+        if (access.reads() && junk.readsJunk(wave, facts, access, region, offsets, lanes)) {
+            progress.startFollowing(wave, wave.step());
+            junk.loadJunk(wave, facts, access, region, offsets, lanes);
         }
         if (access.writes()) {
             if (isGlobal) {
@@ -128,6 +127,7 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void signalledBarrier(Wave wave) {
+        progress.catchUp(wave);
         ordering.signalBarrier(wave);
         scalarLoads.signalBarrier(wave);
         barrierSteps[wave.index] = wave.step();
@@ -156,12 +156,14 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void passedBarrier(Wave wave) {
+        progress.catchUp(wave);
         ordering.passBarrier(wave);
         ldsRaces.pass(wave);
     }
 
     @Override
     public void signalledGrid(Wave wave) {
+        progress.catchUp(wave);
         Event signal = ordering.event(wave, checks.facts(wave.step()), SIGNAL);
         checks.gridSignals.updateAndGet(earlier -> new History.Link(signal, earlier));
         scalarLoads.release(wave);

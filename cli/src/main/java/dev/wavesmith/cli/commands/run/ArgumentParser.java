@@ -20,6 +20,9 @@ import java.util.TreeMap;
 public final class ArgumentParser {
     private static final int POINTER_SIZE = 8;
 
+    /** That of OpenCL's {@code double16}. */
+    private static final int WIDEST_ALIGNMENT = 128;
+
     /** {@code [NAME:]KIND=VALUE}. */
     private record Spec(String name, String kind, String value) {
         static Spec parse(String text) {
@@ -81,6 +84,16 @@ public final class ArgumentParser {
                 block.startsWith("struct=")
                         ? struct(block.substring(7))
                         : Data.parse(block, context).bytes());
+    }
+
+    /** At least the LDS that the command line adds to the kernel's own. */
+    static long dynamicLdsBytes(Arguments arguments) {
+        long bytes = arguments.integer("dynamic-lds", 0, 0, Integer.MAX_VALUE);
+        for (String text : arguments.values("arg")) {
+            Spec spec = Spec.parse(text);
+            bytes += spec.kind.equals("local") ? ElementType.I64.parse(spec.value) + WIDEST_ALIGNMENT : 0;
+        }
+        return bytes;
     }
 
     /** Named arguments go to their parameters, and the others fill the gaps in order. */

@@ -1,5 +1,8 @@
 package dev.wavesmith.cli.commands.run;
 
+import dev.wavesmith.emulator.Guard;
+import dev.wavesmith.base.InputException;
+import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.assembler.Assembler;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.Diagnostic;
@@ -32,6 +35,8 @@ public final class CodeLoader {
     private final String attributes;
     private final Context context;
     private final CodeObject object;
+    private Guards guards = new Guards();
+    private boolean lacksGuards;
     private @Nullable Source irSource;
     private @Nullable Source assemblySource;
     private List<Assembly.Position> positions = List.of();
@@ -78,7 +83,8 @@ public final class CodeLoader {
                     .withIncludeDirectory(context.path(""))
                     .withOptimization(arguments.flag("optimize"));
             irSource = context.read(name);
-            return CodeObject.read(name, IrCompiler.compile(irSource, options));
+            CodeObject guarded = arguments.flag("check") ? compileGuarded(irSource, options, arguments) : null;
+            return guarded != null ? guarded : CodeObject.read(name, IrCompiler.compile(irSource, options));
         }
         if (arguments.has("link") || arguments.flag("optimize")) {
             throw new CommandException("--link and --optimize are for IR, which " + name + " is not");
@@ -86,6 +92,40 @@ public final class CodeLoader {
         return name.endsWith(".s") || name.endsWith(".S")
                 ? CodeObject.read(name, assemble(context.read(name)))
                 : choose(arguments);
+    }
+
+    /** Null if the gaps after the variables do not fit in LDS. */
+    private @Nullable CodeObject compileGuarded(Source source, CompileOptions options, Arguments arguments) {
+        Guards gaps = new Guards();
+        CodeObject built = null;
+        try {
+            built = CodeObject.read(name, IrCompiler.compile(source, options.withObserver(gaps)));
+        } catch (InputException refusal) {
+            // If the gaps are not the cause, the build without them fails too.
+            if (!gaps.takeLds()) {
+                throw refusal;
+            }
+        }
+        if (built == null || (gaps.takeLds() && !hasRoom(built, ArgumentParser.dynamicLdsBytes(arguments)))) {
+            lacksGuards = true;
+            return null;
+        }
+        guards = gaps;
+        return built;
+    }
+
+    private static boolean hasRoom(CodeObject built, long dynamicBytes) {
+        return built.kernels().stream()
+                .allMatch(kernel -> kernel.descriptor().get(KernelDescriptor.Field.GROUP_SEGMENT_FIXED_SIZE) + dynamicBytes
+                        <= built.target().ldsBytes());
+    }
+
+    /** The gaps after the variables that a kernel sees. Warns if there was no room for them. */
+    public List<Guard> guards(CodeObject.Kernel kernel) {
+        if (lacksGuards) {
+            context.err().println(name + ": warning: LDS has no room for gaps between the variables, so an overflow from one into the next may go unseen");
+        }
+        return guards.of(object, kernel);
     }
 
     /** A library has a bundle for each source file, so the kernel's name narrows the choice too. */

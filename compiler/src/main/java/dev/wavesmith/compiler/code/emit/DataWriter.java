@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.code.emit;
 
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Expression;
 import dev.wavesmith.assembler.Operator;
@@ -37,13 +38,15 @@ final class DataWriter {
     private final Emitter out;
     private final Symbols symbols;
     private final LdsLayout lds;
+    private final PassObserver observer;
     /** The named sections that hold anything which the kernel, the host or the loader writes. */
     private final Set<String> writtenSections = new HashSet<>();
 
     /** Plain bytes that have not been handed on yet. */
     private final ByteSink pending = new ByteSink();
 
-    DataWriter(List<GlobalVariable> variables, Emitter out, Symbols symbols, LdsLayout lds) {
+    DataWriter(List<GlobalVariable> variables, Emitter out, Symbols symbols, LdsLayout lds, PassObserver observer) {
+        this.observer = observer;
         this.lds = lds;
         this.out = out;
         this.symbols = symbols;
@@ -72,6 +75,11 @@ final class DataWriter {
         write(initializer, type.size());
         flush();
         out.size(symbol, type.size());
+        // The variables of a named section may be meant as one array.
+        if (observer.guardBytes() > 0 && variable.section() == null) {
+            out.zeros(observer.guardBytes());
+            observer.guardedGlobal(variable.name());
+        }
     }
 
     void write(GlobalAlias alias) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.code.emit;
 
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
@@ -62,7 +63,7 @@ public final class ModuleWriter {
         pal = machine.isPal() ? new PalMetadata(module, machine.target()) : null;
     }
 
-    public void write(Platform platform, LdsLayout lds) {
+    public void write(Platform platform, LdsLayout lds, PassObserver observer) {
         List<CompiledFunction> functions = new ArrayList<>();
         Map<IrFunction, CompiledFunction> bySource = new HashMap<>();
         for (CompiledFunction function : compiled.values()) {
@@ -88,7 +89,7 @@ public final class ModuleWriter {
                 symbols.declare(function);
             }
         }
-        DataWriter data = new DataWriter(module.variables(), out, symbols, lds);
+        DataWriter data = new DataWriter(module.variables(), out, symbols, lds, observer);
         for (GlobalVariable variable : module.variables()) {
             writeData(variable, data);
         }
