@@ -1,6 +1,7 @@
 package dev.wavesmith.api;
 
 import dev.wavesmith.emulator.Buffer;
+import java.nio.ByteBuffer;
 
 /**
  * Global memory on a {@link GpuEmulator}, which lasts from launch to launch. Its contents move to and from the primitive
@@ -19,9 +20,18 @@ public final class DeviceBuffer implements AutoCloseable {
         this.isVariable = isVariable;
     }
 
-    /** Returns its length in bytes. */
+    /**
+     * Returns its length in bytes.
+     *
+     * @throws ArithmeticException if that is 2 GiB or more, which {@link #byteSize} can tell
+     */
     public int size() {
         return Math.toIntExact(buffer.size());
+    }
+
+    /** Returns its length in bytes, however long it is. */
+    public long byteSize() {
+        return buffer.size();
     }
 
     /** Returns its address on the emulated GPU, for a struct or another buffer to hold. */
@@ -36,9 +46,19 @@ public final class DeviceBuffer implements AutoCloseable {
      * @throws IllegalArgumentException if the source is longer, or of no such type
      */
     public DeviceBuffer write(Object source) {
-        byte[] bytes = fitting(source).read();
+        return write(0, source);
+    }
+
+    /**
+     * Replaces its bytes from an offset on with those of an array or an NIO buffer.
+     *
+     * @return this buffer
+     * @throws IllegalArgumentException if the source does not fit there, or is of no such type
+     */
+    public DeviceBuffer write(long offset, Object source) {
+        byte[] bytes = fitting(offset, source).read();
         return owner.locked(() -> {
-            on(owner).write(bytes);
+            on(owner).write(offset, ByteBuffer.wrap(bytes));
             return this;
         });
     }
@@ -50,14 +70,26 @@ public final class DeviceBuffer implements AutoCloseable {
      * @throws IllegalArgumentException if the destination is longer, or of no such type
      */
     public <T> T read(T destination) {
-        fitting(destination).write(owner.locked(() -> on(owner).read()));
+        return read(0, destination);
+    }
+
+    /**
+     * Fills an array or an NIO buffer from its bytes from an offset on.
+     *
+     * @return the destination
+     * @throws IllegalArgumentException if fewer bytes are left, or the destination is of no such type
+     */
+    public <T> T read(long offset, T destination) {
+        HostMemory host = fitting(offset, destination);
+        host.write(owner.locked(() -> on(owner).slice(offset, host.size()).read()));
         return destination;
     }
 
-    private HostMemory fitting(Object memory) {
+    private HostMemory fitting(long offset, Object memory) {
         HostMemory host = HostMemory.of(memory);
-        if (host.size() > size()) {
-            throw new IllegalArgumentException("the buffer has " + size() + " bytes, not " + host.size());
+        if (offset < 0 || host.size() > byteSize() - offset) {
+            throw new IllegalArgumentException("the buffer has " + byteSize() + " bytes, not " + host.size()
+                    + (offset == 0 ? "" : " from offset " + offset));
         }
         return host;
     }

@@ -72,7 +72,16 @@ public final class GpuEmulator {
 
     /** Allocates global memory, filled with zeros. It costs nothing until it is touched. */
     public DeviceBuffer allocate(int bytes) {
-        if (bytes < 0 || bytes > LARGEST_BUFFER) {
+        return allocate((long) bytes);
+    }
+
+    /**
+     * Allocates global memory of any size, filled with zeros. It costs nothing until it is touched.
+     *
+     * @throws WavesmithException if the machine has no room
+     */
+    public DeviceBuffer allocate(long bytes) {
+        if (bytes < 0) {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
         return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", bytes), false));

@@ -85,6 +85,17 @@ class GpuEmulatorTest {
     }
 
     @Test
+    void aDeviceBufferMayBeLargerThanAnArray() {
+        long last = (5L << 30) - 8;
+        try (DeviceBuffer buffer = gpu.allocate(last + 8).write(last, new long[] {7})) {
+            gpu.run(COPY, buffer.address() + last, buffer.address() + last);
+            assertThat(buffer.read(last, new long[1])).containsExactly(8);
+            assertThat(buffer.byteSize()).isEqualTo(5L << 30);
+            assertThatIllegalArgumentException().isThrownBy(() -> buffer.read(last + 1, new long[1]));
+        }
+    }
+
+    @Test
     void deviceBuffersBelongToOneEmulatorUntilClosed() {
         assertThat(gpu.variable("absent")).isEmpty();
         assertThat(gpu.variable("counter").orElseThrow().read(new int[1])).containsExactly(5);

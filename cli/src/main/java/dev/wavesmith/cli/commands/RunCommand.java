@@ -44,6 +44,7 @@ public final class RunCommand implements Command {
               local=BYTES              LDS for a local pointer
             DATA is a raw or .npy FILE, TYPE:FILE, TYPE:1,2,3, TYPE:FROM..TO[..STEP], TYPE:fill:COUNT:VALUE or
             TYPE:random:COUNT[:SEED]. A BUFFER is named by its argument's name or number, or is a device global.
+            BUFFER[FROM..TO], brackets and all, prints, saves or compares only those elements.
 
             The exit status is 1 after a fault, a finding or a failed --expect, and 2 if the run could not be done.""";
 

@@ -109,6 +109,9 @@ class RunCommandTest {
             --global-size 2 --arg inout=f32:1,2 --arg ptr=source --arg bytes=u32:0x40000000 | source = 2.0 4.0
             --global-size 1 --arg in=f32:1 --arg out=f32:1 --arg f32=1 --print 1:u16        | target = 0 16256
             --global-size 1 --arg in=f32:1 --arg out=f32:1 --arg f32=1 --set bias=f32:4     | target = 5.0
+            --global-size 1 --arg inout=f32:1,2 --arg ptr=source+4 --arg f32=3              | source = 1.0 3.0
+            --global-size 1 --arg in=f32:2 --arg out=f32:4 --arg f32=3 --print 1[0..2]      | target[0..2] = 6.0 0.0
+            --global-size 1 --buffer b:out=f32:1200000000 --arg in=f32:2 --arg ptr=b+4799999996 --arg f32=3 --print b[1199999999..1200000000] | b[1199999999..1200000000] = 6.0
             --global-size 1 --arg in=f32:1 --arg ptr=bias --arg f32=9 --print bias:f32      | bias = 9.0
             --global-size 1 --buffer a:in=f32:3 --buffer b:out=f32:1 --arg-block struct=ptr:a,ptr:b,f32:2 | b = 6.0
             --global-size 1 --arg in=f32:0 --arg inout=f16:0,0,0.1,65520 --arg f32=1        | target = 0.0 0.0 0.099975586 inf
@@ -124,6 +127,10 @@ class RunCommandTest {
             --global-size 1 --arg fctor:f32=1                            | no parameter 'fctor'
             --global-size 1 --arg i8=300                                 | 300 does not fit in i8
             --global-size 1 --arg in=f32:1..0                            | is no range
+            --global-size 1 --arg in=f32:1 --arg ptr=0+5 --arg f32=1     | points outside the buffer
+            --global-size 1 --arg in=f32:1 --arg ptr=0 --arg f32=1 --print 0[0..2] | is no part of the 1 elements
+            --global-size 1 --arg in=f32:1 --arg out=f32:600000000 --arg f32=1 | too large to print or save whole
+            --global-size 1 --across-agents                              | is a setting of --check
             --global-size 1 --arg out=f32:-1                             | a buffer must have from 0
             --global-size 1 --arg in=@missing                            | missing
             --global-size 1 --kernel other                               | there is no kernel 'other'; the code object has scale

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.abi;
 
-import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.base.Interruption;
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.GlobalVariable;
 import dev.wavesmith.ir.IrFunction;
@@ -91,7 +91,8 @@ public final class LdsPlanner {
         placeDynamicParts();
         for (Map.Entry<FunctionUse, Kernel> root : kernels.entrySet()) {
             shared.neededSizes.put(root.getKey().function, root.getValue().layout.size);
-            for (GlobalVariable variable : guardBytes == 0 ? List.<GlobalVariable>of() : widestFirst(root.getValue().variables)) {
+            for (GlobalVariable variable :
+                    guardBytes == 0 ? List.<GlobalVariable>of() : widestFirst(root.getValue().variables)) {
                 observer.guardedLds(
                         root.getKey().function.name(),
                         variable.name(),

@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.machine.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -145,7 +145,9 @@ final class JunkRegisters {
             int register = result.register();
             long written = !Operands.isVector(register)
                     ? ALL_BITS
-                    : result.rule() == Flow.Rule.WRITE_LANE && hasValues ? 1L << chosenLane(wave, result.instruction()) : lanes;
+                    : result.rule() == Flow.Rule.WRITE_LANE && hasValues
+                            ? 1L << chosenLane(wave, result.instruction())
+                            : lanes;
             junk[register] &= ~written;
             if ((newJunk[i] & written) != 0 && Flow.isExec(register)) {
                 checks.suspectJunk();

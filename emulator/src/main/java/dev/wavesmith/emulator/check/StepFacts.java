@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.isa.Key;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Target;
@@ -65,7 +65,8 @@ final class StepFacts {
         this.joinsStores = target.has(Feature.STORE_COUNTER)
                 && (instruction.uses(Counter.STORE) || (control & Caches.WRITE_BACK) != 0);
         this.storeWait = storeWait(instruction, target);
-        this.isCounted = counters.queues != 0 || counters.isWait || joinsStores || control != 0 || opcode.is(Key.BUFFER_WBL2);
+        this.isCounted =
+                counters.queues != 0 || counters.isWait || joinsStores || control != 0 || opcode.is(Key.BUFFER_WBL2);
         this.isScalar = opcode.unit() == Unit.SMEM;
         this.isAtomic = opcode.is(Trait.ATOMIC);
         String key = isAtomic ? opcode.key().text() : "";

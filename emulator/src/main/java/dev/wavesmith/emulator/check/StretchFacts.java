@@ -41,7 +41,10 @@ final class StretchFacts {
         for (Step step : stretch.steps()) {
             isWhole &= step.instruction() != null && step.operation() != Operation.SKIPPED;
         }
-        StepFacts[] all = stretch.steps().stream().limit(isWhole ? Long.MAX_VALUE : 0).map(checks::facts).toArray(StepFacts[]::new);
+        StepFacts[] all = stretch.steps().stream()
+                .limit(isWhole ? Long.MAX_VALUE : 0)
+                .map(checks::facts)
+                .toArray(StepFacts[]::new);
         IntList places = new IntList();
         BitSet scalarsRead = new BitSet();
         BitSet vectorsRead = new BitSet();

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.isa.Key;
 import static dev.wavesmith.emulator.machine.CounterUse.LDS;
 import static dev.wavesmith.emulator.machine.CounterUse.QUEUES;
 import static dev.wavesmith.emulator.machine.CounterUse.SCALAR;
@@ -18,6 +17,7 @@ import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Fault;
@@ -9,6 +8,7 @@ import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import java.util.Objects;

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers of one run, by the names that the command line may use for them. */
@@ -36,6 +38,8 @@ public final class Buffers {
         }
     }
 
+    private static final Pattern PART = Pattern.compile("(.*)\\[(\\w+)\\.\\.(\\w+)]");
+
     private final Device device;
     private final Context context;
     private final List<Entry> entries = new ArrayList<>();
@@ -59,19 +63,25 @@ public final class Buffers {
         if (direction.equals("out") && colon < 0) {
             throw new CommandException("'out=" + text + "' must be out=TYPE:COUNT[,RESULT], such as out=f32:16");
         }
-        Data data = direction.equals("out")
-                ? Data.zeros(ElementType.of(initial.substring(0, colon)), initial.substring(colon + 1))
-                : Data.parse(initial, context);
         String result = hasResult ? text.substring(comma + 1) : direction.equals("in") ? null : "";
-        Buffer buffer = device.allocate(Data.isNumber(name) ? "argument " + name : "'" + name + "'", data.bytes());
-        Entry entry = new Entry(name, buffer, data.type(), data.shape(), result);
-        entry = data.type() == null ? entry : entry.as(data.type());
+        String label = Data.isNumber(name) ? "argument " + name : "'" + name + "'";
+        LargeData large = LargeData.parse(initial, direction.equals("out"), context);
+        Entry entry;
+        if (large != null) {
+            entry = new Entry(name, large.allocate(device, label), large.type(), List.of(), result);
+        } else {
+            Data data = direction.equals("out")
+                    ? Data.zeros(ElementType.of(initial.substring(0, colon)), initial.substring(colon + 1))
+                    : Data.parse(initial, context);
+            entry = new Entry(name, device.allocate(label, data.bytes()), data.type(), data.shape(), result);
+        }
+        entry = entry.type == null ? entry : entry.as(entry.type);
         if (byName.put(name, entry) != null) {
             throw new CommandException("two buffers are named '" + name + "'");
         }
         byName.put(alias, entry);
         entries.add(entry);
-        return buffer;
+        return entry.buffer;
     }
 
     /** For {@code GLOBAL=DATA}. */
@@ -90,8 +100,30 @@ public final class Buffers {
         byName.putIfAbsent(name, new Entry(name, global, isWhole ? data.type() : null, List.of(), null));
     }
 
-    /** For {@code BUFFER[:TYPE]}. */
+    /** For {@code BUFFER[:TYPE]}, and after it perhaps a range of elements in brackets. */
     Entry find(String text) {
+        Matcher part = PART.matcher(text);
+        if (!part.matches()) {
+            return findWhole(text);
+        }
+        Entry whole = findWhole(part.group(1));
+        int size = whole.type == null ? 1 : whole.type.size;
+        long from = ElementType.I64.parse(part.group(2));
+        long to = ElementType.I64.parse(part.group(3));
+        if (from < 0 || from > to || to > whole.buffer.size() / size) {
+            throw new CommandException("'" + text + "' is no part of the " + whole.buffer.size() / size + " elements");
+        }
+        String name = whole.name + "[" + from + ".." + to + "]";
+        return new Entry(name, whole.buffer.slice(from * size, (to - from) * size), whole.type, List.of(), null);
+    }
+
+    /** The buffer that {@link #find} gives all or a part of. */
+    Buffer holder(String text) {
+        Matcher part = PART.matcher(text);
+        return findWhole(part.matches() ? part.group(1) : text).buffer;
+    }
+
+    private Entry findWhole(String text) {
         int colon = text.indexOf(':');
         String name = colon < 0 ? text : text.substring(0, colon);
         Entry entry = byName.get(name);

@@ -1,11 +1,9 @@
 package dev.wavesmith.cli.commands.run;
 
-import dev.wavesmith.emulator.Guard;
-import dev.wavesmith.base.InputException;
-import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.assembler.Assembler;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.Diagnostic;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.commands.objects.CodeObjectChoice;
 import dev.wavesmith.cli.frame.Arguments;
@@ -13,12 +11,14 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.ElfFile;
+import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.Linker;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.Guard;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrReader;
 import dev.wavesmith.ir.IrType;
@@ -116,14 +116,18 @@ public final class CodeLoader {
 
     private static boolean hasRoom(CodeObject built, long dynamicBytes) {
         return built.kernels().stream()
-                .allMatch(kernel -> kernel.descriptor().get(KernelDescriptor.Field.GROUP_SEGMENT_FIXED_SIZE) + dynamicBytes
-                        <= built.target().ldsBytes());
+                .allMatch(kernel ->
+                        kernel.descriptor().get(KernelDescriptor.Field.GROUP_SEGMENT_FIXED_SIZE) + dynamicBytes
+                                <= built.target().ldsBytes());
     }
 
     /** The gaps after the variables that a kernel sees. Warns if there was no room for them. */
     public List<Guard> guards(CodeObject.Kernel kernel) {
         if (lacksGuards) {
-            context.err().println(name + ": warning: LDS has no room for gaps between the variables, so an overflow from one into the next may go unseen");
+            context.err()
+                    .println(
+                            name
+                                    + ": warning: LDS has no room for gaps between the variables, so an overflow from one into the next may go unseen");
         }
         return guards.of(object, kernel);
     }

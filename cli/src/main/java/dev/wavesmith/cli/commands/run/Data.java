@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape empty unless the elements have more than one axis
  */
 record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
-    private static final long LARGEST = Integer.MAX_VALUE - 1024;
+    static final long LARGEST = Integer.MAX_VALUE - 1024;
 
     /** Reads or makes what a DATA of the command line describes. */
     static Data parse(String text, Context context) {
@@ -82,19 +82,31 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
 
     /** For a count, or a shape such as {@code 4x8}. */
     static Data zeros(ElementType type, String extents) {
+        List<Long> shape = shape(extents);
+        return new Data(allocate(type, count(shape)), type, shape.size() > 1 ? shape : List.of());
+    }
+
+    static List<Long> shape(String extents) {
         List<Long> shape = new ArrayList<>();
-        double count = 1;
         for (String extent : extents.split("x", -1)) {
-            long value = ElementType.I64.parse(extent);
-            count *= value < 0 ? Double.NaN : (double) value;
-            shape.add(value);
+            shape.add(ElementType.I64.parse(extent));
         }
-        return new Data(allocate(type, count), type, shape.size() > 1 ? shape : List.of());
+        return shape;
+    }
+
+    /** Not a number if an extent is negative. */
+    static double count(List<Long> shape) {
+        double count = 1;
+        for (long extent : shape) {
+            count *= extent < 0 ? Double.NaN : (double) extent;
+        }
+        return count;
     }
 
     private static byte[] allocate(ElementType type, double count) {
         if (!(count * type.size <= LARGEST)) {
-            throw new CommandException("a buffer must have from 0 to " + LARGEST + " bytes");
+            throw new CommandException("a buffer must have from 0 to " + LARGEST
+                    + " bytes, unless it is zeroed, filled or read from a raw file");
         }
         return new byte[(int) (count * type.size)];
     }

@@ -31,7 +31,9 @@ final class Guards implements PassObserver {
 
     @Override
     public void guardedLds(String kernel, String variable, long address, long size) {
-        ldsByKernel.computeIfAbsent(kernel, unused -> new ArrayList<>()).add(new Guard(variable, true, address, size, BYTES));
+        ldsByKernel
+                .computeIfAbsent(kernel, unused -> new ArrayList<>())
+                .add(new Guard(variable, true, address, size, BYTES));
     }
 
     boolean takeLds() {

@@ -34,6 +34,10 @@ final class NumPyFile {
         return startsWith(file, MAGIC) || hasSuffix(path, ".npy") || hasSuffix(path, ".npz") ? read(path, file) : null;
     }
 
+    static boolean isArray(byte[] start) {
+        return startsWith(start, MAGIC);
+    }
+
     private static boolean startsWith(byte[] file, byte[] magic) {
         return file.length >= magic.length && Arrays.equals(file, 0, magic.length, magic, 0, magic.length);
     }

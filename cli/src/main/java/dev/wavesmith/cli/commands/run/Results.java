@@ -31,16 +31,16 @@ public final class Results {
         for (String text : arguments.values("save")) {
             String[] parts = assignment("save", text);
             savings.add(new Saving(buffers.find(parts[0]), parts[1]));
-            mentioned.add(buffers.find(parts[0]).buffer());
+            mentioned.add(buffers.holder(parts[0]));
         }
         for (String text : arguments.values("expect")) {
             String[] parts = assignment("expect", text);
             expect(buffers.find(parts[0]), Data.parse(parts[1], context));
-            mentioned.add(buffers.find(parts[0]).buffer());
+            mentioned.add(buffers.holder(parts[0]));
         }
         for (String text : arguments.values("print")) {
             printed.add(buffers.find(text));
-            mentioned.add(buffers.find(text).buffer());
+            mentioned.add(buffers.holder(text));
         }
         for (Buffers.Entry entry : buffers.all()) {
             String result = entry.result();
@@ -49,6 +49,16 @@ public final class Results {
             } else if (result != null && !mentioned.contains(entry.buffer())) {
                 printed.add(entry);
             }
+        }
+        printed.forEach(Results::requireSmall);
+        savings.forEach(saving -> requireSmall(saving.entry));
+    }
+
+    private static void requireSmall(Buffers.Entry entry) {
+        if (entry.buffer().size() > Data.LARGEST) {
+            throw new CommandException("'" + entry.name()
+                    + "' is too large to print or save whole; name a part of at most 2 GiB, as in --print '"
+                    + entry.name() + "[0..16]'");
         }
     }
 

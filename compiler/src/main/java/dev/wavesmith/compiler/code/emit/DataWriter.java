@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.code.emit;
 
-import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Expression;
 import dev.wavesmith.assembler.Operator;
@@ -8,6 +7,7 @@ import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.codeobject.Elf;
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;

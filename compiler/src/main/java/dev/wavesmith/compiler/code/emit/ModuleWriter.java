@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.code.emit;
 
-import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
