@@ -34,6 +34,7 @@ public final class RoutineFinder {
     /** The size of the {@code amd_kernel_code_t} in front of a Mesa or version 2 kernel. */
     private static final int KERNEL_HEADER_SIZE = 256;
 
+    private static final int ENTRY_ALIGNMENT = 256;
     private static final int LARGEST_WORK_ITEM_ID = 1023;
 
     private final CodeObject object;
@@ -240,10 +241,9 @@ public final class RoutineFinder {
             function.setLargestFirstVgpr(LARGEST_WORK_ITEM_ID);
         }
         Instruction last = decoded.lastBeforeEnd();
-        if (descriptor == null
-                && last != null
-                && functions.containsKey(extent.limit())
-                && !decoded.keepsConvention()
+        // A shader runs off its end into code that the driver appends, and not into the next shader.
+        boolean mayBeShader = extent.limit() % ENTRY_ALIGNMENT == 0 || object.elf().osAbi() == Elf.OSABI_PAL || object.elf().osAbi() == Elf.OSABI_MESA3D;
+        if (descriptor == null && !mayBeShader && last != null && functions.containsKey(extent.limit()) && !decoded.keepsConvention()
                 && last.tag() + last.size() == extent.limit()) {
             decoded.gaps()
                     .add(new DecodedFunction.Gap(

@@ -95,7 +95,13 @@ final class Issuer {
         boolean returns = code.is(index, Facts.WRITES_VECTOR | Facts.TO_LDS);
         if (!returns && !code.is(index, Facts.STORE | Facts.ATOMIC | Facts.WRITE_BACK)) {
             // Invalidations count only from gfx12 on, and nothing has to wait for one.
-            board.advance(split ? Queue.VECTOR.bit : 0);
+            board.advance(split && code.linting() ? Queue.VECTOR.bit : 0);
+            return;
+        }
+        if (code.is(index, Facts.WRITE_BACK) && !countsStoresApart && !code.linting()) {
+            // llc takes cache operations to complete in order with loads. No manual says so, so our own code does not.
+            board.advance(Queue.FLAT_VECTOR.bit);
+            board.occupy(Scoreboard.ANY_STORE, Queue.FLAT_VECTOR, index);
             return;
         }
 

@@ -21,6 +21,8 @@ final class AccessNotes implements Knowledge {
 
     private final IdentityHashMap<Instruction, Aliasing> aliasing = new IdentityHashMap<>(0);
 
+    boolean hasSchedulingHints;
+
     void add(MachineInstruction instruction) {
         Access access = instruction.access;
         if (access == null && instruction.aliasing == Aliasing.UNKNOWN) {
@@ -58,6 +60,11 @@ final class AccessNotes implements Knowledge {
     public @Nullable Reach reach(Instruction access) {
         return aliasing.isEmpty() ? null : aliasing.get(access);
     }
+
+    @Override
+    public boolean keepsOrder() {
+ return hasSchedulingHints;
+ }
 
     @Override
     public boolean mayEdit(Instruction instruction) {

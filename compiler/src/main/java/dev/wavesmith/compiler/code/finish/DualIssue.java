@@ -34,6 +34,7 @@ public final class DualIssue {
     private final Machine machine;
     private final boolean mindsParity;
     private final boolean mindsDpp;
+ private final boolean keepsOrder;
     private final boolean writesInTurn;
     private final RegisterList registers = new RegisterList();
     private final List<Slot> slots = new ArrayList<>();
@@ -45,7 +46,8 @@ public final class DualIssue {
     /** Whether other code can have run just before the part in hand. */
     private boolean hasPredecessors;
 
-    private DualIssue(Machine machine) {
+    private DualIssue(Machine machine, boolean keepsOrder) {
+ this.keepsOrder = keepsOrder;
         this.machine = machine;
         mindsParity = machine.has(Feature.VOPD_PARITY_HAZARD);
         mindsDpp = machine.has(Feature.VOPD_DPP_HAZARD);
@@ -55,7 +57,7 @@ public final class DualIssue {
     /** Needs short encodings. */
     public static void run(Listing listing, Machine machine) {
         if (machine.has(Feature.VOPD) && machine.target().waveSize() == 32) {
-            DualIssue pass = new DualIssue(machine);
+            DualIssue pass = new DualIssue(machine, listing.accesses.keepsOrder());
             for (Listing.Part part : listing.parts) {
                 if (part.code.stream().filter(DualIssue::isCandidate).limit(2).count() == 2) {
                     pass.pairAll(part.code);
@@ -114,7 +116,11 @@ public final class DualIssue {
                 return false;
             }
             Opcode passed = first.instruction.opcode();
-            mayRise &= !waits || passed.unit() == Unit.SALU || (passed.unit() == Unit.VALU && !passed.is(Trait.MATRIX));
+            boolean isArithmetic = passed.unit() == Unit.SALU || (passed.unit() == Unit.VALU && !passed.is(Trait.MATRIX));
+            if (keepsOrder && !isArithmetic) {
+                return false;
+            }
+            mayRise &= !waits || isArithmetic;
             between.add(first.footprint);
         }
         return false;

@@ -96,7 +96,8 @@ public final class Lowering {
             usage.clobbers.or(clobbers);
         }
         switch (instruction.kind) {
-            case ENTRY, HINT -> {}
+            case ENTRY -> {}
+            case HINT -> listing.accesses.hasSchedulingHints = true;
             case COPY, PHI_COPY -> copies.expand(instruction, code);
             case PLAIN -> {
                 code.add(withRegisters(instruction));
