@@ -22,8 +22,8 @@ public interface Knowledge {
 
     /** Whether the program has asked for an order of its instructions, which must then stay. */
     default boolean keepsOrder() {
- return false;
- }
+        return false;
+    }
 
     /** Whether a wait may be made stricter, in place of adding another beside it, and whether arithmetic may be moved. */
     default boolean mayEdit(Instruction instruction) {

@@ -59,6 +59,12 @@ class LatePassesTest {
     }
 
     @Test
+    void letsNoWriteBackAgeALoad() {
+        assertThat(hinted(Target.of("gfx942"), "global_load_dword v2, v[0:1], off\nbuffer_wbl2 sc1\nv_mov_b32 v3, v2"))
+                .contains("s_waitcnt vmcnt(0)");
+    }
+
+    @Test
     void takesACalleesStoresAsOutstanding() {
         assertThat(withRequest(GFX1100, "s_swappc_b64 s[30:31], s[0:1]", 1, WaitRequest.VECTOR_STORES))
                 .contains("s_waitcnt_vscnt null, 0x0");

@@ -34,6 +34,7 @@ public final class RoutineFinder {
     /** The size of the {@code amd_kernel_code_t} in front of a Mesa or version 2 kernel. */
     private static final int KERNEL_HEADER_SIZE = 256;
 
+    private static final int LEAST_BUDGET = 500_000;
     private static final int ENTRY_ALIGNMENT = 256;
     private static final int LARGEST_WORK_ITEM_ID = 1023;
 
@@ -50,6 +51,10 @@ public final class RoutineFinder {
     private CodeSection code = new CodeSection(bytes, Map.of());
     private final NavigableMap<Integer, ElfFile.Symbol> functions = new TreeMap<>();
     private final NavigableMap<Integer, ElfFile.Symbol> labels = new TreeMap<>();
+
+    /** How many more instructions may be walked before code is no longer checked again for each entry that leads to it. */
+    private long budget;
+
     private final NavigableSet<Integer> kernels = new TreeSet<>();
     private final BitSet covered = new BitSet();
     private final Deque<Integer> callees = new ArrayDeque<>();
@@ -94,6 +99,7 @@ public final class RoutineFinder {
         sectionIndex = index;
         bytes = object.elf().contents(object.elf().section(index));
         code = new CodeSection(bytes, relocations());
+        budget = LEAST_BUDGET + 2L * bytes.length;
         covered.clear();
         sortSymbols(symbols);
         for (Map.Entry<Integer, ElfFile.Symbol> function : functions.entrySet()) {
@@ -242,8 +248,14 @@ public final class RoutineFinder {
         }
         Instruction last = decoded.lastBeforeEnd();
         // A shader runs off its end into code that the driver appends, and not into the next shader.
-        boolean mayBeShader = extent.limit() % ENTRY_ALIGNMENT == 0 || object.elf().osAbi() == Elf.OSABI_PAL || object.elf().osAbi() == Elf.OSABI_MESA3D;
-        if (descriptor == null && !mayBeShader && last != null && functions.containsKey(extent.limit()) && !decoded.keepsConvention()
+        boolean mayBeShader = extent.limit() % ENTRY_ALIGNMENT == 0
+                || object.elf().osAbi() == Elf.OSABI_PAL
+                || object.elf().osAbi() == Elf.OSABI_MESA3D;
+        if (descriptor == null
+                && !mayBeShader
+                && last != null
+                && functions.containsKey(extent.limit())
+                && !decoded.keepsConvention()
                 && last.tag() + last.size() == extent.limit()) {
             decoded.gaps()
                     .add(new DecodedFunction.Gap(
@@ -251,9 +263,13 @@ public final class RoutineFinder {
         }
         covered.set(entry, entry + 4);
         for (int block = 0; block < function.blockCount(); block++) {
+            budget -= function.block(block).size();
             for (Instruction instruction : function.block(block)) {
                 covered.set(instruction.tag(), instruction.tag() + instruction.size());
             }
+        }
+        if (budget < 0) {
+            code.close(covered::get);
         }
         callees.addAll(decoded.callees());
         consumer.accept(new Routine(name, sectionIndex, section(), base(), mode, descriptor, decoded));

@@ -110,6 +110,10 @@ public final class Explorer {
     }
 
     private @Nullable Step decode(int offset, Scalars scalars) {
+        if (offset != extent.start() && section.isClosed(offset)) {
+            note(offset, "too many entries lead here, so the paths from some of them are not followed", false);
+            return null;
+        }
         Instruction instruction = set.decode(
                 section.bytes(),
                 offset,

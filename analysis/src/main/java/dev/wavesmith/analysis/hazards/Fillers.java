@@ -69,7 +69,9 @@ final class Fillers {
         }
         Instruction instruction = code.instruction(at);
         boolean isArithmetic = code.is(at, Facts.VALU)
-                || (instruction.opcode().has(Role.DST) && instruction.opcode().has(Role.SRC0));
+                || (instruction.opcode().has(Role.DST)
+                        && instruction.opcode().has(Role.SRC0)
+                        && !instruction.opcode().readsImplicitly(Operands.M0));
         return isArithmetic && code.function().knowledge().mayEdit(instruction);
     }
 

@@ -78,7 +78,9 @@ final class WaitStates implements Runnable, Lookback.Visitor {
 
     @Override
     public void run() {
-        fills = !code.linting() && !code.function().knowledge().keepsOrder() && code.target().generation().isBefore(Generation.GFX10);
+        fills = !code.linting()
+                && !code.function().knowledge().keepsOrder()
+                && code.target().generation().isBefore(Generation.GFX10);
         if (mendAll(prepare()) && code.graph().hasLoops()) {
             // The top of a loop was measured against its end before anything there had moved.
             fills = false;

@@ -111,6 +111,12 @@ class LintControlTest {
     }
 
     @Test
+    void stopsCheckingSharedCodeAgainForEachEntry() {
+        String code = "s_endpgm\n.rept 2000\ns_branch shared\n.endr\nshared:\n.rept 2000\ns_nop 0\n.endr\n" + BROKEN;
+        assertThat(lint(code).err()).contains("[read-before-load]", "too many entries lead here");
+    }
+
+    @Test
     void checksCodeInASectionThatIsNotExecutable() {
         assertThat(lint(".section mine\n" + BROKEN).err()).contains("[read-before-load]", "not executable");
     }

@@ -63,8 +63,8 @@ final class AccessNotes implements Knowledge {
 
     @Override
     public boolean keepsOrder() {
- return hasSchedulingHints;
- }
+        return hasSchedulingHints;
+    }
 
     @Override
     public boolean mayEdit(Instruction instruction) {

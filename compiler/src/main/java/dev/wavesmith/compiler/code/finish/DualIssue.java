@@ -34,7 +34,7 @@ public final class DualIssue {
     private final Machine machine;
     private final boolean mindsParity;
     private final boolean mindsDpp;
- private final boolean keepsOrder;
+    private final boolean keepsOrder;
     private final boolean writesInTurn;
     private final RegisterList registers = new RegisterList();
     private final List<Slot> slots = new ArrayList<>();
@@ -47,7 +47,7 @@ public final class DualIssue {
     private boolean hasPredecessors;
 
     private DualIssue(Machine machine, boolean keepsOrder) {
- this.keepsOrder = keepsOrder;
+        this.keepsOrder = keepsOrder;
         this.machine = machine;
         mindsParity = machine.has(Feature.VOPD_PARITY_HAZARD);
         mindsDpp = machine.has(Feature.VOPD_DPP_HAZARD);
@@ -116,7 +116,8 @@ public final class DualIssue {
                 return false;
             }
             Opcode passed = first.instruction.opcode();
-            boolean isArithmetic = passed.unit() == Unit.SALU || (passed.unit() == Unit.VALU && !passed.is(Trait.MATRIX));
+            boolean isArithmetic =
+                    passed.unit() == Unit.SALU || (passed.unit() == Unit.VALU && !passed.is(Trait.MATRIX));
             if (keepsOrder && !isArithmetic) {
                 return false;
             }
@@ -133,6 +134,11 @@ public final class DualIssue {
                 && switch (opcode.key()) {
                     case S_SWAPPC_B64,
                             S_GETREG_B32,
+                            S_MOVRELS_B32,
+                            S_MOVRELS_B64,
+                            S_MOVRELD_B32,
+                            S_MOVRELD_B64,
+                            S_MOVRELSD_2_B32,
                             V_MOVRELS_B32,
                             V_MOVRELD_B32,
                             V_MOVRELSD_B32,
