@@ -22,6 +22,8 @@ class RefusalTest {
             gfx1100 | ''               | <8 x float> | wmma.f32.16x16x16.f16 | <8 x half> %a, <8 x half> %b, <8 x float> %c   | as argument 1
             gfx1201 | +wavefrontsize64 | <4 x float> | wmma.f32.16x16x16.f16 | <8 x half> %a, <8 x half> %b, <4 x float> %c   | as argument 1
             gfx1201 | +wavefrontsize64 | <8 x float> | wmma.f32.16x16x16.f16 | <4 x half> %a, <4 x half> %b, <8 x float> %c   | with these types
+            gfx942  | ''               | i32         | ballot                | i1 %a                                          | in a wave of 64
+            gfx1201 | ''               | <8 x float> | wmma.f32.16x16x16.f16 | <8 x bfloat> %a, <8 x bfloat> %b, <8 x float> %c | not a signature
             gfx942  | ''               | i32         | perm                  | i32 %a, i32 %b, i16 %c                         | not a signature
             gfx942  | ''               | i16         | ubfe                  | i16 %a, i32 %b, i32 %c                         | as argument 1
             gfx942  | ''               | float       | cvt.f32.fp8           | i32 %a, i32 %b                                 | must be a constant

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The types that an intrinsic takes and gives, such as {@code F0(F0,#i32)}. A type is spelled as in a suffix, or is any integer
  * ({@code I}), float ({@code F}) or vector of those, pointer ({@code P}), vector ({@code V}) or type at all ({@code T}). Those
- * with the same digit are one type, and {@code #} marks a constant. {@code ?} leaves all to the code that lowers the call.
+ * with the same digit are one type, and {@code #} marks a constant. {@code *f16} is one or a vector of that, and {@code |} separates choices. {@code ?} leaves all to the code that lowers the call.
  */
 public final class IntrinsicSignature {
     static final IntrinsicSignature ANY = new IntrinsicSignature("?");
@@ -53,6 +53,13 @@ public final class IntrinsicSignature {
 
     private static boolean matches(String pattern, IrType type, @Nullable IrType[] bound) {
         char first = pattern.charAt(0);
+        int bar = pattern.indexOf('|');
+        if (bar >= 0) {
+            return matches(pattern.substring(0, bar), type, bound) || matches(pattern.substring(bar + 1), type, bound);
+        }
+        if (first == '*') {
+            return matches(pattern.substring(1), type.scalar(), bound);
+        }
         if (first == '{') {
             String[] members = pattern.substring(1, pattern.length() - 1).split(",", -1);
             boolean fits = type.isStruct() && type.count() == members.length;

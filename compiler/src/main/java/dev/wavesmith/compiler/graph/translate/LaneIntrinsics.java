@@ -33,9 +33,16 @@ final class LaneIntrinsics {
     @Nullable
     Node translate(IntrinsicCall call) {
         return switch (call.name) {
-            case "ballot" -> resized(ballot(call.flag(0)), call.resultDwords());
+            case "ballot" -> {
+                if (call.resultDwords() < in.machine.maskDwords()
+                        && !call.flag(0).isConstant()) {
+                    throw call.unsupported("in a wave of " + in.machine.target().waveSize() + " lanes");
+                }
+                yield resized(ballot(call.flag(0)), call.resultDwords());
+            }
             case "icmp", "fcmp" -> compare(call);
-            case "inverse.ballot" -> asFlag(Key.S_MOV_B32, call.argument(0, in.machine.maskDwords()));
+            case "inverse.ballot" ->
+                asFlag(Key.S_MOV_B32, in.machine.maskDwords() == 1 ? build.low(call.argument(0)) : call.argument(0, 2));
             case "wqm.vote" -> asFlag(Key.S_WQM_B32, ballot(call.flag(0)));
             case "readfirstlane", "readlane" -> readLane(call);
             case "writelane" -> writeLane(call);

@@ -87,6 +87,8 @@ class IntrinsicTableTest {
 
     private static String types(String patterns) {
         String concrete = patterns.replace("#", "")
+                .replaceAll("\\|\\*?\\w+", "")
+                .replace("*", "v8")
                 .replaceAll("v(\\d+)(\\w+)", "<$1 x $2>")
                 .replaceAll("p(\\d+)", "ptr addrspace($1)")
                 .replace("bf16", "bfloat")
