@@ -40,7 +40,7 @@ final class MixedPrecision {
                 Node node = block.nodes.get(i);
                 if (setsMode(node)) {
                     isAvailable = false;
-                } else if (isArithmetic(node)) {
+                } else if (isArithmetic(node) || node.key() == Key.V_FMA_MIXHI_F16) {
                     for (Node input : node.inputs) {
                         if (input.key() == Key.V_CVT_F32_F16) {
                             int[] counts = absorbingUses != null ? absorbingUses : new int[graph.nodeCount()];
