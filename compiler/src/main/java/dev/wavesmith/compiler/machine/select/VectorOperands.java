@@ -35,7 +35,9 @@ final class VectorOperands {
         this.machine = selection.machine;
         this.draft = draft;
         opcode = draft.hardware.opcode();
-        busRoom = opcode.is(Trait.ONE_SCALAR_SOURCE) ? 1 : machine.constantBusLimit(); busRoom -= opcode.readsImplicitly(Operands.M0) ? 1 : 0; }
+        busRoom = opcode.is(Trait.ONE_SCALAR_SOURCE) ? 1 : machine.constantBusLimit();
+        busRoom -= opcode.readsImplicitly(Operands.M0) ? 1 : 0;
+    }
 
     /** Takes room on the bus for a lane mask; call it before adding the other sources. */
     void reserveMask() {
