@@ -91,6 +91,7 @@ public final class Waits extends ForwardFlow {
 
     private boolean isOwnWait(int index) {
         return code.is(index, Key.S_WAITCNT)
+                && !code.is(index, Facts.INSERTED)
                 && code.target().generation().isBefore(Generation.GFX12)
                 && code.requestedKinds(index) == 0
                 && code.function().knowledge().mayEdit(code.instruction(index));

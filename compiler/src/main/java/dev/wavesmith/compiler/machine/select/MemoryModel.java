@@ -41,7 +41,8 @@ final class MemoryModel {
         }
         selection.emit(draft);
         if (op != Op.STORE && access.ordering.acquires()) {
-            acquire(scope);
+            // Only the access itself must be complete, and one with a result counts as a load.
+            acquire(scope, draft.instruction.defs.length > 0 ? WaitRequest.VECTOR_LOADS : VECTOR_MEMORY);
         }
         if (isVolatile) {
             await(VECTOR_MEMORY);
@@ -55,7 +56,7 @@ final class MemoryModel {
             release(fence.scope);
         }
         if (fence.ordering.acquires()) {
-            acquire(fence.scope);
+            acquire(fence.scope, VECTOR_MEMORY);
         }
     }
 
@@ -65,8 +66,10 @@ final class MemoryModel {
         awaitAll(scope, WaitRequest.WRITABLE_SCALAR | WaitRequest.LOADS_TO_LDS);
     }
 
-    private void acquire(Scope scope) {
-        awaitAll(scope, 0);
+    private void acquire(Scope scope, int vectorKinds) {
+        if (scope != Scope.WAVE) {
+            await(WaitRequest.LDS | (caches.keepsOrderWithin(scope) ? 0 : vectorKinds));
+        }
         caches.invalidate(scope);
     }
 
