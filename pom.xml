@@ -26,6 +26,7 @@
     <module>ir</module>
     <module>compiler</module>
     <module>emulator</module>
+    <module>hip</module>
     <module>filecheck</module>
     <module>api</module>
     <module>cli</module>

@@ -53,6 +53,11 @@
     </dependency>
     <dependency>
       <groupId>dev.wavesmith</groupId>
+      <artifactId>wavesmith-hip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.wavesmith</groupId>
       <artifactId>wavesmith-filecheck</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -12,6 +12,7 @@ module dev.wavesmith.base {
             dev.wavesmith.compiler,
             dev.wavesmith.emulator,
             dev.wavesmith.filecheck,
+            dev.wavesmith.hip,
             dev.wavesmith.ir,
             dev.wavesmith.isa,
             dev.wavesmith.lint;

@@ -8,6 +8,7 @@ module dev.wavesmith.cli {
     requires dev.wavesmith.compiler;
     requires dev.wavesmith.emulator;
     requires dev.wavesmith.filecheck;
+    requires dev.wavesmith.hip;
     requires dev.wavesmith.ir;
     requires dev.wavesmith.isa;
     requires dev.wavesmith.lint;

@@ -12,5 +12,6 @@ module dev.wavesmith.codeobject {
             dev.wavesmith.cli,
             dev.wavesmith.compiler,
             dev.wavesmith.emulator,
+            dev.wavesmith.hip,
             dev.wavesmith.lint;
 }

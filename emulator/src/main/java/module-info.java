@@ -9,5 +9,6 @@ module dev.wavesmith.emulator {
 
     exports dev.wavesmith.emulator to
             dev.wavesmith.api,
-            dev.wavesmith.cli;
+            dev.wavesmith.cli,
+            dev.wavesmith.hip;
 }

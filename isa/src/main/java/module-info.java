@@ -12,5 +12,6 @@ module dev.wavesmith.isa {
             dev.wavesmith.codeobject,
             dev.wavesmith.compiler,
             dev.wavesmith.emulator,
+            dev.wavesmith.hip,
             dev.wavesmith.lint;
 }

@@ -1,6 +1,5 @@
 package dev.wavesmith.cli;
 
-import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.InputException;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -133,7 +132,7 @@ final class Dispatcher {
             if (failure instanceof InputException input) {
                 context.report(input.diagnostics());
             } else {
-                context.err().println(program + ": error: " + describe(failure));
+                context.err().println(program + ": error: " + CommandException.describe(failure));
             }
             if (context.environment("WAVESMITH_TRACE") != null) {
                 StringWriter trace = new StringWriter();
@@ -144,30 +143,5 @@ final class Dispatcher {
             // Standard error itself has failed; only the status is left to tell.
         }
         return failureStatus;
-    }
-
-    private static String describe(Throwable failure) {
-        if (failure instanceof CommandException || ByteSink.TOO_LARGE.equals(failure.getMessage())) {
-            return String.valueOf(failure.getMessage());
-        }
-        if (failure instanceof CancellationException) {
-            return "interrupted";
-        }
-        if (failure instanceof StackOverflowError) {
-            return "out of stack: the input is nested too deeply";
-        }
-        if (failure instanceof OutOfMemoryError) {
-            return "out of memory with a heap of " + (Runtime.getRuntime().maxMemory() >> 20)
-                    + " MiB; raise it with WAVESMITH_JAVA_OPTS=-Xmx<size>";
-        }
-        String place = "";
-        for (StackTraceElement frame : failure.getStackTrace()) {
-            if (frame.getClassName().startsWith("dev.wavesmith.")) {
-                place = " at " + frame.getFileName() + ":" + frame.getLineNumber();
-                break;
-            }
-        }
-        return "internal error" + place + ": " + failure.toString().replace('\n', ' ')
-                + " (a bug in Wavesmith; WAVESMITH_TRACE=1 prints the stack)";
     }
 }

@@ -33,6 +33,8 @@ public final class LineTable {
     /** By section, or under 0 in a linked file: the line from each address on. */
     private final Map<Integer, NavigableMap<Long, Line>> rows = new HashMap<>();
 
+    private final Map<Long, List<String>> filesByUnit = new HashMap<>();
+
     private final List<String> directories = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
     private String workingDirectory = "";
@@ -80,8 +82,15 @@ public final class LineTable {
         return row == null || row.getValue().number == 0 ? null : row.getValue();
     }
 
+    /** A file as {@code .debug_info} names it: by its unit's offset in the table and its number there. Empty if unknown. */
+    public String file(long unit, long number) {
+        List<String> known = filesByUnit.getOrDefault(unit, List.of());
+        return number >= 0 && number < known.size() ? known.get((int) number) : "";
+    }
+
     private void readUnit() {
         Interruption.check();
+        long start = in.position();
         int end = endOf(in.getInt());
         int version = in.getShort();
         in.position(endOf(version >= 5 ? 2 : 0));
@@ -104,6 +113,7 @@ public final class LineTable {
         } else {
             readOldEntries();
         }
+        filesByUnit.put(start, List.copyOf(files));
         in.position(program);
         while (in.position() < end) {
             readSequence(end, unit, lineBase, lineRange, operandCounts);

@@ -13,6 +13,7 @@ public record Finding(
     /** What was found. */
     public enum Kind {
         GLOBAL_OUT_OF_BOUNDS,
+        USE_AFTER_FREE,
         LDS_OUT_OF_BOUNDS,
         SCRATCH_OUT_OF_BOUNDS,
         /** A misaligned atomic, a store to constant memory, a jump out of the code, and the like. */

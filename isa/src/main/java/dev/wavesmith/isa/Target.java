@@ -10,7 +10,12 @@ public final class Target {
         UNSUPPORTED,
         ANY,
         OFF,
-        ON
+        ON;
+
+        /** False only if one is on and the other off. */
+        public boolean agreesWith(Setting other) {
+            return !(this == ON && other == OFF) && !(this == OFF && other == ON);
+        }
     }
 
     private final Processor processor;
@@ -148,6 +153,19 @@ public final class Target {
     /** Whether this stands for a family, as {@code gfx11-generic} does. Such code needs code object version 6. */
     public boolean isGeneric() {
         return name().endsWith("-generic");
+    }
+
+    /** Whether code for this target runs on a processor. */
+    public boolean runsOn(Target other) {
+        // CDNA 1 and 2 have no generic processor, though they are gfx9.
+        boolean isMember = isGeneric()
+                && other.generation() == generation()
+                && other.has(Feature.MAI) == has(Feature.MAI)
+                && other.has(Feature.GFX940_INSTS) == has(Feature.GFX940_INSTS)
+                && other.has(Feature.GFX10_1_HAZARDS) == has(Feature.GFX10_1_HAZARDS);
+        return (name().equals(other.name()) || isMember)
+                && xnack().agreesWith(other.xnack())
+                && sramecc().agreesWith(other.sramecc());
     }
 
     public int majorVersion() {

@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
+import dev.wavesmith.emulator.Printed;
 import dev.wavesmith.emulator.check.Checks;
 import dev.wavesmith.emulator.check.Subject;
 import dev.wavesmith.emulator.machine.Observer;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Runner {
     /** What {@link Outcome} is made from. */
     public record Result(
-            boolean completed, List<Finding> findings, List<String> unchecked, String printed, Counts counts) {}
+            boolean completed, List<Finding> findings, List<String> unchecked, Printed printed, Counts counts) {}
 
     private final Dispatch dispatch;
     private final Request request;
@@ -91,7 +92,7 @@ public final class Runner {
     public Result run() {
         crew.run();
         Report fault = schedule.fault();
-        String printed = dispatch.host.printed();
+        Printed printed = dispatch.host.printed();
         List<Report> reports = new ArrayList<>();
         if (checks != null) {
             if (fault == null) {

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.host;
 
 import dev.wavesmith.codeobject.CodeObject;
+import dev.wavesmith.emulator.Printed;
 import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Fault;
@@ -91,8 +92,13 @@ public final class Host implements AutoCloseable {
     }
 
     /** What the kernel has printed so far. */
-    public String printed() {
-        String bytes = (hostCalls == null ? "" : hostCalls.text()) + (printfBuffer == null ? "" : printfBuffer.text());
+    public Printed printed() {
+        String buffered = printfBuffer == null ? "" : printfBuffer.text();
+        Printed called = hostCalls == null ? new Printed("", "", "") : hostCalls.text();
+        return new Printed(decode(called.all() + buffered), decode(called.output() + buffered), decode(called.errors()));
+    }
+
+    private static String decode(String bytes) {
         return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
     }
 

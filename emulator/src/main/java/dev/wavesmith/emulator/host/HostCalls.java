@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.host;
 
+import dev.wavesmith.emulator.Printed;
 import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Bytes;
 import dev.wavesmith.emulator.machine.Fault;
@@ -52,6 +53,8 @@ final class HostCalls {
     private final int payloads;
     private final Map<Long, ByteArrayOutputStream> messages = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
+    private final StringBuilder output = new StringBuilder();
+    private final StringBuilder errors = new StringBuilder();
     private long lastId;
 
     HostCalls(Memory memory, Heap heap, int residentWaves) {
@@ -81,8 +84,8 @@ final class HostCalls {
         return ByteBuffer.wrap(data);
     }
 
-    String text() {
-        return text.toString();
+    Printed text() {
+        return new Printed(text.toString(), output.toString(), errors.toString());
     }
 
     /** Holds the allocation's lock, as the waves' atomics do. */
@@ -134,10 +137,11 @@ final class HostCalls {
         put(slot, id << ID_SHIFT);
         if ((descriptor & LAST_PART) != 0) {
             messages.remove(id);
-            // The first word only says which stream it is for. Zeros follow, so that every string ends.
+            // The first word says which stream it is for. Zeros follow, so that every string ends.
             byte[] bytes = Arrays.copyOf(message.toByteArray(), message.size() + 16);
             String line = new HipArguments(ByteBuffer.wrap(bytes).position(8)).format();
             text.append(line);
+            ((bytes[0] & 1) == 0 ? output : errors).append(line);
             put(slot, line.length());
         }
     }

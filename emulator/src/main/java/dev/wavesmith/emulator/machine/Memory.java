@@ -4,7 +4,9 @@ import dev.wavesmith.emulator.Backing;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.LaunchException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
@@ -43,6 +45,7 @@ public final class Memory {
     private static final int ALIGNMENT = 256;
     private static final int LARGEST_ON_HEAP = 1 << 20;
     private static final int CACHE_BITS = 12;
+    private static final int MOST_FREED = 1 << 14;
     private static final Backing HEAP_ZEROS = (offset, length) -> ByteBuffer.allocate(length);
 
     /** How an allocation is placed. */
@@ -55,11 +58,16 @@ public final class Memory {
         RUNTIME
     }
 
+    private record Freed(String name, long base, long size) {}
+
     // Waves read these two without the lock. What they hold is safe to see that way.
     private final @Nullable Allocation[] slots = new Allocation[SLOTS];
     private final @Nullable Region[] cache = new Region[1 << CACHE_BITS];
 
-    private final @Nullable String[] freedNames = new String[SLOTS];
+    /** What was freed lately, by address and in the order of freeing. */
+    private final TreeMap<Long, Freed> freed = new TreeMap<>();
+
+    private final Deque<Freed> freedInOrder = new ArrayDeque<>();
     private final TreeMap<Long, Allocation> others = new TreeMap<>();
     private int lastSlot;
     private int usedSlots;
@@ -184,15 +192,26 @@ public final class Memory {
         int slot = slot(allocation.base);
         if (slot != 0 && allocation.equals(slots[slot])) {
             slots[slot] = null;
-            freedNames[slot] = allocation.name;
             usedSlots -= slot < RUNTIME_SLOTS ? 1 : 0;
         } else if (slot == 0 && others.remove(allocation.base, allocation)) {
             Arrays.fill(cache, null);
         } else {
             return false;
         }
+        if (slot < RUNTIME_SLOTS) {
+            remember(new Freed(allocation.name, allocation.base, allocation.size));
+        }
         allocation.backing.release();
         return true;
+    }
+
+    private void remember(Freed range) {
+        freed.put(range.base, range);
+        freedInOrder.add(range);
+        if (freedInOrder.size() > MOST_FREED) {
+            Freed oldest = freedInOrder.remove();
+            freed.remove(oldest.base, oldest);
+        }
     }
 
     /** The window that holds the byte at an address, and an access that starts there if its allocation does. */
@@ -238,10 +257,18 @@ public final class Memory {
             return Fault.unsupported("the runtime's device queues");
         }
         Allocation near = near(address);
-        String freed = freedNames[slot(address)];
+        Map.Entry<Long, Freed> below = freed.floorEntry(address);
+        // A slot that is in use again says more about a stray address than what lay there before.
+        if (below != null && address - below.getKey() < below.getValue().size && (near == null || slot(address) == 0)) {
+            return new Fault(
+                    Finding.Kind.USE_AFTER_FREE,
+                    lane,
+                    access + " at address 0x" + Long.toHexString(address) + ", which is offset "
+                            + (address - below.getKey()) + " of " + below.getValue().name + ", and that was freed");
+        }
         String where = near != null
                 ? "which is offset " + (address - near.base) + " of " + near.name + " (" + near.size + " bytes)"
-                : "which is in no buffer" + (freed == null ? "" : "; " + freed + " lay there, and was freed");
+                : "which is in no buffer";
         return new Fault(
                 Finding.Kind.GLOBAL_OUT_OF_BOUNDS,
                 lane,

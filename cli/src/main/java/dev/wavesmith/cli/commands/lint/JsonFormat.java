@@ -13,7 +13,7 @@ import java.util.List;
 /** Reports as one JSON document, in the form that docs/lint.md describes. */
 public final class JsonFormat {
     /** Writes the members of a document's outermost object. */
-    interface Body {
+    public interface Body {
         void write(JsonGenerator json) throws IOException;
     }
 
@@ -36,7 +36,7 @@ public final class JsonFormat {
         });
     }
 
-    static byte[] document(Body body) {
+    public static byte[] document(Body body) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = new JsonFactory().createGenerator(bytes).useDefaultPrettyPrinter()) {
             json.writeStartObject();

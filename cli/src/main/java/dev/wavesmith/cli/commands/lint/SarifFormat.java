@@ -117,7 +117,7 @@ public final class SarifFormat {
         json.writeEndObject();
     }
 
-    private static String uri(String path) {
+    public static String uri(String path) {
         StringBuilder uri = new StringBuilder();
         for (byte part : path.getBytes(StandardCharsets.UTF_8)) {
             if (part > 0 && (Character.isLetterOrDigit(part) || "/._-~".indexOf(part) >= 0)) {

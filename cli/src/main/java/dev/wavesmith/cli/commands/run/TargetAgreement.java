@@ -5,7 +5,6 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
-import java.util.stream.Stream;
 
 /** Holds -mcpu and -mattr against a code object, which they cannot change. */
 final class TargetAgreement {
@@ -19,23 +18,7 @@ final class TargetAgreement {
         } catch (IllegalArgumentException unknown) {
             throw new CommandException(String.valueOf(unknown.getMessage()));
         }
-        return (code.name().equals(asked.name()) || isMember(asked, code))
-                && agree(code.xnack(), asked.xnack())
-                && agree(code.sramecc(), asked.sramecc());
-    }
-
-    private static boolean isMember(Target processor, Target generic) {
-        if (!generic.isGeneric() || processor.generation() != generic.generation()) {
-            return false;
-        }
-        // CDNA 1 and 2 have no generic processor, though they are gfx9.
-        return Stream.of(Feature.MAI, Feature.GFX940_INSTS, Feature.GFX10_1_HAZARDS)
-                .allMatch(feature -> processor.has(feature) == generic.has(feature));
-    }
-
-    private static boolean agree(Target.Setting one, Target.Setting other) {
-        return !(one == Target.Setting.ON && other == Target.Setting.OFF)
-                && !(one == Target.Setting.OFF && other == Target.Setting.ON);
+        return code.runsOn(asked);
     }
 
     static void require(
@@ -60,8 +43,8 @@ final class TargetAgreement {
                 case "wavefrontsize32" -> on == wave32;
                 case "wavefrontsize64" -> on != wave32;
                 case "cumode" -> on == cuMode;
-                case "xnack" -> code.has(Feature.XNACK) ? agree(code.xnack(), setting) : !on;
-                case "sramecc" -> code.has(Feature.SRAMECC) ? agree(code.sramecc(), setting) : !on;
+                case "xnack" -> code.has(Feature.XNACK) ? code.xnack().agreesWith(setting) : !on;
+                case "sramecc" -> code.has(Feature.SRAMECC) ? code.sramecc().agreesWith(setting) : !on;
                 default -> {
                     context.err()
                             .println(file + ": warning: -mattr=" + attribute

@@ -1,0 +1,2 @@
+/** The parts of {@code wavesmith exec}. */
+package dev.wavesmith.cli.commands.exec;
