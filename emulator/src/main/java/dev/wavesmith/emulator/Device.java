@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** An emulated GPU: one memory, the modules that are loaded into it, and queues. Any thread may use it. */
+/** An emulated GPU: one memory, and the modules that are loaded into it. Any thread may use it. */
 public final class Device {
     private final Memory memory = new Memory();
     private final Heap heap = new Heap(memory);
     private final List<LoadedModule> modules = new CopyOnWriteArrayList<>();
-    private final List<CommandQueue> queues = new CopyOnWriteArrayList<>();
 
     /** A device with these code objects loaded. */
     public Device(CodeObject... objects) {
@@ -105,17 +104,6 @@ public final class Device {
             }
         }
         throw new LaunchException("no module has a kernel '" + launch.kernel() + "'");
-    }
-
-    public CommandQueue newQueue() {
-        CommandQueue queue = new CommandQueue(queues::remove);
-        queues.add(queue);
-        return queue;
-    }
-
-    /** Waits for what all queues have been given so far. */
-    public void synchronise() {
-        queues.forEach(CommandQueue::synchronise);
     }
 
     /** A kernel's name and parameters, as messages show them. */

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,7 +90,7 @@ class DeviceTest {
             assertThat(device.find(buffer.address() + buffer.size())).isNull();
             device.free(buffer);
             assertThat(device.find(buffer.address())).isNull();
-            assertThat(increment.run(on(buffer)).findings().get(0).kind()).isEqualTo(Finding.Kind.GLOBAL_OUT_OF_BOUNDS);
+            assertThat(increment.run(on(buffer)).findings().get(0).kind()).isEqualTo(Finding.Kind.USE_AFTER_FREE);
             assertThatThrownBy(() -> device.free(buffer)).isInstanceOf(IllegalArgumentException.class);
         }
     }
@@ -127,28 +126,6 @@ class DeviceTest {
                 .array();
         Outcome outcome = increment.run(new Launch("test", Dimensions.of(1), Dimensions.of(1)).argumentBlock(pointer));
         assertThat(outcome.findings().get(0).kind()).isEqualTo(Finding.Kind.GLOBAL_OUT_OF_BOUNDS);
-    }
-
-    @Test
-    void queuesRunInOrderAndWaitForEvents() {
-        Buffer first = device.allocate("first", 4);
-        Buffer second = device.allocate("second", 4);
-        CompletableFuture<Boolean> gate = new CompletableFuture<>();
-        try (CommandQueue producer = device.newQueue();
-                CommandQueue consumer = device.newQueue()) {
-            producer.waitFor(gate);
-            CompletableFuture<Buffer> filled = producer.fill(first, new byte[] {1});
-            CompletableFuture<Outcome> launched = producer.launch(increment, on(first));
-            consumer.waitFor(producer.record());
-            CompletableFuture<Buffer> copied = consumer.copy(second, first);
-            boolean wasIdle = consumer.isIdle();
-            gate.complete(true);
-            device.synchronise();
-            assertThat(wasIdle).isFalse();
-            assertThat(launched.join().isClean()).isTrue();
-            assertThat(word(filled.join())).isEqualTo(0x01010102);
-            assertThat(word(copied.join())).isEqualTo(0x01010102);
-        }
     }
 
     @Test

@@ -95,7 +95,8 @@ public final class Host implements AutoCloseable {
     public Printed printed() {
         String buffered = printfBuffer == null ? "" : printfBuffer.text();
         Printed called = hostCalls == null ? new Printed("", "", "") : hostCalls.text();
-        return new Printed(decode(called.all() + buffered), decode(called.output() + buffered), decode(called.errors()));
+        return new Printed(
+                decode(called.all() + buffered), decode(called.output() + buffered), decode(called.errors()));
     }
 
     private static String decode(String bytes) {

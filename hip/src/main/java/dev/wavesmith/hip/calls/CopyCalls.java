@@ -93,13 +93,16 @@ final class CopyCalls {
     }
 
     private static boolean isPageable(Operation operation) {
-        return operation instanceof Copy copy && (copy.to().isPageable() || copy.from().isPageable());
+        return operation instanceof Copy copy
+                && (copy.to().isPageable() || copy.from().isPageable());
     }
 
     /** The host does not wait for a plain copy within the device, or for a fill from an allocation's start. */
     private static boolean staysOnDevice(Operation operation) {
         if (operation instanceof Copy copy) {
-            return copy.to().isOnDevice() && copy.from().isOnDevice() && copy.extent().height() == 1;
+            return copy.to().isOnDevice()
+                    && copy.from().isOnDevice()
+                    && copy.extent().height() == 1;
         }
         Side to = ((Fill) operation).to();
         return to.isOnDevice() && to.block() != null && to.address() == to.block().address;

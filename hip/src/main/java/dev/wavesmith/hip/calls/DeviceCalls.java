@@ -52,7 +52,8 @@ final class DeviceCalls {
             case "hipDevicePrimaryCtxSetFlags" -> on(call, 0).state.deviceFlags = call.integer(1);
             case "hipGetDeviceFlags", "hipCtxGetFlags" -> call.putInt(0, call.state.deviceFlags);
             case "hipDeviceGetLimit" ->
-                call.putLong(0, limit(call, 1) == STACK_LIMIT ? call.gpu.stackBytes : call.state.limits[limit(call, 1)]);
+                call.putLong(
+                        0, limit(call, 1) == STACK_LIMIT ? call.gpu.stackBytes : call.state.limits[limit(call, 1)]);
             case "hipDeviceSetLimit" -> setLimit(call);
             // AMD's cards have one arrangement of cache and LDS, so these are hints there too.
             case "hipDeviceSetCacheConfig", "hipDeviceSetSharedMemConfig" ->

@@ -41,7 +41,8 @@ final class GraphCalls {
             case "hipStreamIsCapturing" -> putStatus(call);
             case "hipStreamGetCaptureInfo", "hipStreamGetCaptureInfo_v2" -> describeCapture(call);
             case "hipStreamUpdateCaptureDependencies" -> {
-                Set<Node> frontier = Status.ILLEGAL_STATE.ifNull(captures.of(call.stream(0))).frontier(call.stream(0));
+                Set<Node> frontier =
+                        Status.ILLEGAL_STATE.ifNull(captures.of(call.stream(0))).frontier(call.stream(0));
                 List<Node> nodes = nodes(call, 1, 2);
                 Status.INVALID_VALUE.unless(call.unsigned(3) <= 1);
                 if (call.integer(3) == 1) {
@@ -75,9 +76,16 @@ final class GraphCalls {
             case "hipGraphAddDependencies", "hipGraphRemoveDependencies" -> changeEdges(call);
             case "hipGraphGetNodes" -> putNodes(call, 1, 2, graph(call, 0).nodes);
             case "hipGraphGetRootNodes" ->
-                putNodes(call, 1, 2, graph(call, 0).nodes.stream().filter(node -> node.dependencies.isEmpty()).toList());
+                putNodes(
+                        call,
+                        1,
+                        2,
+                        graph(call, 0).nodes.stream()
+                                .filter(node -> node.dependencies.isEmpty())
+                                .toList());
             case "hipGraphNodeGetDependencies" -> putNodes(call, 1, 2, node(call, 0).dependencies);
-            case "hipGraphNodeGetDependentNodes" -> putNodes(call, 1, 2, node(call, 0).dependents());
+            case "hipGraphNodeGetDependentNodes" ->
+                putNodes(call, 1, 2, node(call, 0).dependents());
             case "hipGraphGetEdges" -> putEdges(call);
             case "hipGraphInstantiate" -> call.putHandle(0, new Executable(graph(call, 1), 0));
             case "hipGraphInstantiateWithFlags" -> call.putHandle(0, new Executable(graph(call, 1), call.word(2)));
@@ -165,7 +173,12 @@ final class GraphCalls {
             List<Node> frontier = List.copyOf(capture.frontier(call.stream(0)));
             call.putLongIfWanted(3, call.state.handles.of(capture.graph));
             if (call.word(4) != 0) {
-                call.putLong(4, lend(call, capture.graph, handles(call, frontier, frontier.size()).array()));
+                call.putLong(
+                        4,
+                        lend(
+                                call,
+                                capture.graph,
+                                handles(call, frontier, frontier.size()).array()));
             }
             call.putLongIfWanted(5, frontier.size());
         }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The numbers that stand for streams, events, graphs and the like. None is used twice, so a stale one is known. */
 final class Handles {
     private final Map<Long, Object> objects = new HashMap<>();
-    private final Map<Object, Long> numbers = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Long> numbers = new IdentityHashMap<>();
 
     /** They look like pointers, and lie where no process has memory. */
     private long last = 0x0100_0000_0000_0000L;

@@ -31,7 +31,9 @@ final class LaunchCalls {
     record Shape(Dimensions workItems, Dimensions block, long sharedBytes) {
         static Shape ofBlocks(Dimensions grid, Dimensions block, long sharedBytes) {
             return new Shape(
-                    new Dimensions(grid.x() * block.x(), grid.y() * block.y(), grid.z() * block.z()), block, sharedBytes);
+                    new Dimensions(grid.x() * block.x(), grid.y() * block.y(), grid.z() * block.z()),
+                    block,
+                    sharedBytes);
         }
     }
 
@@ -40,7 +42,8 @@ final class LaunchCalls {
     static boolean serve(Call call) {
         switch (call.name) {
             case "hipLaunchKernel" -> call.submit(call.stream(7), byHostFunction(call, call.word(6), false));
-            case "hipLaunchCooperativeKernel" -> call.submit(call.stream(7), byHostFunction(call, call.unsigned(6), true));
+            case "hipLaunchCooperativeKernel" ->
+                call.submit(call.stream(7), byHostFunction(call, call.unsigned(6), true));
             case "hipExtLaunchKernel" -> timed(call, call.stream(7), byHostFunction(call, call.word(6), false), 8);
             case "hipModuleLaunchKernel", "hipModuleLaunchCooperativeKernel" -> {
                 boolean cooperative = call.name.contains("Cooperative");
@@ -60,7 +63,11 @@ final class LaunchCalls {
             case "hipDrvLaunchKernelEx" -> byConfiguration(call, call.word(3));
             case "hipConfigureCall" ->
                 call.caller.configured.push(new Configured(
-                        call.dim3(0), call.dim3(2), call.word(4), call.stream(5), ByteBuffer.allocate(LARGEST_ARGUMENTS)));
+                        call.dim3(0),
+                        call.dim3(2),
+                        call.word(4),
+                        call.stream(5),
+                        ByteBuffer.allocate(LARGEST_ARGUMENTS)));
             case "hipSetupArgument" -> {
                 ByteBuffer block = Status.MISSING_CONFIGURATION.ifNull(call.caller.configured.peek()).arguments;
                 Status.INVALID_VALUE.unless(
@@ -108,7 +115,8 @@ final class LaunchCalls {
             cooperative = call.memory.getInt(attribute + 8) != 0;
         }
         Shape shape = Shape.ofBlocks(Call.dim3(given, 0), Call.dim3(given, 12), given.getInt(24));
-        call.submit(call.streamOf(given.getLong(32)), launch(call, call.word(1), shape, call.word(2), extra, cooperative));
+        call.submit(
+                call.streamOf(given.getLong(32)), launch(call, call.word(1), shape, call.word(2), extra, cooperative));
     }
 
     /** Two arguments from an index on are events, or null, to be recorded before and after. */
@@ -153,7 +161,9 @@ final class LaunchCalls {
                 size = memory.getLong(memory.getLong(at + 8));
             }
         }
-        memory.read(block, ByteBuffer.wrap(arguments, 0, size >= 0 && size < arguments.length ? (int) size : arguments.length));
+        memory.read(
+                block,
+                ByteBuffer.wrap(arguments, 0, size >= 0 && size < arguments.length ? (int) size : arguments.length));
     }
 
     private static void gather(HostMemory memory, Kernel kernel, long[] pointers, byte[] arguments) {

@@ -195,8 +195,9 @@ final class MemoryCalls {
 
     private static void setAttribute(Call call, Pool pool, int attribute) {
         if (attribute >= 1 && attribute <= RELEASE_THRESHOLD) {
-            pool.policies[attribute] =
-                    attribute == RELEASE_THRESHOLD ? call.memory.getLong(call.word(2)) : call.memory.getInt(call.word(2));
+            pool.policies[attribute] = attribute == RELEASE_THRESHOLD
+                    ? call.memory.getLong(call.word(2))
+                    : call.memory.getInt(call.word(2));
         } else {
             Status.INVALID_VALUE.unless(
                     (attribute == MOST_RESERVED || attribute == MOST_USED) && call.memory.getLong(call.word(2)) == 0);

@@ -26,11 +26,14 @@ final class ModuleCalls {
                 call.putHandle(0, modules.load(call.pointer(1), call.origin));
             case "hipModuleUnload" -> unload(call, call.handle(0, CodeModule.class));
             case "hipModuleGetFunction" ->
-                call.putHandle(0, Status.NOT_FOUND.ifNull(call.handle(1, CodeModule.class).kernel(call.text(2))));
-            case "hipModuleGetFunctionCount" -> call.putInt(0, call.handle(1, CodeModule.class).kernelCount());
+                call.putHandle(
+                        0,
+                        Status.NOT_FOUND.ifNull(call.handle(1, CodeModule.class).kernel(call.text(2))));
+            case "hipModuleGetFunctionCount" ->
+                call.putInt(0, call.handle(1, CodeModule.class).kernelCount());
             case "hipModuleGetGlobal" -> {
-                Block variable =
-                        Status.NOT_FOUND.ifNull(modules.variable(call.handle(2, CodeModule.class), call.text(3), call.origin));
+                Block variable = Status.NOT_FOUND.ifNull(
+                        modules.variable(call.handle(2, CodeModule.class), call.text(3), call.origin));
                 call.putLongIfWanted(0, variable.address);
                 call.putLongIfWanted(1, variable.size);
             }

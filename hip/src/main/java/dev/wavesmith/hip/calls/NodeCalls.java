@@ -78,13 +78,15 @@ final class NodeCalls {
             case "hipGraphEventWaitNodeSetEvent", "hipGraphExecEventWaitNodeSetEvent" -> set(call, Form.WAIT);
             case "hipGraphExecChildGraphNodeSetParams" -> {
                 Graph own = as(inExecutable(call).task, Task.Child.class).graph();
-                Status.INVALID_VALUE.unless(Executable.compare(own, GraphCalls.graph(call, 2)).result() == 0);
+                Status.INVALID_VALUE.unless(
+                        Executable.compare(own, GraphCalls.graph(call, 2)).result() == 0);
                 Executable.adopt(own, GraphCalls.graph(call, 2));
             }
             case "hipGraphNodeSetEnabled" -> inExecutable(call).isEnabled = call.integer(2) != 0;
             case "hipGraphNodeGetEnabled" -> call.putInt(2, inExecutable(call).isEnabled ? 1 : 0);
 
-            case "hipGraphNodeGetType" -> call.putInt(1, GraphCalls.node(call, 0).task.type());
+            case "hipGraphNodeGetType" ->
+                call.putInt(1, GraphCalls.node(call, 0).task.type());
             case "hipGraphKernelNodeGetParams" -> describe(call, operation(call, KernelLaunch.class));
             case "hipGraphMemcpyNodeGetParams" -> describe(call, operation(call, Copy.class));
             case "hipGraphMemsetNodeGetParams" -> describe(call, operation(call, Fill.class));
@@ -93,14 +95,19 @@ final class NodeCalls {
                 call.putLong(1, function.function());
                 call.memory.putLong(call.word(1) + 8, function.first());
             }
-            case "hipGraphChildGraphNodeGetGraph" -> call.putHandle(1, task(call, Task.Child.class).graph());
-            case "hipGraphEventRecordNodeGetEvent" -> call.putHandle(1, task(call, Task.Signal.class).event());
-            case "hipGraphEventWaitNodeGetEvent" -> call.putHandle(1, task(call, Task.WaitFor.class).event());
-            case "hipGraphMemFreeNodeGetParams" -> call.putLong(1, task(call, Task.Free.class).block().address);
+            case "hipGraphChildGraphNodeGetGraph" ->
+                call.putHandle(1, task(call, Task.Child.class).graph());
+            case "hipGraphEventRecordNodeGetEvent" ->
+                call.putHandle(1, task(call, Task.Signal.class).event());
+            case "hipGraphEventWaitNodeGetEvent" ->
+                call.putHandle(1, task(call, Task.WaitFor.class).event());
+            case "hipGraphMemFreeNodeGetParams" ->
+                call.putLong(1, task(call, Task.Free.class).block().address);
             case "hipGraphMemAllocNodeGetParams" -> {
                 Block block = task(call, Task.Allocate.class).block();
                 ByteBuffer parameters = HostMemory.structure(120).putInt(0, 1).putInt(8, 1);
-                call.memory.write(call.word(1), parameters.putLong(104, block.size).putLong(112, block.address));
+                call.memory.write(
+                        call.word(1), parameters.putLong(104, block.size).putLong(112, block.address));
             }
             default -> {
                 return false;
@@ -170,7 +177,8 @@ final class NodeCalls {
 
     /** From a hipKernelNodeParams. */
     private static KernelLaunch kernel(Call call, ByteBuffer given) {
-        LaunchCalls.Shape shape = LaunchCalls.Shape.ofBlocks(Call.dim3(given, 32), Call.dim3(given, 0), given.getInt(56));
+        LaunchCalls.Shape shape =
+                LaunchCalls.Shape.ofBlocks(Call.dim3(given, 32), Call.dim3(given, 0), given.getInt(56));
         return LaunchCalls.launch(call, given.getLong(24), shape, given.getLong(48), given.getLong(16), false);
     }
 
@@ -205,17 +213,25 @@ final class NodeCalls {
         ByteBuffer parameters = HostMemory.structure(Transfers.PARAMETERS_SIZE);
         for (Side side : List.of(copy.from(), copy.to())) {
             long pitch = side.pitch() != 0 ? side.pitch() : extent.width();
-            parameters.position(parameters.position() + 32).putLong(side.address()).putLong(pitch).putLong(extent.width());
+            parameters
+                    .position(parameters.position() + 32)
+                    .putLong(side.address())
+                    .putLong(pitch)
+                    .putLong(extent.width());
             parameters.putLong(Math.max(extent.height(), side.slicePitch() / pitch));
         }
         parameters.putLong(extent.width()).putLong(extent.height()).putLong(extent.depth());
-        parameters.putInt((copy.to().isOnDevice() ? Transfers.TO_DEVICE : 0) | (copy.from().isOnDevice() ? Transfers.TO_HOST : 0));
+        parameters.putInt((copy.to().isOnDevice() ? Transfers.TO_DEVICE : 0)
+                | (copy.from().isOnDevice() ? Transfers.TO_HOST : 0));
         call.memory.write(call.word(1), parameters.clear());
     }
 
     private static void describe(Call call, Fill fill) {
-        ByteBuffer parameters = HostMemory.structure(48).putLong(fill.to().address()).putLong(fill.elementSize());
+        ByteBuffer parameters =
+                HostMemory.structure(48).putLong(fill.to().address()).putLong(fill.elementSize());
         parameters.putLong(fill.extent().height()).putLong(fill.to().pitch()).putLong(fill.value() & 0xffff_ffffL);
-        call.memory.write(call.word(1), parameters.putLong(fill.extent().width() / fill.elementSize()).clear());
+        call.memory.write(
+                call.word(1),
+                parameters.putLong(fill.extent().width() / fill.elementSize()).clear());
     }
 }

@@ -60,7 +60,8 @@ final class StreamCalls {
             case "hipStreamAddCallback" -> {
                 Status.INVALID_VALUE.unless(call.integer(3) == 0);
                 call.state.captures.requireNone(call.stream(0));
-                call.submit(call.stream(0), new HostFunction(gpu.process, call.pointer(1), call.word(0), 0, call.word(2)));
+                call.submit(
+                        call.stream(0), new HostFunction(gpu.process, call.pointer(1), call.word(0), 0, call.word(2)));
             }
             case "hipLaunchHostFunc" ->
                 call.submit(call.stream(0), new HostFunction(gpu.process, call.pointer(1), call.word(2), 0, 0));
@@ -77,7 +78,8 @@ final class StreamCalls {
             }
             case "hipEventDestroy" -> call.state.handles.remove(call.handle(0, Event.class));
             case "hipEventRecord" -> record(call, call.handle(0, Event.class), call.stream(1), 0);
-            case "hipEventRecordWithFlags" -> record(call, call.handle(0, Event.class), call.stream(1), call.integer(2));
+            case "hipEventRecordWithFlags" ->
+                record(call, call.handle(0, Event.class), call.stream(1), call.integer(2));
             case "hipEventSynchronize" -> gpu.synchronise(recorded(call, 0));
             case "hipEventQuery" -> query(gpu, recorded(call, 0));
             case "hipEventElapsedTime" -> measure(call);
@@ -155,7 +157,9 @@ final class StreamCalls {
     }
 
     private static void writeValue(Call call, int size) {
-        call.submit(call.stream(0), new ValueWrite(new Fill(word(call, size, "writes"), call.word(2), size, Extent.of(size))));
+        call.submit(
+                call.stream(0),
+                new ValueWrite(new Fill(word(call, size, "writes"), call.word(2), size, Extent.of(size))));
     }
 
     private static void awaitValue(Call call, int size) {

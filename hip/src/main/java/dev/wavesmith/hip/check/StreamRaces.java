@@ -107,7 +107,9 @@ public final class StreamRaces implements Watcher {
     @Override
     public void settled() {
         unsettled.keySet().removeIf(Work::isSettled);
-        long oldest = unfinished.isEmpty() ? Long.MAX_VALUE : unfinished.keySet().iterator().next().issued;
+        long oldest = unfinished.isEmpty()
+                ? Long.MAX_VALUE
+                : unfinished.keySet().iterator().next().issued;
         for (Deque<Work> past : history.values()) {
             while (!past.isEmpty() && past.getFirst().settled < oldest) {
                 past.removeFirst().footprint = Footprint.NONE;

@@ -58,7 +58,8 @@ public final class Captures {
     public void requireSafe(int threadMode) {
         for (Capture capture : byStream.values()) {
             boolean own = capture.thread == Thread.currentThread() && capture.mode != Capture.RELAXED;
-            if (threadMode != Capture.RELAXED && (own || (threadMode == Capture.GLOBAL && capture.mode == Capture.GLOBAL))) {
+            if (threadMode != Capture.RELAXED
+                    && (own || (threadMode == Capture.GLOBAL && capture.mode == Capture.GLOBAL))) {
                 throw capture.spoil(Status.CAPTURE_UNSUPPORTED);
             }
         }

@@ -51,11 +51,13 @@ public final class Executable {
                 }
             }
             if (node.task instanceof Task.Child child) {
-                after.addAll(issue(scheduler, child.graph(), scheduler.issue(Operation.MARKER, node.origin, lane, after)));
+                after.addAll(
+                        issue(scheduler, child.graph(), scheduler.issue(Operation.MARKER, node.origin, lane, after)));
             } else if (node.task instanceof Task.WaitFor wait && wait.event().recorded != null) {
                 after.add(wait.event().recorded);
             }
-            Operation operation = node.isEnabled && node.task instanceof Task.Run run ? run.operation() : Operation.MARKER;
+            Operation operation =
+                    node.isEnabled && node.task instanceof Task.Run run ? run.operation() : Operation.MARKER;
             Work work = scheduler.issue(operation, node.origin, lane, after);
             if (node.task instanceof Task.Signal signal) {
                 signal.event().recorded = work;

@@ -37,7 +37,9 @@ public final class Graph {
     public Graph copy() {
         Graph copy = new Graph();
         for (Node node : nodes) {
-            Task task = node.task instanceof Task.Child child ? new Task.Child(child.graph().copy()) : node.task;
+            Task task = node.task instanceof Task.Child child
+                    ? new Task.Child(child.graph().copy())
+                    : node.task;
             copy.copies.put(node, copy.add(task, node.origin, List.of()));
         }
         copy.copies.forEach((node, own) -> node.dependencies.forEach(each -> own.dependencies.add(copy.copyOf(each))));
@@ -58,7 +60,9 @@ public final class Graph {
     private @Nullable Node search(Node original) {
         Node found = copies.get(original);
         for (int i = 0; found == null && i < nodes.size(); i++) {
-            found = nodes.get(i).task instanceof Task.Child child ? child.graph().search(original) : null;
+            found = nodes.get(i).task instanceof Task.Child child
+                    ? child.graph().search(original)
+                    : null;
         }
         return found;
     }
@@ -79,8 +83,9 @@ public final class Graph {
         Map<Node, Integer> waiting = new HashMap<>();
         List<Node> order = new ArrayList<>();
         for (Node node : nodes) {
-            node.dependencies.forEach(
-                    each -> dependents.computeIfAbsent(each, unused -> new ArrayList<>()).add(node));
+            node.dependencies.forEach(each -> dependents
+                    .computeIfAbsent(each, unused -> new ArrayList<>())
+                    .add(node));
             waiting.put(node, node.dependencies.size());
             if (node.dependencies.isEmpty()) {
                 order.add(node);

@@ -19,6 +19,8 @@ public final class Node {
     }
 
     public List<Node> dependents() {
-        return graph.nodes.stream().filter(node -> node.dependencies.contains(this)).toList();
+        return graph.nodes.stream()
+                .filter(node -> node.dependencies.contains(this))
+                .toList();
     }
 }

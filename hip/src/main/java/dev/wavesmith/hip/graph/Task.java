@@ -20,7 +20,9 @@ public sealed interface Task {
             if (operation instanceof KernelLaunch) {
                 return 0;
             }
-            return operation instanceof Copy ? 1 : operation instanceof Fill ? 2 : operation instanceof HostFunction ? 3 : 5;
+            return operation instanceof Copy
+                    ? 1
+                    : operation instanceof Fill ? 2 : operation instanceof HostFunction ? 3 : 5;
         }
     }
 

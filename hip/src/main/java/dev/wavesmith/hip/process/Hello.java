@@ -18,7 +18,17 @@ public record Hello(
 
     public static Hello of(long[] words) {
         return new Hello(
-                words[0] != 0, words[1], words[2], words[3], (int) words[4], words[5], words[6], words[7], words[8],
-                words[9], words[10], words[11]);
+                words[0] != 0,
+                words[1],
+                words[2],
+                words[3],
+                (int) words[4],
+                words[5],
+                words[6],
+                words[7],
+                words[8],
+                words[9],
+                words[10],
+                words[11]);
     }
 }

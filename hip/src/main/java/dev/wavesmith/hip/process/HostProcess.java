@@ -164,7 +164,8 @@ public final class HostProcess {
     /** Which granules of a part the program has read or written since {@link #forgetTouches}. */
     public BitSet touchedGranules(long address, int size) {
         int pages = ((size - 1) >> PAGE_BITS) + 1;
-        ByteBuffer entries = new HostMemory(Objects.requireNonNull(pageMap)).read(8 * (address >>> PAGE_BITS), 8 * pages);
+        ByteBuffer entries =
+                new HostMemory(Objects.requireNonNull(pageMap)).read(8 * (address >>> PAGE_BITS), 8 * pages);
         BitSet touched = new BitSet();
         for (int page = 0; page < pages; page++) {
             // The top bit says that the page is present.

@@ -96,7 +96,9 @@ final class InlinedCalls {
         for (long code = leb(in); code != 0; code = leb(in)) {
             Abbreviation abbreviation = new Abbreviation((int) leb(in), new ArrayList<>());
             in.get();
-            for (int name = (int) leb(in), form = (int) leb(in); name != 0; name = (int) leb(in), form = (int) leb(in)) {
+            for (int name = (int) leb(in), form = (int) leb(in);
+                    name != 0;
+                    name = (int) leb(in), form = (int) leb(in)) {
                 abbreviation.attributes.add(new Attribute(name, form, form == FORM_IMPLICIT_CONST ? leb(in) : 0));
             }
             table.put(code, abbreviation);
@@ -174,7 +176,9 @@ final class InlinedCalls {
 
     private boolean inOldList(ByteBuffer in, long address) {
         long base = lowAddress(unit);
-        for (long start = in.getLong(), end = in.getLong(); (start | end) != 0; start = in.getLong(), end = in.getLong()) {
+        for (long start = in.getLong(), end = in.getLong();
+                (start | end) != 0;
+                start = in.getLong(), end = in.getLong()) {
             if (start == -1) {
                 base = end;
             } else if (address >= base + start && address < base + end) {

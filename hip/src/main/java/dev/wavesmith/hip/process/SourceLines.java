@@ -46,8 +46,8 @@ public final class SourceLines {
             for (Mapping mapping : mappings) {
                 if (caller >= mapping.start && caller < mapping.end) {
                     long offset = caller - mapping.start + mapping.offset;
-                    Optional<Problem.Place> place =
-                            binaries.computeIfAbsent(mapping.file, SourceLines::read).map(file -> line(file, offset));
+                    Optional<Problem.Place> place = binaries.computeIfAbsent(mapping.file, SourceLines::read)
+                            .map(file -> line(file, offset));
                     if (place.isPresent()) {
                         return place.get();
                     }
@@ -63,7 +63,9 @@ public final class SourceLines {
     private List<Mapping> mappings() {
         List<Mapping> mappings = new ArrayList<>();
         try {
-            for (String row : new String(Files.readAllBytes(maps), StandardCharsets.UTF_8).lines().toList()) {
+            for (String row : new String(Files.readAllBytes(maps), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList()) {
                 Matcher fields = MAPPING.matcher(row);
                 if (fields.matches()) {
                     mappings.add(new Mapping(hex(fields, 1), hex(fields, 2), hex(fields, 3), fields.group(4)));
@@ -102,7 +104,10 @@ public final class SourceLines {
                 LineTable.Line line = binary.lines.at(0, call);
                 if (line != null && isInHeader(line)) {
                     List<LineTable.Line> callers = new InlinedCalls(binary.elf, binary.lines).at(call);
-                    line = callers.stream().filter(caller -> !isInHeader(caller)).findFirst().orElse(null);
+                    line = callers.stream()
+                            .filter(caller -> !isInHeader(caller))
+                            .findFirst()
+                            .orElse(null);
                 }
                 if (line != null) {
                     return new Problem.Place(line.file(), line.number(), line.column());

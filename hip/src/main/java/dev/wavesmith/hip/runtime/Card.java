@@ -34,7 +34,9 @@ public record Card(
     /** The target id as a driver gives it, with each feature that the processor has either on or off. */
     public String architecture() {
         return target.name()
-                + (target.has(Feature.SRAMECC) ? target.sramecc() == Target.Setting.OFF ? ":sramecc-" : ":sramecc+" : "")
+                + (target.has(Feature.SRAMECC)
+                        ? target.sramecc() == Target.Setting.OFF ? ":sramecc-" : ":sramecc+"
+                        : "")
                 + (target.has(Feature.XNACK) ? target.xnack() == Target.Setting.ON ? ":xnack+" : ":xnack-" : "");
     }
 }

@@ -28,7 +28,8 @@ public record Fill(Side to, long value, int elementSize, Extent extent) implemen
         try {
             for (long row = 0; row < (dense ? 1 : rows); row++) {
                 for (long done = 0; done < length; done += CHUNK) {
-                    to.write(to.row(extent, row) + done, ByteBuffer.wrap(chunk, 0, (int) Math.min(CHUNK, length - done)));
+                    to.write(to.row(extent, row) + done, ByteBuffer.wrap(chunk, 0, (int)
+                            Math.min(CHUNK, length - done)));
                 }
             }
         } catch (BadAddress unmapped) {

@@ -85,7 +85,9 @@ public final class Kernel {
             return 0;
         }
         long waves = (workItems + waveSize() - 1) / waveSize();
-        long room = 4L * Occupancy.of(code.descriptor(), metadata.sgprCount(), workItems, target).waves();
+        long room = 4L
+                * Occupancy.of(code.descriptor(), metadata.sgprCount(), workItems, target)
+                        .waves();
         long lds = ldsBytes() + dynamicLdsBytes;
         long groups = Math.min(room, Card.WORK_ITEMS_PER_UNIT / waveSize()) / waves;
         return (int) Math.max(1, lds == 0 ? groups : Math.min(groups, target.ldsBytes() / lds));

@@ -108,7 +108,9 @@ public record KernelLaunch(
         }
         if (!outcome.completed()) {
             gpu.fail(
-                    switch (outcome.findings().get(outcome.findings().size() - 1).kind()) {
+                    switch (outcome.findings()
+                            .get(outcome.findings().size() - 1)
+                            .kind()) {
                         case GLOBAL_OUT_OF_BOUNDS, USE_AFTER_FREE, SCRATCH_OUT_OF_BOUNDS, MEMORY_VIOLATION ->
                             Status.ILLEGAL_ADDRESS;
                         case TRAP -> outcome.text().errors().isEmpty() ? Status.LAUNCH_FAILURE : Status.ASSERT;

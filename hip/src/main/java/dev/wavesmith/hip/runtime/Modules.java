@@ -171,7 +171,8 @@ public final class Modules {
         int bestScore = -1;
         for (Images.Image image : images) {
             // Making a target costs a little, and a library has many.
-            boolean mayRun = image.targetId().startsWith(processor.name()) || image.targetId().contains("generic");
+            boolean mayRun = image.targetId().startsWith(processor.name())
+                    || image.targetId().contains("generic");
             Target code = mayRun ? targetOf(image) : null;
             if (code != null && code.runsOn(processor)) {
                 int score = (code.isGeneric() ? 0 : 4)

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Side(Gpu gpu, @Nullable Block block, long address, long pitch, long slicePitch) {
     /** Looks an address up, and refuses rows that leave its block. {@code verb} is "reads" or "writes". */
-    public static Side of(Gpu gpu, long address, long pitch, long slicePitch, Extent extent, Origin origin, String verb) {
+    public static Side of(
+            Gpu gpu, long address, long pitch, long slicePitch, Extent extent, Origin origin, String verb) {
         Status.INVALID_VALUE.unless(address != 0);
         Status.INVALID_PITCH_VALUE.unless(extent.height() == 1 || Long.compareUnsigned(pitch, extent.width()) >= 0);
         Block block = gpu.blocks.find(address);

@@ -8,6 +8,7 @@ public record ValueWrite(Fill store) implements Operation {
     public Footprint run(Work work) {
         store.run(work);
         long address = store.to().address();
-        return new Footprint(List.of(), List.of(new Footprint.Span(address, address + store.elementSize(), true, null)));
+        return new Footprint(
+                List.of(), List.of(new Footprint.Span(address, address + store.elementSize(), true, null)));
     }
 }

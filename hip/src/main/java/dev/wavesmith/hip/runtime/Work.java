@@ -57,6 +57,8 @@ public final class Work {
     /** It, as a party to a problem. */
     public Reporter.Party party(Finding.@Nullable Site site) {
         return new Reporter.Party(
-                origin, operation instanceof KernelLaunch launch ? launch.kernel().name() : "", site);
+                origin,
+                operation instanceof KernelLaunch launch ? launch.kernel().name() : "",
+                site);
     }
 }

@@ -67,7 +67,10 @@ public final class Formats {
                 json.writeStringField("level", "error");
                 writeMessage(json, problem.error().message());
                 writeLocations(json, "locations", List.of(problem.error()));
-                writeLocations(json, "relatedLocations", problem.notes().stream().distinct().toList());
+                writeLocations(
+                        json,
+                        "relatedLocations",
+                        problem.notes().stream().distinct().toList());
                 json.writeEndObject();
             }
             json.writeEndArray();
@@ -101,7 +104,8 @@ public final class Formats {
             json.writeStartObject();
             json.writeObjectFieldStart("physicalLocation");
             json.writeObjectFieldStart("artifactLocation");
-            json.writeStringField("uri", (place.file().startsWith("/") ? "file://" : "") + SarifFormat.uri(place.file()));
+            json.writeStringField(
+                    "uri", (place.file().startsWith("/") ? "file://" : "") + SarifFormat.uri(place.file()));
             json.writeEndObject();
             if (place.line() != 0) {
                 json.writeObjectFieldStart("region");

@@ -25,7 +25,8 @@ public final class Supervisor {
         this.context = context;
         this.libraries = Path.of(System.getProperty("wavesmith.native", ""));
         if (libraries.toString().matches(".*[:;$].*")) {
-            throw new CommandException("the dynamic loader cannot search " + libraries + ", which has a ':', ';' or '$'");
+            throw new CommandException(
+                    "the dynamic loader cannot search " + libraries + ", which has a ':', ';' or '$'");
         }
     }
 
@@ -50,7 +51,8 @@ public final class Supervisor {
             }
         });
         Charset charset = Charset.forName(System.getProperty("native.encoding"));
-        new FileOutputStream(FileDescriptor.in).write(message.append('\0').toString().getBytes(charset));
+        new FileOutputStream(FileDescriptor.in)
+                .write(message.append('\0').toString().getBytes(charset));
         context.in().read();
     }
 

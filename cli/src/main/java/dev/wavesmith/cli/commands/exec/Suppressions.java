@@ -20,15 +20,16 @@ public final class Suppressions {
             String[] parts = text.split(":", 2);
             Pattern kind = glob(parts[0]);
             if (Problem.kinds().stream().noneMatch(kind.asMatchPredicate())) {
-                throw new CommandException(
-                        "there is no kind of finding '" + parts[0] + "'; there are " + String.join(", ", Problem.kinds()));
+                throw new CommandException("there is no kind of finding '" + parts[0] + "'; there are "
+                        + String.join(", ", Problem.kinds()));
             }
             rules.add(new Rule(kind, parts.length == 1 ? null : glob(parts[1])));
         }
     }
 
     private static Pattern glob(String text) {
-        return Pattern.compile(Arrays.stream(text.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
+        return Pattern.compile(
+                Arrays.stream(text.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
     }
 
     boolean cover(Problem problem) {
