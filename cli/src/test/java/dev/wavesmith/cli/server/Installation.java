@@ -19,8 +19,8 @@ import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 
 /** The real launcher and client in a folder, with a jar that points at the classes under test, and servers of its own. */
-record Installation(Path root) {
-    static Installation in(Path root) throws IOException {
+public record Installation(Path root) {
+    public static Installation in(Path root) throws IOException {
         Files.createDirectories(root.resolve("bin"));
         Files.createDirectories(root.resolve("lib"));
         Files.createDirectories(root.resolve("work"));
@@ -44,7 +44,7 @@ record Installation(Path root) {
     }
 
     /** Skips the test if there is no C compiler. */
-    void buildClient() throws Exception {
+    public void buildClient() throws Exception {
         String printed = run("sh '" + Path.of("../native/build").toAbsolutePath() + "' ../lib/native");
         boolean built = Files.exists(root.resolve("lib/native/wavesmith-client"));
         assumeTrue(built || System.getenv("WAVESMITH_REQUIRE_CC") != null, "there is no C compiler");
@@ -52,7 +52,7 @@ record Installation(Path root) {
     }
 
     /** Starts a script, with both of its outputs in one pipe. Without a home folder, no class-data archive is made. */
-    Process start(String script) throws IOException {
+    public Process start(String script) throws IOException {
         ProcessBuilder builder = new ProcessBuilder("sh", "-c", script);
         Map<String, String> environment = builder.environment();
         environment.clear();
@@ -66,7 +66,7 @@ record Installation(Path root) {
     }
 
     /** What a script prints. This returns only when nothing holds its pipe open. */
-    String run(String script) throws IOException {
+    public String run(String script) throws IOException {
         Process process = start(script);
         process.getOutputStream().close();
         return new String(process.getInputStream().readAllBytes(), UTF_8);
