@@ -20,6 +20,11 @@ public final class LineTable {
         public String path() {
             return join(workingDirectory, file);
         }
+
+        /** Whether it is in HIP's or C++'s own headers, whose wrappers say nothing of the program. */
+        public boolean isInSystemHeader() {
+            return path().contains("include/hip/") || path().contains("include/c++/");
+        }
     }
 
     private static final Line NO_LINE = new Line("", "", 0, 0);
@@ -82,8 +87,21 @@ public final class LineTable {
         return row == null || row.getValue().number == 0 ? null : row.getValue();
     }
 
+    /** The line of an address in a linked file; for code inlined from a system header, that of its call if known. */
+    public @Nullable Line inProgramAt(long address) {
+        Line line = at(0, address);
+        if (line != null && line.isInSystemHeader()) {
+            for (Line caller : new InlinedCalls(elf, this).at(address)) {
+                if (!caller.isInSystemHeader() && !caller.file.isEmpty()) {
+                    return caller;
+                }
+            }
+        }
+        return line;
+    }
+
     /** A file as {@code .debug_info} names it: by its unit's offset in the table and its number there. Empty if unknown. */
-    public String file(long unit, long number) {
+    String file(long unit, long number) {
         List<String> known = filesByUnit.getOrDefault(unit, List.of());
         return number >= 0 && number < known.size() ? known.get((int) number) : "";
     }

@@ -67,7 +67,7 @@ public final class Image {
                 return "";
             }
         }
-        LineTable.Line line = lines.at(0, address - region.base);
+        LineTable.Line line = lines.inProgramAt(address - region.base);
         return line == null ? "" : line.file() + ":" + line.number() + ":" + line.column();
     }
 }

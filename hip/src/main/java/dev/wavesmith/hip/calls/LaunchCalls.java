@@ -25,7 +25,7 @@ final class LaunchCalls {
     private static final int NEAR = 4096;
 
     /** A launch that hipConfigureCall has begun. */
-    record Configured(Dimensions grid, Dimensions block, long sharedBytes, Stream stream, ByteBuffer arguments) {}
+    record Configured(Dimensions grid, Dimensions block, long sharedBytes, Stream stream, byte[] arguments) {}
 
     /** A launch's sizes. Those of the grid count work-items. */
     record Shape(Dimensions workItems, Dimensions block, long sharedBytes) {
@@ -67,18 +67,18 @@ final class LaunchCalls {
                         call.dim3(2),
                         call.word(4),
                         call.stream(5),
-                        ByteBuffer.allocate(LARGEST_ARGUMENTS)));
+                        new byte[LARGEST_ARGUMENTS]));
             case "hipSetupArgument" -> {
-                ByteBuffer block = Status.MISSING_CONFIGURATION.ifNull(call.caller.configured.peek()).arguments;
+                byte[] block = Status.MISSING_CONFIGURATION.ifNull(call.caller.configured.peek()).arguments;
                 Status.INVALID_VALUE.unless(
                         (call.word(1) | call.word(2)) >= 0 && call.word(1) <= LARGEST_ARGUMENTS - call.word(2));
-                call.memory.read(call.word(0), block.slice(call.integer(2), call.integer(1)));
+                call.memory.read(call.word(0), ByteBuffer.wrap(block, call.integer(2), call.integer(1)));
             }
             case "hipLaunchByPtr" -> {
                 Configured given = Status.MISSING_CONFIGURATION.ifNull(call.caller.configured.poll());
                 Kernel kernel = kernel(call, call.word(0));
                 Shape shape = Shape.ofBlocks(given.grid, given.block, given.sharedBytes);
-                byte[] arguments = Arrays.copyOf(given.arguments.array(), kernel.argumentBytes);
+                byte[] arguments = Arrays.copyOf(given.arguments, kernel.argumentBytes);
                 call.submit(given.stream, launch(call, call.word(0), kernel, shape, arguments, false));
             }
             default -> {

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class SourceLines {
     private static final Pattern MAPPING = Pattern.compile("(\\w+)-(\\w+) ..x. (\\w+) \\S+ \\S+ +(/.*)");
 
-    /** Wrappers in these headers say nothing of the program. */
-    private static final Pattern HEADER = Pattern.compile("(^|/)include/(hip|c\\+\\+)/");
-
     private record Mapping(long start, long end, long offset, String file) {}
 
     private record Binary(ElfFile elf, LineTable lines) {}
@@ -91,25 +88,14 @@ public final class SourceLines {
         }
     }
 
-    private static boolean isInHeader(LineTable.Line line) {
-        return HEADER.matcher(line.path()).find();
-    }
-
     private static Problem.@Nullable Place line(Binary binary, long offset) {
         for (ElfFile.Segment segment : binary.elf.segments()) {
             if (segment.type() == Elf.PT_LOAD
                     && offset >= segment.offset()
                     && offset < segment.offset() + segment.fileSize()) {
                 long call = offset - segment.offset() + segment.address() - 1;
-                LineTable.Line line = binary.lines.at(0, call);
-                if (line != null && isInHeader(line)) {
-                    List<LineTable.Line> callers = new InlinedCalls(binary.elf, binary.lines).at(call);
-                    line = callers.stream()
-                            .filter(caller -> !isInHeader(caller))
-                            .findFirst()
-                            .orElse(null);
-                }
-                if (line != null) {
+                LineTable.Line line = binary.lines.inProgramAt(call);
+                if (line != null && !line.isInSystemHeader()) {
                     return new Problem.Place(line.file(), line.number(), line.column());
                 }
             }

@@ -1,7 +1,5 @@
-package dev.wavesmith.hip.process;
+package dev.wavesmith.codeobject;
 
-import dev.wavesmith.codeobject.ElfFile;
-import dev.wavesmith.codeobject.LineTable;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
