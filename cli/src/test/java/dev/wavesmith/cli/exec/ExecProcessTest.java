@@ -53,7 +53,8 @@ class ExecProcessTest {
 
     @Test
     void deathByASignalIsPassedOn() throws Exception {
-        assertThat(installation.run("$W exec -- sh -c 'kill -KILL $$'; echo $?")).contains("Killed", "137");
+        assertThat(installation.run("$W exec -- sh -c 'kill -KILL $$'; echo $?"))
+                .contains("Killed", "137");
     }
 
     @ParameterizedTest
@@ -64,7 +65,9 @@ class ExecProcessTest {
             --suppress race -- true     | no kind of finding    | 2
             """)
     void aBadCallSaysWhy(String words, String message, int status) throws Exception {
-        assertThat(installation.run("$W exec " + words + "; echo $?")).contains(message).endsWith(status + "\n");
+        assertThat(installation.run("$W exec " + words + "; echo $?"))
+                .contains(message)
+                .endsWith(status + "\n");
     }
 
     @ParameterizedTest
@@ -74,8 +77,7 @@ class ExecProcessTest {
         assertThat(installation.run("""
                         L=libamdhip64.so.%d; mkdir -p decoy; echo > empty.c; cc -shared empty.c -o decoy/$L
                         cc versions.c ../lib/native/$L -Wl,--disable-new-dtags,-rpath,$PWD/decoy -o versions
-                        $W exec -mcpu=gfx90a -- ./versions""".formatted(major)))
-                .isEqualTo("gfx90a:sramecc+:xnack- 64 " + expected + "\n");
+                        $W exec -mcpu=gfx90a -- ./versions""".formatted(major))).isEqualTo("gfx90a:sramecc+:xnack- 64 " + expected + "\n");
     }
 
     @Test

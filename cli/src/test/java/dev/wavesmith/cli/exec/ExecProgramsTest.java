@@ -51,7 +51,8 @@ class ExecProgramsTest {
     /** The start of a message about the line that holds a text. */
     private static String lineOf(String text) throws IOException {
         List<String> lines = Files.readAllLines(SOURCE);
-        return "scenes.hip:" + (1 + lines.stream().takeWhile(line -> !line.contains(text)).count()) + ":\\d+: ";
+        return "scenes.hip:"
+                + (1 + lines.stream().takeWhile(line -> !line.contains(text)).count()) + ":\\d+: ";
     }
 
     @ParameterizedTest
@@ -114,7 +115,8 @@ class ExecProgramsTest {
     @Test
     void theGuidesExampleRunsUnderCTest() throws Exception {
         assumeTrue(
-                installation.run("command -v ctest").contains("ctest") || System.getenv("WAVESMITH_REQUIRE_HIP") != null,
+                installation.run("command -v ctest").contains("ctest")
+                        || System.getenv("WAVESMITH_REQUIRE_HIP") != null,
                 "CMake is not installed");
         assertThat(installation.run("cmake -S '" + Path.of("../examples/ctest").toAbsolutePath() + "' -B build"
                         + " -DCMAKE_CXX_COMPILER=" + CLANG + " -DCMAKE_CXX_FLAGS='" + FLAGS + "'"

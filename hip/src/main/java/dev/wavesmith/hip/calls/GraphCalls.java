@@ -173,22 +173,18 @@ final class GraphCalls {
             List<Node> frontier = List.copyOf(capture.frontier(call.stream(0)));
             call.putLongIfWanted(3, call.state.handles.of(capture.graph));
             if (call.word(4) != 0) {
-                call.putLong(
-                        4,
-                        lend(
-                                call,
-                                capture.graph,
-                                handles(call, frontier, frontier.size()).array()));
+                call.putLong(4, lend(call, capture.graph, handles(call, frontier, frontier.size())));
             }
             call.putLongIfWanted(5, frontier.size());
         }
     }
 
     /** Puts bytes where the program can read them, for as long as a graph lasts. */
-    static long lend(Call call, Graph graph, byte[] bytes) {
+    static long lend(Call call, Graph graph, ByteBuffer bytes) {
         HostProcess process = call.gpu.process;
+        int size = bytes.remaining();
         long address = process.place(bytes);
-        graph.hold(new Shared(0, () -> process.release(address, bytes.length)));
+        graph.hold(new Shared(0, () -> process.release(address, size)));
         return address;
     }
 

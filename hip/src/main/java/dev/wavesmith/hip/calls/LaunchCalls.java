@@ -63,11 +63,7 @@ final class LaunchCalls {
             case "hipDrvLaunchKernelEx" -> byConfiguration(call, call.word(3));
             case "hipConfigureCall" ->
                 call.caller.configured.push(new Configured(
-                        call.dim3(0),
-                        call.dim3(2),
-                        call.word(4),
-                        call.stream(5),
-                        new byte[LARGEST_ARGUMENTS]));
+                        call.dim3(0), call.dim3(2), call.word(4), call.stream(5), new byte[LARGEST_ARGUMENTS]));
             case "hipSetupArgument" -> {
                 byte[] block = Status.MISSING_CONFIGURATION.ifNull(call.caller.configured.peek()).arguments;
                 Status.INVALID_VALUE.unless(

@@ -192,7 +192,7 @@ final class NodeCalls {
     /** The node's own copy of the arguments is lent to the program, with a list of pointers to them. */
     private static void describe(Call call, KernelLaunch launch) {
         Graph graph = GraphCalls.node(call, 0).graph;
-        long arguments = GraphCalls.lend(call, graph, launch.arguments());
+        long arguments = GraphCalls.lend(call, graph, ByteBuffer.wrap(launch.arguments()));
         ByteBuffer pointers = HostMemory.structure(8 * launch.kernel().offsets.length);
         for (int offset : launch.kernel().offsets) {
             pointers.putLong(arguments + offset);
@@ -203,7 +203,7 @@ final class NodeCalls {
             parameters.putInt(4 * axis, (int) block);
             parameters.putInt(32 + 4 * axis, (int) (launch.workItems().get(axis) / block));
         }
-        parameters.putLong(48, GraphCalls.lend(call, graph, pointers.array()));
+        parameters.putLong(48, GraphCalls.lend(call, graph, pointers.clear()));
         call.memory.write(call.word(1), parameters.putInt(56, (int) launch.dynamicLdsBytes()));
     }
 

@@ -58,6 +58,12 @@ public final class HostMemory {
         return bytes.clear();
     }
 
+    public byte[] getBytes(long address, int size) {
+        byte[] bytes = new byte[size];
+        read(address, ByteBuffer.wrap(bytes));
+        return bytes;
+    }
+
     public long getLong(long address) {
         return read(address, 8).getLong();
     }
@@ -88,7 +94,7 @@ public final class HostMemory {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         while (text.size() < LONGEST_TEXT) {
             long at = address + text.size();
-            byte[] page = read(at, PAGE - (int) (at & (PAGE - 1))).array();
+            byte[] page = getBytes(at, PAGE - (int) (at & (PAGE - 1)));
             for (int i = 0; i < page.length; i++) {
                 if (page[i] == 0) {
                     text.write(page, 0, i);

@@ -118,12 +118,12 @@ public final class HostProcess {
     }
 
     /** A new part of the arena with these contents. */
-    public long place(byte[] bytes) {
-        long address = arena.allocate(bytes.length);
+    public long place(ByteBuffer bytes) {
+        long address = arena.allocate(bytes.remaining());
         if (address == 0) {
             throw new OutOfMemoryError("the memory that is shared with the program is used up");
         }
-        arena.window(address, bytes.length).put(bytes);
+        arena.window(address, bytes.remaining()).put(bytes);
         return address;
     }
 
@@ -135,14 +135,14 @@ public final class HostProcess {
 
     /** The address of a C string that lasts as long as the process. */
     public long text(String text) {
-        return texts.computeIfAbsent(text, unused -> place((text + '\0').getBytes(StandardCharsets.UTF_8)));
+        return texts.computeIfAbsent(text, unused -> place(StandardCharsets.UTF_8.encode(text + '\0')));
     }
 
     /** Writes to the program's standard output or error. */
     public void print(String text, boolean isError) {
         if (!text.isEmpty()) {
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-            long address = place(bytes);
+            long address = place(ByteBuffer.wrap(bytes));
             callBack(hello.print(), address, bytes.length, isError ? 1 : 0);
             release(address, bytes.length);
         }

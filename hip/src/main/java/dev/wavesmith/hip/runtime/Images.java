@@ -35,7 +35,7 @@ final class Images {
 
     private static List<Image> inFile(HostMemory memory, long address) {
         ByteBuffer start = memory.read(address, OffloadBundle.MAGIC.length());
-        String magic = new String(start.array(), StandardCharsets.ISO_8859_1);
+        String magic = StandardCharsets.ISO_8859_1.decode(start.duplicate()).toString();
         if (magic.equals(OffloadBundle.MAGIC)) {
             return inBundle(memory, address);
         }
@@ -96,6 +96,6 @@ final class Images {
 
     private static byte[] bytes(HostMemory memory, long address, long size) {
         Status.INVALID_IMAGE.unless(size >= 0 && size <= CodeObject.LARGEST_IMAGE);
-        return memory.read(address, (int) size).array();
+        return memory.getBytes(address, (int) size);
     }
 }

@@ -36,7 +36,7 @@ final class Mirror implements Backing {
     synchronized void reconcile() {
         try {
             carry(device, (start, end) -> host.write(address + start, ByteBuffer.wrap(agreed, start, end - start)));
-            byte[] hosts = host.read(address, agreed.length).array();
+            byte[] hosts = host.getBytes(address, agreed.length);
             carry(hosts, (start, end) -> System.arraycopy(agreed, start, device, start, end - start));
         } catch (BadAddress unmapped) {
             // As above.

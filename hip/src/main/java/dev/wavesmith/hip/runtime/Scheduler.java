@@ -177,7 +177,8 @@ public final class Scheduler {
 
     private static void takeTurn(ReentrantLock turn) {
         try {
-            turn.tryLock(TURN_SECONDS, TimeUnit.SECONDS);
+            // Without its turn by then, it runs all the same.
+            boolean unused = turn.tryLock(TURN_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException ended) {
             throw new CancellationException();
         }
