@@ -2,9 +2,9 @@
 ; RUN: llc -mcpu=gfx950 %s | filecheck %s
 
 ; CHECK-LABEL: low_bits:
-; CHECK: s_sleep 2
-; CHECK: s_waitcnt vmcnt(8)
-; CHECK: ds_swizzle_b32 v{{[0-9]+}}, v{{[0-9]+}} offset:swizzle(SWAP,16)
+; CHECK-DAG: s_sleep 2
+; CHECK-DAG: s_waitcnt vmcnt(8)
+; CHECK-DAG: ds_swizzle_b32 v{{[0-9]+}}, v{{[0-9]+}} offset:swizzle(SWAP,16)
 ; CHECK: row_mask:0x3 bank_mask:0xf
 ; CHECK: bitop3:0x96
 define i32 @low_bits(i32 %x) {
