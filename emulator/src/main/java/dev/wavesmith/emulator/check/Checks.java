@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Checks {
     private static final int MOST_REPORTS = 1000;
 
-    /** How many links between atomics are kept of each sort, which take some tens of bytes each. */
-    private static final int MOST_LINKS = 1 << 22;
+    /** How many links between atomics are kept: of most, and of those that scatter and return nothing, as a histogram's. */
+    private static final int[] MOST_LINKS = {1 << 22, 1 << 17};
 
     /** One report is kept for each of these. */
     private record Topic(Finding.Kind kind, long address) {}
@@ -151,7 +151,7 @@ public final class Checks {
     /** Whether history may grow by a link. Those of a histogram's atomics must not crowd out those of a counter's. */
     boolean mayLink(boolean scattered) {
         int sort = scattered ? 1 : 0;
-        return links[sort] < MOST_LINKS && links[sort]++ < MOST_LINKS;
+        return links[sort] < MOST_LINKS[sort] && links[sort]++ < MOST_LINKS[sort];
     }
 
     /** For a step that has an instruction. */

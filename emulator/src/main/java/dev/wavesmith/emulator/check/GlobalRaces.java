@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * passes on what atomic reads learn.
  */
 final class GlobalRaces {
-    private static final int CACHED_PAGES = 256;
+    private static final int CACHE_BITS = 8;
 
     /** A range that an atomic read covered. */
     private record Watched(Shadow.Page page, int from, int to) {}
@@ -25,7 +25,7 @@ final class GlobalRaces {
     private final Ordering ordering;
     private final Visibility visibility;
     private final ScalarLoadCheck scalarLoads;
-    private final Shadow.@Nullable Page[] recent = new Shadow.Page[CACHED_PAGES];
+    private final Shadow.@Nullable Directory[] recent = new Shadow.Directory[1 << CACHE_BITS];
     private final List<Watched> watched = new ArrayList<>();
 
     GlobalRaces(Reporter reporter, Ordering ordering, ScalarLoadCheck scalarLoads) {
@@ -62,13 +62,14 @@ final class GlobalRaces {
     }
 
     private Shadow.@Nullable Page page(long index) {
-        int slot = (int) (index ^ index >>> 22) & (CACHED_PAGES - 1);
-        Shadow.Page page = recent[slot];
-        if (page == null || page.index != index) {
-            page = checks.shadow.page(index);
-            recent[slot] = page;
+        long number = index >>> Shadow.DIRECTORY_SHIFT;
+        int slot = (int) (number * 0x9e3779b97f4a7c15L >>> -CACHE_BITS);
+        Shadow.Directory directory = recent[slot];
+        if (directory == null || directory.index != number) {
+            directory = checks.shadow.directory(number);
+            recent[slot] = directory;
         }
-        return page;
+        return directory.page(index);
     }
 
     /** Another thread's store may have come between the look at the shadow and the read itself. */
@@ -106,8 +107,7 @@ final class GlobalRaces {
         /** The last event that was found to be no trouble. */
         private @Nullable Event cleared;
 
-        private History lastChain = History.NONE;
-        private @Nullable History lastExtended;
+        private History.@Nullable Link lastLink;
 
         Visit(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes, boolean scattered) {
             this.wave = wave;
@@ -170,17 +170,19 @@ final class GlobalRaces {
 
         /** An atomic passes on the releases before it. It stands for the last one too, if that was its own wave's. */
         private History extended(History chain) {
-            if (lastExtended == null || !chain.equals(lastChain)) {
-                History older = chain;
-                if (Event.headOf(chain).actor.equals(party.actor)) {
-                    older = chain instanceof History.Link link ? link.older : History.NONE;
-                } else if (!checks.mayLink(isScattered)) {
-                    older = History.LOST;
-                }
-                lastChain = chain;
-                lastExtended = older.equals(History.NONE) ? event() : new History.Link(event(), older);
+            History older = chain;
+            if (Event.headOf(chain).actor.equals(party.actor)) {
+                older = chain instanceof History.Link link ? link.older : History.NONE;
+            } else if (!checks.mayLink(isScattered && access.kind() == Access.Kind.ATOMIC)) {
+                older = History.LOST;
             }
-            return lastExtended;
+            if (older.equals(History.NONE)) {
+                return event();
+            }
+            if (lastLink == null || !lastLink.older.equals(older)) {
+                lastLink = new History.Link(event(), older);
+            }
+            return lastLink;
         }
 
         /** Keeps the two readers that a write is least likely to be ordered after. */
@@ -204,6 +206,9 @@ final class GlobalRaces {
 
         private void compare(Event earlier, Shadow.Page page, int cell) {
             if (earlier.equals(cleared) || (earlier.actor.equals(party.actor) && !facts.isScalar)) {
+                return;
+            }
+            if (access.isAtomic() && earlier.facts.equals(facts) && facts.reach.covers(checks.caches.across)) {
                 return;
             }
             Step load = !access.writes() && earlier.access.isAtomic()

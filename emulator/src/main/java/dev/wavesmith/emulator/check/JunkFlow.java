@@ -82,6 +82,15 @@ final class JunkFlow {
                 || (unwritten != null && !areWritten(unwritten, region, offsets, lanes, access.size()));
     }
 
+    /** Whether a load from LDS is known to read no junk. */
+    boolean isWritten(Wave wave, Access access, LdsReads.Read read) {
+        if (read.writtenAt != marks.version
+                && marks.areWritten(wave, wave.group.lds, read.offsets, read.lanes, access.size())) {
+            read.writtenAt = marks.version;
+        }
+        return read.writtenAt == marks.version;
+    }
+
     private static int pastTheEnd(StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
         int first = offsets[Long.numberOfTrailingZeros(lanes)];
         return facts.isScalar ? bytesPastTheEnd(facts.instruction, access, region, first) : 0;

@@ -41,20 +41,17 @@ final class LdsRaces {
 
     /** A read that is not yet in the cells. */
     private static final class LoggedRead {
-        final int[] offsets;
+        int[] offsets = {};
         long record;
         long lanes;
         int size;
-
-        LoggedRead(int waveSize) {
-            offsets = new int[waveSize];
-        }
     }
 
     private final Reporter reporter;
     private final Ordering ordering;
     private final LdsFlags flags;
     private final int[] lastWrites = new int[MOST_WAVES];
+    private final int[] lastEnteredReads = new int[MOST_WAVES];
     private final List<LoggedRead> log = new ArrayList<>();
     private int logged;
     /** One bit for each wave that may act before it learns of the last barrier. */
@@ -81,6 +78,7 @@ final class LdsRaces {
         }
         Arrays.fill(cells, 0);
         Arrays.fill(lastWrites, 0);
+        Arrays.fill(lastEnteredReads, 0);
         flags.start(group);
     }
 
@@ -106,6 +104,7 @@ final class LdsRaces {
         }
     }
 
+    /** A load's offsets are kept, and must stay as they are. */
     void accessing(Wave wave, StepFacts facts, Access access, int[] offsets, long lanes) {
         if (waveCount == 1) {
             return;
@@ -130,7 +129,7 @@ final class LdsRaces {
                 flags.signal(wave, facts, access, offsets, lanes);
             }
         } else {
-            if (hasConcurrentWrite(wave.index)) {
+            if (hasConcurrent(lastWrites, wave.index)) {
                 checkRead(wave, facts, access, offsets, lanes, record);
             }
             logRead(offsets, lanes, access.size(), record);
@@ -146,10 +145,10 @@ final class LdsRaces {
         return ordering.of(wave).outlook.ordered().local;
     }
 
-    private boolean hasConcurrentWrite(int wave) {
+    private boolean hasConcurrent(int[] times, int wave) {
         int[] clock = clockOf(wave);
         for (int other = 0; other < waveCount; other++) {
-            if (other != wave && lastWrites[other] > clock[Knowledge.COLUMNS * other]) {
+            if (other != wave && times[other] > clock[Knowledge.COLUMNS * other]) {
                 return true;
             }
         }
@@ -161,10 +160,10 @@ final class LdsRaces {
             enterLoggedReads();
         }
         if (logged == log.size()) {
-            log.add(new LoggedRead(offsets.length));
+            log.add(new LoggedRead());
         }
         LoggedRead read = log.get(logged++);
-        System.arraycopy(offsets, 0, read.offsets, 0, offsets.length);
+        read.offsets = offsets;
         read.record = record;
         read.lanes = lanes;
         read.size = size;
@@ -175,6 +174,8 @@ final class LdsRaces {
             LoggedRead read = log.get(i);
             fitCells(read.offsets, read.lanes, read.size);
             int[] clock = clockOf(waveOf(read.record));
+            lastEnteredReads[waveOf(read.record)] =
+                    Math.max(lastEnteredReads[waveOf(read.record)], (int) (read.record >>> 32));
             for (long rest = read.lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 int end = cellAt(read.offsets[lane] + read.size);
@@ -244,6 +245,7 @@ final class LdsRaces {
         fitCells(offsets, lanes, access.size());
         int[] clock = clockOf(wave.index);
         String name = access.isAtomic() ? "atomic" : "store";
+        int slots = hasConcurrent(lastEnteredReads, wave.index) ? SECOND_READ : WRITE;
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             int first = cellAt(offsets[lane]);
@@ -258,7 +260,7 @@ final class LdsRaces {
                         report(wave, name, cell, record | lane, written, "write");
                     }
                 }
-                for (int slot = FIRST_READ; slot <= SECOND_READ; slot++) {
+                for (int slot = FIRST_READ; slot <= slots; slot++) {
                     long read = cells[cell + slot];
                     if (isConcurrent(read, clock, wave.index) && !factsOf(read).polls()) {
                         report(wave, name, cell, record | lane, read, "read");

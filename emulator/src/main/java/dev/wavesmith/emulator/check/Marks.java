@@ -16,6 +16,9 @@ final class Marks {
     /** No byte of LDS before this one is junk. */
     private int ldsWrittenTo;
 
+    /** Changes whenever a byte of LDS may have become junk. */
+    int version;
+
     void start(Workgroup group) {
         if (marks.length == 0) {
             marks = new byte[1 + group.waves.length][];
@@ -26,6 +29,7 @@ final class Marks {
             Arrays.fill(bytes, JunkRegisters.WHOLE);
         }
         ldsWrittenTo = 0;
+        version++;
     }
 
     byte[] of(Wave wave, Region region) {
@@ -62,6 +66,7 @@ final class Marks {
         Arrays.fill(of(wave, region), start, end, mark);
         if (mark != WRITTEN && region.space == Region.Space.LDS) {
             ldsWrittenTo = Math.min(ldsWrittenTo, start);
+            version++;
         }
     }
 }

@@ -12,6 +12,7 @@ import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,8 @@ final class ScalarLoadCheck {
     }
 
     private final Reporter reporter;
-    private final List<Loads> waves = new ArrayList<>();
+    private Loads[] waves = {};
+    private boolean everHeld;
 
     /** What was outstanding at the last barrier. It counts until the next, whichever wave the emulator runs first. */
     private final List<Load> acrossBarrier = new ArrayList<>();
@@ -58,25 +60,25 @@ final class ScalarLoadCheck {
 
     void start(Workgroup group) {
         acrossBarrier.clear();
-        waves.clear();
-        for (int i = 0; i < group.waveCount; i++) {
-            waves.add(new Loads());
-        }
+        waves = new Loads[group.waveCount];
+        Arrays.setAll(waves, i -> new Loads());
+        everHeld = false;
     }
 
     /** Compilers widen scalar loads, so a race on these bytes of one counts only if their register is read. */
     void reportIfUsed(Wave wave, StepFacts load, int from, int to, Report race) {
+        everHeld = true;
         for (int dword = (from + 3) / 4; 4 * dword < to; dword++) {
-            waves.get(wave.index).held.put(load.instruction.get(Role.DST) + dword, race);
+            waves[wave.index].held.put(load.instruction.get(Role.DST) + dword, race);
         }
     }
 
     boolean holdsRaces(Wave wave) {
-        return !waves.get(wave.index).held.isEmpty();
+        return everHeld && !waves[wave.index].held.isEmpty();
     }
 
     void checkRegisters(Wave wave, StepFacts facts) {
-        Map<Integer, Report> held = waves.get(wave.index).held;
+        Map<Integer, Report> held = waves[wave.index].held;
         for (int i = 0; !held.isEmpty() && i < facts.registers.length; i++) {
             Report race = held.remove(facts.registers[i] & Step.CODE_MASK);
             if (race != null && (facts.registers[i] & Step.READ) != 0) {
@@ -86,14 +88,13 @@ final class ScalarLoadCheck {
     }
 
     void passed(Wave wave, StepFacts facts) {
-        List<Load> outstanding = waves.get(wave.index).outstanding;
-        if (!outstanding.isEmpty() && facts.counters.waits[CounterUse.SCALAR] == 0) {
-            outstanding.clear();
+        if (facts.counters.waits[CounterUse.SCALAR] == 0) {
+            waves[wave.index].outstanding.clear();
         }
     }
 
     void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
-        Loads own = waves.get(wave.index);
+        Loads own = waves[wave.index];
         boolean global = region.space == Region.Space.GLOBAL;
         if (access.writes()) {
             if (global && !(own.outstanding.isEmpty() && acrossBarrier.isEmpty() && acrossRelease.isEmpty())) {
@@ -119,7 +120,7 @@ final class ScalarLoadCheck {
 
     private void checkWrite(Wave wave, Access access, Region region, int offset, int lane) {
         long address = region.base + offset;
-        Load load = overlapping(waves.get(wave.index).outstanding, address, access.size(), null);
+        Load load = overlapping(waves[wave.index].outstanding, address, access.size(), null);
         String when = "";
         if (load == null) {
             load = overlapping(acrossBarrier, address, access.size(), wave);
@@ -149,7 +150,7 @@ final class ScalarLoadCheck {
 
     /** The wave tells other workgroups, or other waves, that they may go on. */
     void release(Wave wave) {
-        Loads own = waves.get(wave.index);
+        Loads own = waves[wave.index];
         withdraw(own);
         for (Load load : own.outstanding) {
             if (!own.atRelease.contains(load)) {
@@ -174,7 +175,7 @@ final class ScalarLoadCheck {
     }
 
     void signalBarrier(Wave wave) {
-        Loads own = waves.get(wave.index);
+        Loads own = waves[wave.index];
         withdraw(own);
         own.atBarrier.addAll(own.outstanding);
     }

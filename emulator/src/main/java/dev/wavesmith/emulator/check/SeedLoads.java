@@ -43,7 +43,8 @@ final class SeedLoads {
     }
 
     private static final class RecentLoad {
-        final int[] offsets = new int[64];
+        final int[] copy = new int[64];
+        int[] offsets = copy;
 
         @Nullable
         Region region;
@@ -74,14 +75,26 @@ final class SeedLoads {
             }
         }
 
+        /** For offsets that stay as they are. */
+        void loading(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+            remember(wave, access, region, offsets, lanes);
+        }
+
+        private RecentLoad remember(Wave wave, Access access, Region region, int[] offsets, long lanes) {
+            RecentLoad load = recent[wave.index][next[wave.index]++ & (REMEMBERED - 1)];
+            load.offsets = offsets;
+            load.region = region;
+            load.stepAddress = wave.step().address();
+            load.lanes = lanes;
+            load.size = access.size();
+            return load;
+        }
+
         void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
             if (access.kind() == Access.Kind.LOAD) {
-                RecentLoad load = recent[wave.index][next[wave.index]++ & (REMEMBERED - 1)];
-                System.arraycopy(offsets, 0, load.offsets, 0, offsets.length);
-                load.region = region;
-                load.stepAddress = wave.step().address();
-                load.lanes = lanes;
-                load.size = access.size();
+                RecentLoad load = remember(wave, access, region, offsets, lanes);
+                System.arraycopy(offsets, 0, load.copy, 0, offsets.length);
+                load.offsets = load.copy;
             } else if (facts.compares) {
                 int lane = Long.numberOfTrailingZeros(lanes);
                 for (int age = 1; age <= REMEMBERED; age++) {

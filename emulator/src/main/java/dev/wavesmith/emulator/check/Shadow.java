@@ -3,11 +3,13 @@ package dev.wavesmith.emulator.check;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Touch;
 import dev.wavesmith.emulator.machine.Position;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Shadow {
     static final int PAGE_SHIFT = 12;
     static final int PAGE = 1 << PAGE_SHIFT;
+    static final int DIRECTORY_SHIFT = 10;
 
     /** A guess at what a page takes besides its cells, mostly for the events in them. */
     private static final int PAGE_OVERHEAD = 4096;
@@ -64,14 +67,45 @@ final class Shadow {
         }
     }
 
-    private final Map<Long, Page> pages = new ConcurrentHashMap<>();
+    /** Neighbouring pages, so that finding one seldom takes a map. */
+    final class Directory {
+        final long index;
+
+        private final AtomicReferenceArray<@Nullable Page> pages = new AtomicReferenceArray<>(1 << DIRECTORY_SHIFT);
+
+        private Directory(long index) {
+            this.index = index;
+        }
+
+        /** Null if it is new and the Java heap has no room. */
+        @Nullable
+        Page page(long pageIndex) {
+            int slot = (int) pageIndex & (pages.length() - 1);
+            if (pages.get(slot) == null && bytesLeft.get() > 0) {
+                pages.compareAndSet(slot, null, new Page(pageIndex));
+            }
+            return pages.get(slot);
+        }
+    }
+
+    private final Map<Long, Directory> directories = new ConcurrentSkipListMap<>();
     private final AtomicLong bytesLeft = new AtomicLong(Runtime.getRuntime().maxMemory() / 2);
 
-    /** Null if it is new and the Java heap has no room. */
-    @Nullable
-    Page page(long index) {
-        Page page = pages.get(index);
-        return page != null || bytesLeft.get() <= 0 ? page : pages.computeIfAbsent(index, Page::new);
+    Directory directory(long index) {
+        return directories.computeIfAbsent(index, Directory::new);
+    }
+
+    private List<Page> pages() {
+        List<Page> all = new ArrayList<>();
+        for (Directory directory : directories.values()) {
+            for (int slot = 0; slot < directory.pages.length(); slot++) {
+                Page page = directory.pages.get(slot);
+                if (page != null) {
+                    all.add(page);
+                }
+            }
+        }
+        return all;
     }
 
     /** For when the launch has ended. */
@@ -79,7 +113,7 @@ final class Shadow {
         Event open = null;
         long start = 0;
         long end = 0;
-        for (Page page : new TreeMap<>(pages).values()) {
+        for (Page page : pages()) {
             for (int cell = 0; cell < page.writes.length; cell++) {
                 History write = page.writes[cell];
                 Event event = write != null ? Event.headOf(write) : page.reads[2 * cell];

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.base.IntList;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Counter;
@@ -8,6 +9,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
@@ -22,6 +24,10 @@ final class StepFacts {
     /** As {@link Step#registers}, but a register that has two names always goes by the AGPR's. */
     final int[] registers;
 
+    /** The halves of registers that it writes, each as twice the register's code, plus one for the high half. */
+    final int[] writtenHalves;
+
+    final int destination;
     final CounterUse counters;
 
     /** Whether it joins the queue that stores have to themselves from gfx10 on. */
@@ -60,6 +66,16 @@ final class StepFacts {
         for (int i = 0; i < registers.length; i++) {
             registers[i] = (registers[i] & ~Step.CODE_MASK) | subject.canonical(registers[i] & Step.CODE_MASK);
         }
+        IntList halves = new IntList();
+        for (int entry : registers) {
+            for (int half = 0; half < 2 && (entry & Step.WRITTEN) != 0; half++) {
+                if ((entry & (half == 0 ? Step.HIGH_HALF : Step.LOW_HALF)) == 0) {
+                    halves.add(2 * (entry & Step.CODE_MASK) + half);
+                }
+            }
+        }
+        this.writtenHalves = halves.toArray();
+        this.destination = instruction.get(Role.DST);
         this.counters = new CounterUse(instruction, target);
         this.control = caches.control(instruction);
         this.joinsStores = target.has(Feature.STORE_COUNTER)

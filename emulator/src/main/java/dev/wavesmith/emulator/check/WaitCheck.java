@@ -20,7 +20,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +36,8 @@ final class WaitCheck {
     /** As many as the hardware's counters hold. */
     private static final int REMEMBERED = 64;
 
+    private static final int NONE = -1;
+
     private static final class Queues {
         /** The steps of each queue's last operations, by their numbers. */
         final int[][] recent = new int[QUEUES][REMEMBERED];
@@ -44,8 +46,12 @@ final class WaitCheck {
         final long[] retired = new long[QUEUES];
         /** For each queue and each half of each register, the number of the last operation that writes it. */
         final long[][] writers = new long[QUEUES][2 * Operands.LIMIT];
-        /** The last load into each register, or null once that is known to have finished. */
-        final @Nullable Step[] loads = new Step[Operands.LIMIT];
+        /** The last load into each register, by its step's id, or NONE once that is known to have finished. */
+        final int[] loads = new int[Operands.LIMIT];
+
+        Queues() {
+            Arrays.fill(loads, NONE);
+        }
     }
 
     /** A direct load's claim on a dword of LDS. */
@@ -53,7 +59,7 @@ final class WaitCheck {
 
     private final Target target;
     private final Reporter reporter;
-    private final List<Queues> waves = new ArrayList<>();
+    private Queues[] waves = {};
     private @Nullable Fill[] fills = {};
     /** The queues of the address spaces that the current step has touched. */
     private int touched;
@@ -64,8 +70,9 @@ final class WaitCheck {
     }
 
     void start(Workgroup group) {
-        while (waves.size() < group.waves.length) {
-            waves.add(new Queues());
+        if (waves.length == 0) {
+            waves = new Queues[group.waves.length];
+            Arrays.setAll(waves, i -> new Queues());
         }
         for (Queues queues : waves) {
             System.arraycopy(queues.issued, 0, queues.retired, 0, QUEUES);
@@ -74,16 +81,16 @@ final class WaitCheck {
 
     /** How many operations the wave's place has put in the vector memory queue, over all workgroups. */
     long issued(Wave wave) {
-        return waves.get(wave.index).issued[VECTOR];
+        return waves[wave.index].issued[VECTOR];
     }
 
     long retired(Wave wave) {
-        return waves.get(wave.index).retired[VECTOR];
+        return waves[wave.index].retired[VECTOR];
     }
 
     /** A digest of the operations that a wave has outstanding. */
     long state(Wave wave) {
-        Queues queues = waves.get(wave.index);
+        Queues queues = waves[wave.index];
         long digest = 1;
         for (int queue = 0; queue < QUEUES; queue++) {
             if (queues.issued[queue] - queues.retired[queue] > REMEMBERED) {
@@ -98,21 +105,21 @@ final class WaitCheck {
     }
 
     void checkRegisters(Wave wave, StepFacts facts) {
-        Queues queues = waves.get(wave.index);
+        Queues queues = waves[wave.index];
         for (int entry : facts.registers) {
-            Step load = queues.loads[entry & Step.CODE_MASK];
-            if (load != null) {
+            int load = queues.loads[entry & Step.CODE_MASK];
+            if (load != NONE) {
                 checkRegister(wave, facts, queues, entry, load);
             }
         }
     }
 
-    private void checkRegister(Wave wave, StepFacts facts, Queues queues, int entry, Step load) {
+    private void checkRegister(Wave wave, StepFacts facts, Queues queues, int entry, int load) {
         int code = entry & Step.CODE_MASK;
         int low = pendingQueues(queues, 2 * code);
         int high = pendingQueues(queues, 2 * code + 1);
         if ((low | high) == 0) {
-            queues.loads[code] = null;
+            queues.loads[code] = NONE;
             return;
         }
         int pending = ((entry & Step.HIGH_HALF) == 0 ? low : 0) | ((entry & Step.LOW_HALF) == 0 ? high : 0);
@@ -123,7 +130,7 @@ final class WaitCheck {
         }
         if (pending != 0) {
             // One finding for each missing wait is enough.
-            queues.loads[code] = null;
+            queues.loads[code] = NONE;
             int workItem = wave.workItem(Fault.WHOLE_WAVE);
             reporter.report(new Report(
                     Finding.Kind.MISSING_WAIT,
@@ -131,7 +138,7 @@ final class WaitCheck {
                             + " before the load into it was waited for ("
                             + counterName(Integer.numberOfTrailingZeros(pending)) + ")",
                     new Position(facts.step, wave.group.index, workItem),
-                    new Position(load, wave.group.index, workItem)));
+                    new Position(reporter.checks.facts(load).step, wave.group.index, workItem)));
         }
     }
 
@@ -160,7 +167,7 @@ final class WaitCheck {
         if (fills.length == 0) {
             fills = new Fill[region.size / 4 + 1];
         }
-        Queues queues = waves.get(wave.index);
+        Queues queues = waves[wave.index];
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             Fill mine = isFill ? new Fill(queues, queues.issued[VECTOR] + 1, Position.of(wave, lane)) : null;
@@ -183,9 +190,9 @@ final class WaitCheck {
             issue(wave, facts);
         } else if (facts.instruction.opcode().is(Key.BUFFER_WBL2)) {
             // The memory model waits for it with vmcnt.
-            join(waves.get(wave.index), VECTOR, facts);
+            join(waves[wave.index], VECTOR, facts);
         } else if (effect.isWait) {
-            Queues queues = waves.get(wave.index);
+            Queues queues = waves[wave.index];
             for (int queue = 0; queue < QUEUES; queue++) {
                 queues.retired[queue] = Math.max(queues.retired[queue], queues.issued[queue] - effect.waits[queue]);
             }
@@ -199,7 +206,7 @@ final class WaitCheck {
 
     private void issue(Wave wave, StepFacts facts) {
         CounterUse effect = facts.counters;
-        Queues queues = waves.get(wave.index);
+        Queues queues = waves[wave.index];
         // A FLAT access writes its registers only through the address spaces that it reached. Before gfx10 its idle
         // half may also finish early, so it cannot be counted on.
         int writing = effect.isFlat ? effect.queues & touched : effect.queues;
@@ -211,17 +218,10 @@ final class WaitCheck {
             if ((writing >> queue & 1) == 0) {
                 continue;
             }
-            for (int entry : facts.registers) {
-                int code = entry & Step.CODE_MASK;
-                if ((entry & Step.WRITTEN) != 0) {
-                    queues.loads[code] = facts.step;
-                    if ((entry & Step.HIGH_HALF) == 0) {
-                        queues.writers[queue][2 * code] = queues.issued[queue];
-                    }
-                    if ((entry & Step.LOW_HALF) == 0) {
-                        queues.writers[queue][2 * code + 1] = queues.issued[queue];
-                    }
-                }
+            long[] writers = queues.writers[queue];
+            for (int half : facts.writtenHalves) {
+                queues.loads[half / 2] = facts.step.id();
+                writers[half] = queues.issued[queue];
             }
         }
     }

@@ -29,6 +29,7 @@ final class WorkgroupChecks implements Observer {
     private final StoredBytes storedBytes;
     private final JunkFlow junk;
     private final Progress progress;
+    private final LdsReads ldsReads = new LdsReads();
     private final Ranges ranges = new Ranges();
 
     /** Where each wave last signalled the barrier. */
@@ -86,9 +87,28 @@ final class WorkgroupChecks implements Observer {
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long lanes) {
         progress.catchUp(wave);
         StepFacts facts = checks.facts(wave.step());
+        waits.accessing(wave, access, region, offsets, lanes);
+        if (region.space == Region.Space.LDS && access.kind() == Access.Kind.LOAD) {
+            loadingLds(wave, facts, access, region, ldsReads.of(wave, facts, access, offsets, lanes));
+        } else {
+            accessing(wave, facts, access, region, offsets, lanes);
+        }
+    }
+
+    /** By far the commonest access. */
+    private void loadingLds(Wave wave, StepFacts facts, Access access, Region lds, LdsReads.Read read) {
+        if (!junk.isWritten(wave, access, read)) {
+            progress.startFollowing(wave, facts.step);
+            junk.loadJunk(wave, facts, access, lds, read.offsets, read.lanes);
+        }
+        seedLoads.loading(wave, access, lds, read.offsets, read.lanes);
+        checks.overflows.accessingLds(reporter, wave, access, read.offsets, read.lanes);
+        ldsRaces.accessing(wave, facts, access, read.offsets, read.lanes);
+    }
+
+    private void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes) {
         boolean isGlobal = region.space == Region.Space.GLOBAL;
         boolean isShared = isGlobal ? region.writableFrom < region.size : region.space == Region.Space.LDS;
-        waits.accessing(wave, access, region, offsets, lanes);
         scalarLoads.accessing(wave, facts, access, region, offsets, lanes);
         if (access.writes() || (isGlobal && isShared)) {
             ranges.set(offsets, lanes, access.size());
