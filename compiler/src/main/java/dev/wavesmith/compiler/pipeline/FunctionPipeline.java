@@ -18,6 +18,7 @@ import dev.wavesmith.compiler.code.finish.Usage;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.GraphPrinter;
 import dev.wavesmith.compiler.graph.GraphVerifier;
+import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.ScalarUnit;
 import dev.wavesmith.compiler.graph.address.AccessMerging;
 import dev.wavesmith.compiler.graph.address.Addressing;
@@ -29,8 +30,13 @@ import dev.wavesmith.compiler.graph.flow.Layout;
 import dev.wavesmith.compiler.graph.flow.WiderLanes;
 import dev.wavesmith.compiler.graph.fuse.DeadCode;
 import dev.wavesmith.compiler.graph.fuse.Fusion;
+import dev.wavesmith.compiler.graph.fuse.HalfPairs;
 import dev.wavesmith.compiler.graph.fuse.Hoisting;
+import dev.wavesmith.compiler.graph.fuse.IndexScaling;
+import dev.wavesmith.compiler.graph.fuse.LoopTests;
 import dev.wavesmith.compiler.graph.fuse.Narrowing;
+import dev.wavesmith.compiler.graph.fuse.SinglePairs;
+import dev.wavesmith.compiler.graph.fuse.WideProducts;
 import dev.wavesmith.compiler.graph.translate.Atomics;
 import dev.wavesmith.compiler.graph.translate.LaneWrites;
 import dev.wavesmith.compiler.graph.translate.Translator;
@@ -134,10 +140,20 @@ final class FunctionPipeline {
                 Addressing.run(graph(), machine.memory());
                 DeadCode.run(graph());
             }
+            case LOWER_INDEXED_ELEMENTS -> {
+                if (IndexedElements.lower(graph(), machine)) {
+                    DeadCode.run(graph());
+                }
+            }
+            case SHARE_PRODUCTS -> WideProducts.run(graph(), machine);
+            case TEST_STEPPED_COUNTERS -> LoopTests.run(graph());
+            case SCALE_INDICES -> IndexScaling.run(graph());
+            case PAIR_HALVES -> HalfPairs.run(graph(), machine);
             case FUSE -> {
                 Fusion.run(graph(), machine, signature().modes().dx10Clamp());
                 DeadCode.run(graph());
             }
+            case PAIR_SINGLES -> SinglePairs.run(graph(), machine);
             case WIDEN_LANES -> {
                 if (graph().usesInactiveLanes) {
                     WiderLanes.run(graph());

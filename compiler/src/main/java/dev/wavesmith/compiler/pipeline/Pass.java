@@ -38,12 +38,21 @@ public enum Pass {
     REDUCE_STRENGTH(Form.GRAPH, FIND_DIVERGENCE),
     MERGE_ACCESSES(Form.GRAPH, NARROW, REDUCE_STRENGTH),
     CHOOSE_ADDRESSING(Form.GRAPH, MERGE_ACCESSES),
+    LOWER_INDEXED_ELEMENTS(Form.GRAPH, FIND_DIVERGENCE),
+    /** Wide products are multiplied out only once addresses are chosen. */
+    SHARE_PRODUCTS(Form.GRAPH, CHOOSE_ADDRESSING),
+    TEST_STEPPED_COUNTERS(Form.GRAPH, REDUCE_STRENGTH),
+    SCALE_INDICES(Form.GRAPH, CHOOSE_ADDRESSING),
+    /** A load into one half has another input before its address. */
+    PAIR_HALVES(Form.GRAPH, CHOOSE_ADDRESSING),
     /** It would take the sums that addresses can do for nothing. */
-    FUSE(Form.GRAPH, CHOOSE_ADDRESSING),
+    FUSE(Form.GRAPH, CHOOSE_ADDRESSING, SCALE_INDICES, PAIR_HALVES),
+    /** A packed instruction absorbs no conversion and no clamp. */
+    PAIR_SINGLES(Form.GRAPH, FUSE),
     /** The nodes that it copies must not be shared again. */
     WIDEN_LANES(Form.GRAPH, FUSE),
 
-    SELECT(Form.PROCEDURE, FIND_DIVERGENCE, CHOOSE_ADDRESSING, WIDEN_LANES),
+    SELECT(Form.PROCEDURE, FIND_DIVERGENCE, CHOOSE_ADDRESSING, LOWER_INDEXED_ELEMENTS, WIDEN_LANES),
     SPILL_FAR_VALUES(Form.PROCEDURE, SELECT),
     /** Liveness is near-linear only without the far values. */
     RELIEVE_PRESSURE(Form.PROCEDURE, SPILL_FAR_VALUES),

@@ -1,7 +1,6 @@
 package dev.wavesmith.compiler.graph.fuse;
 
 import dev.wavesmith.compiler.graph.Graph;
-import dev.wavesmith.compiler.graph.IndexedElements;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
@@ -27,19 +26,8 @@ public final class Fusion extends Rewriter {
     }
 
     public static void run(Graph graph, Machine machine, boolean clampsNanToZero) {
-        boolean indexed = IndexedElements.lower(graph, machine);
-        if (WideProducts.run(graph, machine) || indexed) {
-            DeadCode.run(graph);
-        }
-        LoopTests.run(graph);
-        IndexScaling.run(graph);
-        HalfPairs.run(graph, machine);
         BytePermutations.run(graph, machine);
         new Fusion(graph, machine, clampsNanToZero).sweep();
-        if (machine.has(Key.V_PK_FMA_F32)) {
-            DeadCode.run(graph);
-            SinglePairs.run(graph, machine);
-        }
     }
 
     @Override

@@ -13,7 +13,7 @@ import dev.wavesmith.isa.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /** Computes two halves in the dword into which they would be packed: by one packed instruction, or by a second instruction that writes the other half. Needs divergence and use counts, and keeps both. */
-final class HalfPairs extends Rewriter {
+public final class HalfPairs extends Rewriter {
     private static final int DEEPEST = 3;
 
     private final Machine machine;
@@ -34,7 +34,7 @@ final class HalfPairs extends Rewriter {
         moved = new Node[graph.nodeCount()];
     }
 
-    static void run(Graph graph, Machine machine) {
+    public static void run(Graph graph, Machine machine) {
         if (machine.has(Key.V_PK_ADD_F16) && hasHighHalves(graph)) {
             new HalfPairs(graph, machine).sweep();
             DeadCode.run(graph);

@@ -11,7 +11,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Moves shifts by a constant from many indices to the few values that they are made of. A web is a connected set of sums, choices and phis that are only ever used shifted alike, so each may hold its shifted value instead. A loop then steps byte offsets, at one addition each. Needs divergence and use counts, and keeps both. */
-final class IndexScaling extends Rewriter {
+public final class IndexScaling extends Rewriter {
     private static final int UNSCALED = -1;
     private static final int LOOP_WEIGHT = 4;
     private static final int DEEPEST_LOOP = 8;
@@ -37,7 +37,7 @@ final class IndexScaling extends Rewriter {
         gains = new long[shifts.length];
     }
 
-    static void run(Graph graph) {
+    public static void run(Graph graph) {
         ArrayList<Node> ends = new ArrayList<>();
         for (Block block : graph.blocks) {
             for (int i = 0; i < block.nodes.size(); i++) {

@@ -9,11 +9,11 @@ import dev.wavesmith.compiler.graph.Op;
 import java.util.ArrayList;
 
 /** Ends a loop by a test of its stepped counter rather than of the old one, which would need a register and a move. */
-final class LoopTests {
+public final class LoopTests {
     private LoopTests() {}
 
     /** Needs divergence and use counts. */
-    static void run(Graph graph) {
+    public static void run(Graph graph) {
         for (Block block : graph.blocks) {
             Loop loop = block.loop;
             Node test =

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Computes two independent operations on singles by one packed instruction. It works on runs of pure nodes, in which it pairs nodes of equal height, so that neither can depend on the other. Blocks with matrix instructions are left alone: a packed operation cannot run beside those. Needs divergence and use counts, and keeps both. */
-final class SinglePairs {
+public final class SinglePairs {
     /** How many waiting nodes are tried as a partner. */
     private static final int WINDOW = 8;
 
@@ -44,8 +44,8 @@ final class SinglePairs {
         neighbours = new Node[heights.length];
     }
 
-    static void run(Graph graph, Machine machine) {
-        if (graph.usesInactiveLanes) {
+    public static void run(Graph graph, Machine machine) {
+        if (!machine.has(Key.V_PK_FMA_F32) || graph.usesInactiveLanes) {
             return;
         }
         SinglePairs pass = new SinglePairs(graph, machine);

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes both halves of a product from one instruction, where a block asks for them apart, as Philox does. Needs divergence. */
-final class WideProducts extends Rewriter {
+/** Takes both halves of a product from one instruction, where a block asks for them apart, as Philox does. Needs divergence, and keeps use counts. */
+public final class WideProducts extends Rewriter {
     /** By the ids of the factors: the wide multiplication that the block does anyway, and those whose low half it wants too. */
     private final Map<Long, Op> wide = new HashMap<>();
 
@@ -24,16 +24,15 @@ final class WideProducts extends Rewriter {
         super(graph);
     }
 
-    /** Says whether it changed anything. */
-    static boolean run(Graph graph, Machine machine) {
+    public static void run(Graph graph, Machine machine) {
         WideProducts pass = new WideProducts(graph);
         for (int i = 0; i < graph.blocks.size() && machine.has(Key.V_MAD_U64_U32); i++) {
             pass.survey(graph.blocks.get(i).nodes);
         }
         if (!pass.shared.isEmpty()) {
             pass.sweep();
+            DeadCode.run(graph);
         }
-        return !pass.shared.isEmpty();
     }
 
     private static @Nullable Op wideForm(Node node) {
