@@ -32,7 +32,7 @@ final class Report {
             };
         }
         count(verdict, 1);
-        if (verdict.isFault || printsAll) {
+        if (verdict.isFault || verdict == Verdict.NO_LONGER_DIFFERENT || printsAll) {
             print(verdict, function, detail);
         }
     }

@@ -48,9 +48,7 @@ final class Traits {
 
     private void note(IrInstruction instruction) {
         IrType scalar = instruction.type().scalar();
-        if (scalar.isFloatingPoint() && scalar.bits() <= 64) {
-            floats.add(scalar);
-        }
+        noteFloats(scalar);
         switch (instruction.opcode()) {
             case LOAD, ATOMICRMW ->
                 loaded.add(scalar.isInteger() && scalar.bits() % 8 != 0 ? instruction.type() : scalar);
@@ -65,6 +63,16 @@ final class Traits {
             // Reading through the dispatch or argument pointer is repeatable, though the address itself is not.
             isRepeatable &=
                     instruction.type().isPointer() && instruction.type().addressSpace() == AddressSpace.CONSTANT;
+        }
+    }
+
+    private void noteFloats(IrType type) {
+        if (type.isFloatingPoint() && type.bits() <= 64) {
+            floats.add(type);
+        }
+        // Some intrinsics give a float and an integer.
+        for (int i = 0; type.isAggregate() && i < Math.min(2, type.count()); i++) {
+            noteFloats(type.member(i).scalar());
         }
     }
 

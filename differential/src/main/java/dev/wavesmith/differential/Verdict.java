@@ -6,7 +6,7 @@ enum Verdict {
     CLOSE("gave the same but for what floating point leaves open", false),
     DIFFERENT("gave different results", true),
     KNOWN("differed, as the list of known differences says", false),
-    NO_LONGER_DIFFERENT("are on that list, and now agree", true),
+    NO_LONGER_DIFFERENT("are on that list, and now agree", false),
     INTERNAL_ERROR("made our compiler fail", true),
     REFUSED("were refused by our compiler", false),
     LLC_FAILS("were not built by llc", false),

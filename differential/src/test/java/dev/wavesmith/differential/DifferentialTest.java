@@ -105,7 +105,7 @@ class DifferentialTest {
         Files.writeString(list, "cause: llc is wrong\ntwo.ll gfx700 rounds\n");
         assertTrue(run(1, options.apply("1", list.toString())).contains("DIFFERENT two.ll gfx600 @rounds"));
         Files.writeString(list, "cause: llc is wrong\ntwo.ll gfx600 rounds same\n");
-        assertTrue(run(1, options.apply("0", list.toString())).contains("NO_LONGER_DIFFERENT two.ll gfx600 @same"));
+        assertTrue(run(0, options.apply("0", list.toString())).contains("NO_LONGER_DIFFERENT two.ll gfx600 @same"));
         Files.writeString(list, "two.ll gfx600 rounds\n");
         assertTrue(run(2, options.apply("0", list.toString())).contains("known.txt:1:1: error: expected a cause"));
     }

@@ -56,6 +56,11 @@ class LlcFaultsTest {
                         %product = fmul float %a, %b
                         %r = fptrunc float %product to half
                         """),
+                new Fault("subtraction-as-negation", "gfx90a", "half", 0, 0x8000, "half", 0, """
+                        %negated = fsub half 0.0, %a
+                        %product = fmul half %b, 2.0
+                        %r = fadd half %product, %negated
+                        """),
                 new Fault("ctlz-of-zero", "gfx600", "i64", 0, 0, "i64", 64, """
                         %bytes = load i64, ptr addrspace(1) %first, align 1
                         %r = call i64 @llvm.ctlz.i64(i64 %bytes, i1 false)
