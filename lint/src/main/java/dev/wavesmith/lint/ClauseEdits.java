@@ -19,7 +19,7 @@ final class ClauseEdits {
     ClauseEdits(CodeInput input, SourceMap map) {
         this.map = map;
         if (input.target().instructions().find(Key.S_CLAUSE) != null) {
-            RoutineFinder.forEach(input, this::findMembers);
+            RoutineFinder.forEachEntry(input, this::findMembers);
         }
     }
 

@@ -38,8 +38,8 @@ public final class ObjectLinter {
         // Functions may share code, which is then checked for each.
         Set<List<Object>> seen = new HashSet<>();
         Set<Integer> sections = new HashSet<>();
-        List<Place> unreached = RoutineFinder.forEach(input, routine -> {
-            for (Report.Fault fault : lint(routine)) {
+        List<Place> unreached = RoutineFinder.forEachEntry(input, routine -> {
+            for (Report.Fault fault : lintWhole(routine)) {
                 if (seen.add(List.of(routine.sectionIndex(), fault.at().address(), fault.message(), fault.isError()))) {
                     report.faults().add(fault);
                 }
@@ -70,8 +70,26 @@ public final class ObjectLinter {
         return report;
     }
 
-    /** The faults of one function, by address. */
+    /** The faults in a function's own code, by address. A cause that lies elsewhere is left out. */
     public List<Report.Fault> lint(Routine routine) {
+        Set<Long> own = new HashSet<>();
+        MachineFunction function = routine.code().function();
+        for (int block = 0; block < function.blockCount(); block++) {
+            function.block(block).forEach(instruction -> own.add(routine.base() + instruction.tag()));
+        }
+        List<Report.Fault> faults = new ArrayList<>();
+        for (Report.Fault fault : lintWhole(routine)) {
+            if (own.contains(fault.at().address())) {
+                Place cause =
+                        fault.cause() != null && own.contains(fault.cause().address()) ? fault.cause() : null;
+                faults.add(new Report.Fault(
+                        fault.rule(), fault.isError(), fault.message(), fault.at(), cause, fault.mend()));
+            }
+        }
+        return faults;
+    }
+
+    private List<Report.Fault> lintWhole(Routine routine) {
         Linter linter = linterFor(routine.target());
         MachineFunction function = routine.code().whole();
         Linter.Allocation allocation = routine.allocation();

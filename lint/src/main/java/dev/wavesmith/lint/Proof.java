@@ -58,7 +58,7 @@ final class Proof {
         Contents(CodeInput input) {
             elf = input.object().elf();
             input.object().kernels().forEach(kernel -> kernels.add(kernel.name()));
-            RoutineFinder.forEach(input, routine -> {
+            RoutineFinder.forEachEntry(input, routine -> {
                 MachineFunction function = routine.code().whole();
                 Map<Integer, Instruction> byOffset =
                         instructions.computeIfAbsent(routine.section(), unused -> new HashMap<>());

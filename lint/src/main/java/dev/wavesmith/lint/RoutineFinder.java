@@ -42,6 +42,7 @@ public final class RoutineFinder {
     private final Target target;
     private final @Nullable SourceMap sourceMap;
     private final Consumer<Routine> consumer;
+    private final boolean listsCallees;
     private final Map<String, KernelDescriptor> descriptors = new HashMap<>();
     private final List<Place> unreached = new ArrayList<>();
 
@@ -59,7 +60,8 @@ public final class RoutineFinder {
     private final BitSet covered = new BitSet();
     private final Deque<Integer> callees = new ArrayDeque<>();
 
-    private RoutineFinder(CodeInput input, Consumer<Routine> consumer) {
+    private RoutineFinder(CodeInput input, Consumer<Routine> consumer, boolean listsCallees) {
+        this.listsCallees = listsCallees;
         object = input.object();
         target = input.target();
         sourceMap = input.sourceMap();
@@ -71,7 +73,15 @@ public final class RoutineFinder {
 
     /** Hands over each function, and returns where each stretch of bytes starts that none of them reaches. */
     public static List<Place> forEach(CodeInput input, Consumer<Routine> consumer) {
-        RoutineFinder finder = new RoutineFinder(input, consumer);
+        return search(new RoutineFinder(input, consumer, true), input);
+    }
+
+    /** The same, but without the code that is only a part of another's {@link DecodedFunction#whole}. */
+    static List<Place> forEachEntry(CodeInput input, Consumer<Routine> consumer) {
+        return search(new RoutineFinder(input, consumer, false), input);
+    }
+
+    private static List<Place> search(RoutineFinder finder, CodeInput input) {
         ElfFile elf = input.object().elf();
         Map<Integer, List<ElfFile.Symbol>> symbols = new HashMap<>();
         for (ElfFile.Symbol symbol : elf.symbols()) {
@@ -262,10 +272,12 @@ public final class RoutineFinder {
                             last.tag(), "the code runs on into the next function, and is not followed", false));
         }
         covered.set(entry, entry + 4);
+        cover(listsCallees ? decoded.function() : function);
         for (int block = 0; block < function.blockCount(); block++) {
             budget -= function.block(block).size();
-            for (Instruction instruction : function.block(block)) {
-                covered.set(instruction.tag(), instruction.tag() + instruction.size());
+            int first = function.block(block).get(0).tag();
+            if (!covered.get(first)) {
+                callees.add(first);
             }
         }
         if (budget < 0) {
@@ -273,6 +285,14 @@ public final class RoutineFinder {
         }
         callees.addAll(decoded.callees());
         consumer.accept(new Routine(name, sectionIndex, section(), base(), mode, descriptor, decoded));
+    }
+
+    private void cover(MachineFunction function) {
+        for (int block = 0; block < function.blockCount(); block++) {
+            for (Instruction instruction : function.block(block)) {
+                covered.set(instruction.tag(), instruction.tag() + instruction.size());
+            }
+        }
     }
 
     /** A function without a size may run on into the next one, unless that is a kernel. */

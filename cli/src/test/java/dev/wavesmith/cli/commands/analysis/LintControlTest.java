@@ -2,7 +2,13 @@ package dev.wavesmith.cli.commands.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wavesmith.assembler.Assembler;
+import dev.wavesmith.base.Source;
+import dev.wavesmith.lint.CodeInput;
+import dev.wavesmith.lint.RoutineFinder;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +120,17 @@ class LintControlTest {
     void stopsCheckingSharedCodeAgainForEachEntry() {
         String code = "s_endpgm\n.rept 2000\ns_branch shared\n.endr\nshared:\n.rept 2000\ns_nop 0\n.endr\n" + BROKEN;
         assertThat(lint(code).err()).contains("[read-before-load]", "too many entries lead here");
+    }
+
+    @Test
+    void stillListsACalleeThatItFollows() {
+        String code = "s_call_b64 s[4:5], .Lf\ns_endpgm\n.Lf: v_rcp_f32 v3, v2\ns_setpc_b64 s[4:5]\n";
+        Source source = Source.of("k.s", code);
+        List<Integer> entries = new ArrayList<>();
+        RoutineFinder.forEach(
+                CodeInput.assemble(source, Assembler.forSource(source, "amdgcn", "gfx942", "")),
+                routine -> entries.add(routine.code().function().block(0).get(0).tag()));
+        assertThat(entries).containsExactly(0, 8);
     }
 
     @Test
