@@ -1,7 +1,5 @@
 package dev.wavesmith.emulator.dispatch;
 
-import dev.wavesmith.base.IntList;
-import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.emulator.fusion.Fuser;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
@@ -26,8 +24,9 @@ final class Block implements Stretch {
     private final Code code;
     private final List<Step> steps;
     private final long end;
-    private final int[] categories;
-    private final int[] counts;
+    private final long countsLow;
+private final long countsMiddle;
+private final long countsHigh;
     private final Plan interpreted;
 
     // Threads race for these. The count need not be exact, and a plan has only final fields.
@@ -40,25 +39,32 @@ final class Block implements Stretch {
         final Operation[] operations;
         final long[] addresses;
 
+/** Its operation, if it has just one. */
+final @Nullable Operation only;
+
+final long start;
+
         Plan(List<Step> working) {
             steps = working.toArray(new Step[0]);
             operations = new Operation[steps.length];
             addresses = new long[steps.length];
             for (int i = 0; i < steps.length; i++) {
                 operations[i] = steps[i].operation();
-                addresses[i] = steps[i].address();
+                addresses[i] = steps[i].address(); }
+only = steps.length == 1 ? operations[0] : null;
+start = steps.length == 1 ? addresses[0] : 0; }
+
+        void executeEach(Wave wave) {
+            for (int i = 0; i < operations.length; i++) {
+                wave.stepAddress = addresses[i];
+                operations[i].execute(wave);
             }
         }
     }
 
     Block(int id, Code code, List<Step> run) {
         List<Step> working = new ArrayList<>();
-        int[] byCategory = new int[Statistics.Category.values().length];
-        IntList present = new IntList();
         for (Step step : run) {
-            if (byCategory[step.category()]++ == 0) {
-                present.add(step.category());
-            }
             if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED) {
                 working.add(step);
             }
@@ -69,12 +75,10 @@ final class Block implements Stretch {
         this.steps = List.copyOf(run);
         this.length = run.size();
         this.end = last.address() + last.size();
-        this.categories = present.toArray();
-        this.counts = new int[categories.length];
-        for (int i = 0; i < counts.length; i++) {
-            counts[i] = byCategory[categories[i]];
-        }
-        this.interpreted = new Plan(working);
+        this.countsLow = Counts.pack(run, 0);
+this.countsMiddle = Counts.pack(run, 1);
+this.countsHigh = Counts.pack(run, 2);
+this.interpreted = new Plan(working);
     }
 
     @Override
@@ -88,20 +92,20 @@ final class Block implements Stretch {
     }
 
     /** For a wave that nobody will look at. Registers that no instruction reads may not get their results. */
-    void execute(Wave wave, long[] instructionCounts) {
+    void execute(Wave wave, Counts counts) {
         Plan plan = fused != null ? fused : warmUp(false);
-        Operation[] operations = plan.operations;
-        long[] addresses = plan.addresses;
         wave.pc = end;
-        for (int i = 0; i < operations.length; i++) {
-            wave.stepAddress = addresses[i];
-            operations[i].execute(wave);
+        if (plan.only != null) {
+            wave.stepAddress = plan.start;
+            plan.only.execute(wave);
+        } else {
+            plan.executeEach(wave);
         }
-        count(instructionCounts);
+        counts.addBlock(length, countsLow, countsMiddle, countsHigh);
     }
 
     /** Leaves every register as single steps would, and tells observers the step of each access. */
-    void executeWatched(Wave wave, long[] instructionCounts) {
+    void executeWatched(Wave wave, Counts counts) {
         Plan plan = fusedAndWatched != null ? fusedAndWatched : warmUp(true);
         wave.pc = end;
         for (Step step : plan.steps) {
@@ -109,13 +113,7 @@ final class Block implements Stretch {
             wave.setStep(step);
             step.operation().execute(wave);
         }
-        count(instructionCounts);
-    }
-
-    private void count(long[] instructionCounts) {
-        for (int i = 0; i < categories.length; i++) {
-            instructionCounts[categories[i]] += counts[i];
-        }
+        counts.addBlock(length, countsLow, countsMiddle, countsHigh);
     }
 
     private Plan warmUp(boolean watched) {

@@ -4,10 +4,12 @@ import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.Arrays;
+import java.util.List;
 
 /** The running totals behind {@link Statistics}. As an observer it counts memory traffic and bank conflicts too. */
 public final class Counts implements Observer {
@@ -18,6 +20,15 @@ public final class Counts implements Observer {
     public long ldsBankConflicts;
     public long cycles;
 
+    /**
+     * Blocks are counted in fields of 16 bits, four categories to a word, as three additions cost less than a loop. These
+     * are not yet in {@link #instructions}.
+     */
+    private long pendingLow;
+    private long pendingMiddle;
+    private long pendingHigh;
+    private int pendingSteps;
+
     private final int banks;
     private final int[] dwords = new int[64];
     private final int[] bankLoads;
@@ -27,7 +38,38 @@ public final class Counts implements Observer {
         this.bankLoads = new int[banks];
     }
 
+    /** One word of a block's packed counts. */
+    static long pack(List<Step> steps, int word) {
+        long packed = 0;
+        for (Step step : steps) {
+            packed += step.category() / 4 == word ? 1L << 16 * (step.category() % 4) : 0;
+        }
+        return packed;
+    }
+
+    void addBlock(int steps, long low, long middle, long high) {
+        pendingLow += low;
+        pendingMiddle += middle;
+        pendingHigh += high;
+        pendingSteps += steps;
+        if (pendingSteps > 0xffff - Block.LONGEST) {
+            unpack();
+        }
+    }
+
+    private void unpack() {
+        long[] words = {pendingLow, pendingMiddle, pendingHigh};
+        for (int category = 0; category < instructions.length; category++) {
+            instructions[category] += words[category / 4] >>> 16 * (category % 4) & 0xffff;
+        }
+        pendingLow = 0;
+        pendingMiddle = 0;
+        pendingHigh = 0;
+        pendingSteps = 0;
+    }
+
     void add(Counts other) {
+        other.unpack();
         Arrays.setAll(instructions, i -> instructions[i] + other.instructions[i]);
         Arrays.setAll(bytes, i -> bytes[i] + other.bytes[i]);
         workgroups += other.workgroups;

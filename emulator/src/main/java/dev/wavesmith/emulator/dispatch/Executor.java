@@ -205,7 +205,7 @@ final class Executor {
             if (block.length > limit - taken) {
                 return taken + runSteps(wave, budget - taken);
             }
-            block.execute(wave, counts.instructions);
+            block.execute(wave, counts);
             taken += block.length;
         }
         return taken;
@@ -224,7 +224,7 @@ final class Executor {
                 taken += runSteps(wave, (int) Math.min(block.length, limit - taken));
                 continue;
             }
-            block.executeWatched(wave, counts.instructions);
+            block.executeWatched(wave, counts);
             taken += block.length;
             for (Observer observer : group.observers) {
                 observer.afterStretch(wave, block);

@@ -16,7 +16,9 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Unit;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,8 @@ final class Program {
     private final Map<Integer, Code> codeByMode = new ConcurrentHashMap<>();
     private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
     private final List<Step> allSteps = new ArrayList<>();
-    private int blocks;
+    private final Map<Integer, Bindings> bindingsByMode = new HashMap<>();
+private int blocks;
 
     Program(LoadedKernel kernel, long seed) {
         this.kernel = kernel;
@@ -93,11 +96,22 @@ final class Program {
             String detail = "0x" + word + " starts no instruction of " + kernel.target.name();
             return faulty(address, null, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, detail));
         }
+        Bindings bindings = bindingsByMode.computeIfAbsent(mode, unused -> Bindings.of(settings(mode)));
+        ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOfRange(code.data, offset, offset + size));
+        Step same = bindings.find(bytes);
+        if (same != null) {
+            Fault beyond = budget.admit(same.registers());
+            return beyond != null ? faulty(address, instruction, beyond) : add(new Step(allSteps.size(), address, size, same.instruction(), same.operation(), same.category(), same.registers()));
+        }
         String illegal = instruction.check();
         if (illegal != null) {
             return faulty(address, instruction, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, illegal));
         }
-        return bind(address, size, instruction, mode);
+        Step step = bind(address, size, instruction, mode);
+        if (!step.mayAlwaysFault()) {
+            bindings.add(bytes, step);
+        }
+        return step;
     }
 
     /** A vector instruction as it is while {@code s_set_gpr_idx_on} adds an index to some of its VGPRs. */

@@ -10,11 +10,16 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the steps of a hot stretch into fewer, faster ones. */
 public final class Fuser {
     private static final int MOST_LOOPS = 2048;
+
+/** HotSpot would spend longer on a longer chain than it saves. */
+private static final int LONGEST_CHAIN = 12;
 
     /**
      * The loops that were used last. HotSpot takes tens of milliseconds to compile one, and a process often meets the same
@@ -25,9 +30,12 @@ public final class Fuser {
     /** The hashes of stretches that were fused, each in the place that it picks. Threads race for them. */
     private static final int[] SEEN = new int[MOST_LOOPS];
 
-    /** All that a loop depends on. */
-    private record Recipe(
-            Settings settings, Rows rows, ByteBuffer instructions, List<Integer> distances, BitSet live) {}
+    /**
+     * All that generated code depends on.
+     *
+     * @param live for each loop in it, the rows that get their results
+     */
+    private record Recipe(boolean isChain, Settings settings, Rows rows, ByteBuffer instructions, List<Long> distances, List<BitSet> live) {}
 
     /** Reads code that no wave may have reached. */
     public interface Lookahead {
@@ -59,8 +67,8 @@ public final class Fuser {
     private static ByteBuffer encode(List<Step> steps) {
         ByteSink bytes = new ByteSink();
         for (Step step : steps) {
-            if (step.instruction() != null && !step.endsStretch()) {
-                step.instruction().encode(bytes);
+            if (!step.mayAlwaysFault()) {
+                Objects.requireNonNull(step.instruction()).encode(bytes);
             }
         }
         return ByteBuffer.wrap(bytes.array(), 0, bytes.size());
@@ -71,6 +79,7 @@ public final class Fuser {
         int hash = encode(steps).hashCode();
         SEEN[Math.floorMod(hash, SEEN.length)] = hash;
         List<Step> fused = new ArrayList<>();
+List<BitSet> liveSets = new ArrayList<>();
         for (int next = 0; next < steps.size(); ) {
             Step first = steps.get(next);
             Segment segment = new Segment(rows, code != null);
@@ -79,26 +88,26 @@ public final class Fuser {
                 end++;
             }
             if (segment.isWorthFusing()) {
-                fused.add(first.with(loop(segment)));
+                BitSet live = code == null ? segment.written : Liveness.after(segment, code, rows);
+                liveSets.add(live);
+                fused.add(first.with(generate(false, segment.steps, List.of(live), () -> LoopWriter.compile(segment, rows, live))));
                 next = end;
             } else {
                 fused.add(first);
                 next++;
             }
         }
-        return fused;
+        if (code == null || fused.size() < 2 || fused.size() > LONGEST_CHAIN || steps.get(steps.size() - 1).mayAlwaysFault()) {
+            return fused;
+        }
+        return List.of(steps.get(0).with(generate(true, steps, liveSets, () -> ChainWriter.compile(fused))));
     }
 
-    private Operation loop(Segment segment) {
-        BitSet live = code == null ? segment.written : Liveness.after(segment, code, rows);
-        Recipe recipe = new Recipe(
-                settings,
-                rows,
-                encode(segment.steps),
-                segment.steps.stream().map(segment::distance).toList(),
-                live);
+    private Operation generate(boolean isChain, List<Step> steps, List<BitSet> live, Supplier<Operation> writer) {
+        List<Long> distances = steps.stream().map(step -> step.address() - steps.get(0).address()).toList();
+        Recipe recipe = new Recipe(isChain, settings, rows, encode(steps), distances, live);
         synchronized (LOOPS) {
-            Operation loop = LOOPS.computeIfAbsent(recipe, unused -> LoopWriter.compile(segment, rows, live));
+            Operation loop = LOOPS.computeIfAbsent(recipe, unused -> writer.get());
             if (LOOPS.size() > MOST_LOOPS) {
                 LOOPS.remove(LOOPS.keySet().iterator().next());
             }

@@ -54,7 +54,7 @@ final class LaneGraph {
             } else if (step.operation() instanceof LdsDwords load) {
                 add(load);
             } else if (step.operation() instanceof GlobalLoad load) {
-                add(load, segment.distance(step));
+                add(load.forOnePlace(), segment.distance(step));
             } else {
                 prelude.add(new Prelude(step.operation(), ScalarOperand.constant(0), new Term.Whole(null, List.of())));
             }

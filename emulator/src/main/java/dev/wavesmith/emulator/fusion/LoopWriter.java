@@ -111,15 +111,27 @@ final class LoopWriter {
         Label giveUp = new Label();
         TermWriter terms = new TermWriter(code, graph, hasty ? giveUp : null, scalars, usedRows);
         Label top = new Label();
-        Label next = new Label();
+        Label active = new Label();
+Label next = new Label();
 
         Label done = new Label();
+        // Adding the lowest bit clears a run of lanes that has no gaps.
+        code.visitVarInsn(LLOAD, LANES);
+        code.callStatic(Long.class, "lowestOneBit", "(J)J");
+        code.visitVarInsn(LLOAD, LANES);
+        code.visitInsn(Opcodes.LADD);
+        code.visitVarInsn(LLOAD, LANES);
+        code.visitInsn(Opcodes.LAND);
+        code.with(0L, Opcodes.LCMP);
+        int hasGaps = code.store(Opcodes.ISTORE);
         code.visitLabel(top);
         code.visitVarInsn(ILOAD, LANE);
         code.visitVarInsn(ILOAD, END);
         code.visitJumpInsn(IF_ICMPGE, done);
-        code.pushOwnBit(LANES);
-        code.visitJumpInsn(IFEQ, next);
+        code.visitVarInsn(ILOAD, hasGaps);
+code.visitJumpInsn(IFEQ, active);
+code.pushOwnBit(LANES); code.visitJumpInsn(IFEQ, next);
+code.visitLabel(active);
         writeLane(code, terms, hasty);
         code.visitLabel(next);
         code.visitIincInsn(LANE, 1);

@@ -49,7 +49,7 @@ import org.objectweb.asm.Type;
  */
 final class TermWriter {
     /** A test ends a basic block, and so keeps HotSpot from loading so far ahead that it runs out of registers. */
-    private static final int MOST_UNTESTED = 4;
+    private static final int MOST_UNTESTED = 6;
 
     private final Bytecode code;
     private final @Nullable Label giveUp;

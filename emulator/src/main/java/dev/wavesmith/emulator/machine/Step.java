@@ -54,13 +54,17 @@ public record Step(
         return new Step(id, address, size, instruction, other, category, registers);
     }
 
+    /** That can depend on the kernel's descriptor, so such a step's operation is not shared with other kernels. */
+    public boolean mayAlwaysFault() {
+        return category == Statistics.Category.OTHER.ordinal();
+    }
+
     /** Whether it may use the program counter or change the wave's state, or always faults. */
     public boolean endsStretch() {
         if (operation == Operation.SKIPPED) {
             return false;
         }
-        if (instruction == null
-                || category == Statistics.Category.OTHER.ordinal()
+        if (instruction == null || mayAlwaysFault()
                 || category == Statistics.Category.BRANCH.ordinal()
                 || category == Statistics.Category.BARRIER.ordinal()) {
             return true;

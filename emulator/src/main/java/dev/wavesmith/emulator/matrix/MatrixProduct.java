@@ -19,6 +19,19 @@ import org.jspecify.annotations.Nullable;
  * the order nor the precision of the sum, and it is rounded once.
  */
 public abstract class MatrixProduct implements Operation {
+    private interface Phase {
+        void run(MatrixProduct product, Wave wave, Layout lines, Tile tile);
+    }
+
+    /** Called from one site, they are compiled one by one. Inlined together they compile slowly, and run out of registers. */
+    private static final Phase[] PHASES = {
+        (product, wave, lines, tile) -> product.readSource(wave, 0, lines.left, tile.left),
+        (product, wave, lines, tile) -> product.readSource(wave, 1, lines.right, tile.right),
+        (product, wave, lines, tile) -> product.readAddends(wave, lines, tile.sums),
+        (product, wave, lines, tile) -> product.multiply(lines, tile),
+        (product, wave, lines, tile) -> product.write(wave, lines, tile)
+    };
+
     final Instruction instruction;
     final Shape shape;
     final Element result;
@@ -120,9 +133,12 @@ public abstract class MatrixProduct implements Operation {
             layout = lines;
         }
         Tile tile = Tile.ofThread();
-        readSource(wave, 0, lines.left, tile.left);
-        readSource(wave, 1, lines.right, tile.right);
-        readAddends(wave, lines, tile.sums);
+        for (Phase phase : PHASES) {
+            phase.run(this, wave, lines, tile);
+        }
+    }
+
+    private void multiply(Layout lines, Tile tile) {
         for (int block = 0; block < shape.blocks(); block++) {
             if (lines.roundsEachStep) {
                 tile.multiplySingles(shape, block);
@@ -130,7 +146,6 @@ public abstract class MatrixProduct implements Operation {
                 tile.multiply(shape, block);
             }
         }
-        write(wave, lines, tile);
     }
 
     private void readSource(Wave wave, int side, @Nullable Line[] lines, double[][] into) {

@@ -31,9 +31,9 @@ final class Tile {
         int size = shape.rows();
         int k = block * shape.depth();
         int end = k + shape.depth();
-        for (; k + 8 <= end; k += 8) {
+        for (; k + 4 <= end; k += 4) {
             for (int row = 0; row < size; row++) {
-                addEight(sums[block * size + row], row, k, size);
+                addFour(sums[block * size + row], row, k, size);
             }
         }
         for (; k < end; k++) {
@@ -43,30 +43,22 @@ final class Tile {
         }
     }
 
-    private void addEight(double[] sum, int row, int k, int columns) {
-        double a0 = left[k][row];
-        double a1 = left[k + 1][row];
-        double a2 = left[k + 2][row];
-        double a3 = left[k + 3][row];
-        double a4 = left[k + 4][row];
-        double a5 = left[k + 5][row];
-        double a6 = left[k + 6][row];
-        double a7 = left[k + 7][row];
-        double[] b0 = right[k];
-        double[] b1 = right[k + 1];
-        double[] b2 = right[k + 2];
-        double[] b3 = right[k + 3];
-        double[] b4 = right[k + 4];
-        double[] b5 = right[k + 5];
-        double[] b6 = right[k + 6];
-        double[] b7 = right[k + 7];
-        for (int i = 0; i < columns; i++) {
-            double half = Math.fma(a3, b3[i], Math.fma(a2, b2[i], Math.fma(a1, b1[i], Math.fma(a0, b0[i], sum[i]))));
-            sum[i] = Math.fma(a7, b7[i], Math.fma(a6, b6[i], Math.fma(a5, b5[i], Math.fma(a4, b4[i], half))));
-        }
-    }
+    /** With more terms, HotSpot would find the loop too large to vectorise. */
+private void addFour(double[] sum, int row, int k, int columns) {
+double a0 = left[k][row];
+double a1 = left[k + 1][row];
+double a2 = left[k + 2][row];
+double a3 = left[k + 3][row];
+double[] b0 = right[k];
+double[] b1 = right[k + 1];
+double[] b2 = right[k + 2];
+double[] b3 = right[k + 3];
+for (int i = 0; i < columns; i++) {
+sum[i] = Math.fma(a3, b3[i], Math.fma(a2, b2[i], Math.fma(a1, b1[i], Math.fma(a0, b0[i], sum[i]))));
+}
+}
 
-    private static void addOne(double[] sum, double a, double[] b, int columns) {
+private static void addOne(double[] sum, double a, double[] b, int columns) {
         for (int i = 0; i < columns; i++) {
             sum[i] = Math.fma(a, b[i], sum[i]);
         }

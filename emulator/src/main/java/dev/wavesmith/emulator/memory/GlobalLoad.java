@@ -22,6 +22,7 @@ public final class GlobalLoad implements Operation {
     private final Operation general;
     private final Access access;
     private final DataType type;
+private final int offset;
 
     /** An address that it has read. Threads race for it, and any value will do. */
     private long hint;
@@ -40,11 +41,16 @@ public final class GlobalLoad implements Operation {
         this.destination = destination;
         this.address = address;
         this.base = base;
+this.offset = offset;
         this.locate = (register, scalar, unused) -> register + scalar + offset;
     }
 
-    @Override
-    public void execute(Wave wave) {
+    /** A copy for one place in the code, which makes its own guesses. */
+    public GlobalLoad forOnePlace() {
+        return new GlobalLoad(general, access, type, destination, address, base, offset);
+    }
+
+    @Override public void execute(Wave wave) {
         general.execute(wave);
     }
 

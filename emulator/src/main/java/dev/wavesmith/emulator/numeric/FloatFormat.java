@@ -116,7 +116,19 @@ public enum FloatFormat {
 
     /** With {@code saturate}, a finite value that is too large becomes the largest. */
     public long encode(double value, int rounding, boolean saturate) {
-        return this == F64 ? Double.doubleToRawLongBits(value) : narrow(value, rounding, 0, saturate);
+        long bits = Double.doubleToRawLongBits(value);
+        if (this == F64) {
+            return bits;
+        }
+        // The usual case: to nearest, and a normal number.
+        int dropped = 52 - fractionBits;
+        long magnitude = bits & Long.MAX_VALUE;
+        long rounded = (magnitude + (1L << (dropped - 1)) - 1 + (magnitude >>> dropped & 1)) >>> dropped;
+        long rebased = rounded - ((1023L - bias) << fractionBits);
+        if (rounding == Rounding.NEAREST_EVEN && rebased > 1L << fractionBits && rebased <= largest) {
+            return (bits >> 63 & signBit) | rebased;
+        }
+        return narrow(value, rounding, 0, saturate);
     }
 
     /** Adds {@code random}, read as a fraction of the last place, and truncates. */

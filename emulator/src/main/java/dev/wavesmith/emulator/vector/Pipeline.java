@@ -90,7 +90,7 @@ final class Pipeline {
 
     /** Writes the active lanes of the result, which may be one of the sources, and returns it. */
     Value compute(LaneFunction function, Value result, Value a, Value b, Value c) {
-        passes.add(LaneLoop.of(function, result, a, b, c));
+        passes.add(new LaneLoop(function, result, a, b, c));
         return result;
     }
 
@@ -100,7 +100,7 @@ final class Pipeline {
 
     /** Writes a lane mask, with zero for inactive lanes, and to EXEC too if asked. */
     void computeMask(LaneFunction function, ScalarOperand result, boolean toExec, Value a, Value b, Value c) {
-        passes.add(new Pass.Collect(LaneLoop.of(function, Value.ZERO, a, b, c), result, toExec));
+        passes.add(new Pass.Collect(new LaneLoop(function, Value.ZERO, a, b, c), result, toExec));
     }
 
     Pass[] passes() {

@@ -172,7 +172,7 @@ public final class VectorAlu {
         Value result = pipeline.temporary(format == FloatFormat.F64);
         LaneFunction plain = (x, y, z) -> Arithmetic.fma(format, mode, x, y, z);
         LaneFunction scaled = (x, y, z) -> Division.fmaAndScaleBack(format, mode, x, y, z);
-        LaneLoop scaling = LaneLoop.of(scaled, result, a, b, c);
+        LaneLoop scaling = new LaneLoop(scaled, result, a, b, c);
         pipeline.compute(plain, result, a, b, c);
         pipeline.add((wave, lanes) -> {
             long flagged = lanes & wave.mask(Operands.VCC);

@@ -33,7 +33,7 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
         }
         if (words[0].equals("random") && (words.length == 2 || words.length == 3)) {
             // The specification of Random fixes its sequence, so a seed means the same everywhere.
-            Random random = new Random(words.length == 3 ? ElementType.U64.parse(words[2]) : 0);
+            Random random = new RandomSequence(words.length == 3 ? ElementType.U64.parse(words[2]) : 0);
             return zeros(type, words[1])
                     .filled(
                             type,

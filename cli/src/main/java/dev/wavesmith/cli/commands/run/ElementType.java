@@ -100,13 +100,14 @@ enum ElementType {
         if (size > 2) {
             return size == 4 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value);
         }
-        long sign = Double.doubleToRawLongBits(value) < 0 ? 0x8000 : 0;
+        long sign = Double.doubleToRawLongBits(value) >>> 48 & 0x8000;
         long infinity = 0x7fff & -1 << fractionBits();
         if (!Double.isFinite(value)) {
             return Double.isNaN(value) ? 0x7fff : sign | infinity;
         }
         int exponent = Math.max(Math.getExponent(value), 1 - bias());
-        long significand = (long) Math.rint(Math.scalb(Math.abs(value), fractionBits() - exponent));
+        double scale = Double.longBitsToDouble((1023L + fractionBits() - exponent) << 52);
+        long significand = (long) Math.rint(Math.abs(value) * scale);
         return sign | Math.min(infinity, ((long) (exponent + bias() - 1) << fractionBits()) + significand);
     }
 
