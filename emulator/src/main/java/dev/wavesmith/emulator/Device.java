@@ -51,9 +51,13 @@ public final class Device {
 
     /** A new buffer with a copy of these contents. Findings call it by its name. */
     public Buffer allocate(String name, byte[] contents) {
+        return adopt(name, contents.length <= Backing.WINDOW ? contents.clone() : contents);
+    }
+
+    /** The same for contents that the caller has no more use for, which saves copying them. */
+    public Buffer adopt(String name, byte[] contents) {
         if (contents.length <= Backing.WINDOW) {
-            return new Buffer(
-                    memory.add(name, Memory.Placement.BUFFER, contents.length, 0, Memory.over(contents.clone())));
+            return new Buffer(memory.add(name, Memory.Placement.BUFFER, contents.length, 0, Memory.over(contents)));
         }
         Buffer buffer = allocate(name, contents.length);
         buffer.write(contents);

@@ -28,7 +28,8 @@ final class Bindings {
     }
 
     /** A step with these bytes, whose id and address are another's. */
-    @Nullable Step find(ByteBuffer bytes) {
+    @Nullable
+    Step find(ByteBuffer bytes) {
         return known.get(bytes);
     }
 

@@ -5,6 +5,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.vector.LaneLoop;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ final class Block implements Stretch {
     private final List<Step> steps;
     private final long end;
     private final long countsLow;
-private final long countsMiddle;
-private final long countsHigh;
+    private final long countsMiddle;
+    private final long countsHigh;
     private final Plan interpreted;
 
     // Threads race for these. The count need not be exact, and a plan has only final fields.
@@ -39,10 +40,10 @@ private final long countsHigh;
         final Operation[] operations;
         final long[] addresses;
 
-/** Its operation, if it has just one. */
-final @Nullable Operation only;
+        /** Its operation, if it has just one. */
+        final @Nullable Operation only;
 
-final long start;
+        final long start;
 
         Plan(List<Step> working) {
             steps = working.toArray(new Step[0]);
@@ -50,14 +51,21 @@ final long start;
             addresses = new long[steps.length];
             for (int i = 0; i < steps.length; i++) {
                 operations[i] = steps[i].operation();
-                addresses[i] = steps[i].address(); }
-only = steps.length == 1 ? operations[0] : null;
-start = steps.length == 1 ? addresses[0] : 0; }
+                addresses[i] = steps[i].address();
+            }
+            only = steps.length == 1 ? operations[0] : null;
+            start = steps.length == 1 ? addresses[0] : 0;
+        }
 
         void executeEach(Wave wave) {
             for (int i = 0; i < operations.length; i++) {
                 wave.stepAddress = addresses[i];
-                operations[i].execute(wave);
+                // A test for the commonest class is cheaper than a call through the interface.
+                if (operations[i] instanceof LaneLoop loop) {
+                    loop.execute(wave);
+                } else {
+                    operations[i].execute(wave);
+                }
             }
         }
     }
@@ -76,9 +84,9 @@ start = steps.length == 1 ? addresses[0] : 0; }
         this.length = run.size();
         this.end = last.address() + last.size();
         this.countsLow = Counts.pack(run, 0);
-this.countsMiddle = Counts.pack(run, 1);
-this.countsHigh = Counts.pack(run, 2);
-this.interpreted = new Plan(working);
+        this.countsMiddle = Counts.pack(run, 1);
+        this.countsHigh = Counts.pack(run, 2);
+        this.interpreted = new Plan(working);
     }
 
     @Override

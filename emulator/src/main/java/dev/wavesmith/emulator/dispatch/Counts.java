@@ -25,6 +25,7 @@ public final class Counts implements Observer {
      * are not yet in {@link #instructions}.
      */
     private long pendingLow;
+
     private long pendingMiddle;
     private long pendingHigh;
     private int pendingSteps;

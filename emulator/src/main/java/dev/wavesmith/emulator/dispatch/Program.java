@@ -39,7 +39,7 @@ final class Program {
     private final Map<List<Integer>, Step> indexedSteps = new HashMap<>();
     private final List<Step> allSteps = new ArrayList<>();
     private final Map<Integer, Bindings> bindingsByMode = new HashMap<>();
-private int blocks;
+    private int blocks;
 
     Program(LoadedKernel kernel, long seed) {
         this.kernel = kernel;
@@ -101,7 +101,16 @@ private int blocks;
         Step same = bindings.find(bytes);
         if (same != null) {
             Fault beyond = budget.admit(same.registers());
-            return beyond != null ? faulty(address, instruction, beyond) : add(new Step(allSteps.size(), address, size, same.instruction(), same.operation(), same.category(), same.registers()));
+            return beyond != null
+                    ? faulty(address, instruction, beyond)
+                    : add(new Step(
+                            allSteps.size(),
+                            address,
+                            size,
+                            same.instruction(),
+                            same.operation(),
+                            same.category(),
+                            same.registers()));
         }
         String illegal = instruction.check();
         if (illegal != null) {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Fuser {
     private static final int MOST_LOOPS = 2048;
 
-/** HotSpot would spend longer on a longer chain than it saves. */
-private static final int LONGEST_CHAIN = 12;
+    /** HotSpot would spend longer on a longer chain than it saves. */
+    private static final int LONGEST_CHAIN = 12;
 
     /**
      * The loops that were used last. HotSpot takes tens of milliseconds to compile one, and a process often meets the same
@@ -35,7 +35,13 @@ private static final int LONGEST_CHAIN = 12;
      *
      * @param live for each loop in it, the rows that get their results
      */
-    private record Recipe(boolean isChain, Settings settings, Rows rows, ByteBuffer instructions, List<Long> distances, List<BitSet> live) {}
+    private record Recipe(
+            boolean isChain,
+            Settings settings,
+            Rows rows,
+            ByteBuffer instructions,
+            List<Long> distances,
+            List<BitSet> live) {}
 
     /** Reads code that no wave may have reached. */
     public interface Lookahead {
@@ -79,7 +85,7 @@ private static final int LONGEST_CHAIN = 12;
         int hash = encode(steps).hashCode();
         SEEN[Math.floorMod(hash, SEEN.length)] = hash;
         List<Step> fused = new ArrayList<>();
-List<BitSet> liveSets = new ArrayList<>();
+        List<BitSet> liveSets = new ArrayList<>();
         for (int next = 0; next < steps.size(); ) {
             Step first = steps.get(next);
             Segment segment = new Segment(rows, code != null);
@@ -90,21 +96,27 @@ List<BitSet> liveSets = new ArrayList<>();
             if (segment.isWorthFusing()) {
                 BitSet live = code == null ? segment.written : Liveness.after(segment, code, rows);
                 liveSets.add(live);
-                fused.add(first.with(generate(false, segment.steps, List.of(live), () -> LoopWriter.compile(segment, rows, live))));
+                fused.add(first.with(
+                        generate(false, segment.steps, List.of(live), () -> LoopWriter.compile(segment, rows, live))));
                 next = end;
             } else {
                 fused.add(first);
                 next++;
             }
         }
-        if (code == null || fused.size() < 2 || fused.size() > LONGEST_CHAIN || steps.get(steps.size() - 1).mayAlwaysFault()) {
+        if (code == null
+                || fused.size() < 2
+                || fused.size() > LONGEST_CHAIN
+                || steps.get(steps.size() - 1).mayAlwaysFault()) {
             return fused;
         }
         return List.of(steps.get(0).with(generate(true, steps, liveSets, () -> ChainWriter.compile(fused))));
     }
 
     private Operation generate(boolean isChain, List<Step> steps, List<BitSet> live, Supplier<Operation> writer) {
-        List<Long> distances = steps.stream().map(step -> step.address() - steps.get(0).address()).toList();
+        List<Long> distances = steps.stream()
+                .map(step -> step.address() - steps.get(0).address())
+                .toList();
         Recipe recipe = new Recipe(isChain, settings, rows, encode(steps), distances, live);
         synchronized (LOOPS) {
             Operation loop = LOOPS.computeIfAbsent(recipe, unused -> writer.get());

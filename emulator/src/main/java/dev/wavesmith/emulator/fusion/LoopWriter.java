@@ -112,7 +112,7 @@ final class LoopWriter {
         TermWriter terms = new TermWriter(code, graph, hasty ? giveUp : null, scalars, usedRows);
         Label top = new Label();
         Label active = new Label();
-Label next = new Label();
+        Label next = new Label();
 
         Label done = new Label();
         // Adding the lowest bit clears a run of lanes that has no gaps.
@@ -129,9 +129,10 @@ Label next = new Label();
         code.visitVarInsn(ILOAD, END);
         code.visitJumpInsn(IF_ICMPGE, done);
         code.visitVarInsn(ILOAD, hasGaps);
-code.visitJumpInsn(IFEQ, active);
-code.pushOwnBit(LANES); code.visitJumpInsn(IFEQ, next);
-code.visitLabel(active);
+        code.visitJumpInsn(IFEQ, active);
+        code.pushOwnBit(LANES);
+        code.visitJumpInsn(IFEQ, next);
+        code.visitLabel(active);
         writeLane(code, terms, hasty);
         code.visitLabel(next);
         code.visitIincInsn(LANE, 1);

@@ -64,7 +64,8 @@ public record Step(
         if (operation == Operation.SKIPPED) {
             return false;
         }
-        if (instruction == null || mayAlwaysFault()
+        if (instruction == null
+                || mayAlwaysFault()
                 || category == Statistics.Category.BRANCH.ordinal()
                 || category == Statistics.Category.BARRIER.ordinal()) {
             return true;

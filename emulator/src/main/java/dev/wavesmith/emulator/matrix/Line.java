@@ -47,26 +47,26 @@ record Line(Element type, int register, int lane, int index, boolean negates, bo
 
     // Lines are too short for HotSpot's own unrolling to pay, so the commonest loops take four elements at a time.
 
-private static void readSingles(int[] row, int lane, double[] into, int count) {
+    private static void readSingles(int[] row, int lane, double[] into, int count) {
         for (int i = 0; i < count - 3; i += 4) {
-into[i] = Float.intBitsToFloat(row[lane + i]);
-into[i + 1] = Float.intBitsToFloat(row[lane + i + 1]);
-into[i + 2] = Float.intBitsToFloat(row[lane + i + 2]);
-into[i + 3] = Float.intBitsToFloat(row[lane + i + 3]);
-}
+            into[i] = Float.intBitsToFloat(row[lane + i]);
+            into[i + 1] = Float.intBitsToFloat(row[lane + i + 1]);
+            into[i + 2] = Float.intBitsToFloat(row[lane + i + 2]);
+            into[i + 3] = Float.intBitsToFloat(row[lane + i + 3]);
+        }
     }
 
     private void lookUp(int[] row, int shift, double[] values, double[] into, int count) {
         int mask = values.length - 1;
-for (int i = 0; i < count - 3; i += 4) {
-into[i] = values[row[lane + i] >>> shift & mask];
-into[i + 1] = values[row[lane + i + 1] >>> shift & mask];
-into[i + 2] = values[row[lane + i + 2] >>> shift & mask];
-into[i + 3] = values[row[lane + i + 3] >>> shift & mask];
-}
-}
+        for (int i = 0; i < count - 3; i += 4) {
+            into[i] = values[row[lane + i] >>> shift & mask];
+            into[i + 1] = values[row[lane + i + 1] >>> shift & mask];
+            into[i + 2] = values[row[lane + i + 2] >>> shift & mask];
+            into[i + 3] = values[row[lane + i + 3] >>> shift & mask];
+        }
+    }
 
-private void readIntegers(int[] row, double[] into, int count) {
+    private void readIntegers(int[] row, double[] into, int count) {
         int below = 32 - type.width();
         int above = below - index * type.width() % 32;
         int kept = type.signed() ? -1 : -1 >>> below;
@@ -92,16 +92,16 @@ private void readIntegers(int[] row, double[] into, int count) {
     private static boolean writeSingles(int[] row, int lane, double[] values, int count) {
         double sum = 0;
         for (int i = 0; i < count - 3; i += 4) {
-double a = values[i];
-double b = values[i + 1];
-double c = values[i + 2];
-double d = values[i + 3];
-sum += (a + b) + (c + d);
-row[lane + i] = Float.floatToRawIntBits((float) a);
-row[lane + i + 1] = Float.floatToRawIntBits((float) b);
-row[lane + i + 2] = Float.floatToRawIntBits((float) c);
-row[lane + i + 3] = Float.floatToRawIntBits((float) d);
-}
-return Double.isNaN(sum);
-}
+            double a = values[i];
+            double b = values[i + 1];
+            double c = values[i + 2];
+            double d = values[i + 3];
+            sum += (a + b) + (c + d);
+            row[lane + i] = Float.floatToRawIntBits((float) a);
+            row[lane + i + 1] = Float.floatToRawIntBits((float) b);
+            row[lane + i + 2] = Float.floatToRawIntBits((float) c);
+            row[lane + i + 3] = Float.floatToRawIntBits((float) d);
+        }
+        return Double.isNaN(sum);
+    }
 }

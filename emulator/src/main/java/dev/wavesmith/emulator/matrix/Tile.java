@@ -44,21 +44,21 @@ final class Tile {
     }
 
     /** With more terms, HotSpot would find the loop too large to vectorise. */
-private void addFour(double[] sum, int row, int k, int columns) {
-double a0 = left[k][row];
-double a1 = left[k + 1][row];
-double a2 = left[k + 2][row];
-double a3 = left[k + 3][row];
-double[] b0 = right[k];
-double[] b1 = right[k + 1];
-double[] b2 = right[k + 2];
-double[] b3 = right[k + 3];
-for (int i = 0; i < columns; i++) {
-sum[i] = Math.fma(a3, b3[i], Math.fma(a2, b2[i], Math.fma(a1, b1[i], Math.fma(a0, b0[i], sum[i]))));
-}
-}
+    private void addFour(double[] sum, int row, int k, int columns) {
+        double a0 = left[k][row];
+        double a1 = left[k + 1][row];
+        double a2 = left[k + 2][row];
+        double a3 = left[k + 3][row];
+        double[] b0 = right[k];
+        double[] b1 = right[k + 1];
+        double[] b2 = right[k + 2];
+        double[] b3 = right[k + 3];
+        for (int i = 0; i < columns; i++) {
+            sum[i] = Math.fma(a3, b3[i], Math.fma(a2, b2[i], Math.fma(a1, b1[i], Math.fma(a0, b0[i], sum[i]))));
+        }
+    }
 
-private static void addOne(double[] sum, double a, double[] b, int columns) {
+    private static void addOne(double[] sum, double a, double[] b, int columns) {
         for (int i = 0; i < columns; i++) {
             sum[i] = Math.fma(a, b[i], sum[i]);
         }

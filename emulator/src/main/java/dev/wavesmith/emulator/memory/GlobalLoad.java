@@ -22,7 +22,7 @@ public final class GlobalLoad implements Operation {
     private final Operation general;
     private final Access access;
     private final DataType type;
-private final int offset;
+    private final int offset;
 
     /** An address that it has read. Threads race for it, and any value will do. */
     private long hint;
@@ -41,7 +41,7 @@ private final int offset;
         this.destination = destination;
         this.address = address;
         this.base = base;
-this.offset = offset;
+        this.offset = offset;
         this.locate = (register, scalar, unused) -> register + scalar + offset;
     }
 
@@ -50,7 +50,8 @@ this.offset = offset;
         return new GlobalLoad(general, access, type, destination, address, base, offset);
     }
 
-    @Override public void execute(Wave wave) {
+    @Override
+    public void execute(Wave wave) {
         general.execute(wave);
     }
 

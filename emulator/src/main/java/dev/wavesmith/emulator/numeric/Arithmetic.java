@@ -75,7 +75,8 @@ public final class Arithmetic {
         if (format == F64) {
             return F64.encode(fusedDouble(a, b, c, scale, rounding, nearest));
         }
-        return format.round(Math.scalb(nearest == 0 ? nearest : sumToOdd(a * b, c), scale), mode);
+        double sum = nearest == 0 ? nearest : sumToOdd(a * b, c);
+        return format.round(scale == 0 ? sum : Math.scalb(sum, scale), mode);
     }
 
     /** An inexact sum gets an odd last bit, so that rounding it again to a narrower format is still right. */

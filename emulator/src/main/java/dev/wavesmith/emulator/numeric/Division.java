@@ -35,7 +35,8 @@ public final class Division {
             case DENOMINATOR_UP -> operand == denominator ? 1 : 0;
             case DENOMINATOR_DOWN -> operand == denominator ? -1 : 0;
         };
-        return format.encode(Math.scalb(format.decode(operand), direction * step(format)));
+        return format.encode(
+                direction == 0 ? format.decode(operand) : Math.scalb(format.decode(operand), direction * step(format)));
     }
 
     /** v_div_scale's flag: whether the quotient has to be scaled back. The hardware sets it for a zero too. */
@@ -53,6 +54,11 @@ public final class Division {
         }
         if (format.biasedExponent(denominator) == 0) {
             return Scaling.BOTH_UP;
+        }
+        // Ordinary operands need none of the divisions below.
+        if (Math.abs(format.biasedExponent(denominator) - format.bias) < far / 2
+                && Math.abs(format.biasedExponent(numerator) - format.bias) < far / 2) {
+            return Scaling.NONE;
         }
         double smallestNormal = format.decode(1L << format.fractionBits);
         double divisor = Math.abs(format.decode(denominator));

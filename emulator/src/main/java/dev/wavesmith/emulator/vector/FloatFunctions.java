@@ -185,11 +185,19 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
             case "rsq" -> (a, b, c) -> approximate(1 / Math.sqrt(argument(a)));
             case "sqrt" -> (a, b, c) -> approximate(Math.sqrt(argument(a)));
             case "exp" -> (a, b, c) -> approximate(Transcendental.exp2(argument(a)));
-            case "log" -> (a, b, c) -> approximate(Transcendental.log2(argument(a)));
-            case "sin" -> (a, b, c) -> periodic(Transcendental.sine(angle(a)));
-            case "cos" -> (a, b, c) -> periodic(Transcendental.cosine(angle(a)));
+            case "log" ->
+                (a, b, c) -> approximate(
+                        isNearestSingle()
+                                ? Transcendental.log2ForSingle(argument(a))
+                                : Transcendental.log2(argument(a)));
+            case "sin" -> (a, b, c) -> periodic(Transcendental.sine(angle(a), isNearestSingle()));
+            case "cos" -> (a, b, c) -> periodic(Transcendental.cosine(angle(a), isNearestSingle()));
             default -> null;
         };
+    }
+
+    private boolean isNearestSingle() {
+        return format == FloatFormat.F32 && seed == 0;
     }
 
     private double argument(long bits) {

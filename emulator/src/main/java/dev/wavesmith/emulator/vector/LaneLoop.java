@@ -5,13 +5,13 @@ import java.util.List;
 
 /** A function with its operands, to be applied to the lanes of a wave. The result may be one of the sources. */
 public final class LaneLoop implements Pass.Compute, LaneOperation {
-final LaneFunction function;
+    final LaneFunction function;
     final Value result;
     final Value first;
     final Value second;
     final Value third;
-final boolean wide;
-private final Loops.Choice choice;
+    final boolean wide;
+    private final Loops.Choice choice;
 
     LaneLoop(LaneFunction function, Value result, Value first, Value second, Value third) {
         this.function = function;
@@ -19,8 +19,8 @@ private final Loops.Choice choice;
         this.first = first;
         this.second = second;
         this.third = third;
-this.wide = result.isWide() || first.isWide() || second.isWide() || third.isWide();
-this.choice = Loops.choiceFor(function);
+        this.wide = result.isWide() || first.isWide() || second.isWide() || third.isWide();
+        this.choice = Loops.choiceFor(function);
     }
 
     @Override

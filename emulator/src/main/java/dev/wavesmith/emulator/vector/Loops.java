@@ -15,7 +15,6 @@ abstract class Loops {
     /** Compiling a copy costs about as much as this many uses of the shared loops lose. */
     private static final int SHARED_USES = 30_000;
 
-    private static final Loops SHARED = new LoopsTemplate();
     private static final ClassValue<Choice> CHOICES = new ClassValue<>() {
         @Override
         protected Choice computeValue(Class<?> function) {
@@ -25,6 +24,8 @@ abstract class Loops {
 
     /** The loops for one class of function. Threads race for its fields, and either choice is right. */
     static final class Choice {
+        private static final Loops SHARED = new LoopsTemplate();
+
         private int uses;
         private @Nullable Loops own;
 
@@ -47,7 +48,9 @@ abstract class Loops {
 
     private static Loops copyTemplate() {
         try (InputStream in = Loops.class.getResourceAsStream(LoopsTemplate.class.getSimpleName() + ".class")) {
-            Class<?> copy = MethodHandles.lookup().defineHiddenClass(in.readAllBytes(), true).lookupClass();
+            Class<?> copy = MethodHandles.lookup()
+                    .defineHiddenClass(in.readAllBytes(), true)
+                    .lookupClass();
             return (Loops) copy.getDeclaredConstructor().newInstance();
         } catch (IOException | ReflectiveOperationException impossible) {
             throw new LinkageError("cannot copy the lane loops", impossible);

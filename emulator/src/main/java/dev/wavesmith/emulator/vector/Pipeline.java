@@ -31,7 +31,14 @@ final class Pipeline {
         public void execute(Wave wave) {
             long lanes = wave.exec();
             for (Pass pass : all) {
-                pass.run(wave, lanes);
+                // Tests for the commonest classes are cheaper than a call through the interface.
+                if (pass instanceof LaneLoop loop) {
+                    loop.run(wave, lanes);
+                } else if (pass instanceof Pass.Broadcast broadcast) {
+                    broadcast.run(wave, lanes);
+                } else {
+                    pass.run(wave, lanes);
+                }
             }
         }
     }
@@ -72,9 +79,7 @@ final class Pipeline {
         }
         ScalarOperand operand = ScalarOperand.of(instruction, role, type);
         if (type == ValueType.LANE_MASK) {
-            Value flags = temporary(false);
-            passes.add(new Pass.Spread(flags, operand));
-            return flags;
+            return laneBits(operand);
         }
         if (operand.isConstant()) {
             return Value.constant(operand.constantValue(), wide);
@@ -82,6 +87,13 @@ final class Pipeline {
         Value copy = temporary(wide);
         passes.add(new Pass.Broadcast(copy, operand));
         return copy;
+    }
+
+    /** Each lane's bit of a mask. */
+    Value laneBits(ScalarOperand mask) {
+        Value flags = temporary(false);
+        passes.add(new Pass.Spread(flags, mask));
+        return flags;
     }
 
     Value map(LaneFunction function, Value a) {

@@ -169,7 +169,22 @@ public final class VectorAlu {
         Value a = modifiers.source(0, false);
         Value b = modifiers.source(1, false);
         Value c = modifiers.source(2, false);
-        Value result = pipeline.temporary(format == FloatFormat.F64);
+        if (format == FloatFormat.F32) {
+            // The flag travels in the high half of the last source, so that the instruction is one function.
+            Value flagged = pipeline.compute(
+                    (x, flag, z) -> x | flag << 32,
+                    pipeline.temporary(true),
+                    c,
+                    pipeline.laneBits(
+                            new ScalarOperand(Operands.VCC, settings.target().waveSize() == 64, 0)),
+                    Value.ZERO);
+            LaneFunction either = (x, y, z) -> z >>> 32 == 0
+                    ? Arithmetic.fma(FloatFormat.F32, mode, x, y, z)
+                    : Division.fmaAndScaleBack(FloatFormat.F32, mode, x, y, z);
+            modifiers.compute(either, modifiers.finishing(format, true), modifiers.destination(), a, b, flagged);
+            return true;
+        }
+        Value result = pipeline.temporary(true);
         LaneFunction plain = (x, y, z) -> Arithmetic.fma(format, mode, x, y, z);
         LaneFunction scaled = (x, y, z) -> Division.fmaAndScaleBack(format, mode, x, y, z);
         LaneLoop scaling = new LaneLoop(scaled, result, a, b, c);
