@@ -31,8 +31,7 @@ final class AssemblyText {
             Operand operand = statement.operands().get(i);
             if (operand.tiedTo >= 0) {
                 places[i] = places[operand.tiedTo];
-            } else if (operand.holder == Holder.SGPR || operand.holder == Holder.VGPR) {
-                places[i] = place(instruction, instruction.operands[next++]);
+            } else if (operand.holder == Holder.SGPR || operand.holder == Holder.VGPR || operand.holder == Holder.AGPR) { places[i] = place(instruction, instruction.operands[next++]);
             } else {
                 places[i] = operand.register;
             }
@@ -75,7 +74,7 @@ final class AssemblyText {
 
     private int place(MachineInstruction instruction, int operand) {
         int register = instruction.registersOf(operand)[MachineInstruction.first(operand)];
-        return registers.location(register) + (registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : 0);
+        return registers.location(register) + registers.bank(register).firstCode;
     }
 
     /** With {@code namesHalves}, a 16-bit operand in a VGPR is written as the low half of that. */

@@ -50,9 +50,10 @@ final class Frame {
         Registers registers = procedure.registers;
         for (int register = 0; register < registers.count() && !isKernel; register++) {
             int location = registers.location(register);
-            boolean isVgpr = registers.isIn(Bank.VECTOR, register) && !registers.isSpilled(register) && location >= 0;
-            if (isVgpr && CallConvention.isPreserved(Operands.vgpr(location))) {
-                savedVgprs.set(Operands.vgpr(location));
+            Bank bank = registers.bank(register);
+            boolean isSavable = bank == Bank.VECTOR || bank == Bank.ACCUMULATOR && machine.has(Feature.GFX90A_INSTS);
+            if (isSavable && !registers.isSpilled(register) && location >= 0 && CallConvention.isPreserved(bank.firstCode + location)) {
+                savedVgprs.set(bank.firstCode + location);
             }
         }
         for (int vgpr = Operands.VGPR0; vgpr < procedure.namedRegisters.length() && !isKernel; vgpr++) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.code.finish;
 
+import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Occupancy;
@@ -88,13 +89,20 @@ public final class RegisterPlan {
         return Math.min(budget, MOST_VGPRS);
     }
 
-    /** A callee could overwrite AGPRs, so only a function that cannot do without them keeps values there across calls. */
-    private int agprBudget() {
-        if (!machine.has(Feature.GFX90A_INSTS)) {
-            return procedure.needsAccumulators || machine.has(Feature.MAI) && isAlone() ? vectorBudget() : 0;
+    /** The AGPRs that cost nothing. A callee could overwrite them, and a caller may have been promised that there are none. */
+    private int freeAgprs() {
+        if (procedure.makesCalls || !signature.isKernel() && CallGraph.deniesAgprs(signature.function().attributes())) {
+            return 0;
         }
-        int spare = procedure.makesCalls ? 0 : Math.max(0, budget - MOST_VGPRS);
+        if (!machine.has(Feature.GFX90A_INSTS)) {
+            return machine.has(Feature.MAI) && signature.isKernel() ? vectorBudget() : 0;
+        }
+        int spare = Math.max(0, budget - MOST_VGPRS);
         return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
+    }
+
+    private int agprBudget() {
+        return procedure.needsAccumulators ? Math.max(freeAgprs(), vectorBudget()) : freeAgprs();
     }
 
     private boolean isAlone() {
@@ -121,21 +129,17 @@ public final class RegisterPlan {
                 ? Occupancy.wavesByWorkgroups(
                         signature.lds().size(), signature.modes().largestWorkgroup(), target)
                 : target.maxWavesPerSimd();
-        int agprs = agprBudget()
-                - procedure
-                        .namedRegisters
-                        .get(Operands.AGPR0, Operands.AGPR0 + agprBudget())
-                        .cardinality();
-        RegisterTargets all = new RegisterTargets(target, vgprs, agprs, sgprs, Math.max(1, mostWaves));
-        int forWaves = Occupancy.mostSgprs(target, all.wavesWith(pressure.peak(Bank.VECTOR)));
-        return new RegisterTargets(
-                target, vgprs, agprs, Math.min(sgprs, forWaves - 2 * SPECIAL_SGPRS), all.mostWaves());
+        int shared = machine.has(Feature.GFX90A_INSTS) ? pressure.peak(Bank.ACCUMULATOR) : 0;
+        int waves = Math.max(1, mostWaves);
+        int reached = new RegisterTargets(target, vgprs, 0, shared, sgprs, waves).wavesWith(pressure.peak(Bank.VECTOR));
+        int forWaves = Occupancy.mostSgprs(target, reached) - 2 * SPECIAL_SGPRS;
+        return new RegisterTargets(target, vgprs, agprBudget(), shared, Math.min(sgprs, forWaves), waves);
     }
 
     public RegisterFile accumulatorFile() {
         BitSet usable = new BitSet();
         usable.set(0, agprBudget());
-        usable.andNot(procedure.namedRegisters.get(Operands.AGPR0, Operands.AGPR0 + agprBudget()));
+        
         return new RegisterFile(Bank.ACCUMULATOR, usable, new BitSet(), machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
 
@@ -240,7 +244,7 @@ public final class RegisterPlan {
                 firstSpareAgpr = Math.max(firstSpareAgpr, registers.location(register) + 1);
             }
         }
-        spareAgprs = procedure.makesCalls ? 0 : Math.max(0, agprBudget() - firstSpareAgpr);
+        spareAgprs = Math.max(0, freeAgprs() - firstSpareAgpr);
     }
 
     /** A kernel that spills fills its file, so it takes the last pair, which splits no room for a tuple. */
@@ -332,8 +336,7 @@ public final class RegisterPlan {
         boolean spillsVgprs = slots(Bank.VECTOR) > 0 || slots(Bank.ACCUMULATOR) > 0;
         for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
             int pair = registers.location(register) & -2;
-            if (registers.isFixed(register)
-                    && (registers.bank(register) == Bank.SCALAR
+            if (registers.isFixed(register) && !registers.isIn(Bank.ACCUMULATOR, register) && (registers.bank(register) == Bank.SCALAR
                             ? pair == SCALAR_TEMPORARIES
                             : spillsVgprs && Operands.vgpr(pair) == vectorTemporaries)) {
                 throw new UnsupportedException(

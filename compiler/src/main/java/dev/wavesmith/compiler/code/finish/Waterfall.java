@@ -31,7 +31,7 @@ final class Waterfall {
     }
 
     private int place(int register) {
-        return (registers.bank(register) == Bank.VECTOR ? Operands.VGPR0 : Operands.SGPR0)
+        return registers.bank(register).firstCode
                 + registers.location(register);
     }
 

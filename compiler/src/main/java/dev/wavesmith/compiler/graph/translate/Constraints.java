@@ -69,7 +69,7 @@ final class Constraints {
             throw new UnsupportedException("inline assembly with fewer constraints than operands");
         }
         requireDistinctRegisters();
-        placeAgprs();
+        followTies();
         AssemblyStatement statement = new AssemblyStatement(
                 Names.decoded(assembly.text()),
                 operands,
@@ -290,27 +290,10 @@ final class Constraints {
         }
     }
 
-    /** AGPRs hold nothing between statements, so an operand can have any that its statement does not name. */
-    private void placeAgprs() {
-        BitSet taken = (BitSet) clobbers.clone();
-        for (Operand operand : operands) {
-            if (operand.register != Operands.OFF) {
-                taken.set(operand.register, operand.register + operand.dwords);
-            }
-        }
+    private void followTies() {
         for (Operand operand : operands) {
             if (operand.tiedTo >= 0) {
                 operand.register = operands.get(operand.tiedTo).register;
-            } else if (operand.holder == Holder.AGPR && operand.register == Operands.OFF) {
-                int first = Operands.AGPR0;
-                while (!taken.get(first, first + operand.dwords).isEmpty()) {
-                    first += Math.min(operand.dwords, 2);
-                }
-                if (first + operand.dwords > Operands.LIMIT) {
-                    throw new UnsupportedException("inline assembly that needs more AGPRs than there are");
-                }
-                taken.set(first, first + operand.dwords);
-                operand.register = first;
             }
         }
     }

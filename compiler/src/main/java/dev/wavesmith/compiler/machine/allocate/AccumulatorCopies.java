@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.allocate;
 
+import java.util.BitSet;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -19,6 +20,7 @@ final class AccumulatorCopies {
     private static final int REUSED_FOR = 24;
 
     private final Registers registers;
+ private final BitSet moved;
     /** By AGPR value: the VGPR that has it too, and until which instruction that may be used. */
     private final int[] twin;
 
@@ -26,14 +28,14 @@ final class AccumulatorCopies {
     private ArrayList<MachineInstruction> code = new ArrayList<>();
     private int now = 1;
 
-    private AccumulatorCopies(Registers registers) {
+    private AccumulatorCopies(Registers registers, BitSet moved) {
+ this.moved = moved;
         this.registers = registers;
         twin = new int[registers.count()];
         twinUntil = new int[registers.count()];
     }
 
-    static void insert(Procedure procedure) {
-        AccumulatorCopies copies = new AccumulatorCopies(procedure.registers);
+    static void insert(Procedure procedure, BitSet moved) { AccumulatorCopies copies = new AccumulatorCopies(procedure.registers, moved);
         for (MachineBlock block : procedure.blocks) {
             copies.code = new ArrayList<>(block.code.size());
             for (MachineInstruction instruction : block.code) {
@@ -58,7 +60,9 @@ final class AccumulatorCopies {
                 || opcode.is(Trait.LOAD) && !instruction.updatesInPlace();
     }
 
-    private void visit(MachineInstruction instruction) {
+    private boolean hasMoved(int register) { return register >= 0 && moved.get(register); }
+
+ private void visit(MachineInstruction instruction) {
         boolean[] usesDirectly = new boolean[instruction.uses.length];
         boolean[] definesDirectly = new boolean[instruction.defs.length];
         Arrays.fill(usesDirectly, instruction.isCopy() || instruction.isMatrix());
@@ -73,8 +77,7 @@ final class AccumulatorCopies {
         }
         int[] originalUses = instruction.uses.clone();
         for (int i = 0; i < originalUses.length; i++) {
-            int use = originalUses[i];
-            if (registers.isIn(Bank.ACCUMULATOR, use) && !usesDirectly[i]) {
+            int use = originalUses[i]; if (hasMoved(use) && !usesDirectly[i]) {
                 if (twinUntil[use] < now) {
                     twin[use] = registers.create(Bank.VECTOR);
                     code.add(MachineInstruction.copy(twin[use], use));
@@ -91,7 +94,7 @@ final class AccumulatorCopies {
         IntList written = new IntList(0);
         for (int i = 0; i < instruction.defs.length; i++) {
             int def = instruction.defs[i];
-            if (!registers.isIn(Bank.ACCUMULATOR, def)) {
+            if (!hasMoved(def)) {
                 continue;
             }
             twinUntil[def] = definesDirectly[i] ? 0 : now + REUSED_FOR;

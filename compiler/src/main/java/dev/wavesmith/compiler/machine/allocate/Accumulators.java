@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.allocate;
 
+import java.util.BitSet;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -33,7 +34,10 @@ public final class Accumulators {
         boolean isBarred;
         boolean meetsMatrix;
         boolean copiesInLoop;
-        long copies;
+        /** The dwords that would be copied in AGPRs; and those that are copied now, to and from inline assembly. */
+ long copies;
+
+ long copiesSaved;
         /** The instructions that its dwords are live for, weighted as the copies are. */
         long extent;
 
@@ -46,7 +50,8 @@ public final class Accumulators {
     private final Registers registers;
     private final int[] parent;
     private final @Nullable Web[] webByRoot;
-    private final List<Web> webs = new ArrayList<>();
+    private final BitSet moved = new BitSet();
+ private final List<Web> webs = new ArrayList<>();
 
     private Accumulators(Procedure procedure) {
         this.procedure = procedure;
@@ -65,10 +70,10 @@ public final class Accumulators {
         Accumulators pass = new Accumulators(procedure);
         pass.findWebs();
         pass.choose(new LiveRanges(procedure, Bank.VECTOR, pressure.liveness(Bank.VECTOR)), vgprs, agprs);
-        if (procedure.hasAccumulators) {
-            AccumulatorCopies.insert(procedure);
-        }
-        return procedure.hasAccumulators;
+        if (pass.moved.isEmpty()) { return false; }
+ procedure.hasAccumulators = true;
+ AccumulatorCopies.insert(procedure, pass.moved);
+ return true;
     }
 
     private int root(int register) {
@@ -128,6 +133,10 @@ public final class Accumulators {
                 if (!instruction.isCopy()) {
                     price(instruction, block);
                 }
+                for (int i = 0; instruction.isCopy() && i < instruction.defs.length; i++) {
+                    noteCopy(instruction.defs[i], instruction.uses[i], block);
+                    noteCopy(instruction.uses[i], instruction.defs[i], block);
+                }
             }
         }
     }
@@ -146,6 +155,12 @@ public final class Accumulators {
                 web.copies += weight(block) * MachineInstruction.count(operand);
                 web.copiesInLoop |= block.loopDepth > 0;
             }
+        }
+    }
+
+    private void noteCopy(int vgpr, int agpr, MachineBlock block) {
+        if (registers.isIn(Bank.VECTOR, vgpr) && registers.isIn(Bank.ACCUMULATOR, agpr) && !registers.isFixed(agpr)) {
+            webOf(vgpr).copiesSaved += weight(block);
         }
     }
 
@@ -174,7 +189,7 @@ public final class Accumulators {
             if (web.isForced && web.isBarred) {
                 throw new UnsupportedException("a matrix instruction in whole-wave mode on this processor");
             }
-            if (!web.isBarred && (web.meetsMatrix || web.copies == 0)) {
+            if (!web.isBarred && (web.meetsMatrix || web.copies <= web.copiesSaved)) {
                 candidates.add(web);
             }
         }
@@ -184,7 +199,7 @@ public final class Accumulators {
         for (Web web : candidates) {
             int[] stretches = stretches(web, ranges);
             int tolerated = vgprs - (web.copiesInLoop ? ROOM_FOR_COPIES : ROOM_FOR_LOADS);
-            if (!web.isForced && add(inVgprs, stretches, 0) <= tolerated) {
+            if (!web.isForced && web.copiesSaved <= web.copies && add(inVgprs, stretches, 0) <= tolerated) {
                 continue;
             }
             if (add(inAgprs, stretches, 1) > agprs && !web.isForced) {
@@ -194,8 +209,7 @@ public final class Accumulators {
             add(inVgprs, stretches, -1);
             for (int i = 0; i < web.members.size(); i++) {
                 registers.moveTo(Bank.ACCUMULATOR, web.members.get(i));
-            }
-            procedure.hasAccumulators = true;
+ moved.set(web.members.get(i)); }
         }
     }
 

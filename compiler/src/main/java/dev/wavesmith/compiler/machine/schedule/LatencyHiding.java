@@ -88,17 +88,15 @@ public final class LatencyHiding {
     }
 
     private int mostWaves() {
-        int accumulators = pressure.peak(Bank.ACCUMULATOR);
-        if (accumulators > 0 && targets.target().has(Feature.GFX90A_INSTS)) {
-            return 1;
-        }
+        int accumulators = targets.sharedAgprs() > 0 ? 0 : pressure.peak(Bank.ACCUMULATOR);
         return targets.wavesWith(Math.max(fewestVgprs + (fewestVgprs > 32 ? 1 : 0), accumulators));
     }
 
     /** Blocks that had all the registers they wanted keep their earlier schedule. */
     private Schedule[] schedule(int vgprs, Schedule[] earlier) {
         int sgprs = Math.min(targets.sgprs(), fewestSgprs + 2 * EXTRA_SGPRS);
-        int agprs = Math.min(targets.agprs(), vgprs) - LEAST_STEP;
+        boolean sharesWaves = targets.sharedAgprs() > 0 && targets.wavesWith(vgprs) > 1;
+ int agprs = sharesWaves ? 0 : Math.min(targets.agprs(), vgprs) - LEAST_STEP;
         int[] all = {sgprs, vgprs, agprs};
         int forFillers =
                 procedure.hasMatrixInstructions ? vgprs - LEAST_STEP : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS);

@@ -7,21 +7,22 @@ import dev.wavesmith.isa.Target;
  *
  * @param vgprs the most VGPRs that it may have
  * @param agprs likewise
+ * @param sharedAgprs the AGPRs that it has, if they come out of the VGPRs' file
  * @param sgprs how many SGPRs cost it nothing
  * @param mostWaves how many waves a SIMD holds if registers are no limit
  */
-public record RegisterTargets(Target target, int vgprs, int agprs, int sgprs, int mostWaves) {
+public record RegisterTargets(Target target, int vgprs, int agprs, int sharedAgprs, int sgprs, int mostWaves) {
     /** How many waves fit with this many VGPRs each. */
     public int wavesWith(int count) {
         int granule = target.vgprAllocationGranule();
-        int allocated = (Math.max(count, 1) + granule - 1) / granule * granule;
+        int allocated = (Math.max(count, 1) + sharedAgprs + granule - 1) / granule * granule;
         return Math.max(1, Math.min(mostWaves, target.totalVgprs() / allocated));
     }
 
     /** The most VGPRs with which this many waves fit. */
     public int vgprsFor(int waves) {
         int share = target.totalVgprs() / waves;
-        return Math.min(vgprs, share - share % target.vgprAllocationGranule());
+        return Math.min(vgprs, share - share % target.vgprAllocationGranule() - (sharedAgprs + 3 & -4));
     }
 
     /** About how many of this many registers are lost between tuples. */
@@ -36,7 +37,7 @@ public record RegisterTargets(Target target, int vgprs, int agprs, int sgprs, in
     }
 
     public RegisterTargets withVgprs(int count) {
-        return new RegisterTargets(target, count, agprs, sgprs, mostWaves);
+        return new RegisterTargets(target, count, agprs, sharedAgprs, sgprs, mostWaves);
     }
 
     int forMostWaves() {

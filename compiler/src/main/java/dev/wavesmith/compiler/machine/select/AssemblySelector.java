@@ -32,23 +32,23 @@ final class AssemblySelector {
     }
 
     private static boolean isAllocated(Operand operand) {
-        return operand.holder == Holder.SGPR || operand.holder == Holder.VGPR;
+        return operand.holder == Holder.SGPR || operand.holder == Holder.VGPR || operand.holder == Holder.AGPR;
     }
 
-    private static Bank bank(Operand operand) {
+    /** The bank of the value. An operand in AGPRs is copied from there and back. */
+ private static Bank bank(Operand operand) {
         return operand.holder == Holder.VGPR || operand.holder == Holder.AGPR ? Bank.VECTOR : Bank.SCALAR;
     }
 
     private int[] registers(Operand operand) {
-        if (operand.register == Operands.OFF) {
-            return selection.registers.create(bank(operand), operand.dwords);
+        Bank bank = operand.holder == Holder.AGPR ? Bank.ACCUMULATOR : bank(operand);
+        selection.procedure.hasAccumulators |= bank == Bank.ACCUMULATOR;
+        selection.procedure.needsAccumulators |= bank == Bank.ACCUMULATOR;
+        int[] registers = selection.registers.create(bank, operand.dwords);
+        for (int i = 0; operand.register != Operands.OFF && i < registers.length; i++) {
+            selection.registers.fix(registers[i], operand.register + i - bank.firstCode);
         }
-        int[] fixed = new int[operand.dwords];
-        for (int i = 0; i < fixed.length; i++) {
-            int number = operand.register + i - (operand.holder == Holder.VGPR ? Operands.VGPR0 : 0);
-            fixed[i] = selection.registers.createFixed(bank(operand), number);
-        }
-        return fixed;
+        return registers;
     }
 
     void statement(Node node) {
@@ -89,7 +89,9 @@ final class AssemblySelector {
             Node value = node.inputs[inputs.size()];
             inputs.add(operand);
             if (operand.holder == Holder.AGPR) {
-                special.writeAgprs(operand.register, value);
+                int[] own = operand.tiedTo >= 0 ? outputs[operand.tiedTo] : registers(operand);
+                copy(own.clone(), selection.in(Bank.VECTOR, value));
+                draft = operand.tiedTo >= 0 ? draft.useImplicitly(own) : draft.use(Role.SRC0, own);
             } else if (isAllocated(operand)) {
                 int[] held = selection.in(bank(operand), value);
                 boolean isCopied = operand.tiedTo >= 0 || operand.register != Operands.OFF;
@@ -106,7 +108,7 @@ final class AssemblySelector {
                 special.write(inputs.get(i).register, node.inputs[i]);
             }
         }
-        copy(targets, sources);
+        copy(targets.toArray(), sources.toArray());
     }
 
     private void fetchOutputs(List<Operand> operands) {
@@ -114,8 +116,7 @@ final class AssemblySelector {
         IntList sources = new IntList();
         for (int i = 0; i < operands.size(); i++) {
             Operand operand = operands.get(i);
-            if (operand.isOutput && operand.register != Operands.OFF) {
-                int[] own = selection.registers.create(bank(operand), operand.dwords);
+            if (operand.isOutput && operand.register != Operands.OFF && operand.holder != Holder.AGPR) { int[] own = selection.registers.create(bank(operand), operand.dwords);
                 for (int j = 0; isAllocated(operand) && j < own.length; j++) {
                     targets.add(own[j]);
                     sources.add(outputs[i][j]);
@@ -123,21 +124,20 @@ final class AssemblySelector {
                 outputs[i] = own;
             }
         }
-        copy(targets, sources);
+        copy(targets.toArray(), sources.toArray());
         for (int i = 0; i < operands.size(); i++) {
             Operand operand = operands.get(i);
             if (operand.isOutput && operand.holder == Holder.AGPR) {
-                special.readAgprs(operand.register, outputs[i]);
+                int[] own = selection.registers.create(Bank.VECTOR, operand.dwords);
+ copy(own.clone(), outputs[i].clone());
+ outputs[i] = own;
             } else if (operand.isOutput && operand.holder == Holder.SPECIAL) {
                 special.read(operand.register, outputs[i]);
             }
         }
     }
 
-    private void copy(IntList targets, IntList sources) {
-        if (targets.size() > 0) {
-            MachineInstruction copy =
-                    MachineInstruction.copy(targets.toArray(), sources.toArray(), new int[targets.size()]);
+    private void copy(int[] targets, int[] sources) { if (targets.length > 0) { MachineInstruction copy = MachineInstruction.copy(targets, sources, new int[targets.length]);
             copy.isBarrier = true;
             selection.emit(copy);
         }

@@ -102,9 +102,12 @@ final class CallSelector {
 
     private BitSet clobbersOf(CallSite site) {
         BitSet known = site.callee() == null ? null : knownClobbers.get(site.callee());
-        return known != null
-                ? known
+        BitSet clobbers = known != null
+                ? (BitSet) known.clone()
                 : site.isGraphics() ? CallConvention.clobberedByGraphicsCall() : CallConvention.clobberedByAnyCall();
+        // CDNA 1 preserves none of them, and elsewhere they are seldom worth keeping.
+        clobbers.set(Operands.AGPR0, Operands.LIMIT);
+        return clobbers;
     }
 
     void tailCall(Node node) {

@@ -9,7 +9,7 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
 
-/** Moves values to and from the registers that are never allocated: M0, EXEC, SCC and the AGPRs. */
+/** Moves values to and from the registers that are never allocated: M0, EXEC and SCC. */
 final class SpecialRegisters {
     private final Selection selection;
     private final Machine machine;
@@ -57,25 +57,5 @@ final class SpecialRegisters {
 
     private Draft move(int dwords) {
         return new Draft(machine.opcode(dwords == 2 ? Key.S_MOV_B64 : Key.S_MOV_B32)).barrier();
-    }
-
-    void writeAgprs(int first, Node value) {
-        for (int i = 0; i < value.dwords; i++) {
-            Node part = value.dwords == 1 ? value : selection.part(value, i);
-            Draft write = new Draft(machine.opcode(Key.V_ACCVGPR_WRITE_B32)).set(Role.DST, first + i);
-            if (part.isConstant() && machine.isInline(part.immediate, ValueType.I32)) {
-                write.hardware.setConstant(Role.SRC0, part.immediate);
-            } else {
-                write.use(Role.SRC0, selection.in(Bank.VECTOR, part));
-            }
-            selection.emit(write.barrier());
-        }
-    }
-
-    void readAgprs(int first, int[] result) {
-        for (int i = 0; i < result.length; i++) {
-            Draft read = new Draft(machine.opcode(Key.V_ACCVGPR_READ_B32)).set(Role.SRC0, first + i);
-            selection.emit(read.def(Role.DST, new int[] {result[i]}).barrier());
-        }
     }
 }

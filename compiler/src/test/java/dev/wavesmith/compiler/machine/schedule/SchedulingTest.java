@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SchedulingTest {
-    private static final RegisterTargets TARGETS = new RegisterTargets(Target.of("gfx942"), 256, 0, 96, 8);
+    private static final RegisterTargets TARGETS = new RegisterTargets(Target.of("gfx942"), 256, 0, 0, 96, 8);
     private static final String MFMA = "v_mfma_f32_16x16x16_f16";
     private static final String START = "b0:\n %v0 %v1 %v2 %v3 = entry !ordered\n";
 
