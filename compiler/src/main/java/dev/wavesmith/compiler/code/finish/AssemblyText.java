@@ -4,7 +4,6 @@ import dev.wavesmith.compiler.abi.CallConvention;
 import dev.wavesmith.compiler.graph.AssemblyStatement;
 import dev.wavesmith.compiler.graph.AssemblyStatement.Holder;
 import dev.wavesmith.compiler.graph.AssemblyStatement.Operand;
-import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.UnsupportedException;
@@ -31,7 +30,10 @@ final class AssemblyText {
             Operand operand = statement.operands().get(i);
             if (operand.tiedTo >= 0) {
                 places[i] = places[operand.tiedTo];
-            } else if (operand.holder == Holder.SGPR || operand.holder == Holder.VGPR || operand.holder == Holder.AGPR) { places[i] = place(instruction, instruction.operands[next++]);
+            } else if (operand.holder == Holder.SGPR
+                    || operand.holder == Holder.VGPR
+                    || operand.holder == Holder.AGPR) {
+                places[i] = place(instruction, instruction.operands[next++]);
             } else {
                 places[i] = operand.register;
             }

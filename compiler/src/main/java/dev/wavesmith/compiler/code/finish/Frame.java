@@ -52,7 +52,10 @@ final class Frame {
             int location = registers.location(register);
             Bank bank = registers.bank(register);
             boolean isSavable = bank == Bank.VECTOR || bank == Bank.ACCUMULATOR && machine.has(Feature.GFX90A_INSTS);
-            if (isSavable && !registers.isSpilled(register) && location >= 0 && CallConvention.isPreserved(bank.firstCode + location)) {
+            if (isSavable
+                    && !registers.isSpilled(register)
+                    && location >= 0
+                    && CallConvention.isPreserved(bank.firstCode + location)) {
                 savedVgprs.set(bank.firstCode + location);
             }
         }

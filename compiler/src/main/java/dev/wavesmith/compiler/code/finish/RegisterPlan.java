@@ -1,10 +1,10 @@
 package dev.wavesmith.compiler.code.finish;
 
-import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Occupancy;
 import dev.wavesmith.compiler.abi.CallConvention;
+import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
@@ -91,7 +91,9 @@ public final class RegisterPlan {
 
     /** The AGPRs that cost nothing. A callee could overwrite them, and a caller may have been promised that there are none. */
     private int freeAgprs() {
-        if (procedure.makesCalls || !signature.isKernel() && CallGraph.deniesAgprs(signature.function().attributes())) {
+        if (procedure.makesCalls
+                || !signature.isKernel()
+                        && CallGraph.deniesAgprs(signature.function().attributes())) {
             return 0;
         }
         if (!machine.has(Feature.GFX90A_INSTS)) {
@@ -139,7 +141,7 @@ public final class RegisterPlan {
     public RegisterFile accumulatorFile() {
         BitSet usable = new BitSet();
         usable.set(0, agprBudget());
-        
+
         return new RegisterFile(Bank.ACCUMULATOR, usable, new BitSet(), machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
 
@@ -336,7 +338,9 @@ public final class RegisterPlan {
         boolean spillsVgprs = slots(Bank.VECTOR) > 0 || slots(Bank.ACCUMULATOR) > 0;
         for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
             int pair = registers.location(register) & -2;
-            if (registers.isFixed(register) && !registers.isIn(Bank.ACCUMULATOR, register) && (registers.bank(register) == Bank.SCALAR
+            if (registers.isFixed(register)
+                    && !registers.isIn(Bank.ACCUMULATOR, register)
+                    && (registers.bank(register) == Bank.SCALAR
                             ? pair == SCALAR_TEMPORARIES
                             : spillsVgprs && Operands.vgpr(pair) == vectorTemporaries)) {
                 throw new UnsupportedException(

@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.code.finish;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.code.finish.Listing.Part;
-import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Registers;
@@ -31,8 +30,7 @@ final class Waterfall {
     }
 
     private int place(int register) {
-        return registers.bank(register).firstCode
-                + registers.location(register);
+        return registers.bank(register).firstCode + registers.location(register);
     }
 
     void expand(MachineInstruction instruction, List<Instruction> code) {

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.allocate;
 
-import java.util.BitSet;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -13,6 +12,7 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Gives each operand that cannot be an AGPR, but holds a value that lives in one, a VGPR and a copy. */
 final class AccumulatorCopies {
@@ -20,7 +20,7 @@ final class AccumulatorCopies {
     private static final int REUSED_FOR = 24;
 
     private final Registers registers;
- private final BitSet moved;
+    private final BitSet moved;
     /** By AGPR value: the VGPR that has it too, and until which instruction that may be used. */
     private final int[] twin;
 
@@ -29,13 +29,14 @@ final class AccumulatorCopies {
     private int now = 1;
 
     private AccumulatorCopies(Registers registers, BitSet moved) {
- this.moved = moved;
+        this.moved = moved;
         this.registers = registers;
         twin = new int[registers.count()];
         twinUntil = new int[registers.count()];
     }
 
-    static void insert(Procedure procedure, BitSet moved) { AccumulatorCopies copies = new AccumulatorCopies(procedure.registers, moved);
+    static void insert(Procedure procedure, BitSet moved) {
+        AccumulatorCopies copies = new AccumulatorCopies(procedure.registers, moved);
         for (MachineBlock block : procedure.blocks) {
             copies.code = new ArrayList<>(block.code.size());
             for (MachineInstruction instruction : block.code) {
@@ -60,9 +61,11 @@ final class AccumulatorCopies {
                 || opcode.is(Trait.LOAD) && !instruction.updatesInPlace();
     }
 
-    private boolean hasMoved(int register) { return register >= 0 && moved.get(register); }
+    private boolean hasMoved(int register) {
+        return register >= 0 && moved.get(register);
+    }
 
- private void visit(MachineInstruction instruction) {
+    private void visit(MachineInstruction instruction) {
         boolean[] usesDirectly = new boolean[instruction.uses.length];
         boolean[] definesDirectly = new boolean[instruction.defs.length];
         Arrays.fill(usesDirectly, instruction.isCopy() || instruction.isMatrix());
@@ -77,7 +80,8 @@ final class AccumulatorCopies {
         }
         int[] originalUses = instruction.uses.clone();
         for (int i = 0; i < originalUses.length; i++) {
-            int use = originalUses[i]; if (hasMoved(use) && !usesDirectly[i]) {
+            int use = originalUses[i];
+            if (hasMoved(use) && !usesDirectly[i]) {
                 if (twinUntil[use] < now) {
                     twin[use] = registers.create(Bank.VECTOR);
                     code.add(MachineInstruction.copy(twin[use], use));

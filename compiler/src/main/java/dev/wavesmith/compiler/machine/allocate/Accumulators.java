@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.allocate;
 
-import java.util.BitSet;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
@@ -12,6 +11,7 @@ import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Operands;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +35,9 @@ public final class Accumulators {
         boolean meetsMatrix;
         boolean copiesInLoop;
         /** The dwords that would be copied in AGPRs; and those that are copied now, to and from inline assembly. */
- long copies;
+        long copies;
 
- long copiesSaved;
+        long copiesSaved;
         /** The instructions that its dwords are live for, weighted as the copies are. */
         long extent;
 
@@ -51,7 +51,7 @@ public final class Accumulators {
     private final int[] parent;
     private final @Nullable Web[] webByRoot;
     private final BitSet moved = new BitSet();
- private final List<Web> webs = new ArrayList<>();
+    private final List<Web> webs = new ArrayList<>();
 
     private Accumulators(Procedure procedure) {
         this.procedure = procedure;
@@ -70,10 +70,12 @@ public final class Accumulators {
         Accumulators pass = new Accumulators(procedure);
         pass.findWebs();
         pass.choose(new LiveRanges(procedure, Bank.VECTOR, pressure.liveness(Bank.VECTOR)), vgprs, agprs);
-        if (pass.moved.isEmpty()) { return false; }
- procedure.hasAccumulators = true;
- AccumulatorCopies.insert(procedure, pass.moved);
- return true;
+        if (pass.moved.isEmpty()) {
+            return false;
+        }
+        procedure.hasAccumulators = true;
+        AccumulatorCopies.insert(procedure, pass.moved);
+        return true;
     }
 
     private int root(int register) {
@@ -209,7 +211,8 @@ public final class Accumulators {
             add(inVgprs, stretches, -1);
             for (int i = 0; i < web.members.size(); i++) {
                 registers.moveTo(Bank.ACCUMULATOR, web.members.get(i));
- moved.set(web.members.get(i)); }
+                moved.set(web.members.get(i));
+            }
         }
     }
 

@@ -6,7 +6,6 @@ import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.schedule.ListScheduler.Limits;
 import dev.wavesmith.compiler.machine.schedule.ListScheduler.Schedule;
-import dev.wavesmith.isa.Feature;
 import java.util.Objects;
 
 /**
@@ -96,7 +95,7 @@ public final class LatencyHiding {
     private Schedule[] schedule(int vgprs, Schedule[] earlier) {
         int sgprs = Math.min(targets.sgprs(), fewestSgprs + 2 * EXTRA_SGPRS);
         boolean sharesWaves = targets.sharedAgprs() > 0 && targets.wavesWith(vgprs) > 1;
- int agprs = sharesWaves ? 0 : Math.min(targets.agprs(), vgprs) - LEAST_STEP;
+        int agprs = sharesWaves ? 0 : Math.min(targets.agprs(), vgprs) - LEAST_STEP;
         int[] all = {sgprs, vgprs, agprs};
         int forFillers =
                 procedure.hasMatrixInstructions ? vgprs - LEAST_STEP : Math.min(vgprs, fewestVgprs + EXTRA_VGPRS);

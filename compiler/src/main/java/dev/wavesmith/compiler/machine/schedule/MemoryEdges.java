@@ -34,20 +34,34 @@ final class MemoryEdges {
     private final Edges edges;
     private final Recent[] recent = {new Recent(), new Recent(), new Recent()};
 
+    private final IntList counted = new IntList();
+    private int lastBarrier;
+
     MemoryEdges(Edges edges) {
         this.edges = edges;
     }
 
     void clear() {
+        lastBarrier = -1;
+        counted.clear();
         for (Recent ofSpace : recent) {
             ofSpace.restart(-1);
         }
     }
 
     void addBarrier(int node) {
+        edges.addAll(counted);
+        counted.clear();
+        lastBarrier = node;
         for (Recent ofSpace : recent) {
             orderAll(ofSpace, node);
         }
+    }
+
+    /** A move between lanes touches no memory, but a program's own waits count it. */
+    void addLaneMove(int node) {
+        edges.add(lastBarrier, Edges.ORDER);
+        counted.add(node);
     }
 
     void addAccess(int node, MachineInstruction instruction, Access access) {

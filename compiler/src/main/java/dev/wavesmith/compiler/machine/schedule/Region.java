@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.machine.MachineInstruction.Kind;
 import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.isa.Unit;
 import java.util.Arrays;
 import java.util.List;
 
@@ -119,6 +120,10 @@ final class Region {
             if (access != null && ordering == Ordering.FREE) {
                 memory.addAccess(node, instruction, access);
                 hasEffect[node] |= !instruction.isPlainLoad();
+            } else if (ordering == Ordering.FREE
+                    && instruction.kind == Kind.PLAIN
+                    && instruction.hardware().opcode().unit() == Unit.LDS) {
+                memory.addLaneMove(node);
             }
             if (hasHints) {
                 hints.add(node, instruction);

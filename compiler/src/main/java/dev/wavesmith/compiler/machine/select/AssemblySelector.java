@@ -36,7 +36,7 @@ final class AssemblySelector {
     }
 
     /** The bank of the value. An operand in AGPRs is copied from there and back. */
- private static Bank bank(Operand operand) {
+    private static Bank bank(Operand operand) {
         return operand.holder == Holder.VGPR || operand.holder == Holder.AGPR ? Bank.VECTOR : Bank.SCALAR;
     }
 
@@ -116,7 +116,8 @@ final class AssemblySelector {
         IntList sources = new IntList();
         for (int i = 0; i < operands.size(); i++) {
             Operand operand = operands.get(i);
-            if (operand.isOutput && operand.register != Operands.OFF && operand.holder != Holder.AGPR) { int[] own = selection.registers.create(bank(operand), operand.dwords);
+            if (operand.isOutput && operand.register != Operands.OFF && operand.holder != Holder.AGPR) {
+                int[] own = selection.registers.create(bank(operand), operand.dwords);
                 for (int j = 0; isAllocated(operand) && j < own.length; j++) {
                     targets.add(own[j]);
                     sources.add(outputs[i][j]);
@@ -129,15 +130,17 @@ final class AssemblySelector {
             Operand operand = operands.get(i);
             if (operand.isOutput && operand.holder == Holder.AGPR) {
                 int[] own = selection.registers.create(Bank.VECTOR, operand.dwords);
- copy(own.clone(), outputs[i].clone());
- outputs[i] = own;
+                copy(own.clone(), outputs[i].clone());
+                outputs[i] = own;
             } else if (operand.isOutput && operand.holder == Holder.SPECIAL) {
                 special.read(operand.register, outputs[i]);
             }
         }
     }
 
-    private void copy(int[] targets, int[] sources) { if (targets.length > 0) { MachineInstruction copy = MachineInstruction.copy(targets, sources, new int[targets.length]);
+    private void copy(int[] targets, int[] sources) {
+        if (targets.length > 0) {
+            MachineInstruction copy = MachineInstruction.copy(targets, sources, new int[targets.length]);
             copy.isBarrier = true;
             selection.emit(copy);
         }

@@ -7,7 +7,6 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
-import dev.wavesmith.isa.ValueType;
 
 /** Moves values to and from the registers that are never allocated: M0, EXEC and SCC. */
 final class SpecialRegisters {

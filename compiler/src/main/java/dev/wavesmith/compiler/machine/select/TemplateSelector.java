@@ -156,7 +156,8 @@ final class TemplateSelector {
             }
         }
         return opcode.is(Trait.MATRIX)
-                && !opcode.isTied(Role.SRC2) && !opcode.set().target().has(Feature.MFMA_CONSTANT_BUG)
+                && !opcode.isTied(Role.SRC2)
+                && !opcode.set().target().has(Feature.MFMA_CONSTANT_BUG)
                 && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
                 && !opcode.operand(Role.SRC2).type().isPacked();
     }
