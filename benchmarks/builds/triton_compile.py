@@ -35,8 +35,16 @@ CASES: list[tuple[str, str, dict[str, int]]] = [
 ]
 
 
+def processor_seconds() -> float:
+    """Those of this process, and of the JVM if it has started one."""
+    from wavesmith._worker import _workers
+
+    jvms = [Path(f"/proc/{worker.process.pid}/stat").read_text().split() for worker in _workers.values()]
+    return time.process_time() + sum(int(fields[13]) + int(fields[14]) for fields in jvms) / os.sysconf("SC_CLK_TCK")
+
+
 def compile_all(processors: list[str]) -> None:
-    """Prints the seconds in all, and those of the stages that Wavesmith replaces."""
+    """Prints the seconds in all, those of the stages that Wavesmith replaces, and the processor time."""
     sys.path.insert(0, str(TESTS))
     import kernels
     import triton
@@ -49,7 +57,7 @@ def compile_all(processors: list[str]) -> None:
         microseconds.update(dict(times.lowering_stages))
 
     triton.knobs.compilation.listener = listen
-    start = time.perf_counter()
+    used, start = processor_seconds(), time.perf_counter()
     for processor in processors:
         for name, types, constants in CASES:
             kernel, kinds = getattr(kernels, name), types.split()
@@ -61,7 +69,8 @@ def compile_all(processors: list[str]) -> None:
             }
             target = GPUTarget("hip", processor, HIPOptions(arch=processor).warp_size)
             triton.compile(triton.compiler.ASTSource(kernel, signature, constants, facts), target)
-    print(time.perf_counter() - start, (microseconds["amdgcn"] + microseconds["hsaco"]) / 1e6)
+    back_end = (microseconds["amdgcn"] + microseconds["hsaco"]) / 1e6
+    print(time.perf_counter() - start, back_end, processor_seconds() - used)
 
 
 def measure(processors: str, enabled: str) -> list[float]:
@@ -84,7 +93,7 @@ def main() -> None:
 
     wavesmith.version()
     sides = measure(options.processors, "1"), measure(options.processors, "0")
-    for label, ours, theirs in zip(["whole", "IR to code object"], *sides, strict=True):
+    for label, ours, theirs in zip(["whole", "IR to code object", "whole, in processor time"], *sides, strict=True):
         print(f"{label}: with Wavesmith {ours:.1f} s, with LLVM {theirs:.1f} s: {theirs / ours:.2f}x the speed")
 
 
