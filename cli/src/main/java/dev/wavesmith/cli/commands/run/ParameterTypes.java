@@ -37,6 +37,8 @@ final class ParameterTypes {
 
     /** All integers stand for each other here: the launch checks their sizes. */
     static boolean accepts(ElementType wanted, ElementType given) {
-        return wanted.isFloat() ? wanted == given : !given.isFloat();
+        // Many front ends have no bfloat type, and pass its bits.
+        boolean isBits = wanted == ElementType.BF16 && !given.isFloat();
+        return isBits || (wanted.isFloat() ? wanted == given : !given.isFloat());
     }
 }
