@@ -110,6 +110,33 @@ class VisibilityTest {
         assertFinds(new TestKernel("gfx900", body), kind, "lanes 0 and 1");
     }
 
+    /** By the last round the loop runs fused, and its loads are no longer seen one by one. */
+    @ParameterizedTest
+    @CsvSource({"s_nop 0, LDS_RACE", "s_barrier,"})
+    void aStoreMeetsTheLoadsOfAHotLoop(String last, @Nullable Kind kind) {
+        String body =
+                "ds_write_b32 v1, v0 / v_xor_b32 v3, 256, v1 / v_mov_b32 v2, 0 / s_mov_b32 s8, 20000 / s_waitcnt 0"
+                        + " / loop: / s_barrier / ds_read_b32 v4, v3 / s_waitcnt lgkmcnt(0) / v_add_u32 v2, v2, v4 / v_xor_b32 v2, v2, v0"
+                        + " / s_sub_u32 s8, s8, 1 / s_cbranch_scc0 loop / " + last + " / ds_write_b32 v1, v2";
+        assertFinds(new TestKernel("gfx900", body).lds(512).size(1, 128), kind, "races with a read");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            buffer_wbinvl1_vol                                                   |
+            buffer_wbinvl1_vol / global_load_dword v5, v1, s[4:5] offset:64      | STALE_READ
+            s_nop 0                                                              | STALE_READ
+            """)
+    void anInvalidationMayComeJustBeforeTheGridsBarrier(String before, @Nullable Kind kind) {
+        String body = "v_lshlrev_b32_e64 v3, 2, s2 / global_store_dword v3, v0, s[4:5] / s_waitcnt 0 / " + before
+                + " / s_mov_b32 m0, 0 / v_mov_b32 v4, 1 / ds_gws_barrier v4 gds / s_waitcnt 0"
+                + " / v_xor_b32 v3, 4, v3 / global_load_dword v2, v3, s[4:5]";
+        assertFinds(
+                new TestKernel("gfx900", body).size(2, 1).launch(launch -> launch.cooperative(true)),
+                kind,
+                "no buffer_wbinvl1_vol");
+    }
+
     @Test
     void aRaceNamesBothWorkItems() {
         String body = "v_cmp_eq_u32 vcc, 69, v0 / global_store_dword v1, v0, s[4:5] / s_mov_b64 exec, vcc"

@@ -37,6 +37,9 @@ final class GlobalRaces {
     }
 
     void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes, Ranges ranges) {
+        if (access.kind() == Access.Kind.LOAD && !facts.isScalar && !facts.reach.covers(checks.caches.across)) {
+            ordering.loading(wave);
+        }
         Visit visit = new Visit(wave, facts, access, region, offsets, lanes, ranges.count > 1);
         int run = 0;
         long next = region.base + ranges.starts[0];

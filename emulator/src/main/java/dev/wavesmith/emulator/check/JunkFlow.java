@@ -82,6 +82,11 @@ final class JunkFlow {
                 || (unwritten != null && !areWritten(unwritten, region, offsets, lanes, access.size()));
     }
 
+    /** Changes whenever a byte of LDS may have become junk. */
+    int ldsVersion() {
+        return marks.version;
+    }
+
     /** Whether a load from LDS is known to read no junk. */
     boolean isWritten(Wave wave, Access access, LdsReads.Read read) {
         if (read.writtenAt != marks.version

@@ -41,6 +41,9 @@ final class LdsRaces {
 
     /** A read that is not yet in the cells. */
     private static final class LoggedRead {
+        /** If there are any, they stand in for the fields below, and for the record's step. */
+        List<LdsRepeats.Load> loads = List.of();
+
         int[] offsets = {};
         long record;
         long lanes;
@@ -136,6 +139,19 @@ final class LdsRaces {
         }
     }
 
+    /** Whether nothing that a wave can load now has been written by another without order. */
+    boolean isQuiet(Wave wave) {
+        return !hasConcurrent(lastWrites, wave.index);
+    }
+
+    /** For a wave that is about to make these loads, while all {@link #isQuiet}. */
+    void repeating(Wave wave, List<LdsRepeats.Load> loads) {
+        if (waveCount > 1 && !loads.isEmpty()) {
+            long time = ordering.of(wave.index).time + 1L;
+            log(time << 32 | (long) wave.index << WAVE_SHIFT).loads = loads;
+        }
+    }
+
     /** An atomic store is encoded as a plain one. */
     private static boolean mayRaiseFlag(Access access, long lanes) {
         return access.kind() == Access.Kind.STORE && access.size() <= 8 && Long.bitCount(lanes) == 1;
@@ -156,6 +172,14 @@ final class LdsRaces {
     }
 
     private void logRead(int[] offsets, long lanes, int size, long record) {
+        LoggedRead read = log(record);
+        read.loads = List.of();
+        read.offsets = offsets;
+        read.lanes = lanes;
+        read.size = size;
+    }
+
+    private LoggedRead log(long record) {
         if (logged == LONGEST_LOG) {
             enterLoggedReads();
         }
@@ -163,31 +187,38 @@ final class LdsRaces {
             log.add(new LoggedRead());
         }
         LoggedRead read = log.get(logged++);
-        read.offsets = offsets;
         read.record = record;
-        read.lanes = lanes;
-        read.size = size;
+        return read;
     }
 
     private void enterLoggedReads() {
         for (int i = 0; i < logged; i++) {
             LoggedRead read = log.get(i);
-            fitCells(read.offsets, read.lanes, read.size);
-            int[] clock = clockOf(waveOf(read.record));
-            lastEnteredReads[waveOf(read.record)] =
-                    Math.max(lastEnteredReads[waveOf(read.record)], (int) (read.record >>> 32));
-            for (long rest = read.lanes; rest != 0; rest &= rest - 1) {
-                int lane = Long.numberOfTrailingZeros(rest);
-                int end = cellAt(read.offsets[lane] + read.size);
-                for (int cell = cellAt(read.offsets[lane]); cell < end; cell += RECORDS) {
-                    // The first slot gives way to its own wave, and to any once a barrier has passed it.
-                    long first = cells[cell + FIRST_READ];
-                    boolean keepsFirst = isConcurrent(first, clock, waveOf(read.record));
-                    cells[cell + (keepsFirst ? SECOND_READ : FIRST_READ)] = read.record | lane;
-                }
+            if (read.loads.isEmpty()) {
+                enterRead(read.offsets, read.lanes, read.size, read.record);
+            }
+            for (LdsRepeats.Load load : read.loads) {
+                long record = read.record | (long) load.step() << STEP_SHIFT;
+                enterRead(load.read().offsets, load.read().lanes, load.size(), record);
             }
         }
         logged = 0;
+    }
+
+    private void enterRead(int[] offsets, long lanes, int size, long record) {
+        fitCells(offsets, lanes, size);
+        int wave = waveOf(record);
+        int[] clock = clockOf(wave);
+        lastEnteredReads[wave] = Math.max(lastEnteredReads[wave], (int) (record >>> 32));
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            int end = cellAt(offsets[lane] + size);
+            for (int cell = cellAt(offsets[lane]); cell < end; cell += RECORDS) {
+                // The first slot gives way to its own wave, and to any once a barrier has passed it.
+                boolean keepsFirst = isConcurrent(cells[cell + FIRST_READ], clock, wave);
+                cells[cell + (keepsFirst ? SECOND_READ : FIRST_READ)] = record | lane;
+            }
+        }
     }
 
     private int cellAt(int offset) {

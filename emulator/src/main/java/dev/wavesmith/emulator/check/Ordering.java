@@ -37,6 +37,10 @@ final class Ordering {
 
         private final long firstLoad;
         private int storesIssued;
+
+        /** The caches that it has invalidated ahead of a grid barrier, and not loaded through since. */
+        private int emptied;
+
         private final List<Lesson> lessons = new ArrayList<>();
         private final List<WriteBack> writeBacks = new ArrayList<>();
         private History lastLesson = History.NONE;
@@ -154,6 +158,21 @@ final class Ordering {
         if ((facts.control & ~Caches.WRITE_BACK) != 0) {
             Knowledge now = (facts.control & Caches.SCALAR) != 0 ? party.past() : party.outlook.ordered();
             party.outlook = party.outlook.invalidating(facts.control, now);
+            if (wave.group.waveSync != null && party.lessons.isEmpty()) {
+                party.emptied |= facts.control & (Caches.NEAR | Caches.FAR);
+            }
+        }
+    }
+
+    /**
+     * Comes before a load that may hit in a cache. The grid barrier that ROCm 5 ships invalidates before it waits, and not
+     * after. That works as long as no wave loads in between, so in a cooperative launch it counts as if it came now.
+     */
+    void loading(Wave wave) {
+        Party party = parties[wave.index];
+        if (party.emptied != 0) {
+            party.outlook = party.outlook.invalidating(party.emptied, party.outlook.ordered());
+            party.emptied = 0;
         }
     }
 

@@ -17,6 +17,7 @@ final class Progress {
     private final JunkFlow junk;
 
     private @Nullable StretchFacts stretch;
+    private int[] counted = {};
     private long lanes;
     private long startState;
     private boolean checksRegisters;
@@ -75,6 +76,7 @@ final class Progress {
         stretch = next;
         startState = waits.state(wave);
         checksRegisters = !next.wasChecked(startState);
+        counted = !checksRegisters && waits.isLdsIdle(wave) ? next.countedFromIdleLds : next.counted;
         nextCounted = 0;
         nextChecked = 0;
         nextFollowed = 0;
@@ -91,7 +93,7 @@ final class Progress {
     private void advance(Wave wave, StretchFacts current, long address) {
         StepFacts[] steps = current.steps;
         while (true) {
-            int place = current.counted[nextCounted];
+            int place = counted[nextCounted];
             if (checksRegisters || scalarLoads.holdsRaces(wave)) {
                 for (; isDue(steps, nextChecked, place, address); nextChecked++) {
                     checkRegisters(wave, steps[nextChecked]);
@@ -134,6 +136,7 @@ final class Progress {
             junk.of(wave).overwrite(finished.scalarResults, finished.vectorResults, lanes);
         }
         junk.endStep();
+        waits.endStep();
         if (checksRegisters) {
             finished.noteChecked(startState);
         }

@@ -1,9 +1,17 @@
 package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Opcode;
+import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.Unit;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** What lets the checks take a stretch as a whole, while it runs at full speed. */
@@ -15,6 +23,12 @@ final class StretchFacts {
 
     /** The places of the steps that are counted, and then the number of steps. */
     final int[] counted;
+
+    /** Those that are left if LDS has nothing outstanding before the stretch, and so has nothing after it. */
+    final int[] countedFromIdleLds;
+
+    /** The address registers of its LDS loads, if they decide all that it does in LDS. Otherwise none. */
+    final int[] ldsAddresses;
 
     // The registers that it reads before it writes them, and those that it writes.
     final int[] scalarSources;
@@ -86,6 +100,52 @@ final class StretchFacts {
         this.ignoresExec = anyIgnoresExec;
         this.hasScalarMemory = anyScalar || all.length == 0;
         this.hasFlat = anyFlat;
+        this.countedFromIdleLds = anyFlat || !drainsLds(all) ? counted : withoutLds(all, counted);
+        this.ldsAddresses = anyFlat ? new int[0] : ldsAddresses(all, checks.subject);
+    }
+
+    private static boolean drainsLds(StepFacts[] all) {
+        boolean isIdle = true;
+        for (StepFacts facts : all) {
+            isIdle = facts.counters.waits[CounterUse.LDS] == 0
+                    || (isIdle && (facts.counters.queues & 1 << CounterUse.LDS) == 0);
+        }
+        return isIdle;
+    }
+
+    private static int[] withoutLds(StepFacts[] all, int[] counted) {
+        return Arrays.stream(counted)
+                .filter(place -> place == all.length || !concernsOnlyLds(all[place]))
+                .toArray();
+    }
+
+    private static boolean concernsOnlyLds(StepFacts facts) {
+        CounterUse use = facts.counters;
+        // A count of 63 is how an instruction that names several counters leaves one alone.
+        return use.isWait
+                ? use.waits[CounterUse.VECTOR] >= 63 && use.waits[CounterUse.SCALAR] != 0 && facts.storeWait >= 63
+                : use.queues == 1 << CounterUse.LDS;
+    }
+
+    private static int[] ldsAddresses(StepFacts[] all, Subject subject) {
+        BitSet addresses = new BitSet();
+        BitSet written = new BitSet();
+        for (StepFacts facts : all) {
+            Opcode opcode = facts.instruction.opcode();
+            int address = facts.instruction.get(Role.ADDR);
+            if (opcode.unit() == Unit.LDS) {
+                boolean isFixed = Operands.isVector(address) && !written.get(subject.canonical(address));
+                if (!opcode.is(Trait.LOAD) || !isFixed || subject.target().has(Feature.LDS_NEEDS_M0)) {
+                    return new int[0];
+                }
+                addresses.set(address);
+            } else if (opcode.unit() == Unit.VMEM && opcode.is(Trait.LOAD) && facts.writtenHalves.length == 0) {
+                // It goes straight to LDS.
+                return new int[0];
+            }
+            Arrays.stream(facts.flow().vectorResults).forEach(written::set);
+        }
+        return addresses.stream().toArray();
     }
 
     private static void read(int[] registers, BitSet read, BitSet written) {

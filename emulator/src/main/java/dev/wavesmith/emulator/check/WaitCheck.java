@@ -197,7 +197,19 @@ final class WaitCheck {
                 queues.retired[queue] = Math.max(queues.retired[queue], queues.issued[queue] - effect.waits[queue]);
             }
         }
+        endStep();
+    }
+
+    void endStep() {
         touched = 0;
+    }
+
+    boolean isLdsIdle(Wave wave) {
+        return waves[wave.index].issued[LDS] == waves[wave.index].retired[LDS];
+    }
+
+    boolean hasSeenDirectLoads() {
+        return fills.length > 0;
     }
 
     private static void join(Queues queues, int queue, StepFacts facts) {

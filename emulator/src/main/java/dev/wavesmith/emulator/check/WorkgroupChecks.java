@@ -11,6 +11,7 @@ import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
+import java.util.List;
 import java.util.Objects;
 
 /** Passes what one thread's workgroups do to each check. */
@@ -30,6 +31,7 @@ final class WorkgroupChecks implements Observer {
     private final JunkFlow junk;
     private final Progress progress;
     private final LdsReads ldsReads = new LdsReads();
+    private final LdsRepeats ldsRepeats = new LdsRepeats();
     private final Ranges ranges = new Ranges();
 
     /** Where each wave last signalled the barrier. */
@@ -52,6 +54,7 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void workgroupStarted(Workgroup group) {
         progress.leaveStretch();
+        ldsRepeats.forget();
         waits.start(group);
         scalarLoads.start(group);
         seedLoads.start(group);
@@ -66,7 +69,18 @@ final class WorkgroupChecks implements Observer {
     }
 
     @Override
+    public boolean foreseesLdsLoads(Wave wave, Stretch stretch) {
+        List<LdsRepeats.Load> loads = ldsRepeats.predict(wave, stretch.id(), checks.facts(stretch), junk.ldsVersion());
+        if (loads == null || waits.hasSeenDirectLoads() || !ldsRaces.isQuiet(wave)) {
+            return false;
+        }
+        ldsRaces.repeating(wave, loads);
+        return true;
+    }
+
+    @Override
     public void afterStretch(Wave wave, Stretch stretch) {
+        ldsRepeats.finish(wave, stretch.id());
         progress.finish(wave, checks.facts(stretch));
     }
 
@@ -97,7 +111,9 @@ final class WorkgroupChecks implements Observer {
 
     /** By far the commonest access. */
     private void loadingLds(Wave wave, StepFacts facts, Access access, Region lds, LdsReads.Read read) {
+        ldsRepeats.loading(facts, access.size(), read);
         if (!junk.isWritten(wave, access, read)) {
+            ldsRepeats.forget();
             progress.startFollowing(wave, facts.step);
             junk.loadJunk(wave, facts, access, lds, read.offsets, read.lanes);
         }
@@ -131,7 +147,7 @@ final class WorkgroupChecks implements Observer {
         }
         if (isGlobal) {
             checks.overflows.accessingGlobal(reporter, wave, access, region, offsets, lanes);
-            if (isShared) {
+            if (isShared && !checks.subject.isHosts().test(region.allocation())) {
                 globalRaces.accessing(wave, facts, access, region, offsets, lanes, ranges);
             }
         } else if (isShared) {

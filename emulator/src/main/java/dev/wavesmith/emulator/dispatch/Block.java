@@ -34,6 +34,7 @@ final class Block implements Stretch {
     private int executions;
     private @Nullable Plan fused;
     private @Nullable Plan fusedAndWatched;
+    private @Nullable Plan fusedWithLoads;
 
     private static final class Plan {
         final Step[] steps;
@@ -113,8 +114,11 @@ final class Block implements Stretch {
     }
 
     /** Leaves every register as single steps would, and tells observers the step of each access. */
-    void executeWatched(Wave wave, Counts counts) {
+    void executeWatched(Wave wave, Counts counts, boolean hidesLdsLoads) {
         Plan plan = fusedAndWatched != null ? fusedAndWatched : warmUp(true);
+        if (hidesLdsLoads && !plan.equals(interpreted)) {
+            plan = fusedWithLoads != null ? fusedWithLoads : fuseWithLoads();
+        }
         wave.pc = end;
         for (Step step : plan.steps) {
             wave.stepAddress = step.address();
@@ -131,6 +135,13 @@ final class Block implements Stretch {
                         && code.coldExecutions < Integer.MAX_VALUE
                         && Fuser.mayKnow(List.of(interpreted.steps)));
         return hot ? fuse(watched) : interpreted;
+    }
+
+    private synchronized Plan fuseWithLoads() {
+        if (fusedWithLoads == null) {
+            fusedWithLoads = new Plan(code.fuser(true).fuse(List.of(interpreted.steps), true));
+        }
+        return fusedWithLoads;
     }
 
     private synchronized Plan fuse(boolean watched) {

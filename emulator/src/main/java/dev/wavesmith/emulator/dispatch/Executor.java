@@ -224,7 +224,8 @@ final class Executor {
                 taken += runSteps(wave, (int) Math.min(block.length, limit - taken));
                 continue;
             }
-            block.executeWatched(wave, counts);
+            boolean foreseen = group.observers.length == 1 && group.observers[0].foreseesLdsLoads(wave, block);
+            block.executeWatched(wave, counts, foreseen);
             taken += block.length;
             for (Observer observer : group.observers) {
                 observer.afterStretch(wave, block);

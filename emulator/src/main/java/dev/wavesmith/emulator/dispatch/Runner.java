@@ -50,6 +50,7 @@ public final class Runner {
                 dispatch.image.object,
                 dispatch.image.region,
                 program.budget.ownVgprs,
+                dispatch.host::servesCallsIn,
                 program::step,
                 address -> code.contains(address) ? code.step(address) : null);
     }

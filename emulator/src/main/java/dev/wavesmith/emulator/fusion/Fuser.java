@@ -82,13 +82,18 @@ public final class Fuser {
 
     /** A fused step stands at the place of the first that it replaces. */
     public List<Step> fuse(List<Step> steps) {
+        return fuse(steps, code != null);
+    }
+
+    /** {@code takesLdsLoads} says whether loads from LDS may become part of a loop, where no observer sees them. */
+    public List<Step> fuse(List<Step> steps, boolean takesLdsLoads) {
         int hash = encode(steps).hashCode();
         SEEN[Math.floorMod(hash, SEEN.length)] = hash;
         List<Step> fused = new ArrayList<>();
         List<BitSet> liveSets = new ArrayList<>();
         for (int next = 0; next < steps.size(); ) {
             Step first = steps.get(next);
-            Segment segment = new Segment(rows, code != null);
+            Segment segment = new Segment(rows, takesLdsLoads, code != null);
             int end = next;
             while (end < steps.size() && segment.add(steps.get(end))) {
                 end++;

@@ -34,7 +34,8 @@ final class Segment {
     final BitSet written = new BitSet();
 
     private final Rows rows;
-    private final boolean takesLoads;
+    private final boolean takesLdsLoads;
+    private final boolean takesGlobalLoads;
 
     /** The lane masks that it writes, which are not complete until the last lane has run. */
     private final List<ScalarOperand> masks = new ArrayList<>();
@@ -45,9 +46,10 @@ final class Segment {
     private int vectorSteps;
     private boolean changesExec;
 
-    Segment(Rows rows, boolean takesLoads) {
+    Segment(Rows rows, boolean takesLdsLoads, boolean takesGlobalLoads) {
         this.rows = rows;
-        this.takesLoads = takesLoads;
+        this.takesLdsLoads = takesLdsLoads;
+        this.takesGlobalLoads = takesGlobalLoads;
     }
 
     boolean changesExec() {
@@ -131,7 +133,7 @@ final class Segment {
     }
 
     private boolean addLoad(LdsDwords load) {
-        if (!takesLoads || load.stores || dwords + load.dwords() > MOST_DWORDS) {
+        if (!takesLdsLoads || load.stores || dwords + load.dwords() > MOST_DWORDS) {
             return false;
         }
         for (int i = 0; i < load.dwords(); i++) {
@@ -146,7 +148,7 @@ final class Segment {
         ScalarOperand base = load.base;
         // Each dword inlines about as much as two functions.
         int count = 1 + 2 * load.dwords();
-        if (!takesLoads
+        if (!takesGlobalLoads
                 || functions + count > MOST_FUNCTIONS
                 || (base != null && masks.stream().anyMatch(mask -> overlap(mask, base)))) {
             return false;

@@ -86,6 +86,11 @@ public final class Host implements AutoCloseable {
         hostCalls.serve();
     }
 
+    /** Whether it is the buffer of host calls, whose order the host has a part in. */
+    public boolean servesCallsIn(Allocation allocation) {
+        return hostCalls != null && hostCalls.allocation.equals(allocation);
+    }
+
     /** Whether the launch has had memory allocated or freed, which cannot be undone. */
     public boolean changedAllocations() {
         return hostCalls != null && hostCalls.changedAllocations;

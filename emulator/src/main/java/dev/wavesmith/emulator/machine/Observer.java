@@ -13,6 +13,14 @@ public interface Observer {
         return false;
     }
 
+    /**
+     * Asked of a sole observer that skips the steps: whether it can do without the stretch's loads from LDS too. Some may
+     * still be shown to it.
+     */
+    default boolean foreseesLdsLoads(Wave wave, Stretch stretch) {
+        return false;
+    }
+
     default void afterStretch(Wave wave, Stretch stretch) {}
 
     default void beforeStep(Wave wave) {}
