@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Fused loops and the short cuts for memory against single steps under an observer, which take neither. */
+/** Fused loops and the short cut for LDS against single steps under an observer, which take neither. */
 class FusionTest {
     private static final String FUSE_AFTER = "wavesmith.emulator.fuseAfter";
     private static final int PROGRAMS = Integer.getInteger("programs", 15);

@@ -73,7 +73,7 @@ public final class Buffers {
             Data data = direction.equals("out")
                     ? Data.zeros(ElementType.of(initial.substring(0, colon)), initial.substring(colon + 1))
                     : Data.parse(initial, context);
-            entry = new Entry(name, device.allocate(label, data.bytes()), data.type(), data.shape(), result);
+            entry = new Entry(name, device.adopt(label, data.bytes()), data.type(), data.shape(), result);
         }
         entry = entry.type == null ? entry : entry.as(entry.type);
         if (byName.put(name, entry) != null) {
