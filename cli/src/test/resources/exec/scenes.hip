@@ -211,5 +211,15 @@ int main(int, char** argv) {
         host[5] = 9;
         OK(hipDeviceSynchronize());
     }
+    SCENE("direction") {
+        int host[64] = {};
+        OK(hipMemcpy(zeros(), host, 256, hipMemcpyDeviceToHost));
+    }
+    SCENE("early-use") {
+        int* data;
+        OK(hipMallocAsync((void**)&data, 256, newStream()));
+        OK(hipMemsetAsync(data, 0, 256, newStream()));
+    }
+    SCENE("chatter") for (int value = 0; value < 2; value++) speak<<<1, 1, 0, newStream()>>>(1);
     SCENE("leak") zeros();
 }

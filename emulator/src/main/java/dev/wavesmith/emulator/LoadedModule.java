@@ -87,6 +87,11 @@ public final class LoadedModule {
                 "there is no kernel '" + name + "'; the code object has " + (names.isEmpty() ? "none" : known));
     }
 
+    /** Whether an address is in its code or variables. */
+    public boolean holds(long address) {
+        return image.region.allocation().contains(address, 1);
+    }
+
     /** The variable of this name, or null. */
     public @Nullable Buffer global(String name) {
         Allocation whole = image.region.allocation();

@@ -67,6 +67,8 @@ class ExecProgramsTest {
             bad-copy             | bad-copy             | hipMemcpy writes 256 bytes at offset 4
             uninitialised-global | uninitialised-global | allocation #2 is from this hipMalloc
             stream-race          | stream-race          | launched by this hipGraphAddKernelNode
+            direction            | bad-copy             | its destination is on the host, but it is device memory
+            early-use            | stream-race          | which hipMallocAsync allocates
             early-read           | host-race            | the host uses that memory
             early-write          | host-race            | offset 20 of allocation #2
             """)
@@ -97,6 +99,11 @@ class ExecProgramsTest {
     void aKernelPrintsToTheProgramsStreams() throws Exception {
         assertThat(installation.run("$W exec -- ./scenes assert 2>errors")).isEqualTo("before\nvalue 12\n");
         assertThat(installation.run("cat errors")).contains("value < 10", "[trap]");
+    }
+
+    @Test
+    void printingFromTwoStreamsIsNoRace() throws Exception {
+        assertThat(run("--check", "chatter")).isEqualTo("value 1\nvalue 1\nstatus 0\n");
     }
 
     @Test

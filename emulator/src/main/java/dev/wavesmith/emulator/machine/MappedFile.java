@@ -18,10 +18,14 @@ public final class MappedFile implements Backing {
     /** Java unmaps a file only when it collects the buffer, so this many released bytes start a collection. */
     private static final long MOST_RELEASED = 1L << 30;
 
+    /** One that was never touched has no pages, but a process can have only so many mappings. */
+    private static final long COST_UNTOUCHED = 1 << 17;
+
     private static final AtomicLong RELEASED = new AtomicLong();
 
     private final List<ByteBuffer> windows = new ArrayList<>();
     private final long size;
+    private volatile boolean touched;
 
     public MappedFile(FileChannel file, FileChannel.MapMode mode, long position, long size) throws IOException {
         this.size = size;
@@ -55,11 +59,12 @@ public final class MappedFile implements Backing {
 
     @Override
     public ByteBuffer window(long offset, int length) {
+        touched = true;
         return windows.get((int) (offset / WINDOW));
     }
 
     @Override
     public void release() {
-        RELEASED.addAndGet(size);
+        RELEASED.addAndGet(touched ? size : COST_UNTOUCHED);
     }
 }

@@ -4,6 +4,7 @@ import dev.wavesmith.hip.graph.Capture;
 import dev.wavesmith.hip.graph.Graph;
 import dev.wavesmith.hip.graph.Shared;
 import dev.wavesmith.hip.graph.Task;
+import dev.wavesmith.hip.runtime.Acquire;
 import dev.wavesmith.hip.runtime.Block;
 import dev.wavesmith.hip.runtime.Extent;
 import dev.wavesmith.hip.runtime.Gpu;
@@ -156,6 +157,7 @@ final class MemoryCalls {
         if (capture != null) {
             capture.add(stream, new Task.Allocate(block), call.origin);
         } else {
+            call.gpu.streams.issue(stream, new Acquire(block), call.origin);
             block.pool = pool;
             pool.usedBytes += block.size;
             pool.mostUsedBytes = Math.max(pool.mostUsedBytes, pool.usedBytes);

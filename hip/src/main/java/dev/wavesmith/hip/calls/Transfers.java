@@ -6,6 +6,7 @@ import dev.wavesmith.hip.runtime.Extent;
 import dev.wavesmith.hip.runtime.Fill;
 import dev.wavesmith.hip.runtime.Operation;
 import dev.wavesmith.hip.runtime.Refusal;
+import dev.wavesmith.hip.runtime.Reporter;
 import dev.wavesmith.hip.runtime.Side;
 import dev.wavesmith.hip.runtime.Status;
 import java.nio.ByteBuffer;
@@ -54,7 +55,20 @@ record Transfers(Call call) {
         if (knowsNeither && kind != HOST_TO_HOST && kind != DEFAULT) {
             throw notDevices(kind == TO_HOST ? from.address : to.address);
         }
+        if (kind < DEFAULT && call.gpu.settings.checks()) {
+            checkDirection(copy.to(), (kind & TO_DEVICE) != 0, "destination");
+            checkDirection(copy.from(), (kind & TO_HOST) != 0, "source");
+        }
         return copy;
+    }
+
+    /** HIP leaves a copy undefined if its kind contradicts its pointers, though AMD's runtime carries it out. */
+    private void checkDirection(Side side, boolean saidToBeDevices, String role) {
+        if (saidToBeDevices ? call.gpu.blocks.find(side.address()) == null : side.isOnDevice()) {
+            String message = "the kind of this " + call.name + " says that its " + role + " is on the "
+                    + (saidToBeDevices ? "device, but it is pageable memory" : "host, but it is device memory");
+            call.gpu.reporter.report("bad-copy", message, Reporter.Party.of(call.origin), null, "");
+        }
     }
 
     private Refusal notDevices(long address) {

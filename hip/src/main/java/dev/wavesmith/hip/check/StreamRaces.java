@@ -1,5 +1,6 @@
 package dev.wavesmith.hip.check;
 
+import dev.wavesmith.hip.runtime.Acquire;
 import dev.wavesmith.hip.runtime.Block;
 import dev.wavesmith.hip.runtime.Footprint;
 import dev.wavesmith.hip.runtime.Gpu;
@@ -95,13 +96,17 @@ public final class StreamRaces implements Watcher {
         String place = block != null ? block.describe(overlap.address()) : "a variable of the device";
         gpu.reporter.report(
                 "stream-race",
-                party.name() + " " + (one.operation instanceof Release ? "frees" : verb) + " " + place + ", which "
-                        + otherParty.name() + " " + (other.operation instanceof Release ? "frees" : otherVerb)
+                party.name() + " " + verb(one, verb) + " " + place + ", which "
+                        + otherParty.name() + " " + verb(other, otherVerb)
                         + " in another stream or branch, and nothing orders the two",
                 party,
                 otherParty,
                 "the other access is here");
         return true;
+    }
+
+    private static String verb(Work work, String usual) {
+        return work.operation instanceof Release ? "frees" : work.operation instanceof Acquire ? "allocates" : usual;
     }
 
     @Override

@@ -18,6 +18,10 @@ public record Footprint(List<Footprint.Span> read, List<Footprint.Span> written)
     /** Two spans that share bytes, from {@code address} on. */
     public record Overlap(Span one, Span other, long address) {}
 
+    static Footprint writing(Block block) {
+        return new Footprint(List.of(), List.of(new Span(block.address, block.address + block.size)));
+    }
+
     /** The first bytes that two ordered lists share, other than between atomics; or null. */
     public static @Nullable Overlap overlap(List<Span> ones, List<Span> others) {
         for (int i = 0, j = 0; i < ones.size() && j < others.size(); ) {

@@ -1,11 +1,13 @@
 package dev.wavesmith.hip.runtime;
 
 import dev.wavesmith.base.Demangler;
+import dev.wavesmith.emulator.Buffer;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.Outcome;
+import dev.wavesmith.emulator.Touch;
 import dev.wavesmith.hip.Settings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -71,10 +73,7 @@ public record KernelLaunch(
                 .threads(settings.threads())
                 .measureTraffic(settings.measuresLaunches());
         if (settings.checks()) {
-            launch.check(true)
-                    .touches(touch -> (touch.writes() ? footprint.written() : footprint.read())
-                            .add(new Footprint.Span(
-                                    touch.address(), touch.address() + touch.size(), touch.atomic(), touch.site())));
+            launch.check(true).touches(touch -> add(touch, footprint));
         }
         gpu.blocks.reconcileMirrors();
         try {
@@ -90,6 +89,15 @@ public record KernelLaunch(
             footprint.written().sort(Comparator.comparingLong(Footprint.Span::start));
         }
         return footprint;
+    }
+
+    /** The buffers of printf, malloc and the grid's barrier are the runtime's affair, and launches reuse their addresses. */
+    private void add(Touch touch, Footprint footprint) {
+        Buffer buffer = gpu.device.find(touch.address());
+        if (kernel.module.holds(touch.address()) || (buffer != null && buffer.name().startsWith(Block.NAME))) {
+            (touch.writes() ? footprint.written() : footprint.read())
+                    .add(new Footprint.Span(touch.address(), touch.address() + touch.size(), touch.atomic(), touch.site()));
+        }
     }
 
     private void tell(Outcome outcome, Work work) {

@@ -1,7 +1,5 @@
 package dev.wavesmith.hip.runtime;
 
-import java.util.List;
-
 /** Frees a block, in a stream's order. */
 public record Release(Gpu gpu, Block block) implements Operation {
     @Override
@@ -12,6 +10,6 @@ public record Release(Gpu gpu, Block block) implements Operation {
         } finally {
             gpu.lock.unlock();
         }
-        return new Footprint(List.of(), List.of(new Footprint.Span(block.address, block.address + block.size)));
+        return Footprint.writing(block);
     }
 }
