@@ -20,6 +20,7 @@ __managed__ int shared = 7;
 __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void count() { shared += ++counter; }
 __global__ void speak(int value) { printf("value %d\n", value); assert(value < 10); }
+__global__ void fetch(int* out, hipTextureObject_t texture) { *out = tex1Dfetch<short2>(texture, 3).y; }
 __global__ void raise(int* flag) { __hip_atomic_store(flag, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM); }
 
 static int* zeros() {
@@ -128,6 +129,19 @@ static void memory() {
     EXPECT(hipHostUnregister(own.data()) == hipErrorHostMemoryNotRegistered);
 }
 
+static void textures() {
+    int *data = zeros(), *out = zeros();
+    OK(hipMemsetD16(data + 3, -5, 2));
+    hipResourceDesc resource = {hipResourceTypeLinear};
+    resource.res.linear = {data, hipCreateChannelDesc<short2>(), 256};
+    hipTextureDesc sampling = {};
+    hipTextureObject_t texture;
+    OK(hipCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    fetch<<<1, 1>>>(out, texture);
+    EXPECT(first(out) == -5);
+    OK(hipDestroyTextureObject(texture));
+}
+
 // The host never waits in HIP here, so the work has to start of its own accord.
 static void polling() {
     int* flag = pinned();
@@ -160,6 +174,7 @@ int main(int, char** argv) {
         graphs(true);
         captures();
         memory();
+        textures();
         polling();
         std::thread([] { EXPECT(first(zeros()) == 0); }).join();
     }

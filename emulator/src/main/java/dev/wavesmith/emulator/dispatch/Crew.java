@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The executors of one run of a launch, and the threads that drive them. An ordinary launch has an executor for each
- * thread. A cooperative one has one for each workgroup, and the threads pass them round.
+ * thread. A cooperative one has one for each workgroup, and the threads pass them round. So has an ordinary one from
+ * the moment that its first workgroups seem to be waiting for the rest.
  */
 final class Crew {
     /** A launch that ends sooner than this is not worth starting a thread for. */
@@ -25,6 +26,9 @@ final class Crew {
 
     /** The turns after which an executor gives way to one that has no thread. */
     private static final int TURNS = 16;
+
+    /** The instructions after which a first workgroup that has not ended may be waiting for those that have not begun. */
+    private static final long PATIENCE = 1 << 22;
 
     /** Every executor that was made. Only the launching thread changes it. */
     final List<Executor> executors = new ArrayList<>();
@@ -121,15 +125,29 @@ final class Crew {
             for (int turn = 1; status == Executor.Status.MOVED; turn++) {
                 if (isLauncher) {
                     supervise();
+                    admitAllIfStalled(executor);
                 }
                 releases = releases();
                 status = executor.advance(Long.MAX_VALUE);
-                if (turn % TURNS == 0 && schedule.waveSync != null) {
+                if (turn % TURNS == 0 && schedule.allResident) {
                     break;
                 }
             }
             if (settle(executor, status, releases)) {
                 LockSupport.parkNanos(IDLE_NANOSECONDS);
+            }
+        }
+    }
+
+    /** A GPU starts at once all workgroups that fit, and some kernels build a barrier for the grid on that. */
+    private void admitAllIfStalled(Executor executor) {
+        if (executor.group.steps > PATIENCE
+                && !schedule.allResident
+                && schedule.started() <= executors.size()
+                && schedule.workgroups <= Launch.MOST_COOPERATIVE_WAVES / executor.group.waves.length) {
+            schedule.allResident = true;
+            while (schedule.started() < schedule.workgroups) {
+                addExecutor();
             }
         }
     }

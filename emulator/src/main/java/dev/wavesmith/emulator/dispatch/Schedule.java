@@ -12,6 +12,9 @@ final class Schedule {
     /** Null unless the launch is cooperative. */
     final @Nullable GlobalWaveSync waveSync;
 
+    /** Whether every workgroup has begun, so that any may be waiting for any other. */
+    volatile boolean allResident;
+
     private final AtomicLong next = new AtomicLong();
 
     /** Workgroups from this one on are not wanted any more. */
@@ -22,6 +25,7 @@ final class Schedule {
     Schedule(long workgroups, boolean cooperative) {
         this.workgroups = workgroups;
         this.waveSync = cooperative ? new GlobalWaveSync((int) workgroups) : null;
+        this.allResident = cooperative;
         this.end = workgroups;
     }
 
@@ -39,11 +43,11 @@ final class Schedule {
         return workgroup < end;
     }
 
-    /** A cooperative launch ends at once, as its other workgroups may be waiting for this one. */
+    /** If all are resident the launch ends at once, as its other workgroups may be waiting for this one. */
     synchronized void fail(Report report) {
         if (report.position().workgroup() < end) {
             fault = report;
-            end = waveSync == null ? report.position().workgroup() : 0;
+            end = allResident ? 0 : report.position().workgroup();
         }
     }
 

@@ -100,6 +100,21 @@ final class FormattedTransfer extends Transfer {
         return new FormattedTransfer(instruction, access, format, selectors, settings);
     }
 
+    /** The number of a format with components of one width, as a descriptor holds it; or 0 if there is none. */
+    static int formatOf(Generation generation, int components, int width, int numberFormat) {
+        int[] wanted = new int[components];
+        Arrays.fill(wanted, width);
+        boolean isOld = generation.isBefore(Generation.GFX10);
+        int[] known = generation.isBefore(Generation.GFX11) ? GFX10_NUMBER_FORMATS : GFX11_NUMBER_FORMATS;
+        for (int unified = 1; unified < 128; unified++) {
+            int format = split(unified, known);
+            if (format >> 4 == numberFormat && Arrays.equals(LAYOUTS[format & 15], wanted)) {
+                return isOld ? numberFormat | (format & 15) << 3 : unified;
+            }
+        }
+        return 0;
+    }
+
     private static int split(int unified, int[] numberFormats) {
         int next = 0;
         for (int data = 0; data < numberFormats.length; data++) {

@@ -11,7 +11,8 @@ enum Family {
     POINTER,
     MODULE,
     GRAPH,
-    NODE;
+    NODE,
+    TEXTURE;
 
     /** Returns false if the function is not one of this family's. */
     boolean serve(Call call) {
@@ -26,6 +27,7 @@ enum Family {
             case MODULE -> ModuleCalls.serve(call);
             case GRAPH -> GraphCalls.serve(call);
             case NODE -> NodeCalls.serve(call);
+            case TEXTURE -> TextureCalls.serve(call);
         };
     }
 }

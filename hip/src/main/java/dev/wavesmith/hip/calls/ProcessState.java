@@ -3,9 +3,12 @@ package dev.wavesmith.hip.calls;
 import dev.wavesmith.hip.check.HostRaces;
 import dev.wavesmith.hip.check.StreamRaces;
 import dev.wavesmith.hip.graph.Captures;
+import dev.wavesmith.hip.runtime.Block;
 import dev.wavesmith.hip.runtime.Gpu;
 import dev.wavesmith.hip.runtime.Pool;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +19,7 @@ public final class ProcessState {
     public final Gpu gpu;
 
     final Handles handles = new Handles();
+    final Set<Block> textures = new HashSet<>();
     final Captures captures;
     final Pool defaultPool = new Pool();
     final Map<Long, Entry> functions = new ConcurrentHashMap<>();
