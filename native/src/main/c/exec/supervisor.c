@@ -52,12 +52,13 @@ static int await(pid_t process) {
     return status;
 }
 
-// In a session of its own, the JVM outlasts a Ctrl-C that the program handles. It ends when the socket closes.
+// In a process group of its own, the JVM outlasts a Ctrl-C that the program handles. It ends when the socket closes.
 static pid_t start_jvm(char **words, int socket) {
     pid_t jvm = fork();
     if (jvm < 0) fail("cannot start Java");
     if (jvm == 0) {
-        setsid();
+        setpgid(0, 0);
+        signal(SIGTTOU, SIG_IGN);
         dup2(socket, STDIN_FILENO);
         setenv("WAVESMITH_SUPERVISED", "1", 1);
         become(words);

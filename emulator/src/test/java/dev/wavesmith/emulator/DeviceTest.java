@@ -133,7 +133,10 @@ class DeviceTest {
         String body = "s_mov_b32 s3, 0 / v_mov_b32 v2, 1 / buffer_atomic_add v2, off, s[4:7], s3"
                 + " / again: / buffer_load_dword v2, off, s[4:7], s3 glc / s_waitcnt 0"
                 + " / v_cmp_gt_u32 vcc, 6, v2 / s_cbranch_vccnz again";
-        TestKernel.Run run = new TestKernel("gfx900", body).size(6, 1).launch(launch -> launch.threads(2)).run();
+        TestKernel.Run run = new TestKernel("gfx900", body)
+                .size(6, 1)
+                .launch(launch -> launch.threads(2))
+                .run();
         assertThat(run.outcome().findings()).isEmpty();
         assertThat(run.word(0)).isEqualTo(6);
     }

@@ -46,7 +46,9 @@ final class TextureCalls {
     }
 
     private static void giveBack(Call call, int offset, int size) {
-        call.memory.write(call.word(0), ByteBuffer.wrap(object(call, 1).buffer().slice(offset, size).read()));
+        call.memory.write(
+                call.word(0),
+                ByteBuffer.wrap(object(call, 1).buffer().slice(offset, size).read()));
     }
 
     /** From a hipResourceDesc and a hipTextureDesc. */
@@ -61,7 +63,8 @@ final class TextureCalls {
         Status.INVALID_VALUE.unless(call.gpu.blocks.find(address) != null && bytes >= 0 && call.word(3) == 0);
         Texels texels = texels(resource, sampling.getInt(16) != 0);
         ByteBuffer contents = HostMemory.structure(SAMPLING + SAMPLING_SIZE);
-        contents.asIntBuffer().put(Status.INVALID_VALUE.ifNull(texels.descriptor(call.card().target(), address, bytes)));
+        contents.asIntBuffer()
+                .put(Status.INVALID_VALUE.ifNull(texels.descriptor(call.card().target(), address, bytes)));
         contents.put(RESOURCE, resource, 0, RESOURCE_SIZE).put(SAMPLING, sampling, 0, SAMPLING_SIZE);
         call.putLong(0, 0);
         Block object = call.gpu.blocks.allocateOnDevice(contents.limit(), call.card(), call.origin);

@@ -94,9 +94,11 @@ public record KernelLaunch(
     /** The buffers of printf, malloc and the grid's barrier are the runtime's affair, and launches reuse their addresses. */
     private void add(Touch touch, Footprint footprint) {
         Buffer buffer = gpu.device.find(touch.address());
-        if (kernel.module.holds(touch.address()) || (buffer != null && buffer.name().startsWith(Block.NAME))) {
+        if (kernel.module.holds(touch.address())
+                || (buffer != null && buffer.name().startsWith(Block.NAME))) {
             (touch.writes() ? footprint.written() : footprint.read())
-                    .add(new Footprint.Span(touch.address(), touch.address() + touch.size(), touch.atomic(), touch.site()));
+                    .add(new Footprint.Span(
+                            touch.address(), touch.address() + touch.size(), touch.atomic(), touch.site()));
         }
     }
 
