@@ -34,6 +34,8 @@ public final class Launch {
     private List<KernelArgument> arguments = List.of();
     private byte @Nullable [] argumentBlock;
     private int rank = 1;
+    private Dimensions globalOffset = new Dimensions(0, 0, 0);
+    private List<Dimensions> chosenWorkgroups = List.of();
     private boolean cooperative;
     private int dynamicLdsBytes;
     private int stackBytes = DEFAULT_STACK_BYTES;
@@ -69,6 +71,18 @@ public final class Launch {
     /** How many dimensions the kernel is told of, if that is more than the global size shows. */
     public Launch rank(int dimensions) {
         rank = Objects.checkIndex(dimensions - 1, 3) + 1;
+        return this;
+    }
+
+    /** What OpenCL's {@code get_global_id} starts from. */
+    public Launch globalOffset(Dimensions offset) {
+        globalOffset = offset;
+        return this;
+    }
+
+    /** Runs only the workgroups at these positions, which still see the whole grid's size. None stands for all. */
+    public Launch onlyWorkgroups(List<Dimensions> positions) {
+        chosenWorkgroups = List.copyOf(positions);
         return this;
     }
 
@@ -157,6 +171,8 @@ public final class Launch {
                 globalSize,
                 localSize,
                 Math.max(rank, globalSize.z() > 1 ? 3 : globalSize.y() > 1 ? 2 : 1),
+                globalOffset,
+                chosenWorkgroups,
                 cooperative,
                 arguments,
                 argumentBlock == null ? null : new KernelArgument.ByValue(argumentBlock),

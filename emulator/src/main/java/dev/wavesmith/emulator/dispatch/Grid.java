@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.LaunchException;
+import java.util.List;
 
 /** The work-items of a launch, cut into workgroups. The last along each axis may be partial. */
 record Grid(Dimensions global, Dimensions local, int rank) {
@@ -28,6 +29,20 @@ record Grid(Dimensions global, Dimensions local, int rank) {
 
     private long count(int axis) {
         return (global.get(axis) + local.get(axis) - 1) / local.get(axis);
+    }
+
+    /** The places of these workgroups in the order of dispatch, ascending. */
+    long[] indices(List<Dimensions> positions) {
+        return positions.stream().mapToLong(this::index).sorted().distinct().toArray();
+    }
+
+    private long index(Dimensions workgroup) {
+        for (int axis = 0; axis < 3; axis++) {
+            if (workgroup.get(axis) < 0 || workgroup.get(axis) >= count(axis)) {
+                throw new LaunchException("there is no workgroup " + workgroup + " in a grid of " + workgroups());
+            }
+        }
+        return (workgroup.z() * count(1) + workgroup.y()) * count(0) + workgroup.x();
     }
 
     /** The true size of the workgroup at this position. */

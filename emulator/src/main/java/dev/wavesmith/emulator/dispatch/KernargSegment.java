@@ -42,6 +42,11 @@ public final class KernargSegment {
         } else {
             placeUndescribed();
         }
+        for (int axis = 0; axis < 3; axis++) {
+            if (request.globalOffset().get(axis) != 0) {
+                requireHidden(loaded, "hidden_global_offset_" + (char) ('x' + axis));
+            }
+        }
         for (LoadedKernel.Parameter parameter : loaded.hidden) {
             reserve(parameter.offset(), parameter.size());
             Bytes.put(
@@ -49,6 +54,12 @@ public final class KernargSegment {
                     (int) parameter.offset(),
                     (int) Math.min(8, parameter.size()),
                     hidden(parameter.kind(), queueAddress, host));
+        }
+    }
+
+    private void requireHidden(LoadedKernel loaded, String kind) {
+        if (loaded.hidden.stream().noneMatch(parameter -> parameter.kind().equals(kind))) {
+            throw new LaunchException(kernel.name() + " takes no global offset: its metadata has no " + kind);
         }
     }
 
@@ -188,7 +199,9 @@ public final class KernargSegment {
                 grid.local().get(axis);
             case "hidden_remainder_x", "hidden_remainder_y", "hidden_remainder_z" ->
                 grid.global().get(axis) % grid.local().get(axis);
-            case "hidden_global_offset_x", "hidden_global_offset_y", "hidden_global_offset_z", "hidden_none" -> 0;
+            case "hidden_global_offset_x", "hidden_global_offset_y", "hidden_global_offset_z" ->
+                request.globalOffset().get(axis);
+            case "hidden_none" -> 0;
             case "hidden_grid_dims" -> grid.rank();
             case "hidden_dynamic_lds_size" -> ldsBytes - fixedLds;
             case "hidden_shared_base" -> Memory.LDS_APERTURE >>> 32;

@@ -12,6 +12,8 @@ public record Request(
         Dimensions globalSize,
         Dimensions localSize,
         int rank,
+        Dimensions globalOffset,
+        List<Dimensions> chosenWorkgroups,
         boolean cooperative,
         List<KernelArgument> arguments,
         KernelArgument.@Nullable ByValue argumentBlock,

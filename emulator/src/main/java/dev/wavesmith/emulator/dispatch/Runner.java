@@ -38,8 +38,18 @@ public final class Runner {
             throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
         }
         this.checks = request.checks() == null ? null : new Checks(subject(), request.checks());
-        this.schedule = new Schedule(workgroups, request.cooperative());
+        this.schedule = newSchedule();
         this.crew = new Crew(schedule, this::newExecutor, request.threads(), request.progress());
+    }
+
+    private Schedule newSchedule() {
+        if (request.chosenWorkgroups().isEmpty()) {
+            return new Schedule(workgroups, request.cooperative());
+        }
+        if (request.cooperative()) {
+            throw new LaunchException("the workgroups of a cooperative launch cannot run alone");
+        }
+        return new Schedule(dispatch.grid.indices(request.chosenWorkgroups()));
     }
 
     private Subject subject() {
@@ -120,7 +130,7 @@ public final class Runner {
 
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */
     private boolean replay(Supplier<List<Observer>> observers) {
-        Schedule again = new Schedule(workgroups, request.cooperative());
+        Schedule again = newSchedule();
         Supplier<Executor> executors =
                 () -> new Executor(dispatch, program, setup, again, new Counts(dispatch.target), observers.get());
         new Crew(again, executors, 1, request.progress()).run();

@@ -20,6 +20,9 @@ final class Schedule {
     /** Workgroups from this one on are not wanted any more. */
     private volatile long end;
 
+    /** The indices of those that run, ascending; empty if all do. */
+    private long[] chosen = {};
+
     private @Nullable Report fault;
 
     Schedule(long workgroups, boolean cooperative) {
@@ -29,9 +32,19 @@ final class Schedule {
         this.end = workgroups;
     }
 
+    /** For some workgroups of a launch that is not cooperative. */
+    Schedule(long[] chosen) {
+        this(chosen.length, false);
+        this.chosen = chosen;
+        this.end = chosen[chosen.length - 1] + 1;
+    }
+
     /** The next workgroup's index, or -1. */
     long next() {
         long index = next.getAndIncrement();
+        if (chosen.length > 0) {
+            index = index < chosen.length ? chosen[(int) index] : Long.MAX_VALUE;
+        }
         return index < end ? index : -1;
     }
 

@@ -73,11 +73,12 @@ public final class ArgumentParser {
             buffers.define(spec.name, spec.name, spec.kind, spec.value);
         }
         if (!arguments.has("arg-block")) {
-            launch.arguments(values(order(arguments.values("arg"))));
+            launch.arguments(values(order(arguments.values("arg"), arguments.flag("zero-args"))));
             return;
         }
-        if (arguments.has("arg")) {
-            throw new CommandException("--arg-block holds all arguments, so there can be no --arg");
+        if (arguments.has("arg") || arguments.flag("zero-args")) {
+            throw new CommandException("--arg-block holds all arguments, so there can be no "
+                    + (arguments.has("arg") ? "--arg" : "--zero-args"));
         }
         String block = arguments.required("arg-block");
         launch.argumentBlock(
@@ -97,12 +98,12 @@ public final class ArgumentParser {
     }
 
     /** Named arguments go to their parameters, and the others fill the gaps in order. */
-    private List<Spec> order(List<String> texts) {
+    private List<Spec> order(List<String> texts, boolean restAreZero) {
         TreeMap<Integer, Spec> placed = new TreeMap<>();
         List<Spec> unnamed = new ArrayList<>();
         for (String text : texts) {
             Spec spec = Spec.parse(text);
-            int index = indexOf(spec.name);
+            int index = restAreZero && spec.name.matches("\\d{1,9}") ? position(spec.name) : indexOf(spec.name);
             if (index < 0) {
                 unnamed.add(spec);
             } else if (placed.put(index, spec) != null) {
@@ -116,7 +117,24 @@ public final class ArgumentParser {
             }
             placed.put(next, spec);
         }
+        for (int i = 0; restAreZero && i < parameters.size(); i++) {
+            placed.putIfAbsent(i, zero(parameters.get(i)));
+        }
         return new ArrayList<>(placed.values());
+    }
+
+    private static Spec zero(KernelMetadata.Argument parameter) {
+        return parameter.valueKind().equals("dynamic_shared_pointer")
+                ? new Spec("", "local", "0")
+                : new Spec("", "bytes", "u8:fill:" + parameter.size() + ":0");
+    }
+
+    private int position(String number) {
+        int index = Integer.parseInt(number);
+        if (index >= parameters.size()) {
+            throw mismatch("the kernel has no parameter " + index);
+        }
+        return index;
     }
 
     /** Where the metadata has no names, a name only labels the argument. */

@@ -42,8 +42,12 @@ public final class CodeLoader {
     private List<Assembly.Position> positions = List.of();
 
     public CodeLoader(Arguments arguments, Context context) {
+        this(arguments.input(), arguments, context);
+    }
+
+    public CodeLoader(String name, Arguments arguments, Context context) {
         this.context = context;
-        this.name = arguments.input();
+        this.name = name;
         this.processor = arguments.value("mcpu", "");
         this.attributes = String.join(",", arguments.values("mattr"));
         CodeObject built = build(arguments);

@@ -3,6 +3,7 @@ package dev.wavesmith.cli.commands.run;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
+import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.cli.frame.Output;
 import dev.wavesmith.emulator.Buffer;
 import java.util.ArrayList;
@@ -52,6 +53,16 @@ public final class Results {
         }
         printed.forEach(Results::requireSmall);
         savings.forEach(saving -> requireSmall(saving.entry));
+    }
+
+    public static Options addOptions(Options options) {
+        return options.value("print", "BUFFER[:TYPE]", "Print a buffer or device global after the run")
+                .value("save", "BUFFER[:TYPE]=FILE", "Write it to a raw or .npy file")
+                .value("expect", "BUFFER=DATA", "Compare it with the expected values")
+                .value(
+                        "tolerance",
+                        "ERROR",
+                        "The relative or absolute error that --expect allows in floats (default: 0)");
     }
 
     private static void requireSmall(Buffers.Entry entry) {
