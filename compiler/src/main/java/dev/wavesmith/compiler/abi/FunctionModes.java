@@ -27,6 +27,7 @@ public final class FunctionModes {
     private final int otherDenormals;
     private final int largestWorkgroup;
     private final int fewestWaves;
+    private final int mostWaves;
     private final int reservedLdsBytes;
     private final int wishedVgprs;
     private final int wishedSgprs;
@@ -43,6 +44,7 @@ public final class FunctionModes {
         largestWorkgroup =
                 listedNumber("amdgpu-flat-work-group-size", 1, isGraphicsStage() ? LARGEST_WAVE : LARGEST_WORKGROUP);
         fewestWaves = listedNumber("amdgpu-waves-per-eu", 0, 1);
+        mostWaves = listedNumber("amdgpu-waves-per-eu", 1, 0);
         reservedLdsBytes = Math.max(0, listedNumber("amdgpu-lds-size", 0, 0));
         wishedVgprs = listedNumber("amdgpu-num-vgpr", 0, 0);
         wishedSgprs = listedNumber("amdgpu-num-sgpr", 0, 0);
@@ -144,6 +146,11 @@ public final class FunctionModes {
 
     public boolean dx10Clamp() {
         return !"false".equals(function.attributes().value("amdgpu-dx10-clamp"));
+    }
+
+    /** How many waves on a SIMD are worth saving registers for. */
+    public int mostWaves(Target target) {
+        return mostWaves > 0 ? Math.min(mostWaves, target.maxWavesPerSimd()) : target.maxWavesPerSimd();
     }
 
     public int largestWorkgroup() {

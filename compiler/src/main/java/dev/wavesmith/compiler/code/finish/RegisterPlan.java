@@ -132,7 +132,7 @@ public final class RegisterPlan {
                         signature.lds().size(), signature.modes().largestWorkgroup(), target)
                 : target.maxWavesPerSimd();
         int shared = machine.has(Feature.GFX90A_INSTS) ? pressure.peak(Bank.ACCUMULATOR) : 0;
-        int waves = Math.max(1, mostWaves);
+        int waves = Math.max(1, Math.min(mostWaves, signature.modes().mostWaves(target)));
         int reached = new RegisterTargets(target, vgprs, 0, shared, sgprs, waves).wavesWith(pressure.peak(Bank.VECTOR));
         int forWaves = Occupancy.mostSgprs(target, reached) - 2 * SPECIAL_SGPRS;
         return new RegisterTargets(target, vgprs, agprBudget(), shared, Math.min(sgprs, forWaves), waves);
