@@ -21,6 +21,8 @@ public final class Opcode {
     private final String mnemonic;
     private final Key key;
     private final int keyEntry;
+    /** By encoding: the id of what {@link #in} gives plus one, -1 for nothing, or 0 until it is asked. Threads may race to fill it. */
+    private final short[] siblings = new short[Shape.ENCODINGS.length];
 
     Opcode(InstructionSet set, int id, Table table, int at, Shape shape) {
         this.set = set;
@@ -64,7 +66,13 @@ public final class Opcode {
 
     /** The same instruction in another encoding, or null. */
     public @Nullable Opcode in(Encoding other) {
-        return set.withKey(keyEntry, other);
+        int known = siblings[other.ordinal()];
+        if (known == 0) {
+            Opcode found = set.withKey(keyEntry, other);
+            known = found == null ? -1 : found.id + 1;
+            siblings[other.ordinal()] = (short) known;
+        }
+        return known < 0 ? null : set.opcode(known - 1);
     }
 
     public Unit unit() {
@@ -87,20 +95,20 @@ public final class Opcode {
 
     /** Whether it reads SCC, VCC, EXEC, M0 or FLAT_SCRATCH without naming it. */
     public boolean readsImplicitly(int register) {
-        return (shape.implicit & implicitBit(register)) != 0;
+        return isAmong(register, shape.implicit & 0xff);
     }
 
     public boolean writesImplicitly(int register) {
-        return (shape.implicit >> 8 & implicitBit(register)) != 0;
+        return isAmong(register, shape.implicit >> 8 & 0xff);
     }
 
-    private static int implicitBit(int register) {
-        for (int i = 0; i < IMPLICIT.length; i++) {
-            if (IMPLICIT[i] == register) {
-                return 1 << i;
+    private static boolean isAmong(int register, int implicitBits) {
+        for (int rest = implicitBits; rest != 0; rest &= rest - 1) {
+            if (IMPLICIT[Integer.numberOfTrailingZeros(rest)] == register) {
+                return true;
             }
         }
-        return 0;
+        return false;
     }
 
     public boolean has(Role role) {

@@ -153,6 +153,9 @@ public final class Builder {
 
     public Node binary(Op op, Node a, long constant) {
         boolean isShift = op == Op.SHL || op == Op.LSHR || op == Op.ASHR;
+        if (isShift && constant == 0 && a.op != Op.UNDEFINED) {
+            return a;
+        }
         return binary(op, a, graph.constant(isShift ? 1 : a.dwords, constant));
     }
 

@@ -5,56 +5,58 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Which registers of one bank are live at the end of each block, found by walking back from each use.
+ * Which registers are live at the end of each block, found by walking back from each use.
  *
  * <p>The wave's graph has paths that skip a definition and then come to a use with no lane active. So a walk never
  * goes above the first block that defines the register.
  */
 public final class Liveness {
+
+    /** By block and bank. */
     private final IntList[] liveOut;
 
     /** Linked lists by register: the blocks that read it before writing it, and the blocks that write it. */
     private final int[] firstRead;
 
     private final int[] firstWrite;
-    private final IntList linkBlocks = new IntList(64);
-    private final IntList links = new IntList(64);
+    private final IntList linkBlocks;
+    private final IntList links;
 
-    public Liveness(Procedure procedure, Bank bank) {
+    /** Finds it for all banks. */
+    public Liveness(Procedure procedure) {
         int blockCount = procedure.blocks.size();
-        liveOut = new IntList[blockCount];
-        for (int i = 0; i < blockCount; i++) {
+        liveOut = new IntList[Bank.COUNT * blockCount];
+        for (int i = 0; i < liveOut.length; i++) {
             liveOut[i] = new IntList(0);
         }
         int registerCount = blockCount == 1 ? 0 : procedure.registers.count();
         firstRead = new int[registerCount];
         firstWrite = new int[registerCount];
+        linkBlocks = new IntList(registerCount + registerCount / 2);
+        links = new IntList(registerCount + registerCount / 2);
         if (registerCount > 0) {
             Arrays.fill(firstRead, -1);
             Arrays.fill(firstWrite, -1);
-            collect(procedure, bank);
-            propagate(procedure, bank);
+            collect(procedure);
+            propagate(procedure);
         }
     }
 
-    public IntList liveOut(MachineBlock block) {
-        return liveOut[block.index];
+    public IntList liveOut(MachineBlock block, Bank bank) {
+        return liveOut[Bank.COUNT * block.index + bank.ordinal()];
     }
 
-    private void collect(Procedure procedure, Bank bank) {
-        Registers registers = procedure.registers;
+    private void collect(Procedure procedure) {
         for (MachineBlock block : procedure.blocks) {
             for (int i = 0; i < block.code.size(); i++) {
                 MachineInstruction instruction = block.code.get(i);
                 for (int use : instruction.uses) {
-                    if (registers.isIn(bank, use) && !startsWith(firstWrite, use, block)) {
+                    if (use >= 0 && !startsWith(firstWrite, use, block)) {
                         prepend(firstRead, use, block);
                     }
                 }
                 for (int def : instruction.defs) {
-                    if (registers.isIn(bank, def)) {
-                        prepend(firstWrite, def, block);
-                    }
+                    prepend(firstWrite, def, block);
                 }
             }
         }
@@ -72,16 +74,17 @@ public final class Liveness {
         }
     }
 
-    private void propagate(Procedure procedure, Bank bank) {
+    private void propagate(Procedure procedure) {
         // Each holds the last register, plus one, for which the block was found to be so.
-        int[] writes = new int[liveOut.length];
-        int[] isLiveIn = new int[liveOut.length];
-        int[] isLiveOut = new int[liveOut.length];
+        int[] writes = new int[procedure.blocks.size()];
+        int[] isLiveIn = new int[writes.length];
+        int[] isLiveOut = new int[writes.length];
         IntList work = new IntList();
         for (int register = 0; register < firstRead.length; register++) {
             if (firstRead[register] < 0 || procedure.registers.isFar(register)) {
                 continue;
             }
+            Bank bank = procedure.registers.bank(register);
             int stamp = register + 1;
             int home = 0;
             for (int link = firstWrite[register]; link >= 0; link = links.get(link)) {
@@ -100,7 +103,7 @@ public final class Liveness {
                         continue;
                     }
                     isLiveOut[index] = stamp;
-                    liveOut[index].add(register);
+                    liveOut[Bank.COUNT * index + bank.ordinal()].add(register);
                     if (writes[index] != stamp && isLiveIn[index] != stamp) {
                         isLiveIn[index] = stamp;
                         work.add(index);

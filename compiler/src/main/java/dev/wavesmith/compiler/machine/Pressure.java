@@ -11,7 +11,7 @@ import java.util.List;
 public final class Pressure {
     private final Procedure procedure;
     private final Registers registers;
-    private final Liveness[] liveness;
+    private final Liveness liveness;
     /** By block and bank. */
     private final int[] peaks;
     /** By register: the last scan in which it was live. */
@@ -27,12 +27,13 @@ public final class Pressure {
     private int[] firstOperand = {};
 
     public Pressure(Procedure procedure) {
+        this(procedure, new Liveness(procedure));
+    }
+
+    public Pressure(Procedure procedure, Liveness liveness) {
         this.procedure = procedure;
+        this.liveness = liveness;
         registers = procedure.registers;
-        liveness = new Liveness[procedure.hasAccumulators ? Bank.COUNT : Bank.COUNT - 1];
-        for (int bank = 0; bank < liveness.length; bank++) {
-            liveness[bank] = new Liveness(procedure, Bank.ALL.get(bank));
-        }
         liveIn = new int[registers.count()];
         peaks = new int[Bank.COUNT * procedure.blocks.size()];
         for (MachineBlock block : procedure.blocks) {
@@ -40,8 +41,8 @@ public final class Pressure {
         }
     }
 
-    public Liveness liveness(Bank bank) {
-        return liveness[bank.ordinal()];
+    public Liveness liveness() {
+        return liveness;
     }
 
     /** As of the block's last measurement. */
@@ -78,8 +79,8 @@ public final class Pressure {
         }
         scan++;
         int[] live = new int[Bank.COUNT + 1];
-        for (Liveness ofBank : liveness) {
-            IntList liveOut = ofBank.liveOut(block);
+        for (int bank = 0; bank < Bank.COUNT; bank++) {
+            IntList liveOut = liveness.liveOut(block, Bank.ALL.get(bank));
             for (int i = 0; i < liveOut.size(); i++) {
                 liveIn[liveOut.get(i)] = scan;
                 live[registers.file(liveOut.get(i))]++;

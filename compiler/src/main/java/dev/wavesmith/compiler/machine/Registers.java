@@ -172,6 +172,15 @@ public final class Registers {
         return locations[register];
     }
 
+    /** A copy of every register's {@link #location}. */
+    public int[] locations() {
+        return Arrays.copyOf(locations, count);
+    }
+
+    public void setLocations(int[] all) {
+        System.arraycopy(all, 0, locations, 0, all.length);
+    }
+
     public void setLocation(int register, int location) {
         locations[register] = location;
     }

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.pipeline;
 
 import dev.wavesmith.compiler.code.finish.RegisterPlan;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.allocate.Accumulators;
@@ -33,6 +34,9 @@ final class RegisterPasses {
     private final int localBytes;
     private final Map<Bank, RegisterFile> allocated = new EnumMap<>(Bank.class);
 
+    /** It outlasts scheduling, and the allocation of one bank changes nothing for the others. */
+    private @Nullable Liveness liveness;
+
     private @Nullable Pressure pressure;
     private @Nullable Checkpoint unscheduled;
     private boolean hasSpilled;
@@ -50,9 +54,16 @@ final class RegisterPasses {
         this.localBytes = localBytes;
     }
 
+    private Liveness liveness() {
+        if (liveness == null) {
+            liveness = new Liveness(procedure);
+        }
+        return liveness;
+    }
+
     private Pressure pressure() {
         if (pressure == null) {
-            pressure = new Pressure(procedure);
+            pressure = new Pressure(procedure, liveness());
         }
         return pressure;
     }
@@ -69,6 +80,7 @@ final class RegisterPasses {
     void placeAccumulators() {
         RegisterTargets targets = targets();
         if (Accumulators.place(procedure, pressure(), targets.vgprs(), targets.agprs())) {
+            liveness = null;
             pressure = null;
         }
     }
@@ -76,6 +88,7 @@ final class RegisterPasses {
     void fitRegisters() {
         hasSpilled = Allocator.fit(procedure, pressure(), targets().vgprs());
         if (hasSpilled) {
+            liveness = null;
             pressure = null;
         }
     }
@@ -99,30 +112,31 @@ final class RegisterPasses {
     }
 
     void allocateSgprs() {
-        allocate(plan.scalarFile(localBytes), Integer.MAX_VALUE);
+        allocate(plan.scalarFile(localBytes), Integer.MAX_VALUE, 0);
     }
 
     void allocateAgprs() {
         if (procedure.hasAccumulators) {
-            allocate(plan.accumulatorFile(), wantedVgprs);
+            allocate(plan.accumulatorFile(), wantedVgprs, 0);
         }
     }
 
     void allocateVgprs() {
         for (int retry = 0; unscheduled != null && retry < MOST_RETRIES; retry++) {
             RegisterFile file = plan.vectorFile();
-            Allocator.Attempt attempt = Allocator.tryWithin(procedure, file, wantedVgprs);
+            Allocator.Attempt attempt = Allocator.tryWithin(procedure, liveness(), file, wantedVgprs);
             if (attempt.fits()) {
                 allocated.put(Bank.VECTOR, file);
                 return;
             }
             if (!scheduleAgain(unscheduled, attempt)) {
-                break;
+                allocate(file, wantedVgprs, attempt.slack());
+                return;
             }
             allocateSgprs();
             allocateAgprs();
         }
-        allocate(plan.vectorFile(), wantedVgprs);
+        allocate(plan.vectorFile(), wantedVgprs, 0);
     }
 
     /** With fewer live values if there can be fewer, or else for as many waves as there will be anyway. */
@@ -144,9 +158,9 @@ final class RegisterPasses {
         return true;
     }
 
-    private void allocate(RegisterFile file, int wanted) {
+    private void allocate(RegisterFile file, int wanted, int slack) {
         allocated.put(file.bank(), file);
-        if (!Allocator.run(procedure, file, wanted)) {
+        if (!Allocator.run(procedure, liveness(), file, wanted, slack)) {
             throw new UnsupportedException(
                     "an instruction that needs more than " + file.usable().cardinality() + " registers");
         }

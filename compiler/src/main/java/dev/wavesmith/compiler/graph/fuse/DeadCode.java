@@ -45,7 +45,10 @@ public final class DeadCode {
 
     private static void retain(ArrayList<Node> nodes, boolean[] live) {
         int kept = 0;
-        for (int i = 0; i < nodes.size(); i++) {
+        while (kept < nodes.size() && live[nodes.get(kept).id]) {
+            kept++;
+        }
+        for (int i = kept; i < nodes.size(); i++) {
             if (live[nodes.get(i).id]) {
                 nodes.set(kept++, nodes.get(i));
             }

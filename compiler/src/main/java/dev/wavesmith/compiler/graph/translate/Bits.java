@@ -20,10 +20,20 @@ final class Bits {
     Node[] pack(Node[] leaves, int first, IrType type) {
         int width = type.scalarBits();
         int count = type.isVector() ? type.count() : 1;
+        if (width == 32) {
+            return Arrays.copyOfRange(leaves, first, first + count);
+        }
         Node[] dwords = new Node[Integers.dwords(type.bits())];
         Arrays.fill(dwords, type.bits() % 8 == 0 ? build.undefined() : build.constant(0));
         for (int i = 0; i < count; i++) {
             if (leaves[first + i].op == Op.UNDEFINED) {
+                continue;
+            }
+            if ((width == 16 || width == 8)
+                    && i * width % 32 == 0
+                    && isWholeDword(leaves, first + i, count - i, width)) {
+                dwords[i * width / 32] = leaves[first + i];
+                i += 32 / width - 1;
                 continue;
             }
             boolean isTop = i == count - 1 && type.bits() % 8 == 0 && width > 1
@@ -45,6 +55,20 @@ final class Bits {
         return dwords;
     }
 
+    /** Whether the next elements are still those of one dword, which the first of them then is. */
+    private static boolean isWholeDword(Node[] leaves, int first, int available, int width) {
+        for (int i = 1; i * width < 32; i++) {
+            if (i == available || !isShifted(leaves[first + i], leaves[first], i * width)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isShifted(Node leaf, Node dword, int bits) {
+        return leaf.op == Op.LSHR && leaf.a() == dword && leaf.b().is(bits);
+    }
+
     Node[] pack(Node[] leaves, IrType type) {
         return pack(leaves, 0, type);
     }
@@ -53,6 +77,10 @@ final class Bits {
         int width = type.scalarBits();
         Node[] leaves = new Node[type.isVector() ? type.count() : 1];
         for (int i = 0; i < leaves.length; i++) {
+            if (width == 32 || width == 16 || width == 8) {
+                leaves[i] = build.binary(Op.LSHR, dwords[i * width / 32], i * width % 32);
+                continue;
+            }
             Node[] parts = new Node[Integers.dwords(width)];
             for (int part = 0; part < parts.length; part++) {
                 int at = i * width + 32 * part;

@@ -104,6 +104,9 @@ final class IntrinsicCall {
             return new Node[] {packed};
         }
         Node[] dwords = in.integers.parts(packed);
+        if (dwords.length > 0 && !type().isAggregate()) {
+            return in.bits.unpack(dwords, type());
+        }
         List<Node> leaves = new ArrayList<>();
         int next = 0;
         for (Leaves.Member member : Leaves.members(type())) {

@@ -38,6 +38,9 @@ final class Packed {
             return null;
         }
         IrOpcode opcode = instruction.opcode();
+        if (!opcode.isBinary() && opcode != IrOpcode.FNEG && opcode != IrOpcode.SELECT && opcode != IrOpcode.CALL) {
+            return null;
+        }
         String name = opcode == IrOpcode.CALL ? String.valueOf(instruction.intrinsic()) : opcode.keyword();
         Opcode packed = type.scalarBits() == 16 && type.scalar() != IrType.BFLOAT ? in.machine.find(key(name)) : null;
         if (packed == null && !isBitwise(name)) {
@@ -78,8 +81,7 @@ final class Packed {
         for (int i = 0; i < leaves.length; i++) {
             Node lowest = leaves[i - i % perDword];
             Node leaf = leaves[i];
-            boolean isInPlace =
-                    leaf.op == Op.LSHR && leaf.a() == lowest && leaf.b().is((long) width * (i % perDword));
+            boolean isInPlace = Bits.isShifted(leaf, lowest, width * (i % perDword));
             if (i % perDword != 0 && !isInPlace && !(leaf.isConstant() && lowest.isConstant())) {
                 return false;
             }

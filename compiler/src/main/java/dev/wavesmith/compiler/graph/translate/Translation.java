@@ -79,6 +79,10 @@ final class Translation {
             return new Node[] {scalarConstant(constant)};
         }
         Node[] leaves = new Node[Leaves.count(type)];
+        if (type.isVector() && constant instanceof UndefConstant) {
+            Arrays.fill(leaves, undefined(Leaves.dwords(type.element())));
+            return leaves;
+        }
         for (int i = 0, filled = 0; filled < leaves.length; i++) {
             Node[] element = leaves(Objects.requireNonNull(constant.element(i)));
             System.arraycopy(element, 0, leaves, filled, element.length);

@@ -69,7 +69,7 @@ public final class Accumulators {
         }
         Accumulators pass = new Accumulators(procedure);
         pass.findWebs();
-        pass.choose(new LiveRanges(procedure, Bank.VECTOR, pressure.liveness(Bank.VECTOR)), vgprs, agprs);
+        pass.choose(new LiveRanges(procedure, Bank.VECTOR, pressure.liveness()), vgprs, agprs);
         if (pass.moved.isEmpty()) {
             return false;
         }
@@ -195,7 +195,9 @@ public final class Accumulators {
                 candidates.add(web);
             }
         }
-        Arrays.parallelPrefix(inVgprs, Integer::sum);
+        for (int i = 0; i < length; i++) {
+            inVgprs[i + 1] += inVgprs[i];
+        }
         candidates.sort(Comparator.comparingDouble(web -> web.isForced ? 0 : web.price()));
         int[] inAgprs = new int[length + 1];
         for (Web web : candidates) {

@@ -25,20 +25,19 @@ public final class Allocator {
         if (pressure.peak(Bank.VECTOR) <= vgprs || !procedure.farValues.isEmpty() || vgprs < FEWEST_TO_FIT) {
             return false;
         }
-        LoopBorders borders = LoopBorders.split(procedure, Bank.VECTOR, pressure.liveness(Bank.VECTOR));
+        LoopBorders borders = LoopBorders.split(procedure, Bank.VECTOR, pressure.liveness());
         int limit = vgprs - ROOM_FOR_RELOADS;
-        new Spiller(procedure, Bank.VECTOR, new Liveness(procedure, Bank.VECTOR), limit, limit).run();
+        new Spiller(procedure, Bank.VECTOR, new Liveness(procedure), limit, limit).run();
         borders.dropNeedlessStores();
         return true;
     }
 
-    /** How many registers an allocation takes, and how many values are live at once. */
-    public record Attempt(boolean fits, int taken, int mostLive) {}
+    /** How many registers an allocation takes, how many values are live at once, and the slack for {@link #run}. */
+    public record Attempt(boolean fits, int taken, int mostLive, int slack) {}
 
     /** Allocates if that needs no spill and no register from {@code wanted} on. Otherwise it leaves the code as it is. */
-    public static Attempt tryWithin(Procedure procedure, RegisterFile registerFile, int wanted) {
-        LiveRanges ranges =
-                new LiveRanges(procedure, registerFile.bank(), new Liveness(procedure, registerFile.bank()));
+    public static Attempt tryWithin(Procedure procedure, Liveness liveness, RegisterFile registerFile, int wanted) {
+        LiveRanges ranges = new LiveRanges(procedure, registerFile.bank(), liveness);
         RegisterFile file = ranges.hasSlots ? registerFile.withoutTemporaries() : registerFile;
         Coalescer coalescer = new Coalescer(procedure, file, ranges);
         int taken = Packing.run(procedure.registers, file, ranges, coalescer, wanted);
@@ -46,30 +45,33 @@ public final class Allocator {
         if (fits) {
             coalescer.insertCopies();
         }
-        return new Attempt(fits, taken, ranges.mostLive);
+        int excess = taken - file.usable().length();
+        int slack = excess > 0 && !mustSpill(procedure, file, ranges, 0) ? moreSlack(0, file, ranges, excess) : 0;
+        return new Attempt(fits, taken, ranges.mostLive, slack);
     }
 
     /**
      * Says whether it succeeded; it fails only when single instructions need more registers than there are. It tries to
      * keep below register number {@code wanted}, but does not spill for that.
+     *
+     * @param leastSlack how many registers to leave for the gaps between tuples. Each time that they prove too few, it leaves more.
      */
-    public static boolean run(Procedure procedure, RegisterFile registerFile, int wanted) {
+    public static boolean run(
+            Procedure procedure, Liveness known, RegisterFile registerFile, int wanted, int leastSlack) {
         Bank bank = registerFile.bank();
         RegisterFile file = registerFile;
-        // Tuples can leave gaps that nothing fits in. Each time they do, fewer values are allowed to be live.
-        int slack = 0;
+        Liveness liveness = known;
+        int slack = leastSlack;
         Checkpoint unspilled = null;
         LoopBorders borders = null;
         while (true) {
-            Liveness liveness = new Liveness(procedure, bank);
+
             LiveRanges ranges = new LiveRanges(procedure, bank, liveness);
             file = ranges.hasSlots ? file.withoutTemporaries() : file;
-            if (hasFarValues(procedure, bank)
-                    || ranges.mostLive > file.usable().cardinality() - slack
-                    || ranges.mostLiveAcrossCalls > Math.max(0, preservedByCalls(file, ranges) - slack)) {
+            if (mustSpill(procedure, file, ranges, slack)) {
                 if (unspilled == null) {
                     borders = LoopBorders.split(procedure, bank, liveness);
-                    liveness = new Liveness(procedure, bank);
+                    liveness = new Liveness(procedure);
                     unspilled = new Checkpoint(procedure);
                 }
                 file = file.withoutTemporaries();
@@ -77,7 +79,7 @@ public final class Allocator {
                 int limitAcrossCalls = Math.max(0, preservedByCalls(file, ranges) - slack);
                 new Spiller(procedure, bank, liveness, limit, limitAcrossCalls).run();
                 Objects.requireNonNull(borders).dropNeedlessStores();
-                ranges = new LiveRanges(procedure, bank, new Liveness(procedure, bank));
+                ranges = new LiveRanges(procedure, bank, new Liveness(procedure));
             }
             Coalescer coalescer = new Coalescer(procedure, file, ranges);
             int excess = Packing.run(procedure.registers, file, ranges, coalescer, wanted)
@@ -89,14 +91,23 @@ public final class Allocator {
             if (slack >= file.usable().cardinality()) {
                 return false;
             }
-            int unused = file.usable().cardinality() - ranges.mostLive;
-            slack = Math.max(
-                    slack + 2 + slack / 2,
-                    unused + Math.min(excess, file.usable().cardinality() / 16));
+            slack = moreSlack(slack, file, ranges, excess);
             if (unspilled != null) {
                 unspilled.restore(bank);
             }
         }
+    }
+
+    private static boolean mustSpill(Procedure procedure, RegisterFile file, LiveRanges ranges, int slack) {
+        return hasFarValues(procedure, file.bank())
+                || ranges.mostLive > file.usable().cardinality() - slack
+                || ranges.mostLiveAcrossCalls > Math.max(0, preservedByCalls(file, ranges) - slack);
+    }
+
+    private static int moreSlack(int slack, RegisterFile file, LiveRanges ranges, int excess) {
+        int unused = file.usable().cardinality() - ranges.mostLive;
+        return Math.max(
+                slack + 2 + slack / 2, unused + Math.min(excess, file.usable().cardinality() / 16));
     }
 
     private static int preservedByCalls(RegisterFile file, LiveRanges ranges) {

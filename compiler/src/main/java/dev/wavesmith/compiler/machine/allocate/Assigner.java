@@ -11,30 +11,35 @@ final class Assigner {
     /** How many registers it imagines past the end of the file, to show which groups did not fit. */
     private static final int OVERFLOW = 64;
 
+    private static final int LIKELY_GAPS = 16;
+
     private final Registers registers;
     private final RegisterFile file;
+    private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final Occupancy inRegisters;
     private final SpillSlots slots;
     private final boolean[] usable;
-    /** By register: the first stretch of the life that it was last given to, which rules most registers out quickly. */
-    private final int[] takenFrom;
-
-    private final int[] takenUntil;
 
     Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
         this.registers = registers;
         this.file = file;
+        this.ranges = ranges;
         this.coalescer = coalescer;
-        inRegisters = new Occupancy(ranges.positionCount);
+
         slots = new SpillSlots(ranges.positionCount);
         usable = new boolean[file.usable().length() + OVERFLOW];
-        takenFrom = new int[usable.length];
-        takenUntil = new int[usable.length];
+        inRegisters = new Occupancy(ranges.positionCount, Math.min(usable.length, ranges.mostLive + LIKELY_GAPS));
         for (int number = 0; number < usable.length; number++) {
             usable[number] =
                     file.usable().get(number) || number >= file.usable().length();
         }
+    }
+
+    /** Leaves nothing taken but what calls overwrite. */
+    private void clear() {
+        inRegisters.clear();
+        slots.clear();
         for (int i = 0; i < ranges.calls.size(); i++) {
             BitSet clobbers = Objects.requireNonNull(ranges.calls.get(i).clobbers);
             int position = ranges.callPositions.get(i);
@@ -48,6 +53,7 @@ final class Assigner {
 
     /** Returns one more than the highest register number that it took. It goes past the file's end if it must. */
     int run(List<Group> groups, int[] order) {
+        clear();
         for (Group group : groups) {
             for (int member = 0; member < group.members.size(); member++) {
                 if (!registers.isFixed(group.members.get(member))) {
@@ -74,20 +80,12 @@ final class Assigner {
                 }
                 end = Math.max(end, number + group.width());
                 for (int i = 0; i < group.width(); i++) {
-                    take(number + i, group.column(i));
+                    inRegisters.take(number + i, group.column(i));
                 }
                 place(group, number);
             }
         }
         return end;
-    }
-
-    private void take(int number, int[] segments) {
-        inRegisters.take(number, segments);
-        if (segments.length > 0) {
-            takenFrom[number] = segments[0];
-            takenUntil[number] = segments[1];
-        }
     }
 
     private int find(Group group) {
@@ -102,14 +100,12 @@ final class Assigner {
             }
         }
         int[] first = group.column(0);
-        int from = first.length == 0 ? 0 : first[0];
-        int until = first.length == 0 ? 0 : first[1];
-        for (int number = group.residue; number < usable.length; number += group.alignment) {
-            if ((takenUntil[number] <= from || until <= takenFrom[number]) && fits(group, number)) {
-                return number;
-            }
+        int step = group.alignment;
+        int number = inRegisters.nextCandidate(group.residue, step, first);
+        while (number < usable.length && !fits(group, number)) {
+            number = inRegisters.nextCandidate(number + step, step, first);
         }
-        return -1;
+        return number < usable.length ? number : -1;
     }
 
     private boolean fits(Group group, int number) {

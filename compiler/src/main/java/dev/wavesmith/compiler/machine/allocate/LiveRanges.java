@@ -35,7 +35,7 @@ final class LiveRanges {
     /** A linked list of segments for each register; a link is four ints: start, end, value, next link. */
     private final int[] firstLink;
 
-    private final IntList links = new IntList(1024);
+    private final IntList links;
 
     /** While a block is scanned backwards: where each live register's current segment ends, else 0. */
     private final int[] liveUntil;
@@ -50,6 +50,7 @@ final class LiveRanges {
         firstLink = new int[registers.count()];
         Arrays.fill(firstLink, -1);
         liveUntil = new int[registers.count()];
+        links = new IntList(bank == Bank.VECTOR ? 5 * registers.count() : 1024);
         int[] starts = new int[procedure.blocks.size() + 1];
         for (MachineBlock block : procedure.blocks) {
             starts[block.index + 1] = starts[block.index] + POSITIONS * block.code.size();
@@ -66,7 +67,7 @@ final class LiveRanges {
         for (int i = procedure.blocks.size() - 1; i >= 0; i--) {
             MachineBlock block = procedure.blocks.get(i);
             if (!block.code.isEmpty()) {
-                end = scan(block, end, liveness.liveOut(block));
+                end = scan(block, end, liveness.liveOut(block, bank));
             }
         }
         for (Procedure.FarValue far : procedure.farValues) {

@@ -98,7 +98,7 @@ final class LoopBorders {
     }
 
     private void split(MachineBlock entry, List<MachineBlock> loop, MachineBlock exit) {
-        int[] entering = splittable(liveness.liveOut(entry));
+        int[] entering = splittable(liveness.liveOut(entry, bank));
         int[] leaving = splittable(liveInto(exit));
         int[] arrived = innerNames(entering);
         int[] left = innerNames(leaving);
@@ -134,7 +134,7 @@ final class LoopBorders {
 
     private IntList liveInto(MachineBlock block) {
         BitSet live = new BitSet();
-        IntList liveOut = liveness.liveOut(block);
+        IntList liveOut = liveness.liveOut(block, bank);
         for (int i = 0; i < liveOut.size(); i++) {
             live.set(liveOut.get(i));
         }

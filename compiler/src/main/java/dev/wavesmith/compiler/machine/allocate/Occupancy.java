@@ -1,31 +1,51 @@
 package dev.wavesmith.compiler.machine.allocate;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** For each register or spill slot, a bit per position that says whether it is taken. */
 final class Occupancy {
-    private final int words;
-    private long[] @Nullable [] taken = new long[128][];
+    private static final int FEW = 32;
 
-    Occupancy(int positionCount) {
-        words = (positionCount >> 6) + 1;
+    private final int rows;
+    /** A row for every 64 positions, with a word for each place, so that a search for a place reads neighbouring words. */
+    private long[] taken = {};
+
+    private int places;
+
+    Occupancy(int positionCount, int likelyPlaces) {
+        rows = (positionCount >> 6) + 1;
+        widen(likelyPlaces);
+    }
+
+    void clear() {
+        Arrays.fill(taken, 0);
+    }
+
+    /** The lowest of {@code first}, {@code first + step} and so on that is free as the segments start. */
+    int nextCandidate(int first, int step, int[] segments) {
+        int place = first;
+        if (segments.length > 0) {
+            int row = (segments[0] >> 6) * places;
+            int last = Math.min(segments[1] - 1, segments[0] | 63);
+            long mask = -1L << segments[0] & -1L >>> ~last;
+            while (place < places && (taken[row + place] & mask) != 0) {
+                place += step;
+            }
+        }
+        return place;
     }
 
     boolean isFree(int place, int[] segments) {
-        long[] bits = place < taken.length ? taken[place] : null;
-        if (bits == null) {
-            return true;
-        }
-        for (int i = 0; i < segments.length; i += Segments.STRIDE) {
+        for (int i = 0; i < segments.length && place < places; i += Segments.STRIDE) {
             int last = segments[i + 1] - 1;
+            int end = (last >> 6) * places + place;
             long mask = -1L << segments[i];
-            for (int word = segments[i] >> 6; word < last >> 6; word++, mask = -1) {
-                if ((bits[word] & mask) != 0) {
+            for (int word = (segments[i] >> 6) * places + place; word < end; word += places, mask = -1) {
+                if ((taken[word] & mask) != 0) {
                     return false;
                 }
             }
-            if ((bits[last >> 6] & mask & -1L >>> ~last) != 0) {
+            if ((taken[end] & mask & -1L >>> ~last) != 0) {
                 return false;
             }
         }
@@ -38,20 +58,25 @@ final class Occupancy {
         }
     }
 
-    void take(int place, int start, int end) {
-        if (place >= taken.length) {
-            taken = Arrays.copyOf(taken, 2 * place);
+    void take(int place, int from, int until) {
+        if (place >= places) {
+            widen(place + Math.max(FEW, place / 2));
         }
-        long[] bits = taken[place];
-        if (bits == null) {
-            bits = new long[words];
-            taken[place] = bits;
+        int last = until - 1;
+        int end = (last >> 6) * places + place;
+        long mask = -1L << from;
+        for (int word = (from >> 6) * places + place; word < end; word += places, mask = -1) {
+            taken[word] |= mask;
         }
-        int last = end - 1;
-        long mask = -1L << start;
-        for (int word = start >> 6; word < last >> 6; word++, mask = -1) {
-            bits[word] |= mask;
+        taken[end] |= mask & -1L >>> ~last;
+    }
+
+    private void widen(int wider) {
+        long[] old = taken;
+        taken = new long[Math.multiplyExact(rows, wider)];
+        for (int row = 0; row < rows && places > 0; row++) {
+            System.arraycopy(old, row * places, taken, row * wider, places);
         }
-        bits[last >> 6] |= mask & -1L >>> ~last;
+        places = wider;
     }
 }

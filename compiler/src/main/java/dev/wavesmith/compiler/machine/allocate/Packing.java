@@ -20,17 +20,19 @@ final class Packing {
     private static final int INDEX_BITS = 26;
 
     private final Registers registers;
-    private final RegisterFile file;
+
     private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final List<Group> groups;
+    private final Assigner assigner;
 
     private Packing(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
         this.registers = registers;
-        this.file = file;
+
         this.ranges = ranges;
         this.coalescer = coalescer;
         groups = coalescer.run();
+        assigner = new Assigner(registers, file, ranges, coalescer);
     }
 
     /** Gives every register a place, and returns how many registers that takes, which may be more than there are. */
@@ -40,8 +42,7 @@ final class Packing {
     }
 
     private int run(int wanted) {
-        int[] best = widestFirst();
-        int fewest = assign(best);
+        int fewest = assign(widestFirst());
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
         }
@@ -53,13 +54,12 @@ final class Packing {
                     ? LOOP_FACTOR * area
                     : group.width() * (float) Math.sqrt(area * group.width());
         }
-        int[] order = best;
+        int[] best = registers.locations();
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
-            order = largestFirst(sizes);
-            int taken = assign(order);
+            int taken = assign(largestFirst(sizes));
             if (taken < fewest) {
                 fewest = taken;
-                best = order;
+                best = registers.locations();
             }
             if (taken > wanted + HOPELESS) {
                 break;
@@ -68,7 +68,8 @@ final class Packing {
                 sizes[i] *= end(groups.get(i)) > wanted ? PROMOTION : 1;
             }
         }
-        return best == order ? fewest : assign(best);
+        registers.setLocations(best);
+        return fewest;
     }
 
     private int end(Group group) {
@@ -77,7 +78,7 @@ final class Packing {
     }
 
     private int assign(int[] order) {
-        return new Assigner(registers, file, ranges, coalescer).run(groups, order);
+        return assigner.run(groups, order);
     }
 
     /** Values of one width are taken in dominance order, in which they leave no gaps. */

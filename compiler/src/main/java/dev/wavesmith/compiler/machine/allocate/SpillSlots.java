@@ -14,15 +14,20 @@ final class SpillSlots {
     private final PriorityQueue<Long> busy = new PriorityQueue<>();
 
     SpillSlots(int positionCount) {
-        packed = new Occupancy(positionCount);
+        packed = new Occupancy(positionCount, 0);
+    }
+
+    void clear() {
+        packed.clear();
+        busy.clear();
     }
 
     /** A slot for each column. They are neighbours if the packed slots have room for that. */
     int[] take(Group group) {
         int[] slots = new int[group.width()];
-        int first = 0;
+        int first = packed.nextCandidate(0, 1, group.column(0));
         while (first + slots.length <= PACKED && !fits(group, first)) {
-            first++;
+            first = packed.nextCandidate(first + 1, 1, group.column(0));
         }
         for (int i = 0; i < slots.length; i++) {
             if (first + slots.length <= PACKED) {

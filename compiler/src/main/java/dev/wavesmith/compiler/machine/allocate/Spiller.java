@@ -54,6 +54,9 @@ final class Spiller {
     /** For each use and def of the block, from its end to its start: when that value is next used. */
     private final IntList laterUses = new IntList();
 
+    /** What the present instruction has reloaded, and then what it has stored. */
+    private final IntList moved = new IntList();
+
     private final Tuples tuples;
     private final int limit;
     /** Whether the present instruction is a copy whose results the next one updates. They need no slot yet. */
@@ -161,7 +164,7 @@ final class Spiller {
     /** Fills {@link #laterUses}, leaves {@link #nextUse} as it is at the block's start, and lists the registers met. */
     private IntList findNextUses(MachineBlock block) {
         IntList touched = new IntList();
-        IntList liveOut = liveness.liveOut(block);
+        IntList liveOut = liveness.liveOut(block, bank);
         for (int i = 0; i < liveOut.size(); i++) {
             int register = liveOut.get(i);
             nextUse[register] = block.code.size() + LOOP_DISTANCE * (1 + DEEPEST_LOOP - deepestUse[register]);
@@ -210,7 +213,9 @@ final class Spiller {
                     defs.length == 1 && !preparesNext && registers.isIn(bank, defs[0]) && isRemade(defs[0]);
             if (!madeAtEachUse) {
                 code.add(instruction);
-                code.addAll(stores);
+                for (int i = 0; i < stores.size(); i++) {
+                    code.add(stores.get(i));
+                }
             }
         }
     }
@@ -227,7 +232,7 @@ final class Spiller {
                 neededAt[use] = step;
             }
         }
-        IntList reloaded = new IntList(0);
+        moved.clear();
         for (int i = 0; i < uses.length; i++) {
             int use = uses[i];
             if (!registers.isIn(bank, use)) {
@@ -236,7 +241,7 @@ final class Spiller {
             if (holder[use] == Registers.NONE && !instruction.isCopy()) {
                 makeRoom(limit - 1, at);
                 hold(use, temporaryFor(use));
-                reloaded.add(use);
+                moved.add(use);
             }
             nextUse[use] = laterUses.removeLast();
             if (rewriting) {
@@ -244,7 +249,7 @@ final class Spiller {
             }
         }
         if (rewriting) {
-            transfer(reloaded, true, code);
+            transfer(moved, true, code);
         }
     }
 
@@ -288,7 +293,7 @@ final class Spiller {
     }
 
     private List<MachineInstruction> writeDefs(MachineInstruction instruction, int[] newUses, int[] newDefs, int at) {
-        IntList stored = new IntList(0);
+        moved.clear();
         if (!instruction.writesEarly) {
             step++;
         }
@@ -313,12 +318,12 @@ final class Spiller {
                 holder[def] = tied >= 0 ? newUses[tied] : holder[def];
                 newDefs[i] = holder[def];
                 if ((nextUse[def] != NEVER || registers.isFar(def)) && !preparesNext) {
-                    stored.add(def);
+                    moved.add(def);
                 }
             }
         }
-        List<MachineInstruction> stores = new ArrayList<>(0);
-        transfer(stored, false, stores);
+        List<MachineInstruction> stores = moved.isEmpty() ? List.of() : new ArrayList<>();
+        transfer(moved, false, stores);
         makeRoom(limit, at);
         return stores;
     }

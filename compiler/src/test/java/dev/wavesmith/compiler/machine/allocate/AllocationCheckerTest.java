@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.machine.MachineInstruction;
@@ -59,7 +60,8 @@ class AllocationCheckerTest {
     void theSidesOfABranchMayShareAVectorRegister() {
         divergentBranch(Bank.VECTOR);
         AllocationChecker.check(procedure, file(Bank.VECTOR));
-        assertThat(Allocator.run(procedure, file(Bank.VECTOR), 8)).isTrue();
+        assertThat(Allocator.run(procedure, new Liveness(procedure), file(Bank.VECTOR), 8, 0))
+                .isTrue();
         assertThat(procedure.registers.location(1)).isEqualTo(procedure.registers.location(0));
     }
 
@@ -69,7 +71,8 @@ class AllocationCheckerTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> AllocationChecker.check(procedure, file(Bank.SCALAR)))
                 .withMessageContaining("overwritten before its use");
-        assertThat(Allocator.run(procedure, file(Bank.SCALAR), 8)).isTrue();
+        assertThat(Allocator.run(procedure, new Liveness(procedure), file(Bank.SCALAR), 8, 0))
+                .isTrue();
         assertThat(procedure.registers.location(1)).isNotEqualTo(procedure.registers.location(0));
     }
 

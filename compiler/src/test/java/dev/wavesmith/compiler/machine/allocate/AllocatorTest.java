@@ -4,6 +4,7 @@ import static dev.wavesmith.compiler.machine.ProcedureText.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.compiler.machine.Liveness;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Pressure;
@@ -61,7 +62,8 @@ class AllocatorTest {
         BitSet usable = new BitSet();
         usable.set(0, count);
         RegisterFile file = new RegisterFile(bank, usable, new BitSet(), 2, -1);
-        assertThat(Allocator.run(procedure, file, count)).isTrue();
+        assertThat(Allocator.run(procedure, new Liveness(procedure), file, count, 0))
+                .isTrue();
         ProcedureVerifier.verify(procedure, true);
         AllocationChecker.check(procedure, file);
     }
