@@ -166,7 +166,8 @@ final class FunctionPipeline {
                 plan = new RegisterPlan(machine, signature(), procedure);
                 registers = new RegisterPasses(machine, procedure, plan, localBytes);
             }
-            case SPILL_FAR_VALUES -> FarValues.spill(procedure(), plan().vectorBudget());
+            case SPILL_FAR_VALUES ->
+                FarValues.spill(procedure(), plan().limits().vectorBudget());
             case RELIEVE_PRESSURE -> registers().relievePressure();
             case PLACE_ACCUMULATORS -> registers().placeAccumulators();
             case FIT_REGISTERS -> registers().fitRegisters();

@@ -69,7 +69,7 @@ final class RegisterPasses {
     }
 
     private RegisterTargets targets() {
-        RegisterTargets targets = plan.targets(pressure());
+        RegisterTargets targets = plan.limits().targets(pressure());
         return hasSpilled ? targets.withVgprs(targets.vgprs() - RegisterPlan.TEMPORARIES) : targets;
     }
 
@@ -144,7 +144,8 @@ final class RegisterPasses {
         int live = Math.min(allowedVgprs, attempt.mostLive());
         int allowed = live - (attempt.taken() - wantedVgprs) - 1;
         boolean canShrink = live > fewestVgprs;
-        if ((!canShrink || hasSpilled && allowed < fewestVgprs) && attempt.taken() > plan.vectorBudget()) {
+        if ((!canShrink || hasSpilled && allowed < fewestVgprs)
+                && attempt.taken() > plan.limits().vectorBudget()) {
             return false;
         }
         checkpoint.restoreAll();

@@ -26,30 +26,30 @@ class SetCompilerTest {
 
     @Test
     void encodingsMayNotOverlapWithinOneSet() {
-        String[] rows = {"s_one < 10:sopp=1", "s_two < 1030-:sopp=1"};
+        String[] rows = {"s_nop < 10:sopp=1", "s_sleep < 1030-:sopp=1"};
         assertThat(compile(0, rows)).isNotEmpty();
         assertThat(compile(2, rows)).isNotEmpty();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> compile(1, rows))
-                .withMessage("table:2: in set 1030, the SOPP encoding of s_two overlaps that of s_one");
+                .withMessage("table:2: in set 1030, the SOPP encoding of s_sleep overlaps that of s_nop");
     }
 
     @Test
     void faultyRowsAreNamed() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compile(0, "s_one < sopp=128"))
+                .isThrownBy(() -> compile(0, "s_nop < sopp=128"))
                 .withMessage("table:1: the opcode 128 does not fit its field");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compile(0, "s_one < sopp=1 10:sopp=2"))
+                .isThrownBy(() -> compile(0, "s_nop < sopp=1 10:sopp=2"))
                 .withMessageContaining("two opcodes");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compile(0, "s_one < 13:sopp=1"))
+                .isThrownBy(() -> compile(0, "s_nop < 13:sopp=1"))
                 .withMessageContaining("'13'");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compile(0, "s_one < sopp=1", "s_two < sopp=2 alias=s_one"))
-                .withMessage("table:2: s_one is also at table:1");
+                .isThrownBy(() -> compile(0, "s_nop < sopp=1", "s_sleep < sopp=2 alias=s_nop"))
+                .withMessage("table:2: s_nop is also at table:1");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compile(0, "s_one < sopp=1 brnach"))
+                .isThrownBy(() -> compile(0, "s_nop < sopp=1 brnach"))
                 .withMessage("table:1: no format asks about 'brnach'");
     }
 }

@@ -5,7 +5,7 @@ import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.FunctionUse;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
-import dev.wavesmith.compiler.code.finish.RegisterPlan;
+import dev.wavesmith.compiler.code.finish.RegisterLimits;
 import dev.wavesmith.compiler.code.finish.Usage;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
@@ -58,7 +58,7 @@ final class Resources {
                 callsForeignAgprs |= function.mayCallForeignAgprs;
                 hasDynamicStack = true;
                 usesVcc = true;
-                sgprs = RegisterPlan.numberedSgprs(target);
+                sgprs = RegisterLimits.numberedSgprs(target);
                 vgprs = Math.max(vgprs, FunctionModes.defaultVectorRegisterBudget(target));
             }
         }

@@ -1,10 +1,7 @@
 package dev.wavesmith.compiler.code.finish;
 
 import dev.wavesmith.base.IntList;
-import dev.wavesmith.codeobject.KernelSettings;
-import dev.wavesmith.codeobject.Occupancy;
 import dev.wavesmith.compiler.abi.CallConvention;
-import dev.wavesmith.compiler.abi.CallGraph;
 import dev.wavesmith.compiler.abi.FunctionModes;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.abi.Signature;
@@ -12,19 +9,15 @@ import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.MachineInstruction;
-import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.machine.allocate.RegisterFile;
 import dev.wavesmith.compiler.machine.allocate.WholeWaveRegisters;
-import dev.wavesmith.compiler.machine.schedule.RegisterTargets;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
-import dev.wavesmith.isa.Target;
 import java.util.BitSet;
 import java.util.Objects;
 
@@ -43,15 +36,10 @@ public final class RegisterPlan {
     /** How many VGPRs spill code takes. */
     public static final int TEMPORARIES = 2;
 
-    private static final int SGPRS_WITH_INIT_BUG = 96;
-    private static final int SPECIAL_SGPRS = 6;
-    private static final int MOST_VGPRS = 256;
-    private static final int UNPRESERVED_AGPRS = 32;
-
     private final Machine machine;
     private final Signature signature;
     private final Procedure procedure;
-    private final int budget;
+    private final RegisterLimits limits;
     private final BitSet savedSgprs = new BitSet();
     private int[] laneRegisters = {};
     private int scalarSlots;
@@ -64,47 +52,11 @@ public final class RegisterPlan {
         this.machine = machine;
         this.signature = signature;
         this.procedure = procedure;
-        budget = signature.modes().vectorRegisterBudget(machine.target());
+        limits = new RegisterLimits(machine, signature, procedure);
     }
 
-    /** The oldest processors take VCC, FLAT_SCRATCH and XNACK_MASK from the same allowance. */
-    public static int numberedSgprs(Target target) {
-        boolean sharesAllowance = target.generation().isBefore(Generation.GFX8) || target.has(Feature.SGPR_INIT_BUG);
-        int allowance = target.has(Feature.SGPR_INIT_BUG) ? SGPRS_WITH_INIT_BUG : target.addressableSgprs();
-        return allowance - (sharesAllowance ? SPECIAL_SGPRS : 0);
-    }
-
-    /** Only a kernel without calls can keep to a wish: the convention spreads over all SGPRs. */
-    private int scalarBudget() {
-        Target target = machine.target();
-        if (!signature.isKernel() || signature.isShader() || procedure.makesCalls) {
-            return numberedSgprs(target);
-        }
-        int wished =
-                signature.modes().scalarRegisterBudget(target) - KernelSettings.extraSgprs(target, true, true, true);
-        return Math.min(numberedSgprs(target), Math.max(wished, SCALAR_TEMPORARIES + 2));
-    }
-
-    public int vectorBudget() {
-        return Math.min(budget, MOST_VGPRS);
-    }
-
-    /** The AGPRs that cost nothing. A callee could overwrite them, and a caller may have been promised that there are none. */
-    private int freeAgprs() {
-        if (procedure.makesCalls
-                || !signature.isKernel()
-                        && CallGraph.deniesAgprs(signature.function().attributes())) {
-            return 0;
-        }
-        if (!machine.has(Feature.GFX90A_INSTS)) {
-            return machine.has(Feature.MAI) && signature.isKernel() ? vectorBudget() : 0;
-        }
-        int spare = Math.max(0, budget - MOST_VGPRS);
-        return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
-    }
-
-    private int agprBudget() {
-        return procedure.needsAccumulators ? Math.max(freeAgprs(), vectorBudget()) : freeAgprs();
+    public RegisterLimits limits() {
+        return limits;
     }
 
     private boolean isAlone() {
@@ -120,27 +72,9 @@ public final class RegisterPlan {
                 && signature.isKernel();
     }
 
-    /** What the scheduler may use, less the VGPRs whose lanes will probably hold SGPRs. */
-    public RegisterTargets targets(Pressure pressure) {
-        Target target = machine.target();
-        int sgprs = scalarBudget() - (machine.has(Feature.ARCHITECTED_FLAT_SCRATCH) ? 2 : 6);
-        int excess = pressure.peak(Bank.SCALAR) - sgprs;
-        int holders = excess > 0 ? excess / target.waveSize() + 1 : 0;
-        int vgprs = Math.max(vectorBudget() / 2, vectorBudget() - holders - (Usage.hasShiftErratum(machine) ? 1 : 0));
-        int mostWaves = signature.isKernel()
-                ? Occupancy.wavesByWorkgroups(
-                        signature.lds().size(), signature.modes().largestWorkgroup(), target)
-                : target.maxWavesPerSimd();
-        int shared = machine.has(Feature.GFX90A_INSTS) ? pressure.peak(Bank.ACCUMULATOR) : 0;
-        int waves = Math.max(1, Math.min(mostWaves, signature.modes().mostWaves(target)));
-        int reached = new RegisterTargets(target, vgprs, 0, shared, sgprs, waves).wavesWith(pressure.peak(Bank.VECTOR));
-        int forWaves = Occupancy.mostSgprs(target, reached) - 2 * SPECIAL_SGPRS;
-        return new RegisterTargets(target, vgprs, agprBudget(), shared, Math.min(sgprs, forWaves), waves);
-    }
-
     public RegisterFile accumulatorFile() {
         BitSet usable = new BitSet();
-        usable.set(0, agprBudget());
+        usable.set(0, limits.agprBudget());
 
         return new RegisterFile(Bank.ACCUMULATOR, usable, new BitSet(), machine.has(Feature.ALIGNED_VGPRS) ? 2 : 1, -1);
     }
@@ -164,7 +98,7 @@ public final class RegisterPlan {
                 }
             }
         }
-        return 2 * vectorValues < vectorBudget();
+        return 2 * vectorValues < limits.vectorBudget();
     }
 
     /** The inputs that were to make room for the descriptor stay where they arrive. */
@@ -192,7 +126,7 @@ public final class RegisterPlan {
             }
         }
         BitSet usable = new BitSet();
-        usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, scalarBudget());
+        usable.set(hasDescriptor ? CallConvention.SCRATCH_DESCRIPTOR + 4 : 0, limits.scalarBudget());
         usable.set(Operands.VCC, Operands.VCC + 2);
         usable.clear(SCALAR_TEMPORARIES, SCALAR_TEMPORARIES + 2);
         if (!signature.isKernel() || procedure.makesCalls || procedure.movesStackTop) {
@@ -225,7 +159,7 @@ public final class RegisterPlan {
             }
         }
         BitSet usable = new BitSet();
-        usable.set(0, Math.min(budget, MOST_VGPRS) - (Usage.hasShiftErratum(machine) ? 1 : 0));
+        usable.set(0, limits.vectorBudget() - (Usage.hasShiftErratum(machine) ? 1 : 0));
         findSpareAgprs();
         boolean servesAgprs = Copies.needTemporaries(procedure, machine);
         chooseTemporaries(usable.length(), servesAgprs);
@@ -246,7 +180,7 @@ public final class RegisterPlan {
                 firstSpareAgpr = Math.max(firstSpareAgpr, registers.location(register) + 1);
             }
         }
-        spareAgprs = Math.max(0, freeAgprs() - firstSpareAgpr);
+        spareAgprs = Math.max(0, limits.freeAgprs() - firstSpareAgpr);
     }
 
     /** A kernel that spills fills its file, so it takes the last pair, which splits no room for a tuple. */
@@ -264,7 +198,7 @@ public final class RegisterPlan {
 
     /** The numbers of the VGPRs that a convention or a constraint fixes. */
     private BitSet boundVgprs() {
-        BitSet bound = procedure.namedRegisters.get(Operands.VGPR0, Operands.VGPR0 + MOST_VGPRS);
+        BitSet bound = procedure.namedRegisters.get(Operands.VGPR0, Operands.VGPR0 + RegisterLimits.MOST_VGPRS);
         Registers registers = procedure.registers;
         for (int register = 0; register < registers.count(); register++) {
             if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
@@ -316,7 +250,7 @@ public final class RegisterPlan {
                 0,
                 FunctionModes.defaultVectorRegisterBudget(machine.target())
                         / (machine.has(Feature.GFX90A_INSTS) ? 2 : 1));
-        for (int number = 0; number < MOST_VGPRS; number++) {
+        for (int number = 0; number < RegisterLimits.MOST_VGPRS; number++) {
             int operand = Operands.vgpr(number);
             if ((operand & -2) == vectorTemporaries || !isAlone() && !CallConvention.isPreserved(operand)) {
                 candidates.clear(number);
