@@ -21,6 +21,7 @@ __global__ void add(int* data, int amount) { data[threadIdx.x] += amount; }
 __global__ void count() { shared += ++counter; }
 __global__ void speak(int value) { printf("value %d\n", value); assert(value < 10); }
 __global__ void fetch(int* out, hipTextureObject_t texture) { *out = tex1Dfetch<short2>(texture, 3).y; }
+__global__ void await(int* flag) { while (__hip_atomic_load(flag, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_SYSTEM) != 2) {} }
 __global__ void raise(int* flag) { __hip_atomic_store(flag, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM); }
 
 static int* zeros() {
@@ -151,6 +152,9 @@ static void polling() {
     OK(hipStreamAddCallback(held, [](hipStream_t, hipError_t, void*) { called = true; }, nullptr, 0));
     raise<<<1, 1, 0, stream>>>(flag);
     while (!__atomic_load_n(flag, __ATOMIC_ACQUIRE) || !called) std::this_thread::yield();
+    OK(hipDeviceSynchronize());
+    await<<<1, 1>>>(flag);
+    __atomic_store_n(flag, 2, __ATOMIC_RELEASE);
     OK(hipDeviceSynchronize());
 }
 

@@ -138,6 +138,6 @@ final class Shadow {
 
     private static Touch touch(Event event, long start, long end, Function<Position, Finding.Site> sites) {
         return new Touch(
-                start, end - start, event.access.writes(), event.access.isAtomic(), sites.apply(event.position(start)));
+                start, end - start, event.access.writes(), event.facts.isMarked, sites.apply(event.position(start)));
     }
 }
