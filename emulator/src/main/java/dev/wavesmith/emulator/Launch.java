@@ -15,14 +15,6 @@ public final class Launch {
     /** A little more than the largest GPUs hold at once. */
     public static final int MOST_COOPERATIVE_WAVES = 10_240;
 
-    /**
-     * Follows one work-item, or with {@code wholeWave} all lanes of its wave.
-     *
-     * @param workItem its position in the grid
-     * @param lines takes one line for each instruction, from any one thread
-     */
-    public record Trace(Dimensions workItem, boolean wholeWave, Consumer<String> lines) {}
-
     /** Hears from time to time, on the launching thread, how far a launch is. */
     public interface Progress {
         void update(long startedWorkgroups, long allWorkgroups);
@@ -47,6 +39,8 @@ public final class Launch {
     private List<Guard> guards = List.of();
     private @Nullable Consumer<Touch> touches;
     private boolean measuresTraffic;
+    private @Nullable Profiler profiler;
+    private @Nullable StoreWatch storeWatch;
     private @Nullable Trace trace;
     private @Nullable Progress progress;
 
@@ -152,6 +146,17 @@ public final class Launch {
         return this;
     }
 
+    /** Adds the launch to a profile when it ends. That measures the traffic too. */
+    public Launch profile(@Nullable Profiler collector) {
+        profiler = collector;
+        return this;
+    }
+
+    public Launch watchStores(StoreWatch watch) {
+        storeWatch = watch;
+        return this;
+    }
+
     public Launch trace(Trace request) {
         trace = request;
         return this;
@@ -183,6 +188,8 @@ public final class Launch {
                 threads,
                 checks ? new CheckRequest(acrossAgents, guards, touches) : null,
                 measuresTraffic,
+                profiler == null ? null : profiler.tallies,
+                storeWatch,
                 trace,
                 progress);
     }

@@ -141,10 +141,10 @@ class LaunchTest {
         List<String> lines = new ArrayList<>();
         new TestKernel("gfx1100", "v_add_nc_u32 v2, s2, v0")
                 .size(2, 64)
-                .launch(launch -> launch.trace(new Launch.Trace(new Dimensions(100, 0, 0), false, lines::add)))
+                .launch(launch -> launch.trace(new Trace(new Dimensions(100, 0, 0), false, lines::add)))
                 .run();
         assertThat(lines).hasSize(8);
-        assertThat(lines.get(6)).contains("v_add_nc_u32").endsWith("; v2=00000025");
+        assertThat(lines.get(6)).contains("v_add_nc_u32").endsWith("; v2=00000025 (37)");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.wavesmith.hip;
 
+import dev.wavesmith.emulator.Profiler;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a {@link Session} runs and checks.
  *
@@ -13,6 +16,7 @@ public record Settings(
         boolean checks,
         boolean findsLeaks,
         boolean measuresLaunches,
+        @Nullable Profiler profiler,
         long memoryBytes,
         long stepLimit,
         long seed,

@@ -4,12 +4,15 @@ import dev.wavesmith.cli.commands.exec.Formats;
 import dev.wavesmith.cli.commands.exec.Log;
 import dev.wavesmith.cli.commands.exec.Supervisor;
 import dev.wavesmith.cli.commands.exec.Suppressions;
+import dev.wavesmith.cli.commands.profile.ProfileOptions;
+import dev.wavesmith.cli.commands.profile.SourceFiles;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.cli.frame.ScratchFolder;
+import dev.wavesmith.emulator.SourceLines;
 import dev.wavesmith.hip.Session;
 import dev.wavesmith.hip.Settings;
 import dev.wavesmith.isa.Generation;
@@ -25,7 +28,7 @@ public final class ExecCommand implements Command {
 
     @Override
     public Options options() {
-        return new Options("[options] -- PROGRAM [ARGUMENT...]", """
+        Options options = new Options("[options] -- PROGRAM [ARGUMENT...]", """
                 Runs a HIP program, and the programs that it starts, with an emulated GPU in place of ROCm.
 
                 The exit status is the program's own. If that is 0, it becomes 1 after a fault or a finding, and 2 if
@@ -41,6 +44,7 @@ public final class ExecCommand implements Command {
                 .value("max-steps", "N", "The most instructions for one workgroup (default: no limit)")
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)");
+        return ProfileOptions.addTo(options);
     }
 
     @Override
@@ -65,6 +69,7 @@ public final class ExecCommand implements Command {
         Supervisor supervisor = new Supervisor(context);
         // A file that cannot be written is better known before a long run, and an old one must not pass for new.
         write(log, arguments, context);
+        ProfileOptions.write(List.of(), arguments, context);
         try (ScratchFolder folder = new ScratchFolder(context)) {
             Path socket = folder.path().resolve("hip");
             try (Session session = new Session(settings, log, socket)) {
@@ -74,6 +79,7 @@ public final class ExecCommand implements Command {
             throw new CommandException("cannot serve the program: " + problem.getMessage());
         }
         log.end();
+        ProfileOptions.deliver(settings.profiler(), arguments, new SourceFiles(context), context);
         write(log, arguments, context);
         return !log.problems().isEmpty() ? FINDING : log.hasFailed() ? COULD_NOT_RUN : 0;
     }
@@ -96,6 +102,7 @@ public final class ExecCommand implements Command {
                 arguments.flag("check"),
                 arguments.flag("leaks"),
                 arguments.has("stats"),
+                ProfileOptions.profiler(arguments, SourceLines.NONE),
                 arguments.integer("memory", 0, 1, 1 << 24) << 20,
                 arguments.integer("max-steps", Long.MAX_VALUE, 1, Long.MAX_VALUE),
                 arguments.integer("seed", 0, 0, Long.MAX_VALUE),

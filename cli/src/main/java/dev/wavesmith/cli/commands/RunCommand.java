@@ -1,10 +1,13 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.cli.commands.profile.ProfileOptions;
+import dev.wavesmith.cli.commands.profile.SourceFiles;
 import dev.wavesmith.cli.commands.run.CodeLoader;
 import dev.wavesmith.cli.commands.run.PreparedLaunch;
 import dev.wavesmith.cli.commands.run.ProgressLine;
 import dev.wavesmith.cli.commands.run.Reports;
 import dev.wavesmith.cli.commands.run.Results;
+import dev.wavesmith.cli.commands.run.TraceOptions;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
 import dev.wavesmith.cli.frame.CommandException;
@@ -14,7 +17,7 @@ import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.Outcome;
-import java.util.List;
+import dev.wavesmith.emulator.Profiler;
 
 /** {@code wavesmith run}: executes a kernel on the CPU. */
 public final class RunCommand implements Command {
@@ -43,10 +46,9 @@ public final class RunCommand implements Command {
     @Override
     public Options options() {
         Options options = new Options("FILE --global-size X[,Y,Z] [options] --arg ARG...", DESCRIPTION);
-        return Results.addOptions(PreparedLaunch.addOptions(options))
-                .value("stats", "FILE", "Write counts of instructions and memory traffic as JSON")
-                .value("trace", "X[,Y,Z]", "Print each instruction of this work-item, with its results")
-                .value("trace-wave", "X[,Y,Z]", "The same, with all lanes of that work-item's wave");
+        Results.addOptions(PreparedLaunch.addOptions(options))
+                .value("stats", "FILE", "Write counts of instructions and memory traffic as JSON");
+        return TraceOptions.addTo(ProfileOptions.addTo(options));
     }
 
     @Override
@@ -68,14 +70,10 @@ public final class RunCommand implements Command {
         PreparedLaunch prepared = new PreparedLaunch(code, arguments, context);
         Launch launch = prepared.launch().measureTraffic(arguments.has("stats"));
         Results results = new Results(prepared.buffers(), arguments, context);
-        for (String option : List.of("trace", "trace-wave")) {
-            if (arguments.has(option)) {
-                launch.trace(new Launch.Trace(
-                        PreparedLaunch.dimensions(arguments, option, 0),
-                        !option.equals("trace"),
-                        context.out()::println));
-            }
-        }
+        SourceFiles sources = new SourceFiles(context);
+        Profiler profiler = ProfileOptions.profiler(arguments, code::assemblyLine);
+        launch.profile(profiler);
+        TraceOptions.apply(launch, arguments, code, sources, context);
         Outcome outcome;
         try (ProgressLine progress = new ProgressLine(context)) {
             boolean onTerminal = !arguments.has("trace")
@@ -89,6 +87,7 @@ public final class RunCommand implements Command {
             context.write(arguments.required("stats"), Reports.json(outcome.statistics()));
         }
         boolean expected = !outcome.completed() || results.deliver();
+        ProfileOptions.deliver(profiler, arguments, sources, context);
         for (Finding finding : outcome.findings()) {
             expected &= !finding.kind().blamesKernel();
         }

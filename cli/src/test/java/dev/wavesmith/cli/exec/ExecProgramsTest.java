@@ -90,6 +90,13 @@ class ExecProgramsTest {
     }
 
     @Test
+    void aProfileAddsUpTheLaunchesOfEachKernel() throws Exception {
+        assertThat(run("--profile --profile-json p.json", "stream-race"))
+                .contains("Profile of add(int*, int) on gfx1030, 4 launches", "scenes.hip:");
+        assertThat(installation.run("cat p.json")).contains("\"launches\" : 4", "\"activeLanes\"");
+    }
+
+    @Test
     void findingsAreSuppressedByKindAndKernel() throws Exception {
         assertThat(run("--check --suppress '*-race:add('", "stream-race")).isEqualTo("status 0\n");
         assertThat(run("--check --suppress stream-race:other", "stream-race")).endsWith("status 1\n");

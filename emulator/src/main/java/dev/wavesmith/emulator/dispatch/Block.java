@@ -1,12 +1,14 @@
 package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.fusion.Fuser;
+import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.vector.LaneLoop;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * and leaves them out. Once it is hot, its steps are fused.
  */
 final class Block implements Stretch {
-    static final int LONGEST = 256;
-
     /** After this many executions a block is fused if that needs no new code. */
     private static final int LUKEWARM = 100;
 
@@ -29,6 +29,9 @@ final class Block implements Stretch {
     private final long countsMiddle;
     private final long countsHigh;
     private final Plan interpreted;
+
+    /** The addresses of the steps that write {@code exec}. */
+    private final long[] execWrites;
 
     // Threads race for these. The count need not be exact, and a plan has only final fields.
     private int executions;
@@ -88,6 +91,14 @@ final class Block implements Stretch {
         this.countsMiddle = Counts.pack(run, 1);
         this.countsHigh = Counts.pack(run, 2);
         this.interpreted = new Plan(working);
+        long[] writes = new long[working.size()];
+        int count = 0;
+        for (Step step : working) {
+            if (step.writesExec()) {
+                writes[count++] = step.address();
+            }
+        }
+        this.execWrites = Arrays.copyOf(writes, count);
     }
 
     @Override
@@ -120,10 +131,19 @@ final class Block implements Stretch {
             plan = fusedWithLoads != null ? fusedWithLoads : fuseWithLoads();
         }
         wave.pc = end;
-        for (Step step : plan.steps) {
-            wave.stepAddress = step.address();
-            wave.setStep(step);
-            step.operation().execute(wave);
+        int execWrite = 0;
+        for (int i = 0; i < plan.steps.length; i++) {
+            wave.stepAddress = plan.addresses[i];
+            wave.setStep(plan.steps[i]);
+            plan.operations[i].execute(wave);
+            // A write of exec is the last of the steps that are fused with it.
+            if (execWrite < execWrites.length
+                    && execWrites[execWrite] < (i + 1 < plan.steps.length ? plan.addresses[i + 1] : end)) {
+                execWrite++;
+                for (Observer observer : wave.group.observers) {
+                    observer.wroteExec(wave);
+                }
+            }
         }
         counts.addBlock(length, countsLow, countsMiddle, countsHigh);
     }

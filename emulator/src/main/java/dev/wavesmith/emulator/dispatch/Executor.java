@@ -225,6 +225,9 @@ final class Executor {
                 continue;
             }
             boolean foreseen = group.observers.length == 1 && group.observers[0].foreseesLdsLoads(wave, block);
+            for (Observer observer : group.observers) {
+                observer.beforeStretch(wave);
+            }
             block.executeWatched(wave, counts, foreseen);
             taken += block.length;
             for (Observer observer : group.observers) {

@@ -7,10 +7,11 @@ import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.LineTable;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.profile.CodeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A code object in the device's memory. */
-public final class Image {
+public final class Image implements CodeMap {
     public final Region region;
 
     final CodeObject object;
@@ -41,8 +42,21 @@ public final class Image {
         this.codeEnd = region.base + (end & -4);
     }
 
+    @Override
+    public long base() {
+        return region.base;
+    }
+
     /** The function that holds an address, and the offset in it. */
     String symbolAt(long address) {
+        ElfFile.Symbol function = functionAt(address);
+        return function == null
+                ? ""
+                : function.name() + "+0x" + Long.toHexString(address - region.base - function.value());
+    }
+
+    @Override
+    public ElfFile.@Nullable Symbol functionAt(long address) {
         long offset = address - region.base;
         ElfFile.Symbol best = null;
         for (ElfFile.Symbol symbol : object.elf().symbols()) {
@@ -54,20 +68,25 @@ public final class Image {
                 best = symbol;
             }
         }
-        return best == null ? "" : best.name() + "+0x" + Long.toHexString(offset - best.value());
+        return best;
     }
 
     /** {@code file:line:column}, or the empty string. */
-    synchronized String sourceLineAt(long address) {
+    String sourceLineAt(long address) {
+        LineTable.Line line = lineAt(address);
+        return line == null ? "" : line.file() + ":" + line.number() + ":" + line.column();
+    }
+
+    @Override
+    public synchronized LineTable.@Nullable Line lineAt(long address) {
         if (lines == null) {
             try {
                 lines = new LineTable(object.elf());
             } catch (InputException unreadable) {
                 // The fault that is being described matters more than damaged debug information.
-                return "";
+                return null;
             }
         }
-        LineTable.Line line = lines.inProgramAt(address - region.base);
-        return line == null ? "" : line.file() + ":" + line.number() + ":" + line.column();
+        return lines.inProgramAt(address - region.base);
     }
 }

@@ -3,7 +3,10 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.StoreWatch;
+import dev.wavesmith.emulator.Trace;
 import dev.wavesmith.emulator.check.CheckRequest;
+import dev.wavesmith.emulator.profile.Tallies;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,5 +27,7 @@ public record Request(
         int threads,
         @Nullable CheckRequest checks,
         boolean measuresTraffic,
-        Launch.@Nullable Trace trace,
+        @Nullable Tallies tallies,
+        @Nullable StoreWatch storeWatch,
+        @Nullable Trace trace,
         Launch.@Nullable Progress progress) {}

@@ -8,6 +8,7 @@ import dev.wavesmith.emulator.check.Subject;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.profile.Recorder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -27,6 +28,7 @@ public final class Runner {
     private final @Nullable Checks checks;
     private final Schedule schedule;
     private final Crew crew;
+    private final List<Recorder> recorders = new ArrayList<>();
 
     public Runner(Dispatch dispatch) {
         this.dispatch = dispatch;
@@ -66,14 +68,18 @@ public final class Runner {
     }
 
     private Executor newExecutor() {
-        Counts counts = new Counts(dispatch.target);
+        Counts counts = new Counts();
         List<Observer> observers = new ArrayList<>();
         if (checks != null) {
             observers.add(checks.newObserver());
         }
-        if (request.measuresTraffic()) {
-            observers.add(counts);
-            observers.add(new LatencyModel(dispatch.target, counts));
+        if (request.measuresTraffic() || request.tallies() != null) {
+            Recorder recorder = new Recorder(dispatch.target);
+            recorders.add(recorder);
+            observers.add(recorder);
+        }
+        if (request.storeWatch() != null) {
+            observers.add(new StoreWatcher(dispatch, request.storeWatch()));
         }
         if (request.trace() != null) {
             observers.add(new Tracer(dispatch, request.trace()));
@@ -115,9 +121,15 @@ public final class Runner {
         if (fault != null) {
             reports.add(fault);
         }
-        Counts total = new Counts(dispatch.target);
+        Counts total = new Counts();
         for (Executor executor : crew.executors) {
             total.add(executor.counts);
+        }
+        for (Recorder recorder : recorders) {
+            total.add(recorder.total());
+        }
+        if (request.tallies() != null) {
+            request.tallies().add(dispatch.image, dispatch.kernel.name(), dispatch.target, recorders);
         }
         List<Finding> findings = new ArrayList<>();
         for (Report report : reports) {
@@ -132,7 +144,7 @@ public final class Runner {
     private boolean replay(Supplier<List<Observer>> observers) {
         Schedule again = newSchedule();
         Supplier<Executor> executors =
-                () -> new Executor(dispatch, program, setup, again, new Counts(dispatch.target), observers.get());
+                () -> new Executor(dispatch, program, setup, again, new Counts(), observers.get());
         new Crew(again, executors, 1, request.progress()).run();
         return again.fault() == null;
     }

@@ -29,15 +29,6 @@ final class Effects {
         };
     }
 
-    static boolean writesExec(Step step) {
-        for (int entry : step.registers()) {
-            if ((entry & Step.WRITTEN) != 0 && (entry & Step.CODE_MASK & ~1) == Operands.EXEC) {
-                return true;
-            }
-        }
-        return step.instruction() != null && step.instruction().opcode().writesImplicitly(Operands.EXEC);
-    }
-
     /**
      * Adds the rows that a step may read, and those whose active lanes it is sure to overwrite. It reads before it
      * writes.

@@ -91,7 +91,7 @@ final class Liveness {
             if (!execChanged) {
                 inDoubt.andNot(overwritten);
             }
-            execChanged |= Effects.writesExec(step);
+            execChanged |= step.writesExec();
         }
         live.or(inDoubt);
     }

@@ -168,7 +168,7 @@ final class Segment {
                 || instruction.opcode().unit() != Unit.SALU
                 || step.endsStretch()
                 || Effects.indexesRegisters(instruction)
-                || Effects.writesExec(step)) {
+                || step.writesExec()) {
             return false;
         }
         if (!masks.isEmpty()

@@ -21,6 +21,11 @@ public interface Observer {
         return false;
     }
 
+    default void beforeStretch(Wave wave) {}
+
+    /** Within a stretch, a step that writes {@code exec} is done. */
+    default void wroteExec(Wave wave) {}
+
     default void afterStretch(Wave wave, Stretch stretch) {}
 
     default void beforeStep(Wave wave) {}

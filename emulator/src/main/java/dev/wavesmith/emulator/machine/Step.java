@@ -88,6 +88,15 @@ public record Step(
         };
     }
 
+    public boolean writesExec() {
+        for (int entry : registers) {
+            if ((entry & WRITTEN) != 0 && (entry & CODE_MASK & ~1) == Operands.EXEC) {
+                return true;
+            }
+        }
+        return instruction != null && instruction.opcode().writesImplicitly(Operands.EXEC);
+    }
+
     public String text() {
         if (instruction == null) {
             return "(no instruction)";

@@ -71,6 +71,7 @@ public record KernelLaunch(
                 .stepLimit(settings.stepLimit())
                 .seed(settings.seed())
                 .threads(settings.threads())
+                .profile(settings.profiler())
                 .measureTraffic(settings.measuresLaunches());
         if (settings.checks()) {
             launch.check(true).touches(touch -> add(touch, footprint));

@@ -12,6 +12,7 @@ import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.codeobject.KernelDescriptor;
+import dev.wavesmith.codeobject.LineTable;
 import dev.wavesmith.codeobject.Linker;
 import dev.wavesmith.compiler.CompileOptions;
 import dev.wavesmith.compiler.IrCompiler;
@@ -23,7 +24,9 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrReader;
 import dev.wavesmith.ir.IrType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the input of {@code run}, whatever it is, into a linked code object. */
@@ -40,6 +43,7 @@ public final class CodeLoader {
     private @Nullable Source irSource;
     private @Nullable Source assemblySource;
     private List<Assembly.Position> positions = List.of();
+    private final Map<Long, Integer> sourceOffsets = new HashMap<>();
 
     public CodeLoader(Arguments arguments, Context context) {
         this(arguments.input(), arguments, context);
@@ -52,6 +56,12 @@ public final class CodeLoader {
         this.attributes = String.join(",", arguments.values("mattr"));
         CodeObject built = build(arguments);
         this.object = built.isLinked() ? built : CodeObject.read(name, Linker.link(List.of(built)));
+        for (Assembly.Position position : positions) {
+            ElfFile.Section section = object.elf().section(position.section());
+            if (section != null) {
+                sourceOffsets.putIfAbsent(section.address() + position.offset(), position.sourceOffset());
+            }
+        }
     }
 
     public CodeObject object() {
@@ -177,14 +187,18 @@ public final class CodeLoader {
         if (!site.sourceLine().isEmpty()) {
             return site.sourceLine();
         }
-        for (Assembly.Position position : positions) {
-            ElfFile.Section section = object.elf().section(position.section());
-            if (assemblySource != null && section != null && section.address() + position.offset() == site.address()) {
-                Diagnostic place = assemblySource.diagnostic(Diagnostic.Severity.ERROR, position.sourceOffset(), "");
-                return place.file() + ":" + place.line() + ":" + place.column();
-            }
+        LineTable.Line line = assemblyLine(site.address());
+        return line == null ? name() : line.file() + ":" + line.number() + ":" + line.column();
+    }
+
+    /** The statement that gave an instruction, if the input is assembly. */
+    public LineTable.@Nullable Line assemblyLine(long address) {
+        Integer offset = sourceOffsets.get(address);
+        if (assemblySource == null || offset == null) {
+            return null;
         }
-        return name();
+        Diagnostic place = assemblySource.diagnostic(Diagnostic.Severity.NOTE, offset, "");
+        return new LineTable.Line("", place.file(), place.line(), place.column());
     }
 
     String name() {

@@ -86,13 +86,17 @@ public final class Reports {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    /** {@code SCALAR_ALU} becomes {@code scalarAlu}. */
     private static String member(Enum<?> key, long value) {
+        return "    \"" + jsonName(key) + "\": " + value;
+    }
+
+    /** {@code SCALAR_ALU} becomes {@code scalarAlu}. */
+    public static String jsonName(Enum<?> key) {
         StringBuilder name = new StringBuilder();
         for (String word : key.name().split("_", -1)) {
             String lower = word.toLowerCase(Locale.ROOT);
             name.append(name.isEmpty() ? lower : word.charAt(0) + lower.substring(1));
         }
-        return "    \"" + name + "\": " + value;
+        return name.toString();
     }
 }

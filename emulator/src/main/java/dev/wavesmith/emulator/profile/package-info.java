@@ -1,0 +1,2 @@
+/** Measures what each instruction costs, for statistics and profiles. */
+package dev.wavesmith.emulator.profile;

@@ -1,0 +1,5 @@
+--grid 2,2 --block 32,32
+--arg n:i32=64
+--arg a:in=f32:fill:4096:1
+--arg b:in=f32:0..4096
+--arg c:out=f32:4096
