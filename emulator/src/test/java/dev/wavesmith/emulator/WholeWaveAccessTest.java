@@ -21,6 +21,14 @@ class WholeWaveAccessTest {
     }
 
     @Test
+    void wideBufferStoreAtMinusOneIsDroppedWhole() {
+        String body = "v_mov_b32 v2, 1" + TestKernel.STORE + "v_mov_b32 v3, -1 / v_mov_b32 v4, -1 / v_mov_b32 v5, -1"
+                + " / s_mov_b32 s6, 256 / buffer_store_dwordx2 v[4:5], v3, s[4:7], 0 offen / s_waitcnt 0"
+                + " / s_mov_b32 s6, -1 / buffer_load_dword v2, v1, s[4:7], s3 offen / s_waitcnt 0";
+        assertThat(TestKernel.lanes("gfx900", body)).containsOnly(1);
+    }
+
+    @Test
     void offsetFromAScalarBaseDoesNotWrapRound() {
         TestKernel kernel = new TestKernel(
                 "gfx900",

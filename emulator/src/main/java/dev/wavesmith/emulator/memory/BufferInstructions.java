@@ -119,7 +119,7 @@ final class BufferInstructions implements Operation {
             if (isScratch) {
                 accessScratch(wave, descriptor, transfers[i], offset + 4 * i, lanes);
             } else {
-                accessGlobal(wave, descriptor, transfers[i], offset + 4 * i, lanes);
+                accessGlobal(wave, descriptor, transfers[i], 4 * i, lanes);
             }
         }
     }
@@ -182,7 +182,8 @@ final class BufferInstructions implements Operation {
         long outside = 0;
         for (int lane = 0; lane < wave.lanes; lane++) {
             long index = Integer.toUnsignedLong(rows[INDEX_ROW][lane] + (descriptor.addsLane ? lane : 0));
-            long within = Integer.toUnsignedLong(rows[OFFSET_ROW][lane] + skip);
+            // Later dwords do not wrap round into range: rocBLAS masks lanes of a wide store with an offset of -1.
+            long within = Integer.toUnsignedLong(rows[OFFSET_ROW][lane] + offset) + skip;
             long pointer = Wave.join(rows[ADDRESS_ROW][lane], rows[ADDRESS_ROW + 1][lane]);
             long sum = descriptor.base + uniform + (hasAddress ? pointer + within : descriptor.place(index, within));
             wave.addresses[lane] = sum & BufferDescriptor.ADDRESS_MASK;
