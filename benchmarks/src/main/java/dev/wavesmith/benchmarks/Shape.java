@@ -6,6 +6,8 @@ import java.util.Locale;
 enum Shape {
     /** One block of arithmetic, loads and stores. */
     LONG_BLOCK(500_000),
+    /** One block in which half the instructions are multiply-adds, and no store limits the scheduler. */
+    MULTIPLY_ADDS(100_000),
     /** A chain of divergent if-then diamonds. */
     MANY_BLOCKS(100_000),
     /** A chain of blocks, each of which may leave for the same phi. */
@@ -40,6 +42,19 @@ enum Shape {
               %v^ = select i1 %c#, i32 %x#, i32 %m#
               %r# = getelementptr i32, ptr addrspace(1) %q#, i32 %n
               store i32 %v^, ptr addrspace(1) %r#
+            """;
+
+    private static final String PRODUCTS = """
+              %q# = getelementptr float, ptr addrspace(1) %slot, i32 #
+              %l# = load float, ptr addrspace(1) %q#
+              %f# = bitcast i32 %v# to float
+              %g# = call float @llvm.fma.f32(float %l#, float %l#, float %f#)
+              %h# = call float @llvm.fma.f32(float %l#, float %l#, float 1.0)
+              %i# = call float @llvm.fma.f32(float %h#, float %l#, float %g#)
+              %j# = call float @llvm.fma.f32(float %h#, float %h#, float %l#)
+              %k# = call float @llvm.fma.f32(float %j#, float %h#, float %i#)
+              %m# = fneg float %k#
+              %v^ = bitcast float %m# to i32
             """;
 
     private static final String DIAMOND = """
@@ -116,6 +131,7 @@ enum Shape {
         StringBuilder text = new StringBuilder("declare i32 @llvm.amdgcn.workitem.id.x()\n");
         switch (this) {
             case LONG_BLOCK -> kernel(text, 0, size / 10, STRAIGHT, "");
+            case MULTIPLY_ADDS -> multiplyAdds(text, size / 10);
             case MANY_BLOCKS -> kernel(text, 0, size / 10, DIAMOND, "");
             case MANY_EXITS -> earlyExits(text, size / 5);
             case MANY_LOOPS -> kernel(text, 0, size / 10, LOOP, "");
@@ -140,6 +156,14 @@ enum Shape {
             text.append(numbered(closing, i));
         }
         text.append("  ret void\n}\n");
+    }
+
+    private static void multiplyAdds(StringBuilder text, int pieces) {
+        text.append(numbered(OPENING, 0));
+        for (int i = 0; i < pieces; i++) {
+            text.append(numbered(PRODUCTS, i));
+        }
+        text.append(numbered("  store i32 %v#, ptr addrspace(1) %slot\n  ret void\n}\n", pieces));
     }
 
     private static void earlyExits(StringBuilder text, int pieces) {
