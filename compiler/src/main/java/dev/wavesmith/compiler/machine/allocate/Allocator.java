@@ -39,11 +39,11 @@ public final class Allocator {
     public static Attempt tryWithin(Procedure procedure, Liveness liveness, RegisterFile registerFile, int wanted) {
         LiveRanges ranges = new LiveRanges(procedure, registerFile.bank(), liveness);
         RegisterFile file = ranges.hasSlots ? registerFile.withoutTemporaries() : registerFile;
-        Coalescer coalescer = new Coalescer(procedure, file, ranges);
-        int taken = Packing.run(procedure.registers, file, ranges, coalescer, wanted);
+        Packing packing = new Packing(procedure, file, ranges);
+int taken = packing.run(wanted);
         boolean fits = taken <= Math.min(wanted, file.usable().length());
         if (fits) {
-            coalescer.insertCopies();
+packing.commit();
         }
         int excess = taken - file.usable().length();
         int slack = excess > 0 && !mustSpill(procedure, file, ranges, 0) ? moreSlack(0, file, ranges, excess) : 0;
@@ -81,11 +81,11 @@ public final class Allocator {
                 Objects.requireNonNull(borders).dropNeedlessStores();
                 ranges = new LiveRanges(procedure, bank, new Liveness(procedure));
             }
-            Coalescer coalescer = new Coalescer(procedure, file, ranges);
-            int excess = Packing.run(procedure.registers, file, ranges, coalescer, wanted)
+            Packing packing = new Packing(procedure, file, ranges);
+int excess = packing.run(wanted)
                     - file.usable().length();
             if (excess <= 0) {
-                coalescer.insertCopies();
+                packing.commit();
                 return true;
             }
             if (slack >= file.usable().cardinality()) {

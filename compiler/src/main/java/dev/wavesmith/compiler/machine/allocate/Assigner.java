@@ -18,7 +18,7 @@ final class Assigner {
     private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final Occupancy inRegisters;
-    private final SpillSlots slots;
+    
     private final boolean[] usable;
 
     Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
@@ -27,7 +27,7 @@ final class Assigner {
         this.ranges = ranges;
         this.coalescer = coalescer;
 
-        slots = new SpillSlots(ranges.positionCount);
+        
         usable = new boolean[file.usable().length() + OVERFLOW];
         inRegisters = new Occupancy(ranges.positionCount, Math.min(usable.length, ranges.mostLive + LIKELY_GAPS));
         for (int number = 0; number < usable.length; number++) {
@@ -39,7 +39,7 @@ final class Assigner {
     /** Leaves nothing taken but what calls overwrite. */
     private void clear() {
         inRegisters.clear();
-        slots.clear();
+        
         for (int i = 0; i < ranges.calls.size(); i++) {
             BitSet clobbers = Objects.requireNonNull(ranges.calls.get(i).clobbers);
             int position = ranges.callPositions.get(i);
@@ -68,12 +68,7 @@ final class Assigner {
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
                 inRegisters.take(registers.location(first), group.column(0));
-            } else if (registers.isSpilled(first)) {
-                int[] taken = slots.take(group);
-                for (int i = 0; i < group.members.size(); i++) {
-                    registers.setLocation(group.members.get(i), taken[coalescer.column(group.members.get(i))]);
-                }
-            } else {
+            } else if (!registers.isSpilled(first)) {
                 int number = find(group);
                 if (number < 0) {
                     return usable.length;

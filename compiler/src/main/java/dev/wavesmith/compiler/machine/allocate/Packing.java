@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.machine.allocate;
 
+import dev.wavesmith.compiler.machine.Procedure;
+import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Registers;
 import java.util.Arrays;
 import java.util.List;
@@ -21,27 +23,49 @@ final class Packing {
 
     private final Registers registers;
 
-    private final LiveRanges ranges;
+    private final int fileSize;
+private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final List<Group> groups;
     private final Assigner assigner;
 
-    private Packing(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
-        this.registers = registers;
-
-        this.ranges = ranges;
-        this.coalescer = coalescer;
+    Packing(Procedure procedure, RegisterFile file, LiveRanges ranges) {
+registers = procedure.registers;
+fileSize = file.usable().length();
+this.ranges = ranges;
+coalescer = new Coalescer(procedure, file, ranges);
         groups = coalescer.run();
         assigner = new Assigner(registers, file, ranges, coalescer);
     }
 
-    /** Gives every register a place, and returns how many registers that takes, which may be more than there are. */
-    static int run(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer, int wanted) {
-        return new Packing(registers, file, ranges, coalescer)
-                .run(Math.min(wanted, file.usable().length()));
-    }
+    /** Gives a place to all that is not spilled, and returns how many registers that takes, which may be more than there are. */
+int run(int wanted) {
+return search(Math.min(wanted, fileSize));
+}
 
-    private int run(int wanted) {
+/** Accepts the places: hands out spill slots, and adds the copies that tuples need. */
+void commit() {
+if (ranges.hasSlots) {
+assignSlots();
+}
+coalescer.insertCopies();
+}
+
+private void assignSlots() {
+SpillSlots slots = new SpillSlots(ranges.positionCount);
+for (int index : widestFirst()) {
+Group group = groups.get(index);
+if (registers.isSpilled(group.members.get(0))) {
+Interruption.check();
+int[] taken = slots.take(group);
+for (int i = 0; i < group.members.size(); i++) {
+registers.setLocation(group.members.get(i), taken[coalescer.column(group.members.get(i))]);
+}
+}
+}
+}
+
+private int search(int wanted) {
         int fewest = assign(widestFirst());
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;

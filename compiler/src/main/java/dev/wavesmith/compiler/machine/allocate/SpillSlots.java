@@ -17,10 +17,7 @@ final class SpillSlots {
         packed = new Occupancy(positionCount, 0);
     }
 
-    void clear() {
-        packed.clear();
-        busy.clear();
-    }
+    
 
     /** A slot for each column. They are neighbours if the packed slots have room for that. */
     int[] take(Group group) {
