@@ -19,12 +19,19 @@ public final class Pressure {
 
     private int scan;
 
-    /** For the block last measured: by instruction and bank, the count before it; and then the count at the end. */
-    private int[] counts = {};
-    /** Each instruction's uses and then its defs, from its {@link #firstOperand}: whether the value is dead after it. */
-    private boolean[] ends = new boolean[256];
+    /** By block: the list that was measured last, and where its positions and its operands start in the arrays below. */
+    private final List<?>[] measured;
 
-    private int[] firstOperand = {};
+    private final int[] positionStarts;
+    private final int[] operandStarts;
+    /** By position and bank: the count before each instruction, and then at the block's end. */
+    private final int[] counts;
+    /** Each instruction's uses and then its defs, from its {@link #firstOperand}: whether the value is dead after it. */
+    private final boolean[] ends;
+
+    private final int[] firstOperand;
+    /** The first position of the block in hand. */
+    private int origin;
 
     public Pressure(Procedure procedure) {
         this(procedure, new Liveness(procedure));
@@ -36,6 +43,22 @@ public final class Pressure {
         registers = procedure.registers;
         liveIn = new int[registers.count()];
         peaks = new int[Bank.COUNT * procedure.blocks.size()];
+        measured = new List<?>[procedure.blocks.size()];
+        positionStarts = new int[measured.length];
+        operandStarts = new int[measured.length];
+        int positions = 0;
+        int operands = 0;
+        for (MachineBlock block : procedure.blocks) {
+            positionStarts[block.index] = positions;
+            operandStarts[block.index] = operands;
+            positions += block.code.size() + 1;
+            for (int i = 0; i < block.code.size(); i++) {
+                operands += block.code.get(i).uses.length + block.code.get(i).defs.length;
+            }
+        }
+        counts = new int[Bank.COUNT * positions];
+        firstOperand = new int[positions];
+        ends = new boolean[operands];
         for (MachineBlock block : procedure.blocks) {
             measure(block);
         }
@@ -59,24 +82,25 @@ public final class Pressure {
     }
 
     public int liveBefore(int at, int bank) {
-        return counts[Bank.COUNT * at + bank];
+        return counts[Bank.COUNT * (origin + at) + bank];
     }
 
     public boolean isLastUse(int at, int use) {
-        return ends[firstOperand[at] + use];
+        return ends[firstOperand[origin + at] + use];
     }
 
     public boolean isNeverRead(int at, MachineInstruction instruction, int def) {
-        return ends[firstOperand[at] + instruction.uses.length + def];
+        return ends[firstOperand[origin + at] + instruction.uses.length + def];
     }
 
-    /** Makes this the block that positions refer to. */
+    /** Makes this the block that positions refer to. A new order must come in a new list. */
     public void measure(MachineBlock block) {
         List<MachineInstruction> code = block.code;
-        if (firstOperand.length <= code.size()) {
-            firstOperand = new int[2 * code.size() + 1];
-            counts = new int[Bank.COUNT * firstOperand.length];
+        origin = positionStarts[block.index];
+        if (measured[block.index] == code) {
+            return;
         }
+        measured[block.index] = code;
         scan++;
         int[] live = new int[Bank.COUNT + 1];
         for (int bank = 0; bank < Bank.COUNT; bank++) {
@@ -88,10 +112,10 @@ public final class Pressure {
         }
         Arrays.fill(peaks, Bank.COUNT * block.index, Bank.COUNT * (block.index + 1), 0);
         record(block, code.size(), live);
-        int operand = 0;
+        int operand = operandStarts[block.index];
         for (int at = code.size() - 1; at >= 0; at--) {
             MachineInstruction instruction = code.get(at);
-            firstOperand[at] = operand;
+            firstOperand[origin + at] = operand;
             step(instruction, operand, live);
             if (instruction.kind == MachineInstruction.Kind.PHI_COPY) {
                 discountMirrors(block, instruction, operand);
@@ -104,9 +128,7 @@ public final class Pressure {
     private void step(MachineInstruction instruction, int operand, int[] live) {
         int[] uses = instruction.uses;
         int[] defs = instruction.defs;
-        if (operand + uses.length + defs.length > ends.length) {
-            ends = Arrays.copyOf(ends, 2 * (operand + uses.length + defs.length));
-        }
+
         for (int i = 0; i < defs.length; i++) {
             boolean isLive = liveIn[defs[i]] == scan;
             ends[operand + uses.length + i] = !isLive;
@@ -137,7 +159,7 @@ public final class Pressure {
 
     private void record(MachineBlock block, int at, int[] live) {
         for (int bank = 0; bank < Bank.COUNT; bank++) {
-            counts[Bank.COUNT * at + bank] = live[bank];
+            counts[Bank.COUNT * (origin + at) + bank] = live[bank];
             peaks[Bank.COUNT * block.index + bank] = Math.max(peaks[Bank.COUNT * block.index + bank], live[bank]);
         }
     }

@@ -40,10 +40,10 @@ public final class Allocator {
         LiveRanges ranges = new LiveRanges(procedure, registerFile.bank(), liveness);
         RegisterFile file = ranges.hasSlots ? registerFile.withoutTemporaries() : registerFile;
         Packing packing = new Packing(procedure, file, ranges);
-int taken = packing.run(wanted);
+        int taken = packing.run(wanted);
         boolean fits = taken <= Math.min(wanted, file.usable().length());
         if (fits) {
-packing.commit();
+            packing.commit();
         }
         int excess = taken - file.usable().length();
         int slack = excess > 0 && !mustSpill(procedure, file, ranges, 0) ? moreSlack(0, file, ranges, excess) : 0;
@@ -82,8 +82,7 @@ packing.commit();
                 ranges = new LiveRanges(procedure, bank, new Liveness(procedure));
             }
             Packing packing = new Packing(procedure, file, ranges);
-int excess = packing.run(wanted)
-                    - file.usable().length();
+            int excess = packing.run(wanted) - file.usable().length();
             if (excess <= 0) {
                 packing.commit();
                 return true;

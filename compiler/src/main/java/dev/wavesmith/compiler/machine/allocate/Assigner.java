@@ -11,14 +11,15 @@ final class Assigner {
     /** How many registers it imagines past the end of the file, to show which groups did not fit. */
     private static final int OVERFLOW = 64;
 
-    private static final int LIKELY_GAPS = 16;
+    /** A fixed register may be past those that are usable, but not past this. */
+    private static final int MOST_PLACES = 256 + OVERFLOW;
 
     private final Registers registers;
     private final RegisterFile file;
     private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final Occupancy inRegisters;
-    
+
     private final boolean[] usable;
 
     Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
@@ -27,9 +28,8 @@ final class Assigner {
         this.ranges = ranges;
         this.coalescer = coalescer;
 
-        
         usable = new boolean[file.usable().length() + OVERFLOW];
-        inRegisters = new Occupancy(ranges.positionCount, Math.min(usable.length, ranges.mostLive + LIKELY_GAPS));
+        inRegisters = new Occupancy(ranges.positionCount, Math.max(usable.length, MOST_PLACES));
         for (int number = 0; number < usable.length; number++) {
             usable[number] =
                     file.usable().get(number) || number >= file.usable().length();
@@ -39,7 +39,7 @@ final class Assigner {
     /** Leaves nothing taken but what calls overwrite. */
     private void clear() {
         inRegisters.clear();
-        
+
         for (int i = 0; i < ranges.calls.size(); i++) {
             BitSet clobbers = Objects.requireNonNull(ranges.calls.get(i).clobbers);
             int position = ranges.callPositions.get(i);

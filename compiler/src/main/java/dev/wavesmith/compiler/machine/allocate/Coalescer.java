@@ -127,10 +127,16 @@ final class Coalescer {
     private Group group(int register) {
         Group group = groups[register];
         if (group == null) {
-            group = new Group(register, ranges.segments(register));
-            groups[register] = group;
+            group = new Group(ranges.segments(register));
+            enter(register, group, 0);
         }
         return group;
+    }
+
+    private void enter(int register, Group group, int column) {
+        group.members.add(register);
+        groups[register] = group;
+        columns[register] = column;
     }
 
     private boolean isTuple(MachineInstruction instruction, int operand) {
@@ -158,9 +164,27 @@ final class Coalescer {
     }
 
     private void lineUp(int[] tuple, int first, int count) {
+        groupNewcomers(tuple, first, count);
         group(tuple[first]).align(0, file.alignment(count), 0);
         for (int i = 1; i < count; i++) {
             join(tuple[first], tuple[first + i], i, count);
+        }
+    }
+
+    /** If no dword has a group yet, they get one together, which spares making one for each. */
+    private void groupNewcomers(int[] tuple, int first, int count) {
+        for (int i = 0; i < count; i++) {
+            if (groups[tuple[first + i]] != null) {
+                return;
+            }
+        }
+        int[][] lives = new int[count][];
+        for (int i = 0; i < count; i++) {
+            lives[i] = ranges.segments(tuple[first + i]);
+        }
+        Group group = new Group(lives);
+        for (int i = 0; i < count; i++) {
+            enter(tuple[first + i], group, i);
         }
     }
 
@@ -223,7 +247,7 @@ final class Coalescer {
             groups = Arrays.copyOf(groups, 2 * copy);
             columns = Arrays.copyOf(columns, 2 * copy);
         }
-        groups[copy] = new Group(copy, copySegment(site, copy));
+        enter(copy, new Group(copySegment(site, copy)), 0);
         usesAfterCopies(site)[useIndex] = copy;
         return copy;
     }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Virtual registers that get their places together: those in one column share a register, and columns are neighbours. */
 final class Group {
-    final IntList members = new IntList(2);
+    final IntList members;
 
     /** The {@link Segments} of each column. A long chain of phis joins one by one, so they grow in place. */
     private int[][] columns;
@@ -18,10 +18,14 @@ final class Group {
 
     int residue;
 
-    Group(int register, int[] segments) {
-        members.add(register);
-        columns = new int[][] {segments};
-        lengths = new int[] {segments.length};
+    /** The caller adds the members. */
+    Group(int[]... columns) {
+        this.columns = columns;
+        members = new IntList(Math.max(2, columns.length));
+        lengths = new int[columns.length];
+        for (int i = 0; i < lengths.length; i++) {
+            lengths[i] = columns[i].length;
+        }
     }
 
     int width() {
@@ -109,7 +113,7 @@ final class Group {
         while (to < length && old[to] < added[added.length - 2]) {
             to += Segments.STRIDE;
         }
-        int[] union = Segments.union(Arrays.copyOfRange(old, from, to), added);
+        int[] union = from == to ? added : Segments.union(Arrays.copyOfRange(old, from, to), added);
         lengths[index] = length - (to - from) + union.length;
         if (lengths[index] > old.length) {
             columns[index] = Arrays.copyOf(old, Math.max(lengths[index], 2 * length));

@@ -1,51 +1,64 @@
 package dev.wavesmith.compiler.machine.allocate;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** For each register or spill slot, a bit per position that says whether it is taken. */
 final class Occupancy {
-    private static final int FEW = 32;
+    /** The places of one table. It has a row for every 64 positions, so a search for a place reads neighbouring words. */
+    private static final int WIDTH = 16;
 
     private final int rows;
-    /** A row for every 64 positions, with a word for each place, so that a search for a place reads neighbouring words. */
-    private long[] taken = {};
+    private final long[] @Nullable [] tables;
 
-    private int places;
-
-    Occupancy(int positionCount, int likelyPlaces) {
+    Occupancy(int positionCount, int places) {
         rows = (positionCount >> 6) + 1;
-        widen(likelyPlaces);
+        tables = new long[places / WIDTH + 1][];
     }
 
     void clear() {
-        Arrays.fill(taken, 0);
+        for (long[] table : tables) {
+            if (table != null) {
+                Arrays.fill(table, 0);
+            }
+        }
+    }
+
+    private long @Nullable [] tableOf(int place) {
+        return place / WIDTH < tables.length ? tables[place / WIDTH] : null;
+    }
+
+    private static int word(int place, int position) {
+        return (position >> 6) * WIDTH + (place & WIDTH - 1);
     }
 
     /** The lowest of {@code first}, {@code first + step} and so on that is free as the segments start. */
     int nextCandidate(int first, int step, int[] segments) {
-        int place = first;
-        if (segments.length > 0) {
-            int row = (segments[0] >> 6) * places;
-            int last = Math.min(segments[1] - 1, segments[0] | 63);
-            long mask = -1L << segments[0] & -1L >>> ~last;
-            while (place < places && (taken[row + place] & mask) != 0) {
-                place += step;
+        if (segments.length == 0) {
+            return first;
+        }
+        int from = segments[0];
+        long mask = -1L << from & -1L >>> ~Math.min(segments[1] - 1, from | 63);
+        for (int place = first; ; place += step) {
+            long[] table = tableOf(place);
+            if (table == null || (table[word(place, from)] & mask) == 0) {
+                return place;
             }
         }
-        return place;
     }
 
     boolean isFree(int place, int[] segments) {
-        for (int i = 0; i < segments.length && place < places; i += Segments.STRIDE) {
+        long[] table = tableOf(place);
+        for (int i = 0; table != null && i < segments.length; i += Segments.STRIDE) {
             int last = segments[i + 1] - 1;
-            int end = (last >> 6) * places + place;
+            int end = word(place, last);
             long mask = -1L << segments[i];
-            for (int word = (segments[i] >> 6) * places + place; word < end; word += places, mask = -1) {
-                if ((taken[word] & mask) != 0) {
+            for (int word = word(place, segments[i]); word < end; word += WIDTH, mask = -1) {
+                if ((table[word] & mask) != 0) {
                     return false;
                 }
             }
-            if ((taken[end] & mask & -1L >>> ~last) != 0) {
+            if ((table[end] & mask & -1L >>> ~last) != 0) {
                 return false;
             }
         }
@@ -59,24 +72,17 @@ final class Occupancy {
     }
 
     void take(int place, int from, int until) {
-        if (place >= places) {
-            widen(place + Math.max(FEW, place / 2));
+        long[] table = tables[place / WIDTH];
+        if (table == null) {
+            table = new long[rows * WIDTH];
+            tables[place / WIDTH] = table;
         }
         int last = until - 1;
-        int end = (last >> 6) * places + place;
+        int end = word(place, last);
         long mask = -1L << from;
-        for (int word = (from >> 6) * places + place; word < end; word += places, mask = -1) {
-            taken[word] |= mask;
+        for (int word = word(place, from); word < end; word += WIDTH, mask = -1) {
+            table[word] |= mask;
         }
-        taken[end] |= mask & -1L >>> ~last;
-    }
-
-    private void widen(int wider) {
-        long[] old = taken;
-        taken = new long[Math.multiplyExact(rows, wider)];
-        for (int row = 0; row < rows && places > 0; row++) {
-            System.arraycopy(old, row * places, taken, row * wider, places);
-        }
-        places = wider;
+        table[end] |= mask & -1L >>> ~last;
     }
 }

@@ -1,7 +1,7 @@
 package dev.wavesmith.compiler.machine.allocate;
 
-import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.base.Interruption;
+import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import java.util.Arrays;
 import java.util.List;
@@ -24,48 +24,48 @@ final class Packing {
     private final Registers registers;
 
     private final int fileSize;
-private final LiveRanges ranges;
+    private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final List<Group> groups;
     private final Assigner assigner;
 
     Packing(Procedure procedure, RegisterFile file, LiveRanges ranges) {
-registers = procedure.registers;
-fileSize = file.usable().length();
-this.ranges = ranges;
-coalescer = new Coalescer(procedure, file, ranges);
+        registers = procedure.registers;
+        fileSize = file.usable().length();
+        this.ranges = ranges;
+        coalescer = new Coalescer(procedure, file, ranges);
         groups = coalescer.run();
         assigner = new Assigner(registers, file, ranges, coalescer);
     }
 
     /** Gives a place to all that is not spilled, and returns how many registers that takes, which may be more than there are. */
-int run(int wanted) {
-return search(Math.min(wanted, fileSize));
-}
+    int run(int wanted) {
+        return search(Math.min(wanted, fileSize));
+    }
 
-/** Accepts the places: hands out spill slots, and adds the copies that tuples need. */
-void commit() {
-if (ranges.hasSlots) {
-assignSlots();
-}
-coalescer.insertCopies();
-}
+    /** Accepts the places: hands out spill slots, and adds the copies that tuples need. */
+    void commit() {
+        if (ranges.hasSlots) {
+            assignSlots();
+        }
+        coalescer.insertCopies();
+    }
 
-private void assignSlots() {
-SpillSlots slots = new SpillSlots(ranges.positionCount);
-for (int index : widestFirst()) {
-Group group = groups.get(index);
-if (registers.isSpilled(group.members.get(0))) {
-Interruption.check();
-int[] taken = slots.take(group);
-for (int i = 0; i < group.members.size(); i++) {
-registers.setLocation(group.members.get(i), taken[coalescer.column(group.members.get(i))]);
-}
-}
-}
-}
+    private void assignSlots() {
+        SpillSlots slots = new SpillSlots(ranges.positionCount);
+        for (int index : widestFirst()) {
+            Group group = groups.get(index);
+            if (registers.isSpilled(group.members.get(0))) {
+                Interruption.check();
+                int[] taken = slots.take(group);
+                for (int i = 0; i < group.members.size(); i++) {
+                    registers.setLocation(group.members.get(i), taken[coalescer.column(group.members.get(i))]);
+                }
+            }
+        }
+    }
 
-private int search(int wanted) {
+    private int search(int wanted) {
         int fewest = assign(widestFirst());
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
@@ -79,15 +79,17 @@ private int search(int wanted) {
                     : group.width() * (float) Math.sqrt(area * group.width());
         }
         int[] best = registers.locations();
+        int previous = 0;
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
             int taken = assign(largestFirst(sizes));
             if (taken < fewest) {
                 fewest = taken;
                 best = registers.locations();
             }
-            if (taken > wanted + HOPELESS) {
+            if (taken > wanted + HOPELESS || taken == previous) {
                 break;
             }
+            previous = taken;
             for (int i = 0; i < sizes.length; i++) {
                 sizes[i] *= end(groups.get(i)) > wanted ? PROMOTION : 1;
             }

@@ -14,10 +14,8 @@ final class SpillSlots {
     private final PriorityQueue<Long> busy = new PriorityQueue<>();
 
     SpillSlots(int positionCount) {
-        packed = new Occupancy(positionCount, 0);
+        packed = new Occupancy(positionCount, PACKED);
     }
-
-    
 
     /** A slot for each column. They are neighbours if the packed slots have room for that. */
     int[] take(Group group) {

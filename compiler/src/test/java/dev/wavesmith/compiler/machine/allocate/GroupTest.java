@@ -13,7 +13,7 @@ class GroupTest {
     void aColumnThatGrowsInPlaceHoldsWhatWasPutInIt() {
         Random random = new Random(1);
         for (int round = 0; round < 50; round++) {
-            Group group = new Group(0, Segments.EMPTY);
+            Group group = new Group(Segments.EMPTY);
             int[] expected = new int[POSITIONS];
             for (int join = 0; join < 100; join++) {
                 int start = random.nextInt(POSITIONS - 40);
@@ -22,7 +22,7 @@ class GroupTest {
                 int[] added = {start, start + 1 + random.nextInt(5), value, second, second + 2, value};
                 int[] painted = expected.clone();
                 boolean fits = paint(added, painted);
-                Group other = new Group(value, added);
+                Group other = new Group(added);
                 assertThat(group.accepts(other, 0)).isEqualTo(fits);
                 if (fits) {
                     group.absorb(other, 0);
