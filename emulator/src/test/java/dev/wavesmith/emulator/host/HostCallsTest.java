@@ -43,7 +43,7 @@ class HostCallsTest {
         second = send(second, '%' | 's' << 8);
         assertThat(send(second | 2, 'a' | 'b' << 8)).isEqualTo(2);
         send(first | 2, 7);
-        assertThat(calls.text()).isEqualTo("ab7;");
+        assertThat(calls.text().all()).isEqualTo("ab7;");
     }
 
     @Test
