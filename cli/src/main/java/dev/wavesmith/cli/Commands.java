@@ -36,6 +36,7 @@ final class Commands {
 
         // Running.
         new Entry("run", "RunCommand", "Run a kernel on the CPU, and check it"),
+        new Entry("debug", "DebugCommand", "Step through a kernel, forwards and backwards"),
         new Entry("exec", "ExecCommand", "Run a HIP program without a GPU, and check it"),
 
         // Checking machine code.

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * not stay the same. Either finish it or close it.
  */
 public final class Execution implements AutoCloseable {
-    private final Dispatch dispatch;
-    private final Runner runner;
+    final Dispatch dispatch;
+    final Runner runner;
     private boolean closed;
 
     Execution(Dispatch dispatch, Runner runner) {
@@ -28,7 +28,7 @@ public final class Execution implements AutoCloseable {
 
     /** Executes that instruction. */
     public void step() {
-        open().step();
+        open().advance(1);
     }
 
     /** A register of the wave that runs next, by its operand code. A scalar register is the same for every lane. */
@@ -49,16 +49,20 @@ public final class Execution implements AutoCloseable {
     /** Runs all that is left, and closes. Throws CancellationException if this thread is interrupted. */
     public Outcome finish() {
         try {
-            Runner.Result result = open().run();
-            return new Outcome(
-                    result.completed(),
-                    result.findings(),
-                    result.unchecked(),
-                    result.printed(),
-                    new Statistics(result.counts()));
+            return runToEnd();
         } finally {
             close();
         }
+    }
+
+    Outcome runToEnd() {
+        Runner.Result result = open().run();
+        return new Outcome(
+                result.completed(),
+                result.findings(),
+                result.unchecked(),
+                result.printed(),
+                new Statistics(result.counts()));
     }
 
     private Runner open() {

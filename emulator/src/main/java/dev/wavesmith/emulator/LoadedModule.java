@@ -65,6 +65,14 @@ public final class LoadedModule {
         memory.remove(image.region.allocation());
     }
 
+    Memory memory() {
+        return memory;
+    }
+
+    public CodeObject object() {
+        return object;
+    }
+
     public List<CodeObject.Kernel> kernels() {
         return kernels;
     }

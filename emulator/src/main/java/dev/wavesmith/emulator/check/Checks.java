@@ -18,6 +18,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class Checks {
     private final Set<String> unchecked = new TreeSet<>();
     private final Map<Integer, Position> junkReads = new TreeMap<>();
     private volatile boolean suspectsJunk;
+    private @Nullable Consumer<Report> listener;
 
     /** By the step's id. They are safe to see without the lock. */
     private volatile @Nullable StepFacts[] facts = new StepFacts[256];
@@ -68,6 +70,11 @@ public final class Checks {
         this.request = request;
         this.caches = new Caches(subject.target(), subject.descriptor(), request.acrossAgents());
         this.overflows = new Overflows(subject, request.guards());
+    }
+
+    /** Who hears of each report as it is made. */
+    public synchronized void listen(@Nullable Consumer<Report> hearer) {
+        listener = hearer;
     }
 
     /** The observer for one resident workgroup, and those that follow in its place. */
@@ -126,6 +133,9 @@ public final class Checks {
                 ? reports.size() < MOST_REPORTS
                 : report.position().workgroup() < known.position().workgroup()) {
             reports.put(topic, report);
+            if (listener != null) {
+                listener.accept(report);
+            }
         }
     }
 

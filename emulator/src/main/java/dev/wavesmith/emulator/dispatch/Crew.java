@@ -69,7 +69,7 @@ final class Crew {
         ready.add(executor);
     }
 
-    /** The executor that {@link #step} runs next, or null if the launch is over. */
+    /** The executor that {@link #advance} runs next, or null if the launch is over. */
     @Nullable
     Executor current() {
         addFirstExecutors();
@@ -84,15 +84,19 @@ final class Crew {
         return null;
     }
 
-    /** Executes one instruction on this thread. */
-    void step() {
+    /** Executes up to this many instructions of one turn, on this thread. One that faults counts. */
+    long advance(long most) {
         Executor executor = current();
-        if (executor != null) {
-            executor.advance(1);
-            if (executor.isBetweenTurns()) {
-                ready.add(ready.remove());
-            }
+        if (executor == null) {
+            return 0;
         }
+        long before = executor.group.steps;
+        executor.advance(Math.min(most, executor.restOfTurn()));
+        if (executor.isBetweenTurns()) {
+            ready.add(ready.remove());
+            admitAllIfStalled(executor);
+        }
+        return Math.max(1, executor.group.steps - before);
     }
 
     /** Runs to the end, on this thread and on others that do not outlive the call. */

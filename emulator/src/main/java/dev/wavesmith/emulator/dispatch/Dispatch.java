@@ -160,6 +160,42 @@ public final class Dispatch implements AutoCloseable {
                 .array();
     }
 
+    public Target target() {
+        return target;
+    }
+
+    /** What the addresses of a disassembly lie above. */
+    public long codeBase() {
+        return image.region.base;
+    }
+
+    public long kernargAddress() {
+        return kernarg.base;
+    }
+
+    public boolean changedAllocations() {
+        return host.changedAllocations();
+    }
+
+    /** The position of a workgroup, by its place in the order of dispatch. */
+    public Dimensions workgroup(long index) {
+        return grid.workgroups().position(index);
+    }
+
+    public Dimensions sizeOf(Dimensions workgroup) {
+        return grid.sizeOf(workgroup);
+    }
+
+    public Dimensions globalId(Dimensions workgroup, Dimensions workItem) {
+        long[] id = new long[3];
+        for (int axis = 0; axis < 3; axis++) {
+            id[axis] = request.globalOffset().get(axis)
+                    + workgroup.get(axis) * grid.local().get(axis)
+                    + workItem.get(axis);
+        }
+        return new Dimensions(id[0], id[1], id[2]);
+    }
+
     int wavesIn(Dimensions workgroupSize) {
         return (int) (workgroupSize.volume() + target.waveSize() - 1) / target.waveSize();
     }

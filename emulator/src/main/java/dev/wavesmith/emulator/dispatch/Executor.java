@@ -103,7 +103,12 @@ final class Executor {
         return used == 0;
     }
 
+    int restOfTurn() {
+        return TURN - used;
+    }
+
     private void endTurn() {
+        group.clock = group.steps;
         current = current + 1 == group.waves.length ? 0 : current + 1;
         used = 0;
     }

@@ -7,10 +7,12 @@ import dev.wavesmith.emulator.check.Checks;
 import dev.wavesmith.emulator.check.Subject;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Report;
+import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.profile.Recorder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ public final class Runner {
     private final Schedule schedule;
     private final Crew crew;
     private final List<Recorder> recorders = new ArrayList<>();
+    private @Nullable Supplier<Observer> debugger;
 
     public Runner(Dispatch dispatch) {
         this.dispatch = dispatch;
@@ -84,12 +87,39 @@ public final class Runner {
         if (request.trace() != null) {
             observers.add(new Tracer(dispatch, request.trace()));
         }
+        if (debugger != null) {
+            observers.add(debugger.get());
+        }
         return new Executor(dispatch, program, setup, schedule, counts, observers);
     }
 
-    /** Executes one instruction of one wave. */
-    public void step() {
-        crew.step();
+    /** Gives each resident workgroup one more observer. It must come before all else. */
+    public void observeWith(Supplier<Observer> observers) {
+        debugger = observers;
+    }
+
+    /** Tells of what the checks find while an instruction executes. Faults and later verdicts are only in the result. */
+    public void onFinding(Consumer<Finding> listener) {
+        if (checks != null) {
+            checks.listen(report -> listener.accept(finding(report)));
+        }
+    }
+
+    /**
+     * Executes up to this many instructions of one wave, and returns how many. The order of all instructions does not
+     * depend on how a launch is cut into such calls.
+     */
+    public long advance(long most) {
+        return crew.advance(most);
+    }
+
+    public boolean isCode(long address) {
+        return program.code(setup.mode).contains(address);
+    }
+
+    /** The instruction at an address of the code, or null if it could not run. */
+    public @Nullable Step peek(long address) {
+        return program.peek(address, setup.mode);
     }
 
     /** The wave that takes the next step, or null if the launch is over. */
@@ -107,6 +137,9 @@ public final class Runner {
 
     /** Runs what is left of the launch. */
     public Result run() {
+        if (checks != null) {
+            checks.listen(null);
+        }
         crew.run();
         Report fault = schedule.fault();
         Printed printed = dispatch.host.printed();
@@ -133,11 +166,15 @@ public final class Runner {
         }
         List<Finding> findings = new ArrayList<>();
         for (Report report : reports) {
-            Finding.Site other = report.other() == null ? null : dispatch.site(report.other());
-            findings.add(new Finding(report.kind(), report.detail(), dispatch.site(report.position()), other));
+            findings.add(finding(report));
         }
         return new Result(
                 fault == null, List.copyOf(findings), checks == null ? List.of() : checks.unchecked(), printed, total);
+    }
+
+    private Finding finding(Report report) {
+        Finding.Site other = report.other() == null ? null : dispatch.site(report.other());
+        return new Finding(report.kind(), report.detail(), dispatch.site(report.position()), other);
     }
 
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */

@@ -25,8 +25,10 @@ public final class Workgroup {
     public long index;
 
     public int waveCount;
-    /** The instructions that its waves have executed in their finished turns, which serves as the clock. */
+    /** The instructions that its waves have executed. */
     public long steps;
+    /** Those of their finished turns, so that it reads the same whether a turn is taken whole or step by step. */
+    public long clock;
 
     public Workgroup(
             Memory memory,
@@ -58,6 +60,7 @@ public final class Workgroup {
         index = workgroupIndex;
         waveCount = liveWaves;
         steps = 0;
+        clock = 0;
         for (Wave wave : waves) {
             wave.state = wave.index < liveWaves ? Wave.State.RUNNING : Wave.State.ENDED;
             wave.signalledBarrier = false;

@@ -47,7 +47,7 @@ final class ScalarMemory implements Operation {
         String key = instruction.opcode().key().text();
         if (key.equals("s_memtime") || key.equals("s_memrealtime")) {
             ScalarOperand result = ScalarOperand.of(instruction, Role.DST);
-            return wave -> result.write(wave, ++wave.group.steps);
+            return wave -> result.write(wave, ++wave.group.clock);
         }
         if (key.contains("_atomic_")) {
             AtomicUpdate update = AtomicUpdate.find(key.substring(key.indexOf("atomic_") + 7), settings, false);

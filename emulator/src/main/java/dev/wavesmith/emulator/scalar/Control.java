@@ -153,7 +153,7 @@ final class Control {
                     throw Fault.unsupported("message " + immediate);
                 }
                 ScalarOperand result = operand(Role.DST);
-                yield wave -> result.write(wave, immediate == MESSAGE_GET_REAL_TIME ? ++wave.group.steps : 0);
+                yield wave -> result.write(wave, immediate == MESSAGE_GET_REAL_TIME ? ++wave.group.clock : 0);
             }
             case "s_set_gpr_idx_on" -> setIndexing(operand(Role.SRC0), 0xf0ff, true);
             case "s_set_gpr_idx_idx" -> setIndexing(operand(Role.SRC0), 0xff, false);

@@ -41,7 +41,7 @@ final class HardwareRegisters {
         }
         if (register == SHADER_CYCLES || register == SHADER_CYCLES_HIGH) {
             int shift = 32 * (register - SHADER_CYCLES);
-            return wave -> result.write(wave, ((int) (++wave.group.steps >>> shift) & mask) >>> offset);
+            return wave -> result.write(wave, ((int) (++wave.group.clock >>> shift) & mask) >>> offset);
         }
         if (register == MEMORY_BASES) {
             int bases = (int) (Memory.LDS_APERTURE >>> 32 | Memory.SCRATCH_APERTURE >>> 48);

@@ -19,7 +19,7 @@ public final class Buffers {
      *
      * @param result the file that it goes to after the run; empty to print it; null if it is only an input
      */
-    record Entry(
+    public record Entry(
             String name,
             Buffer buffer,
             @Nullable ElementType type,
@@ -138,7 +138,7 @@ public final class Buffers {
         return colon < 0 ? entry : entry.as(ElementType.of(text.substring(colon + 1)));
     }
 
-    List<Entry> all() {
+    public List<Entry> all() {
         return entries;
     }
 }

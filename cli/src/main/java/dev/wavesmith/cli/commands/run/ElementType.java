@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a scalar, or of a buffer's elements. Values travel as their bits. */
-enum ElementType {
+public enum ElementType {
     I8(1, "|i1"),
     I16(2, "<i2"),
     I32(4, "<i4"),
@@ -21,7 +21,7 @@ enum ElementType {
     /** NumPy has no such type, so it is saved as its bits. */
     BF16(2, "<u2");
 
-    final int size;
+    public final int size;
     final String numpyName;
 
     ElementType(int size, String numpyName) {
@@ -29,7 +29,7 @@ enum ElementType {
         this.numpyName = numpyName;
     }
 
-    static @Nullable ElementType find(String name) {
+    public static @Nullable ElementType find(String name) {
         for (ElementType type : values()) {
             if (type.label().equals(name)) {
                 return type;
@@ -47,15 +47,15 @@ enum ElementType {
         return type;
     }
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    boolean isFloat() {
+    public boolean isFloat() {
         return compareTo(F16) >= 0;
     }
 
-    private boolean isSigned() {
+    public boolean isSigned() {
         return compareTo(I64) <= 0;
     }
 
@@ -96,7 +96,7 @@ enum ElementType {
     }
 
     /** Rounds to the nearest value of a floating-point type. */
-    long fromReal(double value) {
+    public long fromReal(double value) {
         if (size > 2) {
             return size == 4 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value);
         }
@@ -111,7 +111,7 @@ enum ElementType {
         return sign | Math.min(infinity, ((long) (exponent + bias() - 1) << fractionBits()) + significand);
     }
 
-    double toReal(long bits) {
+    public double toReal(long bits) {
         if (size > 2) {
             return size == 4 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
         }
@@ -135,7 +135,7 @@ enum ElementType {
         return this == F16 ? 15 : 127;
     }
 
-    String format(long bits) {
+    public String format(long bits) {
         if (!isFloat()) {
             return isSigned() ? Long.toString(bits << -8 * size >> -8 * size) : Long.toUnsignedString(bits);
         }

@@ -5,10 +5,10 @@ import dev.wavesmith.ir.IrType;
 import org.jspecify.annotations.Nullable;
 
 /** The element types of a kernel's parameters, where its source or its metadata tells them. Signs are not told apart. */
-final class ParameterTypes {
+public final class ParameterTypes {
     private ParameterTypes() {}
 
-    static @Nullable ElementType of(IrType type) {
+    public static @Nullable ElementType of(IrType type) {
         IrType element = type.scalar();
         if (element.isInteger() || element.isPointer()) {
             return ElementType.I64;
@@ -17,7 +17,7 @@ final class ParameterTypes {
     }
 
     /** By OpenCL's name for the type. */
-    static @Nullable ElementType of(KernelMetadata.Argument parameter) {
+    public static @Nullable ElementType of(KernelMetadata.Argument parameter) {
         if (!parameter.valueKind().equals("by_value")) {
             return ElementType.I64;
         }
