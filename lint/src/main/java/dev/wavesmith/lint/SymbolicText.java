@@ -26,6 +26,14 @@ public final class SymbolicText {
 
     private final NavigableMap<Long, ElfFile.Symbol> byAddress = new TreeMap<>();
 
+    /** The distances that a relocatable object gives from the start of a section, as it does for what is not global. */
+    private final Map<Long, Local> local = new HashMap<>();
+
+    /** In a relocatable object, by section and offset. */
+    private final Map<Long, String> names = new HashMap<>();
+
+    private record Local(int section, long addend, String specifier) {}
+
     public SymbolicText(CodeObject object) {
         this.object = object;
         ElfFile elf = object.elf();
@@ -34,30 +42,34 @@ public final class SymbolicText {
                 List<ElfFile.Symbol> symbols = elf.symbols(elf.section(table.link()));
                 for (ElfFile.Relocation relocation : elf.relocations(table)) {
                     if (relocation.symbolIndex() > 0 && relocation.symbolIndex() < symbols.size()) {
-                        note(
-                                table.info(),
-                                relocation,
-                                symbols.get(relocation.symbolIndex()).name());
+                        note(table.info(), relocation, symbols.get(relocation.symbolIndex()));
                     }
                 }
             }
         }
         for (ElfFile.Symbol symbol : elf.symbols()) {
-            if (object.isLinked()
-                    && symbol.isInSection()
-                    && (symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_OBJECT)) {
+            boolean isThing = symbol.type() == Elf.STT_FUNC || symbol.type() == Elf.STT_OBJECT;
+            if (object.isLinked() && symbol.isInSection() && isThing) {
                 byAddress.putIfAbsent(symbol.value(), symbol);
+            } else if (isThing) {
+                names.put((long) symbol.section() << 32 | symbol.value(), symbol.name());
+            } else if (symbol.type() == Elf.STT_NOTYPE) {
+                names.putIfAbsent((long) symbol.section() << 32 | symbol.value(), symbol.name());
             }
         }
     }
 
-    private void note(int section, ElfFile.Relocation relocation, String name) {
+    private void note(int section, ElfFile.Relocation relocation, ElfFile.Symbol symbol) {
+        String name = symbol.name();
         if (object.isLinked()) {
             relocated.put(relocation.offset(), quoted(name) + "@gotpcrel32@lo");
             return;
         }
         RelocationType type = RelocationType.of(relocation.type());
         String specifier = type == null || type.specifier().isEmpty() ? "" : "@" + type.specifier();
+        if (symbol.type() == Elf.STT_SECTION && symbol.isInSection() && (type == RelocationType.REL32_LO || type == RelocationType.REL32_HI)) {
+            local.put((long) section << 32 | relocation.offset(), new Local(symbol.section(), relocation.addend(), specifier));
+        }
         relocated.put(
                 (long) section << 32 | relocation.offset(), quoted(name) + specifier + signed(relocation.addend()));
     }
@@ -82,12 +94,16 @@ public final class SymbolicText {
         MachineFunction function = routine.code().function();
         Map<Integer, Long> counters = new HashMap<>();
         List<String> lines = new ArrayList<>();
+        int lastCounter = -1;
         for (Instruction instruction : function.block(block)) {
             int next = instruction.tag() + instruction.size();
             String symbolic = null;
             if (!object.isLinked()) {
                 int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : next - 4;
-                symbolic = relocated.get((long) routine.sectionIndex() << 32 | field);
+                long place = (long) routine.sectionIndex() << 32 | field;
+                lastCounter = instruction.opcode().is(Key.S_GETPC_B64) ? next : lastCounter;
+                symbolic = lastCounter < 0 ? null : localName(local.get(place), field - lastCounter);
+                symbolic = symbolic != null ? symbolic : relocated.get(place);
             } else if (instruction.opcode().is(Key.S_GETPC_B64)) {
                 counters.put(instruction.get(Role.DST), routine.base() + next);
             } else if (instruction.opcode().is(Key.S_ADD_U32) && instruction.hasLiteral()) {
@@ -102,6 +118,19 @@ public final class SymbolicText {
             lines.add(Routine.text(instruction, symbolic));
         }
         return lines;
+    }
+
+    /** The addend includes the field's distance from the program counter that was read. */
+    private @Nullable String localName(@Nullable Local reference, int distance) {
+        if (reference == null) {
+            return null;
+        }
+        long offset = reference.addend - distance;
+        String name = names.get((long) reference.section << 32 | offset);
+        if (name == null && offset >= 0 && object.elf().section(reference.section).isCode()) {
+            name = ".L" + Long.toHexString(offset);
+        }
+        return name == null ? null : quoted(name) + reference.specifier + signed(distance);
     }
 
     private @Nullable String symbolAt(long address, long addend) {

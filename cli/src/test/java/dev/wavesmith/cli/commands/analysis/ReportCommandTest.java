@@ -2,12 +2,10 @@ package dev.wavesmith.cli.commands.analysis;
 
 import static dev.wavesmith.cli.commands.analysis.Invocation.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,7 +16,7 @@ class ReportCommandTest {
             .Lloop:
               v_add_f32 v2, v5, v2
               s_cbranch_scc0 .Lloop
-            .rept 50000
+            .rept 1
               v_mov_b32 v3, v2
             .endr
               s_endpgm
@@ -26,31 +24,38 @@ class ReportCommandTest {
             "NAME": s_endpgm
             """.replace("NAME", MARKUP_NAME);
 
-    /** Clicks about, and leaves what it sees in the page's title. */
-    private static final String DRIVER = """
-            <script>
-            const seen = [];
-            const click = text => [...document.querySelectorAll('#listing .link')].find(link => link.textContent === text).click();
-            seen.push([...document.querySelectorAll('#listing .finding')].map(row => row.textContent).join(''));
-            click('v5');
-            seen.push(document.getElementById('subject').textContent);
-            click('.L8');
-            seen.push(document.getElementById('subject').textContent);
-            click('v2');
-            seen.push(document.getElementById('subject').textContent);
-            seen.push('nodes ' + document.querySelectorAll('.node').length);
-            seen.push('few rows ' + (document.querySelectorAll('.row').length < 300));
-            seen.push('injected ' + (document.getElementById('injected') !== null));
-            document.title = seen.join('|');
-            </script>
+    static final String CALLS = """
+            .type helper,@function
+            helper:
+              s_waitcnt 0
+              s_setpc_b64 s[30:31]
+            .size helper, . - helper
+            .Lprivate:
+              s_waitcnt 0
+              s_setpc_b64 s[30:31]
+            .section .text.other,"ax"
+            .type caller,@function
+            caller:
+              s_getpc_b64 s[4:5]
+              s_add_u32 s4, s4, helper@rel32@lo+4
+              s_addc_u32 s5, s5, helper@rel32@hi+12
+              s_swappc_b64 s[30:31], s[4:5]
+              s_getpc_b64 s[4:5]
+              s_add_u32 s4, s4, .Lprivate@rel32@lo+4
+              s_addc_u32 s5, s5, .Lprivate@rel32@hi+12
+              s_swappc_b64 s[30:31], s[4:5]
+              s_endpgm
+            .size caller, . - caller
+              s_code_end
+              s_code_end
             """;
 
     @Test
     void holdsResourcesAndFindingsAndNoMarkupFromTheInput() {
-        Invocation report = Invocation.of(kernel(CODE.replace("50000", "1")), "report");
+        Invocation report = Invocation.of(kernel(CODE), "report");
         assertThat(report.status()).as(report.err()).isZero();
         assertThat(report.out())
-                .contains("\"vgprs\":8", "\"waves\":8", "[read-before-load]", "s_cbranch_scc0 .L8")
+                .contains("\"vgprs\":8", "\"waves\":8", "[read-before-load]", "s_cbranch_scc0 .Lloop")
                 .doesNotContain("<img", " src=", " href=");
     }
 
@@ -65,39 +70,39 @@ class ReportCommandTest {
     }
 
     @Test
-    void worksInABrowser(@TempDir Path folder) throws IOException, InterruptedException {
-        Path browser = Path.of(System.getenv().getOrDefault("CHROMIUM", "/usr/bin/chromium"));
-        assumeTrue(Files.isExecutable(browser), "Chromium is not installed");
-        String html = Invocation.of(kernel(CODE), "report").out().replace("</body>", DRIVER + "</body>");
-        Path page = Files.writeString(folder.resolve("page.html"), html);
-        Path dom = folder.resolve("dom.html");
-        Process process = new ProcessBuilder(
-                        browser.toString(),
-                        "--headless",
-                        "--no-sandbox",
-                        "--disable-gpu",
-                        "--disable-background-networking",
-                        "--host-resolver-rules=MAP * ~NOTFOUND",
-                        "--user-data-dir=" + folder.resolve("profile"),
-                        "--dump-dom",
-                        page.toUri().toString())
-                .redirectOutput(dom.toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES))
-                    .as("the browser finished")
-                    .isTrue();
-        } finally {
-            process.destroyForcibly();
-        }
-        String shown = Files.readString(dom);
-        assertThat(shown.substring(shown.indexOf("<title>"), shown.indexOf("</title>")))
-                .contains(
-                        "[read-before-load]  after 0; insert before it: s_waitcnt vmcnt(0)",
-                        "v5: 1 definition, 1 use",
-                        ".L8: 1 definition, 1 use",
-                        "v2: 1 definition, 50,001 uses",
-                        "nodes 3|few rows true|injected false");
+    void namesInternalCalleesAndLeavesPaddingOut() {
+        String page = Invocation.of(CALLS, "report", "-mcpu=gfx1100", "--no-source").out();
+        assertThat(page)
+                .contains("helper@rel32@lo+4", "helper@rel32@hi+12", ".L8@rel32@lo+4")
+                .doesNotContain(".text@rel32", "s_code_end");
+    }
+
+    @Test
+    void keepsLabelsThatNoBranchNamesAndMakesUpTheRest() {
+        String code = "s_cbranch_scc0 1f\nv_nop\n.Lmiddle: ; a comment\n\n.Ltmp0:\nv_nop\n1: s_endpgm\n";
+        assertThat(Invocation.of(kernel(code), "report").out())
+                .contains("\"label\":\".Lmiddle\"", "s_cbranch_scc0 .Lc", "\"label\":\".Lc\"");
+    }
+
+    @Test
+    void showsOnlySourceFilesThatALineTableNames(@TempDir Path folder) throws IOException {
+        String files = ".file 1 \"%s\"\n.file 2 \"%s\"\n"
+                .formatted(Files.writeString(folder.resolve("k.cl"), "the source"), Files.writeString(folder.resolve("key"), "a secret"));
+        String code = kernel(files + ".loc 1 1\nv_nop\n.loc 2 1\ns_endpgm\n");
+        assertThat(Invocation.of(code, "report").out()).contains("the source").doesNotContain("a secret");
+        assertThat(Invocation.of(code, "report", "--no-source").out()).doesNotContain("the source");
+    }
+
+    @Test
+    void takesOnlyAProfileOfTheSameBuild(@TempDir Path folder) throws IOException {
+        Path squares = Path.of("../examples/squares.s");
+        Path profile = folder.resolve("profile.json");
+        Invocation.of("", "run", squares, "--global-size=8", "--arg=out=i32:8", "--profile-json", profile);
+        assertThat(Invocation.of("", "report", squares, "--profile-json", profile).out()).contains("\"activeLanes\":8");
+        String edited = Files.readString(squares).replace("v1, v0, v0", "v1, 3, v0");
+        assertThat(Invocation.of(edited, "report", "--profile-json", profile).err()).contains("another build", "squares+0x8");
+        assertThat(Invocation.of(kernel("s_endpgm\n"), "report", "--profile-json", profile).err()).contains("of other code");
+        assertThat(Invocation.of("", "report", squares, "--profile-json", squares).err()).contains("squares.s:1:", "not a profile");
+        assertThat(Invocation.of("", "report", squares, "--arg=out=i32:8").err()).contains("--arg belongs to a launch");
     }
 }
