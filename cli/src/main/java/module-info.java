@@ -12,6 +12,7 @@ module dev.wavesmith.cli {
     requires dev.wavesmith.ir;
     requires dev.wavesmith.isa;
     requires dev.wavesmith.lint;
+    requires io.github.javadiffutils;
     requires jopt.simple;
     requires static org.jspecify;
 }

@@ -42,6 +42,7 @@ final class Commands {
         // Checking machine code.
         new Entry("lint", "LintCommand", "Find missing waits and wait states in machine code"),
         new Entry("refs", "RefsCommand", "List the definitions and uses of a name or register"),
+        new Entry("diff", "DiffCommand", "Compare the code, costs and results of two builds"),
         new Entry("report", "ReportCommand", "Write an HTML page about a module's kernels and code"),
 
         // Checking text.

@@ -1,6 +1,8 @@
 package dev.wavesmith.emulator;
 
 import dev.wavesmith.emulator.dispatch.Counts;
+import dev.wavesmith.emulator.dispatch.Semantics;
+import dev.wavesmith.isa.Opcode;
 import java.util.Arrays;
 
 /** What a launch executed. */
@@ -20,7 +22,11 @@ public final class Statistics {
         BARRIER,
         OTHER,
         /** {@code s_delay_alu} and {@code s_clause}, which {@link #waveInstructions} leaves out. */
-        HINT
+        HINT;
+
+        public static Category of(Opcode opcode) {
+            return Semantics.category(opcode);
+        }
     }
 
     /** The kinds of memory traffic. An atomic both reads and writes. */

@@ -67,8 +67,12 @@ public final class SymbolicText {
         }
         RelocationType type = RelocationType.of(relocation.type());
         String specifier = type == null || type.specifier().isEmpty() ? "" : "@" + type.specifier();
-        if (symbol.type() == Elf.STT_SECTION && symbol.isInSection() && (type == RelocationType.REL32_LO || type == RelocationType.REL32_HI)) {
-            local.put((long) section << 32 | relocation.offset(), new Local(symbol.section(), relocation.addend(), specifier));
+        if (symbol.type() == Elf.STT_SECTION
+                && symbol.isInSection()
+                && (type == RelocationType.REL32_LO || type == RelocationType.REL32_HI)) {
+            local.put(
+                    (long) section << 32 | relocation.offset(),
+                    new Local(symbol.section(), relocation.addend(), specifier));
         }
         relocated.put(
                 (long) section << 32 | relocation.offset(), quoted(name) + specifier + signed(relocation.addend()));
@@ -127,7 +131,9 @@ public final class SymbolicText {
         }
         long offset = reference.addend - distance;
         String name = names.get((long) reference.section << 32 | offset);
-        if (name == null && offset >= 0 && object.elf().section(reference.section).isCode()) {
+        if (name == null
+                && offset >= 0
+                && object.elf().section(reference.section).isCode()) {
             name = ".L" + Long.toHexString(offset);
         }
         return name == null ? null : quoted(name) + reference.specifier + signed(distance);

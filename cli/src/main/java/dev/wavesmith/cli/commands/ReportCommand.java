@@ -1,6 +1,5 @@
 package dev.wavesmith.cli.commands;
 
-
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.commands.lint.CodeOptions;
 import dev.wavesmith.cli.commands.profile.ProfileJson;
@@ -56,11 +55,15 @@ public final class ReportCommand implements Command {
         if (arguments.has("profile-json")) {
             profile.addAll(ProfileJson.read(context.read(arguments.required("profile-json"))));
         }
-        if (OptionalLaunch.isGiven(arguments, isIr ? Set.of("mcpu", "mattr", "optimize", "link") : Set.of("mcpu", "mattr"))) {
+        if (OptionalLaunch.isGiven(
+                arguments, isIr ? Set.of("mcpu", "mattr", "optimize", "link") : Set.of("mcpu", "mattr"))) {
             CodeLoader code = new CodeLoader(arguments, context);
             profile.addAll(ProfileJson.samples(measure(code, arguments, context)));
             // Assembly is read again for its labels and lines.
-            inputs.add(isIr || isBinary ? CodeInput.of(code.object(), CodeOptions.attributes(arguments)) : CodeOptions.assemble(source, arguments, context));
+            inputs.add(
+                    isIr || isBinary
+                            ? CodeInput.of(code.object(), CodeOptions.attributes(arguments))
+                            : CodeOptions.assemble(source, arguments, context));
         } else if (isIr) {
             inputs.add(compile(source, arguments, context));
         } else {

@@ -34,7 +34,7 @@ public final class Semantics {
         return operation;
     }
 
-    static Statistics.Category category(Opcode opcode) {
+    public static Statistics.Category category(Opcode opcode) {
         String key = opcode.key().text();
         if (key.equals("s_delay_alu") || key.equals("s_clause")) {
             return Statistics.Category.HINT;

@@ -39,7 +39,9 @@ final class Excerpts {
             json.writeObjectFieldStart("lines");
             long next = 1;
             for (long wanted : file.getValue().lines) {
-                for (long line = Math.max(next, wanted - CONTEXT); line > 0 && line <= Math.min(text.size(), wanted + CONTEXT); line++) {
+                for (long line = Math.max(next, wanted - CONTEXT);
+                        line > 0 && line <= Math.min(text.size(), wanted + CONTEXT);
+                        line++) {
                     json.writeStringField(Long.toString(line), text.get((int) line - 1));
                     next = line + 1;
                 }

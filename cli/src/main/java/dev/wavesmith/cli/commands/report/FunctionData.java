@@ -107,7 +107,9 @@ final class FunctionData {
         Map<String, String> names = labels.of(routine);
         json.writeNumberField("object", objectIndex);
         if (function.blockCount() > 0) {
-            json.writeStringField("alias", SymbolicText.label(routine, function.block(0).get(0).tag()));
+            json.writeStringField(
+                    "alias",
+                    SymbolicText.label(routine, function.block(0).get(0).tag()));
         }
         json.writeArrayFieldStart("blocks");
         for (int block = 0; block < function.blockCount(); block++) {
@@ -136,7 +138,8 @@ final class FunctionData {
         json.writeEndObject();
     }
 
-    private void writeBlock(Routine routine, int block, List<Liveness.Count> live, Map<String, String> names) throws IOException {
+    private void writeBlock(Routine routine, int block, List<Liveness.Count> live, Map<String, String> names)
+            throws IOException {
         MachineFunction function = routine.code().function();
         List<Instruction> code = function.block(block);
         List<String> lines = text.lines(routine, block);
@@ -153,7 +156,10 @@ final class FunctionData {
             json.writeNumber(live.get(i).sgprs());
             json.writeNumber(live.get(i).vgprs() + live.get(i).agprs());
             writeAccesses(code.get(i));
-            writeMore(routine, code.get(i), names.get(SymbolicText.label(routine, code.get(i).tag())));
+            writeMore(
+                    routine,
+                    code.get(i),
+                    names.get(SymbolicText.label(routine, code.get(i).tag())));
             json.writeEndArray();
         }
         json.writeEndArray();
@@ -191,12 +197,15 @@ final class FunctionData {
     private LineTable.@Nullable Line assemblyLine(Routine routine, long address) {
         SourceMap map = input.sourceMap();
         int number = map == null ? 0 : map.lineAt(routine.section(), address);
-        return map == null || number == 0 ? null : new LineTable.Line("", map.source().name(), number, 0);
+        return map == null || number == 0
+                ? null
+                : new LineTable.Line("", map.source().name(), number, 0);
     }
 
     /** Where a mend would be made: in the assembly if there is one. */
     private String place(Routine routine, long address) {
-        LineTable.Line line = input.sourceMap() != null ? assemblyLine(routine, address) : programLine(routine, address);
+        LineTable.Line line =
+                input.sourceMap() != null ? assemblyLine(routine, address) : programLine(routine, address);
         return line == null ? "" : line.file().substring(line.file().lastIndexOf('/') + 1) + ":" + line.number();
     }
 

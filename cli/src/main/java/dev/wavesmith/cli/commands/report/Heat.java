@@ -35,8 +35,11 @@ final class Heat {
         byPlace.clear();
         for (Sample sample : samples) {
             ElfFile.Symbol function = symbols.get(sample.function());
-            if (function != null && sample.target().equals(input.object().target().name())) {
-                byPlace.computeIfAbsent(List.of((long) function.section(), function.value() + sample.offset()), unused -> new ArrayList<>())
+            if (function != null
+                    && sample.target().equals(input.object().target().name())) {
+                byPlace.computeIfAbsent(
+                                List.of((long) function.section(), function.value() + sample.offset()),
+                                unused -> new ArrayList<>())
                         .add(sample);
             }
         }
@@ -67,7 +70,8 @@ final class Heat {
                     + first.function() + "+0x" + Long.toHexString(first.offset()));
         }
         if (!samples.isEmpty() && placed.isEmpty()) {
-            throw new CommandException("the profile is of other code, such as " + samples.get(0).function() + " for " + samples.get(0).target());
+            throw new CommandException("the profile is of other code, such as "
+                    + samples.get(0).function() + " for " + samples.get(0).target());
         }
     }
 }

@@ -27,7 +27,8 @@ final class Labels {
         sourceMap = input.sourceMap();
         for (ElfFile.Symbol symbol : input.object().elf().symbols()) {
             if (symbol.type() == Elf.STT_NOTYPE && !symbol.name().isEmpty()) {
-                symbols.putIfAbsent(List.of((long) symbol.section(), symbol.value()), SymbolicText.quoted(symbol.name()));
+                symbols.putIfAbsent(
+                        List.of((long) symbol.section(), symbol.value()), SymbolicText.quoted(symbol.name()));
             }
         }
     }
@@ -35,10 +36,11 @@ final class Labels {
     /** Maps what {@link SymbolicText#label} calls a place to what the page does. Every block has a label. */
     Map<String, String> of(Routine routine) {
         Map<String, String> names = new HashMap<>();
-        Set<String> taken = new HashSet<>(Set.of(routine.name()));
+        Set<String> taken = new HashSet<>();
         MachineFunction function = routine.code().function();
         for (int block = 0; block < function.blockCount(); block++) {
-            String first = SymbolicText.label(routine, function.block(block).get(0).tag());
+            String first =
+                    SymbolicText.label(routine, function.block(block).get(0).tag());
             names.put(first, first);
             taken.add(first);
         }
@@ -58,6 +60,13 @@ final class Labels {
 
     private List<String> candidates(Routine routine, long address) {
         List<String> names = new ArrayList<>();
+        if (!routine.name().isEmpty()
+                && !routine.name().contains("+0x")
+                && address
+                        == routine.base()
+                                + routine.code().function().block(0).get(0).tag()) {
+            names.add(SymbolicText.quoted(routine.name()));
+        }
         if (sourceMap != null) {
             names.addAll(sourceMap.labelsAt(routine.section(), address));
             // Compilers make these for debug information.

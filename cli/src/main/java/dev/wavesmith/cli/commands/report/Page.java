@@ -15,12 +15,17 @@ import java.util.function.Function;
 
 /** Puts the page together. All that comes from the input is in one block of JSON, which the script shows as text. */
 public final class Page {
-    private static final List<String> SCRIPTS = List.of("list.js", "model.js", "graph.js", "table.js", "code.js", "places.js");
+    private static final List<String> SCRIPTS =
+            List.of("list.js", "model.js", "graph.js", "table.js", "code.js", "places.js");
 
     private Page() {}
 
     /** {@code sources} gives the lines of a file, or none. */
-    public static byte[] render(String title, List<CodeInput> inputs, List<ProfileJson.Sample> profile, Function<String, List<String>> sources) {
+    public static byte[] render(
+            String title,
+            List<CodeInput> inputs,
+            List<ProfileJson.Sample> profile,
+            Function<String, List<String>> sources) {
         Heat heat = new Heat(profile);
         Excerpts excerpts = new Excerpts(sources);
         try {

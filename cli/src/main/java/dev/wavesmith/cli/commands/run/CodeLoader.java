@@ -201,7 +201,7 @@ public final class CodeLoader {
         return new LineTable.Line("", place.file(), place.line(), place.column());
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 }

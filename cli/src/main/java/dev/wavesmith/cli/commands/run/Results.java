@@ -135,7 +135,7 @@ public final class Results {
         int wrong = 0;
         int first = 0;
         for (int i = 0; i < count; i++) {
-            if (!agree(type, type.get(data.bytes(), i), type.get(expected, i))) {
+            if (!agree(type, type.get(data.bytes(), i), type.get(expected, i), tolerance)) {
                 first = wrong++ == 0 ? i : first;
             }
         }
@@ -149,7 +149,7 @@ public final class Results {
         return wrong == 0;
     }
 
-    private boolean agree(ElementType type, long bits, long expectedBits) {
+    static boolean agree(ElementType type, long bits, long expectedBits, double tolerance) {
         if (bits == expectedBits || !type.isFloat()) {
             return bits == expectedBits;
         }

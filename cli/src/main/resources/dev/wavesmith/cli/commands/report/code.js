@@ -71,7 +71,7 @@ function layOut() {
     const earlier = view.byAddress.get(cause);
     mend.forEach(instruction => note(before, 'mend', address, '+', `${instruction}  ; insert here`));
     note(after, 'finding', address, '^', `${line && `${line}: `}${message}${mend.length ? '' : '; no insertion mends it'}`);
-    if (earlier) note(after, 'finding', address, ' ', `It comes after ${earlier.text.split(' ')[0]} at ${hex(cause)}${causePlace && ` (${causePlace})`}`, earlier);
+    if (earlier) note(after, 'finding', address, ' ', `It comes after ${earlier.text.split(' ')[0]} at 0x${hex(cause)}${causePlace && ` (${causePlace})`}`, earlier);
   }
   gaps.forEach(({ address, message }) => note(after, 'gap', address, '^', view.byAddress.has(address) ? message : `0x${hex(address)}: ${message}`));
   const rows = code.flatMap(row => [

@@ -122,7 +122,8 @@ class VirtualList {
   }
 
   create(index) {
-    const node = element('div', '', ...this.drawRow(this.items[index]));
+    // Without the newline, rows that are copied would run together.
+    const node = element('div', '', ...this.drawRow(this.items[index]), '\n');
     node.dataset.index = index;
     node.style.top = `${index * ROW_HEIGHT}px`;
     this.mark(node, index);

@@ -15,7 +15,8 @@ import java.util.concurrent.TimeUnit;
 final class Browser {
     static final Path PROGRAM = Path.of(System.getenv().getOrDefault("CHROMIUM", "/usr/bin/chromium"));
 
-    private static final Map<String, Integer> KEY_CODES = Map.of("Tab", 9, "Enter", 13, "Escape", 27, "End", 35, "ArrowDown", 40);
+    private static final Map<String, Integer> KEY_CODES =
+            Map.of("Tab", 9, "Enter", 13, "Escape", 27, "End", 35, "ArrowDown", 40);
     private static final int CONTROL = 2;
 
     private final Process process;
@@ -53,7 +54,9 @@ final class Browser {
     }
 
     void resize(int width) throws IOException {
-        call("Emulation.setDeviceMetricsOverride", "'height':700,'deviceScaleFactor':1,'mobile':false,'width':" + width);
+        call(
+                "Emulation.setDeviceMetricsOverride",
+                "'height':700,'deviceScaleFactor':1,'mobile':false,'width':" + width);
     }
 
     /** The value of an expression, once the page has drawn what came before. */
@@ -66,7 +69,8 @@ final class Browser {
 
     /** That of all visible elements that match, a line for each. */
     String text(String selector) throws IOException {
-        return evaluate("all('" + selector + "').filter(node => node.checkVisibility()).map(node => node.textContent).join('\\n')");
+        return evaluate("all('" + selector
+                + "').filter(node => node.checkVisibility()).map(node => node.textContent.trimEnd()).join('\\n')");
     }
 
     /** Clicks the first element that matches and holds this text. */
@@ -101,7 +105,8 @@ final class Browser {
             quoted[i] = '"' + new String(JsonStringEncoder.getInstance().quoteAsString(strings[i])) + '"';
         }
         String start = "{\"id\":" + ++calls + ",";
-        String request = start + "\"method\":\"" + method + "\",\"params\":{" + parameters.replace('\'', '"').formatted(quoted) + "}" + session + "}\0";
+        String request = start + "\"method\":\"" + method + "\",\"params\":{"
+                + parameters.replace('\'', '"').formatted(quoted) + "}" + session + "}\0";
         process.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
         process.getOutputStream().flush();
         while (true) {
@@ -117,7 +122,9 @@ final class Browser {
 
     private String receive() throws IOException {
         ByteArrayOutputStream message = new ByteArrayOutputStream();
-        for (int next = process.getInputStream().read(); next != 0; next = process.getInputStream().read()) {
+        for (int next = process.getInputStream().read();
+                next != 0;
+                next = process.getInputStream().read()) {
             if (next < 0) {
                 throw new EOFException("the browser has ended");
             }

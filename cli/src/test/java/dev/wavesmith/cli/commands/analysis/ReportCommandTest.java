@@ -71,7 +71,8 @@ class ReportCommandTest {
 
     @Test
     void namesInternalCalleesAndLeavesPaddingOut() {
-        String page = Invocation.of(CALLS, "report", "-mcpu=gfx1100", "--no-source").out();
+        String page =
+                Invocation.of(CALLS, "report", "-mcpu=gfx1100", "--no-source").out();
         assertThat(page)
                 .contains("helper@rel32@lo+4", "helper@rel32@hi+12", ".L8@rel32@lo+4")
                 .doesNotContain(".text@rel32", "s_code_end");
@@ -87,7 +88,9 @@ class ReportCommandTest {
     @Test
     void showsOnlySourceFilesThatALineTableNames(@TempDir Path folder) throws IOException {
         String files = ".file 1 \"%s\"\n.file 2 \"%s\"\n"
-                .formatted(Files.writeString(folder.resolve("k.cl"), "the source"), Files.writeString(folder.resolve("key"), "a secret"));
+                .formatted(
+                        Files.writeString(folder.resolve("k.cl"), "the source"),
+                        Files.writeString(folder.resolve("key"), "a secret"));
         String code = kernel(files + ".loc 1 1\nv_nop\n.loc 2 1\ns_endpgm\n");
         assertThat(Invocation.of(code, "report").out()).contains("the source").doesNotContain("a secret");
         assertThat(Invocation.of(code, "report", "--no-source").out()).doesNotContain("the source");
@@ -98,11 +101,19 @@ class ReportCommandTest {
         Path squares = Path.of("../examples/squares.s");
         Path profile = folder.resolve("profile.json");
         Invocation.of("", "run", squares, "--global-size=8", "--arg=out=i32:8", "--profile-json", profile);
-        assertThat(Invocation.of("", "report", squares, "--profile-json", profile).out()).contains("\"activeLanes\":8");
+        assertThat(Invocation.of("", "report", squares, "--profile-json", profile)
+                        .out())
+                .contains("\"activeLanes\":8");
         String edited = Files.readString(squares).replace("v1, v0, v0", "v1, 3, v0");
-        assertThat(Invocation.of(edited, "report", "--profile-json", profile).err()).contains("another build", "squares+0x8");
-        assertThat(Invocation.of(kernel("s_endpgm\n"), "report", "--profile-json", profile).err()).contains("of other code");
-        assertThat(Invocation.of("", "report", squares, "--profile-json", squares).err()).contains("squares.s:1:", "not a profile");
-        assertThat(Invocation.of("", "report", squares, "--arg=out=i32:8").err()).contains("--arg belongs to a launch");
+        assertThat(Invocation.of(edited, "report", "--profile-json", profile).err())
+                .contains("another build", "squares+0x8");
+        assertThat(Invocation.of(kernel("s_endpgm\n"), "report", "--profile-json", profile)
+                        .err())
+                .contains("of other code");
+        assertThat(Invocation.of("", "report", squares, "--profile-json", squares)
+                        .err())
+                .contains("squares.s:1:", "not a profile");
+        assertThat(Invocation.of("", "report", squares, "--arg=out=i32:8").err())
+                .contains("--arg belongs to a launch");
     }
 }

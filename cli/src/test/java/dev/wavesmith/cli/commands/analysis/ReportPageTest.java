@@ -57,7 +57,9 @@ class ReportPageTest {
         Invocation report = Invocation.of(input, words.length == 0 ? new Object[] {"report"} : words);
         assertThat(report.status()).as(report.err()).isZero();
         Browser browser = Objects.requireNonNull(started);
-        browser.open(Files.writeString(folder.resolve(pages++ + ".html"), report.out()).toUri().toString());
+        browser.open(Files.writeString(folder.resolve(pages++ + ".html"), report.out())
+                .toUri()
+                .toString());
         return browser;
     }
 
@@ -115,8 +117,10 @@ class ReportPageTest {
                             "v_add_f32",
                             "^ <stdin>:7: ",
                             "[read-before-load]",
-                            "It comes after global_load_dwordx2 at 0 (<stdin>:5)");
-            assertThat(page.evaluate("all('.finding, .mend, #references .row').every(row => row.offsetWidth <= row.closest('.pane').clientWidth)"))
+                            "It comes after global_load_dwordx2 at 0x0 (<stdin>:5)");
+            assertThat(
+                            page.evaluate(
+                                    "all('.finding, .mend, #references .row').every(row => row.offsetWidth <= row.closest('.pane').clientWidth)"))
                     .isEqualTo("true");
         }
     }
@@ -126,7 +130,7 @@ class ReportPageTest {
         Browser page = open(kernel(CODE));
         assertThat(page.text("h1")).isEqualTo("k");
         page.click("#legend a", "VGPRs");
-        assertThat(page.text("#listing .chosen .vector.peak")).isEqualTo("6");
+        assertThat(page.text("#listing .chosen .vector.peak")).isEqualTo("5");
     }
 
     @Test
@@ -157,7 +161,8 @@ class ReportPageTest {
                 .mapToObj(i -> ".type f%d,@function\nf%d:\n%ss_endpgm\n".formatted(i, i, "v_nop\n".repeat(i * 7 % 80)))
                 .collect(Collectors.joining());
         Browser page = open(functions, "report", "-mcpu=gfx942");
-        assertThat(page.evaluate("all('tbody tr').filter(row => row.getBoundingClientRect().bottom < 700).length > 25")).isEqualTo("true");
+        assertThat(page.evaluate("all('tbody tr').filter(row => row.getBoundingClientRect().bottom < 700).length > 25"))
+                .isEqualTo("true");
         page.click("th button", "Instructions");
         assertThat(page.text("td a")).startsWith("f57\nf34\n");
         page.press("/");

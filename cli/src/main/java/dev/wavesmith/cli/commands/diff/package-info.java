@@ -1,0 +1,2 @@
+/** Compares two builds. */
+package dev.wavesmith.cli.commands.diff;
