@@ -90,11 +90,10 @@ public final class RegisterList {
         if (shape.unit != Unit.VALU && (instruction.get(Modifier.LDS) | instruction.get(Modifier.GDS)) != 0) {
             implicit |= READS_M0;
         }
-        for (int i = 0; implicit >> i != 0 && i < Opcode.IMPLICIT.length; i++) {
+        for (int rest = (implicit | implicit >> 8) & 0xff; rest != 0; rest &= rest - 1) {
+            int i = Integer.numberOfTrailingZeros(rest);
             int access = (implicit >> i & 1) * READ | (implicit >> (8 + i) & 1) * WRITTEN;
-            if (access != 0) {
-                add(Opcode.IMPLICIT[i], implicitDwords(instruction, Opcode.IMPLICIT[i]), access, null);
-            }
+            add(Opcode.IMPLICIT[i], implicitDwords(instruction, Opcode.IMPLICIT[i]), access, null);
         }
     }
 

@@ -64,7 +64,7 @@ public final class Builder {
         if (node == null) {
             node = pinned(op, dwords, immediate, detail, inputs);
             node.noWrap = noWrap;
-            values.add(node);
+            values.add(node, graph.nodeCount());
         }
         return node;
     }
@@ -96,7 +96,7 @@ public final class Builder {
                 return simpler;
             }
             KnownBits.compute(node);
-            values.add(node);
+            values.add(node, graph.nodeCount());
         }
         block.nodes.add(node);
         return node;

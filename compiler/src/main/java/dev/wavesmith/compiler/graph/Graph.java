@@ -78,7 +78,7 @@ public final class Graph {
             node = newNode(Op.CONSTANT, dwords, Node.NO_INPUTS, entry);
             node.immediate = canonical;
             KnownBits.compute(node);
-            constants.add(node);
+            constants.add(node, 0);
         }
         return node;
     }

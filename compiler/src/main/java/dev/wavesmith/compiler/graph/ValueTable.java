@@ -29,16 +29,17 @@ final class ValueTable {
         return null;
     }
 
-    void add(Node node) {
+    /** {@code likelySize} spares it the steps on the way there, each of which visits every node. */
+    void add(Node node, int likelySize) {
         if (++size > buckets.length) {
-            grow();
+            grow(likelySize);
         }
         link(node);
     }
 
-    private void grow() {
+    private void grow(int likelySize) {
         @Nullable Node[] old = buckets;
-        buckets = new Node[4 * old.length];
+        buckets = new Node[Math.max(4 * old.length, Integer.highestOneBit(likelySize))];
         for (Node chain : old) {
             while (chain != null) {
                 Node next = chain.nextWithHash;

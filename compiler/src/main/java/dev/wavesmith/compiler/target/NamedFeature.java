@@ -5,7 +5,9 @@ import dev.wavesmith.isa.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +29,22 @@ public record NamedFeature(String name, Verdict verdict, String processors, List
 
     private static final String TABLE = Tables.text("target/features.txt");
 
+    /** The rows that have been asked for. */
+    private static final Map<String, NamedFeature> PARSED = new ConcurrentHashMap<>();
+
     /** Null if LLVM has no such feature. */
     public static @Nullable NamedFeature find(String name) {
+        NamedFeature feature = PARSED.get(name);
+        if (feature == null) {
+            feature = parse(name);
+            if (feature != null) {
+                PARSED.put(name, feature);
+            }
+        }
+        return feature;
+    }
+
+    private static @Nullable NamedFeature parse(String name) {
         int start = name.contains(" ") || name.startsWith("#") ? -1 : TABLE.indexOf("\n" + name + " ");
         if (start < 0) {
             return null;

@@ -4,6 +4,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IrType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** How a type breaks into leaves. */
@@ -66,6 +67,10 @@ final class Leaves {
     /** The scalar type of each leaf. */
     static IrType[] scalars(IrType type) {
         IrType[] scalars = new IrType[count(type)];
+        if (!type.isAggregate()) {
+            Arrays.fill(scalars, type.scalar());
+            return scalars;
+        }
         for (Member member : members(type)) {
             for (int i = count(member.type) - 1; i >= 0; i--) {
                 scalars[member.firstLeaf + i] = member.type.scalar();

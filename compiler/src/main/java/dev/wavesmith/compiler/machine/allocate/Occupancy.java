@@ -39,12 +39,16 @@ final class Occupancy {
         }
         int from = segments[0];
         long mask = -1L << from & -1L >>> ~Math.min(segments[1] - 1, from | 63);
-        for (int place = first; ; place += step) {
-            long[] table = tableOf(place);
-            if (table == null || (table[word(place, from)] & mask) == 0) {
-                return place;
+        int place = first;
+        for (long[] table = tableOf(place); table != null; table = tableOf(place)) {
+            int end = (place | WIDTH - 1) + 1;
+            for (int offset = word(place, from) - place; place < end; place += step) {
+                if ((table[offset + place] & mask) == 0) {
+                    return place;
+                }
             }
         }
+        return place;
     }
 
     boolean isFree(int place, int[] segments) {

@@ -50,6 +50,8 @@ final class Spiller {
 
     private final int[] neededAt;
     private final IntList held = new IntList();
+    /** By register: where it is in {@link #held}. */
+    private final int[] heldAt;
 
     /** For each use and def of the block, from its end to its start: when that value is next used. */
     private final IntList laterUses = new IntList();
@@ -79,6 +81,7 @@ final class Spiller {
         nextUse = new int[count];
         holder = new int[count];
         neededAt = new int[count];
+        heldAt = new int[count];
         Arrays.setAll(nextInWeb, register -> register);
         Arrays.fill(nextUse, NEVER);
         Arrays.fill(holder, Registers.NONE);
@@ -343,17 +346,16 @@ final class Spiller {
 
     private void hold(int register, int where) {
         holder[register] = where;
+        heldAt[register] = held.size();
         held.add(register);
     }
 
     private void release(int register) {
         if (holder[register] != Registers.NONE) {
             holder[register] = Registers.NONE;
-            int index = held.size() - 1;
-            while (held.get(index) != register) {
-                index--;
-            }
-            held.set(index, held.get(held.size() - 1));
+            int last = held.get(held.size() - 1);
+            held.set(heldAt[register], last);
+            heldAt[last] = heldAt[register];
             held.removeLast();
         }
     }

@@ -37,6 +37,7 @@ final class Region {
     /** By node: whether it stores, or orders accesses. */
     boolean[] hasEffect = new boolean[64];
 
+    private boolean[] writesEarly = new boolean[64];
     private final Registers registers;
     private final Pressure pressure;
     private final boolean hasHints;
@@ -103,11 +104,13 @@ final class Region {
             starts = Arrays.copyOf(starts, 2 * size + 1);
             useStarts = Arrays.copyOf(useStarts, 2 * size + 1);
             hasEffect = Arrays.copyOf(hasEffect, 2 * size);
+            writesEarly = Arrays.copyOf(writesEarly, 2 * size);
         }
         int node = size++;
         starts[node] = start;
         useStarts[node] = values.useCount;
         hasEffect[node] = ordering != Ordering.FREE;
+        writesEarly[node] = code.get(end - 1).writesEarly;
         edges.addNode();
         if (ordering == Ordering.MEMORY) {
             memory.addBarrier(node);
@@ -236,7 +239,7 @@ final class Region {
                 dying += --waiting[value] == 0 && values.file[value] == file && !values.outlives[value] ? 1 : 0;
             }
             live += defined[FILES * node + file] - dying;
-            demand[position] = live + unread[FILES * node + file] + (main(node).writesEarly ? dying : 0);
+            demand[position] = live + unread[FILES * node + file] + (writesEarly[node] ? dying : 0);
         }
         return demand;
     }
