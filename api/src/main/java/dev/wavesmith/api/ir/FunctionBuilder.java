@@ -1,20 +1,20 @@
 package dev.wavesmith.api.ir;
 
-import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.Attribute;
 import dev.wavesmith.ir.Constant;
-import dev.wavesmith.ir.FloatConstant;
+import dev.wavesmith.ir.InlineAssembly;
 import dev.wavesmith.ir.IntConstant;
-import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one kernel or function: first its parameters, then its instructions, which go at the end of the current block.
@@ -50,7 +50,30 @@ public final class FunctionBuilder {
         if (workItems < 1 || workItems > LARGEST_WORKGROUP) {
             throw new IllegalArgumentException("a workgroup cannot have " + workItems + " work-items");
         }
+        if (body.requiredSize() != null) {
+            throw new IllegalStateException("the kernel already requires a workgroup size");
+        }
         body.addAttribute(Attribute.string("amdgpu-flat-work-group-size", "1," + workItems));
+    }
+
+    /** Fixes the size of a kernel's workgroups, in place of any limit. {@link #workgroupSize} is then a constant. */
+    public void requireWorkgroupSize(int x, int y, int z) {
+        symbols.requireUnbuilt();
+        if (x < 1 || y < 1 || z < 1 || (double) x * y * z > LARGEST_WORKGROUP) {
+            throw new IllegalArgumentException("a workgroup cannot have " + x + " by " + y + " by " + z + " work-items");
+        }
+        body.requireSize(x, y, z);
+        body.addAttribute(Attribute.string("amdgpu-flat-work-group-size", x * y * z + "," + x * y * z));
+    }
+
+    /** Allows these liberties, and no others, in the float operations that are built from now on. At first there are none. */
+    public void setFastMath(FastMath... liberties) {
+        body.fastMath = Arrays.stream(liberties).mapToInt(liberty -> liberty.flag).reduce(0, (a, b) -> a | b);
+    }
+
+    /** Returns the zero of any type: a value whose bits are all clear. */
+    public <V extends Value<V>> V zero(Type<V> type) {
+        return body.wrap(type, Constant.zero(type.in(body.types)));
     }
 
     /** Returns an integer constant, cut to the type's width. A vector has it in every lane. */
@@ -60,8 +83,7 @@ public final class FunctionBuilder {
 
     /** Returns a float constant, rounded to the type. A vector has it in every lane. */
     public FloatValue floatConstant(Type<FloatValue> type, double value) {
-        IrType whole = type.in(body.types);
-        return body.wrap(type, Constant.splat(whole, FloatConstant.of(whole.scalar(), value)));
+        return body.floating(type, value);
     }
 
     /** Returns a constant of the type {@link Type#I32}. */
@@ -91,6 +113,10 @@ public final class FunctionBuilder {
 
     /** Returns the size of a full workgroup, as an {@code i32}: HIP's {@code blockDim}. */
     public IntValue workgroupSize(Axis axis) {
+        int[] required = body.requiredSize();
+        if (required != null) {
+            return i32(required[axis.ordinal()]);
+        }
         Pointer<IntValue> hidden = call(Type.U16.pointer(Space.CONSTANT), "llvm.amdgcn.implicitarg.ptr");
         int index = WORKGROUP_SIZE_INDEX + axis.ordinal();
         return hidden.at(index).aligned(index % 2 == 0 ? 4 : 2).load().to(Type.I32);
@@ -101,16 +127,45 @@ public final class FunctionBuilder {
         return workgroupId(axis).mul(workgroupSize(axis)).add(workItemId(axis));
     }
 
+    /** Returns the operations across a wave: shuffles, votes and reductions. */
+    public Wave wave() {
+        return new Wave(this, body, symbols.target);
+    }
+
+    /** Picks the matrix instruction for tiles of 16 by 16, as {@link #matrixCore(Type, Type, int)} does. */
+    public <V extends NumberValue<V>> MatrixCore<V> matrixCore(Type<V> source, Type<V> result) {
+        return matrixCore(source, result, 16);
+    }
+
+    /**
+     * Picks the target's deepest matrix instruction for these types, whose result has 16 or 32 rows and columns.
+     *
+     * @throws IllegalArgumentException if the target has none; the message lists what it has
+     * @throws IllegalStateException if the module has no target
+     */
+    public <V extends NumberValue<V>> MatrixCore<V> matrixCore(Type<V> source, Type<V> result, int size) {
+        if (symbols.target == null) {
+            throw new IllegalStateException("matrix instructions differ between processors; give the ModuleBuilder a target");
+        }
+        return new MatrixCore<>(this, body, symbols.target, source, result, size);
+    }
+
     /** Waits for all work-items of the workgroup, and makes what each wrote visible to the others. */
     public void barrier() {
-        body.append(IrOpcode.FENCE, IrType.VOID).setAtomic(AtomicOrdering.RELEASE, "workgroup");
+        fence(MemoryScope.WORKGROUP, MemoryOrder.RELEASE);
         call("llvm.amdgcn.s.barrier");
-        body.append(IrOpcode.FENCE, IrType.VOID).setAtomic(AtomicOrdering.ACQUIRE, "workgroup");
+        fence(MemoryScope.WORKGROUP, MemoryOrder.ACQUIRE);
     }
 
     /** Orders the accesses before it and after it for the whole device, as HIP's {@code __threadfence} does. */
     public void fence() {
-        body.append(IrOpcode.FENCE, IrType.VOID).setAtomic(AtomicOrdering.SEQ_CST, "agent");
+        fence(MemoryScope.DEVICE, MemoryOrder.SEQUENTIAL);
+    }
+
+    /** Orders the accesses before it and after it for the work-items of a scope. */
+    public void fence(MemoryScope scope, MemoryOrder order) {
+        order.requireNoneOf("a fence", MemoryOrder.RELAXED);
+        body.append(IrOpcode.FENCE, IrType.VOID).setAtomic(order.ordering, scope.spelling);
     }
 
     /** Returns a work-item's own variable, set to a value here. The compiler keeps it in registers. */
@@ -145,11 +200,27 @@ public final class FunctionBuilder {
         return named(name, Space.GLOBAL, element, positive(count));
     }
 
+    /** Returns a table of scalars in constant memory. The type must hold each value. */
+    public Pointer<IntValue> table(String name, Type<IntValue> element, long... values) {
+        return table(name, element, Arrays.stream(values).mapToObj(value -> body.constant(element, value, false)).toList());
+    }
+
+    /** Returns a table of scalars in constant memory, rounded to the type. */
+    public Pointer<FloatValue> floatTable(String name, Type<FloatValue> element, double... values) {
+        return table(name, element, Arrays.stream(values).mapToObj(value -> body.floating(element, value)).toList());
+    }
+
+    private <V extends Value<V>> Pointer<V> table(String name, Type<V> element, List<V> values) {
+        IrValue[] contents = new IrValue[positive(values.size())];
+        Arrays.setAll(contents, i -> body.scalar(values.get(i)));
+        return body.wrap(element.pointer(Space.CONSTANT), symbols.table(name, element.in(body.types), contents));
+    }
+
     private <V extends Value<V>> Pointer<V> named(String name, Space space, Type<V> element, int count) {
         return body.wrap(element.pointer(space), symbols.variable(name, space, element.in(body.types), count));
     }
 
-    private static int positive(int count) {
+    static int positive(int count) {
         if (count < 1) {
             throw new IllegalArgumentException("an array cannot have " + count + " elements");
         }
@@ -161,12 +232,42 @@ public final class FunctionBuilder {
      * type suffixes, such as {@code llvm.exp2.f32}. All calls of one function must have the same types.
      */
     public <V extends Value<V>> V call(Type<V> result, String function, Value<?>... arguments) {
-        return body.wrap(result, body.call(function, result.in(body.types), operands(arguments)));
+        return body.wrap(result, checkedCall(result, function, arguments));
     }
 
     /** Calls a function that returns nothing, as {@link #call(Type, String, Value[])} does. */
     public void call(String function, Value<?>... arguments) {
-        body.call(function, IrType.VOID, operands(arguments));
+        checkedCall(null, function, arguments);
+    }
+
+    private IrValue checkedCall(@Nullable Type<?> result, String function, Value<?>[] arguments) {
+        IrType returned = result == null ? IrType.VOID : result.in(body.types);
+        IrValue[] operands = operands(arguments);
+        if (function.startsWith("llvm.")) {
+            Trial.intrinsic(function, result, arguments, body.signature(returned, operands));
+        }
+        return body.call(function, returned, operands);
+    }
+
+    /**
+     * Adds inline assembly in LLVM's notation, such as {@code assembly(I32, "v_add_u32 $0, $1, $2", "=v,v,s", a, b)}. Several
+     * outputs make a struct. The statement is never dropped or moved, and needs the clobber {@code ~{memory}} if it writes
+     * memory that the kernel reads.
+     */
+    public <V extends Value<V>> V assembly(Type<V> result, String text, String constraints, Value<?>... inputs) {
+        return body.wrap(result, checkedAssembly(result, text, constraints, inputs));
+    }
+
+    /** Adds inline assembly that has no output, as {@link #assembly(Type, String, String, Value[])} does. */
+    public void assembly(String text, String constraints, Value<?>... inputs) {
+        checkedAssembly(null, text, constraints, inputs);
+    }
+
+    private IrValue checkedAssembly(@Nullable Type<?> result, String text, String constraints, Value<?>[] inputs) {
+        InlineAssembly code = new InlineAssembly(Symbols.bytesOf(text), Symbols.bytesOf(constraints), InlineAssembly.SIDE_EFFECT);
+        IrValue[] operands = operands(inputs);
+        Trial.assembly(code, result, inputs, symbols.target);
+        return body.assemble(code, result == null ? IrType.VOID : result.in(body.types), operands);
     }
 
     private IrValue[] operands(Value<?>[] values) {
@@ -195,20 +296,47 @@ public final class FunctionBuilder {
 
     /** Builds a loop that tests a condition before each round. */
     public void whileLoop(Supplier<BoolValue> condition, Runnable round) {
+        whileLoop(condition, Unroll.AUTOMATIC, round);
+    }
+
+    /** Builds a loop that tests a condition before each round, with a hint for unrolling it. */
+    public void whileLoop(Supplier<BoolValue> condition, Unroll unroll, Runnable round) {
         Block test = newBlock();
         Block inside = newBlock();
         Block after = newBlock();
         jump(test);
         moveTo(test);
         branch(condition.get(), inside, after);
-        fill(inside, round, test);
+        moveTo(inside);
+        round.run();
+        if (body.isOpen()) {
+            unroll.attachTo(body.branch(new IrValue[0], test.in(body)));
+        }
         moveTo(after);
     }
 
     /** Builds a loop whose index starts at {@code from} and grows by {@code step} while it is less than {@code to}. */
     public void forLoop(IntValue from, IntValue to, IntValue step, Consumer<IntValue> round) {
+        forLoop(from, to, step, Unroll.AUTOMATIC, round);
+    }
+
+    /** Builds a counted loop with a constant start and a constant, positive step. The index has the type of {@code to}. */
+    public void forLoop(long from, IntValue to, long step, Consumer<IntValue> round) {
+        forLoop(from, to, step, Unroll.AUTOMATIC, round);
+    }
+
+    /** Builds a counted loop with a constant start and step, and a hint for unrolling it. */
+    public void forLoop(long from, IntValue to, long step, Unroll unroll, Consumer<IntValue> round) {
+        if (step < 1) {
+            throw new IllegalArgumentException("a loop's step must be positive, not " + step);
+        }
+        forLoop(body.constant(to.type(), from, true), to, body.constant(to.type(), step, true), unroll, round);
+    }
+
+    /** Builds a counted loop, with a hint for unrolling it. */
+    public void forLoop(IntValue from, IntValue to, IntValue step, Unroll unroll, Consumer<IntValue> round) {
         Pointer<IntValue> index = variable(from);
-        whileLoop(() -> index.load().lt(to), () -> {
+        whileLoop(() -> index.load().lt(to), unroll, () -> {
             IntValue current = index.load();
             round.accept(current);
             if (body.isOpen()) {
@@ -249,14 +377,12 @@ public final class FunctionBuilder {
 
     /** Ends the current block with a jump. */
     public void jump(Block target) {
-        IrBlock next = target.in(body);
-        body.append(IrOpcode.BR, IrType.VOID).setBlocks(next);
+        body.branch(new IrValue[0], target.in(body));
     }
 
     /** Ends the current block with a branch. */
     public void branch(BoolValue condition, Block ifTrue, Block ifFalse) {
-        IrBlock[] targets = {ifTrue.in(body), ifFalse.in(body)};
-        body.append(IrOpcode.BR, IrType.VOID, body.scalar(condition)).setBlocks(targets);
+        body.branch(new IrValue[] {body.scalar(condition)}, ifTrue.in(body), ifFalse.in(body));
     }
 
     /** Ends the current block by returning from a kernel, or from a function that has no result. */

@@ -1,5 +1,6 @@
 package dev.wavesmith.api.ir;
 
+import dev.wavesmith.api.GpuTarget;
 import dev.wavesmith.api.Input;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.InputException;
@@ -21,7 +22,28 @@ public final class ModuleBuilder {
     /** Starts an empty module, with the name that diagnostics give it. */
     public ModuleBuilder(String name) {
         this.name = name;
-        symbols = new Symbols(name);
+        symbols = new Symbols(name, null);
+    }
+
+    /**
+     * Starts an empty module for one target, which it must then be compiled for. {@link FunctionBuilder#matrixCore} needs
+     * that, and inline assembly is checked as it is added.
+     */
+    public ModuleBuilder(String name, GpuTarget target) {
+        this.name = name;
+        symbols = new Symbols(name, Objects.requireNonNull(target));
+    }
+
+    /**
+     * Leaves out the lines of Java that each instruction otherwise carries into the code's line table. Building is then
+     * faster, and the code's bytes do not change when the Java is moved.
+     *
+     * @return this builder
+     * @throws IllegalStateException if the module already has an instruction
+     */
+    public ModuleBuilder omitSourceLines() {
+        symbols.lines.omit();
+        return this;
     }
 
     /** Adds a kernel. */
@@ -53,13 +75,14 @@ public final class ModuleBuilder {
      * the end of its current block. The input's {@linkplain Input#text text} is the module as LLVM IR, which is what the
      * lines of diagnostics refer to.
      *
-     * @throws IllegalStateException if a block has no end, a phi lacks an entry, a value is used where it may not have
-     *     been computed, or an intrinsic has the wrong arguments
+     * @throws IllegalStateException if a block has no end, a phi lacks an entry, or a jump that was added later leads
+     *     around a value to its use. The message names the lines of Java.
      */
     public Input build() {
         symbols.requireUnbuilt();
         bodies.values().forEach(Body::finish);
         symbols.markBuilt();
+        bodies.values().forEach(body -> Paths.verify(body.function()));
         ByteSink text = new ByteSink();
         IrPrinter.print(symbols.module, text);
         try {

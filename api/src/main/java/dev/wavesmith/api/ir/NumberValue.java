@@ -9,7 +9,10 @@ import java.util.function.Supplier;
 
 /**
  * An integer or a float, or a vector of them. Both operands of an operation have the same type. Integers wrap around,
- * and floats follow IEEE 754 with no fast-math liberties.
+ * and floats follow IEEE 754 unless {@link FunctionBuilder#setFastMath} says otherwise.
+ *
+ * <p>A Java constant takes the type of the other operand, in every lane. A float type rounds it. An integer type must
+ * hold it, though where the sign makes no difference it may be written either way, as {@code 0x9e3779b9} for a {@code u32}.
  *
  * @param <V> its own class
  */
@@ -120,5 +123,85 @@ public abstract sealed class NumberValue<V extends NumberValue<V>> extends Value
             opcode = type().choose(IrOpcode.SITOFP, IrOpcode.UITOFP, narrows ? IrOpcode.FPTRUNC : IrOpcode.FPEXT);
         }
         return body.wrap(other, body.cast(opcode, ir(), other.in(body.types)));
+    }
+
+    /** Returns the sum with a constant. */
+    public final V add(long constant) {
+        return add(pattern(constant));
+    }
+
+    /** Returns this less a constant. */
+    public final V sub(long constant) {
+        return sub(pattern(constant));
+    }
+
+    /** Returns the product with a constant. */
+    public final V mul(long constant) {
+        return mul(pattern(constant));
+    }
+
+    /** Returns the quotient by a constant. */
+    public final V div(long constant) {
+        return div(divisor(constant));
+    }
+
+    /** Returns the remainder by a constant. */
+    public final V rem(long constant) {
+        return rem(divisor(constant));
+    }
+
+    /** Returns the lesser of this and a constant. */
+    public final V min(long constant) {
+        return min(number(constant));
+    }
+
+    /** Returns the greater of this and a constant. */
+    public final V max(long constant) {
+        return max(number(constant));
+    }
+
+    /** Returns whether this equals a constant. */
+    public final BoolValue eq(long constant) {
+        return eq(pattern(constant));
+    }
+
+    /** Returns whether this differs from a constant. */
+    public final BoolValue ne(long constant) {
+        return ne(pattern(constant));
+    }
+
+    /** Returns whether this is less than a constant. */
+    public final BoolValue lt(long constant) {
+        return lt(number(constant));
+    }
+
+    /** Returns whether this is at most a constant. */
+    public final BoolValue le(long constant) {
+        return le(number(constant));
+    }
+
+    /** Returns whether this is greater than a constant. */
+    public final BoolValue gt(long constant) {
+        return gt(number(constant));
+    }
+
+    /** Returns whether this is at least a constant. */
+    public final BoolValue ge(long constant) {
+        return ge(number(constant));
+    }
+
+    private V divisor(long constant) {
+        if (constant == 0 && type().kind() != Type.Kind.FLOAT) {
+            throw new IllegalArgumentException("an integer cannot be divided by zero");
+        }
+        return number(constant);
+    }
+
+    private V number(long constant) {
+        return body.constant(type(), constant, true);
+    }
+
+    final V pattern(long constant) {
+        return body.constant(type(), constant, false);
     }
 }

@@ -1,6 +1,8 @@
 package dev.wavesmith.api.ir;
 
+import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrValue;
 
 /**
  * A value that depends on the block from which control came. It needs an entry for each edge into its own block.
@@ -27,7 +29,10 @@ public final class Phi<V extends Value<V>> {
      * @return this phi
      */
     public Phi<V> add(Block from, V incoming) {
-        phi.addIncoming(value.alike(incoming), from.in(value.body));
+        IrValue given = value.alike(incoming);
+        IrBlock source = from.in(value.body);
+        value.body.paths().requireComputed(given, source);
+        phi.addIncoming(given, source);
         return this;
     }
 }

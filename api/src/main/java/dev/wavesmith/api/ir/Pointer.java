@@ -1,7 +1,6 @@
 package dev.wavesmith.api.ir;
 
 import dev.wavesmith.ir.AtomicOperation;
-import dev.wavesmith.ir.AtomicOrdering;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
@@ -35,8 +34,8 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
         XOR
     }
 
-    private final Type<V> element;
-    private final int alignment;
+    final Type<V> element;
+    final int alignment;
 
     Pointer(Body body, Type<Pointer<V>> type, Supplier<IrValue> value, Type<V> element, int alignment) {
         super(body, type, value);
@@ -57,6 +56,14 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
     /** Returns the address of the element that lies a constant number of elements further. */
     public Pointer<V> at(long index) {
         return at(body.wrap(Type.I64, IntConstant.of(IrType.I64, index)));
+    }
+
+    /** Returns the address of a field of this struct, or of the first element if the field is an array. */
+    public <W extends Value<W>> Pointer<W> field(StructField<W> field) {
+        IrValue index = IntConstant.of(IrType.I32, element.indexOf(field));
+        IrValue address = body.append(IrOpcode.GETELEMENTPTR, ir().type(), ir(), IntConstant.of(IrType.I32, 0), index)
+                .setElementType(element.in(body.types));
+        return body.wrap(field.type.pointer(type().space()), address).aligned(Math.min(alignment, field.type.scalarBytes()));
     }
 
     /** Returns the same address, as that of another type of element. */
@@ -98,6 +105,15 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
      * @return the old value
      */
     public V atomic(Update update, V operand) {
+        return atomic(update, operand, MemoryScope.DEVICE, MemoryOrder.RELAXED);
+    }
+
+    /**
+     * Updates a scalar number atomically, for the work-items of a scope.
+     *
+     * @return the old value
+     */
+    public V atomic(Update update, V operand, MemoryScope scope, MemoryOrder order) {
         AtomicOperation operation = switch (update) {
             case EXCHANGE -> AtomicOperation.XCHG;
             case ADD -> element.choose(AtomicOperation.ADD, AtomicOperation.ADD, AtomicOperation.FADD);
@@ -112,7 +128,7 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
         IrValue value = body.operand(operand, element);
         return body.wrap(
                 element,
-                relaxed(body.append(IrOpcode.ATOMICRMW, value.type(), ir(), value))
+                ordered(body.append(IrOpcode.ATOMICRMW, value.type(), ir(), value), scope, order)
                         .setAtomicOperation(operation));
     }
 
@@ -122,26 +138,53 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
      * @return the old value
      */
     public V compareAndSwap(V expected, V replacement) {
+        return compareAndSwap(expected, replacement, MemoryScope.DEVICE, MemoryOrder.RELAXED);
+    }
+
+    /**
+     * Replaces a scalar integer if it has the expected value, atomically for the work-items of a scope.
+     *
+     * @return the old value
+     */
+    public V compareAndSwap(V expected, V replacement, MemoryScope scope, MemoryOrder order) {
         requireAtomic(false);
         IrType pair = body.types.struct(false, element.in(body.types), IrType.I1);
         IrInstruction swap = body.append(
                 IrOpcode.CMPXCHG, pair, ir(), body.operand(expected, element), body.operand(replacement, element));
-        relaxed(swap).setFailureOrdering(AtomicOrdering.MONOTONIC);
+        ordered(swap, scope, order).setFailureOrdering(order.ofReading().ordering);
         return body.wrap(
                 element,
                 body.append(IrOpcode.EXTRACTVALUE, pair.member(0), swap).setIndices(0));
     }
 
-    private IrInstruction relaxed(IrInstruction access) {
-        return access.setAlignment(element.scalarBytes()).setAtomic(AtomicOrdering.MONOTONIC, "agent");
+    /** Reads a scalar number atomically. */
+    public V atomicLoad(MemoryScope scope, MemoryOrder order) {
+        order.requireNoneOf("a load", MemoryOrder.RELEASE, MemoryOrder.ACQUIRE_RELEASE);
+        requireScalar(true);
+        return body.wrap(element, ordered(body.append(IrOpcode.LOAD, element.in(body.types), ir()), scope, order));
+    }
+
+    /** Writes a scalar number atomically. */
+    public void atomicStore(V value, MemoryScope scope, MemoryOrder order) {
+        order.requireNoneOf("a store", MemoryOrder.ACQUIRE, MemoryOrder.ACQUIRE_RELEASE);
+        requireAtomic(true);
+        ordered(body.append(IrOpcode.STORE, IrType.VOID, body.operand(value, element), ir()), scope, order);
+    }
+
+    private IrInstruction ordered(IrInstruction access, MemoryScope scope, MemoryOrder order) {
+        return access.setAlignment(element.scalarBytes()).setAtomic(order.ordering, scope.spelling);
     }
 
     private void requireAtomic(boolean takesFloats) {
         requireWritable();
+        requireScalar(takesFloats);
+    }
+
+    private void requireScalar(boolean takesFloats) {
         boolean suits = switch (element.kind()) {
             case SIGNED, UNSIGNED -> true;
             case FLOAT -> takesFloats;
-            case BOOL, POINTER -> false;
+            case BOOL, POINTER, STRUCT -> false;
         };
         require(suits && element.lanes() == 1, "a pointer to a scalar " + (takesFloats ? "number" : "integer"));
     }

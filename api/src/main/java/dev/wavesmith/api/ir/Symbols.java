@@ -1,7 +1,9 @@
 package dev.wavesmith.api.ir;
 
+import dev.wavesmith.api.GpuTarget;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.AddressSpace;
+import dev.wavesmith.ir.AggregateConstant;
 import dev.wavesmith.ir.Attribute;
 import dev.wavesmith.ir.AttributeList;
 import dev.wavesmith.ir.Attributes;
@@ -9,11 +11,15 @@ import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.GlobalValue;
 import dev.wavesmith.ir.GlobalVariable;
+import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.Linkage;
+import dev.wavesmith.ir.Metadata;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** The functions and variables of a module that is being built, by name. */
 final class Symbols {
@@ -23,10 +29,14 @@ final class Symbols {
     private static final int VARIABLE_ALIGNMENT = 16;
 
     final IrModule module;
+    final SourceLines lines;
+    final @Nullable GpuTarget target;
     private boolean built;
 
-    Symbols(String name) {
+    Symbols(String name, @Nullable GpuTarget target) {
+        this.target = target;
         module = new IrModule(Source.of(name, ""));
+        lines = new SourceLines(module);
         module.setSourceFileName(spelled(name));
         module.setTriple("amdgcn-amd-amdhsa");
     }
@@ -36,7 +46,15 @@ final class Symbols {
         if (name.isEmpty() || name.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("a name cannot be empty or hold a zero character");
         }
-        return new String(name.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        return bytesOf(name);
+    }
+
+    static String bytesOf(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    }
+
+    static Metadata number(int value) {
+        return new Metadata.Value(IntConstant.of(IrType.I32, value));
     }
 
     void markBuilt() {
@@ -103,6 +121,25 @@ final class Symbols {
             variable.setLinkage(Linkage.INTERNAL);
         }
         return module.add(variable);
+    }
+
+    GlobalVariable table(String name, IrType element, IrValue[] contents) {
+        requireUnbuilt();
+        IrType type = module.types().array(element, contents.length);
+        Constant initializer = new AggregateConstant(type, contents);
+        GlobalValue known = module.find(spelled(name));
+        if (known instanceof GlobalVariable same && same.isConstant() && initializer.equals(same.initializer())) {
+            return same;
+        }
+        GlobalVariable table = new GlobalVariable(spelled(name), module.types().pointer(AddressSpace.CONSTANT), type);
+        if (known != null) {
+            throw new IllegalArgumentException("the name " + name + " is taken");
+        }
+        table.setAlignment(VARIABLE_ALIGNMENT);
+        table.setInitializer(initializer);
+        table.setConstant(true);
+        table.setLinkage(Linkage.INTERNAL);
+        return module.add(table);
     }
 
     private static void requireType(String name, GlobalValue known, IrType type) {

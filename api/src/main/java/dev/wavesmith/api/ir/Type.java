@@ -4,12 +4,15 @@ import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
 import dev.wavesmith.ir.TypeTable;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a value: a number, a boolean, a vector of either, or a pointer. An integer type is signed or unsigned,
+ * The type of a value: a number, a boolean, a vector of either, a pointer or a struct. An integer type is signed or unsigned,
  * which decides how its values divide, shift, compare and convert.
  *
  * @param <V> the class of its values
@@ -20,7 +23,8 @@ public final class Type<V extends Value<V>> {
         SIGNED,
         UNSIGNED,
         FLOAT,
-        POINTER
+        POINTER,
+        STRUCT
     }
 
     private interface Wrapper<V extends Value<V>> {
@@ -70,32 +74,79 @@ public final class Type<V extends Value<V>> {
 
     private final String scalarName;
     private final Kind kind;
-    /** For a pointer, an integer of its width. */
+    /** For a pointer, an integer of its width; for a struct, its widest scalar. */
     private final IrType scalar;
 
     private final int lanes;
     private final Space space;
     private final Wrapper<V> wrapper;
+    private final @Nullable Type<?> pointee;
+    private final List<StructField<?>> fields;
 
     private Type(String name, Kind kind, IrType scalar, Wrapper<V> wrapper) {
-        this(name, kind, scalar, 1, Space.FLAT, wrapper);
+        this(name, kind, scalar, 1, Space.FLAT, wrapper, null, List.of());
     }
 
-    private Type(String scalarName, Kind kind, IrType scalar, int lanes, Space space, Wrapper<V> wrapper) {
+    private Type(String scalarName, Kind kind, IrType scalar, int lanes, Space space, Wrapper<V> wrapper, @Nullable Type<?> pointee, List<StructField<?>> fields) {
         this.scalarName = scalarName;
         this.kind = kind;
         this.scalar = scalar;
         this.lanes = lanes;
         this.space = space;
         this.wrapper = wrapper;
+        this.pointee = pointee;
+        this.fields = fields;
+    }
+
+    /** Returns a struct of one or more fields, which lie in order and are padded as in C. */
+    public static Type<StructValue> struct(StructField<?>... fields) {
+        List<StructField<?>> all = List.of(fields);
+        String name = all.stream().map(StructField::toString).collect(Collectors.joining(", ", "{", "}"));
+        if (all.isEmpty() || all.stream().map(field -> field.name).distinct().count() < all.size()) {
+            throw new IllegalArgumentException("a struct needs fields with different names, not " + name);
+        }
+        IrType widest = all.stream().map(field -> field.type.scalar).max(Comparator.comparingInt(IrType::scalarBits)).orElseThrow();
+        return new Type<>(name, Kind.STRUCT, widest, 1, Space.FLAT, StructValue::new, null, all);
+    }
+
+    /** Returns a field of this type, for a {@link #struct}. */
+    public StructField<V> field(String name) {
+        return new StructField<>(name, this, 0);
+    }
+
+    /** Returns a field that is an array of this type. */
+    public StructField<V> field(String name, int count) {
+        return new StructField<>(name, this, FunctionBuilder.positive(count));
+    }
+
+    /** Returns the distance in bytes between the elements of an array of this type. */
+    public long byteSize() {
+        return in(new TypeTable()).size();
+    }
+
+    /** Returns where a field lies in this struct, in bytes. */
+    public long offsetOf(StructField<?> field) {
+        int index = indexOf(field);
+        return in(new TypeTable()).offsetOf(index);
+    }
+
+    int indexOf(StructField<?> field) {
+        if (!fields.contains(field)) {
+            throw new IllegalArgumentException(this + " has no field " + field);
+        }
+        return fields.indexOf(field);
+    }
+
+    List<StructField<?>> fields() {
+        return fields;
     }
 
     /** Returns the vector with this type's scalar in each of 1 to 1,024 lanes. With one lane it is the scalar itself. */
     public Type<V> vector(int count) {
-        if (count < 1 || count > (kind == Kind.POINTER ? 1 : MOST_LANES)) {
+        if (count < 1 || count > (kind == Kind.POINTER || kind == Kind.STRUCT ? 1 : MOST_LANES)) {
             throw new IllegalArgumentException("there is no vector of " + count + " " + scalarName);
         }
-        return new Type<>(scalarName, kind, scalar, count, space, wrapper);
+        return new Type<>(scalarName, kind, scalar, count, space, wrapper, pointee, fields);
     }
 
     /** Returns the type of a pointer to this type. */
@@ -106,7 +157,7 @@ public final class Type<V extends Value<V>> {
                 AddressSpace.pointerBits(where.number) == Long.SIZE ? IrType.I64 : IrType.I32,
                 1,
                 where,
-                (body, type, value) -> new Pointer<>(body, type, value, this, scalarBytes()));
+                (body, type, value) -> new Pointer<>(body, type, value, this, scalarBytes()), this, List.of());
     }
 
     /** Returns the length of a vector, or 1 for a scalar. */
@@ -126,6 +177,27 @@ public final class Type<V extends Value<V>> {
         return scalar.scalarBits();
     }
 
+    int bits() {
+        if (kind == Kind.STRUCT) {
+            throw new IllegalArgumentException("expected numbers or a pointer, not " + this + "; take its fields one by one");
+        }
+        return scalarBits() * lanes;
+    }
+
+    /** Its name in a kernel's metadata, by which a launch checks its arguments. */
+    String openClName() {
+        if (pointee != null) {
+            return pointee.openClName() + "*";
+        }
+        String name = switch (kind) {
+            case SIGNED, UNSIGNED -> (kind == Kind.SIGNED ? "" : "u") + List.of("char", "short", "int", "long").get(Integer.numberOfTrailingZeros(scalarBytes()));
+            case FLOAT -> scalar.toString();
+            case BOOL -> "bool";
+            case POINTER, STRUCT -> "struct";
+        };
+        return lanes == 1 ? name : name + lanes;
+    }
+
     int scalarBytes() {
         return Math.max(1, scalarBits() / Byte.SIZE);
     }
@@ -136,6 +208,9 @@ public final class Type<V extends Value<V>> {
     }
 
     IrType in(TypeTable types) {
+        if (kind == Kind.STRUCT) {
+            return types.struct(false, fields.stream().map(field -> field.in(types)).toArray(IrType[]::new));
+        }
         return kind == Kind.POINTER ? types.pointer(space.number) : lanes == 1 ? scalar : types.vector(scalar, lanes);
     }
 

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  *
  * @param <V> its own class
  */
-public abstract sealed class Value<V extends Value<V>> permits NumberValue, BoolValue, Pointer {
+public abstract sealed class Value<V extends Value<V>> permits NumberValue, BoolValue, Pointer, StructValue {
     final Body body;
     private final Type<V> type;
     /** A parameter has no IR until the function's signature is complete. */
@@ -36,15 +36,16 @@ public abstract sealed class Value<V extends Value<V>> permits NumberValue, Bool
     public final <W extends Value<W>> W bitsAs(Type<W> other) {
         boolean fromPointer = type.kind() == Type.Kind.POINTER;
         boolean toPointer = other.kind() == Type.Kind.POINTER;
-        if (type.scalarBits() * type.lanes() != other.scalarBits() * other.lanes() || (fromPointer && toPointer)) {
+        if (type.bits() != other.bits() || (fromPointer && toPointer)) {
             throw new IllegalArgumentException("the bits of " + type + " cannot be taken as " + other);
         }
-        IrType integer = body.types.integer(type.scalarBits() * type.lanes());
-        IrValue plain = fromPointer || toPointer
-                ? body.cast(fromPointer ? IrOpcode.PTRTOINT : IrOpcode.BITCAST, ir(), integer)
-                : ir();
-        return body.wrap(
-                other, body.cast(toPointer ? IrOpcode.INTTOPTR : IrOpcode.BITCAST, plain, other.in(body.types)));
+        return body.fromBits(other, fromPointer || toPointer ? bits() : ir());
+    }
+
+    /** As one integer. */
+    final IrValue bits() {
+        IrOpcode opcode = type.kind() == Type.Kind.POINTER ? IrOpcode.PTRTOINT : IrOpcode.BITCAST;
+        return body.cast(opcode, ir(), body.types.integer(type.bits()));
     }
 
     /** Returns a vector with this scalar in every lane. */
