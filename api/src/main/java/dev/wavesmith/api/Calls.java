@@ -48,11 +48,17 @@ final class Calls {
             if (cause instanceof StackOverflowError) {
                 throw new WavesmithException(input, "the input is nested too deeply");
             }
-            if (cause instanceof Error error) {
-                throw error;
-            }
-            throw cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
+            throw unchecked(failed);
         }
+    }
+
+    /** What to throw for another thread's failure. */
+    static RuntimeException unchecked(ExecutionException failed) {
+        Throwable cause = failed.getCause();
+        if (cause instanceof Error error) {
+            throw error;
+        }
+        return cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
     }
 
     /** What to throw after an {@link InterruptedException}. */

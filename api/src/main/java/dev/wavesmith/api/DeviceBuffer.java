@@ -2,6 +2,7 @@ package dev.wavesmith.api;
 
 import dev.wavesmith.emulator.Buffer;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Global memory on a {@link GpuEmulator}, which lasts from launch to launch. Its contents move to and from the primitive
@@ -10,14 +11,15 @@ import java.nio.ByteBuffer;
 public final class DeviceBuffer implements AutoCloseable {
     private final GpuEmulator owner;
     private final Buffer buffer;
-    private final boolean isVariable;
+    /** The module whose variable it is. */
+    private final @Nullable GpuModule module;
     /** Guarded by the owner's lock. */
     private boolean closed;
 
-    DeviceBuffer(GpuEmulator owner, Buffer buffer, boolean isVariable) {
+    DeviceBuffer(GpuEmulator owner, Buffer buffer, @Nullable GpuModule module) {
         this.owner = owner;
         this.buffer = buffer;
-        this.isVariable = isVariable;
+        this.module = module;
     }
 
     /**
@@ -98,7 +100,7 @@ public final class DeviceBuffer implements AutoCloseable {
         if (emulator != owner) {
             throw new IllegalArgumentException("the buffer belongs to another emulator");
         }
-        if (closed) {
+        if (closed || (module != null && !owner.holds(module))) {
             throw new IllegalStateException("the buffer is closed");
         }
         return buffer;
@@ -108,7 +110,7 @@ public final class DeviceBuffer implements AutoCloseable {
     @Override
     public void close() {
         owner.lockedUninterruptibly(device -> {
-            if (!closed && !isVariable) {
+            if (!closed && module == null) {
                 device.free(buffer);
             }
             closed = true;

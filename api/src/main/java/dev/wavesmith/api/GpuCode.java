@@ -5,25 +5,40 @@ import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.FatBinary;
 import dev.wavesmith.codeobject.KernelResources;
 import dev.wavesmith.codeobject.Linker;
+import dev.wavesmith.codeobject.OffloadBundle;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.lint.CodeInput;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An AMD GPU ELF file: a linked code object, or a relocatable object. Its parts are read when they are needed, so any
  * method that takes it may find it malformed and throw {@link WavesmithException}.
  */
 public final class GpuCode {
+    /** The oldest header that gives the bundle's length, which runtimes need. */
+    private static final int COMPRESSED_BUNDLE_VERSION = 2;
+
     private final String name;
     private final byte[] bytes;
     private final GpuTarget target;
+    /** What it was compiled from, which knows the types of its kernels' parameters. */
+    private final @Nullable Input ir;
 
     GpuCode(String name, byte[] bytes, GpuTarget target) {
+        this(name, bytes, target, null);
+    }
+
+    GpuCode(String name, byte[] bytes, GpuTarget target, @Nullable Input ir) {
+        this.ir = ir;
         this.name = name;
         this.bytes = bytes;
         this.target = target;
@@ -97,6 +112,36 @@ public final class GpuCode {
         });
     }
 
+    /**
+     * Packs linked code objects for different targets into an offload bundle, from which {@code hipModuleLoadData} picks.
+     *
+     * @throws IllegalArgumentException if there are none, one is not linked or older than version 4, or two have the same target id
+     */
+    public static byte[] bundle(List<GpuCode> objects) {
+        Interruption.check();
+        if (objects.isEmpty()) {
+            throw new IllegalArgumentException("there is nothing to bundle");
+        }
+        List<OffloadBundle.Image> images = new ArrayList<>(List.of(OffloadBundle.Image.HOST));
+        Set<String> targets = new HashSet<>();
+        for (GpuCode code : objects) {
+            if (!code.isLinked() || Calls.here(() -> code.object().version()) < 4) {
+                throw new IllegalArgumentException(code + " is not a linked code object of version 4 or later");
+            }
+            String id = Calls.here(() -> code.object().target().targetId());
+            if (!targets.add(id)) {
+                throw new IllegalArgumentException("two code objects are for " + id);
+            }
+            images.add(OffloadBundle.Image.forHip(id, code.bytes));
+        }
+        return OffloadBundle.write(images, OffloadBundle.HIP_ALIGNMENT);
+    }
+
+    /** Makes a {@link #bundle} that is compressed with zlib. */
+    public static byte[] compressedBundle(List<GpuCode> objects) {
+        return OffloadBundle.compress(bundle(objects), COMPRESSED_BUNDLE_VERSION);
+    }
+
     /** Returns the name in diagnostics. In a fat binary it is the file's, followed by the bundle and the entry's id. */
     public String name() {
         return name;
@@ -125,6 +170,10 @@ public final class GpuCode {
                     .map(kernel -> new KernelInfo(kernel.name(), KernelResources.of(kernel, processor)))
                     .toList();
         });
+    }
+
+    @Nullable Input ir() {
+        return ir;
     }
 
     /** A reader for one thread. */

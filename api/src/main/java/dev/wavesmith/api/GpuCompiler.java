@@ -42,12 +42,12 @@ public final class GpuCompiler {
 
     /** Compiles to a linked code object, whose bytes {@code hipModuleLoadData} takes. */
     public GpuCode compile(Input ir) {
-        return new GpuCode(ir.name(), run(ir, OutputKind.CODE_OBJECT), target);
+        return new GpuCode(ir.name(), run(ir, OutputKind.CODE_OBJECT), target, ir);
     }
 
     /** Compiles to a relocatable object, for {@link GpuCode#link}. */
     public GpuCode compileToObject(Input ir) {
-        return new GpuCode(ir.name(), run(ir, OutputKind.OBJECT), target);
+        return new GpuCode(ir.name(), run(ir, OutputKind.OBJECT), target, ir);
     }
 
     /** Compiles to assembly, which {@link GpuAssembler} and LLVM's assembler accept. */

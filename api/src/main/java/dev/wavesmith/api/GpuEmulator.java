@@ -7,6 +7,7 @@ import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.Outcome;
+import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,20 +21,23 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * An emulated GPU with one code object loaded. It does one thing at a time, and other threads wait their turn; load the
+ * An emulated GPU: one memory, and the code that is loaded into it. It does one thing at a time, and other threads wait their turn; load the
  * code again for launches side by side.
  *
  * <p>A launch takes one argument for each of the kernel's parameters:
  *
  * <ul>
  *   <li>A {@code boolean}, {@code byte}, {@code short}, {@code int}, {@code long}, {@code float} or {@code double} is
- *       passed by value. Only its size can be checked, so write {@code 2f} for a float. {@code 0L} is a null pointer.
+ *       passed by value. Nothing is converted, so write {@code 2f} for a float. {@code 0L} is a null pointer.
  *   <li>An array of one of those numeric types, or what remains of an NIO buffer of one, is copied to global memory, and
  *       back afterwards unless it is read-only. A {@link ByteBuffer}'s bytes go as they are, so give it the little-endian
  *       order. The same object passed twice is one buffer.
  *   <li>A {@link DeviceBuffer} is passed as its address.
  *   <li>An {@link Argument} is a struct, a vector or a {@code local} pointer.
  * </ul>
+ *
+ * <p>Sizes are always checked. So are the types of scalars, if the code is a {@link GpuCompiler}'s own result; and of
+ * scalars and arrays, if it comes from OpenCL or the builder. Bytes and a {@link DeviceBuffer} suit any pointer.
  */
 public final class GpuEmulator {
     /** An array must hold it and some padding. */
@@ -51,12 +55,13 @@ public final class GpuEmulator {
     }
 
     private final String name;
-    private final Device device;
+    private final Device device = new Device();
+    /** Guarded by the lock. The first is never removed. */
+    private final List<GpuModule> modules = new ArrayList<>();
     private final Lock lock = new ReentrantLock();
 
-    private GpuEmulator(String name, Device device) {
+    private GpuEmulator(String name) {
         this.name = name;
-        this.device = device;
     }
 
     /**
@@ -65,9 +70,48 @@ public final class GpuEmulator {
      * @throws WavesmithException if it is malformed, lacks a symbol, or a constructor fails
      */
     public static GpuEmulator load(GpuCode code) {
+        GpuEmulator gpu = new GpuEmulator(code.name());
+        gpu.add(code);
+        return gpu;
+    }
+
+    /**
+     * Loads more code for the same processor, as {@link #load} does. Modules share the memory, but not their symbols.
+     *
+     * @throws WavesmithException if it is for another processor, or cannot be loaded
+     */
+    public GpuModule add(GpuCode code) {
         Interruption.check();
         GpuCode linked = code.isLinked() ? code : GpuCode.link(List.of(code));
-        return new GpuEmulator(code.name(), translating(code.name(), () -> new Device(linked.object())));
+        return locked(() -> {
+            for (GpuModule other : modules) {
+                Target ours = other.code.target().target();
+                Target theirs = code.target().target();
+                if (!theirs.runsOn(ours) && !ours.runsOn(theirs)) {
+                    throw new WavesmithException(code.name(), "it is for " + theirs.targetId() + ", but the emulator has code for " + ours.targetId());
+                }
+            }
+            GpuModule module = new GpuModule(this, code, translating(code.name(), () -> device.load(linked.object())));
+            modules.add(module);
+            return module;
+        });
+    }
+
+    boolean holds(GpuModule module) {
+        return modules.contains(module);
+    }
+
+    void remove(GpuModule module) {
+        lockedUninterruptibly(held -> {
+            if (modules.remove(module)) {
+                held.unload(module.loaded);
+            }
+        });
+    }
+
+    /** Makes a queue, for work that runs while the caller goes on. */
+    public GpuQueue newQueue() {
+        return new GpuQueue(this);
     }
 
     /** Allocates global memory, filled with zeros. It costs nothing until it is touched. */
@@ -84,13 +128,12 @@ public final class GpuEmulator {
         if (bytes < 0) {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
-        return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", bytes), false));
+        return locked(() -> new DeviceBuffer(this, device.allocate("a device buffer", bytes), null));
     }
 
-    /** Finds a variable of the code object, as {@code hipModuleGetGlobal} does. */
+    /** Finds a variable in the first module that has it, as {@code hipModuleGetGlobal} does. */
     public Optional<DeviceBuffer> variable(String symbol) {
-        return locked(
-                () -> Optional.ofNullable(device.global(symbol)).map(found -> new DeviceBuffer(this, found, true)));
+        return locked(() -> modules.stream().flatMap(module -> module.variable(symbol).stream()).findFirst());
     }
 
     /**
@@ -100,7 +143,7 @@ public final class GpuEmulator {
      * @throws IllegalArgumentException if an argument is of no type listed above
      */
     public RunResult run(KernelLaunch launch, Object... arguments) {
-        RunResult result = launch(launch.launch(), arguments);
+        RunResult result = launch(launch, false, arguments);
         if (!result.completed()) {
             throw new WavesmithException(name, result.toString());
         }
@@ -115,20 +158,33 @@ public final class GpuEmulator {
      * @throws IllegalArgumentException if an argument is of no type listed above
      */
     public RunResult check(KernelLaunch launch, Object... arguments) {
-        return launch(launch.launch().check(true), arguments);
+        return launch(launch, true, arguments);
     }
 
-    private RunResult launch(Launch launch, Object[] arguments) {
+    /** If no module has the kernel, the first one's refusal lists those that it does have. */
+    private GpuModule home(KernelLaunch launch) {
+        return launch.module != null
+                ? launch.module.on(this)
+                : modules.stream().filter(module -> module.loaded.hasKernel(launch.kernel)).findFirst().orElse(modules.get(0));
+    }
+
+    private RunResult launch(KernelLaunch request, boolean checks, Object[] arguments) {
         return locked(() -> {
+            GpuModule module = home(request);
             IdentityHashMap<Object, Borrowed> borrowed = new IdentityHashMap<>();
             try {
                 List<KernelArgument> passed = new ArrayList<>();
                 for (Object argument : arguments) {
                     passed.add(pass(argument, "argument " + passed.size(), borrowed));
                 }
-                Outcome outcome = device.run(launch.arguments(passed));
+                String mismatch = module.argumentTypes.mismatch(module.loaded.kernel(request.kernel), arguments);
+                if (mismatch != null) {
+                    throw new WavesmithException(module.code.name(), mismatch);
+                }
+                Launch launch = request.launch().check(checks).arguments(passed);
+                Outcome outcome = module.loaded.run(launch);
                 borrowed.values().forEach(Borrowed::giveBack);
-                return new RunResult(outcome);
+                return new RunResult(outcome, request.measuring != KernelLaunch.Measuring.NOTHING);
             } finally {
                 borrowed.values().forEach(memory -> device.free(memory.buffer));
             }

@@ -8,44 +8,59 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A primitive array, or what remains of an NIO buffer, seen as little-endian bytes. No buffer's position moves. */
 final class HostMemory {
     private final Buffer elements;
     private final int elementBytes;
+    private final Class<?> element;
 
-    private HostMemory(Buffer elements, int elementBytes) {
+    private HostMemory(Buffer elements, int elementBytes, Class<?> element) {
+        this.element = element;
         this.elements = elements;
         this.elementBytes = elementBytes;
     }
 
     static HostMemory of(Object memory) {
-        if (memory instanceof byte[] array) {
-            return new HostMemory(ByteBuffer.wrap(array), Byte.BYTES);
-        } else if (memory instanceof ByteBuffer buffer) {
-            return new HostMemory(buffer.slice(), Byte.BYTES);
-        } else if (memory instanceof short[] array) {
-            return new HostMemory(ShortBuffer.wrap(array), Short.BYTES);
-        } else if (memory instanceof ShortBuffer buffer) {
-            return new HostMemory(buffer.slice(), Short.BYTES);
-        } else if (memory instanceof int[] array) {
-            return new HostMemory(IntBuffer.wrap(array), Integer.BYTES);
-        } else if (memory instanceof IntBuffer buffer) {
-            return new HostMemory(buffer.slice(), Integer.BYTES);
-        } else if (memory instanceof long[] array) {
-            return new HostMemory(LongBuffer.wrap(array), Long.BYTES);
-        } else if (memory instanceof LongBuffer buffer) {
-            return new HostMemory(buffer.slice(), Long.BYTES);
-        } else if (memory instanceof float[] array) {
-            return new HostMemory(FloatBuffer.wrap(array), Float.BYTES);
-        } else if (memory instanceof FloatBuffer buffer) {
-            return new HostMemory(buffer.slice(), Float.BYTES);
-        } else if (memory instanceof double[] array) {
-            return new HostMemory(DoubleBuffer.wrap(array), Double.BYTES);
-        } else if (memory instanceof DoubleBuffer buffer) {
-            return new HostMemory(buffer.slice(), Double.BYTES);
+        HostMemory known = orNull(memory);
+        if (known == null) {
+            throw new IllegalArgumentException("a " + memory.getClass().getTypeName() + " cannot be passed to the GPU");
         }
-        throw new IllegalArgumentException("a " + memory.getClass().getTypeName() + " cannot be passed to the GPU");
+        return known;
+    }
+
+    static @Nullable HostMemory orNull(Object memory) {
+        if (memory instanceof byte[] array) {
+            return new HostMemory(ByteBuffer.wrap(array), Byte.BYTES, byte.class);
+        } else if (memory instanceof ByteBuffer buffer) {
+            return new HostMemory(buffer.slice(), Byte.BYTES, byte.class);
+        } else if (memory instanceof short[] array) {
+            return new HostMemory(ShortBuffer.wrap(array), Short.BYTES, short.class);
+        } else if (memory instanceof ShortBuffer buffer) {
+            return new HostMemory(buffer.slice(), Short.BYTES, short.class);
+        } else if (memory instanceof int[] array) {
+            return new HostMemory(IntBuffer.wrap(array), Integer.BYTES, int.class);
+        } else if (memory instanceof IntBuffer buffer) {
+            return new HostMemory(buffer.slice(), Integer.BYTES, int.class);
+        } else if (memory instanceof long[] array) {
+            return new HostMemory(LongBuffer.wrap(array), Long.BYTES, long.class);
+        } else if (memory instanceof LongBuffer buffer) {
+            return new HostMemory(buffer.slice(), Long.BYTES, long.class);
+        } else if (memory instanceof float[] array) {
+            return new HostMemory(FloatBuffer.wrap(array), Float.BYTES, float.class);
+        } else if (memory instanceof FloatBuffer buffer) {
+            return new HostMemory(buffer.slice(), Float.BYTES, float.class);
+        } else if (memory instanceof double[] array) {
+            return new HostMemory(DoubleBuffer.wrap(array), Double.BYTES, double.class);
+        } else if (memory instanceof DoubleBuffer buffer) {
+            return new HostMemory(buffer.slice(), Double.BYTES, double.class);
+        }
+        return null;
+    }
+
+    String elementName() {
+        return element.getName();
     }
 
     int size() {

@@ -7,8 +7,10 @@ import java.util.stream.Stream;
 /** How a launch on a {@link GpuEmulator} went. */
 public final class RunResult {
     private final Outcome outcome;
+    private final RunStatistics statistics;
 
-    RunResult(Outcome outcome) {
+    RunResult(Outcome outcome, boolean isMeasured) {
+        statistics = new RunStatistics(outcome.statistics(), isMeasured);
         this.outcome = outcome;
     }
 
@@ -40,6 +42,11 @@ public final class RunResult {
     /** Returns the number of instructions that all waves executed, without the scheduling hints. */
     public long waveInstructions() {
         return outcome.statistics().waveInstructions();
+    }
+
+    /** Returns what the launch executed. */
+    public RunStatistics statistics() {
+        return statistics;
     }
 
     /** Returns the findings and what went unchecked, as text; empty for a clean run. */

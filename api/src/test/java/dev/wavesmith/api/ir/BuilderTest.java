@@ -185,6 +185,84 @@ class BuilderTest {
     }
 
     @Test
+    void javaConstantsTakeTheOtherOperandsType() {
+        IntValue x = unknown(-100);
+        expect(x.add(3).mul(-2).sub(1).div(7).rem(5), ((-100 + 3) * -2 - 1) / 7 % 5);
+        expect(x.to(U32).mul(0x9e3779b9).shr(3).xor(5).or(64).and(0xfff0).shl(2), ((-100 * 0x9e3779b9 >>> 3 ^ 5 | 64) & 0xfff0) << 2);
+        expect(x.to(U32).min(3_000_000_000L).max(7), (int) 3_000_000_000L);
+        expect(x.splat(2).add(1).lane(1), -99);
+        expectBool(x.lt(0).and(x.le(-100)).and(x.gt(-101)).and(x.ge(-100)).and(x.eq(-100)).and(x.ne(1)), true);
+        FloatValue y = unknownFloat(0.3f);
+        expectFloat(y.add(0.1).mul(3).sub(0.5f).div(4).max(-1.5).min(9.5).rem(2.5), ((0.3f + 0.1f) * 3 - 0.5f) / 4);
+        expectBool(y.eq(0.3).and(y.ne(0.4)).and(y.lt(0.4)).and(y.le(0.3)).and(y.gt(0.2)).and(y.ge(0.3)), true);
+        verify();
+    }
+
+    private void expectNear(FloatValue value, double result) {
+        expectBool(value.sub(result).abs().lt(1e-5), true);
+    }
+
+    @Test
+    void mathematicalFunctions() {
+        FloatValue x = unknownFloat(2.5f);
+        expectNear(x.exp(), Math.exp(2.5));
+        expectNear(x.exp2(), Math.pow(2, 2.5));
+        expectNear(x.log(), Math.log(2.5));
+        expectNear(x.log2(), Math.log(2.5) / Math.log(2));
+        expectNear(x.log10(), Math.log10(2.5));
+        expectNear(x.sin(), Math.sin(2.5));
+        expectNear(x.cos(), Math.cos(2.5));
+        expectNear(x.pow(x), Math.pow(2.5, 2.5));
+        expectNear(x.rsqrt(), 1 / Math.sqrt(2.5));
+        expectFloat(x.to(F16).sub(0.5).splat(2).exp2().lane(1), 4);
+        expectFloat(x.to(BF16).sub(0.5).log2(), 1);
+        expectFloat(x.neg().floor(), -3);
+        expectFloat(x.ceil(), 3);
+        expectFloat(x.neg().to(F64).trunc(), -2);
+        expectFloat(x.rint().copySign(x.neg()), -2);
+        expectBool(x.neg().sqrt().isNaN().and(x.isNaN().not()), true);
+        IntValue bits = unknown(0x0b00);
+        expect(bits.bitCount(), 3);
+        expect(bits.leadingZeros(), 20);
+        expect(bits.trailingZeros(), 8);
+        expect(unknown(0).trailingZeros(), 32);
+        expect(bits.reverseBits(), Integer.reverse(0x0b00));
+        verify();
+    }
+
+    @Test
+    void structsAndTablesLieAsInC() {
+        StructField<IntValue> tag = I8.field("tag");
+        StructField<FloatValue> weight = F64.field("weight");
+        StructField<IntValue> links = I32.field("links", 3);
+        Type<StructValue> node = Type.struct(tag, weight, links);
+        assertThat(List.of(node.offsetOf(weight), node.offsetOf(links), node.byteSize())).containsExactly(8L, 16L, 32L);
+        Pointer<StructValue> second = data.at(800).to(node).at(1);
+        second.store(f.zero(node).with(tag, unknown(7).to(I8)).with(weight, f.floatConstant(F64, 2)));
+        second.field(links).at(2).store(f.table("primes", I32, 2, 3, 5).at(unknown(2)).load());
+        expect(data.at(800 + 8 + 6).load(), 5);
+        expect(second.load().get(tag), 7);
+        expectFloat(second.field(weight).load(), 2);
+        expectFloat(f.floatTable("halves", F16, 0.5, 1.5).at(unknown(1)).load(), 1.5f);
+        expect(f.table("primes", I32, 2, 3, 5).load(), 2);
+        verify();
+    }
+
+    @Test
+    void scopedAtomicsAndAssembly() {
+        Pointer<IntValue> cell = f.globalArray("cell", I32, 1);
+        cell.atomicStore(f.i32(4), MemoryScope.SYSTEM, MemoryOrder.RELEASE);
+        expect(cell.atomic(Update.ADD, f.i32(1), MemoryScope.WORKGROUP, MemoryOrder.ACQUIRE_RELEASE), 4);
+        expect(cell.compareAndSwap(f.i32(5), f.i32(6), MemoryScope.WAVE, MemoryOrder.RELEASE), 5);
+        expect(cell.atomicLoad(MemoryScope.DEVICE, MemoryOrder.ACQUIRE), 6);
+        expect(f.assembly(I32, "v_xor_b32 $0, $1, $2", "=v,s,v", f.i32(3), unknown(5)), 6);
+        StructField<IntValue> high = I32.field("high");
+        expect(f.assembly(Type.struct(I32.field("low"), high), "v_mov_b32 $0, 1\ns_mov_b32 $1, 2", "=v,=s").get(high), 2);
+        f.assembly("s_nop 0", "");
+        verify();
+    }
+
+    @Test
     void aWrongCallIsRefusedAtOnce() {
         IntValue x = unknown(1);
         FunctionBuilder other = module.function("other");
@@ -215,8 +293,7 @@ class BuilderTest {
     void aValueFromABranchCannotBeUsedAfterIt() {
         List<IntValue> inside = new ArrayList<>();
         f.ifThen(unknown(1).eq(f.i32(0)), () -> inside.add(unknown(2)));
-        data.store(inside.get(0));
-        assertThatIllegalStateException().isThrownBy(module::build).withMessageContainingAll("built:", "store i32");
+        assertThatIllegalStateException().isThrownBy(() -> data.store(inside.get(0))).withMessageContaining("some paths skip");
     }
 
     @Test
