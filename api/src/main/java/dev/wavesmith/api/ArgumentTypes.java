@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class ArgumentTypes {
     private static final Pattern TYPE_NAME = Pattern.compile("u?([a-z]+)(\\d*)(\\*?)");
     private static final Map<String, String> JAVA_NAMES = Map.of(
-            "char", "byte", "short", "short", "half", "short", "bfloat", "short", "int", "int", "long", "long", "float", "float", "double", "double");
+            "char", "byte", "short", "short", "half", "short", "bfloat", "short", "int", "int", "long", "long", "float",
+            "float", "double", "double");
 
     private final @Nullable Input ir;
     /** By kernel, read at the first need. Guarded by the emulator's lock. */
@@ -33,18 +34,24 @@ final class ArgumentTypes {
     }
 
     /** Says what is wrong with the first argument that does not suit; null if all do. The launch checks their number and sizes. */
-    @Nullable String mismatch(CodeObject.Kernel kernel, Object[] arguments) {
+    @Nullable
+    String mismatch(CodeObject.Kernel kernel, Object[] arguments) {
         KernelMetadata metadata = kernel.metadata();
         List<KernelMetadata.Argument> parameters = metadata == null
                 ? List.of()
-                : metadata.arguments().stream().filter(argument -> !argument.isHidden()).toList();
+                : metadata.arguments().stream()
+                        .filter(argument -> !argument.isHidden())
+                        .toList();
         for (int i = 0; parameters.size() == arguments.length && i < arguments.length; i++) {
             KernelMetadata.Argument parameter = parameters.get(i);
-            String type = parameter.typeName().isEmpty() && arguments[i] instanceof Number ? declared(kernel.name(), i) : parameter.typeName();
+            String type = parameter.typeName().isEmpty() && arguments[i] instanceof Number
+                    ? declared(kernel.name(), i)
+                    : parameter.typeName();
             String wanted = wantedInstead(type, arguments[i]);
             if (wanted != null) {
-                return "argument " + i + (parameter.name().isEmpty() ? "" : " (" + parameter.name() + ")") + " of " + kernel.name()
-                        + " has the type " + type + ", so pass " + wanted + ", not " + javaName(arguments[i]);
+                return "argument " + i + (parameter.name().isEmpty() ? "" : " (" + parameter.name() + ")") + " of "
+                        + kernel.name() + " has the type " + type + ", so pass " + wanted + ", not "
+                        + javaName(arguments[i]);
             }
         }
         return null;
@@ -74,7 +81,9 @@ final class ArgumentTypes {
         if (memory != null) {
             return memory.elementName() + "[]";
         }
-        return argument instanceof Integer ? "int" : argument.getClass().getSimpleName().toLowerCase(Locale.ROOT);
+        return argument instanceof Integer
+                ? "int"
+                : argument.getClass().getSimpleName().toLowerCase(Locale.ROOT);
     }
 
     private String declared(String kernel, int index) {
@@ -93,7 +102,11 @@ final class ArgumentTypes {
         Map<String, List<String>> kernels = new HashMap<>();
         for (IrFunction function : IrReader.read(ir.source()).functions()) {
             if (function.convention().isKernel()) {
-                kernels.put(function.name(), IntStream.range(0, function.argumentCount()).mapToObj(i -> name(function.argument(i))).toList());
+                kernels.put(
+                        function.name(),
+                        IntStream.range(0, function.argumentCount())
+                                .mapToObj(i -> name(function.argument(i)))
+                                .toList());
             }
         }
         return kernels;

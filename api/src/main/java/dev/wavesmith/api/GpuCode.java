@@ -172,7 +172,8 @@ public final class GpuCode {
         });
     }
 
-    @Nullable Input ir() {
+    @Nullable
+    Input ir() {
         return ir;
     }
 

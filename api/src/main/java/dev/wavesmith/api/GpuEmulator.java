@@ -7,6 +7,7 @@ import dev.wavesmith.emulator.KernelArgument;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.emulator.Outcome;
+import dev.wavesmith.emulator.Profiler;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -58,6 +59,7 @@ public final class GpuEmulator {
     private final Device device = new Device();
     /** Guarded by the lock. The first is never removed. */
     private final List<GpuModule> modules = new ArrayList<>();
+
     private final Lock lock = new ReentrantLock();
 
     private GpuEmulator(String name) {
@@ -88,7 +90,9 @@ public final class GpuEmulator {
                 Target ours = other.code.target().target();
                 Target theirs = code.target().target();
                 if (!theirs.runsOn(ours) && !ours.runsOn(theirs)) {
-                    throw new WavesmithException(code.name(), "it is for " + theirs.targetId() + ", but the emulator has code for " + ours.targetId());
+                    throw new WavesmithException(
+                            code.name(),
+                            "it is for " + theirs.targetId() + ", but the emulator has code for " + ours.targetId());
                 }
             }
             GpuModule module = new GpuModule(this, code, translating(code.name(), () -> device.load(linked.object())));
@@ -133,7 +137,9 @@ public final class GpuEmulator {
 
     /** Finds a variable in the first module that has it, as {@code hipModuleGetGlobal} does. */
     public Optional<DeviceBuffer> variable(String symbol) {
-        return locked(() -> modules.stream().flatMap(module -> module.variable(symbol).stream()).findFirst());
+        return locked(() -> modules.stream()
+                .flatMap(module -> module.variable(symbol).stream())
+                .findFirst());
     }
 
     /**
@@ -165,7 +171,10 @@ public final class GpuEmulator {
     private GpuModule home(KernelLaunch launch) {
         return launch.module != null
                 ? launch.module.on(this)
-                : modules.stream().filter(module -> module.loaded.hasKernel(launch.kernel)).findFirst().orElse(modules.get(0));
+                : modules.stream()
+                        .filter(module -> module.loaded.hasKernel(launch.kernel))
+                        .findFirst()
+                        .orElse(modules.get(0));
     }
 
     private RunResult launch(KernelLaunch request, boolean checks, Object[] arguments) {
@@ -182,9 +191,17 @@ public final class GpuEmulator {
                     throw new WavesmithException(module.code.name(), mismatch);
                 }
                 Launch launch = request.launch().check(checks).arguments(passed);
+                Profiler profiler = new Profiler();
+                if (request.measuring == KernelLaunch.Measuring.PROFILE) {
+                    launch.profile(profiler);
+                }
                 Outcome outcome = module.loaded.run(launch);
                 borrowed.values().forEach(Borrowed::giveBack);
-                return new RunResult(outcome, request.measuring != KernelLaunch.Measuring.NOTHING);
+                KernelProfile profile = profiler.profiles().stream()
+                        .findFirst()
+                        .map(KernelProfile::new)
+                        .orElse(null);
+                return new RunResult(outcome, request.measuring != KernelLaunch.Measuring.NOTHING, profile);
             } finally {
                 borrowed.values().forEach(memory -> device.free(memory.buffer));
             }

@@ -20,11 +20,12 @@ import java.util.function.Supplier;
 public final class GpuQueue implements AutoCloseable {
     private final GpuEmulator gpu;
     /** Its one thread ends when there is no work. */
-    private final Executor worker = new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
-        Thread thread = new Thread(work, "wavesmith queue");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Executor worker =
+            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+                Thread thread = new Thread(work, "wavesmith queue");
+                thread.setDaemon(true);
+                return thread;
+            });
 
     private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
     private boolean closed;

@@ -1,6 +1,7 @@
 package dev.wavesmith.api;
 
 import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.Trace;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -11,7 +12,8 @@ public final class KernelLaunch {
     /** What is counted besides instructions, from least to most. */
     enum Measuring {
         NOTHING,
-        TRAFFIC
+        TRAFFIC,
+        PROFILE
     }
 
     final String kernel;
@@ -22,7 +24,13 @@ public final class KernelLaunch {
     /** Applied in order, so that a later one overrides an earlier one. */
     private final List<Consumer<Launch>> settings;
 
-    private KernelLaunch(String kernel, Dim3 globalSize, Dim3 workgroupSize, List<Consumer<Launch>> settings, @Nullable GpuModule module, Measuring measuring) {
+    private KernelLaunch(
+            String kernel,
+            Dim3 globalSize,
+            Dim3 workgroupSize,
+            List<Consumer<Launch>> settings,
+            @Nullable GpuModule module,
+            Measuring measuring) {
         this.kernel = Objects.requireNonNull(kernel);
         this.globalSize = Objects.requireNonNull(globalSize);
         this.workgroupSize = Objects.requireNonNull(workgroupSize);
@@ -86,21 +94,26 @@ public final class KernelLaunch {
      * must not use the emulator.
      */
     public KernelLaunch withTrace(Dim3 workItem, Consumer<String> lines) {
-        return tracing(new Launch.Trace(workItem.dimensions(), false, Objects.requireNonNull(lines)));
+        return tracing(new Trace(workItem.dimensions(), false, Objects.requireNonNull(lines)));
     }
 
     /** Returns this launch with a {@linkplain #withTrace trace} that shows all lanes. */
     public KernelLaunch withWaveTrace(Dim3 workItem, Consumer<String> lines) {
-        return tracing(new Launch.Trace(workItem.dimensions(), true, Objects.requireNonNull(lines)));
+        return tracing(new Trace(workItem.dimensions(), true, Objects.requireNonNull(lines)));
     }
 
-    private KernelLaunch tracing(Launch.Trace trace) {
+    private KernelLaunch tracing(Trace trace) {
         return with(launch -> launch.trace(trace));
     }
 
     /** Returns this launch, made to count bytes, bank conflicts and cycles for {@link RunResult#statistics}, which takes time. */
     public KernelLaunch withStatistics() {
         return measuring(Measuring.TRAFFIC);
+    }
+
+    /** Returns this launch, made to count all that for each instruction too, for {@link RunResult#profile}. */
+    public KernelLaunch withProfile() {
+        return measuring(Measuring.PROFILE);
     }
 
     static void requireAtLeast(int least, long value) {
@@ -110,7 +123,8 @@ public final class KernelLaunch {
     }
 
     private KernelLaunch with(Consumer<Launch> setting) {
-        return new KernelLaunch(kernel, globalSize, workgroupSize, Calls.appended(settings, setting), module, measuring);
+        return new KernelLaunch(
+                kernel, globalSize, workgroupSize, Calls.appended(settings, setting), module, measuring);
     }
 
     private KernelLaunch measuring(Measuring wanted) {

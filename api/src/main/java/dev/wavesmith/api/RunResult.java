@@ -2,14 +2,18 @@ package dev.wavesmith.api;
 
 import dev.wavesmith.emulator.Outcome;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How a launch on a {@link GpuEmulator} went. */
 public final class RunResult {
     private final Outcome outcome;
     private final RunStatistics statistics;
+    private final @Nullable KernelProfile profile;
 
-    RunResult(Outcome outcome, boolean isMeasured) {
+    RunResult(Outcome outcome, boolean isMeasured, @Nullable KernelProfile profile) {
+        this.profile = profile;
         statistics = new RunStatistics(outcome.statistics(), isMeasured);
         this.outcome = outcome;
     }
@@ -47,6 +51,11 @@ public final class RunResult {
     /** Returns what the launch executed. */
     public RunStatistics statistics() {
         return statistics;
+    }
+
+    /** Returns where the launch spent its time, if it was made {@linkplain KernelLaunch#withProfile with a profile}. */
+    public Optional<KernelProfile> profile() {
+        return Optional.ofNullable(profile);
     }
 
     /** Returns the findings and what went unchecked, as text; empty for a clean run. */

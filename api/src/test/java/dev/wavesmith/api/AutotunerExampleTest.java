@@ -34,11 +34,14 @@ class AutotunerExampleTest {
         try (Stream<Path> sources = Files.list(Path.of("../examples/java/src/main/java/example"))) {
             sources.forEach(source -> arguments.add(source.toString()));
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             Object driver = loader.loadClass("Driver").getConstructor().newInstance();
             for (String processor : List.of("gfx942", "gfx1100", "gfx1201")) {
-                Object saved = driver.getClass().getMethod("apply", String.class).invoke(driver, processor);
+                Object saved =
+                        driver.getClass().getMethod("apply", String.class).invoke(driver, processor);
                 assertThat((Long) saved).as(processor).isPositive();
             }
         }

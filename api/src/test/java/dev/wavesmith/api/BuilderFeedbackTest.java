@@ -91,7 +91,9 @@ class BuilderFeedbackTest {
         List<IntValue> inside = new ArrayList<>();
         f.forLoop(0, n, 1, i -> inside.add(i.mul(2)));
         String line = lineBefore();
-        assertThatIllegalStateException().isThrownBy(() -> data.at(inside.get(0))).withMessageContaining("made at " + line);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> data.at(inside.get(0)))
+                .withMessageContaining("made at " + line);
     }
 
     @Test
@@ -112,7 +114,9 @@ class BuilderFeedbackTest {
         f.moveTo(next);
         f.phi(I32);
         String phi = lineBefore();
-        assertThatIllegalStateException().isThrownBy(module::build).withMessage("the phi made at " + phi + " has no entry for the jump at " + jump);
+        assertThatIllegalStateException()
+                .isThrownBy(module::build)
+                .withMessage("the phi made at " + phi + " has no entry for the jump at " + jump);
     }
 
     @Test
@@ -125,9 +129,13 @@ class BuilderFeedbackTest {
         f.setFastMath(FastMath.CONTRACT);
         data.at(2).store(data.at(2).load().mul(data.at(3).load()).add(1));
         GpuCode code = compile();
-        List<String> text = GpuDisassembler.decode(code).get("test").stream().map(Object::toString).toList();
-        assertThat(IntStream.of(1, 2, 3).map(i -> Collections.frequency(text, "s_sleep " + i))).containsExactly(1, 100, 5);
+        List<String> text = GpuDisassembler.decode(code).get("test").stream()
+                .map(Object::toString)
+                .toList();
+        assertThat(IntStream.of(1, 2, 3).map(i -> Collections.frequency(text, "s_sleep " + i)))
+                .containsExactly(1, 100, 5);
         assertThat(text).filteredOn(line -> line.contains("fma")).hasSize(1);
-        assertThatThrownBy(() -> GpuEmulator.load(code).run(KernelLaunch.of("test", 64, 64), new float[4], 0)).isInstanceOf(WavesmithException.class);
+        assertThatThrownBy(() -> GpuEmulator.load(code).run(KernelLaunch.of("test", 64, 64), new float[4], 0))
+                .isInstanceOf(WavesmithException.class);
     }
 }

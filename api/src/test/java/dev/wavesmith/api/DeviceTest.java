@@ -55,15 +55,18 @@ class DeviceTest {
         assertThat(x.read(new float[1])).containsExactly(6);
         assertThatIllegalStateException().isThrownBy(() -> last.read(new float[1]));
         assertThatIllegalStateException().isThrownBy(() -> gpu.run(APPLY.in(doubling), x));
-        assertThatIllegalArgumentException().isThrownBy(() -> GpuEmulator.load(saxpy).run(APPLY.in(negating), new float[1]));
-        assertThatThrownBy(() -> gpu.add(GpuCompiler.of(GpuTarget.of("gfx942")).compile(Samples.SAXPY))).hasMessageContaining("has code for gfx1100");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> GpuEmulator.load(saxpy).run(APPLY.in(negating), new float[1]));
+        assertThatThrownBy(() -> gpu.add(GpuCompiler.of(GpuTarget.of("gfx942")).compile(Samples.SAXPY)))
+                .hasMessageContaining("has code for gfx1100");
     }
 
     @Test
     void queuesKeepTheirOrderAndWaitForEvents() {
         DeviceBuffer y = gpu.allocate(8);
         CompletableFuture<String> gate = new CompletableFuture<>();
-        try (GpuQueue first = gpu.newQueue(); GpuQueue second = gpu.newQueue()) {
+        try (GpuQueue first = gpu.newQueue();
+                GpuQueue second = gpu.newQueue()) {
             first.waitFor(gate);
             first.write(y, new float[] {1, 2}).cancel(true);
             second.waitFor(first.check(SAXPY, 2, 2f, y, y));
@@ -79,7 +82,8 @@ class DeviceTest {
     void aFailureStopsAQueueUntilItIsReported() {
         float[] y = {1, 1};
         GpuQueue queue = gpu.newQueue();
-        List<CompletableFuture<RunResult>> failing = List.of(queue.run(SAXPY, 2, 2f, 0L, 0L), queue.run(SAXPY, 2, 2f, y, y));
+        List<CompletableFuture<RunResult>> failing =
+                List.of(queue.run(SAXPY, 2, 2f, 0L, 0L), queue.run(SAXPY, 2, 2f, y, y));
         assertThatThrownBy(queue::finish).isInstanceOf(WavesmithException.class);
         assertThat(failing).allMatch(CompletableFuture::isCompletedExceptionally);
         assertThat(queue.run(SAXPY, 2, 1f, y, y).join().completed()).isTrue();
@@ -91,13 +95,41 @@ class DeviceTest {
     @Test
     void statisticsAndTracesAgree() {
         List<String> lines = new ArrayList<>();
-        RunResult result = gpu.run(SAXPY.withStatistics().withTrace(new Dim3(1, 0, 0), lines::add), 2, 2f, new float[2], new float[2]);
+        RunResult result = gpu.run(
+                SAXPY.withStatistics().withTrace(new Dim3(1, 0, 0), lines::add), 2, 2f, new float[2], new float[2]);
         RunStatistics counted = result.statistics();
-        assertThat(Arrays.stream(RunStatistics.Category.values()).mapToLong(counted::instructions).sum())
+        assertThat(Arrays.stream(RunStatistics.Category.values())
+                        .mapToLong(counted::instructions)
+                        .sum())
                 .isEqualTo(result.waveInstructions() + counted.instructions(RunStatistics.Category.HINT));
-        assertThat(Arrays.stream(RunStatistics.Traffic.values()).map(counted::bytes)).endsWith(8L, 0L, 0L, 0L, 0L);
-        assertThat(lines).hasSizeGreaterThanOrEqualTo((int) result.waveInstructions()).last().asString().contains("s_endpgm");
-        assertThatIllegalStateException().isThrownBy(gpu.run(SAXPY, 0, 2f, 0L, 0L).statistics()::estimatedCycles);
+        assertThat(Arrays.stream(RunStatistics.Traffic.values()).map(counted::bytes))
+                .endsWith(8L, 0L, 0L, 0L, 0L);
+        assertThat(lines)
+                .hasSizeGreaterThanOrEqualTo((int) result.waveInstructions())
+                .last()
+                .asString()
+                .contains("s_endpgm");
+        assertThatIllegalStateException()
+                .isThrownBy(gpu.run(SAXPY, 0, 2f, 0L, 0L).statistics()::estimatedCycles);
+    }
+
+    @Test
+    void aProfileAddsUpAndNamesLinesOfJava() {
+        gpu.add(applying(FloatValue::sqrt));
+        RunResult result = gpu.check(APPLY.withProfile().withStatistics(), new float[1]);
+        KernelProfile profile = result.profile().orElseThrow();
+        for (KernelProfile.Measure measure : KernelProfile.Measure.values()) {
+            assertThat(profile.instructions().stream()
+                            .mapToLong(part -> part.get(measure))
+                            .sum())
+                    .isEqualTo(profile.total(measure));
+        }
+        assertThat(profile.total(KernelProfile.Measure.EXECUTIONS)).isEqualTo(result.waveInstructions());
+        assertThat(profile.total(KernelProfile.Measure.ESTIMATED_CYCLES))
+                .isEqualTo(result.statistics().estimatedCycles());
+        assertThat(profile.lines().get(0).sourceLine().orElseThrow()).matches("dev/wavesmith/api/DeviceTest.java:\\d+");
+        assertThat(profile.loops()).isEmpty();
+        assertThat(gpu.run(APPLY, new float[1]).profile()).isEmpty();
     }
 
     @Test
@@ -115,21 +147,28 @@ class DeviceTest {
 
     @Test
     void bundlesOpenAgain() {
-        List<GpuCode> both = List.of(saxpy, GpuCompiler.of(GpuTarget.of("gfx90a:xnack-")).compile(Samples.SAXPY));
+        List<GpuCode> both =
+                List.of(saxpy, GpuCompiler.of(GpuTarget.of("gfx90a:xnack-")).compile(Samples.SAXPY));
         for (byte[] bundle : List.of(GpuCode.bundle(both), GpuCode.compressedBundle(both))) {
-            assertThat(GpuCode.inFatBinary(Input.of("both", bundle)).map(GpuCode::bytes)).containsExactly(both.get(0).bytes(), both.get(1).bytes());
+            assertThat(GpuCode.inFatBinary(Input.of("both", bundle)).map(GpuCode::bytes))
+                    .containsExactly(both.get(0).bytes(), both.get(1).bytes());
         }
         assertThatIllegalArgumentException().isThrownBy(() -> GpuCode.bundle(List.of(saxpy, saxpy)));
-        assertThatIllegalArgumentException().isThrownBy(() -> GpuCode.bundle(List.of(GpuCompiler.of(Samples.GFX1100).compileToObject(Samples.SAXPY))));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() ->
+                        GpuCode.bundle(List.of(GpuCompiler.of(Samples.GFX1100).compileToObject(Samples.SAXPY))));
     }
 
     @Test
     void anArgumentOfTheWrongTypeIsRefused() {
-        assertThatThrownBy(() -> gpu.run(SAXPY, 2, 2, new float[2], new float[2])).isInstanceOf(WavesmithException.class)
+        assertThatThrownBy(() -> gpu.run(SAXPY, 2, 2, new float[2], new float[2]))
+                .isInstanceOf(WavesmithException.class)
                 .hasMessageContaining("argument 1 (a) of saxpy has the type float, so pass float, not int");
         assertThatThrownBy(() -> gpu.run(SAXPY, 2f, 2f, 0L, 0L)).hasMessageContaining("pass int, not float");
-        GpuEmulator built = GpuEmulator.load(GpuCode.read(Input.of("stored", applying(FloatValue::neg).bytes())));
-        assertThatThrownBy(() -> built.run(APPLY, new double[1])).hasMessageContaining("has the type float*, so pass float[], not double[]");
+        GpuEmulator built = GpuEmulator.load(
+                GpuCode.read(Input.of("stored", applying(FloatValue::neg).bytes())));
+        assertThatThrownBy(() -> built.run(APPLY, new double[1]))
+                .hasMessageContaining("has the type float*, so pass float[], not double[]");
         assertThatThrownBy(() -> built.run(APPLY, IntBuffer.allocate(1))).hasMessageContaining("not int[]");
         assertThat(built.run(APPLY, new byte[4]).isClean()).isTrue();
     }

@@ -32,7 +32,16 @@ class MatrixCoreTest {
     private static final int SIDE = 64;
 
     @ParameterizedTest
-    @CsvSource({"gfx908,64", "gfx90a,64", "gfx942,64", "gfx950,64", "gfx1100,32", "gfx1100,64", "gfx1201,32", "gfx1201,64"})
+    @CsvSource({
+        "gfx908,64",
+        "gfx90a,64",
+        "gfx942,64",
+        "gfx950,64",
+        "gfx1100,32",
+        "gfx1100,64",
+        "gfx1201,32",
+        "gfx1201,64"
+    })
     void productsAreRight(String processor, int waveSize) {
         GpuTarget target = GpuTarget.of(processor).withWaveSize(waveSize);
         boolean isCdna = processor.startsWith("gfx9");
@@ -52,11 +61,16 @@ class MatrixCoreTest {
     }
 
     /** One kernel converts integers to the source type. The other computes {@code C = 2 (C + A B)} for one tile. */
-    private static <V extends NumberValue<V>> void multiply(GpuTarget target, Type<V> source, Type<V> result, int size, boolean byRows) {
+    private static <V extends NumberValue<V>> void multiply(
+            GpuTarget target, Type<V> source, Type<V> result, int size, boolean byRows) {
         ModuleBuilder module = new ModuleBuilder("product", target);
         FunctionBuilder convert = module.kernel("convert");
-        IntValue given = convert.parameter("in", I32.pointer(Space.GLOBAL)).at(convert.globalId(Axis.X)).load();
-        convert.globalArray("factors", source, 2 * SIDE * SIDE).at(convert.globalId(Axis.X)).store(given.to(source));
+        IntValue given = convert.parameter("in", I32.pointer(Space.GLOBAL))
+                .at(convert.globalId(Axis.X))
+                .load();
+        convert.globalArray("factors", source, 2 * SIDE * SIDE)
+                .at(convert.globalId(Axis.X))
+                .store(given.to(source));
 
         FunctionBuilder f = module.kernel("product");
         Pointer<IntValue> out = f.parameter("c", I32.pointer(Space.GLOBAL));
@@ -64,9 +78,13 @@ class MatrixCoreTest {
         MatrixCore<V> core = f.matrixCore(source, result, size);
         MatrixCore.Accumulator<V> sums = core.accumulator();
         sums.load(view(out, f, byRows));
-        f.forLoop(0, f.i32(SIDE), core.depth(), k -> sums.addProduct(
-                core.loadA(view(factors, f, byRows).at(f.i32(0), k)),
-                core.loadB(view(factors.at(SIDE * SIDE), f, byRows).at(k, f.i32(0)))));
+        f.forLoop(
+                0,
+                f.i32(SIDE),
+                core.depth(),
+                k -> sums.addProduct(
+                        core.loadA(view(factors, f, byRows).at(f.i32(0), k)),
+                        core.loadB(view(factors.at(SIDE * SIDE), f, byRows).at(k, f.i32(0)))));
         sums.update(all -> all.mul(2));
         sums.store(view(out, f, byRows));
 
@@ -79,14 +97,17 @@ class MatrixCoreTest {
         for (int row = 0; row < size; row++) {
             for (int column = 0; column < size; column++) {
                 for (int k = 0; k < SIDE; k++) {
-                    expected[row * down + column * across] += in[row * down + k * across] * in[SIDE * SIDE + k * down + column * across];
+                    expected[row * down + column * across] +=
+                            in[row * down + k * across] * in[SIDE * SIDE + k * down + column * across];
                 }
                 expected[row * down + column * across] *= 2;
             }
         }
-        GpuEmulator gpu = GpuEmulator.load(GpuCompiler.of(target).withOptimization(byRows).compile(module.build()));
+        GpuEmulator gpu =
+                GpuEmulator.load(GpuCompiler.of(target).withOptimization(byRows).compile(module.build()));
         gpu.run(KernelLaunch.of("convert", in.length, 256), in);
-        assertThat(gpu.check(KernelLaunch.of("product", target.waveSize(), target.waveSize()), c)).hasToString("");
+        assertThat(gpu.check(KernelLaunch.of("product", target.waveSize(), target.waveSize()), c))
+                .hasToString("");
         assertThat(c).as("%s at %d", source, size).isEqualTo(expected);
     }
 
@@ -96,13 +117,17 @@ class MatrixCoreTest {
 
     @Test
     void whatTheTargetLacksIsRefused() {
-        assertThatIllegalStateException().isThrownBy(() -> new ModuleBuilder("m").kernel("k").matrixCore(F16, F32));
+        assertThatIllegalStateException()
+                .isThrownBy(() -> new ModuleBuilder("m").kernel("k").matrixCore(F16, F32));
         FunctionBuilder f = new ModuleBuilder("m", Samples.GFX1100).kernel("k");
-        assertThatIllegalArgumentException().isThrownBy(() -> f.matrixCore(F32, F32))
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> f.matrixCore(F32, F32))
                 .withMessageStartingWith("gfx1100 has no matrix instruction for f32 into 16x16 f32; it has f16 into");
         MatrixCore<FloatValue> core = f.matrixCore(F16, F32);
         MatrixView<FloatValue> halves = view(f.dynamicLds(F16), f, true);
         assertThatIllegalArgumentException().isThrownBy(() -> core.loadA(view(f.dynamicLds(BF16), f, true)));
-        assertThatIllegalArgumentException().isThrownBy(() -> f.matrixCore(BF16, F32).accumulator().addProduct(core.loadA(halves), core.loadB(halves)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> f.matrixCore(BF16, F32).accumulator().addProduct(core.loadA(halves), core.loadB(halves)));
     }
 }

@@ -33,7 +33,8 @@ class WaveTest {
 
     private static Input kernel(ModuleBuilder module) {
         FunctionBuilder f = module.kernel("waves");
-        Pointer<IntValue> out = f.parameter("out", I64.pointer(Space.GLOBAL)).at(f.workItemId(Axis.X).mul(RESULTS));
+        Pointer<IntValue> out = f.parameter("out", I64.pointer(Space.GLOBAL))
+                .at(f.workItemId(Axis.X).mul(RESULTS));
         Wave wave = f.wave();
         IntValue me = f.workItemId(Axis.X);
         IntValue x = me.mul(37).rem(101).sub(50);
@@ -47,7 +48,9 @@ class WaveTest {
             out.at(5).store(wave.max(x.sub(60).to(F64)).to(I64));
             out.at(6).store(wave.ballot(x.gt(0)).to(I64));
             out.at(7).store(wave.first(x).to(I64));
-            BoolValue votes = wave.all(me.rem(3).gt(0)).and(wave.any(me.rem(3).eq(0)).not()).and(wave.any(me.rem(3).eq(1)));
+            BoolValue votes = wave.all(me.rem(3).gt(0))
+                    .and(wave.any(me.rem(3).eq(0)).not())
+                    .and(wave.any(me.rem(3).eq(1)));
             out.at(8).store(votes.select(wave.size(), f.i32(0)).to(I64));
         });
         return module.build();
@@ -57,11 +60,26 @@ class WaveTest {
         long[] all = new long[ITEMS * RESULTS];
         for (int item = 0; item < ITEMS; item++) {
             int start = item / size * size;
-            int[] active = IntStream.range(start, Math.min(ITEMS, start + size)).filter(i -> i % 3 != 0).toArray();
-            LongSummaryStatistics values = Arrays.stream(active).mapToLong(WaveTest::input).summaryStatistics();
-            long ballot = Arrays.stream(active).filter(i -> input(i) > 0).mapToLong(i -> 1L << (i - start)).sum();
-            long[] mine = {input(item ^ 3) << 30, input(item ^ 2), values.getSum(), values.getSum() << 31, values.getMin() + 60,
-                values.getMax() - 60, ballot, input(active[0]), size};
+            int[] active = IntStream.range(start, Math.min(ITEMS, start + size))
+                    .filter(i -> i % 3 != 0)
+                    .toArray();
+            LongSummaryStatistics values =
+                    Arrays.stream(active).mapToLong(WaveTest::input).summaryStatistics();
+            long ballot = Arrays.stream(active)
+                    .filter(i -> input(i) > 0)
+                    .mapToLong(i -> 1L << (i - start))
+                    .sum();
+            long[] mine = {
+                input(item ^ 3) << 30,
+                input(item ^ 2),
+                values.getSum(),
+                values.getSum() << 31,
+                values.getMin() + 60,
+                values.getMax() - 60,
+                ballot,
+                input(active[0]),
+                size
+            };
             System.arraycopy(mine, 0, all, item * RESULTS, item % 3 == 0 ? 2 : RESULTS);
         }
         return all;
@@ -75,7 +93,8 @@ class WaveTest {
             Input ir = kernel(tuned ? new ModuleBuilder("waves", target) : new ModuleBuilder("waves"));
             long[] out = new long[ITEMS * RESULTS];
             GpuCode code = GpuCompiler.of(target).withOptimization(tuned).compile(ir);
-            assertThat(GpuEmulator.load(code).check(KernelLaunch.of("waves", ITEMS, ITEMS), out)).hasToString("");
+            assertThat(GpuEmulator.load(code).check(KernelLaunch.of("waves", ITEMS, ITEMS), out))
+                    .hasToString("");
             assertThat(out).isEqualTo(expected(size));
         }
     }

@@ -82,7 +82,8 @@ final class Body {
     IrFunction function() {
         if (function == null) {
             IrType returned = result == null ? IrType.VOID : result.in(types);
-            IrType[] taken = parameters.values().stream().map(type -> type.in(types)).toArray(IrType[]::new);
+            IrType[] taken =
+                    parameters.values().stream().map(type -> type.in(types)).toArray(IrType[]::new);
             function = symbols.define(name, types.function(returned, false, taken), isKernel);
             int index = 0;
             for (String parameter : parameters.keySet()) {
@@ -188,7 +189,9 @@ final class Body {
 
     /** Takes an integer's bits as a type of its size. */
     <V extends Value<V>> V fromBits(Type<V> type, IrValue bits) {
-        return wrap(type, cast(type.kind() == Type.Kind.POINTER ? IrOpcode.INTTOPTR : IrOpcode.BITCAST, bits, type.in(types)));
+        return wrap(
+                type,
+                cast(type.kind() == Type.Kind.POINTER ? IrOpcode.INTTOPTR : IrOpcode.BITCAST, bits, type.in(types)));
     }
 
     <V extends Value<V>> V emit(IrOpcode opcode, Type<V> type, IrValue... operands) {
@@ -207,16 +210,19 @@ final class Body {
         // A recursive call must find this function defined.
         function();
         IrFunction called = symbols.callee(callee, signature(returned, arguments));
-        return invoke(called, called.valueType(), arguments).setCall(called.valueType(), called.convention(), AttributeList.NONE);
+        return invoke(called, called.valueType(), arguments)
+                .setCall(called.valueType(), called.convention(), AttributeList.NONE);
     }
 
     IrInstruction assemble(InlineAssembly code, IrType returned, IrValue... inputs) {
         IrType type = signature(returned, inputs);
-        return invoke(code, type, inputs).setCall(type, CallingConvention.C, AttributeList.NONE.withFunction(Symbols.CONVERGENT));
+        return invoke(code, type, inputs)
+                .setCall(type, CallingConvention.C, AttributeList.NONE.withFunction(Symbols.CONVERGENT));
     }
 
     IrType signature(IrType returned, IrValue[] arguments) {
-        return types.function(returned, false, Arrays.stream(arguments).map(IrValue::type).toArray(IrType[]::new));
+        return types.function(
+                returned, false, Arrays.stream(arguments).map(IrValue::type).toArray(IrType[]::new));
     }
 
     private IrInstruction invoke(IrValue callee, IrType type, IrValue[] arguments) {
@@ -276,7 +282,8 @@ final class Body {
         for (IrBlock block : finished.blocks()) {
             if (!isEnded(block)) {
                 if (entered[block.id()]) {
-                    throw new IllegalStateException("a block of " + name + " ends" + SourceLines.at(block.last()) + " in no jump, branch or return");
+                    throw new IllegalStateException("a block of " + name + " ends" + SourceLines.at(block.last())
+                            + " in no jump, branch or return");
                 }
                 block.append(new IrInstruction(IrOpcode.UNREACHABLE, IrType.VOID));
             }
@@ -284,11 +291,18 @@ final class Body {
         finished.renumber();
         finished.setMetadata("dbg", lines.subprogram());
         if (isKernel) {
-            finished.setMetadata("kernel_arg_type", new MetadataNode(parameters.values().stream()
-                    .map(type -> new Metadata.Text(Symbols.spelled(type.openClName()))).toArray(Metadata[]::new)));
+            finished.setMetadata(
+                    "kernel_arg_type",
+                    new MetadataNode(parameters.values().stream()
+                            .map(type -> new Metadata.Text(Symbols.spelled(type.openClName())))
+                            .toArray(Metadata[]::new)));
         }
         if (requiredSize != null) {
-            finished.setMetadata("reqd_work_group_size", new MetadataNode(Arrays.stream(requiredSize).mapToObj(Symbols::number).toArray(Metadata[]::new)));
+            finished.setMetadata(
+                    "reqd_work_group_size",
+                    new MetadataNode(Arrays.stream(requiredSize)
+                            .mapToObj(Symbols::number)
+                            .toArray(Metadata[]::new)));
         }
     }
 }

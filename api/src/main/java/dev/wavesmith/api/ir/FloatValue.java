@@ -164,7 +164,8 @@ public final class FloatValue extends NumberValue<FloatValue> {
 
     private FloatValue approximated(String function, IrValue... rest) {
         if (type().scalarBits() == Double.SIZE) {
-            throw new IllegalArgumentException("the GPU has no " + function + " of " + type() + "; convert to f32, or call __ocml_" + function + "_f64 of a library");
+            throw new IllegalArgumentException("the GPU has no " + function + " of " + type()
+                    + "; convert to f32, or call __ocml_" + function + "_f64 of a library");
         }
         return intrinsic("llvm." + function, rest);
     }

@@ -60,7 +60,8 @@ public final class FunctionBuilder {
     public void requireWorkgroupSize(int x, int y, int z) {
         symbols.requireUnbuilt();
         if (x < 1 || y < 1 || z < 1 || (double) x * y * z > LARGEST_WORKGROUP) {
-            throw new IllegalArgumentException("a workgroup cannot have " + x + " by " + y + " by " + z + " work-items");
+            throw new IllegalArgumentException(
+                    "a workgroup cannot have " + x + " by " + y + " by " + z + " work-items");
         }
         body.requireSize(x, y, z);
         body.addAttribute(Attribute.string("amdgpu-flat-work-group-size", x * y * z + "," + x * y * z));
@@ -68,7 +69,8 @@ public final class FunctionBuilder {
 
     /** Allows these liberties, and no others, in the float operations that are built from now on. At first there are none. */
     public void setFastMath(FastMath... liberties) {
-        body.fastMath = Arrays.stream(liberties).mapToInt(liberty -> liberty.flag).reduce(0, (a, b) -> a | b);
+        body.fastMath =
+                Arrays.stream(liberties).mapToInt(liberty -> liberty.flag).reduce(0, (a, b) -> a | b);
     }
 
     /** Returns the zero of any type: a value whose bits are all clear. */
@@ -145,7 +147,8 @@ public final class FunctionBuilder {
      */
     public <V extends NumberValue<V>> MatrixCore<V> matrixCore(Type<V> source, Type<V> result, int size) {
         if (symbols.target == null) {
-            throw new IllegalStateException("matrix instructions differ between processors; give the ModuleBuilder a target");
+            throw new IllegalStateException(
+                    "matrix instructions differ between processors; give the ModuleBuilder a target");
         }
         return new MatrixCore<>(this, body, symbols.target, source, result, size);
     }
@@ -202,12 +205,22 @@ public final class FunctionBuilder {
 
     /** Returns a table of scalars in constant memory. The type must hold each value. */
     public Pointer<IntValue> table(String name, Type<IntValue> element, long... values) {
-        return table(name, element, Arrays.stream(values).mapToObj(value -> body.constant(element, value, false)).toList());
+        return table(
+                name,
+                element,
+                Arrays.stream(values)
+                        .mapToObj(value -> body.constant(element, value, false))
+                        .toList());
     }
 
     /** Returns a table of scalars in constant memory, rounded to the type. */
     public Pointer<FloatValue> floatTable(String name, Type<FloatValue> element, double... values) {
-        return table(name, element, Arrays.stream(values).mapToObj(value -> body.floating(element, value)).toList());
+        return table(
+                name,
+                element,
+                Arrays.stream(values)
+                        .mapToObj(value -> body.floating(element, value))
+                        .toList());
     }
 
     private <V extends Value<V>> Pointer<V> table(String name, Type<V> element, List<V> values) {
@@ -264,7 +277,8 @@ public final class FunctionBuilder {
     }
 
     private IrValue checkedAssembly(@Nullable Type<?> result, String text, String constraints, Value<?>[] inputs) {
-        InlineAssembly code = new InlineAssembly(Symbols.bytesOf(text), Symbols.bytesOf(constraints), InlineAssembly.SIDE_EFFECT);
+        InlineAssembly code =
+                new InlineAssembly(Symbols.bytesOf(text), Symbols.bytesOf(constraints), InlineAssembly.SIDE_EFFECT);
         IrValue[] operands = operands(inputs);
         Trial.assembly(code, result, inputs, symbols.target);
         return body.assemble(code, result == null ? IrType.VOID : result.in(body.types), operands);

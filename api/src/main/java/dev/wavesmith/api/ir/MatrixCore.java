@@ -68,7 +68,8 @@ public final class MatrixCore<V extends NumberValue<V>> {
         public <W extends NumberValue<W>> void load(MatrixView<W> source) {
             sums.body.onOneLine(() -> {
                 MatrixView<W> mine = core.resultsOfLane(source);
-                sums.store(core.gather(sums.element, i -> core.result(mine, i).load().to(core.result)));
+                sums.store(core.gather(
+                        sums.element, i -> core.result(mine, i).load().to(core.result)));
             });
         }
 
@@ -130,16 +131,20 @@ public final class MatrixCore<V extends NumberValue<V>> {
         matrix.start.require(matrix.start.element.equals(source), "a matrix of " + source);
         int run = instruction.sourcesPerLane(target);
         IntValue lane = f.wave().laneId();
-        Pointer<V> first = matrix.element(lane.and(size() - 1), run == depth() ? f.i32(0) : group(lane).mul(run));
+        Pointer<V> first = matrix.element(
+                lane.and(size() - 1), run == depth() ? f.i32(0) : group(lane).mul(run));
         Type<V> type = source.vector(run);
         V elements;
         if (matrix.isRowMajor) {
-            elements = first.to(type).aligned(Math.min(matrix.start.alignment, run * source.scalarBytes())).load();
+            elements = first.to(type)
+                    .aligned(Math.min(matrix.start.alignment, run * source.scalarBytes()))
+                    .load();
         } else {
             MatrixView<V> mine = matrix.startingAt(first);
             elements = gather(type, i -> mine.at(0, i).start.load());
         }
-        return elements.bitsAs(instruction.carrier().vector(type.bits() / instruction.carrier().bits()));
+        return elements.bitsAs(
+                instruction.carrier().vector(type.bits() / instruction.carrier().bits()));
     }
 
     private V gather(Type<V> type, IntFunction<V> element) {
@@ -170,7 +175,8 @@ public final class MatrixCore<V extends NumberValue<V>> {
         if (target.has(Feature.MAI)) {
             return f.call(sums.type(), instruction.intrinsic(), a, b, sums, f.i32(0), f.i32(0), f.i32(0));
         }
-        String name = instruction.intrinsic() + "." + IntrinsicNames.suffix(sums.ir().type()) + "." + IntrinsicNames.suffix(a.ir().type());
+        String name = instruction.intrinsic() + "."
+                + IntrinsicNames.suffix(sums.ir().type()) + "." + IntrinsicNames.suffix(a.ir().type());
         BoolValue signed = f.bool(source.kind() == Type.Kind.SIGNED);
         return source.kind() == Type.Kind.FLOAT
                 ? f.call(sums.type(), name, a, b, sums)

@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
  *
  * @param carrier the scalar in whose bits the intrinsic takes the sources
  */
-record MatrixInstruction(Key key, String intrinsic, Type<?> source, Type<?> result, int size, int depth, Type<?> carrier) {
+record MatrixInstruction(
+        Key key, String intrinsic, Type<?> source, Type<?> result, int size, int depth, Type<?> carrier) {
     /** For each type and size, the deepest comes first. */
     private static final List<MatrixInstruction> ALL = List.of(
             row(Key.V_MFMA_F32_16X16X32_F16, "mfma.f32.16x16x32.f16", Type.F16, Type.F32, 16, 32, Type.F16),
@@ -40,20 +41,26 @@ record MatrixInstruction(Key key, String intrinsic, Type<?> source, Type<?> resu
             row(Key.V_WMMA_I32_16X16X16_IU8, "wmma.i32.16x16x16.iu8", Type.I8, Type.I32, 16, 16, Type.I32),
             row(Key.V_WMMA_I32_16X16X16_IU8, "wmma.i32.16x16x16.iu8", Type.U8, Type.I32, 16, 16, Type.I32));
 
-    private static MatrixInstruction row(Key key, String name, Type<?> source, Type<?> result, int size, int depth, Type<?> carrier) {
+    private static MatrixInstruction row(
+            Key key, String name, Type<?> source, Type<?> result, int size, int depth, Type<?> carrier) {
         return new MatrixInstruction(key, "llvm.amdgcn." + name, source, result, size, depth, carrier);
     }
 
     static MatrixInstruction find(Target target, Type<?> source, Type<?> result, int size) {
-        List<MatrixInstruction> present = ALL.stream().filter(row -> target.instructions().find(row.key) != null).toList();
+        List<MatrixInstruction> present = ALL.stream()
+                .filter(row -> target.instructions().find(row.key) != null)
+                .toList();
         for (MatrixInstruction row : present) {
             if (row.source.equals(source) && row.result.equals(result) && row.size == size) {
                 return row;
             }
         }
-        String choices = present.stream().map(row -> describe(row.source, row.result, row.size)).distinct().collect(Collectors.joining(", "));
-        throw new IllegalArgumentException(target.name() + " has no matrix instruction for " + describe(source, result, size)
-                + (choices.isEmpty() ? "" : "; it has " + choices));
+        String choices = present.stream()
+                .map(row -> describe(row.source, row.result, row.size))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        throw new IllegalArgumentException(target.name() + " has no matrix instruction for "
+                + describe(source, result, size) + (choices.isEmpty() ? "" : "; it has " + choices));
     }
 
     private static String describe(Type<?> source, Type<?> result, int size) {
@@ -74,7 +81,9 @@ record MatrixInstruction(Key key, String intrinsic, Type<?> source, Type<?> resu
         if (interleavesRows(target)) {
             return group;
         }
-        return target.has(Feature.MAI) ? group.mul(4) : group.and(1).mul(8).add(group.shr(1).mul(4));
+        return target.has(Feature.MAI)
+                ? group.mul(4)
+                : group.and(1).mul(8).add(group.shr(1).mul(4));
     }
 
     /** How many rows below the first a lane's other results lie. */

@@ -116,8 +116,8 @@ final class Paths {
     private static void requireEntries(IrInstruction phi, IrBlock[] predecessors) {
         for (IrBlock from : predecessors) {
             if (phi.indexOfBlock(from) < 0) {
-                throw new IllegalStateException(
-                        "the phi made" + SourceLines.at(phi) + " has no entry for the jump" + SourceLines.at(from.last()));
+                throw new IllegalStateException("the phi made" + SourceLines.at(phi) + " has no entry for the jump"
+                        + SourceLines.at(from.last()));
             }
         }
         if (phi.blockCount() != predecessors.length) {

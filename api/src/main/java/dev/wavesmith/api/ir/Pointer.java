@@ -63,7 +63,8 @@ public final class Pointer<V extends Value<V>> extends Value<Pointer<V>> {
         IrValue index = IntConstant.of(IrType.I32, element.indexOf(field));
         IrValue address = body.append(IrOpcode.GETELEMENTPTR, ir().type(), ir(), IntConstant.of(IrType.I32, 0), index)
                 .setElementType(element.in(body.types));
-        return body.wrap(field.type.pointer(type().space()), address).aligned(Math.min(alignment, field.type.scalarBytes()));
+        return body.wrap(field.type.pointer(type().space()), address)
+                .aligned(Math.min(alignment, field.type.scalarBytes()));
     }
 
     /** Returns the same address, as that of another type of element. */

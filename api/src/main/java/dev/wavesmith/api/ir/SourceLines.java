@@ -29,16 +29,19 @@ final class SourceLines {
             this.name = name;
         }
 
-        @Nullable MetadataNode subprogram() {
+        @Nullable
+        MetadataNode subprogram() {
             return subprogram;
         }
 
         /** The place of the innermost caller that is neither the builder nor the JDK; null if lines are left out. */
-        @Nullable MetadataNode here() {
+        @Nullable
+        MetadataNode here() {
             if (omitted) {
                 return null;
             }
-            Line caller = WALKER.walk(frames -> frames.filter(SourceLines::isUsers).findFirst())
+            Line caller = WALKER.walk(
+                            frames -> frames.filter(SourceLines::isUsers).findFirst())
                     .map(SourceLines::lineOf)
                     .orElse(new Line("unknown", 0));
             return locations.computeIfAbsent(caller, line -> {
@@ -48,7 +51,8 @@ final class SourceLines {
         }
 
         private MetadataNode newScope(Line first) {
-            MetadataNode file = node("DIFile", false, "filename directory", text(Symbols.spelled(first.file)), text(""));
+            MetadataNode file =
+                    node("DIFile", false, "filename directory", text(Symbols.spelled(first.file)), text(""));
             if (subprogram != null) {
                 return node("DILexicalBlockFile", false, "scope file discriminator", subprogram, file, literal(0));
             }

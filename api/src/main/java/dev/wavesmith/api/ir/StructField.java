@@ -28,7 +28,10 @@ public final class StructField<V extends Value<V>> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof StructField<?> field && name.equals(field.name) && type.equals(field.type) && count == field.count;
+        return other instanceof StructField<?> field
+                && name.equals(field.name)
+                && type.equals(field.type)
+                && count == field.count;
     }
 
     @Override

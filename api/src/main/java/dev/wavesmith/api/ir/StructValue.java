@@ -13,7 +13,9 @@ public final class StructValue extends Value<StructValue> {
     /** Returns one field. */
     public <W extends Value<W>> W get(StructField<W> field) {
         int index = indexOf(field);
-        return body.wrap(field.type, body.append(IrOpcode.EXTRACTVALUE, field.in(body.types), ir()).setIndices(index));
+        return body.wrap(
+                field.type,
+                body.append(IrOpcode.EXTRACTVALUE, field.in(body.types), ir()).setIndices(index));
     }
 
     /** Returns this struct with one field replaced. */
@@ -21,7 +23,8 @@ public final class StructValue extends Value<StructValue> {
         int index = indexOf(field);
         return body.wrap(
                 type(),
-                body.append(IrOpcode.INSERTVALUE, ir().type(), ir(), body.operand(value, field.type)).setIndices(index));
+                body.append(IrOpcode.INSERTVALUE, ir().type(), ir(), body.operand(value, field.type))
+                        .setIndices(index));
     }
 
     private int indexOf(StructField<?> field) {

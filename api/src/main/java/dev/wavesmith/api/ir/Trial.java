@@ -39,9 +39,11 @@ final class Trial {
         Intrinsic known = Intrinsic.of(IntrinsicNames.baseName(name));
         if (known.equals(Intrinsic.UNKNOWN)) {
             // Reading replaces the intrinsics of older LLVMs.
-            IrModule read = IrReader.read(new Source(name, alone(name, null, result, arguments).bytes()));
+            IrModule read = IrReader.read(
+                    new Source(name, alone(name, null, result, arguments).bytes()));
             for (IrInstruction instruction : ((IrFunction) Objects.requireNonNull(read.find("trial"))).entry()) {
-                if (instruction.intrinsic() != null && instruction.intrinsicDefinition().equals(Intrinsic.UNKNOWN)) {
+                if (instruction.intrinsic() != null
+                        && instruction.intrinsicDefinition().equals(Intrinsic.UNKNOWN)) {
                     throw new IllegalArgumentException("there is no intrinsic " + name);
                 }
             }
@@ -61,7 +63,9 @@ final class Trial {
         List<String> constraints = Arrays.stream(code.constraints().split(",", -1))
                 .filter(constraint -> !constraint.isEmpty() && !constraint.startsWith("~"))
                 .toList();
-        long outputs = constraints.stream().filter(constraint -> constraint.startsWith("=")).count();
+        long outputs = constraints.stream()
+                .filter(constraint -> constraint.startsWith("="))
+                .count();
         int results = result == null ? 0 : Math.max(1, result.fields().size());
         if (outputs != results || constraints.size() - outputs != inputs.length) {
             throw new IllegalArgumentException("the constraints \"" + code.constraints() + "\" do not describe "
@@ -82,7 +86,8 @@ final class Trial {
     }
 
     /** Numbers stay as they are, and every other argument becomes a parameter. */
-    private static Input alone(String name, @Nullable InlineAssembly code, @Nullable Type<?> result, Value<?>[] arguments) {
+    private static Input alone(
+            String name, @Nullable InlineAssembly code, @Nullable Type<?> result, Value<?>[] arguments) {
         Symbols symbols = new Symbols(name, null);
         symbols.lines.omit();
         Body body = new Body(symbols, "trial", true, null);
@@ -93,7 +98,9 @@ final class Trial {
         IrValue[] operands = new IrValue[arguments.length];
         Arrays.setAll(operands, i -> {
             IrValue given = arguments[i].ir();
-            return given instanceof IntConstant || given instanceof FloatConstant ? given : parameters.get(i).ir();
+            return given instanceof IntConstant || given instanceof FloatConstant
+                    ? given
+                    : parameters.get(i).ir();
         });
         IrType returned = result == null ? IrType.VOID : result.in(body.types);
         if (code == null) {

@@ -87,7 +87,15 @@ public final class Type<V extends Value<V>> {
         this(name, kind, scalar, 1, Space.FLAT, wrapper, null, List.of());
     }
 
-    private Type(String scalarName, Kind kind, IrType scalar, int lanes, Space space, Wrapper<V> wrapper, @Nullable Type<?> pointee, List<StructField<?>> fields) {
+    private Type(
+            String scalarName,
+            Kind kind,
+            IrType scalar,
+            int lanes,
+            Space space,
+            Wrapper<V> wrapper,
+            @Nullable Type<?> pointee,
+            List<StructField<?>> fields) {
         this.scalarName = scalarName;
         this.kind = kind;
         this.scalar = scalar;
@@ -105,7 +113,10 @@ public final class Type<V extends Value<V>> {
         if (all.isEmpty() || all.stream().map(field -> field.name).distinct().count() < all.size()) {
             throw new IllegalArgumentException("a struct needs fields with different names, not " + name);
         }
-        IrType widest = all.stream().map(field -> field.type.scalar).max(Comparator.comparingInt(IrType::scalarBits)).orElseThrow();
+        IrType widest = all.stream()
+                .map(field -> field.type.scalar)
+                .max(Comparator.comparingInt(IrType::scalarBits))
+                .orElseThrow();
         return new Type<>(name, Kind.STRUCT, widest, 1, Space.FLAT, StructValue::new, null, all);
     }
 
@@ -157,7 +168,9 @@ public final class Type<V extends Value<V>> {
                 AddressSpace.pointerBits(where.number) == Long.SIZE ? IrType.I64 : IrType.I32,
                 1,
                 where,
-                (body, type, value) -> new Pointer<>(body, type, value, this, scalarBytes()), this, List.of());
+                (body, type, value) -> new Pointer<>(body, type, value, this, scalarBytes()),
+                this,
+                List.of());
     }
 
     /** Returns the length of a vector, or 1 for a scalar. */
@@ -179,7 +192,8 @@ public final class Type<V extends Value<V>> {
 
     int bits() {
         if (kind == Kind.STRUCT) {
-            throw new IllegalArgumentException("expected numbers or a pointer, not " + this + "; take its fields one by one");
+            throw new IllegalArgumentException(
+                    "expected numbers or a pointer, not " + this + "; take its fields one by one");
         }
         return scalarBits() * lanes;
     }
@@ -190,7 +204,9 @@ public final class Type<V extends Value<V>> {
             return pointee.openClName() + "*";
         }
         String name = switch (kind) {
-            case SIGNED, UNSIGNED -> (kind == Kind.SIGNED ? "" : "u") + List.of("char", "short", "int", "long").get(Integer.numberOfTrailingZeros(scalarBytes()));
+            case SIGNED, UNSIGNED ->
+                (kind == Kind.SIGNED ? "" : "u")
+                        + List.of("char", "short", "int", "long").get(Integer.numberOfTrailingZeros(scalarBytes()));
             case FLOAT -> scalar.toString();
             case BOOL -> "bool";
             case POINTER, STRUCT -> "struct";
@@ -209,7 +225,8 @@ public final class Type<V extends Value<V>> {
 
     IrType in(TypeTable types) {
         if (kind == Kind.STRUCT) {
-            return types.struct(false, fields.stream().map(field -> field.in(types)).toArray(IrType[]::new));
+            return types.struct(
+                    false, fields.stream().map(field -> field.in(types)).toArray(IrType[]::new));
         }
         return kind == Kind.POINTER ? types.pointer(space.number) : lanes == 1 ? scalar : types.vector(scalar, lanes);
     }

@@ -36,7 +36,8 @@ public final class Unroll {
     void attachTo(IrInstruction backEdge) {
         if (!hint.isEmpty()) {
             Metadata name = new Metadata.Text(hint);
-            MetadataNode request = copies == 0 ? new MetadataNode(name) : new MetadataNode(name, Symbols.number(copies));
+            MetadataNode request =
+                    copies == 0 ? new MetadataNode(name) : new MetadataNode(name, Symbols.number(copies));
             MetadataNode loop = new MetadataNode();
             loop.define("", true, new String[0], new Metadata[] {loop, request});
             backEdge.setMetadata("llvm.loop", loop);

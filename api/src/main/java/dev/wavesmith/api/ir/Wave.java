@@ -37,7 +37,9 @@ public final class Wave {
     /** Returns the work-item's lane, as an {@code i32}. */
     public IntValue laneId() {
         IntValue low = f.call(Type.I32, "llvm.amdgcn.mbcnt.lo", f.i32(-1), f.i32(0));
-        return target != null && target.waveSize() == 32 ? low : f.call(Type.I32, "llvm.amdgcn.mbcnt.hi", f.i32(-1), low);
+        return target != null && target.waveSize() == 32
+                ? low
+                : f.call(Type.I32, "llvm.amdgcn.mbcnt.hi", f.i32(-1), low);
     }
 
     /** Returns the value that another lane has. Lane numbers wrap around. */
@@ -100,7 +102,9 @@ public final class Wave {
     private <V extends NumberValue<V>> V neutral(Type<V> type, long signed, long unsigned, double floating) {
         return type.kind() == Type.Kind.FLOAT
                 ? body.floating(type, floating)
-                : body.wrap(type, Constant.integer(type.in(body.types), type.kind() == Type.Kind.SIGNED ? signed : unsigned));
+                : body.wrap(
+                        type,
+                        Constant.integer(type.in(body.types), type.kind() == Type.Kind.SIGNED ? signed : unsigned));
     }
 
     /**
@@ -126,7 +130,8 @@ public final class Wave {
     /** The inactive lanes take part with the neutral value, so that the exchanges need no tests. */
     private <V extends Value<V>> V overWholeWave(V value, IntValue neutral, BinaryOperator<V> combine) {
         IrBlock block = body.current();
-        V half = byDwords(value, (dword, i) -> f.call(Type.I32, "llvm.amdgcn.set.inactive.i32", dword, part(neutral, i)));
+        V half = byDwords(
+                value, (dword, i) -> f.call(Type.I32, "llvm.amdgcn.set.inactive.i32", dword, part(neutral, i)));
         for (int mask = 1; mask < 32; mask *= 2) {
             half = combine.apply(half, shuffleXor(half, mask));
         }
@@ -154,7 +159,10 @@ public final class Wave {
             moved = count == 1 ? dword : moved.withLane(i, dword);
         }
         IrValue padded = body.cast(IrOpcode.BITCAST, moved.ir(), body.types.integer(Integer.SIZE * count));
-        return body.fromBits(value.type(), body.cast(IrOpcode.TRUNC, padded, body.types.integer(value.type().bits())));
+        return body.fromBits(
+                value.type(),
+                body.cast(
+                        IrOpcode.TRUNC, padded, body.types.integer(value.type().bits())));
     }
 
     private IntValue dwords(Value<?> value) {

@@ -188,13 +188,29 @@ class BuilderTest {
     void javaConstantsTakeTheOtherOperandsType() {
         IntValue x = unknown(-100);
         expect(x.add(3).mul(-2).sub(1).div(7).rem(5), ((-100 + 3) * -2 - 1) / 7 % 5);
-        expect(x.to(U32).mul(0x9e3779b9).shr(3).xor(5).or(64).and(0xfff0).shl(2), ((-100 * 0x9e3779b9 >>> 3 ^ 5 | 64) & 0xfff0) << 2);
+        expect(
+                x.to(U32).mul(0x9e3779b9).shr(3).xor(5).or(64).and(0xfff0).shl(2),
+                ((-100 * 0x9e3779b9 >>> 3 ^ 5 | 64) & 0xfff0) << 2);
         expect(x.to(U32).min(3_000_000_000L).max(7), (int) 3_000_000_000L);
         expect(x.splat(2).add(1).lane(1), -99);
-        expectBool(x.lt(0).and(x.le(-100)).and(x.gt(-101)).and(x.ge(-100)).and(x.eq(-100)).and(x.ne(1)), true);
+        expectBool(
+                x.lt(0)
+                        .and(x.le(-100))
+                        .and(x.gt(-101))
+                        .and(x.ge(-100))
+                        .and(x.eq(-100))
+                        .and(x.ne(1)),
+                true);
         FloatValue y = unknownFloat(0.3f);
         expectFloat(y.add(0.1).mul(3).sub(0.5f).div(4).max(-1.5).min(9.5).rem(2.5), ((0.3f + 0.1f) * 3 - 0.5f) / 4);
-        expectBool(y.eq(0.3).and(y.ne(0.4)).and(y.lt(0.4)).and(y.le(0.3)).and(y.gt(0.2)).and(y.ge(0.3)), true);
+        expectBool(
+                y.eq(0.3)
+                        .and(y.ne(0.4))
+                        .and(y.lt(0.4))
+                        .and(y.le(0.3))
+                        .and(y.gt(0.2))
+                        .and(y.ge(0.3)),
+                true);
         verify();
     }
 
@@ -236,10 +252,13 @@ class BuilderTest {
         StructField<FloatValue> weight = F64.field("weight");
         StructField<IntValue> links = I32.field("links", 3);
         Type<StructValue> node = Type.struct(tag, weight, links);
-        assertThat(List.of(node.offsetOf(weight), node.offsetOf(links), node.byteSize())).containsExactly(8L, 16L, 32L);
+        assertThat(List.of(node.offsetOf(weight), node.offsetOf(links), node.byteSize()))
+                .containsExactly(8L, 16L, 32L);
         Pointer<StructValue> second = data.at(800).to(node).at(1);
         second.store(f.zero(node).with(tag, unknown(7).to(I8)).with(weight, f.floatConstant(F64, 2)));
-        second.field(links).at(2).store(f.table("primes", I32, 2, 3, 5).at(unknown(2)).load());
+        second.field(links)
+                .at(2)
+                .store(f.table("primes", I32, 2, 3, 5).at(unknown(2)).load());
         expect(data.at(800 + 8 + 6).load(), 5);
         expect(second.load().get(tag), 7);
         expectFloat(second.field(weight).load(), 2);
@@ -257,7 +276,10 @@ class BuilderTest {
         expect(cell.atomicLoad(MemoryScope.DEVICE, MemoryOrder.ACQUIRE), 6);
         expect(f.assembly(I32, "v_xor_b32 $0, $1, $2", "=v,s,v", f.i32(3), unknown(5)), 6);
         StructField<IntValue> high = I32.field("high");
-        expect(f.assembly(Type.struct(I32.field("low"), high), "v_mov_b32 $0, 1\ns_mov_b32 $1, 2", "=v,=s").get(high), 2);
+        expect(
+                f.assembly(Type.struct(I32.field("low"), high), "v_mov_b32 $0, 1\ns_mov_b32 $1, 2", "=v,=s")
+                        .get(high),
+                2);
         f.assembly("s_nop 0", "");
         verify();
     }
@@ -293,7 +315,9 @@ class BuilderTest {
     void aValueFromABranchCannotBeUsedAfterIt() {
         List<IntValue> inside = new ArrayList<>();
         f.ifThen(unknown(1).eq(f.i32(0)), () -> inside.add(unknown(2)));
-        assertThatIllegalStateException().isThrownBy(() -> data.store(inside.get(0))).withMessageContaining("some paths skip");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> data.store(inside.get(0)))
+                .withMessageContaining("some paths skip");
     }
 
     @Test
