@@ -168,7 +168,7 @@ class PromisesTest {
         Path classes = Path.of(
                 Input.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         List<String> signatures = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(classes.resolve("dev"))) {
+        try (Stream<Path> files = Files.walk(classes.resolve("dev/wavesmith/api"))) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".class")).toList()) {
                 String name = classes.relativize(file)

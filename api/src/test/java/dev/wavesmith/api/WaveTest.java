@@ -28,7 +28,7 @@ class WaveTest {
     private static final int RESULTS = 9;
 
     private static long input(int item) {
-        return item * 37 % 101 - 50;
+        return item * 37L % 101 - 50;
     }
 
     private static Input kernel(ModuleBuilder module) {
