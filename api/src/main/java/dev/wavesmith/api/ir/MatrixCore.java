@@ -10,7 +10,8 @@ import java.util.function.UnaryOperator;
 /**
  * The target's matrix instruction for one pair of types, from {@link FunctionBuilder#matrixCore}. It adds the product of a
  * tile of A, {@link #size} by {@link #depth}, and one of B, {@code depth} by {@code size}, to a square accumulator. The
- * tiles are spread over the lanes of a wave, so all lanes must be active wherever they are used.
+ * tiles are spread over the lanes of a wave, so all lanes must be active wherever they are used. Like a value, it
+ * serves wherever the place that made it has been passed, and follows the function's parameters.
  *
  * @param <V> the class of the elements
  */
@@ -91,6 +92,11 @@ public final class MatrixCore<V extends NumberValue<V>> {
     private final MatrixInstruction instruction;
     private final Type<V> source;
     private final Type<V> result;
+    /** The lane's row of A, and column of B and of the result. */
+    private final IntValue position;
+
+    private final IntValue firstK;
+    private final IntValue firstResultRow;
 
     MatrixCore(FunctionBuilder f, Body body, GpuTarget processor, Type<V> source, Type<V> result, int size) {
         this.f = f;
@@ -99,6 +105,12 @@ public final class MatrixCore<V extends NumberValue<V>> {
         this.result = result;
         target = Target.of(processor.id(), "+wavefrontsize" + processor.waveSize());
         instruction = MatrixInstruction.find(target, source, result, size);
+        IntValue lane = f.wave().laneId();
+        IntValue group = lane.shr(Integer.numberOfTrailingZeros(size));
+        int run = instruction.sourcesPerLane(target);
+        position = lane.and(size - 1);
+        firstK = run == instruction.depth() ? f.i32(0) : group.mul(run);
+        firstResultRow = instruction.firstRow(target, group);
     }
 
     /** Returns the number of rows and of columns in an accumulator. */
@@ -130,9 +142,7 @@ public final class MatrixCore<V extends NumberValue<V>> {
     private Value<?> load(MatrixView<V> matrix) {
         matrix.start.require(matrix.start.element.equals(source), "a matrix of " + source);
         int run = instruction.sourcesPerLane(target);
-        IntValue lane = f.wave().laneId();
-        Pointer<V> first = matrix.element(
-                lane.and(size() - 1), run == depth() ? f.i32(0) : group(lane).mul(run));
+        Pointer<V> first = matrix.element(position, firstK);
         Type<V> type = source.vector(run);
         V elements;
         if (matrix.isRowMajor) {
@@ -158,13 +168,8 @@ public final class MatrixCore<V extends NumberValue<V>> {
         return all;
     }
 
-    private IntValue group(IntValue lane) {
-        return lane.shr(Integer.numberOfTrailingZeros(size()));
-    }
-
     private <W extends NumberValue<W>> MatrixView<W> resultsOfLane(MatrixView<W> matrix) {
-        IntValue lane = f.wave().laneId();
-        return matrix.startingAt(matrix.element(instruction.firstRow(target, group(lane)), lane.and(size() - 1)));
+        return matrix.startingAt(matrix.element(firstResultRow, position));
     }
 
     private <W extends NumberValue<W>> Pointer<W> result(MatrixView<W> ofLane, int index) {

@@ -1,5 +1,7 @@
 package dev.wavesmith.api.ir;
 
+import dev.wavesmith.ir.IntConstant;
+
 /**
  * A matrix in memory, for a {@link MatrixCore} to load tiles from and store them to. All lanes of a wave must have the same
  * view. It has no bounds, and fewer than 2<sup>31</sup> elements.
@@ -39,7 +41,8 @@ public final class MatrixView<V extends NumberValue<V>> {
 
     /** Returns the address of an element. Both numbers are {@code i32}s. */
     public Pointer<V> element(IntValue row, IntValue column) {
-        return start.at(stride.mul(isRowMajor ? row : column).add(isRowMajor ? column : row));
+        return start.body.fromOneLine(
+                () -> start.at(stride.mul(isRowMajor ? row : column).add(isRowMajor ? column : row)));
     }
 
     /** Returns the part of the matrix that starts at an element. */
@@ -51,9 +54,16 @@ public final class MatrixView<V extends NumberValue<V>> {
     public MatrixView<V> at(int row, int column) {
         int along = isRowMajor ? column : row;
         int across = isRowMajor ? row : column;
-        Pointer<V> line = across == 0 ? start : start.at(stride.mul(across));
         int alignment = Integer.lowestOneBit(start.alignment | along * start.element.scalarBytes());
-        return new MatrixView<>((along == 0 ? line : line.at(along)).aligned(alignment), stride, isRowMajor);
+        return startingAt(start.body.fromOneLine(() -> moved(across, along)).aligned(alignment));
+    }
+
+    private Pointer<V> moved(int lines, int elements) {
+        if (stride.ir() instanceof IntConstant known) {
+            return start.at(lines * known.value() + elements);
+        }
+        Pointer<V> line = lines == 0 ? start : start.at(stride.mul(lines));
+        return elements == 0 ? line : line.at(elements);
     }
 
     MatrixView<V> startingAt(Pointer<V> corner) {

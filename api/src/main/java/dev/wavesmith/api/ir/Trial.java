@@ -5,6 +5,7 @@ import dev.wavesmith.api.GpuTarget;
 import dev.wavesmith.api.Input;
 import dev.wavesmith.api.WavesmithException;
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.base.InputException;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.FloatConstant;
@@ -39,8 +40,7 @@ final class Trial {
         Intrinsic known = Intrinsic.of(IntrinsicNames.baseName(name));
         if (known.equals(Intrinsic.UNKNOWN)) {
             // Reading replaces the intrinsics of older LLVMs.
-            IrModule read = IrReader.read(
-                    new Source(name, alone(name, null, result, arguments).bytes()));
+            IrModule read = read(alone(name, null, result, arguments));
             for (IrInstruction instruction : ((IrFunction) Objects.requireNonNull(read.find("trial"))).entry()) {
                 if (instruction.intrinsic() != null
                         && instruction.intrinsicDefinition().equals(Intrinsic.UNKNOWN)) {
@@ -55,6 +55,15 @@ final class Trial {
             if (known.signature().isImmediate(i) && !(arguments[i].ir() instanceof Constant)) {
                 throw new IllegalArgumentException("argument " + i + " of " + name + " must be a constant");
             }
+        }
+    }
+
+    private static IrModule read(Input trial) {
+        try {
+            return IrReader.read(new Source(trial.name(), trial.bytes()));
+        } catch (InputException refusal) {
+            throw new IllegalArgumentException(
+                    trial.name() + ": " + refusal.diagnostics().get(0).message(), refusal);
         }
     }
 

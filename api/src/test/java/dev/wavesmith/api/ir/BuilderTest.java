@@ -190,7 +190,7 @@ class BuilderTest {
         expect(x.add(3).mul(-2).sub(1).div(7).rem(5), ((-100 + 3) * -2 - 1) / 7 % 5);
         expect(
                 x.to(U32).mul(0x9e3779b9).shr(3).xor(5).or(64).and(0xfff0).shl(2),
-                ((-100 * 0x9e3779b9 >>> 3 ^ 5 | 64) & 0xfff0) << 2);
+                (((int) (-100L * 0x9e3779b9) >>> 3 ^ 5 | 64) & 0xfff0) << 2);
         expect(x.to(U32).min(3_000_000_000L).max(7), (int) 3_000_000_000L);
         expect(x.splat(2).add(1).lane(1), -99);
         expectBool(
