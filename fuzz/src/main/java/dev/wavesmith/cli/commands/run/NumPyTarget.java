@@ -13,12 +13,16 @@ public final class NumPyTarget {
     public static void read(byte[] input) {
         Data data;
         try {
-            data = NumPyFile.read("input.npy", input);
+            data = NumPyFile.recognise("input.npy", input);
         } catch (CommandException refusal) {
             throw new InputException(Diagnostic.error("input.npy", String.valueOf(refusal.getMessage())));
         }
-        Data again = NumPyFile.read("output.npy", NumPyFile.write(data));
-        if (!Arrays.equals(data.bytes(), again.bytes())
+        if (data == null) {
+            return;
+        }
+        Data again = NumPyFile.recognise("output.npy", NumPyFile.encode("output.npy", data));
+        if (again == null
+                || !Arrays.equals(data.bytes(), again.bytes())
                 || data.type() != again.type()
                 || !data.shape().equals(again.shape())) {
             throw new AssertionError("the array changed on being written and read again");
