@@ -14,5 +14,7 @@ module dev.wavesmith.cli {
     requires dev.wavesmith.lint;
     requires io.github.javadiffutils;
     requires jopt.simple;
+    requires org.eclipse.lsp4j.debug;
+    requires org.eclipse.lsp4j.jsonrpc;
     requires static org.jspecify;
 }

@@ -3,7 +3,10 @@
 // A JVM's child would lose the caller's descriptors and signal settings, and its death by a signal could not be passed
 // on. So the JVM only says what to run, on a socket that is its standard input, in strings that end with a zero:
 // how many of the last arguments are the program's; NAME=VALUE or NAME for each variable to set or unset; and "".
-// When the program has ended it is sent one byte, writes its reports, and exits.
+// When the program has ended it is sent a zero, writes its reports, and exits.
+//
+// If the number is followed by " input", each later byte from the JVM asks for a line of the caller's standard input,
+// which the JVM could not read from a terminal. The byte 4 stands for the end of the input.
 
 #include <errno.h>
 #include <signal.h>
@@ -16,6 +19,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { END_OF_INPUT = 4 };
 
 static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
 
@@ -68,10 +73,11 @@ static pid_t start_jvm(char **words, int socket) {
 }
 
 // Returns how many words the program has, or 0 if the JVM has nothing to run.
-static int receive_program(FILE *control) {
+static int receive_program(FILE *control, bool *shares_input) {
     char *text = NULL;
     size_t room = 0;
     int words = getdelim(&text, &room, 0, control) > 0 ? atoi(text) : 0;
+    *shares_input = words > 0 && strstr(text, " input");
     while (getdelim(&text, &room, 0, control) > 0) {
         if (!*text) return words;
         if (strchr(text, '=')) {
@@ -81,6 +87,22 @@ static int receive_program(FILE *control) {
         }
     }
     return 0;
+}
+
+// It reads byte by byte, so that what follows a line is left for the program.
+static pid_t start_relay(int socket) {
+    pid_t relay = fork();
+    if (relay < 0) fail("cannot share standard input");
+    if (relay > 0) return relay;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGINT, SIG_IGN);
+    for (char byte; read(socket, &byte, 1) == 1;) {
+        do {
+            if (read(STDIN_FILENO, &byte, 1) != 1) byte = END_OF_INPUT;
+            if (byte) send(socket, &byte, 1, MSG_NOSIGNAL);
+        } while (byte != '\n' && byte != END_OF_INPUT);
+    }
+    _exit(0);
 }
 
 static int run_program(char **words) {
@@ -114,9 +136,12 @@ int main(int count, char **words) {
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &callers_child_action);
     pid_t jvm = start_jvm(words + 1, pair[1]);
     FILE *control = fdopen(pair[0], "r");
-    int length = control ? receive_program(control) : 0;
+    bool shares_input = false;
+    int length = control ? receive_program(control, &shares_input) : 0;
     if (length <= 0 || length >= count) end_with(await(jvm));
+    pid_t relay = shares_input ? start_relay(pair[0]) : 0;
     int status = run_program(words + count - length);
+    if (relay && kill(relay, SIGKILL) == 0) await(relay);
     send(pair[0], "", 1, MSG_NOSIGNAL);
     int verdict = await(jvm);
     end_with(status != 0 ? status : verdict);

@@ -1,5 +1,6 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.cli.commands.debug.DapConnection;
 import dev.wavesmith.cli.commands.debug.KernelSession;
 import dev.wavesmith.cli.commands.debug.Script;
 import dev.wavesmith.cli.frame.Arguments;
@@ -18,6 +19,7 @@ public final class DebugCommand implements Command {
                 at each fault and finding. FILE, the sizes and the arguments are as for 'wavesmith run'.
 
                 The exit status is 1 after a fault, a finding or a failed --expect, and 2 after an error in a script.""");
+        options.flag("dap", "Serve the Debug Adapter Protocol on standard streams, for an editor");
         return KernelSession.addOptions(Script.addOptions(options));
     }
 
@@ -28,6 +30,13 @@ public final class DebugCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Context context) {
+        if (arguments.flag("dap")) {
+            if (arguments.words().size() > 1) {
+                throw new CommandException("--dap stands alone; the file and its options belong in the launch request");
+            }
+            new DapConnection(context).serve();
+            return 0;
+        }
         try {
             return KernelSession.run(arguments, context);
         } catch (LaunchException problem) {

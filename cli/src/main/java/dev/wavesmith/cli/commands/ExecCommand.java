@@ -1,5 +1,7 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.cli.commands.debug.ProgramSession;
+import dev.wavesmith.cli.commands.debug.Script;
 import dev.wavesmith.cli.commands.exec.Formats;
 import dev.wavesmith.cli.commands.exec.Log;
 import dev.wavesmith.cli.commands.exec.Supervisor;
@@ -12,6 +14,7 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Options;
 import dev.wavesmith.cli.frame.ScratchFolder;
+import dev.wavesmith.emulator.LoadedModule;
 import dev.wavesmith.emulator.SourceLines;
 import dev.wavesmith.hip.Session;
 import dev.wavesmith.hip.Settings;
@@ -44,7 +47,8 @@ public final class ExecCommand implements Command {
                 .value("max-steps", "N", "The most instructions for one workgroup (default: no limit)")
                 .value("seed", "N", "Move approximate f32 results within their error")
                 .value("threads", "N", "Workgroups to run at once (default: one for each core)");
-        return ProfileOptions.addTo(options);
+        ProfileOptions.addTo(options).flag("debug", "Stop at the first launch, in the debugger of 'wavesmith debug'");
+        return Script.addOptions(options);
     }
 
     @Override
@@ -65,8 +69,17 @@ public final class ExecCommand implements Command {
             throw new CommandException("name a program after '--', as in 'wavesmith exec --check -- ./test'");
         }
         Settings settings = settings(arguments);
-        Log log = new Log(context, new Suppressions(arguments.values("suppress")));
+        Suppressions suppressions = new Suppressions(arguments.values("suppress"));
+        if (arguments.flag("debug") ? settings.profiler() != null : Script.isGiven(arguments)) {
+            throw new CommandException(
+                    arguments.flag("debug")
+                            ? "--debug runs parts of a launch again, so it cannot be profiled"
+                            : "--command, --ex and --batch are settings of --debug");
+        }
         Supervisor supervisor = new Supervisor(context);
+        ProgramSession debugger =
+                arguments.flag("debug") ? new ProgramSession(arguments, context, supervisor.shareInput()) : null;
+        Log log = new Log(context, suppressions, debugger == null ? LoadedModule::run : debugger::run);
         // A file that cannot be written is better known before a long run, and an old one must not pass for new.
         write(log, arguments, context);
         ProfileOptions.write(List.of(), arguments, context);
@@ -81,7 +94,8 @@ public final class ExecCommand implements Command {
         log.end();
         ProfileOptions.deliver(settings.profiler(), arguments, new SourceFiles(context), context);
         write(log, arguments, context);
-        return !log.problems().isEmpty() ? FINDING : log.hasFailed() ? COULD_NOT_RUN : 0;
+        boolean failed = log.hasFailed() || (debugger != null && debugger.hasFailed());
+        return !log.problems().isEmpty() ? FINDING : failed ? COULD_NOT_RUN : 0;
     }
 
     private static void write(Log log, Arguments arguments, Context context) {

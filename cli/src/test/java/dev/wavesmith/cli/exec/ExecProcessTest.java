@@ -60,6 +60,8 @@ class ExecProcessTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -- ./absent                 | cannot run './absent' | 127
+            --ex step -- true           | settings of --debug   | 2
+            --debug --profile -- true   | cannot be profiled    | 2
             true                        | name a program after  | 2
             -mcpu=gfx11-generic -- true | is a family           | 2
             --suppress race -- true     | no kind of finding    | 2

@@ -114,6 +114,26 @@ class ExecProgramsTest {
     }
 
     @Test
+    void breakpointsOutlastALaunchAndTheProgramGetsRightResultsAfterGoingBack() throws Exception {
+        String commands =
+                "break count\\nwatch arg0[5]\\nc\\nc\\nrc\\np arg0[5]\\np arg1\\ndelete 2\\nc\\np counter\\nquit\\nleft\\n";
+        assertThat(installation.run(
+                        "printf '" + commands + "' | $W exec --debug --check -- sh -c './scenes right; cat'; echo $?"))
+                .containsSubsequence("Kernel add stands", "1 (pending)", "New value = 1\n", "New value = 11\n")
+                .containsSubsequence("arg0[5] = 1\n", "arg1 = 10", "Breakpoint 1,", "void count()", "counter = {5}")
+                .doesNotContain("error", "line ")
+                .endsWith("left\n0\n");
+    }
+
+    @Test
+    void theDebuggerStopsAtAFailedAssertionAndItsMessageComesOnce() throws Exception {
+        assertThat(run("--debug --batch --ex c --ex 'p arg0' --ex c", "assert"))
+                .containsSubsequence("[trap]", "=> ", "s_trap", "arg0 = 12")
+                .containsOnlyOnce("value 12")
+                .endsWith("status 1\n");
+    }
+
+    @Test
     void anUnsupportedCallIsNamedOnce() throws Exception {
         assertThat(run("", "unsupported"))
                 .isEqualTo("wavesmith exec: warning: hipIpcGetMemHandle is not supported\nstatus 0\n");

@@ -78,7 +78,7 @@ public record KernelLaunch(
         }
         gpu.blocks.reconcileMirrors();
         try {
-            Outcome outcome = kernel.module.run(launch);
+            Outcome outcome = gpu.listener.run(kernel.module, launch);
             gpu.blocks.reconcileMirrors();
             tell(outcome, work);
         } catch (LaunchException refused) {

@@ -31,7 +31,7 @@ final class Console {
     private String repeatable = "";
 
     private boolean quit;
-    private boolean failed;
+    private volatile boolean failed;
 
     /** For a program: whether this launch is done with, and whether the next then runs on without a prompt. */
     private boolean leaving;
@@ -188,8 +188,18 @@ final class Console {
         script.dropWaiting();
     }
 
-    /** Runs one command, and gives what it prints. */
-    String execute(String line) {
+    /** Runs lines of commands and all that they bring in, and gives what they print. The script must have no input. */
+    String executeAll(String lines) {
+        StringBuilder printed = new StringBuilder();
+        script.dropWaiting();
+        script.insert(lines.lines().toList());
+        for (Script.Line line = script.next(""); line != null; line = script.next("")) {
+            printed.append(execute(line.text()));
+        }
+        return printed.toString();
+    }
+
+    private String execute(String line) {
         return line.isBlank() || line.strip().startsWith("#") ? "" : table.execute(line);
     }
 

@@ -103,11 +103,21 @@ final class Names {
                 new Pointer(type, new Address(Space.GLOBAL, global.address())), global.size() / type.size);
     }
 
-    /** An address as an expression would give it, and the element of a buffer that lies there. */
+    /** An address as an expression would give it. */
+    static String spell(Address address) {
+        String space = switch (address.space()) {
+            case GLOBAL -> "";
+            case LDS -> "local#";
+            case PRIVATE -> "private#";
+        };
+        return space + "0x" + Long.toHexString(address.offset());
+    }
+
+    /** The same, and the element of a buffer that lies there. */
     String describe(Address address) {
-        String hex = "0x" + Long.toHexString(address.offset());
+        String hex = spell(address);
         if (address.space() != Space.GLOBAL) {
-            return (address.space() == Space.LDS ? "local#" : "private#") + hex;
+            return hex;
         }
         for (Map.Entry<String, Value> entry : listed.entrySet()) {
             if (entry.getValue() instanceof Value.Array array) {

@@ -194,8 +194,8 @@ final class Views {
     /** An array by its type and address, and anything else by its value. */
     static String summary(Value value, Scope scope) {
         return value instanceof Value.Array array
-                ? array.start().type().label() + "[" + array.length() + "] at 0x"
-                        + Long.toHexString(array.start().address().offset())
+                ? array.start().type().label() + "[" + array.length() + "] at "
+                        + Names.spell(array.start().address())
                 : scope.show(value, Scope.NATURAL);
     }
 

@@ -4,6 +4,9 @@ import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.Output;
 import dev.wavesmith.emulator.Dimensions;
+import dev.wavesmith.emulator.Launch;
+import dev.wavesmith.emulator.LoadedModule;
+import dev.wavesmith.emulator.Outcome;
 import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.hip.Listener;
 import dev.wavesmith.hip.Problem;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Prints what a session finds as it comes, and keeps it for the reports. */
 public final class Log implements Listener {
@@ -22,15 +26,22 @@ public final class Log implements Listener {
 
     private final Context context;
     private final Suppressions suppressions;
+    private final BiFunction<LoadedModule, Launch, Outcome> runner;
     private final List<Problem> problems = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<Launched> launches = new ArrayList<>();
     private int suppressed;
     private boolean failed;
 
-    public Log(Context context, Suppressions suppressions) {
+    public Log(Context context, Suppressions suppressions, BiFunction<LoadedModule, Launch, Outcome> runner) {
+        this.runner = runner;
         this.context = context;
         this.suppressions = suppressions;
+    }
+
+    @Override
+    public Outcome run(LoadedModule module, Launch launch) {
+        return runner.apply(module, launch);
     }
 
     @Override
