@@ -108,6 +108,27 @@ class FusionTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx900", "gfx950", "gfx1100", "gfx1200"})
+    void checksFindTheSameInFusedCode(String processor) {
+        for (int seed = 0; seed < PROGRAMS; seed++) {
+            String body = program(Target.of(processor, ""), new Random(37L * seed + processor.hashCode()));
+            // Without waits nearly every program has findings.
+            String waits = processor.equals("gfx1200") ? "s_wait_loadcnt_dscnt 0" : "s_waitcnt 0";
+            body = seed % 3 == 0 ? body : body.replaceAll("(?m)^.*(ds_|global_load).*$", "$0 / " + waits);
+            TestKernel kernel = new TestKernel(processor, body).lds(1024);
+            System.setProperty(FUSE_AFTER, "0");
+            TestKernel.Run fused = kernel.check();
+            TestKernel.Run plain = kernel.stepByStep().check();
+            assertThat(fused.outcome().findings())
+                    .as("seed %d: %s", seed, body)
+                    .isEqualTo(plain.outcome().findings());
+            assertThat(fused.buffer().array())
+                    .as("seed %d: %s", seed, body)
+                    .isEqualTo(plain.buffer().array());
+        }
+    }
+
     @Test
     void faultIsThatOfTheFirstInstructionAndNotOfTheFirstLane() {
         TestKernel kernel = new TestKernel("gfx1100", """
@@ -146,7 +167,7 @@ class FusionTest {
     }
 
     private static TestKernel.Run stepped(TestKernel kernel) {
-        return kernel.launch(launch -> launch.measureTraffic(true)).run();
+        return kernel.stepByStep().run();
     }
 
     /** Fills registers and memory, goes three times round a random loop, and stores some of the registers. */

@@ -93,6 +93,19 @@ final class TestKernel {
         return this;
     }
 
+    /** Adds an observer that must see every step, so that nothing is fused and no short cut is taken. */
+    TestKernel stepByStep() {
+        return launch(launch -> launch.watchStores(new StoreWatch() {
+            @Override
+            public boolean wants(long address, int size) {
+                return false;
+            }
+
+            @Override
+            public void stored(Finding.Site site) {}
+        }));
+    }
+
     Run run() {
         return run(false);
     }

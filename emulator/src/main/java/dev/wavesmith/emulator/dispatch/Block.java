@@ -24,6 +24,7 @@ final class Block implements Stretch {
     private final int id;
     private final Code code;
     private final List<Step> steps;
+    private final List<Step> working = new ArrayList<>();
     private final long end;
     private final long countsLow;
     private final long countsMiddle;
@@ -75,7 +76,6 @@ final class Block implements Stretch {
     }
 
     Block(int id, Code code, List<Step> run) {
-        List<Step> working = new ArrayList<>();
         for (Step step : run) {
             if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED) {
                 working.add(step);
@@ -90,7 +90,7 @@ final class Block implements Stretch {
         this.countsLow = Counts.pack(run, 0);
         this.countsMiddle = Counts.pack(run, 1);
         this.countsHigh = Counts.pack(run, 2);
-        this.interpreted = new Plan(working);
+        this.interpreted = new Plan(code.fuser(true).joinProducts(working));
         long[] writes = new long[working.size()];
         int count = 0;
         for (Step step : working) {
@@ -151,15 +151,13 @@ final class Block implements Stretch {
     private Plan warmUp(boolean watched) {
         int count = executions++;
         boolean hot = count >= code.coldExecutions
-                || (count == LUKEWARM
-                        && code.coldExecutions < Integer.MAX_VALUE
-                        && Fuser.mayKnow(List.of(interpreted.steps)));
+                || (count == LUKEWARM && code.coldExecutions < Integer.MAX_VALUE && Fuser.mayKnow(working));
         return hot ? fuse(watched) : interpreted;
     }
 
     private synchronized Plan fuseWithLoads() {
         if (fusedWithLoads == null) {
-            fusedWithLoads = new Plan(code.fuser(true).fuse(List.of(interpreted.steps), true));
+            fusedWithLoads = new Plan(code.fuser(true).fuse(working, true));
         }
         return fusedWithLoads;
     }
@@ -167,7 +165,7 @@ final class Block implements Stretch {
     private synchronized Plan fuse(boolean watched) {
         Plan plan = watched ? fusedAndWatched : fused;
         if (plan == null) {
-            plan = new Plan(code.fuser(watched).fuse(List.of(interpreted.steps)));
+            plan = new Plan(code.fuser(watched).fuse(working));
         }
         if (watched) {
             fusedAndWatched = plan;

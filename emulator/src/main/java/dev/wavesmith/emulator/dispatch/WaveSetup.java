@@ -68,6 +68,7 @@ final class WaveSetup {
     private final int[] vectorRegisters;
     private final RegisterBudget budget;
     private final int[] memoryJunk;
+    private final int[][] wholeGroupIds;
     private final int[] initialScalars = SCALAR_JUNK.clone();
 
     WaveSetup(Dispatch dispatch, RegisterBudget budget) {
@@ -88,6 +89,7 @@ final class WaveSetup {
         int[] user = userSgprs();
         System.arraycopy(user, 0, initialScalars, 0, Math.min(user.length, descriptor.get(USER_SGPR_COUNT)));
         this.mode = initialMode();
+        this.wholeGroupIds = workItemIds(dispatch.grid.local());
         this.entry = dispatch.image.region.base
                 + dispatch.kernel.entryAddress()
                 + (preloadedDwords() > 0 ? PRELOAD_PROLOGUE : 0);
@@ -180,6 +182,7 @@ final class WaveSetup {
     void start(Workgroup group, long index) {
         Dimensions position = dispatch.grid.workgroups().position(index);
         Dimensions size = dispatch.grid.sizeOf(position);
+        int[][] ids = size.equals(dispatch.grid.local()) ? wholeGroupIds : workItemIds(size);
         group.start(index, dispatch.wavesIn(size));
         System.arraycopy(memoryJunk, 0, group.lds.words, 0, (group.lds.size + 3) / 4);
         for (int i = 0; i < group.waveCount; i++) {
@@ -190,7 +193,7 @@ final class WaveSetup {
                 System.arraycopy(VECTOR_JUNK, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
             }
             setSystemSgprs(wave, position);
-            setWorkItems(wave, size);
+            setWorkItems(wave, ids);
             wave.pc = entry;
             wave.stepAddress = entry;
             wave.mode = mode;
@@ -230,24 +233,30 @@ final class WaveSetup {
         }
     }
 
-    private void setWorkItems(Wave wave, Dimensions size) {
+    private static void setWorkItems(Wave wave, int[][] ids) {
         int first = wave.index * wave.lanes;
-        int count = (int) Math.min(wave.lanes, size.volume() - first);
+        int count = Math.min(wave.lanes, ids[0].length - first);
         wave.setPair(Operands.EXEC, -1L >>> -count);
+        for (int i = 0; i < ids.length; i++) {
+            System.arraycopy(ids[i], first, wave.vector[Operands.VGPR0 + i], 0, count);
+        }
+    }
+
+    /** What the first VGPRs start with, by register and work-item. */
+    private int[][] workItemIds(Dimensions size) {
         int axes = descriptor.get(ENABLE_VGPR_WORKITEM_ID);
         boolean packed = target.has(Feature.PACKED_WORKITEM_IDS);
-        int[][] rows = wave.vector;
-        Dimensions start = size.position(first);
-        int x = (int) start.x();
-        int y = (int) start.y();
-        int z = (int) start.z();
-        for (int lane = 0; lane < count; lane++) {
-            rows[Operands.VGPR0][lane] = packed ? x | (axes > 0 ? y << 10 : 0) | (axes > 1 ? z << 20 : 0) : x;
-            if (!packed && axes > 0) {
-                rows[Operands.VGPR0 + 1][lane] = y;
+        int[][] ids = new int[packed ? 1 : Math.min(axes, 2) + 1][(int) size.volume()];
+        int x = 0;
+        int y = 0;
+        int z = 0;
+        for (int item = 0; item < ids[0].length; item++) {
+            ids[0][item] = packed ? x | (axes > 0 ? y << 10 : 0) | (axes > 1 ? z << 20 : 0) : x;
+            if (ids.length > 1) {
+                ids[1][item] = y;
             }
-            if (!packed && axes > 1) {
-                rows[Operands.VGPR0 + 2][lane] = z;
+            if (ids.length > 2) {
+                ids[2][item] = z;
             }
             x = x + 1 == size.x() ? 0 : x + 1;
             if (x == 0 && ++y == size.y()) {
@@ -255,5 +264,6 @@ final class WaveSetup {
                 z++;
             }
         }
+        return ids;
     }
 }

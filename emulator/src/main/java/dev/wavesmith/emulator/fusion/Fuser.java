@@ -80,6 +80,11 @@ public final class Fuser {
         return ByteBuffer.wrap(bytes.array(), 0, bytes.size());
     }
 
+    /** The part of fusing that needs no new code, and so pays from the first execution. */
+    public List<Step> joinProducts(List<Step> steps) {
+        return ProductChains.join(steps, rows);
+    }
+
     /** A fused step stands at the place of the first that it replaces. */
     public List<Step> fuse(List<Step> steps) {
         return fuse(steps, code != null);
@@ -91,11 +96,12 @@ public final class Fuser {
         SEEN[Math.floorMod(hash, SEEN.length)] = hash;
         List<Step> fused = new ArrayList<>();
         List<BitSet> liveSets = new ArrayList<>();
-        for (int next = 0; next < steps.size(); ) {
-            Step first = steps.get(next);
+        List<Step> joined = joinProducts(steps);
+        for (int next = 0; next < joined.size(); ) {
+            Step first = joined.get(next);
             Segment segment = new Segment(rows, takesLdsLoads, code != null);
             int end = next;
-            while (end < steps.size() && segment.add(steps.get(end))) {
+            while (end < joined.size() && segment.add(joined.get(end))) {
                 end++;
             }
             if (segment.isWorthFusing()) {

@@ -25,12 +25,19 @@ public abstract class MatrixProduct implements Operation {
 
     /** Called from one site, they are compiled one by one. Inlined together they compile slowly, and run out of registers. */
     private static final Phase[] PHASES = {
+        (product, wave, lines, tile) -> product.readAddends(wave, lines, tile.sums),
+        (product, wave, lines, tile) -> product.roundSums(lines, tile),
         (product, wave, lines, tile) -> product.readSource(wave, 0, lines.left, tile.left),
         (product, wave, lines, tile) -> product.readSource(wave, 1, lines.right, tile.right),
-        (product, wave, lines, tile) -> product.readAddends(wave, lines, tile.sums),
         (product, wave, lines, tile) -> product.multiply(lines, tile),
         (product, wave, lines, tile) -> product.write(wave, lines, tile)
     };
+
+    // Lists of indexes of phases.
+    private static final int[] ALONE = {0, 2, 3, 4, 5};
+    private static final int[] FIRST_OF_CHAIN = {0, 2, 3, 4};
+    private static final int[] LATER_IN_CHAIN = {1, 2, 3, 4};
+    private static final int[] AFTER_CHAIN = {5};
 
     final Instruction instruction;
     final Shape shape;
@@ -125,16 +132,67 @@ public abstract class MatrixProduct implements Operation {
         return lines;
     }
 
-    @Override
-    public void execute(Wave wave) {
+    private Layout layout() {
         Layout lines = layout;
         if (lines == null) {
             lines = new Layout(this);
             layout = lines;
         }
+        return lines;
+    }
+
+    @Override
+    public void execute(Wave wave) {
+        run(ALONE, wave, Tile.ofThread());
+    }
+
+    private void run(int[] phases, Wave wave, Tile tile) {
+        Layout lines = layout();
+        for (int phase : phases) {
+            PHASES[phase].run(this, wave, lines, tile);
+        }
+    }
+
+    /**
+     * Whether it adds to its destination, reads nothing else but A and B, and has sums that can stay doubles: integers,
+     * which may wrap at the end, or f32 sums of f16 products, which neither overflow nor become inexact denormals.
+     */
+    public boolean canChain() {
+        Layout lines = layout();
+        boolean halves = result.format() == FloatFormat.F32
+                && shape.left().equals("f16")
+                && shape.right().equals("f16");
+        return (halves || result.format() == null)
+                && accumulator == instruction.get(Role.DST)
+                && !lines.modifiesAddends
+                && !lines.clamps
+                && !Arrays.asList(lines.left).contains(null)
+                && !Arrays.asList(lines.right).contains(null);
+    }
+
+    public boolean hasOpcodeOf(MatrixProduct other) {
+        return instruction.opcode().equals(other.instruction.opcode());
+    }
+
+    /** Runs products of one opcode that {@link #canChain}, whose one accumulator is no part of any A or B. */
+    public static void executeChain(MatrixProduct[] chain, Wave wave) {
         Tile tile = Tile.ofThread();
-        for (Phase phase : PHASES) {
-            phase.run(this, wave, lines, tile);
+        for (int i = 0; i < chain.length; i++) {
+            chain[i].run(i == 0 ? FIRST_OF_CHAIN : LATER_IN_CHAIN, wave, tile);
+        }
+        MatrixProduct last = chain[chain.length - 1];
+        if (tile.isFinite(last.layout().results.length, last.shape.columns())) {
+            last.run(AFTER_CHAIN, wave, tile);
+            return;
+        }
+        for (MatrixProduct product : chain) {
+            product.execute(wave);
+        }
+    }
+
+    private void roundSums(Layout lines, Tile tile) {
+        if (result.format() != null) {
+            tile.roundToSingles(lines.results.length, shape.columns());
         }
     }
 

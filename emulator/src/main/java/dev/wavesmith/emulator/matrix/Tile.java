@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.numeric.FloatFormat;
 final class Tile {
     private static final int MOST_COLUMNS = 32;
     private static final int MOST_DEPTH = 128;
+    private static final double SPLITTER = 0x1p29 + 1;
     private static final ThreadLocal<Tile> OF_THREAD = ThreadLocal.withInitial(Tile::new);
 
     /** Indexed by block times depth plus k, and then by row. */
@@ -64,7 +65,33 @@ final class Tile {
         }
     }
 
-    /** The same, rounding each step to f32. */
+    /**
+     * Rounds the sums to 24 bits, ties to even, by Veltkamp's splitting: HotSpot does not vectorise a cast. An infinity
+     * becomes a NaN, and the range of f32 is not heeded.
+     */
+    void roundToSingles(int rows, int columns) {
+        for (int row = 0; row < rows; row++) {
+            double[] sum = sums[row];
+            for (int i = 0; i < columns; i++) {
+                double scaled = sum[i] * SPLITTER;
+                sum[i] = scaled - (scaled - sum[i]);
+            }
+        }
+    }
+
+    /** For sums that are too small to overflow when they are added up. Columns come in fours. */
+    boolean isFinite(int rows, int columns) {
+        double total = 0;
+        for (int row = 0; row < rows; row++) {
+            double[] sum = sums[row];
+            for (int i = 0; i < columns; i += 4) {
+                total += (sum[i] + sum[i + 1]) + (sum[i + 2] + sum[i + 3]);
+            }
+        }
+        return Double.isFinite(total);
+    }
+
+    /** As {@link #multiply}, rounding each step to f32. */
     void multiplySingles(Shape shape, int block) {
         int size = shape.rows();
         int first = block * shape.depth();

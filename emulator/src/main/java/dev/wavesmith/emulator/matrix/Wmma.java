@@ -48,6 +48,12 @@ final class Wmma extends MatrixProduct {
         super.execute(wave);
     }
 
+    /** Sources that must repeat are tested by each instruction. */
+    @Override
+    public boolean canChain() {
+        return !repeatsSources && super.canChain();
+    }
+
     private boolean isRepeated(Wave wave, Role role) {
         for (int i = 0; i < instruction.dwords(role); i++) {
             int[] row = wave.vector[instruction.get(role) + i];

@@ -3,6 +3,8 @@ package dev.wavesmith.cli.commands.run;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -37,7 +39,9 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
             return zeros(type, words[1])
                     .filled(
                             type,
-                            index -> type.isFloat() ? type.fromReal(2 * random.nextDouble() - 1) : random.nextLong());
+                            type.isFloat()
+                                    ? index -> type.fromReal(2 * random.nextDouble() - 1)
+                                    : index -> random.nextLong());
         }
         if (words.length > 1 && (words[0].equals("fill") || words[0].equals("random"))) {
             throw new CommandException("'" + text + "' must be TYPE:fill:COUNT:VALUE or TYPE:random:COUNT[:SEED]");
@@ -175,8 +179,16 @@ record Data(byte[] bytes, @Nullable ElementType type, List<Long> shape) {
     }
 
     private Data filled(ElementType elementType, IntToLongFunction element) {
-        for (int i = 0; i < bytes.length / elementType.size; i++) {
-            elementType.put(bytes, i, element.applyAsLong(i));
+        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        int count = bytes.length / elementType.size;
+        for (int i = 0; i < count; i++) {
+            long bits = element.applyAsLong(i);
+            switch (elementType.size) {
+                case 1 -> buffer.put(i, (byte) bits);
+                case 2 -> buffer.putShort(2 * i, (short) bits);
+                case 4 -> buffer.putInt(4 * i, (int) bits);
+                default -> buffer.putLong(8 * i, bits);
+            }
         }
         return this;
     }
