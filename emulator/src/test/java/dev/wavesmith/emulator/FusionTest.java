@@ -129,6 +129,37 @@ class FusionTest {
         }
     }
 
+    /** Rows that neighbours share, share in part or do not, that are misaligned, or that run off the end of LDS. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 0xc0, 0xf0, 0xf8, 0xfc, 0x2c1, 0x3f0})
+    void dotProductsGiveTheSameBits(int rowMask) {
+        for (String exec : List.of("-1", "0x7ffffffe", "0xff0f", "0")) {
+            for (int valueMask : new int[] {0xbfffffff, -1}) {
+                TestKernel kernel = new TestKernel(
+                                "gfx900",
+                                """
+                        s_mov_b32 m0, -1 / s_mov_b32 s16, 0x9e3779b1 / v_mul_lo_u32 v2, s16, v0 / v_and_b32 v2, %d, v2
+                        v_writelane_b32 v2, -1, 41 / ds_write2st64_b32 v1, v0, v2 offset0:2 offset1:3
+                        v_mul_lo_u32 v3, s16, v2 / v_and_b32 v3, 0xbfffffff, v3
+                        ds_write2st64_b32 v1, v3, v2 offset1:1
+                        v_mul_u32_u24 v3, %d, v0 / v_and_b32 v3, %d, v3
+                        s_mov_b32 exec_lo, %s / s_cmp_eq_u32 exec_lo, -1 / s_cselect_b32 exec_hi, -1, 0 / s_branch 0
+                        ds_read2_b32 v[8:9], v3 offset0:4 offset1:5 / ds_read2_b32 v[10:11], v3 offset0:6 offset1:7
+                        ds_read2st64_b32 v[12:13], v1 offset1:1
+                        v_fma_f32 v2, v8, v12, v2 / v_mul_f32 v3, v9, v13 / v_fma_f32 v2, v10, v3, v2
+                        v_sub_f32 v2, v11, v2 / s_branch 0
+                        s_mov_b64 exec, -1 / buffer_store_dword v3, v1, s[4:7], s3 offen offset:256
+                        """.formatted(valueMask, rowMask > 0xff ? 16 : 4, rowMask, exec) + TestKernel.STORE)
+                        .lds(1024);
+                TestKernel.Run fused = fused(kernel);
+                assertThat(fused.outcome().findings()).isEmpty();
+                assertThat(fused.buffer().array())
+                        .as("exec %s, values %x", exec, valueMask)
+                        .isEqualTo(stepped(kernel).buffer().array());
+            }
+        }
+    }
+
     @Test
     void faultIsThatOfTheFirstInstructionAndNotOfTheFirstLane() {
         TestKernel kernel = new TestKernel("gfx1100", """

@@ -51,6 +51,17 @@ final class Bytecode extends MethodVisitor {
         with(1, Opcodes.IAND);
     }
 
+    void pushWhetherLanesHaveGaps() {
+        // Adding the lowest bit clears a run of lanes that has no gaps.
+        visitVarInsn(Opcodes.LLOAD, LANES);
+        callStatic(Long.class, "lowestOneBit", "(J)J");
+        visitVarInsn(Opcodes.LLOAD, LANES);
+        visitInsn(Opcodes.LADD);
+        visitVarInsn(Opcodes.LLOAD, LANES);
+        visitInsn(Opcodes.LAND);
+        with(0L, Opcodes.LCMP);
+    }
+
     void field(Class<?> holder, String name, Class<?> type) {
         visitFieldInsn(Opcodes.GETFIELD, Type.getInternalName(holder), name, Type.getDescriptor(type));
     }

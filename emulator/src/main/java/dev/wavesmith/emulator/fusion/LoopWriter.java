@@ -32,17 +32,19 @@ import org.objectweb.asm.Type;
 
 /**
  * Writes a {@link LaneGraph} as a loop over the lanes. With loads or floating-point arithmetic there are two loops: a hasty one (see
- * {@link TermWriter} and {@link LoadWriter}), and a careful one that takes over at the lane where that gives up.
+ * {@link TermWriter} and {@link LoadWriter}), and a careful one that takes over at the lane where that gives up. An
+ * {@link AbreastWriter} may put a third before them.
  */
 final class LoopWriter {
     private static final String WAVE_TYPE = Type.getDescriptor(Wave.class);
     private static final String PARAMETERS = WAVE_TYPE + "JII";
+    private static final String SINGLY = "runSingly";
     private static final String CAREFUL = "runCarefully";
 
     private final LaneGraph graph;
     private final BitSet usedRows;
 
-    // These are the first locals of the hasty loop, and the last parameters of the careful one.
+    // These are the first locals of the first loop, and the last parameters of the later ones.
     private final Map<Term.Whole, Integer> scalars = new HashMap<>();
     private final int[] masks;
 
@@ -59,20 +61,32 @@ final class LoopWriter {
         LoopClass loop = new LoopClass();
         Bytecode run = loop.method("execute", WAVE_TYPE);
         writer.writePrelude(run);
+        AbreastWriter abreast = new AbreastWriter(graph);
+        if (abreast.suits(live)) {
+            Label rest = new Label();
+            abreast.write(run, writer.scalars, writer.usedRows, rest);
+            run.visitLabel(rest);
+            writer.handOverIfLanesAreLeft(run);
+            run = writer.laterLoop(loop, SINGLY);
+        }
         writer.writeLoop(run, graph.canHurry());
         if (graph.canHurry()) {
-            Bytecode careful = loop.method(CAREFUL, writer.carefulParameters());
-            careful.newLocal(2 * writer.carried());
-            writer.writeLoop(careful, false);
+            writer.writeLoop(writer.laterLoop(loop, CAREFUL), false);
         }
         return loop.finish();
+    }
+
+    private Bytecode laterLoop(LoopClass loop, String name) {
+        Bytecode code = loop.method(name, laterParameters());
+        code.newLocal(2 * carried());
+        return code;
     }
 
     private int carried() {
         return scalars.size() + masks.length;
     }
 
-    private String carefulParameters() {
+    private String laterParameters() {
         return PARAMETERS + "J".repeat(carried());
     }
 
@@ -115,14 +129,7 @@ final class LoopWriter {
         Label next = new Label();
 
         Label done = new Label();
-        // Adding the lowest bit clears a run of lanes that has no gaps.
-        code.visitVarInsn(LLOAD, LANES);
-        code.callStatic(Long.class, "lowestOneBit", "(J)J");
-        code.visitVarInsn(LLOAD, LANES);
-        code.visitInsn(Opcodes.LADD);
-        code.visitVarInsn(LLOAD, LANES);
-        code.visitInsn(Opcodes.LAND);
-        code.with(0L, Opcodes.LCMP);
+        code.pushWhetherLanesHaveGaps();
         int hasGaps = code.store(Opcodes.ISTORE);
         code.visitLabel(top);
         code.visitVarInsn(ILOAD, LANE);
@@ -139,7 +146,7 @@ final class LoopWriter {
         code.visitJumpInsn(GOTO, top);
         if (hasty) {
             code.visitLabel(giveUp);
-            handOver(code);
+            handOver(code, CAREFUL);
         }
         code.visitLabel(done);
         if (!hasty && !graph.globalOffsets.isEmpty()) {
@@ -189,7 +196,16 @@ final class LoopWriter {
         }
     }
 
-    private void handOver(Bytecode code) {
+    private void handOverIfLanesAreLeft(Bytecode code) {
+        Label done = new Label();
+        code.visitVarInsn(ILOAD, LANE);
+        code.visitVarInsn(ILOAD, END);
+        code.visitJumpInsn(IF_ICMPGE, done);
+        handOver(code, SINGLY);
+        code.visitLabel(done);
+    }
+
+    private void handOver(Bytecode code, String loop) {
         code.visitVarInsn(ALOAD, 0);
         code.visitVarInsn(ALOAD, WAVE);
         code.visitVarInsn(LLOAD, LANES);
@@ -198,7 +214,7 @@ final class LoopWriter {
         for (int i = 0; i < carried(); i++) {
             code.visitVarInsn(LLOAD, END + 1 + 2 * i);
         }
-        code.visitMethodInsn(INVOKEVIRTUAL, LoopClass.NAME, CAREFUL, "(" + carefulParameters() + ")V", false);
+        code.visitMethodInsn(INVOKEVIRTUAL, LoopClass.NAME, loop, "(" + laterParameters() + ")V", false);
         code.visitInsn(RETURN);
     }
 }

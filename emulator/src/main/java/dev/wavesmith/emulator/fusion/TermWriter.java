@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -67,6 +68,10 @@ final class TermWriter {
     private int doubleEnds = -1;
     private int untested;
 
+    private @Nullable TermWriter leader;
+    private int distance;
+    private Set<Term.LdsIndex> shared = Set.of();
+
     /** Fetches the arrays, so this belongs before the loop. Without a label to give up at, the code is careful. */
     TermWriter(Bytecode code, LaneGraph graph, @Nullable Label giveUp, Map<Term.Whole, Integer> scalars, BitSet rows) {
         this.code = code;
@@ -81,6 +86,13 @@ final class TermWriter {
         this.loads = new LoadWriter(code, this, graph, giveUp);
     }
 
+    /** Makes this the writer of a later lane, which takes from the leader what is loaded through the shared indexes. */
+    void follow(TermWriter firstLane, int lanesLater, Set<Term.LdsIndex> sharedIndexes) {
+        this.leader = firstLane;
+        this.distance = lanesLater;
+        this.shared = sharedIndexes;
+    }
+
     void storeInRow(int row, int local) {
         pushElement(row);
         code.visitVarInsn(ILOAD, local);
@@ -90,6 +102,9 @@ final class TermWriter {
     private void pushElement(int row) {
         code.visitVarInsn(ALOAD, Objects.requireNonNull(rowArrays.get(row)));
         code.visitVarInsn(ILOAD, LANE);
+        if (leader != null) {
+            code.with(distance, Opcodes.IADD);
+        }
     }
 
     /** Gives up if the end of any chain so far is a NaN. */
@@ -113,6 +128,9 @@ final class TermWriter {
         Integer known = ints.get(term);
         if (known != null) {
             return known;
+        }
+        if (leader != null && term instanceof Term.LdsValue value && shared.contains(value.index)) {
+            return leader.asInt(term);
         }
         if (term instanceof Term.Initial initial) {
             pushElement(initial.row);
@@ -192,7 +210,8 @@ final class TermWriter {
         return code.store(type.getOpcode(ISTORE));
     }
 
-    private int unsettled(Term.Whole whole) {
+    /** A result of the host's arithmetic, as a float or a double. */
+    int unsettled(Term.Whole whole) {
         Integer known = unsettled.get(whole);
         if (known != null) {
             return known;
