@@ -174,11 +174,36 @@ class DebugTest {
         assertThat(outcome.status()).isEqualTo(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"si 5;rsi 3;c", "si 5;rsi;b 29 if 0;c", "advance 25;starti;c"})
+    void theChecksResumeWhereTheLaunchGoesFurtherThanBefore(String commands) throws IOException {
+        Outcome outcome = debug(changed("s_waitcnt vmcnt(0)", "s_nop 0"), LAUNCH + " --check", commands + ";c");
+        assertThat(outcome.out()).containsSubsequence("[missing-wait]", "27\t", "ended after 124");
+    }
+
+    @Test
+    void labelsStandForNamesThatTheMetadataLacks() throws IOException {
+        Outcome outcome = debug(changed(".name: n, ", ""), LAUNCH, "i args");
+        assertThat(outcome.out()).contains("arg1 = 3");
+        Path nameless = Files.writeString(folder.resolve("nameless.s"), Files.readString(KERNEL).replaceAll("\\.name: \\w+, ", ""));
+        outcome = debug(nameless, "--grid 1 --block 64 --arg c:out=f32:64 --arg rounds:i32=3", "i args;p arg1");
+        assertThat(outcome.out()).containsSubsequence("c = f32[64]", "rounds = 3", "arg1 = 3").doesNotContain("arg0");
+    }
+
     @Test
     void goesBackToWhatOnlyTheEndShows() throws IOException {
         Outcome outcome = debug(changed("ds_store_b32 v1, v2", "s_nop 0"), LAUNCH + " --check", "c;rc");
         assertThat(outcome.out())
                 .containsSubsequence("[uninitialised-lds]", "Only the end", "[uninitialised-lds]", "16\t");
+    }
+
+    @Test
+    void stopsAtTheStepLimitAndAtAJumpOutOfTheCode() throws IOException {
+        Outcome outcome = debug(KERNEL, LAUNCH.replace("i32=3", "i32=-1 --max-steps 9000"), "c;i record;rsi;c;c");
+        assertThat(outcome.out()).containsSubsequence("[step-limit]", "executed: 9000", "[step-limit]", "has failed");
+        assertThat(outcome.status()).isEqualTo(2);
+        outcome = debug(changed("s_setpc_b64 s[8:9]", "s_setpc_b64 s[0:1]"), LAUNCH, "c;bt;rsi");
+        assertThat(outcome.out()).containsSubsequence("[memory-violation]", "(no code)", "#1", "36\t");
     }
 
     @Test

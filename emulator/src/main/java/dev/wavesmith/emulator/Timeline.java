@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A launch that can be moved to any of its moments, for a debugger. Time counts the instructions of all waves. The waves
  * take fixed turns on one thread, so going back is to undo the writes to global memory and run again up to that time.
+ * What the checks find in the past is known, so they are off until the launch goes further than it has been.
  */
 public final class Timeline implements AutoCloseable {
     /** Private memory is each work-item's own. */
@@ -65,9 +66,17 @@ public final class Timeline implements AutoCloseable {
     private final Map<Wave, WaveView> views = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
     private final Set<List<Object>> topics = new HashSet<>();
+    private final boolean checks;
     private final long entry;
     private Execution execution;
     private long now;
+
+    /** The time up to which the findings are known. */
+    private long furthest;
+
+    /** False while the past is run again without the checks that the launch asks for. */
+    private boolean asAsked = true;
+
     private @Nullable WaveView next;
     private @Nullable Accesses accesses;
     private @Nullable Outcome outcome;
@@ -76,13 +85,14 @@ public final class Timeline implements AutoCloseable {
     public Timeline(LoadedModule module, Launch launch) {
         this.module = module;
         this.launch = launch.threads(1);
+        this.checks = launch.request().checks() != null;
         this.execution = start();
         lookAhead();
         this.entry = Objects.requireNonNull(next).pc();
     }
 
     private Execution start() {
-        Execution started = module.start(launch);
+        Execution started = module.start(launch.check(checks && asAsked));
         started.runner.observeWith(Watcher::new);
         started.runner.onFinding(finding -> note(finding, now));
         return started;
@@ -149,8 +159,17 @@ public final class Timeline implements AutoCloseable {
         return next;
     }
 
+    /** The same, before a step that may go further than the launch has been. All other views may be void afterwards. */
+    public WaveView prepareStep() {
+        if (!asAsked && now == furthest) {
+            replay(now, true);
+        }
+        return Objects.requireNonNull(next);
+    }
+
     /** Executes that instruction. */
     public void step(@Nullable Accesses listener) {
+        prepareStep();
         accesses = listener;
         try {
             advance(1);
@@ -164,6 +183,7 @@ public final class Timeline implements AutoCloseable {
      * stops just after the instruction at fault.
      */
     public void takeTurn() {
+        prepareStep();
         long start = now;
         int known = events.size();
         advance(Long.MAX_VALUE);
@@ -172,7 +192,8 @@ public final class Timeline implements AutoCloseable {
             fresh.forEach(event -> topics.remove(topic(event.finding)));
             fresh.clear();
             outcome = null;
-            seek(start);
+            furthest = start;
+            replay(start, true);
             while (next != null && events.size() == known) {
                 advance(1);
             }
@@ -180,7 +201,8 @@ public final class Timeline implements AutoCloseable {
     }
 
     private void advance(long most) {
-        now += execution.runner.advance(most);
+        now += execution.runner.advance(asAsked ? most : Math.min(most, furthest - now));
+        furthest = Math.max(furthest, now);
         lookAhead();
     }
 
@@ -192,30 +214,50 @@ public final class Timeline implements AutoCloseable {
         return writes.isWhole() ? null : "the kernel has written more than the Java heap can remember";
     }
 
-    /** Goes to a time. Only {@link #step} and {@link #takeTurn} give a new finding its exact time. */
+    /** Goes to a time that it has been at. Throws LaunchException if it cannot. */
     public void seek(long time) {
         if (time < now) {
-            String obstacle = whyIrreversible();
-            if (obstacle != null) {
-                throw new LaunchException("cannot go back: " + obstacle);
-            }
-            writes.undo();
-            execution.close();
-            views.clear();
-            now = 0;
-            execution = start();
-            lookAhead();
+            replay(time, !checks);
+        } else {
+            runTo(Math.min(time, furthest));
         }
+    }
+
+    private void replay(long time, boolean withAllAskedFor) {
+        String obstacle = whyIrreversible();
+        if (obstacle != null) {
+            throw new LaunchException("cannot go back: " + obstacle);
+        }
+        writes.undo();
+        execution.close();
+        views.clear();
+        now = 0;
+        asAsked = withAllAskedFor;
+        execution = start();
+        lookAhead();
+        runTo(time);
+    }
+
+    private void runTo(long time) {
         while (now < time && next != null) {
             Interruption.check();
             advance(time - now);
         }
     }
 
-    /** Runs what is left, at full speed and without noting the times of findings. */
-    public Outcome finish() {
-        seek(Long.MAX_VALUE);
+    /** How the launch went. It must have reached its end, now or before. */
+    public Outcome outcome() {
         return Objects.requireNonNull(outcome);
+    }
+
+    /** Runs what is left at full speed, and leaves the device as a plain run would. */
+    public Outcome finish() {
+        // Only a checked run marks what it writes as initialised, and later launches go by that.
+        if (!asAsked) {
+            replay(0, true);
+        }
+        runTo(Long.MAX_VALUE);
+        return outcome();
     }
 
     /** The waves of the resident workgroups. */

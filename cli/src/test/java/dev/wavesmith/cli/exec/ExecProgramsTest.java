@@ -126,6 +126,13 @@ class ExecProgramsTest {
     }
 
     @Test
+    void aStepStopsAtTheEndOfALaunchAndAtTheStartOfTheNext() throws Exception {
+        assertThat(run("--debug --batch --ex 'si 999' --ex 'si 999' --ex si --ex 'p arg1'", "right"))
+                .containsSubsequence("The wave has ended", "The launch has ended", "Kernel add stands", "arg1 = 10")
+                .endsWith("status 0\n");
+    }
+
+    @Test
     void theDebuggerStopsAtAFailedAssertionAndItsMessageComesOnce() throws Exception {
         assertThat(run("--debug --batch --ex c --ex 'p arg0' --ex c", "assert"))
                 .containsSubsequence("[trap]", "=> ", "s_trap", "arg0 = 12")

@@ -76,6 +76,7 @@ final class Console {
         table.add("advance until u", "PLACE", "Run the wave to a place", rest -> {
             List<Long> addresses =
                     debugger().code.locate(rest, debugger().wave().pc()).addresses();
+            continuing = false;
             return announce(debugger().forwards(wave -> addresses.contains(wave.pc())));
         });
     }
@@ -129,13 +130,13 @@ final class Console {
         timeline.events().stream()
                 .filter(event -> event.time() < 0)
                 .forEach(event -> late.append(views().finding(event.finding())));
-        leaving = isProgram && late.isEmpty();
+        leaving = isProgram && continuing && late.isEmpty();
         if (leaving) {
             return "";
         }
         atEnd.run();
         return late + (late.isEmpty() ? "" : "Only the end showed this; 'reverse-continue' goes to the instruction.\n")
-                + "The launch has " + (timeline.finish().completed() ? "ended" : "failed") + " after " + timeline.now()
+                + "The launch has " + (timeline.outcome().completed() ? "ended" : "failed") + " after " + timeline.now()
                 + " instructions.\n";
     }
 

@@ -123,9 +123,9 @@ final class Debugger {
         int known = timeline.events().size();
         boolean skips = goal == null && triggers.areNoneAhead();
         boolean focusMoved = false;
-        WaveView running = Objects.requireNonNull(timeline.next());
         while (true) {
             Interruption.check();
+            WaveView running = timeline.prepareStep();
             boolean isFocus = goal != null && running.is(focus);
             List<Stop> watched = List.of();
             if (skips) {
@@ -152,7 +152,6 @@ final class Debugger {
             if (pauseWanted) {
                 return Stop.of(Stop.Reason.PAUSE, next, "");
             }
-            running = next;
         }
     }
 

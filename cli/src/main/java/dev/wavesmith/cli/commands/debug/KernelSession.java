@@ -35,7 +35,7 @@ public final class KernelSession implements AutoCloseable {
         results = new Results(prepared.buffers(), arguments, context);
         Sources sources = new Sources(code.object(), code::assemblyLine, context);
         timeline = new Timeline(prepared.module(), prepared.launch());
-        Names names = new Names(timeline, prepared.buffers().all(), code.parameterTypes(prepared.kernel()));
+        Names names = new Names(timeline, prepared.buffers().all(), prepared.labels(), code.parameterTypes(prepared.kernel()));
         console = new Console(context, script, false);
         console.attach(new Debugger(timeline, sources, names, console.breakpoints), this::deliver);
     }
@@ -55,7 +55,7 @@ public final class KernelSession implements AutoCloseable {
     }
 
     private void deliver() {
-        Outcome outcome = timeline.finish();
+        Outcome outcome = timeline.outcome();
         context.out().print(outcome.printed());
         outcome.unchecked().forEach(gap -> context.err().println("error: " + gap));
         uncertain = !outcome.isClean();

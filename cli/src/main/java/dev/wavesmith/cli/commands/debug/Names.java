@@ -27,7 +27,7 @@ final class Names {
     private final List<Value> parameters = new ArrayList<>();
 
     /** The timeline must be at its start. Only a kernel that was built from IR has {@code sourceTypes}. */
-    Names(Timeline timeline, List<Buffers.Entry> buffers, List<IrType> sourceTypes) {
+    Names(Timeline timeline, List<Buffers.Entry> buffers, List<String> labels, List<IrType> sourceTypes) {
         this.timeline = timeline;
         this.buffers = buffers;
         KernelMetadata metadata = timeline.kernel().metadata();
@@ -40,7 +40,8 @@ final class Names {
                     : ParameterTypes.of(parameter);
             Value value = valueOf(parameter, type);
             parameters.add(value);
-            listed.put(parameter.name().isEmpty() ? "arg" + index : parameter.name(), value);
+            String name = parameter.name().isEmpty() && index < labels.size() ? labels.get(index) : parameter.name();
+            listed.put(name.matches("[A-Za-z_]\\w*") ? name : "arg" + index, value);
         }
         for (Buffers.Entry entry : buffers) {
             String name = entry.name().matches("\\d+") ? "arg" + entry.name() : entry.name();

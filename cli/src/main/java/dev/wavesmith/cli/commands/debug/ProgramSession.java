@@ -37,7 +37,7 @@ public final class ProgramSession {
         try (Timeline timeline = new Timeline(module, launch)) {
             Sources lines =
                     sources.computeIfAbsent(module, key -> new Sources(key.object(), SourceLines.NONE, context));
-            Names names = new Names(timeline, List.of(), List.of());
+            Names names = new Names(timeline, List.of(), List.of(), List.of());
             // The program prints the kernel's output and gets its results, once the launch is left.
             console.attach(new Debugger(timeline, lines, names, console.breakpoints), () -> {});
             console.serve();

@@ -44,6 +44,9 @@ public final class ArgumentParser {
     /** Empty unless the kernel was built from IR. */
     private final List<IrType> sourceTypes;
 
+    /** The NAME that each argument was given, or the empty text. */
+    final List<String> labels = new ArrayList<>();
+
     private final Buffers buffers;
     private final Context context;
 
@@ -161,6 +164,7 @@ public final class ArgumentParser {
         KernelArgument[] values = new KernelArgument[specs.size()];
         for (int i = 0; i < values.length; i++) {
             Spec spec = specs.get(i);
+            labels.add(spec.name);
             if (Buffers.isDirection(spec.kind)) {
                 String name = spec.name.isEmpty() && i < parameters.size()
                         ? parameters.get(i).name()

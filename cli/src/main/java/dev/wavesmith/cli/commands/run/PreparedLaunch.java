@@ -23,6 +23,7 @@ public final class PreparedLaunch {
     private final CodeObject.Kernel kernel;
     private final Launch launch;
     private final Buffers buffers;
+    private final List<String> labels;
 
     /** Throws LaunchException if the code cannot be loaded, or has no such kernel. */
     public PreparedLaunch(CodeLoader code, Arguments arguments, Context context) {
@@ -31,7 +32,9 @@ public final class PreparedLaunch {
         code.checkTarget(kernel);
         launch = configure(kernel, arguments).guards(code.guards(kernel));
         buffers = new Buffers(device, context);
-        new ArgumentParser(kernel, code.parameterTypes(kernel), buffers, context).addTo(launch, arguments);
+        ArgumentParser parser = new ArgumentParser(kernel, code.parameterTypes(kernel), buffers, context);
+        parser.addTo(launch, arguments);
+        labels = parser.labels;
     }
 
     /** Adds the options that this class and {@link CodeLoader} read, which are what a launch file holds. */
@@ -88,6 +91,11 @@ public final class PreparedLaunch {
 
     public Launch launch() {
         return launch;
+    }
+
+    /** What the command line calls each argument, or the empty text. */
+    public List<String> labels() {
+        return labels;
     }
 
     public Buffers buffers() {
