@@ -165,6 +165,12 @@ class DebugTest {
     }
 
     @Test
+    void aFailedLaunchStandsAtItsFault() {
+        assertThat(debug(KERNEL, LAUNCH.replace("128", "100"), "c;c;frame").out())
+                .containsSubsequence("has failed", "25\t");
+    }
+
+    @Test
     void stopsAtEachFindingOnceInEitherDirection() throws IOException {
         Outcome outcome = debug(changed("s_barrier", "s_nop 0"), LAUNCH + " --check", "c;echo one;starti;c;echo two");
         assertThat(outcome.out()).containsSubsequence("[lds-race]", "one", "[lds-race]", "two");
@@ -185,9 +191,12 @@ class DebugTest {
     void labelsStandForNamesThatTheMetadataLacks() throws IOException {
         Outcome outcome = debug(changed(".name: n, ", ""), LAUNCH, "i args");
         assertThat(outcome.out()).contains("arg1 = 3");
-        Path nameless = Files.writeString(folder.resolve("nameless.s"), Files.readString(KERNEL).replaceAll("\\.name: \\w+, ", ""));
+        Path nameless = Files.writeString(
+                folder.resolve("nameless.s"), Files.readString(KERNEL).replaceAll("\\.name: \\w+, ", ""));
         outcome = debug(nameless, "--grid 1 --block 64 --arg c:out=f32:64 --arg rounds:i32=3", "i args;p arg1");
-        assertThat(outcome.out()).containsSubsequence("c = f32[64]", "rounds = 3", "arg1 = 3").doesNotContain("arg0");
+        assertThat(outcome.out())
+                .containsSubsequence("c = f32[64]", "rounds = 3", "arg1 = 3")
+                .doesNotContain("arg0");
     }
 
     @Test

@@ -201,9 +201,13 @@ public final class Timeline implements AutoCloseable {
     }
 
     private void advance(long most) {
+        WaveView running = Objects.requireNonNull(next);
         now += execution.runner.advance(asAsked ? most : Math.min(most, furthest - now));
         furthest = Math.max(furthest, now);
         lookAhead();
+        if (next == null) {
+            running.standAtLastInstruction();
+        }
     }
 
     /** Why time cannot go back, or null if it can. */

@@ -46,6 +46,11 @@ public final class WaveView {
         return wave.index < wave.group.waveCount;
     }
 
+    /** A fault leaves the program counter past the instruction, or past its whole block. */
+    void standAtLastInstruction() {
+        wave.pc = wave.stepAddress;
+    }
+
     public boolean hasBegun() {
         return trail.begun;
     }

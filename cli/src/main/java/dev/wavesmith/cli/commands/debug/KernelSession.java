@@ -35,7 +35,8 @@ public final class KernelSession implements AutoCloseable {
         results = new Results(prepared.buffers(), arguments, context);
         Sources sources = new Sources(code.object(), code::assemblyLine, context);
         timeline = new Timeline(prepared.module(), prepared.launch());
-        Names names = new Names(timeline, prepared.buffers().all(), prepared.labels(), code.parameterTypes(prepared.kernel()));
+        Names names = new Names(
+                timeline, prepared.buffers().all(), prepared.labels(), code.parameterTypes(prepared.kernel()));
         console = new Console(context, script, false);
         console.attach(new Debugger(timeline, sources, names, console.breakpoints), this::deliver);
     }
