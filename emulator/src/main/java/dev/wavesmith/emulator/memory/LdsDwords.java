@@ -14,10 +14,10 @@ public final class LdsDwords implements Operation {
 
     public final boolean stores;
     public final int address;
+    public final int dwordsEach;
     private final Operation general;
     private final int[] registers;
     private final int[] distances;
-    private final int dwordsEach;
     private final int reach;
     private final boolean overwritesAddress;
 

@@ -44,21 +44,27 @@ final class CacheLines {
     }
 
     private void add(long start, long end) {
-        for (long at = start; at < end; at = (at | 63) + 1) {
-            int length = (int) (Math.min(end, (at | 63) + 1) - at);
-            bytes[2 * slot((at >>> shift) + 1) + (int) (at >>> 6 & 1)] |= -1L >>> -length << at;
+        long at = start;
+        for (long next = (at | 63) + 1; next < end; next += 64) {
+            mark(at, next - at);
+            at = next;
         }
+        mark(at, end - at);
+    }
+
+    private void mark(long address, long length) {
+        bytes[2 * slot((address >>> shift) + 1) + (int) (address >>> 6 & 1)] |= -1L >>> -length << address;
     }
 
     private int slot(long line) {
         int slot = (int) (line * 0x9e3779b97f4a7c15L >>> 54);
-        while (lines[slot] != line && lines[slot] != 0) {
+        // Whether a line is new cannot be predicted, so only a collision takes a branch.
+        while ((-(lines[slot] ^ line) & -lines[slot]) < 0) {
             slot = (slot + 1) & (SLOTS - 1);
         }
-        if (lines[slot] == 0) {
-            lines[slot] = line;
-            filled[count++] = slot;
-        }
+        filled[count] = slot;
+        count += (int) ((lines[slot] - 1) >>> 63);
+        lines[slot] = line;
         return slot;
     }
 

@@ -38,6 +38,14 @@ public final class Recorder implements Observer {
 
     private int cases;
 
+    /** By stretch. */
+    private @Nullable LdsLoads[] ldsLoads = {};
+
+    /** Those of the stretch that is running, and the lanes with which it began. */
+    private LdsLoads foreseen = LdsLoads.NONE;
+
+    private long firstLanes;
+
     /** By wave. */
     private Route.State[] current = {};
 
@@ -67,8 +75,30 @@ public final class Recorder implements Observer {
     }
 
     @Override
+    public boolean foreseesLdsLoads(Wave wave, Stretch stretch) {
+        if (stretch.id() >= ldsLoads.length) {
+            ldsLoads = Arrays.copyOf(ldsLoads, 2 * stretch.id() + 1);
+        }
+        LdsLoads known = ldsLoads[stretch.id()];
+        if (known == null) {
+            known = LdsLoads.of(stretch.steps(), wave, this::tally);
+            ldsLoads[stretch.id()] = known;
+        }
+        foreseen = known;
+        return foreseesLoads();
+    }
+
+    private boolean foreseesLoads() {
+        return !foreseen.equals(LdsLoads.NONE);
+    }
+
+    @Override
     public void beforeStretch(Wave wave) {
-        lanes[0] = Long.bitCount(wave.exec());
+        firstLanes = wave.exec();
+        if (foreseesLoads()) {
+            foreseen.count(wave, firstLanes, false, banks);
+        }
+        lanes[0] = Long.bitCount(firstLanes);
         parts = 1;
     }
 
@@ -79,6 +109,10 @@ public final class Recorder implements Observer {
 
     @Override
     public void afterStretch(Wave wave, Stretch stretch) {
+        if (foreseesLoads()) {
+            foreseen.count(wave, firstLanes, true, banks);
+            foreseen = LdsLoads.NONE;
+        }
         int place = 2 * stretch.id();
         Route route = place < routes.length ? routes[place] : null;
         count(wave, route != null ? route : addRoute(place, stretch.steps()));
@@ -86,6 +120,7 @@ public final class Recorder implements Observer {
 
     @Override
     public void beforeStep(Wave wave) {
+        foreseen = LdsLoads.NONE;
         beforeStretch(wave);
     }
 
@@ -134,6 +169,9 @@ public final class Recorder implements Observer {
 
     @Override
     public void accessing(Wave wave, Access access, Region region, int[] offsets, long active) {
+        if (region.space == Region.Space.LDS && access.kind() == Access.Kind.LOAD && foreseesLoads()) {
+            return;
+        }
         Tally tally = tally(wave.step());
         Measure read = switch (region.space) {
             case GLOBAL -> Measure.GLOBAL_READ;
