@@ -103,14 +103,17 @@ class ProfileTest {
 
     /** The address is known before the loop's stretch, after it, or at neither end; 4 lanes are out of range. */
     @ParameterizedTest
-    @CsvSource({"s_nop 0, s_nop 0", "'v_lshlrev_b32 v3, 3, v0', s_nop 0", "'v_lshlrev_b32 v3, 3, v0', 'v_mov_b32 v3, 0'"})
+    @CsvSource({"s_nop 0, s_nop 0", "'v_lshlrev_b32 v3, 3, v0', s_nop 0", "'v_lshlrev_b32 v3, 3, v0', 'v_mov_b32 v3, 0'"
+    })
     void fusedLoadsAreCountedToo(String before, String after) {
         String body = "v_lshlrev_b32 v3, 3, v0 / s_mov_b32 s8, 0 / loop: / " + before
                 + " / ds_load_2addr_b32 v[4:5], v3 offset1:1 / ds_load_b32 v6, v3 offset:OFFSET / s_waitcnt 0"
                 + " / v_add_nc_u32 v2, v4, v6 / v_xor_b32 v2, v2, v5 / " + after
                 + " / s_add_u32 s8, s8, 1 / s_cmp_lt_u32 s8, 9000 / s_cbranch_scc1 loop";
         for (int outside : new int[] {0, 4}) {
-            Counters total = profile(new TestKernel("gfx1100", body.replace("OFFSET", "" + 8 * outside)).lds(256), false).total();
+            Counters total = profile(
+                            new TestKernel("gfx1100", body.replace("OFFSET", "" + 8 * outside)).lds(256), false)
+                    .total();
             assertThat(total.get(LDS_BANK_CONFLICTS)).isEqualTo(9000 * 3);
             assertThat(total.get(Counters.Measure.LDS_READ)).isEqualTo(9000L * 4 * (3 * 32 - outside));
         }

@@ -94,6 +94,7 @@ class ExecProgramsTest {
         assertThat(run("--profile --profile-json p.json", "stream-race"))
                 .contains("Profile of add(int*, int) on gfx1030, 4 launches", "scenes.hip:");
         assertThat(installation.run("cat p.json")).contains("\"launches\" : 4", "\"activeLanes\"");
+        assertThat(installation.run("$W report scenes --profile-json p.json")).contains("\"counts\":{\"executions\":");
     }
 
     @Test

@@ -15,12 +15,15 @@ final class BankConflicts {
     }
 
     private final int banks;
-    private final int[] dwords = new int[64];
     private final int[] bankLoads;
+
+    /** For each bank, a row of the dwords that it has to serve. */
+    private final int[] dwords;
 
     BankConflicts(Target target) {
         this.banks = target.has(Feature.GFX950_INSTS) ? 64 : 32;
         this.bankLoads = new int[banks];
+        this.dwords = new int[banks * banks];
     }
 
     /** The memo belongs to the instruction, all of whose accesses have one size and kind. */
@@ -36,7 +39,7 @@ final class BankConflicts {
             int together = banks / Integer.highestOneBit(Math.max(1, access.size() / 2 - 1));
             for (int first = 0; first < offsets.length; first += together) {
                 long group = lanes & -1L >>> -together << first;
-                memo.conflicts += hasBankEach(access, offsets, group) ? 0 : count(access, offsets, group);
+                memo.conflicts += count(access, offsets, group);
             }
         }
         return memo.conflicts;
@@ -51,39 +54,29 @@ final class BankConflicts {
         return differences == 0;
     }
 
-    /** The usual case, which needs no sorting. */
-    private boolean hasBankEach(Access access, int[] offsets, long lanes) {
-        long taken = 0;
+    /** Lanes that load or store the same dword share a cycle; atomics do not. */
+    private int count(Access access, int[] offsets, long lanes) {
+        Arrays.fill(bankLoads, 0);
+        int cycles = 1;
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             for (int i = 0; i < access.size(); i += 4) {
                 int dword = (offsets[Long.numberOfTrailingZeros(rest)] + i) >> 2;
                 int bank = dword & (banks - 1);
-                if ((taken >>> bank & 1) != 0 && (dwords[bank] != dword || access.isAtomic())) {
-                    return false;
+                if (access.isAtomic() || isNew(bank, dword)) {
+                    cycles = Math.max(cycles, ++bankLoads[bank]);
                 }
-                taken |= 1L << bank;
-                dwords[bank] = dword;
-            }
-        }
-        return true;
-    }
-
-    /** Lanes that load or store the same dword share a cycle; atomics do not. */
-    private int count(Access access, int[] offsets, long lanes) {
-        int count = 0;
-        for (long rest = lanes; rest != 0; rest &= rest - 1) {
-            for (int i = 0; i < access.size(); i += 4) {
-                dwords[count++] = (offsets[Long.numberOfTrailingZeros(rest)] + i) >> 2;
-            }
-        }
-        Arrays.sort(dwords, 0, count);
-        Arrays.fill(bankLoads, 0);
-        int cycles = 1;
-        for (int i = 0; i < count; i++) {
-            if (i == 0 || dwords[i] != dwords[i - 1] || access.isAtomic()) {
-                cycles = Math.max(cycles, ++bankLoads[dwords[i] & (banks - 1)]);
             }
         }
         return cycles - 1;
+    }
+
+    private boolean isNew(int bank, int dword) {
+        int end = bank * banks + bankLoads[bank];
+        dwords[end] = dword;
+        int first = bank * banks;
+        while (dwords[first] != dword) {
+            first++;
+        }
+        return first == end;
     }
 }

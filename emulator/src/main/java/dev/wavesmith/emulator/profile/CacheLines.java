@@ -33,7 +33,8 @@ final class CacheLines {
         int end = start;
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int offset = offsets[Long.numberOfTrailingZeros(rest)];
-            if (offset < start || offset > end) {
+            // One comparison, as for scattered lanes the side on which they miss cannot be predicted.
+            if (((offset - start) | (end - offset)) < 0) {
                 add(base + start, base + end);
                 start = offset;
                 end = offset;

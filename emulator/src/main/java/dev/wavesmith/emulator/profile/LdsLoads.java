@@ -66,7 +66,8 @@ final class LdsLoads {
                 if (changedExec || (atEnd && writes(steps.subList(i, steps.size()), wave, load.address))) {
                     return NONE;
                 }
-                Group group = groups.computeIfAbsent(List.of(load.address, atEnd, load.dwordsEach), unused -> new Group(load, atEnd));
+                Group group = groups.computeIfAbsent(
+                        List.of(load.address, atEnd, load.dwordsEach), unused -> new Group(load, atEnd));
                 group.loads.add(new Load(load, tallies.apply(step)));
                 group.reach = Math.max(group.reach, load.reach());
             } else if (isInTheWay(step.instruction())) {
@@ -92,7 +93,9 @@ final class LdsLoads {
         for (Step step : steps) {
             for (int entry : step.registers()) {
                 int code = entry & Step.CODE_MASK;
-                if ((entry & Step.WRITTEN) != 0 && Operands.isVector(code) && wave.vector[code] == wave.vector[register]) {
+                if ((entry & Step.WRITTEN) != 0
+                        && Operands.isVector(code)
+                        && wave.vector[code] == wave.vector[register]) {
                     return true;
                 }
             }
@@ -115,7 +118,8 @@ final class LdsLoads {
             for (Load load : group.loads) {
                 int dwords = load.operation.dwords();
                 load.tally.add(Measure.LDS_READ, 4L * dwords * Long.bitCount(lanes));
-                load.tally.add(Measure.LDS_BANK_CONFLICTS, dwords == load.operation.dwordsEach ? conflicts : 2 * conflicts);
+                load.tally.add(
+                        Measure.LDS_BANK_CONFLICTS, dwords == load.operation.dwordsEach ? conflicts : 2 * conflicts);
             }
         }
     }
@@ -136,7 +140,9 @@ final class LdsLoads {
                 long inside = 0;
                 for (int lane = 0; lane < offsets.length; lane++) {
                     offsets[lane] = addresses[lane] + 4 * load.operation.distance(dword);
-                    inside |= offsets[lane] >= 0 && offsets[lane] <= ldsSize - group.access.size() ? lanes & 1L << lane : 0;
+                    inside |= offsets[lane] >= 0 && offsets[lane] <= ldsSize - group.access.size()
+                            ? lanes & 1L << lane
+                            : 0;
                 }
                 if (inside != 0) {
                     load.tally.add(Measure.LDS_READ, (long) group.access.size() * Long.bitCount(inside));
