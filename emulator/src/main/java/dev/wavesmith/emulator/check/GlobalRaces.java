@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class GlobalRaces {
     private static final int CACHE_BITS = 8;
+    private static final int FEWEST_PREFETCHED = 8;
+
+    /** The shadow of a smaller region stays in the host's cache. */
+    private static final int CACHED_BYTES = 128 << 10;
 
     /** A range that an atomic read covered. */
     private record Watched(Shadow.Page page, int from, int to) {}
@@ -27,6 +31,11 @@ final class GlobalRaces {
     private final ScalarLoadCheck scalarLoads;
     private final Shadow.@Nullable Directory[] recent = new Shadow.Directory[1 << CACHE_BITS];
     private final List<Watched> watched = new ArrayList<>();
+    private final @Nullable Object[] touched = new Object[3 * Long.SIZE];
+
+    /** Keeps HotSpot from dropping the reads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private int touchedSum;
 
     GlobalRaces(Reporter reporter, Ordering ordering, ScalarLoadCheck scalarLoads) {
         this.checks = reporter.checks;
@@ -41,6 +50,9 @@ final class GlobalRaces {
             ordering.loading(wave);
         }
         Visit visit = new Visit(wave, facts, access, region, offsets, lanes, ranges.count > 1);
+        if (ranges.count >= FEWEST_PREFETCHED && region.size > CACHED_BYTES) {
+            prefetch(region, ranges);
+        }
         int run = 0;
         long next = region.base + ranges.starts[0];
         while (run < ranges.count) {
@@ -60,6 +72,32 @@ final class GlobalRaces {
                         next = region.base + ranges.starts[run];
                     }
                 }
+            }
+        }
+    }
+
+    /**
+     * Touches the cells of a scattered access and what they hold, so that the host's cache misses overlap. Under the
+     * locks they would come one by one. Nothing depends on what it reads, so it needs none.
+     */
+    private void prefetch(Region region, Ranges ranges) {
+        int count = 0;
+        for (int run = 0; run < ranges.count; run++) {
+            long address = region.base + ranges.starts[run];
+            Shadow.Page page = page(address >>> Shadow.PAGE_SHIFT);
+            if (page != null) {
+                int offset = (int) address & (Shadow.PAGE - 1);
+                @Nullable History[] writes = page.writes;
+                @Nullable Event[] reads = page.reads;
+                int slot = offset * reads.length >> Shadow.PAGE_SHIFT;
+                touched[count++] = writes[offset * writes.length >> Shadow.PAGE_SHIFT];
+                touched[count++] = reads[slot & ~1];
+                touched[count++] = reads[slot | 1];
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            if (touched[i] instanceof Event event) {
+                touchedSum += event.actor.wave();
             }
         }
     }
