@@ -10,6 +10,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- -Dexec.mainClass=example.Autotuner -Dexec.args=gfx1100 runs the other example. -->
+    <exec.mainClass>example.Saxpy</exec.mainClass>
   </properties>
 
   <dependencies>
@@ -30,9 +32,6 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
-        <configuration>
-          <mainClass>example.Saxpy</mainClass>
-        </configuration>
       </plugin>
     </plugins>
   </build>
