@@ -129,6 +129,30 @@ class FusionTest {
         }
     }
 
+    /** The checks let a loop's loads be fused once they repeat, as long as LDS holds no new junk. */
+    @ParameterizedTest
+    @ValueSource(strings = {"s_barrier", "s_nop 0"})
+    void checksFindTheSameInATiledLoop(String secondBarrier) {
+        TestKernel kernel = new TestKernel("gfx900", """
+                s_mov_b32 m0, -1 / s_mov_b32 s16, 6 / v_and_b32 v3, 0x1c0, v1 / v_cvt_f32_u32 v2, v0
+                again: / ds_write_b32 v1, v2 / s_waitcnt 0 / s_barrier
+                ds_read2_b32 v[8:9], v3 offset1:1 / ds_read2_b32 v[10:11], v3 offset0:2 offset1:3
+                v_xor_b32 v4, 0x100, v1 / s_waitcnt 0 / s_branch 0
+                ds_read2_b32 v[12:13], v3 offset0:4 offset1:5 / ds_read2_b32 v[14:15], v3 offset0:6 offset1:7
+                ds_read_b32 v16, v4 / s_waitcnt 0
+                v_add_f32 v2, v12, v8 / v_fma_f32 v2, v13, 0.5, v2 / v_add_f32 v2, v15, v2 / v_sub_f32 v2, v2, v16
+                %s / s_sub_u32 s16, s16, 1 / s_cmp_lg_u32 s16, 0 / s_cbranch_scc1 again
+                """.formatted(secondBarrier) + TestKernel.STORE)
+                .lds(512)
+                .size(1, 128);
+        System.setProperty(FUSE_AFTER, "0");
+        TestKernel.Run fused = kernel.check();
+        TestKernel.Run plain = kernel.stepByStep().check();
+        assertThat(plain.kinds().isEmpty()).isEqualTo(secondBarrier.equals("s_barrier"));
+        assertThat(fused.outcome().findings()).isEqualTo(plain.outcome().findings());
+        assertThat(fused.buffer().array()).isEqualTo(plain.buffer().array());
+    }
+
     /** Rows that neighbours share, share in part or do not, that are misaligned, or that run off the end of LDS. */
     @ParameterizedTest
     @ValueSource(ints = {0, 0xc0, 0xf0, 0xf8, 0xfc, 0x2c1, 0x3f0})

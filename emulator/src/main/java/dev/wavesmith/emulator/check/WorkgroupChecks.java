@@ -69,6 +69,11 @@ final class WorkgroupChecks implements Observer {
     }
 
     @Override
+    public boolean readsOnlyLiveRegisters() {
+        return true;
+    }
+
+    @Override
     public boolean foreseesLdsLoads(Wave wave, Stretch stretch) {
         List<LdsRepeats.Load> loads = ldsRepeats.predict(wave, stretch.id(), checks.facts(stretch), junk.ldsVersion());
         if (loads == null || waits.hasSeenDirectLoads() || !ldsRaces.isQuiet(wave)) {

@@ -38,7 +38,9 @@ final class Block implements Stretch {
     private int executions;
     private @Nullable Plan fused;
     private @Nullable Plan fusedAndWatched;
-    private @Nullable Plan fusedWithLoads;
+
+    /** The second drops the results that no instruction reads. */
+    private final @Nullable Plan[] fusedWithLoads = new Plan[2];
 
     private static final class Plan {
         final Step[] steps;
@@ -124,11 +126,12 @@ final class Block implements Stretch {
         counts.addBlock(length, countsLow, countsMiddle, countsHigh);
     }
 
-    /** Leaves every register as single steps would, and tells observers the step of each access. */
-    void executeWatched(Wave wave, Counts counts, boolean hidesLdsLoads) {
+    /** Tells observers the step of each access. Registers end as single steps would leave them, unless told otherwise. */
+    void executeWatched(Wave wave, Counts counts, boolean hidesLdsLoads, boolean dropsUnread) {
         Plan plan = fusedAndWatched != null ? fusedAndWatched : warmUp(true);
         if (hidesLdsLoads && !plan.equals(interpreted)) {
-            plan = fusedWithLoads != null ? fusedWithLoads : fuseWithLoads();
+            Plan known = fusedWithLoads[dropsUnread ? 1 : 0];
+            plan = known != null ? known : fuseWithLoads(dropsUnread);
         }
         wave.pc = end;
         int execWrite = 0;
@@ -155,11 +158,13 @@ final class Block implements Stretch {
         return hot ? fuse(watched) : interpreted;
     }
 
-    private synchronized Plan fuseWithLoads() {
-        if (fusedWithLoads == null) {
-            fusedWithLoads = new Plan(code.fuser(true).fuse(working, true));
+    private synchronized Plan fuseWithLoads(boolean dropsUnread) {
+        Plan plan = fusedWithLoads[dropsUnread ? 1 : 0];
+        if (plan == null) {
+            plan = new Plan(code.fuser(!dropsUnread).fuse(working, true));
+            fusedWithLoads[dropsUnread ? 1 : 0] = plan;
         }
-        return fusedWithLoads;
+        return plan;
     }
 
     private synchronized Plan fuse(boolean watched) {

@@ -175,7 +175,7 @@ final class Executor {
             } else if (group.observers.length == 0 && most == Long.MAX_VALUE) {
                 taken = runPlain(wave, budget, limit);
             } else {
-                taken = runWatched(wave, budget, limit);
+                taken = runWatched(wave, budget, limit, most == Long.MAX_VALUE);
             }
             group.steps += taken;
             used += taken;
@@ -217,7 +217,7 @@ final class Executor {
     }
 
     /** For a wave whose registers an observer or the caller may read. */
-    private int runWatched(Wave wave, int budget, long limit) {
+    private int runWatched(Wave wave, int budget, long limit, boolean runsToEnd) {
         if (limit < Block.LONGEST) {
             return runSteps(wave, budget);
         }
@@ -233,7 +233,8 @@ final class Executor {
             for (Observer observer : group.observers) {
                 observer.beforeStretch(wave);
             }
-            block.executeWatched(wave, counts, foreseen);
+            block.executeWatched(
+                    wave, counts, foreseen, foreseen && runsToEnd && group.observers[0].readsOnlyLiveRegisters());
             taken += block.length;
             for (Observer observer : group.observers) {
                 observer.afterStretch(wave, block);

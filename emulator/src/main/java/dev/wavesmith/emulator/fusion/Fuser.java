@@ -56,7 +56,7 @@ public final class Fuser {
 
     /**
      * @param ownVgprs the VGPRs from this one on are the AGPRs
-     * @param code null if the wave is watched: then every register gets its result, and every load is a step of its own
+     * @param code null if every register must get its result
      */
     public Fuser(Settings settings, int ownVgprs, @Nullable Lookahead code) {
         this.settings = settings;
@@ -85,13 +85,17 @@ public final class Fuser {
         return ProductChains.join(steps, rows);
     }
 
-    /** A fused step stands at the place of the first that it replaces. */
+    /** A fused step stands at the place of the first that it replaces. Loads are fused only if there is code to read. */
     public List<Step> fuse(List<Step> steps) {
-        return fuse(steps, code != null);
+        return fuse(steps, code != null, code != null);
     }
 
-    /** {@code takesLdsLoads} says whether loads from LDS may become part of a loop, where no observer sees them. */
+    /** For a watched wave. {@code takesLdsLoads} says whether loads from LDS may become part of a loop, where no observer sees them. */
     public List<Step> fuse(List<Step> steps, boolean takesLdsLoads) {
+        return fuse(steps, takesLdsLoads, false);
+    }
+
+    private List<Step> fuse(List<Step> steps, boolean takesLdsLoads, boolean hidesEverything) {
         int hash = encode(steps).hashCode();
         SEEN[Math.floorMod(hash, SEEN.length)] = hash;
         List<Step> fused = new ArrayList<>();
@@ -99,7 +103,7 @@ public final class Fuser {
         List<Step> joined = joinProducts(steps);
         for (int next = 0; next < joined.size(); ) {
             Step first = joined.get(next);
-            Segment segment = new Segment(rows, takesLdsLoads, code != null);
+            Segment segment = new Segment(rows, takesLdsLoads, hidesEverything);
             int end = next;
             while (end < joined.size() && segment.add(joined.get(end))) {
                 end++;
@@ -115,7 +119,7 @@ public final class Fuser {
                 next++;
             }
         }
-        if (code == null
+        if (!hidesEverything
                 || fused.size() < 2
                 || fused.size() > LONGEST_CHAIN
                 || steps.get(steps.size() - 1).mayAlwaysFault()) {

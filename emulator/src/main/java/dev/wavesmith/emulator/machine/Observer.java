@@ -21,6 +21,11 @@ public interface Observer {
         return false;
     }
 
+    /** Whether it looks at a vector register only where an instruction may still read it. */
+    default boolean readsOnlyLiveRegisters() {
+        return false;
+    }
+
     default void beforeStretch(Wave wave) {}
 
     /** Within a stretch, a step that writes {@code exec} is done. */
