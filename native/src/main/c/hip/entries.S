@@ -2,6 +2,9 @@
 
 #include "protocol.h"
 
+// Without it the linker names the compiler's temporary file, and no two builds are alike.
+    .file "entries.S"
+
     .macro entries handler, version, names:vararg
     .irp name, \names
     .section .rodata
