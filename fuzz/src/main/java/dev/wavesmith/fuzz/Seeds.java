@@ -1,10 +1,9 @@
 package dev.wavesmith.fuzz;
 
-import java.util.Arrays;
-import dev.wavesmith.codeobject.OffloadBundle;
 import dev.wavesmith.assembler.Assembly;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
+import dev.wavesmith.codeobject.OffloadBundle;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import io.airlift.compress.zstd.ZstdCompressor;
@@ -13,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
