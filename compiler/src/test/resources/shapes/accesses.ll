@@ -50,3 +50,27 @@ define i32 @one_element(ptr addrspace(1) %p) {
   %third = extractelement <4 x i32> %all, i32 2
   ret i32 %third
 }
+
+; The store at 12 may not sink to the one at 0, past the second half of a pair of loads.
+; CHECK-LABEL: store_before_pair:
+; CHECK: ds_write_b32 v0, v1 offset:12
+; CHECK: ds_read2_b32 v[{{[0-9:]+}}], v0 offset1:3
+; CHECK: ds_write_b32 v0, v2{{$}}
+define float @store_before_pair(ptr addrspace(3) %p, <2 x half> %x, i32 %y) {
+  %q = getelementptr i8, ptr addrspace(3) %p, i32 12
+  store <2 x half> %x, ptr addrspace(3) %q
+  %a = load float, ptr addrspace(3) %q
+  %b = load float, ptr addrspace(3) %p
+  store i32 %y, ptr addrspace(3) %p
+  %sum = fadd float %a, %b
+  ret float %sum
+}
+
+; The first guess of a compare-and-swap loop is an atomic load, not a scalar one that races with other waves.
+; CHECK-LABEL: first_guess:
+; CHECK: global_load_dword {{.*}} sc1
+; CHECK: global_atomic_cmpswap
+define amdgpu_kernel void @first_guess(ptr addrspace(1) %p, i32 %x) {
+  %old = atomicrmw nand ptr addrspace(1) %p, i32 %x syncscope("agent") monotonic
+  ret void
+}

@@ -140,7 +140,12 @@ public final class Access {
         return space.mayOverlap(other.space) && !invariant && !other.invariant && !distinct;
     }
 
+    /** The distance from its first byte to beyond its last; a pair has a gap between them. */
+    public int extent() {
+        return pairDistance == 0 ? bytes : pairDistance + bytes / 2;
+    }
+
     private long end() {
-        return offset + (pairDistance == 0 ? bytes : pairDistance + bytes / 2);
+        return offset + extent();
     }
 }

@@ -64,7 +64,7 @@ final class AccessGroup {
     }
 
     private static long end(Node node) {
-        return node.immediate + node.access().bytes;
+        return node.immediate + node.access().extent();
     }
 
     Access access() {

@@ -215,8 +215,9 @@ public final class AtomicExpansion {
     /** Splits the block before the atomic, and starts a loop whose phi is the word as last seen. */
     private IrInstruction beginLoop() {
         IrBlock head = atomic.parent();
-        // The first value is only a guess, which the exchange checks.
-        IrValue guess = builder.load(word, pointer, word.storeSize());
+        // The first value is only a guess, which the exchange checks. Others write the word meanwhile, so it is atomic.
+        IrInstruction guess = builder.load(word, pointer, word.storeSize());
+        guess.setAtomic(AtomicOrdering.MONOTONIC, atomic.syncScope());
         IrBlock body = head.function().addBlock();
         head.moveTail(atomic, head.function().addBlock());
         builder.atEnd(head).jump(body);
