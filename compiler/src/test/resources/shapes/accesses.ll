@@ -74,3 +74,31 @@ define amdgpu_kernel void @first_guess(ptr addrspace(1) %p, i32 %x) {
   %old = atomicrmw nand ptr addrspace(1) %p, i32 %x syncscope("agent") monotonic
   ret void
 }
+
+; Merging shows that the loads are equal, so %sum is %shifted. The index must still be taken for uniform.
+; CHECK-LABEL: uniform_after_merging:
+; CHECK: global_store_short
+define amdgpu_kernel void @uniform_after_merging(ptr addrspace(1) %out, ptr addrspace(1) noalias %table) {
+entry:
+  %slot = alloca ptr addrspace(1), addrspace(5)
+  %first = load i16, ptr addrspace(1) %table, align 16
+  %shifted = shl nuw i16 %first, 5
+  store volatile ptr addrspace(1) %table, ptr addrspace(5) %slot
+  %p = load volatile ptr addrspace(1), ptr addrspace(5) %slot
+  %a = load <8 x i32>, ptr addrspace(1) %p, align 4
+  %b = load <8 x i32>, ptr addrspace(1) %p, align 16
+  %zeros = xor <8 x i32> %b, %a
+  %zero = extractelement <8 x i32> %zeros, i32 4
+  %short = trunc nuw i32 %zero to i16
+  %sum = add i16 %shifted, %short
+  %nonzero = icmp ne i16 0, %sum
+  br i1 %nonzero, label %join, label %pick
+pick:
+  %index = zext nneg i16 %shifted to i32
+  %picked = extractelement <3 x i16> <i16 2, i16 -1, i16 -1>, i32 %index
+  br label %join
+join:
+  %result = phi i16 [%shifted, %entry], [%picked, %pick]
+  store i16 %result, ptr addrspace(1) %out
+  ret void
+}

@@ -92,7 +92,7 @@ public final class Builder {
     Node refold(Node node) {
         if (node.op.isPure()) {
             Node simpler = simpler(node.op, node.dwords, node.immediate, node.detail, node.inputs, node.noWrap);
-            if (simpler != null) {
+            if (simpler != null && !losesUniformity(node, simpler)) {
                 return simpler;
             }
             KnownBits.compute(node);
@@ -100,6 +100,17 @@ public final class Builder {
         }
         block.nodes.add(node);
         return node;
+    }
+
+    /** A node stays divergent when its inputs fold to uniform ones, so it cannot serve the users of an equal, uniform one. */
+    private static boolean losesUniformity(Node node, Node replacement) {
+        boolean divergent = node.divergent;
+        boolean vector = node.vector;
+        for (Node input : node.inputs) {
+            divergent |= input.divergent;
+            vector |= input.vector;
+        }
+        return replacement.divergent && !divergent || replacement.vector && !vector;
     }
 
     private @Nullable Node simpler(
