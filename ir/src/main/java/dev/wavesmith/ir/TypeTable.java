@@ -91,7 +91,13 @@ public final class TypeTable {
 
     /** Every type that has been asked for, but the named structs and the constants of {@link IrType}. */
     List<IrType> derived() {
-        return Arrays.stream(slots).filter(Objects::nonNull).toList();
+        List<IrType> types = new ArrayList<>();
+        for (IrType type : slots) {
+            if (type != null) {
+                types.add(type);
+            }
+        }
+        return types;
     }
 
     void alignWideIntegers(int bytes) {

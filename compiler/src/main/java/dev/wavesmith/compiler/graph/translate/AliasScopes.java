@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,21 @@ final class AliasScopes {
     private record Attached(
             @Nullable Object distinctObject,
             @Nullable MetadataNode scopes,
-            @Nullable MetadataNode excluded) {}
+            @Nullable MetadataNode excluded) {
+        // Linking a record's own equals and hashCode takes a tenth of a cold compilation.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Attached that
+                    && Objects.equals(distinctObject, that.distinctObject)
+                    && Objects.equals(scopes, that.scopes)
+                    && Objects.equals(excluded, that.excluded);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(distinctObject, scopes, excluded);
+        }
+    }
 
     Aliasing of(IrInstruction access, @Nullable Object distinctObject) {
         if (access.attachments() == null && distinctObject == null) {
