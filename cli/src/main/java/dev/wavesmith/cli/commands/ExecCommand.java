@@ -18,7 +18,6 @@ import dev.wavesmith.emulator.LoadedModule;
 import dev.wavesmith.emulator.SourceLines;
 import dev.wavesmith.hip.Session;
 import dev.wavesmith.hip.Settings;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -132,9 +131,6 @@ public final class ExecCommand implements Command {
         }
         if (target != null && target.isGeneric()) {
             throw new CommandException(name + " is a family; name one of its processors");
-        }
-        if (target != null && target.generation().atLeast(Generation.GFX12_5)) {
-            throw new CommandException("the emulator does not support " + target.name());
         }
         return name;
     }

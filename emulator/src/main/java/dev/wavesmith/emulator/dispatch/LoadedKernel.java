@@ -3,9 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelMetadata;
-import dev.wavesmith.emulator.LaunchException;
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,16 +25,14 @@ public final class LoadedKernel {
     private @Nullable Program program;
 
     public LoadedKernel(Image image, Target processor, CodeObject.Kernel kernel) {
-        if (processor.generation().atLeast(Generation.GFX12_5)) {
-            throw new LaunchException("the emulator does not support " + processor.name());
-        }
         this.image = image;
         this.kernel = kernel;
         this.descriptor = kernel.descriptor();
         boolean wave32 = descriptor.has(KernelDescriptor.Field.WAVEFRONT_SIZE32);
         String waves = wave32 ? "-wavefrontsize64,+wavefrontsize32" : "-wavefrontsize32,+wavefrontsize64";
         String placement = descriptor.has(KernelDescriptor.Field.WORKGROUP_PROCESSOR_MODE) ? ",-cumode" : ",+cumode";
-        this.target = processor.has(Feature.WAVE32) ? processor.with(waves + placement) : processor;
+        boolean hasChoice = processor.has(Feature.WAVE32) && processor.has(Feature.WAVE64);
+        this.target = hasChoice ? processor.with(waves + placement) : processor;
         KernelMetadata metadata = kernel.metadata();
         for (KernelMetadata.Argument argument :
                 metadata == null ? List.<KernelMetadata.Argument>of() : metadata.arguments()) {

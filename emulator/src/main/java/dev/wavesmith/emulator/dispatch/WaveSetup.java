@@ -23,6 +23,7 @@ import static dev.wavesmith.codeobject.KernelDescriptor.Field.IEEE_MODE;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_LENGTH;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_OFFSET;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT_GFX125;
 
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelDescriptor;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts waves as the hardware does: what the descriptor asks for is set, and everything else is junk. */
 final class WaveSetup {
-    /** A kernel with preloaded arguments starts with this much code for firmware that cannot preload. */
+    /** Before gfx1250, a kernel with preloaded arguments starts with this much code for firmware that cannot preload. */
     private static final int PRELOAD_PROLOGUE = 256;
 
     private static final int[] SCALAR_JUNK = new int[Operands.VGPR0];
@@ -67,6 +68,7 @@ final class WaveSetup {
     private final KernelDescriptor descriptor;
     private final int[] vectorRegisters;
     private final RegisterBudget budget;
+    private final int userSgprCount;
     private final int[] memoryJunk;
     private final int[][] wholeGroupIds;
     private final int[] initialScalars = SCALAR_JUNK.clone();
@@ -76,6 +78,8 @@ final class WaveSetup {
         this.target = dispatch.target;
         this.descriptor = dispatch.descriptor;
         this.budget = budget;
+        boolean isGfx125 = target.generation().atLeast(Generation.GFX12_5);
+        this.userSgprCount = descriptor.get(isGfx125 ? USER_SGPR_COUNT_GFX125 : USER_SGPR_COUNT);
         this.vectorRegisters = new int[budget.ownVgprs + budget.agprs];
         Arrays.setAll(
                 vectorRegisters, i -> i < budget.ownVgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.ownVgprs));
@@ -87,12 +91,12 @@ final class WaveSetup {
         // As the LDS limit, junk would nearly always do; this does not.
         initialScalars[Operands.M0] = target.has(Feature.LDS_NEEDS_M0) ? 3 : initialScalars[Operands.M0];
         int[] user = userSgprs();
-        System.arraycopy(user, 0, initialScalars, 0, Math.min(user.length, descriptor.get(USER_SGPR_COUNT)));
+        System.arraycopy(user, 0, initialScalars, 0, Math.min(user.length, userSgprCount));
         this.mode = initialMode();
         this.wholeGroupIds = workItemIds(dispatch.grid.local());
         this.entry = dispatch.image.region.base
                 + dispatch.kernel.entryAddress()
-                + (preloadedDwords() > 0 ? PRELOAD_PROLOGUE : 0);
+                + (preloadedDwords() > 0 && !isGfx125 ? PRELOAD_PROLOGUE : 0);
     }
 
     private int initialMode() {
@@ -203,7 +207,7 @@ final class WaveSetup {
 
     private void setSystemSgprs(Wave wave, Dimensions position) {
         int[] scalar = wave.scalar;
-        int next = descriptor.get(USER_SGPR_COUNT);
+        int next = userSgprCount;
         boolean hasY = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Y);
         boolean hasZ = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Z);
         if (target.has(Feature.ARCHITECTED_SGPRS)) {

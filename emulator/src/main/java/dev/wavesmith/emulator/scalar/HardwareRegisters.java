@@ -16,6 +16,7 @@ final class HardwareRegisters {
     private static final int MEMORY_BASES = 15;
     private static final int FLAT_SCRATCH_LOW = 20;
     private static final int FLAT_SCRATCH_HIGH = 21;
+    private static final int CLUSTER_STATE = 28;
     private static final int SHADER_CYCLES = 29;
     private static final int SHADER_CYCLES_HIGH = 30;
 
@@ -42,6 +43,10 @@ final class HardwareRegisters {
         if (register == SHADER_CYCLES || register == SHADER_CYCLES_HIGH) {
             int shift = 32 * (register - SHADER_CYCLES);
             return wave -> result.write(wave, ((int) (++wave.group.clock >>> shift) & mask) >>> offset);
+        }
+        if (register == CLUSTER_STATE && !settings.isBefore(Generation.GFX12_5)) {
+            // A cluster id of zero says that the wave is in none.
+            return wave -> result.write(wave, 0);
         }
         if (register == MEMORY_BASES) {
             int bases = (int) (Memory.LDS_APERTURE >>> 32 | Memory.SCRATCH_APERTURE >>> 48);

@@ -10,7 +10,6 @@ import dev.wavesmith.hip.Settings;
 import dev.wavesmith.hip.process.BadAddress;
 import dev.wavesmith.hip.process.HostMemory;
 import dev.wavesmith.hip.process.Origin;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,7 +149,7 @@ public final class Modules {
                         .filter(member -> !member.isGeneric() && target.runsOn(member))
                         .findFirst()
                         .ifPresent(targets::add);
-            } else if (target != null && target.generation().isBefore(Generation.GFX12_5)) {
+            } else if (target != null) {
                 targets.add(target);
             }
         }
