@@ -19,7 +19,6 @@ public final class LatePasses {
     private final Clauses clauses;
     private final Delays delays;
 
-    /** Throws {@link IllegalArgumentException} for a processor whose rules are not known. */
     public LatePasses(Target target) {
         code = new Code(target, null);
         Mends mends = new Mends(code);

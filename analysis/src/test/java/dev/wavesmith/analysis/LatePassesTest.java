@@ -1,7 +1,6 @@
 package dev.wavesmith.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
@@ -183,12 +182,5 @@ class LatePassesTest {
                 .hasSize(6)
                 .element(2)
                 .isEqualTo("s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)");
-    }
-
-    @Test
-    void refusesAProcessorWhoseRulesItLacks() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> new LatePasses(Target.of("gfx1250")))
-                .withMessageContaining("gfx1250");
     }
 }

@@ -76,6 +76,8 @@ public enum Feature {
     GFX10_3_INSTS,
     /** The VGPR file is half as large again. */
     LARGE_VGPR_FILE,
+    /** A wave may have 1,024 VGPRs: see {@link VgprBanks}. */
+    VGPR_BANKS,
     /** A barrier need not be preceded by a wait for all memory accesses. */
     BACK_OFF_BARRIER,
     /** Erratum: a kernel must declare exactly 96 SGPRs. */
@@ -113,5 +115,7 @@ public enum Feature {
     /** Erratum: a store of system scope may overtake earlier accesses. */
     SYSTEM_STORE_HAZARD,
     /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */
-    LDS_MISALIGNED_BUG
+    LDS_MISALIGNED_BUG,
+    /** Erratum: any {@code s_setreg} of MODE sets the VGPR banks, and an {@code s_set_vgpr_msb} right after it is lost. */
+    SETREG_BANKS_BUG
 }

@@ -20,9 +20,6 @@ public final class Instruction {
     @Nullable
     Oddities oddities;
 
-    /** The operand of the {@code s_set_vgpr_msb} that is in force, for a disassembly. */
-    byte vgprBanks;
-
     int indexedDwords;
 
     private int tag;
@@ -49,7 +46,6 @@ public final class Instruction {
         literalForced = false;
         dualY = null;
         oddities = null;
-        vgprBanks = 0;
         indexedDwords = 0;
         return this;
     }
@@ -194,15 +190,6 @@ public final class Instruction {
     /** They become part of its encoding and its text. */
     public Instruction setOddities(Oddities value) {
         oddities = value;
-        return this;
-    }
-
-    /** Makes the text also show which VGPRs are meant after {@code s_set_vgpr_msb} with this operand. */
-    public Instruction showVgprBanks(int selection) {
-        vgprBanks = (byte) selection;
-        if (dualY != null) {
-            dualY.vgprBanks = vgprBanks;
-        }
         return this;
     }
 

@@ -24,6 +24,10 @@ final class Legality {
         if (reason != null) {
             return reason;
         }
+        if (instruction.opcode.set.codes.vgprLimit == Operands.AGPR0
+                && VgprBanks.needs(instruction) == VgprBanks.UNREACHABLE) {
+            return "no setting of s_set_vgpr_msb reaches all of these VGPRs";
+        }
         Encoding encoding = instruction.opcode.shape.encoding;
         if (encoding.isDual()) {
             return DualRules.check(instruction);
@@ -87,11 +91,11 @@ final class Legality {
         InstructionSet set = instruction.opcode.set;
         if (operand >= Operands.VGPR0) {
             int dwords = instruction.dwords(field);
-            if (dwords <= 1) {
-                return operand >= Operands.VGPR0 + 128 && field.is(Layout.HALF_IN_FIELD) ? Fault.HALF_RANGE : null;
-            }
-            if ((operand & 255) + dwords > 256) {
+            if (operand + dwords > (Operands.isAgpr(operand) ? Operands.LIMIT : set.codes.vgprLimit)) {
                 return Fault.RANGE;
+            }
+            if (dwords <= 1) {
+                return (operand & 128) != 0 && field.is(Layout.HALF_IN_FIELD) ? Fault.HALF_RANGE : null;
             }
             return strict && (operand & 1) != 0 && needsEvenVgpr(instruction, field) ? Fault.ALIGNMENT : null;
         }

@@ -28,10 +28,13 @@ final class OperandCodes {
     private final short[] toHardware = new short[VGPR0];
     private final short[] fromHardware = new short[VGPR0];
     private final boolean hasAgprs;
+    /** One more than the code of the last VGPR. */
+    final int vgprLimit;
 
     OperandCodes(Target target) {
         Generation generation = target.generation();
         hasAgprs = target.has(Feature.MAI);
+        vgprLimit = Operands.vgprLimit(target);
         Arrays.fill(toHardware, (short) -1);
         Arrays.fill(fromHardware, (short) -1);
         same(0, target.addressableSgprs());
@@ -83,17 +86,17 @@ final class OperandCodes {
     }
 
     boolean exists(int operand) {
-        return operand < VGPR0 ? toHardware[operand] >= 0 : operand < AGPR0 || hasAgprs;
+        return operand < VGPR0 ? toHardware[operand] >= 0 : operand < AGPR0 ? operand < vgprLimit : hasAgprs;
     }
 
-    /** Ten bits: the hardware's nine, and one for an AGPR. */
+    /** Ten bits: the hardware's nine, and one for an AGPR. A VGPR's bank is not among them. */
     int toHardware(int operand) {
-        return operand < VGPR0 ? toHardware[operand] : operand < AGPR0 ? operand : operand + 256;
+        return operand < VGPR0 ? toHardware[operand] : (operand < AGPR0 ? 256 : 768) | operand & 255;
     }
 
     /** The inverse of {@link #toHardware}; -1 for a reserved number. */
     int fromHardware(int bits) {
-        return (bits & 256) == 0 ? fromHardware[bits & 255] : bits < 512 ? bits : bits - 256;
+        return (bits & 256) == 0 ? fromHardware[bits & 255] : (bits < 512 ? VGPR0 : AGPR0) + (bits & 255);
     }
 
     /** The one bit, such as {@link Layout#SGPR}, of the class that holds an operand. */

@@ -55,13 +55,22 @@ final class OperandPrinter {
             boolean high = (instruction.get(Modifier.OP_SEL) & field.selectBit) != 0;
             String half = !Printer.namesHalves(instruction, lossy) ? "" : high ? ".h" : ".l";
             int shown = half.isEmpty() && high && field.is(Layout.HALF_IN_FIELD) ? operand + 128 : operand;
-            register(out, shown, 1);
-            word(out, half);
-            VgprBanks.print(instruction, field.role, shown, half, out);
+            if (VgprBanks.bank(shown) == 0) {
+                word(register(out, shown, 1), half);
+            } else {
+                banked(out, shown, 1, half);
+            }
+        } else if (operand >= Operands.VGPR0 + VgprBanks.SIZE && operand < Operands.AGPR0) {
+            banked(out, operand, instruction.dwords(field), "");
         } else {
             register(out, operand, instruction.dwords(field));
-            VgprBanks.print(instruction, field.role, operand, "", out);
         }
+    }
+
+    /** The register that is encoded, and then the one that is meant in a comment. */
+    private static void banked(ByteSink out, int vgpr, int dwords, String half) {
+        word(register(out, Operands.vgpr(vgpr % VgprBanks.SIZE), dwords), half);
+        word(word(register(word(out, " /*"), vgpr, dwords), half), "*/");
     }
 
     private static void constant(ByteSink out, int operand, ValueType type) {
@@ -155,6 +164,9 @@ final class OperandPrinter {
 
     /** Up to three digits, written as one word without a branch on their count, which a processor cannot predict. */
     private static ByteSink number(ByteSink out, int number) {
+        if (number > 999) {
+            return out.decimal(number);
+        }
         int digits = 0x303030 | number / 100 | (number / 10 % 10) << 8 | (number % 10) << 16;
         int missing = ((number - 10) >>> 31) + ((number - 100) >>> 31);
         out.put32(digits >> (8 * missing)).truncate(out.size() - 1 - missing);

@@ -47,10 +47,12 @@ public final class Operands {
     /** The instruction's 32-bit literal. */
     public static final int LITERAL = 255;
 
+    /** There are codes for 1,024 VGPRs, of which most processors have the first 256: see {@link VgprBanks}. */
     public static final int VGPR0 = 256;
-    public static final int AGPR0 = 512;
-    /** One more than the greatest code. */
-    public static final int LIMIT = 768;
+
+    public static final int AGPR0 = VGPR0 + 1024;
+    /** One more than the greatest code of any processor. Size what is copied or cleared often by {@link #limit}. */
+    public static final int LIMIT = AGPR0 + 256;
 
     private static final int[] F16 = {0x3800, 0xb800, 0x3c00, 0xbc00, 0x4000, 0xc000, 0x4400, 0xc400, 0x3118};
     private static final int[] BF16 = {0x3f00, 0xbf00, 0x3f80, 0xbf80, 0x4000, 0xc000, 0x4080, 0xc080, 0x3e22};
@@ -63,6 +65,16 @@ public final class Operands {
     private static final long F64_INV_2PI = 0x3fc45f306dc9c882L;
 
     private Operands() {}
+
+    /** One more than the code of a processor's last VGPR. */
+    public static int vgprLimit(Target target) {
+        return target.has(Feature.VGPR_BANKS) ? AGPR0 : VGPR0 + VgprBanks.SIZE;
+    }
+
+    /** One more than a processor's greatest code. */
+    public static int limit(Target target) {
+        return target.has(Feature.MAI) ? LIMIT : vgprLimit(target);
+    }
 
     public static int sgpr(int number) {
         return SGPR0 + number;
@@ -125,7 +137,7 @@ public final class Operands {
 
     /** The number of an SGPR, TTMP, VGPR or AGPR within its file. */
     public static int number(int operand) {
-        return isTtmp(operand) ? operand - TTMP0 : operand & 255;
+        return isVgpr(operand) ? operand - VGPR0 : isTtmp(operand) ? operand - TTMP0 : operand & 255;
     }
 
     /**

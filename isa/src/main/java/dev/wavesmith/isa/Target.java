@@ -219,7 +219,7 @@ public final class Target {
 
     /** The most vector registers that a wave can have; with a unified file, VGPRs and AGPRs together. */
     public int addressableVgprs() {
-        return generation() == Generation.GFX12_5 ? 1024 : has(Feature.GFX90A_INSTS) ? 512 : 256;
+        return has(Feature.VGPR_BANKS) ? 1024 : has(Feature.GFX90A_INSTS) ? 512 : 256;
     }
 
     /** The vector registers that the waves of one SIMD share. */

@@ -32,6 +32,7 @@ public final class Code {
     private final Facts table;
     private final boolean tracksScc;
     private final int longestNop;
+    private final int registerLimit;
     private final RegisterList registers = new RegisterList();
     private final Graph graph = new Graph();
     private MachineFunction function = new MachineFunction(MachineFunction.Kind.KERNEL);
@@ -56,11 +57,12 @@ public final class Code {
      *     registers might do
      */
     public Code(Target target, @Nullable Policy policy) {
-        if (target.generation().atLeast(Generation.GFX12_5)) {
+        if (policy != null && target.generation().atLeast(Generation.GFX12_5)) {
             throw new IllegalArgumentException("the wait and hazard rules of " + target.name() + " are not supported");
         }
         this.target = target;
         linting = policy != null;
+        registerLimit = Operands.limit(target);
         if (policy != null) {
             for (Rule rule : Rule.values()) {
                 ignoredRules[rule.ordinal()] = !policy.rules().contains(rule);
@@ -173,11 +175,12 @@ public final class Code {
                 }
                 found |= factsOfScalar(first, mode);
             }
-            int count = Math.min(registers.dwords(i), Operands.LIMIT - first);
+            int count = Math.min(registers.dwords(i), registerLimit - first);
             accesses[accessCount++] = Access.of(first, count, mode, role);
         }
         if ((known & Facts.INDEXES_VGPRS) != 0 && !linting) {
-            accesses[accessCount++] = Access.of(Operands.VGPR0, Operands.AGPR0 - Operands.VGPR0, Access.ANY, null);
+            accesses[accessCount++] =
+                    Access.of(Operands.VGPR0, Operands.vgprLimit(target) - Operands.VGPR0, Access.ANY, null);
         }
         accesses[accessCount++] = 0;
         return found;

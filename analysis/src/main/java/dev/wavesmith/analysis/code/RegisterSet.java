@@ -1,28 +1,27 @@
 package dev.wavesmith.analysis.code;
 
 import dev.wavesmith.isa.Operands;
-import java.util.Arrays;
 
 /** A set of registers. Ranges are given as an {@link Access}. */
 public final class RegisterSet {
     private final long[] words = new long[Operands.LIMIT / 64];
-    private boolean empty = true;
+    /** One bit for each word that is not 0, so that no processor pays for another's registers. */
+    private int usedWords;
 
     public boolean isEmpty() {
-        return empty;
+        return usedWords == 0;
     }
 
     public void clear() {
-        if (!empty) {
-            Arrays.fill(words, 0);
-            empty = true;
+        for (; usedWords != 0; usedWords &= usedWords - 1) {
+            words[Integer.numberOfTrailingZeros(usedWords)] = 0;
         }
     }
 
     public void add(int range) {
         for (int register = Access.first(range); register < Access.end(range); register++) {
             words[register >> 6] |= 1L << register;
-            empty = false;
+            usedWords |= 1 << (register >> 6);
         }
     }
 
@@ -48,7 +47,7 @@ public final class RegisterSet {
     /** Whether an instruction touches any of the registers in a mode. */
     public boolean isTouchedBy(Code code, int index, int mode) {
         int access;
-        for (int at = code.firstAccess(index); !empty && (access = code.access(at)) != 0; at++) {
+        for (int at = code.firstAccess(index); !isEmpty() && (access = code.access(at)) != 0; at++) {
             if ((access & mode) != 0 && intersects(access)) {
                 return true;
             }
@@ -57,7 +56,8 @@ public final class RegisterSet {
     }
 
     public boolean intersects(RegisterSet other) {
-        for (int i = 0; i < words.length; i++) {
+        for (int left = usedWords & other.usedWords; left != 0; left &= left - 1) {
+            int i = Integer.numberOfTrailingZeros(left);
             if ((words[i] & other.words[i]) != 0) {
                 return true;
             }

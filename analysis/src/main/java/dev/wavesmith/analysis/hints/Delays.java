@@ -49,7 +49,7 @@ public final class Delays {
     public Delays(Code code) {
         this.code = code;
         delay = code.target().instructions().find(Key.S_DELAY_ALU);
-        int registers = delay == null ? 0 : Operands.LIMIT;
+        int registers = delay == null ? 0 : Operands.limit(code.target());
         writerKind = new byte[registers];
         writerNumber = new int[registers];
         readyAt = new int[registers];

@@ -28,7 +28,7 @@ final class Bounds {
     /** As they are on entry. */
     Bounds(Code code) {
         this.code = code;
-        registers = new long[Operands.AGPR0];
+        registers = new long[Operands.vgprLimit(code.target())];
         Arrays.fill(registers, ANY);
         registers[Operands.VGPR0] = Integer.toUnsignedLong(code.function().largestFirstVgpr());
     }

@@ -45,15 +45,17 @@ final class Scoreboard {
     boolean stallsWhenFull;
 
     /** For each slot, the queues whose stamp and origin are valid. Completed ones are dropped lazily. */
-    private final char[] queues = new char[Operands.LIMIT];
+    private final char[] queues;
 
-    private final long[] usedSlots = new long[Operands.LIMIT / 64];
+    private final long[] usedSlots;
     /** By queue and slot, made on first use: the stamp of the operation, above the index of its instruction. */
     private final long[][] operations = new long[Queue.ALL.length][];
 
     private long[] buffer = new long[64];
 
-    Scoreboard(Counters counters) {
+    Scoreboard(Counters counters, int slots) {
+        queues = new char[slots];
+        usedSlots = new long[slots / 64];
         for (Queue queue : Queue.ALL) {
             counterOf[queue.ordinal()] = counters.of(queue.kind);
             queuesOf[counters.of(queue.kind)] |= queue.bit;
@@ -93,7 +95,7 @@ final class Scoreboard {
 
     private void put(int slot, int queue, int stamp, int origin) {
         if (operations[queue] == null) {
-            operations[queue] = new long[Operands.LIMIT];
+            operations[queue] = new long[queues.length];
         }
         operations[queue][slot] = (long) stamp << 32 | Integer.toUnsignedLong(origin);
         queues[slot] |= (char) (1 << queue);

@@ -45,7 +45,7 @@ public final class Waits extends ForwardFlow {
     public Waits(Code code, Mends mends) {
         super(code, mends);
         counters = mends.counters();
-        board = new Scoreboard(counters);
+        board = new Scoreboard(counters, Operands.limit(code.target()));
         needs = new Needs(code, board);
         order = new MemoryOrder(code, board, needs);
         merging = new WaitMerging(code, board, needs);

@@ -19,6 +19,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.VgprBanks;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -247,10 +248,10 @@ public final class CodeListing {
         } else if (instruction.opcode().is(Trait.BRANCH)) {
             destination = printBranch(listed, at);
         } else {
-            instruction.showVgprBanks(vgprBanks).printDisassembly(out, null);
+            (vgprBanks == 0 ? instruction : VgprBanks.resolve(instruction, vgprBanks)).printDisassembly(out, null);
         }
         if (size != 0 && instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
-            vgprBanks = instruction.get(Modifier.IMMEDIATE);
+            vgprBanks = VgprBanks.settingOf(instruction);
         } else if (size != 0 && vgprBanks != 0 && endsBlock(instruction.opcode())) {
             vgprBanks = 0;
         }

@@ -79,7 +79,8 @@ final class RegisterParser {
             }
             number = range(file);
         }
-        if (number + dwords > count) {
+        // A tuple of VGPRs may run on into the next bank where there is one, which the instruction's check knows.
+        if (number + (file == Operands.VGPR0 ? 1 : dwords) > count) {
             String prefix = in.slice(start, afterPrefix);
             throw new SyntaxException(start, "the last register of this kind is " + prefix + (count - 1));
         }

@@ -63,7 +63,8 @@ public final class CallConvention {
     public static BitSet clobberedByAnyCall() {
         BitSet clobbered = new BitSet(Operands.LIMIT);
         for (int operand = 0; operand < Operands.LIMIT; operand++) {
-            clobbered.set(operand, !isPreserved(operand));
+            boolean exists = operand < Operands.vgpr(256) || Operands.isAgpr(operand);
+            clobbered.set(operand, exists && !isPreserved(operand));
         }
         clobbered.set(RETURN_ADDRESS, RETURN_ADDRESS + 2);
         return clobbered;

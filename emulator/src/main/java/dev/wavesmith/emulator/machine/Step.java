@@ -22,13 +22,13 @@ public record Step(
         Operation operation,
         int category,
         int[] registers) {
-    public static final int CODE_MASK = 0x3ff;
-    public static final int READ = 0x400;
-    public static final int WRITTEN = 0x800;
+    public static final int CODE_MASK = 0x7ff;
+    public static final int READ = 0x800;
+    public static final int WRITTEN = 0x1000;
     /** Only that half of a VGPR is meant. */
-    public static final int LOW_HALF = 0x1000;
+    public static final int LOW_HALF = 0x2000;
 
-    public static final int HIGH_HALF = 0x2000;
+    public static final int HIGH_HALF = 0x4000;
 
     public static String registerName(int code) {
         return switch (code) {

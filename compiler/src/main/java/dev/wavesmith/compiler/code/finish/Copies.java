@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Expands parallel copies between registers, spill slots and constants. A place is an operand code, or a slot above those. */
 final class Copies implements MoveOrder.Mover {
-    private static final int LANE_SLOTS = 1 << 10;
+    private static final int LANE_SLOTS = Operands.LIMIT;
     private static final int SCRATCH_SLOTS = 1 << 24;
     private static final int CONSTANT = Operands.LITERAL;
 
