@@ -214,4 +214,9 @@ public final class KernelSettings {
             throw new IllegalArgumentException(message);
         }
     }
+
+    /** How many SGPRs a dispatch can fill for a kernel. */
+    public static int mostUserSgprs(Target target) {
+        return target.generation().atLeast(Generation.GFX12_5) ? 32 : 16;
+    }
 }

@@ -57,6 +57,16 @@ public enum Feature {
     STORE_COUNTER,
     /** Each kind of memory access has a counter and a wait instruction of its own. */
     SPLIT_COUNTERS,
+    /** Several groups of vector accesses may await translation at once, if a wave asks for that in MODE. */
+    REPLAY_MODE,
+    /** Workgroups may form clusters. The TTMP registers then hold the cluster's id and the workgroup's place in it. */
+    CLUSTERS,
+    /** A flat address names one lane's scratch memory, whichever lane uses it. */
+    GLOBALLY_ADDRESSABLE_SCRATCH,
+    /** The VGPR beside a scalar base is a signed offset, and may count elements. Flat instructions take such a base too. */
+    SIGNED_LANE_OFFSET,
+    /** A buffer descriptor has 57 bits of address, 45 of size and no format. */
+    WIDE_BUFFER_RECORDS,
     /** XNACK can be turned on. */
     XNACK,
     /** SRAM ECC can be turned on. */
@@ -112,6 +122,8 @@ public enum Feature {
     VOPD_DPP_HAZARD,
     /** Erratum: a wave must export at a raised priority, and drop it afterwards. */
     EXPORT_PRIORITY_BUG,
+    /** {@code s_getpc_b64} gives 48 bits, without their sign. */
+    SHORT_PROGRAM_COUNTER,
     /** Erratum: a store of system scope may overtake earlier accesses. */
     SYSTEM_STORE_HAZARD,
     /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */

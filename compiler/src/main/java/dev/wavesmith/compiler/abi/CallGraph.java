@@ -45,6 +45,7 @@ public final class CallGraph {
     private final boolean hasTrapHandler;
 
     private final boolean hasSharedVectorFile;
+    private final boolean hasClusters;
     private boolean namesForeignFunction;
 
     /** The variables that each variable's initializer names. Empty unless one of them is in LDS. */
@@ -56,6 +57,7 @@ public final class CallGraph {
         apertureSource =
                 machine.hasShortImplicitArguments() ? HiddenInput.QUEUE_POINTER : HiddenInput.IMPLICIT_ARGUMENTS;
         hasTrapHandler = machine.isHsa();
+        hasClusters = machine.has(Feature.CLUSTERS);
         hasSharedVectorFile = machine.has(Feature.GFX90A_INSTS);
         lacksApertureRegisters = !machine.has(Feature.APERTURE_REGISTERS);
         for (IrFunction function : module.functions()) {
@@ -111,7 +113,9 @@ public final class CallGraph {
             return callee.inputs;
         }
         EnumSet<HiddenInput> inputs = EnumSet.allOf(HiddenInput.class);
-        inputs.removeIf(input -> call.hasFunctionAttribute(input.denyingAttribute()));
+        inputs.removeIf(input -> call.hasFunctionAttribute(input.denyingAttribute())
+                && (!hasClusters
+                        || call.hasFunctionAttribute(input.denyingAttribute().replace("workgroup", "cluster"))));
         return inputs;
     }
 
@@ -190,6 +194,7 @@ public final class CallGraph {
             caller.writesInactiveLanes |= intrinsic.endsWith(".wwm") || intrinsic.equals("llvm.amdgcn.strict.wqm");
             caller.readsStaticLdsSize |= intrinsic.equals("llvm.amdgcn.groupstaticsize");
             HiddenInput input = HiddenInput.readBy(intrinsic);
+            input = input == null && hasClusters ? HiddenInput.holdingClusterId(intrinsic) : input;
             if (input != null) {
                 caller.inputs.add(input);
             } else if (lacksApertureRegisters

@@ -213,7 +213,7 @@ public final class FunctionModes {
     }
 
     private static int vectorRegisterBudget(Target target, int largestWorkgroup, int fewestWaves) {
-        int simds = target.generation().major() >= 10 && target.cuMode() ? 2 : 4;
+        int simds = target.has(Feature.WGP_MODE) && target.cuMode() ? 2 : 4;
         int wavesPerSimd = (largestWorkgroup - 1) / (simds * target.waveSize()) + 1;
         int wished = Math.min(fewestWaves, target.maxWavesPerSimd());
         int share = target.totalVgprs() / Math.max(wavesPerSimd, wished);

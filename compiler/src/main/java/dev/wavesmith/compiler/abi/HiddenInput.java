@@ -48,6 +48,16 @@ public enum HiddenInput {
         };
     }
 
+    /** The input whose register holds what an intrinsic for the cluster's id reads, if any. */
+    static @Nullable HiddenInput holdingClusterId(String intrinsic) {
+        return switch (intrinsic) {
+            case "llvm.amdgcn.cluster.id.x" -> WORKGROUP_ID_X;
+            case "llvm.amdgcn.cluster.id.y" -> WORKGROUP_ID_Y;
+            case "llvm.amdgcn.cluster.id.z" -> WORKGROUP_ID_Z;
+            default -> null;
+        };
+    }
+
     /** The attribute by which a function promises not to need this. */
     String denyingAttribute() {
         return denyingAttribute;

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.abi;
 
+import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Feature;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The registers that the hardware fills before a kernel starts: user SGPRs, then system SGPRs, and the work-item ids. */
 public final class KernelInputs {
     private static final int INIT16_SGPRS = 16;
-    private static final int MOST_USER_SGPRS = 16;
+
     private static final int MERGED_WAVE_OFFSET = 5;
 
     /** Above the stack pointer and the SGPRs that spill code uses. */
@@ -73,7 +74,8 @@ public final class KernelInputs {
         nextSgpr += setsUpFlatScratch ? 2 : 0;
         if (machine.isHsa() && target.has(Feature.KERNARG_PRELOAD)) {
             firstPreloaded = Operands.sgpr(nextSgpr);
-            preloadedDwords = arguments.leadingInRegisterDwords(kernel.function, MOST_USER_SGPRS - nextSgpr);
+            preloadedDwords =
+                    arguments.leadingInRegisterDwords(kernel.function, KernelSettings.mostUserSgprs(target) - nextSgpr);
             nextSgpr += preloadedDwords;
         }
         EnumSet<HiddenInput> system = EnumSet.range(HiddenInput.WORKGROUP_ID_X, HiddenInput.WORKGROUP_ID_Z);

@@ -80,7 +80,7 @@ public enum Op {
     FRAME_BASE(Kind.PURE),
     /** The address of the {@link Symbol} in {@code detail}. */
     SYMBOL(Kind.PURE),
-    /** The high dword of the flat addresses of LDS ({@code immediate} 0) or scratch (1). */
+    /** The high dword of the flat addresses of LDS ({@code immediate} 0) or scratch (1). Of two dwords: where the first lane's scratch starts. */
     APERTURE(Kind.PURE),
 
     /** The wave's mask of the active lanes where its input is set. */

@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.pipeline;
 
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.TargetRequest;
-import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.StatedFeatures;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrModule;
@@ -66,9 +65,8 @@ public record TargetChoice(Target target, Platform platform) {
         Target target = Target.of(
                 request.processor().isEmpty() ? namedProcessor(module) : request.processor(),
                 modes + request.attributes());
-        if (!Machine.isSupported(target)) {
-            throw new IllegalArgumentException(
-                    "compiling for " + target.name() + " is not supported; gfx600 to gfx1201 are");
+        if (target.waveSize() == 64 && !target.has(Feature.WAVE64)) {
+            throw new IllegalArgumentException(target.name() + " has no waves of 64 lanes");
         }
         boolean wantsNarrow = requested.enables("wavefrontsize32");
         boolean wantsWide = requested.enables("wavefrontsize64");

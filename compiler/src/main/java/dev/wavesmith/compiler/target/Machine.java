@@ -41,11 +41,6 @@ public final class Machine {
         memory = new MemoryLimits(target, platform.isHsa(), platform.isHsa() && !restrictions.alignsAccesses());
     }
 
-    /** Whether the compiler knows this processor's scratch set-up, memory model and kernel inputs. */
-    public static boolean isSupported(Target target) {
-        return target.generation().isBefore(Generation.GFX12_5);
-    }
-
     public Target target() {
         return target;
     }

@@ -100,6 +100,11 @@ public final class MemoryLimits {
         };
     }
 
+    /** How many bits of an offset beside a scalar base count as positive. */
+    public int laneOffsetBits() {
+        return target.has(Feature.SIGNED_LANE_OFFSET) ? 31 : 32;
+    }
+
     /** On gfx10.1 a flat instruction ignores its offset when the address is global. */
     public boolean hasFlatOffsets() {
         return target.has(Feature.FLAT_OFFSETS) && !target.has(Feature.GFX10_1_HAZARDS);

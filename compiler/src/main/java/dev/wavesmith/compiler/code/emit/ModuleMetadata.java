@@ -5,6 +5,7 @@ import dev.wavesmith.codeobject.Metadata;
 import dev.wavesmith.codeobject.Metadata.Mapping;
 import dev.wavesmith.codeobject.Metadata.Sequence;
 import dev.wavesmith.codeobject.Platform;
+import dev.wavesmith.compiler.abi.ClusterShape;
 import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.target.Machine;
@@ -79,6 +80,15 @@ final class ModuleMetadata {
         }
         if (kernel.attributes().has("device-init") || kernel.attributes().has("device-fini")) {
             entry.put(".kind", kernel.attributes().has("device-init") ? "init" : "fini");
+        }
+        ClusterShape cluster = target.has(Feature.CLUSTERS) ? ClusterShape.of(kernel) : null;
+        if (cluster != null && cluster.kind() == ClusterShape.Kind.FIXED) {
+            entry.put(
+                    ".cluster_dims",
+                    Sequence.ofInts(
+                            cluster.sizes().get(0),
+                            cluster.sizes().get(1),
+                            cluster.sizes().get(2)));
         }
         putHints(entry, kernel);
         putSizes(entry, ".reqd_workgroup_size", kernel.metadata("reqd_work_group_size"));

@@ -11,17 +11,22 @@ import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrArgument;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import java.util.BitSet;
 import java.util.List;
 
-/** What a kernel or shader does before it reads its inputs: it sets EXEC, and makes room for the scratch descriptor. */
+/** What a kernel or shader does before it reads its inputs: it sets MODE and EXEC, and makes room for the scratch descriptor. */
 final class EntrySetup {
     /** The field of an argument that counts the active lanes is this wide. */
     private static final int COUNT_BITS = 7;
+
+    /** The {@code hwreg} operand for the bit of MODE that lets several groups of accesses await translation. */
+    private static final int REPLAY_MODE = 1 | 25 << 6;
 
     private final Machine machine;
     private final KernelInputs inputs;
@@ -37,6 +42,11 @@ final class EntrySetup {
         ShaderInputs shader = inputs.shader();
         if (shader != null && procedure.makesCalls && inputs.sgprs() > CallConvention.STACK_POINTER) {
             throw new UnsupportedException("a call in a shader whose arguments take the stack pointer's register");
+        }
+        if (machine.has(Feature.REPLAY_MODE)) {
+            code.add(machine.instruction(Key.S_SETREG_IMM32_B32)
+                    .set(Modifier.IMMEDIATE, REPLAY_MODE)
+                    .setLiteral(1));
         }
         IrInstruction initialExec = shader == null ? null : shader.initialExec();
         if (shader != null && initialExec != null) {

@@ -11,7 +11,6 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Operands;
@@ -145,7 +144,7 @@ public final class Lowering {
             @Nullable Part part,
             @Nullable Symbol symbol,
             List<Instruction> code) {
-        if (machine.isAtLeast(Generation.GFX12)) {
+        if (machine.has(Feature.SHORT_PROGRAM_COUNTER)) {
             // The program counter comes with 48 bits, zero-extended.
             code.add(machine.instruction(Key.S_SEXT_I32_I16)
                     .set(Role.DST, pair + 1)

@@ -106,7 +106,7 @@ public final class Addressing extends Rewriter {
 
     /** If the address is scalars plus one unsigned dword per lane: that dword. */
     private @Nullable Node laneOffset(Node address, int depth) {
-        if (address.vector && address.fitsUnsigned(32) && depth < DEEPEST_SUM) {
+        if (address.vector && address.fitsUnsigned(limits.laneOffsetBits()) && depth < DEEPEST_SUM) {
             return build.low(address);
         }
         return isScalarPlusVector(address) && depth > 0 ? laneOffset(vectorPart(address), depth - 1) : null;
@@ -126,7 +126,9 @@ public final class Addressing extends Rewriter {
 
     private Node scalarBase(Node address) {
         Node rest = vectorPart(address);
-        return rest.fitsUnsigned(32) ? scalarPart(address) : build.add(scalarPart(address), scalarBase(rest));
+        return rest.fitsUnsigned(limits.laneOffsetBits())
+                ? scalarPart(address)
+                : build.add(scalarPart(address), scalarBase(rest));
     }
 
     /** A descriptor's base has only 48 bits, so it can hold an address but not a negative offset. */

@@ -143,10 +143,10 @@ final class ControlIntrinsics {
         return build.pack(build.select(build.compare(Relation.EQ, before, after), low, build.constant(0)), after);
     }
 
-    /** From gfx12 on the instruction gives 48 bits, without their sign. */
+    /** Some processors give 48 bits, without their sign. */
     private Node programCounter() {
         Node counter = new Emission(in, Key.S_GETPC_B64).value(2);
-        return in.machine.target().generation().isBefore(Generation.GFX12)
+        return !in.machine.has(Feature.SHORT_PROGRAM_COUNTER)
                 ? counter
                 : build.pack(build.low(counter), build.field(build.high(counter), 0, 16, true));
     }

@@ -26,6 +26,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a function receives: its arguments and its hidden inputs. */
 final class FunctionInputs {
@@ -45,6 +46,7 @@ final class FunctionInputs {
 
     private Node workitemIds;
     private Node resultAddress;
+    private @Nullable ClusterPlace cluster;
 
     FunctionInputs(Translation in) {
         this.in = in;
@@ -78,6 +80,7 @@ final class FunctionInputs {
             link = pointerInput(kernel.register(HiddenInput.IMPLICIT_ARGUMENTS), 16);
         }
         boolean isGraphics = shader != null || in.signature.function().convention() == CallingConvention.AMDGPU_GFX;
+        cluster = in.machine.has(Feature.CLUSTERS) ? new ClusterPlace(in) : null;
         for (HiddenInput input : in.signature.use().inputs) {
             if (isGraphics && !isInTrapRegister(input)) {
                 continue;
@@ -88,9 +91,8 @@ final class FunctionInputs {
             } else if (isInTrapRegister(input)) {
                 boolean isX = input == HiddenInput.WORKGROUP_ID_X;
                 Node holder = input(isX ? WORKGROUP_ID_X : WORKGROUP_IDS_YZ, 1);
-                hidden.put(
-                        input,
-                        isX ? holder : build.field(holder, input == HiddenInput.WORKGROUP_ID_Y ? 0 : 16, 16, false));
+                Node id = isX ? holder : build.field(holder, input == HiddenInput.WORKGROUP_ID_Y ? 0 : 16, 16, false);
+                hidden.put(input, cluster == null ? id : cluster.workgroupId(input, id));
             } else if (kernel != null && input == HiddenInput.LDS_KERNEL_ID) {
                 MetadataNode id = in.signature.function().metadata("llvm.amdgcn.lds.kernel.id");
                 hidden.put(input, id == null ? build.undefined() : build.constant((int) id.integer(0, 0)));
@@ -133,6 +135,12 @@ final class FunctionInputs {
             throw new UnsupportedException("reading the " + name + " in a graphics function");
         }
         return value;
+    }
+
+    /** Null unless the intrinsic asks for a place among clusters, and the processor has those. */
+    @Nullable
+    Node placeInCluster(String intrinsic) {
+        return cluster == null ? null : cluster.read(intrinsic);
     }
 
     /** Mesa's pointer for a shader, which comes before the arguments. */
@@ -210,7 +218,9 @@ final class FunctionInputs {
             if (argument.type().isPointer()
                     && argument.type().addressSpace() == AddressSpace.LOCAL
                     && pointsToObject(argument)) {
-                Ranges.atMost(leaves[0], LDS_ADDRESS_LIMIT - 1);
+                Ranges.atMost(
+                        leaves[0],
+                        Math.max(LDS_ADDRESS_LIMIT, in.machine.target().ldsBytes()) - 1);
             }
             in.define(argument, leaves);
         }

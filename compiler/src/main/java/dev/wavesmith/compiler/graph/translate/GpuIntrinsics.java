@@ -4,7 +4,6 @@ import dev.wavesmith.compiler.abi.HiddenInput;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
-import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.Constant;
@@ -64,8 +63,8 @@ final class GpuIntrinsics {
         return switch (call.name) {
             case "kernarg.segment.ptr" -> in.inputs.argumentSegment();
             case "wavefrontsize" -> build.constant(in.machine.target().waveSize());
-            case "is.shared" -> isIn(AddressSpace.LOCAL, call);
-            case "is.private" -> isIn(AddressSpace.PRIVATE, call);
+            case "is.shared" -> in.segments.contains(AddressSpace.LOCAL, call.argument(0, 2));
+            case "is.private" -> in.segments.contains(AddressSpace.PRIVATE, call.argument(0, 2));
             case "addrspacecast.nonnull" -> castNonNull(call);
             case "div.fmas" ->
                 in.floats.typed(
@@ -85,16 +84,12 @@ final class GpuIntrinsics {
             case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
             case "mul.u24" -> wideProduct(call, Key.V_MUL_U32_U24, Key.V_MUL_HI_U32_U24);
             case "mul.i24" -> wideProduct(call, Key.V_MUL_I32_I24, Key.V_MUL_HI_I32_I24);
-            default -> null;
+            default -> in.inputs.placeInCluster(call.name);
         };
     }
 
     private static Node like(IntrinsicCall call, int index) {
         return call.argument(index, call.resultDwords());
-    }
-
-    private Node isIn(int space, IntrinsicCall call) {
-        return build.compare(Relation.EQ, build.high(call.argument(0, 2)), in.pointers.aperture(space));
     }
 
     private Node castNonNull(IntrinsicCall call) {
@@ -103,8 +98,8 @@ final class GpuIntrinsics {
         }
         Node pointer = call.argument(0);
         return pointer.dwords == 2
-                ? build.low(pointer)
-                : build.pack(pointer, in.pointers.aperture(call.type(0).addressSpace()));
+                ? in.segments.offset(pointer, call.type().addressSpace())
+                : in.segments.flat(pointer, call.type(0).addressSpace());
     }
 
     /** The third argument chooses which of the numerator and the denominator is scaled. */

@@ -1,7 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
 import dev.wavesmith.compiler.abi.CallConvention;
-import dev.wavesmith.compiler.abi.KernelArguments;
 import dev.wavesmith.compiler.abi.LdsLayout;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
@@ -19,7 +18,6 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
-import dev.wavesmith.isa.Feature;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -180,10 +178,12 @@ final class Pointers {
         }
         if (from == AddressSpace.FLAT && isSegment(to)) {
             return build.select(
-                    build.compare(Relation.NE, pointer, 0), build.low(pointer), build.constant(SEGMENT_NULL));
+                    build.compare(Relation.NE, pointer, 0),
+                    in.segments.offset(pointer, to),
+                    build.constant(SEGMENT_NULL));
         }
         if (isSegment(from) && to == AddressSpace.FLAT) {
-            Node flat = build.pack(pointer, aperture(from));
+            Node flat = in.segments.flat(pointer, from);
             return build.select(build.compare(Relation.NE, pointer, SEGMENT_NULL), flat, build.constant64(0));
         }
         if (isWide(from) && to == AddressSpace.CONSTANT_32BIT) {
@@ -201,15 +201,6 @@ final class Pointers {
             return in.undefined(AddressSpace.pointerBits(to) / 32);
         }
         throw new UnsupportedException("addrspacecast from address space " + from + " to " + to);
-    }
-
-    Node aperture(int space) {
-        if (!in.machine.has(Feature.APERTURE_REGISTERS)) {
-            int offset =
-                    space == AddressSpace.LOCAL ? KernelArguments.SHARED_APERTURE : KernelArguments.PRIVATE_APERTURE;
-            return in.inputs.implicitArgument(offset, IrType.I32);
-        }
-        return build.pure(Op.APERTURE, 1, space == AddressSpace.LOCAL ? 0 : 1, null);
     }
 
     Node[] elementAddress(IrInstruction gep) {

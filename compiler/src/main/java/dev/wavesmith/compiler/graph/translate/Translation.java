@@ -32,6 +32,7 @@ final class Translation {
     final Conversions conversions;
     final Bits bits;
     final Pointers pointers;
+    final Segments segments;
     final Memory memory;
     final PassedValues passed;
     final FunctionInputs inputs;
@@ -52,6 +53,7 @@ final class Translation {
         conversions = new Conversions(build, machine, integers, floats);
         bits = new Bits(build, integers);
         pointers = new Pointers(this);
+        segments = new Segments(this);
         memory = new Memory(this);
         passed = new PassedValues(this);
         inputs = new FunctionInputs(this);

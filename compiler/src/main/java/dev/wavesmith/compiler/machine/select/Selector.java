@@ -215,6 +215,10 @@ public final class Selector {
             base.instruction.isBarrier = node.op == Op.STACK_TOP;
             int pointer = node.op == Op.STACK_TOP ? CallConvention.STACK_POINTER : selection.procedure.frameRegister();
             selection.emit(base.set(Role.SRC0, pointer).def(Role.DST, selection.result(node)));
+        } else if (node.dwords == 2) {
+            selection.emit(new Draft(machine.opcode(Key.S_MOV_B64))
+                    .set(Role.SRC0, Operands.FLAT_SCRATCH_BASE)
+                    .def(Role.DST, selection.result(node)));
         } else {
             // Read as one dword, the aperture gives its low half, which is zero.
             int[] base = selection.registers.create(Bank.SCALAR, 2);
