@@ -1,14 +1,21 @@
 package dev.wavesmith.emulator.matrix;
 
 import dev.wavesmith.emulator.machine.Elements;
+import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.numeric.FloatFormat;
+import dev.wavesmith.emulator.numeric.Rounding;
 import dev.wavesmith.emulator.vector.SmallFloatConversions;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a matrix's elements. */
 final class Element {
+    /** The formats that the {@code f8f6f4} instructions name by number. */
+    private static final List<FloatFormat> SELECTABLE =
+            List.of(FloatFormat.FP8, FloatFormat.BF8, FloatFormat.FP6, FloatFormat.BF6, FloatFormat.FP4);
+
     private final int width;
     private final @Nullable FloatFormat format;
     private final boolean signed;
@@ -18,7 +25,7 @@ final class Element {
         this.width = width;
         this.format = format;
         this.signed = signed;
-        this.table = format != null && (width == 8 || width == 16) ? format.table() : null;
+        this.table = format != null && (width == 4 || width == 8 || width == 16) ? format.table() : null;
     }
 
     int width() {
@@ -35,13 +42,20 @@ final class Element {
         return signed;
     }
 
-    /** The value of each bit pattern, for floats of 8 and 16 bits. */
+    /** The value of each bit pattern, for floats of 4, 8 and 16 bits. */
     double @Nullable [] table() {
         return table;
     }
 
     static Element of(FloatFormat format) {
         return new Element(format.width, format, true);
+    }
+
+    static Element selected(int number) {
+        if (number >= SELECTABLE.size()) {
+            throw Fault.unsupported("the matrix format " + number);
+        }
+        return of(SELECTABLE.get(number));
     }
 
     /** The type that a word of a mnemonic names, such as {@code bf16} or {@code iu4}. */
@@ -63,7 +77,7 @@ final class Element {
 
     long encode(double value, boolean clamp) {
         if (format != null) {
-            return format.encode(value);
+            return clamp ? format.encode(value, Rounding.NEAREST_EVEN, true) : format.encode(value);
         }
         return clamp ? (int) value : (long) value;
     }

@@ -5,6 +5,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.numeric.FloatFormat;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -43,6 +44,7 @@ public abstract class MatrixProduct implements Operation {
     final Shape shape;
     final Element result;
 
+    private final Element addendType;
     private final int accumulator;
     private final double constantAccumulator;
 
@@ -68,18 +70,22 @@ public abstract class MatrixProduct implements Operation {
                 right[i] = product.line(1, i / shape.depth(), i % shape.depth());
             }
             int destination = product.instruction.get(Role.DST);
-            results = product.resultLines(destination);
-            addends = product.accumulator == destination ? results : product.resultLines(product.accumulator);
+            results = product.resultLines(product.result, destination);
+            addends = product.accumulator == destination && product.addendType.equals(product.result)
+                    ? results
+                    : product.resultLines(product.addendType, product.accumulator);
             modifiesAddends = product.modify(1) != 1 || product.modify(-1) != -1;
             roundsEachStep = shape.left().equals("f32");
-            clamps = product.instruction.get(Modifier.CLAMP) != 0;
+            clamps = product.clamps();
         }
     }
 
     MatrixProduct(Instruction instruction, Shape shape, Settings settings) {
         this.instruction = instruction;
         this.shape = shape;
-        this.result = Element.of(shape.result(), true, settings);
+        boolean narrows = shape.result().equals("bf16f32");
+        this.result = narrows ? Element.of(FloatFormat.BF16) : Element.of(shape.result(), true, settings);
+        this.addendType = narrows ? Element.of(FloatFormat.F32) : result;
         this.accumulator = instruction.get(Role.SRC2);
         if (Operands.isVector(accumulator)) {
             constantAccumulator = 0;
@@ -90,7 +96,7 @@ public abstract class MatrixProduct implements Operation {
         }
         long bits = Operands.constantBits(
                 accumulator, instruction.opcode().operand(Role.SRC2).type());
-        FloatFormat format = result.format();
+        FloatFormat format = addendType.format();
         constantAccumulator = format == null ? (int) bits : format.decode(bits);
     }
 
@@ -103,8 +109,12 @@ public abstract class MatrixProduct implements Operation {
         if (key.startsWith("v_smfmac_")) {
             return new SparseMfma(instruction, Shape.of(key), settings);
         }
-        boolean rdna = key.startsWith("v_wmma_") || key.startsWith("v_swmmac_");
-        return rdna ? new Wmma(instruction, Shape.of(key), settings) : null;
+        if (!key.startsWith("v_wmma_") && !key.startsWith("v_swmmac_")) {
+            return null;
+        }
+        return settings.isBefore(Generation.GFX12_5)
+                ? new Wmma(instruction, Shape.of(key), settings)
+                : new DeepWmma(instruction, Shape.of(key), settings);
     }
 
     /** The elements of A (side 0) or B for one k, or null if they do not lie in a line. */
@@ -122,12 +132,17 @@ public abstract class MatrixProduct implements Operation {
     /** The accumulator with its modifiers. */
     abstract double modify(double addend);
 
-    private Line[] resultLines(int register) {
+    /** Whether a result that is too large becomes the largest. */
+    boolean clamps() {
+        return instruction.get(Modifier.CLAMP) != 0;
+    }
+
+    private Line[] resultLines(Element type, int register) {
         Line[] lines = new Line[shape.blocks() * shape.rows()];
         for (int i = 0; i < lines.length; i++) {
             int block = i / shape.rows();
             int row = i % shape.rows();
-            lines[i] = new Line(result, register, resultLane(block, row), resultIndex(block, row), false, false);
+            lines[i] = new Line(type, register, resultLane(block, row), resultIndex(block, row), false, false);
         }
         return lines;
     }
@@ -206,7 +221,7 @@ public abstract class MatrixProduct implements Operation {
         }
     }
 
-    private void readSource(Wave wave, int side, @Nullable Line[] lines, double[][] into) {
+    void readSource(Wave wave, int side, @Nullable Line[] lines, double[][] into) {
         for (int i = 0; i < lines.length; i++) {
             Line line = lines[i];
             if (line != null) {

@@ -12,15 +12,11 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CDNA's dense matrix instructions. */
 class Mfma extends MatrixProduct {
     private static final int LANES = 64;
-    /** The formats that CBSZ and BLGP name in the {@code f8f6f4} instructions. */
-    private static final List<FloatFormat> SELECTABLE =
-            List.of(FloatFormat.FP8, FloatFormat.BF8, FloatFormat.FP6, FloatFormat.BF6, FloatFormat.FP4);
 
     final Element leftType;
     final Element rightType;
@@ -65,10 +61,7 @@ class Mfma extends MatrixProduct {
     }
 
     private Element selected(Modifier selector) {
-        if (instruction.get(selector) >= SELECTABLE.size()) {
-            throw Fault.unsupported("the matrix format " + instruction.get(selector));
-        }
-        return Element.of(SELECTABLE.get(instruction.get(selector)));
+        return Element.selected(instruction.get(selector));
     }
 
     @Override

@@ -8,6 +8,7 @@ record Shape(String result, int rows, int columns, int depth, int blocks, String
     static Shape of(String key) {
         List<String> words = new ArrayList<>(List.of(key.split("_", -1)));
         words.remove("scale");
+        words.remove("scale16");
         words.remove("1k");
         String[] sizes = words.get(3).split("x", -1);
         int rows = Integer.parseInt(sizes[0]);
@@ -26,6 +27,11 @@ record Shape(String result, int rows, int columns, int depth, int blocks, String
         int depth = Integer.parseInt(sizes[2].substring(0, digits));
         return new Shape(
                 words.get(2), rows, Integer.parseInt(sizes[1]), depth, 1, types.get(0), types.get(types.size() - 1));
+    }
+
+    /** With its rows cut into blocks. */
+    Shape inBlocksOf(int height) {
+        return new Shape(result, height, columns, depth, rows / height, left, right);
     }
 
     Shape withBlocks(int count) {

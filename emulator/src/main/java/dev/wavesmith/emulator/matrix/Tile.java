@@ -5,7 +5,7 @@ import dev.wavesmith.emulator.numeric.FloatFormat;
 /** One thread's working copy of a product's matrices. Its loops run along rows, so that HotSpot vectorises them. */
 final class Tile {
     private static final int MOST_COLUMNS = 32;
-    private static final int MOST_DEPTH = 128;
+    private static final int MOST_DEPTH = 256;
     private static final double SPLITTER = 0x1p29 + 1;
     private static final ThreadLocal<Tile> OF_THREAD = ThreadLocal.withInitial(Tile::new);
 

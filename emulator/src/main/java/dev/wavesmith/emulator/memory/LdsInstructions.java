@@ -11,6 +11,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Trait;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -52,16 +53,16 @@ final class LdsInstructions {
     }
 
     private @Nullable Operation bind() {
+        if (instruction.opcode().is(Trait.TRANSPOSING)) {
+            Load load = TransposingLoad.staging(instruction, settings);
+            return new TransposingLoad(wave -> access(wave, load, wave.vector[address], offset), instruction, settings);
+        }
         return switch (key) {
             case "ds_nop" -> Operation.NOTHING;
             case "ds_swizzle_b32" -> swizzle();
             case "ds_permute_b32" -> permute(true, false);
             case "ds_bpermute_b32" -> permute(false, false);
             case "ds_bpermute_fi_b32" -> permute(false, true);
-            case "ds_read_b64_tr_b4" -> transposing(4);
-            case "ds_read_b96_tr_b6" -> transposing(6);
-            case "ds_read_b64_tr_b8" -> transposing(8);
-            case "ds_read_b64_tr_b16" -> transposing(16);
             case "ds_append" -> count("add_u32");
             case "ds_consume" -> count("sub_u32");
             default -> key.contains("_2addr_") ? twoAddresses() : oneAddress();
@@ -101,13 +102,6 @@ final class LdsInstructions {
         }
         Operation general = wave -> access(wave, transfer, wave.vector[address], offset);
         return withFastPath(general, transfer, transfer.access.size(), offset);
-    }
-
-    private Operation transposing(int elementBits) {
-        int dwords = instruction.dwords(Role.DST);
-        Load load = new Load(TransposingLoad.STAGING, new DataType(4 * dwords, false, false, false), false, settings);
-        return new TransposingLoad(
-                wave -> access(wave, load, wave.vector[address], offset), destination, dwords, elementBits);
     }
 
     private @Nullable Operation twoAddresses() {

@@ -14,6 +14,8 @@ public enum FloatFormat {
     /** CDNA 3's 8-bit formats. */
     FP8_FNUZ(4, 3, 8, Specials.NEGATIVE_ZERO_IS_NAN),
     BF8_FNUZ(5, 2, 16, Specials.NEGATIVE_ZERO_IS_NAN),
+    /** The format of some scales. It is stored without its sign, in a byte. */
+    E5M3(5, 3, 15, Specials.NAN_ONLY),
     FP6(2, 3, 1, Specials.NONE),
     BF6(3, 2, 3, Specials.NONE),
     FP4(2, 1, 1, Specials.NONE);
