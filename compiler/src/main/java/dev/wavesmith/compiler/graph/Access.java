@@ -72,6 +72,9 @@ public final class Access {
     /** The instruction of a load whose lanes then exchange elements. */
     public @Nullable Key transposition;
 
+    /** The instruction of a NAMED_ACCESS. */
+    public @Nullable Template template;
+
     /** Whether nothing writes the memory while the kernel runs. */
     public boolean invariant;
 

@@ -102,6 +102,8 @@ public enum Op {
     STORE(Kind.EFFECT),
     /** Inputs: the data (for compare-and-swap the new value, then the expected one, packed), then the address. */
     ATOMIC(Kind.EFFECT),
+    /** The instruction in {@link Access#template}. Inputs: those of the template, then the address. */
+    NAMED_ACCESS(Kind.EFFECT),
     FENCE(Kind.EFFECT),
     /** The first free byte of each lane's stack. */
     STACK_TOP(Kind.EFFECT),
@@ -150,6 +152,6 @@ public enum Op {
     }
 
     public boolean isAccess() {
-        return this == LOAD || this == STORE || this == ATOMIC;
+        return this == LOAD || this == STORE || this == ATOMIC || this == NAMED_ACCESS;
     }
 }

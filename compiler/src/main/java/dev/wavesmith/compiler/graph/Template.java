@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.isa.Counter;
+import dev.wavesmith.isa.Unit;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Role;
 import java.util.ArrayList;
@@ -43,6 +45,11 @@ public final class Template implements Placement.Source {
 
     public Template(Instruction prototype) {
         this.prototype = prototype;
+    }
+
+    /** Whether it copies between global memory and LDS. Its first input is then in LDS, and its offset goes to both addresses. */
+    public boolean isCopy() {
+        return prototype.opcode().unit() == Unit.VMEM && prototype.opcode().uses(Counter.ASYNC);
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class Uniformity {
                 vector =
                         !node.isFlag() && (placement == Placement.LIKE_INPUTS ? vector : placement != Placement.SCALAR);
             }
-            case PER_LANE, ATOMIC, CALL, SET_INACTIVE -> {
+            case PER_LANE, ATOMIC, NAMED_ACCESS, CALL, SET_INACTIVE -> {
                 divergent = true;
                 vector = true;
             }

@@ -66,6 +66,7 @@ public final class Shrinking {
             return false;
         }
         if ((instruction.get(Modifier.OP_SEL)
+                        | instruction.get(Modifier.BYTE_SEL)
                         | instruction.get(Modifier.FETCH_INACTIVE)
                         | instruction.get(Modifier.BOUND_CTRL))
                 != 0) {

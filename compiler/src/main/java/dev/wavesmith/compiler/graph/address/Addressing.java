@@ -1,5 +1,7 @@
 package dev.wavesmith.compiler.graph.address;
 
+import dev.wavesmith.compiler.graph.Template;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.compiler.graph.Graph;
@@ -75,6 +77,9 @@ public final class Addressing extends Rewriter {
             // Scalar loads ignore the low bits of the base and of the offset, each on its own.
             return offset >= 0 && offset % 4 == 0 ? offset % limits.scalarReach() : 0;
         }
+        if (access.template != null && access.template.isCopy()) {
+            return commonOffset(node, access.template);
+        }
         if (access.pairDistance != 0) {
             choosePairStride(offset, access);
         }
@@ -86,6 +91,18 @@ public final class Addressing extends Rewriter {
             return 0;
         }
         return access.pairDistance != 0 ? keptPairOffset(offset, access) : offset % reach;
+    }
+
+    /** A copy keeps the constant part of its LDS address, if its global one has a constant to make up for that. */
+    private long commonOffset(Node copy, Template template) {
+        Node local = copy.a();
+        long common = local.isWithConstant(Op.ADD) && local.a().fitsUnsigned(31) ? local.b().immediate : 0;
+        long total = common + template.prototype.get(Modifier.OFFSET);
+        if (common <= 0 || copy.immediate == 0 || total >= limits.reach(Space.GLOBAL)) {
+            return 0;
+        }
+        copy.inputs[0] = local.a();
+        return common;
     }
 
     private static void choosePairStride(long offset, Access access) {

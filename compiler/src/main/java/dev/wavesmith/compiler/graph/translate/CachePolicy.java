@@ -8,9 +8,10 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
 
-/** The cache-policy argument of the buffer and image intrinsics. */
+/** The cache-policy argument of the intrinsics that access memory. */
 final class CachePolicy {
     private static final long VOLATILE = 1L << 31;
+    private static final int NON_VOLATILE = 1 << 5;
     private static final int SYSTEM_SCOPE = 3;
 
     private final Translation in;
@@ -36,6 +37,7 @@ final class CachePolicy {
         boolean isAtomic = opcode.is(Trait.ATOMIC);
         boolean bypasses = isVolatile() && !isAtomic;
         if (opcode.has(Modifier.TH)) {
+            setIfPresent(access, Modifier.NV, (bits & NON_VOLATILE) != 0);
             return access.set(Modifier.TH, bits & (isAtomic ? 6 : 7))
                     .set(Modifier.SCOPE, bypasses ? SYSTEM_SCOPE : bits >> 3 & 3);
         }

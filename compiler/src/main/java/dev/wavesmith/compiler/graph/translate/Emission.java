@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
@@ -110,6 +111,23 @@ final class Emission {
     Node store(int bytes) {
         template.access = new Access(Access.Space.GLOBAL, bytes, 4);
         return effect(0);
+    }
+
+    /** Like {@link #effect}, with one more input: an address, whose addressing mode is chosen later. */
+    Node access(int addressSpace, Node address, int dwords) {
+        Access.Space space = switch (addressSpace) {
+            case AddressSpace.FLAT -> Access.Space.FLAT;
+            case AddressSpace.LOCAL -> Access.Space.LDS;
+            default -> Access.Space.GLOBAL;
+        };
+        Access access = new Access(space, 4 * dwords, 1);
+        access.isVolatile = true;
+        access.template = template;
+        // The base of a flat access must itself be a valid address.
+        boolean hasOffset = space != Access.Space.FLAT && address.isWithConstant(Op.ADD);
+        inputs.add(hasOffset ? address.a() : address);
+        return build.pinned(
+                Op.NAMED_ACCESS, dwords, hasOffset ? address.b().immediate : 0, access, inputs.toArray(Node.NO_INPUTS));
     }
 
     /** As an ordinary load, it gets the same addressing modes. */

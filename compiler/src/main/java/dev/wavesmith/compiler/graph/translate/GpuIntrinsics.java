@@ -55,6 +55,7 @@ final class GpuIntrinsics {
         result = result != null ? result : new LaneIntrinsics(in).translate(call);
         result = result != null ? result : new BufferIntrinsics(in).translate(call);
         result = result != null ? result : new DataShareIntrinsics(in).translate(call);
+        result = result != null ? result : new BarrierIntrinsics(in).translate(call);
         result = result != null ? result : new ShaderIntrinsics(in).translate(call);
         return result != null ? result : new TabledIntrinsics(in).translate(call);
     }

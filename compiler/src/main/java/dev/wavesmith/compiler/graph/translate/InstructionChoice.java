@@ -28,9 +28,14 @@ record InstructionChoice(boolean isPlain, boolean repeats, String key, List<Use>
     /** The constant's low bits go to the first of these places that the instruction has. */
     record Constant(int bits, List<Place> places) implements Use {}
 
-    /** It goes to M0, or nowhere. */
+    /** It is no operand with a role of its own. */
     enum Other implements Use {
         M0,
+        /** The address of an access that gets the addressing modes of a load. */
+        ADDRESS,
+        POLICY,
+        /** The flag changes the sign of each float in the next argument. */
+        NEGATES,
         ZERO,
         ANY
     }
@@ -83,7 +88,7 @@ record InstructionChoice(boolean isPlain, boolean repeats, String key, List<Use>
         return switch (bare) {
             case "dst", "src0", "src1", "src2", "src3", "src4", "addr", "data0", "data1" ->
                 new Operand(Role.valueOf(bare.toUpperCase(Locale.ROOT)), isUpdated);
-            case "m0", "zero", "any" -> Other.valueOf(bare.toUpperCase(Locale.ROOT));
+            case "m0", "address", "policy", "negates", "zero", "any" -> Other.valueOf(bare.toUpperCase(Locale.ROOT));
             default ->
                 word.startsWith(SHIFT) ? new Shift(Integer.parseInt(word.substring(SHIFT.length()))) : constant(word);
         };

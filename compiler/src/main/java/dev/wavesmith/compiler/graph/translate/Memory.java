@@ -254,7 +254,8 @@ final class Memory {
 
     /** Tells the instruction for an intrinsic with an LDS pointer what it cannot overlap there. */
     void describeLdsUse(IrInstruction call, Node node) {
-        for (int i = 0; i < call.argumentCount() && node.detail instanceof Template template; i++) {
+        Object detail = node.op == Op.NAMED_ACCESS ? node.access().template : node.detail;
+        for (int i = 0; i < call.argumentCount() && detail instanceof Template template; i++) {
             if (call.operand(i).type().isPointer() && call.operand(i).type().addressSpace() == AddressSpace.LOCAL) {
                 Access access = new Access(Space.LDS, 0, 1);
                 identifyObject(access, call.operand(i));

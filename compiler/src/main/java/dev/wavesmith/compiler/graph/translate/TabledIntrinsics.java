@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -58,7 +59,13 @@ final class TabledIntrinsics {
 
     private static String precision(IntrinsicCall call) {
         IrType type = call.count() > 0 && !call.type(0).isPointer() ? call.type(0) : call.type();
-        return type == IrType.HALF ? "f16" : type == IrType.FLOAT ? "f32" : type == IrType.DOUBLE ? "f64" : "";
+        return switch (type.kind()) {
+            case HALF -> "f16";
+            case BFLOAT -> "bf16";
+            case FLOAT -> "f32";
+            case DOUBLE -> "f64";
+            default -> "";
+        };
     }
 
     private static boolean givesResult(InstructionChoice row, Opcode opcode, IntrinsicCall call) {
@@ -99,6 +106,10 @@ final class TabledIntrinsics {
                     ? 1
                     : 0;
         }
+        int address = row.arguments().indexOf(Other.ADDRESS);
+        if (address >= 0) {
+            return emission.access(call.type(address).addressSpace(), call.argument(address), dwords);
+        }
         return effect.compareTo(Effect.READS) >= 0 ? emission.effect(dwords) : emission.value(dwords);
     }
 
@@ -112,16 +123,26 @@ final class TabledIntrinsics {
         for (int i = 0; i < call.count(); i++) {
             Use use = row.arguments().get(i);
             shift = use instanceof InstructionChoice.Shift part ? call.immediate(i) * part.step() : shift;
+            if (use == Other.POLICY) {
+                new CachePolicy(in, call.immediate(i)).apply(emission);
+            }
             if (shift >= Integer.SIZE
                     || use instanceof InstructionChoice.Constant constant
                             && !place(emission, constant.places(), call.immediate(i, constant.bits()))) {
                 throw call.unsupported("with " + call.immediate(i) + " as argument " + (i + 1));
             }
         }
+        if (shift != 0 && opcode.has(Modifier.BYTE_SEL)) {
+            emission.set(Modifier.BYTE_SEL, shift / Byte.SIZE);
+            shift = 0;
+        }
         for (int i = 0; i < call.count(); i++) {
             if (row.arguments().get(i) instanceof Operand use) {
                 Node value = operand(emission.instruction(), use.role(), call, i, dword);
                 value = shift == 0 ? value : build.binary(Op.LSHR, value, shift);
+                if (i > 0 && row.arguments().get(i - 1) == Other.NEGATES && call.immediate(i - 1) != 0) {
+                    value = negated(value, call.type(i).scalarBits());
+                }
                 emission = use.isUpdated() ? emission.update(use.role(), value) : emission.read(use.role(), value);
             } else if (row.arguments().get(i) == Other.M0) {
                 emission.m0(call.argument(i, 1));
@@ -130,11 +151,25 @@ final class TabledIntrinsics {
         return emission;
     }
 
+    /** LLVM 22 sets the instruction's {@code neg} bits instead, which the manual says must be clear. */
+    private Node negated(Node matrix, int elementBits) {
+        Node[] parts = in.integers.parts(matrix);
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = build.binary(Op.XOR, parts[i], elementBits == 16 ? Node.HALF_SIGNS : Integer.MIN_VALUE);
+        }
+        return build.pack(parts);
+    }
+
     private Node operand(Instruction instruction, Role role, IntrinsicCall call, int index, int dword) {
         if (dword >= 0 && (role == Role.DST || role == Role.SRC0)) {
             return build.part(call.argument(index, call.resultDwords()), dword);
         }
         Opcode opcode = instruction.opcode();
+        if (role == Role.SRC3 && opcode.has(Modifier.INDEX_KEY) && opcode.operand(role).dwords() == 2) {
+            // The key, which stays 0, picks the first of two registers of indices.
+            Node indices = call.argument(index);
+            return indices.dwords == 1 ? build.pack(indices, build.undefined()) : call.argument(index, 2);
+        }
         if (!opcode.is(Trait.MATRIX) || !opcode.hasVariableSizes() || role != Role.SRC0 && role != Role.SRC1) {
             return call.argument(index, opcode.operand(role).dwords());
         }

@@ -25,12 +25,15 @@ import dev.wavesmith.isa.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites the AMDGPU intrinsics that need a loop, or only restate others, in terms of those that are instructions. */
+/** Rewrites the AMDGPU intrinsics that need a branch, or only restate others, in terms of those that are instructions. */
 public final class TargetExpansion {
     private static final String PREFIX = "llvm.amdgcn.";
 
     /** The {@code hwreg} operand for the bit of TRAPSTS that reports a memory violation. */
     private static final int MEMORY_VIOLATION = 3 | 8 << 6;
+
+    private static final int WORKGROUP_BARRIER = -1;
+    private static final int CLUSTER_BARRIER = -3;
 
     private final Machine machine;
     private final IrInstruction call;
@@ -73,6 +76,7 @@ public final class TargetExpansion {
                         && call.operand(1).type() == IrType.I32;
             case PREFIX + "fdiv.fast" ->
                 updatesFirst && type == IrType.FLOAT && call.operand(1).type() == type;
+            case PREFIX + "s.cluster.barrier" -> machine.has(Key.CLUSTER_LOAD_B32);
             case PREFIX + "reloc.constant" -> type == IrType.I32 && relocatedName(call) != null;
             default -> !machine.isAtLeast(Generation.GFX9) && type.isVoid() && intrinsic.startsWith(PREFIX + "ds.gws.");
         };
@@ -83,6 +87,7 @@ public final class TargetExpansion {
         return switch (name) {
             case "wave.shuffle" -> shuffle();
             case "fdiv.fast" -> fastQuotient();
+            case "s.cluster.barrier" -> clusterBarrier();
             case "reloc.constant" -> relocatedConstant();
             default ->
                 name.startsWith("ds.") ? retriedAfterPreemption() : reduce(name.substring(name.lastIndexOf('.') + 1));
@@ -165,6 +170,20 @@ public final class TargetExpansion {
                 build.select(isHuge, FloatConstant.of(IrType.FLOAT, 0x1p-32), FloatConstant.of(IrType.FLOAT, 1));
         IrValue inverse = build.overloaded(PREFIX + "rcp", build.binary(IrOpcode.FMUL, call.operand(1), scale));
         return build.binary(IrOpcode.FMUL, scale, build.binary(IrOpcode.FMUL, call.operand(0), inverse));
+    }
+
+    /** A cluster's barrier counts workgroups, so the waves of each meet first, and the earliest signals for all. */
+    private IrValue clusterBarrier() {
+        IrValue isFirst = build.intrinsic(PREFIX + "s.barrier.signal.isfirst", IrType.I1, number(WORKGROUP_BARRIER));
+        build.intrinsic(PREFIX + "s.barrier.wait", IrType.VOID, IntConstant.of(IrType.I16, WORKGROUP_BARRIER));
+        IrBlock head = call.parent();
+        IrBlock signal = head.function().addBlock();
+        head.moveTail(call, head.function().addBlock());
+        build.atEnd(head).branch(isFirst, signal, call.parent());
+        build.atEnd(signal).intrinsic(PREFIX + "s.barrier.signal", IrType.VOID, number(CLUSTER_BARRIER));
+        build.jump(call.parent());
+        build.before(call).intrinsic(PREFIX + "s.barrier.wait", IrType.VOID, IntConstant.of(IrType.I16, CLUSTER_BARRIER));
+        return call;
     }
 
     private static @Nullable String relocatedName(IrInstruction call) {

@@ -45,6 +45,8 @@ enum Ordering {
                             S_WAIT_STORECNT,
                             S_WAIT_DSCNT,
                             S_WAIT_KMCNT,
+                            S_WAIT_ASYNCCNT,
+                            S_WAIT_TENSORCNT,
                             S_WAIT_LOADCNT_DSCNT,
                             S_WAIT_STORECNT_DSCNT -> true;
                     default -> instruction.get(Role.DST) == Operands.M0;

@@ -125,6 +125,21 @@ final class MemorySelector {
         if (route == Route.BUFFER) {
             return access.space == Space.SCRATCH ? scratchBuffer(draft, address[0]) : globalBuffer(draft, address);
         }
+        return flatAddress(draft, route, address);
+    }
+
+    /** For a NAMED_ACCESS, whose inputs from {@code first} on are its address. */
+    void giveAddress(Draft draft, Node node, int first) {
+        Route route = machine.memory().route(node.access().space);
+        Node[] address = Arrays.copyOfRange(node.inputs, first, node.inputs.length);
+        if (route == Route.LDS) {
+            draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
+        } else {
+            flatAddress(draft, route, address);
+        }
+    }
+
+    private Draft flatAddress(Draft draft, Route route, Node[] address) {
         if (route == Route.FLAT || selection.isInVectorRegisters(address[0])) {
             return draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
         }

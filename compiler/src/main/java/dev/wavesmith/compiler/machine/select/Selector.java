@@ -113,6 +113,7 @@ public final class Selector {
             }
             case SHARED -> selection.bind(node, selection.in(node.vector ? Bank.VECTOR : Bank.SCALAR, node.a()));
             case LOAD, STORE, ATOMIC, FENCE -> memory.select(node);
+            case NAMED_ACCESS -> templates.selectAccess(node, memory);
             case CALL -> calls.call(node);
             case RETURN -> calls.leave(node);
             case BALLOT -> flags.ballot(node);

@@ -1,5 +1,9 @@
 package dev.wavesmith.compiler.machine.select;
 
+import dev.wavesmith.isa.Instruction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -23,9 +27,14 @@ import java.util.Arrays;
 
 /** Gives operands to the instructions that intrinsics name. */
 final class TemplateSelector {
+    /** A {@link MachineInstruction#pipeline} that no hint gets. */
+    private static final int PRODUCTS_IN_ORDER = -1;
+
     private final Selection selection;
     private final Machine machine;
     private final SpecialRegisters special;
+    private final List<MachineInstruction> unordered = new ArrayList<>(0);
+    private boolean reusesMatrices;
 
     TemplateSelector(Selection selection) {
         this.selection = selection;
@@ -36,30 +45,44 @@ final class TemplateSelector {
     void select(Node node) {
         Template given = node.detail(Template.class);
         Template template = node.vector && given.vectorForm != null ? given.vectorForm : given;
+        finish(node, given, template, new Draft(template.prototype.copy()));
+    }
+
+    void selectAccess(Node node, MemorySelector memory) {
+        Template template = Objects.requireNonNull(node.access().template);
         Draft draft = new Draft(template.prototype.copy());
+        draft.set(Modifier.OFFSET, draft.hardware.get(Modifier.OFFSET) + (int) node.immediate);
+        memory.giveAddress(draft, node, template.inputs.size());
+        finish(node, template, template, draft);
+    }
+
+    private void finish(Node node, Template given, Template template, Draft draft) {
         Opcode opcode = draft.hardware.opcode();
-        selection.procedure.hasMatrixInstructions |= opcode.is(Trait.MATRIX);
-        selection.procedure.needsAccumulators |=
-                opcode.is(Trait.MATRIX) && !opcode.operand(Role.DST).accepts(Operands.VGPR0);
+        if (opcode.is(Trait.MATRIX)) {
+            noteMatrix(draft);
+        }
         VectorOperands operands = new VectorOperands(selection, draft);
         IntList varying = new IntList(0);
         Node m0 = null;
-        for (int i = 0; i < node.inputs.length; i++) {
+        for (int i = 0; i < template.inputs.size(); i++) {
             Template.Input input = template.inputs.get(i);
             if (input.passing() == Passing.M0) {
                 m0 = node.inputs[i];
             } else if (input.passing() == Passing.EACH_VALUE && node.inputs[i].divergent) {
                 varying.add(i);
+            } else if (input.passing() == Passing.READ && needsM0(opcode.operand(input.role()), node.inputs[i])) {
+                m0 = node.inputs[i];
+                draft.set(input.role(), Operands.M0);
             } else if (input.passing() != Passing.UPDATED) {
                 read(draft, operands, input.role(), node.inputs[i]);
             }
         }
         define(node, template, draft);
         draft.instruction.writesEarly =
-                writesEarly(node, opcode) || opcode.is(Trait.MATRIX) && draft.hardware.get(Role.SRC2) == Operands.ZERO;
+                writesEarly(node, opcode) || opcode.is(Trait.MATRIX) && !draft.instruction.updatesInPlace();
         draft.instruction.access = given.access;
         draft.instruction.aliasing = given.aliasing;
-        draft.instruction.isBarrier = node.op == Op.SIDE_EFFECT && given.access == null;
+        draft.instruction.isBarrier = node.op != Op.CROSS_LANE && given.access == null;
         if (varying.size() > 0) {
             repeatForEachValue(node, template, draft, varying);
         }
@@ -69,8 +92,33 @@ final class TemplateSelector {
         selection.emit(draft);
     }
 
+    /** A promise to reuse a matrix is about the product that the program has next, so all products then keep their order. */
+    private void noteMatrix(Draft draft) {
+        Instruction hardware = draft.hardware;
+        selection.procedure.hasMatrixInstructions = true;
+        selection.procedure.needsAccumulators |=
+                !hardware.opcode().operand(Role.DST).accepts(Operands.VGPR0);
+        unordered.add(draft.instruction);
+        reusesMatrices |= hardware.get(Modifier.MATRIX_A_REUSE) != 0 || hardware.get(Modifier.MATRIX_B_REUSE) != 0;
+        if (reusesMatrices) {
+            selection.procedure.hasSchedulingHints = true;
+            unordered.forEach(product -> product.pipeline = PRODUCTS_IN_ORDER);
+            unordered.clear();
+        }
+    }
+
+    /** A barrier's number is an inline constant or M0. */
+    private boolean needsM0(Field field, Node value) {
+        return !field.accepts(Operands.SGPR0) && field.accepts(Operands.M0) && !isInline(value);
+    }
+
+    private boolean isInline(Node value) {
+        return value.isConstant() && value.dwords == 1 && machine.isInline(value.immediate, ValueType.I32);
+    }
+
     private boolean writesEarly(Node node, Opcode opcode) {
-        boolean isWideConversion = opcode.is(Trait.SCALING) && node.dwords > 1;
+        boolean isWideConversion = opcode.is(Trait.SCALING)
+                && (node.dwords > 1 || opcode.operand(Role.SRC0).dwords() > 2);
         // With 16 banks of LDS, the first step of interpolation runs in two passes.
         return opcode.is(Trait.EARLY_CLOBBER)
                 || isWideConversion
@@ -88,16 +136,26 @@ final class TemplateSelector {
                 && !field.type().isHalf()
                 && !opcode.is(Trait.MATRIX)
                 && !opcode.has(Modifier.ATTRIBUTE)
-                && !opcode.has(Modifier.OP_SEL)) {
+                && (!opcode.has(Modifier.OP_SEL) || opcode.is(Trait.PACKED))) {
             operands.add(role, value);
+        } else if (opcode.has(Modifier.MATRIX_A_SCALE) && field.accepts(Operands.SGPR0)) {
+            readScale(draft, role, value);
         } else {
             draft.use(role, selection.in(Bank.VECTOR, value));
         }
     }
 
+    /** A scalar gives its low byte to every block, and an inline zero does not scale. Only a small constant can mean that. */
+    private void readScale(Draft draft, Role role, Node value) {
+        if (value.is(0)) {
+            draft.set(role, Operands.ZERO);
+        } else {
+            draft.use(role, selection.in(value.isConstant() && value.fitsUnsigned(8) ? Bank.SCALAR : Bank.VECTOR, value));
+        }
+    }
+
     private void readScalar(Draft draft, Field field, Node value) {
-        boolean isInline = value.isConstant() && value.dwords == 1 && machine.isInline(value.immediate, ValueType.I32);
-        if (isInline && field.accepts(Operands.ZERO) && draft.hardware.opcode().unit() != Unit.SMEM) {
+        if (isInline(value) && field.accepts(Operands.ZERO) && draft.hardware.opcode().unit() != Unit.SMEM) {
             draft.hardware.setConstant(field.role(), value.immediate);
         } else if (value.is(0) && field.role() == Role.SOFFSET && machine.has(Feature.NULL_REGISTER)) {
             draft.set(field.role(), Operands.NULL);
@@ -118,7 +176,7 @@ final class TemplateSelector {
         Opcode opcode = draft.hardware.opcode();
         int end = result.length;
         boolean isDefined = false;
-        for (int i = node.inputs.length - 1; i >= 0; i--) {
+        for (int i = template.inputs.size() - 1; i >= 0; i--) {
             Role role = template.inputs.get(i).role();
             Node old = node.inputs[i];
             if (template.inputs.get(i).passing() != Passing.UPDATED) {
@@ -159,7 +217,7 @@ final class TemplateSelector {
                 && !opcode.isTied(Role.SRC2)
                 && !opcode.set().target().has(Feature.MFMA_CONSTANT_BUG)
                 && opcode.operand(Role.SRC2).accepts(Operands.ZERO)
-                && !opcode.operand(Role.SRC2).type().isPacked();
+                && !(opcode.operand(Role.SRC2).type().isPacked() && opcode.has(Modifier.OP_SEL));
     }
 
     private void returnOldValue(Draft draft, Opcode opcode) {

@@ -99,8 +99,9 @@ final class VectorOperands {
 
     private boolean takesAsConstant(Field field, Node constant) {
         if (machine.isInline(constant.immediate, field.type())) {
-            // What an inline constant puts in the upper element differs between generations.
-            return !field.type().isPacked() || constant.is(0);
+            // What an inline constant puts in the upper element differs between generations. Of a bfloat, LLVM and the
+            // manual disagree on the half that holds it.
+            return !field.type().isPacked() && field.type() != ValueType.BF16 || constant.is(0);
         }
         // The literal of a double is its high half.
         boolean fits = constant.dwords == 1 || field.type() == ValueType.F64 && (int) constant.immediate == 0;
