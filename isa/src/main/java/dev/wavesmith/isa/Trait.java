@@ -46,6 +46,8 @@ public enum Trait {
     PACKED,
     /** A load whose lanes then exchange elements. */
     TRANSPOSING,
+    /** Assemblers still take it, but the processor's manual has dropped it. */
+    WITHDRAWN,
     /** A conversion with a scale. */
     SCALING,
     /** A conversion that rounds by a random number. */

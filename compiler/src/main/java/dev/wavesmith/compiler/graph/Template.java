@@ -1,9 +1,9 @@
 package dev.wavesmith.compiler.graph;
 
 import dev.wavesmith.isa.Counter;
-import dev.wavesmith.isa.Unit;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

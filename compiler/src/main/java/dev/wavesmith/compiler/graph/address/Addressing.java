@@ -1,15 +1,15 @@
 package dev.wavesmith.compiler.graph.address;
 
-import dev.wavesmith.compiler.graph.Template;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
+import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.target.MemoryLimits;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.isa.Modifier;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

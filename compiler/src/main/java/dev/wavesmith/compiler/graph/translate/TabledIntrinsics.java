@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.compiler.graph.Builder;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -13,6 +12,7 @@ import dev.wavesmith.compiler.graph.translate.InstructionChoice.Use;
 import dev.wavesmith.ir.Intrinsic.Effect;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -37,6 +37,9 @@ final class TabledIntrinsics {
         boolean exists = false;
         for (InstructionChoice row : rows) {
             Opcode opcode = in.machine.named(row.key().replace("$", precision(call)));
+            if (opcode != null && opcode.is(Trait.WITHDRAWN)) {
+                continue;
+            }
             exists |= opcode != null;
             if (opcode != null && hasZeros(row, call) && givesResult(row, opcode, call)) {
                 return row.isPlain() ? pure(opcode, call) : emit(row, opcode, call);
@@ -165,7 +168,9 @@ final class TabledIntrinsics {
             return build.part(call.argument(index, call.resultDwords()), dword);
         }
         Opcode opcode = instruction.opcode();
-        if (role == Role.SRC3 && opcode.has(Modifier.INDEX_KEY) && opcode.operand(role).dwords() == 2) {
+        if (role == Role.SRC3
+                && opcode.has(Modifier.INDEX_KEY)
+                && opcode.operand(role).dwords() == 2) {
             // The key, which stays 0, picks the first of two registers of indices.
             Node indices = call.argument(index);
             return indices.dwords == 1 ? build.pack(indices, build.undefined()) : call.argument(index, 2);

@@ -182,7 +182,8 @@ public final class TargetExpansion {
         build.atEnd(head).branch(isFirst, signal, call.parent());
         build.atEnd(signal).intrinsic(PREFIX + "s.barrier.signal", IrType.VOID, number(CLUSTER_BARRIER));
         build.jump(call.parent());
-        build.before(call).intrinsic(PREFIX + "s.barrier.wait", IrType.VOID, IntConstant.of(IrType.I16, CLUSTER_BARRIER));
+        build.before(call)
+                .intrinsic(PREFIX + "s.barrier.wait", IrType.VOID, IntConstant.of(IrType.I16, CLUSTER_BARRIER));
         return call;
     }
 

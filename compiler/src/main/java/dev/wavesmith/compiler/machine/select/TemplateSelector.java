@@ -1,9 +1,5 @@
 package dev.wavesmith.compiler.machine.select;
 
-import dev.wavesmith.isa.Instruction;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -15,6 +11,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Field;
+import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
@@ -23,7 +20,10 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
 import dev.wavesmith.isa.ValueType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 
 /** Gives operands to the instructions that intrinsics name. */
 final class TemplateSelector {
@@ -150,12 +150,15 @@ final class TemplateSelector {
         if (value.is(0)) {
             draft.set(role, Operands.ZERO);
         } else {
-            draft.use(role, selection.in(value.isConstant() && value.fitsUnsigned(8) ? Bank.SCALAR : Bank.VECTOR, value));
+            draft.use(
+                    role, selection.in(value.isConstant() && value.fitsUnsigned(8) ? Bank.SCALAR : Bank.VECTOR, value));
         }
     }
 
     private void readScalar(Draft draft, Field field, Node value) {
-        if (isInline(value) && field.accepts(Operands.ZERO) && draft.hardware.opcode().unit() != Unit.SMEM) {
+        if (isInline(value)
+                && field.accepts(Operands.ZERO)
+                && draft.hardware.opcode().unit() != Unit.SMEM) {
             draft.hardware.setConstant(field.role(), value.immediate);
         } else if (value.is(0) && field.role() == Role.SOFFSET && machine.has(Feature.NULL_REGISTER)) {
             draft.set(field.role(), Operands.NULL);
