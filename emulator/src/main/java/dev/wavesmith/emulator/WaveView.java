@@ -7,6 +7,7 @@ import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -109,7 +110,7 @@ public final class WaveView {
     }
 
     public int mode() {
-        return wave.mode;
+        return wave.mode | VgprBanks.toMode(wave.banks);
     }
 
     public int callDepth() {

@@ -27,7 +27,8 @@ class RandomInstructionsTest {
     private static final int ATTEMPTS = Integer.getInteger("attempts", 4000);
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx600", "gfx803", "gfx908", "gfx950", "gfx1030", "gfx1100", "gfx1200"})
+    @ValueSource(
+            strings = {"gfx600", "gfx803", "gfx908", "gfx950", "gfx1030", "gfx1100", "gfx1200", "gfx1250", "gfx1251"})
     void runsOrFaults(String processor) {
         Target target = Target.of(processor);
         Random random = new Random(1);

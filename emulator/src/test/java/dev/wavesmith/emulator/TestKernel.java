@@ -148,13 +148,19 @@ final class TestKernel {
                 v_lshlrev_b32 v1, 2, v0
                 s_waitcnt 0
                 """);
+        if (target.has(Feature.WIDE_BUFFER_RECORDS)) {
+            text.append("s_mov_b32 s7, 0\n");
+        }
         text.append(body).append("\ns_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel test\n");
         directives.forEach((name, value) -> text.append(".amdhsa_" + name + " " + value + "\n"));
         text.append(".end_amdhsa_kernel\n");
+        // gfx1250 has no s_waitcnt.
+        String source = target.has(Feature.VGPR_BANKS)
+                ? text.toString().replace("s_waitcnt 0", "s_wait_idle")
+                : text.toString();
         Assembler assembler =
                 new Assembler(target, Platform.of("amdgcn-amd-amdhsa", Platform.DEFAULT_CODE_OBJECT_VERSION));
         return CodeObject.read(
-                "test",
-                assembler.toCodeObject(Source.of("test.s", text.toString())).bytes());
+                "test", assembler.toCodeObject(Source.of("test.s", source)).bytes());
     }
 }

@@ -168,7 +168,14 @@ final class Flow {
                     == (instruction.get(write.dword == 0 ? Modifier.OP_SEL : Modifier.OP_SEL_HI) >> number & 1);
         }
         return switch (opcode.key()) {
-            case V_MAD_U64_U32, V_MAD_I64_I32, V_LSHL_ADD_U64, V_LSHLREV_B64, S_LSHL_B64 -> read.dword <= write.dword;
+            case V_MAD_U64_U32,
+                    V_MAD_I64_I32,
+                    V_MAD_NC_U64_U32,
+                    V_MAD_NC_I64_I32,
+                    V_MUL_U64,
+                    V_LSHL_ADD_U64,
+                    V_LSHLREV_B64,
+                    S_LSHL_B64 -> read.dword <= write.dword;
             case V_PK_MOV_B32 ->
                 number != null
                         && number == write.dword
@@ -209,6 +216,10 @@ final class Flow {
                     V_PERMLANE64_B32,
                     V_PERMLANE16_SWAP_B32,
                     V_PERMLANE32_SWAP_B32,
+                    V_PERMLANE_BCAST_B32,
+                    V_PERMLANE_UP_B32,
+                    V_PERMLANE_DOWN_B32,
+                    V_PERMLANE_XOR_B32,
                     DS_SWIZZLE_B32,
                     DS_PERMUTE_B32,
                     DS_BPERMUTE_B32,

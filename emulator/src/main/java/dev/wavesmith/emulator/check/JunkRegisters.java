@@ -29,12 +29,12 @@ final class JunkRegisters {
     private static final int MOST_RESULTS = 40;
 
     /** The lanes of a vector register, or the bits of a scalar one. */
-    final long[] junk = new long[Operands.LIMIT];
+    final long[] junk;
 
-    final byte[] kinds = new byte[Operands.LIMIT];
+    final byte[] kinds;
 
     private final Checks checks;
-    private final boolean[] noted = new boolean[Operands.LIMIT];
+    private final boolean[] noted;
     private final long[] newJunk = new long[MOST_RESULTS];
     private final byte[] newKinds = new byte[MOST_RESULTS];
 
@@ -48,6 +48,10 @@ final class JunkRegisters {
 
     JunkRegisters(Checks checks) {
         this.checks = checks;
+        int codes = Operands.limit(checks.subject.target());
+        this.junk = new long[codes];
+        this.kinds = new byte[codes];
+        this.noted = new boolean[codes];
     }
 
     /** For a wave that has not yet taken a step. */
@@ -61,14 +65,21 @@ final class JunkRegisters {
 
     void start(Wave wave) {
         if (initial.length == 0) {
-            initial = new long[Operands.LIMIT];
+            initial = new long[junk.length];
             for (int code = 0; code < initial.length; code++) {
                 long all = Operands.isVector(code) ? wave.allLanes : ALL_BITS;
                 initial[code] = startsAsJunk(checks.subject, wave, code) ? all : 0;
             }
         }
-        System.arraycopy(initial, 0, junk, 0, junk.length);
-        Arrays.fill(kinds, WHOLE);
+        reset(0, Operands.vgpr(checks.subject.ownVgprs()));
+        if (junk.length > Operands.AGPR0) {
+            reset(Operands.AGPR0, junk.length);
+        }
+    }
+
+    private void reset(int from, int to) {
+        System.arraycopy(initial, from, junk, from, to - from);
+        Arrays.fill(kinds, from, to, WHOLE);
     }
 
     /** Returns whether the step reads any junk. */

@@ -33,7 +33,10 @@ final class Marks {
     }
 
     byte[] of(Wave wave, Region region) {
-        return marks[region.space == Region.Space.LDS ? 0 : 1 + wave.index];
+        return marks[
+                region.space == Region.Space.LDS
+                        ? 0
+                        : 1 + (region.equals(wave.scratch) ? wave.index : wave.group.ownerOf(region))];
     }
 
     boolean areWritten(Wave wave, Region region, int[] offsets, long lanes, int size) {

@@ -32,15 +32,14 @@ final class PollingLoop {
     }
 
     static boolean holds(Step load, Subject subject) {
-        return new PollingLoop(load, subject).returnsFrom(load.address() + load.size());
+        return new PollingLoop(load, subject).returnsFrom(load.address() + load.size(), load.banks());
     }
 
-    private boolean returnsFrom(long address) {
+    private boolean returnsFrom(long address, int banks) {
         if (address == load.address()) {
             return keepsAddress();
         }
-        Step step =
-                path.size() < LONGEST && seen.add(address) ? subject.stepAt().apply(address) : null;
+        Step step = path.size() < LONGEST && seen.add(address) ? subject.code().peek(address, banks) : null;
         Instruction instruction = step == null ? null : step.instruction();
         if (step == null || instruction == null || leavesOrWrites(step, instruction.opcode())) {
             return false;
@@ -48,8 +47,8 @@ final class PollingLoop {
         path.add(step);
         long next = address + step.size();
         boolean returns = (instruction.opcode().is(Trait.BRANCH)
-                        && returnsFrom(next + 4L * (short) instruction.get(Modifier.IMMEDIATE)))
-                || (!instruction.opcode().is(Key.S_BRANCH) && returnsFrom(next));
+                        && returnsFrom(next + 4L * (short) instruction.get(Modifier.IMMEDIATE), banks))
+                || (!instruction.opcode().is(Key.S_BRANCH) && returnsFrom(next, step.banksAfter()));
         path.remove(path.size() - 1);
         return returns;
     }

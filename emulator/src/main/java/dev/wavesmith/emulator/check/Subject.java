@@ -3,14 +3,13 @@ package dev.wavesmith.emulator.check;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.emulator.machine.Allocation;
+import dev.wavesmith.emulator.machine.Lookahead;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.function.IntFunction;
-import java.util.function.LongFunction;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The kernel that is being checked.
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownVgprs the VGPRs from this one on are the AGPRs by another name
  * @param isHosts tells the memory whose races cannot be judged, as the host reads and writes it unseen
  * @param stepById finds a step that a wave has taken
- * @param stepAt decodes the step at an address, or gives null if that lies outside the code
+ * @param code decodes the step at an address, or gives null if that lies outside the code
  */
 public record Subject(
         Target target,
@@ -29,7 +28,7 @@ public record Subject(
         int ownVgprs,
         Predicate<Allocation> isHosts,
         IntFunction<Step> stepById,
-        LongFunction<@Nullable Step> stepAt) {
+        Lookahead code) {
     /** A register that has two names, by the AGPR's. */
     int canonical(int code) {
         boolean isAlias = Operands.isVgpr(code) && Operands.number(code) >= ownVgprs;

@@ -45,11 +45,13 @@ final class WaitCheck {
         final long[] issued = new long[QUEUES];
         final long[] retired = new long[QUEUES];
         /** For each queue and each half of each register, the number of the last operation that writes it. */
-        final long[][] writers = new long[QUEUES][2 * Operands.LIMIT];
+        final long[][] writers;
         /** The last load into each register, by its step's id, or NONE once that is known to have finished. */
-        final int[] loads = new int[Operands.LIMIT];
+        final int[] loads;
 
-        Queues() {
+        Queues(int codes) {
+            writers = new long[QUEUES][2 * codes];
+            loads = new int[codes];
             Arrays.fill(loads, NONE);
         }
     }
@@ -72,7 +74,7 @@ final class WaitCheck {
     void start(Workgroup group) {
         if (waves.length == 0) {
             waves = new Queues[group.waves.length];
-            Arrays.setAll(waves, i -> new Queues());
+            Arrays.setAll(waves, i -> new Queues(Operands.limit(target)));
         }
         for (Queues queues : waves) {
             System.arraycopy(queues.issued, 0, queues.retired, 0, QUEUES);

@@ -27,7 +27,7 @@ final class Bindings {
         return ALL.computeIfAbsent(settings, unused -> new Bindings());
     }
 
-    /** A step with these bytes, whose id and address are another's. */
+    /** A step with these bytes, of which the last is the setting of the banks. Its id and address are another's. */
     @Nullable
     Step find(ByteBuffer bytes) {
         return known.get(bytes);

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.dispatch;
 
 import dev.wavesmith.emulator.fusion.Fuser;
+import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
@@ -21,6 +22,11 @@ final class Block implements Stretch {
     private static final int LUKEWARM = 100;
 
     final int length;
+
+    /** The code for the banks that it leaves. Its own steps are decoded for theirs, so it sets those only once. */
+    final Code following;
+
+    private final int banksAfter;
     private final int id;
     private final Code code;
     private final List<Step> steps;
@@ -77,15 +83,17 @@ final class Block implements Stretch {
         }
     }
 
-    Block(int id, Code code, List<Step> run) {
+    Block(int id, Code code, List<Step> run, Code following) {
         for (Step step : run) {
-            if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED) {
+            if (step.operation() != Operation.NOTHING && step.operation() != Operation.SKIPPED && !step.setsBanks()) {
                 working.add(step);
             }
         }
         Step last = run.get(run.size() - 1);
         this.id = id;
         this.code = code;
+        this.following = following;
+        this.banksAfter = following.banks;
         this.steps = List.copyOf(run);
         this.length = run.size();
         this.end = last.address() + last.size();
@@ -113,10 +121,19 @@ final class Block implements Stretch {
         return steps;
     }
 
+    /** Gives a wave that has faulted in it the banks of the step at fault. */
+    Fault stopped(Wave wave, Fault fault) {
+        for (Step step : steps) {
+            wave.banks = step.address() == wave.stepAddress ? step.banks() : wave.banks;
+        }
+        return fault;
+    }
+
     /** For a wave that nobody will look at. Registers that no instruction reads may not get their results. */
     void execute(Wave wave, Counts counts) {
         Plan plan = fused != null ? fused : warmUp(false);
         wave.pc = end;
+        wave.banks = banksAfter;
         if (plan.only != null) {
             wave.stepAddress = plan.start;
             plan.only.execute(wave);
@@ -134,6 +151,7 @@ final class Block implements Stretch {
             plan = known != null ? known : fuseWithLoads(dropsUnread);
         }
         wave.pc = end;
+        wave.banks = banksAfter;
         int execWrite = 0;
         for (int i = 0; i < plan.steps.length; i++) {
             wave.stepAddress = plan.addresses[i];

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The steps and blocks that are decoded for one value of the MODE register. Threads read them without a lock. */
+/** The steps and blocks that are decoded for one value of MODE, banks included. Threads read them without a lock. */
 final class Code {
     private static final int PAGE_SHIFT = 10;
     private static final int PAGE_SLOTS = 1 << PAGE_SHIFT;
@@ -17,6 +17,7 @@ final class Code {
     private static final int COLD_EXECUTIONS = 8192;
 
     final int mode;
+    final int banks;
 
     /** The property is for tests, which fuse everything or nothing. */
     final int coldExecutions = Integer.getInteger("wavesmith.emulator.fuseAfter", COLD_EXECUTIONS);
@@ -34,9 +35,10 @@ final class Code {
         final @Nullable Block[] blocks = new Block[PAGE_SLOTS];
     }
 
-    Code(Program program, Image image, int mode) {
+    Code(Program program, Image image, int mode, int banks) {
         this.program = program;
         this.mode = mode;
+        this.banks = banks;
         this.start = image.codeStart;
         this.slots = (image.codeEnd - start) / 4;
         this.pages = new Page[(int) (slots >> PAGE_SHIFT) + 1];
@@ -79,7 +81,7 @@ final class Code {
     private synchronized Step decode(long address) {
         Step step = page(address).steps[slot(address)];
         if (step == null) {
-            step = program.decode(address, mode);
+            step = program.decode(address, mode, banks);
             page(address).steps[slot(address)] = step;
         }
         return step;
@@ -93,24 +95,32 @@ final class Code {
     private Block gather(long address) {
         List<Step> run = new ArrayList<>();
         long next = address;
+        Code following = this;
+        Step last;
         do {
-            run.add(step(next));
-            next += run.get(run.size() - 1).size();
-        } while (!run.get(run.size() - 1).endsStretch() && run.size() < Block.LONGEST && contains(next));
-        Block block = new Block(program.nextBlockId(), this, run);
+            last = following.step(next);
+            run.add(last);
+            next += last.size();
+            following = withBanks(last.banksAfter());
+        } while (!last.endsStretch() && run.size() < Block.LONGEST && contains(next));
+        Block block = new Block(program.nextBlockId(), this, run, following);
         page(address).blocks[slot(address)] = block;
         return block;
+    }
+
+    Code withBanks(int setting) {
+        return setting == banks ? this : program.code(mode, setting);
     }
 
     Fuser fuser(boolean watched) {
         return new Fuser(program.settings(mode), program.budget.ownVgprs, watched ? null : this::peek);
     }
 
-    private @Nullable Step peek(long address) {
+    private @Nullable Step peek(long address, int setting) {
         if (!contains(address)) {
             return null;
         }
-        Step step = page(address).steps[slot(address)];
-        return step != null ? step : program.peek(address, mode);
+        Step step = withBanks(setting).page(address).steps[slot(address)];
+        return step != null ? step : program.peek(address, mode, setting);
     }
 }

@@ -62,7 +62,7 @@ final class Executor {
         this.counts = counts;
         this.group = setup.newWorkgroup(schedule.waveSync, observers.toArray(new Observer[0]));
         this.stepLimit = dispatch.request.stepLimit();
-        this.lastCode = program.code(setup.mode);
+        this.lastCode = program.code(setup.mode, 0);
     }
 
     /** Takes the next workgroup if it has none. Returns whether it has one now. */
@@ -195,8 +195,8 @@ final class Executor {
     }
 
     private Code codeOf(Wave wave) {
-        if (lastCode.mode != wave.mode) {
-            lastCode = program.code(wave.mode);
+        if (lastCode.mode != wave.mode || lastCode.banks != wave.banks) {
+            lastCode = program.code(wave.mode, wave.banks);
         }
         return lastCode;
     }
@@ -210,7 +210,12 @@ final class Executor {
             if (block.length > limit - taken) {
                 return taken + runSteps(wave, budget - taken);
             }
-            block.execute(wave, counts);
+            try {
+                block.execute(wave, counts);
+            } catch (Fault fault) {
+                throw block.stopped(wave, fault);
+            }
+            code = block.following;
             taken += block.length;
         }
         return taken;
@@ -227,14 +232,20 @@ final class Executor {
             Block block = code.block(wave.pc);
             if (block.length > limit - taken || !observersSkipSteps(wave, block)) {
                 taken += runSteps(wave, (int) Math.min(block.length, limit - taken));
+                code = codeOf(wave);
                 continue;
             }
             boolean foreseen = group.observers.length == 1 && group.observers[0].foreseesLdsLoads(wave, block);
             for (Observer observer : group.observers) {
                 observer.beforeStretch(wave);
             }
-            block.executeWatched(
-                    wave, counts, foreseen, foreseen && runsToEnd && group.observers[0].readsOnlyLiveRegisters());
+            try {
+                block.executeWatched(
+                        wave, counts, foreseen, foreseen && runsToEnd && group.observers[0].readsOnlyLiveRegisters());
+            } catch (Fault fault) {
+                throw block.stopped(wave, fault);
+            }
+            code = block.following;
             taken += block.length;
             for (Observer observer : group.observers) {
                 observer.afterStretch(wave, block);
@@ -256,6 +267,7 @@ final class Executor {
         Code code = codeOf(wave);
         int taken = 0;
         for (; taken < budget && wave.state == Wave.State.RUNNING; taken++) {
+            code = code.withBanks(wave.banks);
             Step step = code.step(wave.pc);
             wave.stepAddress = wave.pc;
             wave.pc += step.size();

@@ -16,9 +16,9 @@ import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Unit;
+import dev.wavesmith.isa.VgprBanks;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +47,12 @@ final class Program {
         this.budget = new RegisterBudget(kernel.target, kernel.descriptor);
     }
 
-    Code code(int mode) {
-        Code code = codeByMode.get(mode);
-        return code != null ? code : codeByMode.computeIfAbsent(mode, unused -> new Code(this, kernel.image, mode));
+    Code code(int mode, int banks) {
+        int key = mode | VgprBanks.toMode(banks);
+        Code code = codeByMode.get(key);
+        return code != null
+                ? code
+                : codeByMode.computeIfAbsent(key, unused -> new Code(this, kernel.image, mode, banks));
     }
 
     synchronized Step step(int id) {
@@ -64,45 +67,52 @@ final class Program {
         return new Settings(kernel.target, mode, seed);
     }
 
-    private int read(long address, Instruction into) {
+    private int read(long address, int banks, Instruction into) {
         Region code = kernel.image.region;
-        return HardwareDecoder.decode(
+        int size = HardwareDecoder.decode(
                 kernel.target, code.data, (int) (address - code.base), (int) (kernel.image.codeEnd - code.base), into);
+        if (size != 0 && banks != 0) {
+            VgprBanks.resolve(into, banks);
+        }
+        return size;
     }
 
     /** Decodes an instruction that no wave has reached, and keeps no note of it. Null if it could not run. */
-    synchronized @Nullable Step peek(long address, int mode) {
+    synchronized @Nullable Step peek(long address, int mode, int banks) {
         Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
-        int size = read(address, instruction);
+        int size = read(address, banks, instruction);
         if (size == 0 || instruction.check() != null || (mode & Mode.VSKIP) != 0) {
             return null;
         }
         try {
             Operation operation = Semantics.bind(instruction, settings(mode));
             int category = Semantics.category(instruction.opcode()).ordinal();
-            return new Step(-1, address, size, instruction, operation, category, registers(instruction));
+            return new Step(-1, address, size, instruction, operation, category, registers(instruction), banks);
         } catch (Fault unsupported) {
             return null;
         }
     }
 
-    synchronized Step decode(long address, int mode) {
+    synchronized Step decode(long address, int mode, int banks) {
         Region code = kernel.image.region;
         int offset = (int) (address - code.base);
         Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
-        int size = read(address, instruction);
+        int size = read(address, banks, instruction);
         if (size == 0) {
             String word = Integer.toHexString(Bytes.getInt(code.data, offset));
             String detail = "0x" + word + " starts no instruction of " + kernel.target.name();
-            return faulty(address, null, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, detail));
+            return faulty(address, banks, null, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, detail));
         }
         Bindings bindings = bindingsByMode.computeIfAbsent(mode, unused -> Bindings.of(settings(mode)));
-        ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOfRange(code.data, offset, offset + size));
+        ByteBuffer bytes = ByteBuffer.allocate(size + 1)
+                .put(code.data, offset, size)
+                .put((byte) banks)
+                .flip();
         Step same = bindings.find(bytes);
         if (same != null) {
             Fault beyond = budget.admit(same.registers());
             return beyond != null
-                    ? faulty(address, instruction, beyond)
+                    ? faulty(address, banks, instruction, beyond)
                     : add(new Step(
                             allSteps.size(),
                             address,
@@ -110,13 +120,18 @@ final class Program {
                             same.instruction(),
                             same.operation(),
                             same.category(),
-                            same.registers()));
+                            same.registers(),
+                            banks));
         }
         String illegal = instruction.check();
         if (illegal != null) {
-            return faulty(address, instruction, new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, illegal));
+            return faulty(
+                    address,
+                    banks,
+                    instruction,
+                    new Fault(Finding.Kind.ILLEGAL_INSTRUCTION, Fault.WHOLE_WAVE, illegal));
         }
-        Step step = bind(address, size, instruction, mode);
+        Step step = bind(address, size, instruction, mode, banks);
         if (!step.mayAlwaysFault()) {
             bindings.add(bytes, step);
         }
@@ -143,44 +158,53 @@ final class Program {
                         String detail = "the index selects v" + last + ", which the descriptor does not declare";
                         return faulty(
                                 step.address(),
+                                0,
                                 plain,
                                 new Fault(Finding.Kind.REGISTER_OUT_OF_RANGE, Fault.WHOLE_WAVE, detail));
                     }
                     moved.set(role, code + (m0 & 0xff));
                 }
             }
-            return bind(step.address(), step.size(), moved, mode);
+            return bind(step.address(), step.size(), moved, mode, 0);
         });
     }
 
-    private Step bind(long address, int size, Instruction instruction, int mode) {
+    private Step bind(long address, int size, Instruction instruction, int mode, int banks) {
         Unit unit = instruction.opcode().unit();
         if ((mode & Mode.VSKIP) != 0
                 && kernel.target.generation().isBefore(Generation.GFX10)
                 && (unit == Unit.VALU || unit == Unit.VMEM || unit == Unit.LDS)) {
             int other = Statistics.Category.OTHER.ordinal();
-            return add(new Step(allSteps.size(), address, size, instruction, Operation.SKIPPED, other, NO_REGISTERS));
+            return add(new Step(
+                    allSteps.size(), address, size, instruction, Operation.SKIPPED, other, NO_REGISTERS, banks));
         }
         int[] registers = registers(instruction);
         Fault beyond = budget.admit(registers);
         if (beyond != null) {
-            return faulty(address, instruction, beyond);
+            return faulty(address, banks, instruction, beyond);
         }
         try {
             Operation operation = Semantics.bind(instruction, settings(mode));
             int category = Semantics.category(instruction.opcode()).ordinal();
-            return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers));
+            return add(new Step(allSteps.size(), address, size, instruction, operation, category, registers, banks));
         } catch (Fault unsupported) {
-            return faulty(address, instruction, unsupported);
+            return faulty(address, banks, instruction, unsupported);
         }
     }
 
-    private Step faulty(long address, @Nullable Instruction instruction, Fault fault) {
+    private Step faulty(long address, int banks, @Nullable Instruction instruction, Fault fault) {
         Operation fail = wave -> {
             throw fault;
         };
         return add(new Step(
-                allSteps.size(), address, 4, instruction, fail, Statistics.Category.OTHER.ordinal(), NO_REGISTERS));
+                allSteps.size(),
+                address,
+                4,
+                instruction,
+                fail,
+                Statistics.Category.OTHER.ordinal(),
+                NO_REGISTERS,
+                banks));
     }
 
     private Step add(Step step) {

@@ -39,7 +39,7 @@ public final class Runner {
         this.program = dispatch.loaded.program(request.seed());
         this.setup = new WaveSetup(dispatch, program.budget);
         this.workgroups = dispatch.grid.workgroups().volume();
-        if (!program.code(setup.mode).contains(setup.entry)) {
+        if (!program.code(setup.mode, 0).contains(setup.entry)) {
             throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
         }
         this.checks = request.checks() == null ? null : new Checks(subject(), request.checks());
@@ -58,7 +58,7 @@ public final class Runner {
     }
 
     private Subject subject() {
-        Code code = program.code(setup.mode);
+        Code code = program.code(setup.mode, 0);
         return new Subject(
                 dispatch.target,
                 dispatch.descriptor,
@@ -67,7 +67,8 @@ public final class Runner {
                 program.budget.ownVgprs,
                 dispatch.host::servesCallsIn,
                 program::step,
-                address -> code.contains(address) ? code.step(address) : null);
+                (address, banks) ->
+                        code.contains(address) ? code.withBanks(banks).step(address) : null);
     }
 
     private Executor newExecutor() {
@@ -114,12 +115,12 @@ public final class Runner {
     }
 
     public boolean isCode(long address) {
-        return program.code(setup.mode).contains(address);
+        return program.code(setup.mode, 0).contains(address);
     }
 
     /** The instruction at an address of the code, or null if it could not run. */
     public @Nullable Step peek(long address) {
-        return program.peek(address, setup.mode);
+        return program.peek(address, setup.mode, 0);
     }
 
     /** The wave that takes the next step, or null if the launch is over. */

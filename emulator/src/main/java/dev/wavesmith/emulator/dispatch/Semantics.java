@@ -9,6 +9,7 @@ import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.emulator.scalar.ScalarAlu;
 import dev.wavesmith.emulator.vector.VectorAlu;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
 
@@ -42,10 +43,16 @@ public final class Semantics {
         if (key.startsWith("s_wait") || key.equals("s_nop")) {
             return Statistics.Category.WAIT;
         }
+        if (opcode.is(Key.S_SET_VGPR_MSB)) {
+            return Statistics.Category.SCALAR_ALU;
+        }
         if (key.startsWith("s_barrier")) {
             return Statistics.Category.BARRIER;
         }
-        if (opcode.is(Trait.BRANCH) || key.equals("s_setpc_b64") || key.equals("s_swappc_b64")) {
+        if (opcode.is(Trait.BRANCH)
+                || key.equals("s_setpc_b64")
+                || key.equals("s_swappc_b64")
+                || opcode.is(Key.S_ADD_PC_I64)) {
             return Statistics.Category.BRANCH;
         }
         if (opcode.is(Trait.MATRIX)) {

@@ -33,6 +33,7 @@ import dev.wavesmith.emulator.machine.GlobalWaveSync;
 import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Observer;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.emulator.numeric.Mode;
@@ -49,7 +50,8 @@ final class WaveSetup {
     private static final int PRELOAD_PROLOGUE = 256;
 
     private static final int[] SCALAR_JUNK = new int[Operands.VGPR0];
-    private static final int[] VECTOR_JUNK = new int[(Operands.LIMIT - Operands.VGPR0) * 64];
+    /** For 512 registers of 64 lanes, or twice as many of 32. */
+    private static final int[] VECTOR_JUNK = new int[512 * 64];
 
     static {
         for (int i = 0; i < VECTOR_JUNK.length; i++) {
@@ -201,6 +203,8 @@ final class WaveSetup {
             wave.pc = entry;
             wave.stepAddress = entry;
             wave.mode = mode;
+            wave.banks = 0;
+            wave.schedulingMode = 0;
             wave.indexesVgprs = false;
         }
     }
@@ -229,6 +233,10 @@ final class WaveSetup {
         }
         if (descriptor.has(ENABLE_SGPR_WORKGROUP_INFO)) {
             scalar[next++] = (wave.index == 0 ? 1 << 31 : 0) | wave.group.waveCount;
+        }
+        if (target.has(Feature.GLOBALLY_ADDRESSABLE_SCRATCH)) {
+            wave.setPair(Operands.FLAT_SCRATCH, 0);
+            wave.setPair(Operands.FLAT_SCRATCH_BASE, SharedScratch.base(wave));
         }
         if (descriptor.has(ENABLE_PRIVATE_SEGMENT) && target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
             wave.setPair(Operands.FLAT_SCRATCH, wave.scratch.base);

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.fusion;
 
 import dev.wavesmith.base.ByteSink;
+import dev.wavesmith.emulator.machine.Lookahead;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Step;
@@ -43,13 +44,6 @@ public final class Fuser {
             List<Long> distances,
             List<BitSet> live) {}
 
-    /** Reads code that no wave may have reached. */
-    public interface Lookahead {
-        /** Null if there is no instruction that the emulator can run. */
-        @Nullable
-        Step peek(long address);
-    }
-
     private final Settings settings;
     private final Rows rows;
     private final @Nullable Lookahead code;
@@ -75,6 +69,7 @@ public final class Fuser {
         for (Step step : steps) {
             if (!step.mayAlwaysFault()) {
                 Objects.requireNonNull(step.instruction()).encode(bytes);
+                bytes.put8(step.banks());
             }
         }
         return ByteBuffer.wrap(bytes.array(), 0, bytes.size());

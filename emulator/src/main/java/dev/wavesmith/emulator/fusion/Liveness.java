@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.fusion;
 
 import dev.wavesmith.emulator.Statistics;
+import dev.wavesmith.emulator.machine.Lookahead;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Encoding;
@@ -20,35 +21,35 @@ final class Liveness {
     private static final int MOST_STEPS = 3000;
 
     /** Once EXEC has changed, a write may miss the lanes in question. */
-    private record Place(long address, boolean execChanged) {}
+    private record Place(long address, int banks, boolean execChanged) {}
 
     private record Path(Place place, BitSet rows) {}
 
-    private final Fuser.Lookahead code;
+    private final Lookahead code;
     private final Rows rows;
     private final BitSet live = new BitSet();
     private final Map<Place, BitSet> followed = new HashMap<>();
     private final ArrayDeque<Path> paths = new ArrayDeque<>();
     private int steps;
 
-    private Liveness(Fuser.Lookahead code, Rows rows) {
+    private Liveness(Lookahead code, Rows rows) {
         this.code = code;
         this.rows = rows;
     }
 
     /** Those of a segment's results that a later instruction may read. */
-    static BitSet after(Segment segment, Fuser.Lookahead code, Rows rows) {
+    static BitSet after(Segment segment, Lookahead code, Rows rows) {
         Liveness search = new Liveness(code, rows);
         Step last = segment.steps.get(segment.steps.size() - 1);
-        search.branch(last.address() + last.size(), segment.changesExec(), segment.written);
+        search.branch(last.address() + last.size(), last.banks(), segment.changesExec(), segment.written);
         while (!search.paths.isEmpty()) {
             search.follow(search.paths.remove());
         }
         return search.live;
     }
 
-    private void branch(long address, boolean execChanged, BitSet inDoubt) {
-        Place place = new Place(address, execChanged);
+    private void branch(long address, int banks, boolean execChanged, BitSet inDoubt) {
+        Place place = new Place(address, banks, execChanged);
         BitSet known = followed.computeIfAbsent(place, unused -> new BitSet());
         BitSet fresh = (BitSet) inDoubt.clone();
         fresh.andNot(known);
@@ -60,21 +61,23 @@ final class Liveness {
         BitSet inDoubt = path.rows;
         boolean execChanged = path.place.execChanged;
         long address = path.place.address;
+        int banks = path.place.banks;
         for (inDoubt.andNot(live); !inDoubt.isEmpty(); inDoubt.andNot(live)) {
-            Step step = steps++ < MOST_STEPS ? code.peek(address) : null;
+            Step step = steps++ < MOST_STEPS ? code.peek(address, banks) : null;
             Instruction instruction = step == null ? null : step.instruction();
             if (step == null || instruction == null || Effects.indexesRegisters(instruction)) {
                 break;
             }
             address += step.size();
+            banks = step.banksAfter();
             Opcode opcode = instruction.opcode();
             if (opcode.is(Key.S_ENDPGM)) {
                 return;
             }
             if (opcode.is(Trait.BRANCH) && opcode.encoding() == Encoding.SOPP) {
-                branch(address + 4L * (short) instruction.get(Modifier.IMMEDIATE), execChanged, inDoubt);
+                branch(address + 4L * (short) instruction.get(Modifier.IMMEDIATE), banks, execChanged, inDoubt);
                 if (!opcode.is(Key.S_BRANCH)) {
-                    branch(address, execChanged, inDoubt);
+                    branch(address, banks, execChanged, inDoubt);
                 }
                 return;
             }

@@ -38,6 +38,9 @@ public record ScalarOperand(int register, boolean wide, long constant) {
         return switch (code) {
             case Operands.NULL -> constant(0);
             case Operands.LITERAL -> new ScalarOperand(CONSTANT, wide, literal(instruction, type));
+            case Operands.LITERAL64 -> new ScalarOperand(CONSTANT, wide, instruction.literal64());
+            case Operands.FLAT_SCRATCH_BASE, Operands.FLAT_SCRATCH_BASE_HI ->
+                new ScalarOperand(wide ? Operands.FLAT_SCRATCH_BASE : code, wide, 0);
             // Read as 32 bits, an aperture gives its low half, which is of no use.
             case Operands.SHARED_BASE -> new ScalarOperand(CONSTANT, wide, Memory.LDS_APERTURE);
             case Operands.SHARED_LIMIT -> new ScalarOperand(CONSTANT, wide, Memory.LDS_APERTURE + 0xffffffffL);
@@ -59,7 +62,7 @@ public record ScalarOperand(int register, boolean wide, long constant) {
             return literal << 32;
         }
         String key = instruction.opcode().key().text();
-        return key.endsWith("_i64") || key.equals("v_mad_i64_i32") ? literal : literal & 0xffffffffL;
+        return key.endsWith("_i64") || key.endsWith("_i64_i32") ? literal : literal & 0xffffffffL;
     }
 
     public boolean isConstant() {

@@ -2,8 +2,12 @@ package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.emulator.Statistics;
+import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.VgprBanks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param instruction null where the bytes hold none
  * @param category the ordinal of its class in the statistics
  * @param registers every register that it reads and then those that it only writes, each as its operand code plus the flags below
+ * @param banks the setting of {@link VgprBanks} that it was decoded for; the instruction holds the real registers
  */
 public record Step(
         int id,
@@ -21,7 +26,8 @@ public record Step(
         @Nullable Instruction instruction,
         Operation operation,
         int category,
-        int[] registers) {
+        int[] registers,
+        int banks) {
     public static final int CODE_MASK = 0x7ff;
     public static final int READ = 0x800;
     public static final int WRITTEN = 0x1000;
@@ -51,7 +57,16 @@ public record Step(
 
     /** The same step, done another way. */
     public Step with(Operation other) {
-        return new Step(id, address, size, instruction, other, category, registers);
+        return new Step(id, address, size, instruction, other, category, registers, banks);
+    }
+
+    public boolean setsBanks() {
+        return instruction != null && instruction.opcode().is(Key.S_SET_VGPR_MSB);
+    }
+
+    /** The setting for the next step, unless this one writes MODE. */
+    public int banksAfter() {
+        return instruction != null && setsBanks() ? VgprBanks.settingOf(instruction) : banks;
     }
 
     /** That can depend on the kernel's descriptor, so such a step's operation is not shared with other kernels. */
@@ -77,6 +92,7 @@ public record Step(
                     S_CALL_B64,
                     S_SLEEP,
                     S_SLEEP_VAR,
+                    S_MONITOR_SLEEP,
                     S_SETREG_B32,
                     S_SETREG_IMM32_B32,
                     S_SETVSKIP,
@@ -84,6 +100,8 @@ public record Step(
                     S_SET_GPR_IDX_OFF,
                     S_SET_GPR_IDX_IDX,
                     S_SET_GPR_IDX_MODE -> true;
+            // MODE shows the banks, which a stretch keeps up only for its end.
+            case S_GETREG_B32 -> (instruction.get(Modifier.IMMEDIATE) & 63) == Mode.REGISTER;
             default -> false;
         };
     }

@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,15 @@ public final class Wave {
     /** The address of the instruction that is executing, or that last did. */
     public long stepAddress;
 
+    /** The MODE register, less its {@link #banks}. */
     public int mode;
+
+    /** The setting of {@link VgprBanks}. */
+    public int banks;
+
+    /** The SCHED_MODE register, which changes no result. */
+    public int schedulingMode;
+
     public boolean indexesVgprs;
     public State state = State.ENDED;
     public boolean signalledBarrier;

@@ -56,6 +56,11 @@ public final class Workgroup {
         }
     }
 
+    /** The number of the wave that a region of scratch belongs to. */
+    public int ownerOf(Region scratch) {
+        return (int) ((scratch.base - Memory.SCRATCH_BACKING) / scratchStride) - 1;
+    }
+
     public void start(long workgroupIndex, int liveWaves) {
         index = workgroupIndex;
         waveCount = liveWaves;

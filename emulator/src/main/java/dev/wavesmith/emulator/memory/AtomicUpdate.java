@@ -31,6 +31,10 @@ record AtomicUpdate(int size, LaneFunction function) {
             if (!inLds && key.stem().equals("add")) {
                 mode = key.bits() == 64 || addKeepsDenormals ? Mode.DEFAULT : 0;
             }
+            if (!settings.isBefore(Generation.GFX12_5)
+                    && (!inLds || (key.bits() == 64 && key.stem().equals("add")))) {
+                mode = Mode.DEFAULT;
+            }
             function = floatingPoint(key.stem(), key.format(), mode);
         } else {
             function = integer(key);

@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 
 /** The four dwords that describe a buffer, and the addressing and range check that follow from them. */
@@ -9,10 +10,17 @@ final class BufferDescriptor {
     /** Buffer addresses have 48 bits and wrap, so a base may be a negative offset. */
     static final long ADDRESS_MASK = 0xffff_ffff_ffffL;
 
+    private static final int WIDE_ADDRESS_BITS = 57;
+    static final long WIDE_OFFSET_MASK = (1L << 45) - 1;
+    private static final int[] STRIDE_SCALES = {1, 4, 8, 32};
+
     private final Settings settings;
     private final int word3;
     private final int elementSize;
     private final int indexStride;
+
+    /** Whether it has the layout of gfx1250, where the offsets add up beyond 32 bits. */
+    final boolean isWide;
 
     final long base;
     final long stride;
@@ -24,6 +32,18 @@ final class BufferDescriptor {
         int word1 = wave.scalar[register + 1];
         this.settings = settings;
         this.word3 = wave.scalar[register + 3];
+        this.isWide = settings.has(Feature.WIDE_BUFFER_RECORDS);
+        if (isWide) {
+            base = wave.pair(register) & addressMask();
+            records = (word1 >>> (WIDE_ADDRESS_BITS - 32) | wave.pair(register + 2) << (64 - WIDE_ADDRESS_BITS))
+                    & WIDE_OFFSET_MASK;
+            stride = unscaledStride() * STRIDE_SCALES[word3 >>> 26 & 3];
+            swizzles = (word3 >>> 28 & 1) != 0;
+            addsLane = false;
+            indexStride = 32;
+            elementSize = 16;
+            return;
+        }
         this.base = wave.pair(register) & ADDRESS_MASK;
         this.stride = (long) word1 >>> 16 & 0x3fff;
         this.records = Integer.toUnsignedLong(wave.scalar[register + 2]);
@@ -38,6 +58,30 @@ final class BufferDescriptor {
         }
     }
 
+    private long unscaledStride() {
+        return isWide ? word3 >>> 12 & 0x3fff : stride;
+    }
+
+    private long addressMask() {
+        return isWide ? (1L << WIDE_ADDRESS_BITS) - 1 : ADDRESS_MASK;
+    }
+
+    /** The bytes that a scalar load may reach. */
+    long scalarBytes() {
+        return Math.max(1, unscaledStride()) * records;
+    }
+
+    /** Whether its type is that of an image, so that gfx1250 ignores a buffer instruction. */
+    boolean isOfAnotherType() {
+        return isWide && word3 >>> 30 != 0;
+    }
+
+    /** The address of a byte of a record. */
+    long address(long index, long offset, long scalarOffset) {
+        long distance = isWide && swizzles ? place(index, offset + scalarOffset) : scalarOffset + place(index, offset);
+        return (base + distance) & addressMask();
+    }
+
     /** Whether it lays out one row of dwords for each wave, as the runtime's descriptor of scratch does. */
     boolean hasScratchLayout(Wave wave) {
         return swizzles && addsLane && stride == 0 && elementSize == 4 && indexStride == wave.lanes;
@@ -45,11 +89,11 @@ final class BufferDescriptor {
 
     /** A descriptor without a data format stands for no buffer: loads give zero and stores are dropped. */
     boolean isUnbound() {
-        return !addsLane && (settings.isBefore(Generation.GFX10) ? format() & 15 : format()) == 0;
+        return !isWide && !addsLane && (settings.isBefore(Generation.GFX10) ? format() & 15 : format()) == 0;
     }
 
     /** The distance from the base of a byte of a record. */
-    long place(long index, long offset) {
+    private long place(long index, long offset) {
         if (!swizzles) {
             return index * stride + offset;
         }
@@ -58,6 +102,10 @@ final class BufferDescriptor {
     }
 
     boolean isOutOfRange(boolean indexed, long index, long offset, long scalarOffset, int size) {
+        if (isWide) {
+            long end = offset + scalarOffset + size;
+            return !swizzles && (index * stride + end > records || (checksStride() && end > stride));
+        }
         boolean pastBytes = offset + scalarOffset + size > records;
         boolean pastRecord = index >= records || offset + size > stride;
         if (!settings.isBefore(Generation.GFX10)) {
@@ -78,10 +126,17 @@ final class BufferDescriptor {
         return indexed || addsLane ? pastRecord : pastBytes;
     }
 
+    private boolean checksStride() {
+        return (word3 >>> 29 & 1) != 0;
+    }
+
     /** The bytes that an access without an index may reach, or -1 if the buffer is no plain run of bytes. */
     long plainBytes() {
         if (swizzles || addsLane) {
             return -1;
+        }
+        if (isWide) {
+            return checksStride() ? Math.min(records, stride) : records;
         }
         int check = settings.isBefore(Generation.GFX10) ? 3 : word3 >>> 28 & 3;
         if (check == 0) {

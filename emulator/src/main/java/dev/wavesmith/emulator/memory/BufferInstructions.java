@@ -101,11 +101,14 @@ final class BufferInstructions implements Operation {
             return;
         }
         BufferDescriptor descriptor = new BufferDescriptor(wave, resource, settings);
+        if (descriptor.isOfAnotherType()) {
+            return;
+        }
         if (descriptor.isUnbound()) {
             Transfer.zero(wave, result, resultDwords, lanes, 0);
             return;
         }
-        boolean isScratch = descriptor.base >>> 40 == Memory.SCRATCH_BACKING >>> 40;
+        boolean isScratch = !descriptor.isWide && descriptor.base >>> 40 == Memory.SCRATCH_BACKING >>> 40;
         if (whole != null && !isScratch && accessWhole(wave, descriptor, whole, lanes)) {
             return;
         }
@@ -131,6 +134,9 @@ final class BufferInstructions implements Operation {
         if (bytes < 0 || descriptor.base + uniform + (1L << 32) > BufferDescriptor.ADDRESS_MASK) {
             return false;
         }
+        if (descriptor.isWide && offset != 0 && wraps(wave.vector[hasOffset ? address : Wave.ZEROS])) {
+            return false;
+        }
         int size = transfer.access.size();
         long lastWhole = Math.min(bytes - uniform, 1L << 32) - size;
         int[] offsets = wave.vector[hasOffset ? address : Wave.ZEROS];
@@ -152,6 +158,15 @@ final class BufferInstructions implements Operation {
         }
         transfer.miss(wave, outside);
         return true;
+    }
+
+    /** Whether the instruction's offset carries any of these out of 32 bits. */
+    private boolean wraps(int[] offsets) {
+        long carries = 0;
+        for (int own : offsets) {
+            carries |= (Integer.toUnsignedLong(own) + offset) >>> 32;
+        }
+        return carries != 0;
     }
 
     private static void copy(Wave wave, int from, int to) {
@@ -183,10 +198,12 @@ final class BufferInstructions implements Operation {
         for (int lane = 0; lane < wave.lanes; lane++) {
             long index = Integer.toUnsignedLong(rows[INDEX_ROW][lane] + (descriptor.addsLane ? lane : 0));
             // Later dwords do not wrap round into range: rocBLAS masks lanes of a wide store with an offset of -1.
-            long within = Integer.toUnsignedLong(rows[OFFSET_ROW][lane] + offset) + skip;
+            long sum = Integer.toUnsignedLong(rows[OFFSET_ROW][lane]) + offset;
+            long within = (sum & (descriptor.isWide ? BufferDescriptor.WIDE_OFFSET_MASK : 0xffffffffL)) + skip;
             long pointer = Wave.join(rows[ADDRESS_ROW][lane], rows[ADDRESS_ROW + 1][lane]);
-            long sum = descriptor.base + uniform + (hasAddress ? pointer + within : descriptor.place(index, within));
-            wave.addresses[lane] = sum & BufferDescriptor.ADDRESS_MASK;
+            wave.addresses[lane] = hasAddress
+                    ? (descriptor.base + uniform + pointer + within) & BufferDescriptor.ADDRESS_MASK
+                    : descriptor.address(index, within, uniform);
             if (!hasAddress && descriptor.isOutOfRange(indexed, index, within, uniform, transfer.access.size())) {
                 outside |= 1L << lane;
             }

@@ -1,16 +1,16 @@
 package dev.wavesmith.emulator.memory;
 
+import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Operation;
-import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -22,24 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class FlatInstructions {
     private final Spaces spaces;
     private final Transfer transfer;
-    private final int address;
-    private final boolean hasScalarBase;
-    private final ScalarOperand scalarBase;
-    private final int offset;
-    private final boolean addsLane;
+    private final FlatAddress address;
     private final boolean scratchBaseIsOffset;
     private final boolean ignoresGlobalOffset;
 
     private FlatInstructions(Instruction instruction, Settings settings, Transfer transfer, int skippedBytes) {
-        int vector = instruction.get(Role.ADDR);
-        int scalar = instruction.get(Role.SADDR);
         this.spaces = new Spaces(settings);
         this.transfer = transfer;
-        this.address = vector == Operands.OFF ? Wave.ZEROS : vector;
-        this.hasScalarBase = scalar != Operands.OFF && scalar != Operands.NULL;
-        this.scalarBase = ScalarOperand.of(instruction, Role.SADDR);
-        this.offset = instruction.get(Modifier.OFFSET) + skippedBytes;
-        this.addsLane = instruction.opcode().key().text().contains("_addtid_");
+        this.address = new FlatAddress(instruction, settings, transfer.access.size(), skippedBytes);
         this.scratchBaseIsOffset = settings.isBefore(Generation.GFX9);
         this.ignoresGlobalOffset = settings.has(Feature.GFX10_1_HAZARDS);
     }
@@ -63,23 +53,22 @@ final class FlatInstructions {
         Operation operation = switch (opcode.encoding()) {
             case GLOBAL -> bound::global;
             case SCRATCH -> bound::scratch;
-            default -> bound::flat;
+            default -> settings.has(Feature.GLOBALLY_ADDRESSABLE_SCRATCH) ? bound::flatWithSharedScratch : bound::flat;
         };
+        if (opcode.key().text().contains("_monitor_")) {
+            return wave -> {
+                bound.requireMonitorable(wave);
+                operation.execute(wave);
+            };
+        }
         if (opcode.encoding() == Encoding.GLOBAL
                 && transfer instanceof Load
                 && type != null
                 && !type.half()
                 && !transfer.access.coherent()
-                && !bound.addsLane
+                && !bound.address.addsLane
                 && !DirectLoad.isDirect(instruction)) {
-            return new GlobalLoad(
-                    operation,
-                    transfer.access,
-                    type,
-                    instruction.get(Role.DST),
-                    bound.address,
-                    bound.hasScalarBase ? bound.scalarBase : null,
-                    bound.offset);
+            return new GlobalLoad(operation, transfer.access, type, instruction.get(Role.DST), bound.address);
         }
         return type != null && DirectLoad.isDirect(instruction)
                 ? DirectLoad.after(operation, instruction, type, settings)
@@ -110,19 +99,30 @@ final class FlatInstructions {
         if (lanes == 0) {
             return;
         }
-        boolean done = hasScalarBase || addsLane
-                ? !addsLane
-                        && spaces.globalInOneRegion(
-                                wave, transfer, lanes, scalarBase.read(wave) + offset, wave.vector[address])
-                : globalWithOneHighHalf(wave, lanes, offset);
-        if (!done) {
-            globalByLane(wave);
+        if (!globalInOneRegion(wave, lanes)) {
+            address.locate(wave);
+            spaces.global(wave, transfer, lanes);
         }
+    }
+
+    /** Returns false, having done nothing, if the access is not of the usual kind. */
+    private boolean globalInOneRegion(Wave wave, long lanes) {
+        if (address.addsLane) {
+            return false;
+        }
+        if (!address.hasBase) {
+            return globalWithOneHighHalf(wave, lanes, address.offset);
+        }
+        long base = address.base.read(wave) + address.offset;
+        return address.isSigned
+                ? address.scaleForwards(wave, lanes)
+                        && spaces.globalInOneRegion(wave, transfer, lanes, base, wave.offsets)
+                : spaces.globalInOneRegion(wave, transfer, lanes, base, wave.vector[address.register]);
     }
 
     /** Returns false, having done nothing, unless the lanes' addresses have the same high half and lie in one region. */
     private boolean globalWithOneHighHalf(Wave wave, long lanes, int added) {
-        int[] high = wave.vector[address + 1];
+        int[] high = wave.vector[address.register + 1];
         int first = high[Long.numberOfTrailingZeros(lanes)];
         int differences = 0;
         if (lanes == wave.allLanes) {
@@ -135,24 +135,7 @@ final class FlatInstructions {
         long base = Wave.join(0, first);
         return differences == 0
                 && base < Memory.LDS_APERTURE
-                && spaces.globalInOneRegion(wave, transfer, lanes, base + added, wave.vector[address]);
-    }
-
-    private void globalByLane(Wave wave) {
-        long[] addresses = wave.addresses;
-        int[] low = wave.vector[address];
-        if (hasScalarBase || addsLane) {
-            long base = scalarBase.read(wave) + offset;
-            for (int lane = 0; lane < addresses.length; lane++) {
-                addresses[lane] = base + (addsLane ? 4L * lane : low[lane] & 0xffffffffL);
-            }
-        } else {
-            int[] high = wave.vector[address + 1];
-            for (int lane = 0; lane < addresses.length; lane++) {
-                addresses[lane] = Wave.join(low[lane], high[lane]) + offset;
-            }
-        }
-        spaces.global(wave, transfer, wave.exec());
+                && spaces.globalInOneRegion(wave, transfer, lanes, base + added, wave.vector[address.register]);
     }
 
     private void scratch(Wave wave) {
@@ -160,10 +143,10 @@ final class FlatInstructions {
         if (lanes == 0) {
             return;
         }
-        int[] low = wave.vector[address];
-        int base = scratchBase(wave) + (int) scalarBase.read(wave) + offset;
+        int[] low = wave.vector[address.register];
+        int base = scratchBase(wave) + (int) address.base.read(wave) + address.offset;
         for (int lane = 0; lane < wave.lanes; lane++) {
-            wave.offsets[lane] = base + low[lane];
+            wave.offsets[lane] = base + low[lane] * address.scale;
         }
         spaces.scratch(wave, transfer, lanes);
     }
@@ -178,15 +161,16 @@ final class FlatInstructions {
     /** The register alone picks each lane's address space; the offset is added afterwards. */
     private void flat(Wave wave) {
         long lanes = wave.exec();
-        if (lanes != 0 && !globalWithOneHighHalf(wave, lanes, ignoresGlobalOffset ? 0 : offset)) {
+        if (lanes != 0 && !globalWithOneHighHalf(wave, lanes, ignoresGlobalOffset ? 0 : address.offset)) {
             flatByLane(wave);
         }
     }
 
     private void flatByLane(Wave wave) {
         long[] addresses = wave.addresses;
-        int[] low = wave.vector[address];
-        int[] high = wave.vector[address + 1];
+        int[] low = wave.vector[address.register];
+        int[] high = wave.vector[address.register + 1];
+        int offset = address.offset;
         long inLds = 0;
         long inScratch = 0;
         for (int lane = 0; lane < addresses.length; lane++) {
@@ -209,6 +193,44 @@ final class FlatInstructions {
             }
         }
         spaces.global(wave, transfer, lanes & ~inLds & ~inScratch);
+    }
+
+    /** Here the whole address picks each lane's address space. */
+    private void flatWithSharedScratch(Wave wave) {
+        long lanes = wave.exec();
+        if (lanes == 0 || globalInOneRegion(wave, lanes)) {
+            return;
+        }
+        address.locate(wave);
+        long inLds = 0;
+        long inScratch = 0;
+        for (int lane = 0; lane < wave.lanes; lane++) {
+            inLds |= wave.addresses[lane] >>> 32 == Memory.LDS_APERTURE >>> 32 ? 1L << lane : 0;
+            inScratch |= SharedScratch.contains(wave.addresses[lane]) ? 1L << lane : 0;
+        }
+        if ((lanes & inLds) != 0) {
+            takeLowHalves(wave, 0);
+            spaces.lds(wave, transfer, lanes & inLds);
+        }
+        spaces.sharedScratch(wave, transfer, lanes & inScratch);
+        spaces.global(wave, transfer, lanes & ~inLds & ~inScratch);
+    }
+
+    /** A load that leaves a watch on its cache line has the rules of an atomic. */
+    private void requireMonitorable(Wave wave) {
+        int size = transfer.access.size();
+        address.locate(wave);
+        for (long rest = wave.exec(); rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            long at = wave.addresses[lane];
+            if (at % size != 0 || (size > 4 && SharedScratch.contains(at))) {
+                throw new Fault(
+                        Finding.Kind.MEMORY_VIOLATION,
+                        lane,
+                        "monitored " + transfer.access + " at address 0x" + Long.toHexString(at) + ", which is "
+                                + (at % size != 0 ? "misaligned" : "in scratch"));
+            }
+        }
     }
 
     private static void takeLowHalves(Wave wave, int added) {

@@ -22,32 +22,29 @@ public final class GlobalLoad implements Operation {
     private final Operation general;
     private final Access access;
     private final DataType type;
-    private final int offset;
+    private final FlatAddress operands;
 
     /** An address that it has read. Threads race for it, and any value will do. */
     private long hint;
 
-    GlobalLoad(
-            Operation general,
-            Access access,
-            DataType type,
-            int destination,
-            int address,
-            @Nullable ScalarOperand base,
-            int offset) {
+    GlobalLoad(Operation general, Access access, DataType type, int destination, FlatAddress operands) {
         this.general = general;
         this.access = access;
         this.type = type;
         this.destination = destination;
-        this.address = address;
-        this.base = base;
-        this.offset = offset;
-        this.locate = (register, scalar, unused) -> register + scalar + offset;
+        this.operands = operands;
+        this.address = operands.register;
+        this.base = operands.hasBase ? operands.base : null;
+        int offset = operands.offset;
+        long scale = operands.scale;
+        this.locate = operands.hasBase && operands.isSigned
+                ? (register, scalar, unused) -> (int) register * scale + scalar + offset
+                : (register, scalar, unused) -> register + scalar + offset;
     }
 
     /** A copy for one place in the code, which makes its own guesses. */
     public GlobalLoad forOnePlace() {
-        return new GlobalLoad(general, access, type, destination, address, base, offset);
+        return new GlobalLoad(general, access, type, destination, operands);
     }
 
     @Override

@@ -30,6 +30,9 @@ final class LdsInstructions {
     private final int offset;
     private final boolean checksBase;
 
+    /** The bits of M0 that are an address. */
+    private final int m0Mask;
+
     private LdsInstructions(Instruction instruction, Settings settings) {
         this.instruction = instruction;
         this.settings = settings;
@@ -38,6 +41,7 @@ final class LdsInstructions {
         this.address = instruction.get(Role.ADDR);
         this.destination = instruction.get(Role.DST);
         this.offset = instruction.get(Modifier.OFFSET);
+        this.m0Mask = settings.isBefore(Generation.GFX12_5) ? 0xffff : 0xfffff;
         this.checksBase = settings.isBefore(Generation.GFX7);
     }
 
@@ -95,7 +99,7 @@ final class LdsInstructions {
         }
         if (key.contains("_addtid_")) {
             return wave -> {
-                int base = (wave.scalar[Operands.M0] & 0xffff) + offset;
+                int base = (wave.scalar[Operands.M0] & m0Mask) + offset;
                 Arrays.setAll(wave.offsets, lane -> base + 4 * lane);
                 spaces.lds(wave, transfer, wave.exec());
             };
@@ -171,7 +175,7 @@ final class LdsInstructions {
             int first = wave.firstLane();
             int m0 = wave.scalar[Operands.M0];
             wave.vector[SAVED_ROW][first] = Long.bitCount(lanes);
-            wave.offsets[first] = (m0 & 0xffff) + offset;
+            wave.offsets[first] = (m0 & m0Mask) + offset;
             wave.scalar[Operands.M0] = -1;
             spaces.lds(wave, atomic, Long.lowestOneBit(lanes));
             wave.scalar[Operands.M0] = m0;

@@ -1,12 +1,10 @@
 package dev.wavesmith.emulator.memory;
 
 import dev.wavesmith.emulator.machine.Access;
-import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
-import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
@@ -26,9 +24,6 @@ public final class MemoryInstructions {
         }
         if (controlsCache(opcode)) {
             return wave -> VarHandle.fullFence();
-        }
-        if (instruction.get(Modifier.SCALE_OFFSET) != 0) {
-            throw Fault.unsupported("scale_offset");
         }
         return switch (opcode.encoding()) {
             case SMEM -> ScalarMemory.bind(instruction, settings);

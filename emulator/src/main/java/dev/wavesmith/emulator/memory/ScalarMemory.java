@@ -9,6 +9,7 @@ import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -26,6 +27,7 @@ final class ScalarMemory implements Operation {
     private final boolean usesDescriptor;
     private final int base;
     private final ScalarOperand scalarOffset;
+    private final int scale;
     private final int offset;
     private final int data;
 
@@ -39,7 +41,10 @@ final class ScalarMemory implements Operation {
         this.usesDescriptor = instruction.opcode().key().text().startsWith("s_buffer_");
         this.base = instruction.get(Role.SBASE);
         this.scalarOffset = ScalarOperand.of(instruction, Role.SOFFSET);
-        this.offset = instruction.get(Modifier.OFFSET);
+        this.scale = instruction.get(Modifier.SCALE_OFFSET) != 0 && !usesDescriptor ? access.size() : 1;
+        // gfx1250 drops the low bits of the two offsets one by one.
+        int kept = settings.isBefore(Generation.GFX12_5) ? -1 : -Math.min(4, access.size());
+        this.offset = instruction.get(Modifier.OFFSET) & kept;
         this.data = instruction.get(instruction.get(Role.DATA0) == Operands.OFF ? Role.DST : Role.DATA0);
     }
 
@@ -68,14 +73,14 @@ final class ScalarMemory implements Operation {
     @Override
     public void execute(Wave wave) {
         long alignment = -Math.min(4, access.size());
-        long distance = scalarOffset.read(wave) + offset;
+        long distance = scalarOffset.read(wave) * scale + offset;
         if (!usesDescriptor) {
             // The low bits of each part are ignored, not those of their sum.
             transfer(wave, (wave.pair(base) & alignment) + (distance & alignment), access.size());
             return;
         }
         BufferDescriptor descriptor = new BufferDescriptor(wave, base, settings);
-        long available = Math.max(1, descriptor.stride) * descriptor.records - (distance & alignment);
+        long available = descriptor.scalarBytes() - (distance & alignment);
         int inRange = (int) Math.max(0, Math.min(access.size(), available & alignment));
         if (inRange == access.size() || (inRange > 0 && update == null)) {
             transfer(wave, (descriptor.base & alignment) + (distance & alignment), inRange);

@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Settings;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -190,16 +191,46 @@ final class Spaces {
         long outside = outside(offsets, privateSize - size, lanes);
         if (outside != 0) {
             int lane = Long.numberOfTrailingZeros(outside);
-            throw new Fault(
-                    Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
-                    lane,
-                    transfer.access + " at private address " + offsets[lane] + ", but a work-item has " + privateSize
-                            + " bytes");
+            throw outsideScratch(wave, transfer, lane, offsets[lane]);
         }
         for (int lane = 0; lane < offsets.length; lane++) {
             offsets[lane] += lane * privateSize;
         }
         run(wave, transfer, wave.scratch, lanes);
+    }
+
+    /** At {@link Wave#addresses}, each of which names a lane of a wave. */
+    void sharedScratch(Wave wave, Transfer transfer, long lanes) {
+        int privateSize = wave.group.privateSize;
+        int size = transfer.access.size();
+        for (long remaining = lanes; remaining != 0; ) {
+            int first = Long.numberOfTrailingZeros(remaining);
+            if (transfer.access.isAtomic() && size > 4) {
+                throw new Fault(Finding.Kind.MEMORY_VIOLATION, first, transfer.access + " in scratch");
+            }
+            Wave owner = SharedScratch.owner(wave, first, wave.addresses[first]);
+            long together = 0;
+            for (long rest = remaining; rest != 0; rest &= rest - 1) {
+                int lane = Long.numberOfTrailingZeros(rest);
+                long address = wave.addresses[lane];
+                int within = SharedScratch.privateAddress(address);
+                if (within < 0 || within > privateSize - size) {
+                    throw outsideScratch(wave, transfer, lane, within);
+                }
+                wave.offsets[lane] = SharedScratch.lane(address) * privateSize + within;
+                together |= SharedScratch.owner(wave, lane, address).equals(owner) ? 1L << lane : 0;
+            }
+            run(wave, transfer, owner.scratch, together);
+            remaining &= ~together;
+        }
+    }
+
+    private static Fault outsideScratch(Wave wave, Transfer transfer, int lane, int address) {
+        return new Fault(
+                Finding.Kind.SCRATCH_OUT_OF_BOUNDS,
+                lane,
+                transfer.access + " at private address " + address + ", but a work-item has " + wave.group.privateSize
+                        + " bytes");
     }
 
     /**

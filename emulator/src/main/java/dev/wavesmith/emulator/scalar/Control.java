@@ -12,6 +12,7 @@ import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.VgprBanks;
 import org.jspecify.annotations.Nullable;
 
 /** Branches, barriers, traps, messages and hardware registers. */
@@ -74,6 +75,10 @@ final class Control {
                     wave.pc = next;
                 };
             }
+            case "s_add_pc_i64" -> {
+                ScalarOperand bytes = operand(Role.SRC0);
+                yield wave -> wave.pc += bytes.read(wave);
+            }
             case "s_endpgm" -> wave -> wave.group.end(wave);
             case "s_trap" -> (immediate & 0xff) == DEBUG_TRAP ? Operation.NOTHING : this::trap;
             case "s_code_end" ->
@@ -110,11 +115,12 @@ final class Control {
                 requireWorkgroupBarrier((short) immediate);
                 yield wave -> wave.group.waitAtBarrier(wave);
             }
-            case "s_sleep", "s_sleep_var" -> wave -> wave.state = Wave.State.YIELDING;
+            case "s_sleep", "s_sleep_var", "s_monitor_sleep" -> wave -> wave.state = Wave.State.YIELDING;
             case "s_nop",
                     "s_clause",
                     "s_delay_alu",
                     "s_setprio",
+                    "s_setprio_inc_wg",
                     "s_wakeup",
                     "s_version",
                     "s_icache_inv",
@@ -145,8 +151,17 @@ final class Control {
                 yield wave -> HardwareRegisters.setMode(
                         wave, Mode.VSKIP, -((int) bits.read(wave) >> (int) index.read(wave) & 1));
             }
+            case "s_set_vgpr_msb" -> {
+                int banks = VgprBanks.settingOf(instruction);
+                yield wave -> wave.banks = banks;
+            }
+            case "s_get_shader_cycles_u64" -> {
+                ScalarOperand result = operand(Role.DST);
+                yield wave -> result.write(wave, ++wave.group.clock);
+            }
             case "s_getreg_b32" -> HardwareRegisters.get(immediate, operand(Role.DST), settings);
-            case "s_setreg_b32", "s_setreg_imm32_b32" -> HardwareRegisters.set(immediate, operand(Role.SRC0), settings);
+            case "s_setreg_b32", "s_setreg_imm32_b32" ->
+                HardwareRegisters.set(instruction, operand(Role.SRC0), settings);
             case "s_sendmsg" -> message();
             case "s_sendmsg_rtn_b32", "s_sendmsg_rtn_b64" -> {
                 if (immediate != MESSAGE_GET_REAL_TIME && immediate != MESSAGE_GET_DOORBELL) {

@@ -7,15 +7,19 @@ import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.numeric.Mode;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.VgprBanks;
 
 /** s_getreg and s_setreg. Their immediate holds a register's number, a bit offset and a width. */
 final class HardwareRegisters {
-    private static final int MODE = 1;
     private static final int MEMORY_BASES = 15;
     private static final int FLAT_SCRATCH_LOW = 20;
     private static final int FLAT_SCRATCH_HIGH = 21;
+    private static final int SCHEDULING_MODE = 26;
     private static final int CLUSTER_STATE = 28;
     private static final int SHADER_CYCLES = 29;
     private static final int SHADER_CYCLES_HIGH = 30;
@@ -31,10 +35,10 @@ final class HardwareRegisters {
         int register = immediate & 63;
         int offset = immediate >> 6 & 31;
         int mask = mask(immediate);
-        if (register == MODE) {
+        if (register == Mode.REGISTER) {
             // gfx12 has no such bit, and always clamps that way.
             int hidden = settings.isBefore(Generation.GFX12) ? 0 : Mode.DX10_CLAMP;
-            return wave -> result.write(wave, (wave.mode & ~hidden & mask) >>> offset);
+            return wave -> result.write(wave, ((wave.mode | VgprBanks.toMode(wave.banks)) & ~hidden & mask) >>> offset);
         }
         if (isFlatScratch(register, settings)) {
             int half = Operands.FLAT_SCRATCH + register - FLAT_SCRATCH_LOW;
@@ -48,7 +52,10 @@ final class HardwareRegisters {
             // A cluster id of zero says that the wave is in none.
             return wave -> result.write(wave, 0);
         }
-        if (register == MEMORY_BASES) {
+        if (isSchedulingMode(register, settings)) {
+            return wave -> result.write(wave, (wave.schedulingMode & mask) >>> offset);
+        }
+        if (register == MEMORY_BASES && settings.isBefore(Generation.GFX12_5)) {
             int bases = (int) (Memory.LDS_APERTURE >>> 32 | Memory.SCRATCH_APERTURE >>> 48);
             return wave -> result.write(wave, (bases & mask) >>> offset);
         }
@@ -60,15 +67,28 @@ final class HardwareRegisters {
         throw Fault.unsupported(exceptions ? "reading the exception flags" : "reading hardware register " + register);
     }
 
-    static Operation set(int immediate, ScalarOperand source, Settings settings) {
+    static Operation set(Instruction instruction, ScalarOperand source, Settings settings) {
+        int immediate = instruction.get(Modifier.IMMEDIATE);
         int register = immediate & 63;
         int offset = immediate >> 6 & 31;
         int mask = mask(immediate);
-        if (register == MODE) {
+        if (register == Mode.REGISTER) {
             int writable = settings.isBefore(Generation.GFX12) ? mask : mask & ~(Mode.DX10_CLAMP | Mode.IEEE);
-            return wave -> setMode(wave, writable, (int) source.read(wave) << offset);
+            if (!settings.has(Feature.VGPR_BANKS)) {
+                return wave -> setMode(wave, writable, (int) source.read(wave) << offset);
+            }
+            return wave -> {
+                int value = (int) source.read(wave);
+                wave.banks = VgprBanks.afterSetreg(instruction, value, wave.banks);
+                setMode(wave, writable & ~VgprBanks.MODE_BITS, value << offset);
+            };
         }
-        if (isFlatScratch(register, settings)) {
+        if (isSchedulingMode(register, settings)) {
+            return wave ->
+                    wave.schedulingMode = (wave.schedulingMode & ~mask) | ((int) source.read(wave) << offset & mask);
+        }
+        // On gfx1250 only a trap handler may move scratch.
+        if (isFlatScratch(register, settings) && settings.isBefore(Generation.GFX12_5)) {
             int half = Operands.FLAT_SCRATCH + register - FLAT_SCRATCH_LOW;
             return wave -> wave.scalar[half] = (wave.scalar[half] & ~mask) | ((int) source.read(wave) << offset & mask);
         }
@@ -83,6 +103,10 @@ final class HardwareRegisters {
 
     private static boolean isFlatScratch(int register, Settings settings) {
         return (register == FLAT_SCRATCH_LOW || register == FLAT_SCRATCH_HIGH) && !settings.isBefore(Generation.GFX10);
+    }
+
+    private static boolean isSchedulingMode(int register, Settings settings) {
+        return register == SCHEDULING_MODE && !settings.isBefore(Generation.GFX12);
     }
 
     private static int mask(int immediate) {

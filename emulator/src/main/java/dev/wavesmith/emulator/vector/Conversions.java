@@ -7,6 +7,7 @@ import static dev.wavesmith.emulator.numeric.FloatFormat.F32;
 import static dev.wavesmith.emulator.numeric.FloatFormat.F64;
 
 import dev.wavesmith.emulator.numeric.Arithmetic;
+import dev.wavesmith.emulator.numeric.FloatFormat;
 import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.emulator.numeric.Rounding;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,8 @@ public final class Conversions {
             case "cvt_pk_rtz_f16_f32" -> (a, b, c) -> pack(halfTowardZero(a, mode), halfTowardZero(b, mode));
             case "cvt_pk_f16_f32" -> (a, b, c) -> pack(F16.round(single(a), mode), F16.round(single(b), mode));
             case "cvt_pk_bf16_f32" -> (a, b, c) -> pack(BF16.encode(single(a)), BF16.encode(single(b)));
+            case "cvt_sr_pk_bf16_f32" -> (a, b, c) -> pack(stochastic(BF16, a, c), stochastic(BF16, b, c >> 16));
+            case "cvt_sr_pk_f16_f32" -> (a, b, c) -> pack(stochastic(F16, a, c), stochastic(F16, b, c >> 16));
             case "cvt_pk_i16_f32" -> (a, b, c) -> pack(signedWord(single(a)), signedWord(single(b)));
             case "cvt_pk_u16_f32" -> (a, b, c) -> pack(unsignedWord(single(a)), unsignedWord(single(b)));
             case "cvt_pk_i16_i32" -> (a, b, c) -> pack(signedWord((int) a), signedWord((int) b));
@@ -86,6 +89,11 @@ public final class Conversions {
     private static long halfTowardZero(long single, int mode) {
         long half = F16.encode(single(single), Rounding.TOWARD_ZERO, false);
         return Mode.flushesResults(mode, F16) ? F16.flush(half) : half;
+    }
+
+    /** Sixteen random bits are a fraction of the last place. */
+    private static long stochastic(FloatFormat format, long single, long random) {
+        return format.encodeStochastically(single(single), (int) random << 16, false);
     }
 
     private static long signedWord(double value) {

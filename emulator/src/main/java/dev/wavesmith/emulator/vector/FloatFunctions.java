@@ -29,16 +29,19 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
         if (Mode.rounding(settings.mode(), format) == Rounding.NEAREST_EVEN && format != FloatFormat.F16) {
             function = format == FloatFormat.F32 ? hostSingle(stem) : hostDouble(stem);
         }
+        return function != null ? function : functions.find(stem);
+    }
+
+    @Nullable
+    LaneFunction find(String stem) {
+        LaneFunction function = arithmetic(stem);
         if (function == null) {
-            function = functions.arithmetic(stem);
+            function = selection(stem);
         }
         if (function == null) {
-            function = functions.selection(stem);
+            function = parts(stem);
         }
-        if (function == null) {
-            function = functions.parts(stem);
-        }
-        return function != null ? function : functions.approximation(stem);
+        return function != null ? function : approximation(stem);
     }
 
     private static @Nullable LaneFunction hostSingle(String stem) {
@@ -57,7 +60,7 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
         return switch (stem) {
             case "add" -> HostDouble.ADD;
             case "mul" -> HostDouble.MULTIPLY;
-            case "fma", "fmac" -> HostDouble.FMA;
+            case "fma", "fmac", "fmaak", "fmamk" -> HostDouble.FMA;
             default -> null;
         };
     }
@@ -100,8 +103,8 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
         return switch (stem) {
             case "min" -> (a, b, c) -> min(a, b);
             case "max" -> (a, b, c) -> max(a, b);
-            case "min3" -> (a, b, c) -> min(min(a, b), c);
-            case "max3" -> (a, b, c) -> max(max(a, b), c);
+            case "min3", "min3_num" -> (a, b, c) -> min(min(a, b), c);
+            case "max3", "max3_num" -> (a, b, c) -> max(max(a, b), c);
             case "minmax" -> (a, b, c) -> max(min(a, b), c);
             case "maxmin" -> (a, b, c) -> min(max(a, b), c);
             case "med3" -> (a, b, c) -> Arithmetic.median(format, mode, a, b, c);
@@ -191,6 +194,7 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
                                 ? Transcendental.log2ForSingle(argument(a))
                                 : Transcendental.log2(argument(a)));
             case "sin" -> (a, b, c) -> periodic(Transcendental.sine(angle(a), isNearestSingle()));
+            case "tanh" -> (a, b, c) -> hyperbolicTangent(format.decode(a));
             case "cos" -> (a, b, c) -> periodic(Transcendental.cosine(angle(a), isNearestSingle()));
             default -> null;
         };
@@ -213,6 +217,14 @@ public record FloatFunctions(FloatFormat format, int mode, long seed, boolean li
     /** Unlike the other approximations, these keep denormals. */
     private long periodic(double value) {
         return Math.abs(value) < Float.MIN_NORMAL ? format.encode(value) : approximate(value);
+    }
+
+    /** Only the middle of the range is approximated. */
+    private long hyperbolicTangent(double x) {
+        if (Math.abs(x) < 0x1p-10) {
+            return format.encode(x);
+        }
+        return Math.abs(x) >= 8 ? format.encode(Math.signum(x)) : approximate(StrictMath.tanh(x));
     }
 
     /** Newton's steps cannot mend an estimate where the significand is all ones, yet AMD's f64 division is exact. */

@@ -11,6 +11,9 @@ final class IntegerFunctions {
     static @Nullable LaneFunction find(Key key, boolean clamp) {
         LaneFunction function = clamp ? saturating(key) : null;
         if (function == null) {
+            function = boundedSum(key, clamp);
+        }
+        if (function == null) {
             function = arithmetic(key);
         }
         if (function == null) {
@@ -40,6 +43,13 @@ final class IntegerFunctions {
     }
 
     private static @Nullable LaneFunction saturating(Key key) {
+        if (key.bits() == 64) {
+            return switch (key.stem()) {
+                case "add_nc" -> (a, b, c) -> Long.compareUnsigned(a + b, a) < 0 ? -1 : a + b;
+                case "sub_nc" -> (a, b, c) -> Long.compareUnsigned(a, b) < 0 ? 0 : a - b;
+                default -> null;
+            };
+        }
         Key dword = new Key("", key.letter(), 32);
         return switch (key.stem()) {
             case "add_nc", "add_co", "add_co_ci" -> (a, b, c) -> key.saturate(key.extend(a) + key.extend(b) + c);
@@ -49,14 +59,26 @@ final class IntegerFunctions {
             case "mad", "mad_legacy" -> (a, b, c) -> key.saturate(key.extend(a) * key.extend(b) + key.extend(c));
             case "mul_i32", "mul_u32", "mad_i32", "mad_u32" ->
                 (a, b, c) -> dword.saturate(key.extend(a) * key.extend(b) + dword.extend(c));
-            case "mad_u64" -> (a, b, c) -> Long.compareUnsigned(a * b + c, c) < 0 ? -1 : a * b + c;
-            case "mad_i64" ->
+            case "mad_u64", "mad_nc_u64" -> (a, b, c) -> Long.compareUnsigned(a * b + c, c) < 0 ? -1 : a * b + c;
+            case "mad_i64", "mad_nc_i64" ->
                 (a, b, c) -> {
                     long product = (long) (int) a * (int) b;
                     long sign = signOfSum(product, c);
                     return sign == (product + c) >>> 63 ? product + c : Long.MAX_VALUE + sign;
                 };
             case "sad", "sad_hi", "msad" -> (a, b, c) -> Math.min(DWORD, differences(key, a, b) + c);
+            default -> null;
+        };
+    }
+
+    /** The sum always saturates. Clamping turns a negative result into zero. */
+    private static @Nullable LaneFunction boundedSum(Key key, boolean clamp) {
+        long lowest = clamp ? 0 : Long.MIN_VALUE;
+        return switch (key.stem()) {
+            case "add_max" ->
+                (a, b, c) -> Math.max(lowest, Math.max(key.saturate(key.extend(a) + key.extend(b)), key.extend(c)));
+            case "add_min" ->
+                (a, b, c) -> Math.max(lowest, Math.min(key.saturate(key.extend(a) + key.extend(b)), key.extend(c)));
             default -> null;
         };
     }
@@ -69,28 +91,36 @@ final class IntegerFunctions {
             case "add_co_ci", "add3" -> (a, b, c) -> a + b + c;
             case "sub_co_ci" -> (a, b, c) -> a - b - c;
             case "subrev_co_ci" -> (a, b, c) -> b - a - c;
-            case "mul_lo" -> (a, b, c) -> a * b;
+            case "mul_lo", "mul" -> (a, b, c) -> a * b;
             case "mul_hi" -> key.isSigned() ? (a, b, c) -> (long) (int) a * (int) b >> 32 : (a, b, c) -> a * b >>> 32;
             case "mul_i32", "mad_i32" -> (a, b, c) -> key.extend(a) * key.extend(b) + c;
             case "mul_u32", "mad_u32" -> (a, b, c) -> (a & 0xffffff) * (b & 0xffffff) + c;
             case "mul_hi_i32", "mul_hi_u32" -> (a, b, c) -> key.extend(a) * key.extend(b) >> 32;
-            case "mad", "mad_legacy", "mad_u64" -> (a, b, c) -> a * b + c;
-            case "mad_i64" -> (a, b, c) -> (long) (int) a * (int) b + c;
+            case "mad", "mad_legacy", "mad_u64", "mad_nc_u64" -> (a, b, c) -> a * b + c;
+            case "mad_i64", "mad_nc_i64" -> (a, b, c) -> (long) (int) a * (int) b + c;
             case "xad" -> (a, b, c) -> (a ^ b) + c;
             case "sad", "sad_hi", "msad" -> (a, b, c) -> differences(key, a, b) + c;
             case "qsad_pk_u16", "mqsad_pk_u16" -> slidingDifferences(key);
             case "lerp" -> IntegerFunctions::averageBytes;
+            case "sat_pk4_i4", "sat_pk4_u4" -> (a, b, c) -> saturateToNibbles(key, a);
             case "prng" -> (a, b, c) -> a << 1 ^ (a >>> 31) * 197;
             default -> null;
         };
     }
 
     private static @Nullable LaneFunction selection(Key key) {
+        boolean isUnsignedLong = key.bits() == 64 && !key.isSigned();
         return switch (key.stem()) {
             case "mov", "accvgpr_read", "accvgpr_write", "accvgpr_mov" -> LaneFunction.FIRST;
             case "cndmask" -> (a, b, c) -> a ^ ((a ^ b) & -c);
-            case "min" -> (a, b, c) -> Math.min(key.extend(a), key.extend(b));
-            case "max" -> (a, b, c) -> Math.max(key.extend(a), key.extend(b));
+            case "min" ->
+                isUnsignedLong
+                        ? (a, b, c) -> Long.compareUnsigned(a, b) < 0 ? a : b
+                        : (a, b, c) -> Math.min(key.extend(a), key.extend(b));
+            case "max" ->
+                isUnsignedLong
+                        ? (a, b, c) -> Long.compareUnsigned(a, b) > 0 ? a : b
+                        : (a, b, c) -> Math.max(key.extend(a), key.extend(b));
             case "min3" -> (a, b, c) -> Math.min(Math.min(key.extend(a), key.extend(b)), key.extend(c));
             case "max3" -> (a, b, c) -> Math.max(Math.max(key.extend(a), key.extend(b)), key.extend(c));
             case "minmax" -> (a, b, c) -> Math.max(Math.min(key.extend(a), key.extend(b)), key.extend(c));
@@ -140,6 +170,7 @@ final class IntegerFunctions {
             // The lane's number stands in for the third source.
             case "mbcnt_lo_u32" -> (a, b, lane) -> Long.bitCount(a & ((1L << lane) - 1)) + b;
             case "mbcnt_hi_u32" -> (a, b, lane) -> Long.bitCount(a << 32 & ((1L << lane) - 1)) + b;
+            case "permlane_idx_gen" -> (a, width, lane) -> ((a & 63 & (width - 1)) + (lane & -width)) << 2;
             case "clz_i32" -> (a, b, c) -> a == 0 ? -1 : Integer.numberOfLeadingZeros((int) a);
             case "ctz_i32" -> (a, b, c) -> a == 0 ? -1 : Integer.numberOfTrailingZeros((int) a);
             case "cls" ->
@@ -184,6 +215,15 @@ final class IntegerFunctions {
             }
             return result;
         };
+    }
+
+    private static long saturateToNibbles(Key key, long bytes) {
+        Key nibble = new Key("", key.letter(), 4);
+        long result = 0;
+        for (int i = 0; i < 4; i++) {
+            result |= (nibble.saturate(key.extend(bytes >>> 8 * i)) & 15) << 4 * i;
+        }
+        return result;
     }
 
     private static long averageBytes(long a, long b, long roundUp) {

@@ -2,11 +2,13 @@ package dev.wavesmith.emulator.vector;
 
 import dev.wavesmith.emulator.machine.Elements;
 import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -38,8 +40,14 @@ final class LaneInstructions {
             case "v_permlane16_b32", "v_permlane16_var_b32" -> binder.permuteRows(0);
             case "v_permlanex16_b32", "v_permlanex16_var_b32" -> binder.permuteRows(16);
             case "v_permlane64_b32" -> binder.swapHalves();
-            case "v_permlane16_swap_b32" -> binder.swapRows(16);
-            case "v_permlane32_swap_b32" -> binder.swapRows(32);
+            case "v_permlane16_swap_b32" -> binder.swapRows(16, !settings.isBefore(Generation.GFX12_5));
+            case "v_permlane32_swap_b32" -> binder.swapRows(32, false);
+            case "v_permlane_bcast_b32" -> binder.permuteGroups((place, pick, width) -> pick & (width - 1));
+            case "v_permlane_up_b32" ->
+                binder.permuteGroups((place, pick, width) -> place >= pick ? place - pick : place);
+            case "v_permlane_down_b32" ->
+                binder.permuteGroups((place, pick, width) -> place + pick < width ? place + pick : place);
+            case "v_permlane_xor_b32" -> binder.permuteByMask();
             case "v_movreld_b32", "v_movrels_b32", "v_movrelsd_b32", "v_movrelsd_2_b32", "v_swaprel_b32" ->
                 binder.moveRelative(key);
             case "v_mqsad_u32_u8" -> binder.slidingDifferences();
@@ -108,6 +116,32 @@ final class LaneInstructions {
         };
     }
 
+    /** The function gives the place in its group that a lane reads, from its own, the second source and the width. */
+    private Operation permuteGroups(LaneFunction place) {
+        return permute((lane, pick, width) -> (lane & -width) + place.apply(lane & (width - 1), pick, width));
+    }
+
+    /** A lane may read an earlier group, but not a later one. */
+    private Operation permuteByMask() {
+        return permute((lane, mask, width) -> (lane ^ mask) < (lane & -width) + width ? lane ^ mask : lane);
+    }
+
+    /** The function gives the lane to read, which need not be active. A width that is no power of two gives junk. */
+    private Operation permute(LaneFunction sourceLane) {
+        ScalarOperand pick = scalar(Role.SRC1);
+        ScalarOperand groupWidth = scalar(Role.SRC2);
+        return wave -> {
+            int[] before = snapshot(wave, source);
+            long width = groupWidth.read(wave);
+            boolean isDefined = Long.bitCount(width) == 1 && width <= wave.lanes;
+            for (long rest = wave.exec(); rest != 0; rest &= rest - 1) {
+                int lane = Long.numberOfTrailingZeros(rest);
+                wave.vector[destination][lane] =
+                        isDefined ? before[(int) sourceLane.apply(lane, pick.read(wave), width)] : Junk.word(lane);
+            }
+        };
+    }
+
     private Operation swapHalves() {
         return wave -> {
             int[] before = snapshot(wave, source);
@@ -119,8 +153,8 @@ final class LaneInstructions {
     }
 
     /** Swaps the odd groups of the destination's lanes with the even groups of the source's. */
-    private Operation swapRows(int groupSize) {
-        boolean fetchesInactive = instruction.get(Modifier.FETCH_INACTIVE) != 0;
+    private Operation swapRows(int groupSize, boolean alwaysFetches) {
+        boolean fetchesInactive = alwaysFetches || instruction.get(Modifier.FETCH_INACTIVE) != 0;
         boolean zeroesInvalid = instruction.get(Modifier.BOUND_CTRL) != 0;
         return wave -> {
             long exec = wave.exec();

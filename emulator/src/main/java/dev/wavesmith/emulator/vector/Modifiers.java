@@ -56,9 +56,13 @@ final class Modifiers {
     }
 
     Value raw(int index, ValueType type) {
-        return movedSource != null && index == DataParallel.movedIndex(instruction, settings)
-                ? movedSource
-                : pipeline.read(instruction, Role.source(index), type);
+        if (movedSource != null && index == DataParallel.movedIndex(instruction, settings)) {
+            return movedSource;
+        }
+        // gfx1250 gives bf16 arithmetic the f32 constant, whose high half op_sel has to pick.
+        boolean getsSingle =
+                (type == ValueType.BF16 || type == ValueType.PACKED_BF16) && !settings.isBefore(Generation.GFX12_5);
+        return pipeline.read(instruction, Role.source(index), getsSingle ? ValueType.F32 : type);
     }
 
     /** A source that is one value in each lane; zero if the instruction has none. */
@@ -154,7 +158,9 @@ final class Modifiers {
 
     /** Whether the result can be computed straight into the destination, without {@link #deliver}. */
     boolean writesWholeRegisters() {
-        return !type(Role.DST).isHalf() && destinationSelect() == SELECT_DWORD;
+        boolean isHalf =
+                type(Role.DST).isHalf() || instruction.opcode().key().text().startsWith("v_ashr_pk_");
+        return !isHalf && destinationSelect() == SELECT_DWORD;
     }
 
     private int destinationSelect() {

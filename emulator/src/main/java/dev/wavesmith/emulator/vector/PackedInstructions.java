@@ -7,6 +7,7 @@ import static dev.wavesmith.emulator.numeric.FloatFormat.F32;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.numeric.Arithmetic;
 import dev.wavesmith.emulator.numeric.FloatFormat;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -14,6 +15,7 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.ValueType;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Instructions with several elements in a source: packed arithmetic, mixed precision and dot products. */
 final class PackedInstructions {
@@ -41,11 +43,10 @@ final class PackedInstructions {
 
     private boolean addPacked(Key key) {
         FloatFormat format = key.format();
-        boolean adds = key.stem().equals("add") || key.stem().equals("sub");
-        LaneFunction function = format != null
-                ? FloatFunctions.find(key, settings)
-                : IntegerFunctions.find(
-                        adds ? key.withStem(key.stem() + "_nc") : key, instruction.get(Modifier.CLAMP) != 0);
+        boolean isBrain = name.endsWith("_bf16");
+        LaneFunction function = isBrain
+                ? BrainFloats.find(key.stem(), settings)
+                : format != null ? FloatFunctions.find(key, settings) : integerFunction(key);
         if (function == null) {
             return false;
         }
@@ -64,7 +65,7 @@ final class PackedInstructions {
             Value[] sources = elements[half];
             modifiers.compute(
                     function,
-                    modifiers.finishing(format, true),
+                    modifiers.finishing(isBrain ? BF16 : format, !isBrain),
                     results.dword(half),
                     sources[0],
                     sources[1],
@@ -80,11 +81,31 @@ final class PackedInstructions {
         return true;
     }
 
+    private @Nullable LaneFunction integerFunction(Key key) {
+        boolean clamp = instruction.get(Modifier.CLAMP) != 0;
+        boolean adds = key.stem().equals("add") || key.stem().equals("sub");
+        LaneFunction function = IntegerFunctions.find(adds ? key.withStem(key.stem() + "_nc") : key, clamp);
+        boolean rectifies = clamp && (key.stem().equals("min3") || key.stem().equals("max3"));
+        return function != null && rectifies ? (a, b, c) -> Math.max(0, function.apply(a, b, c)) : function;
+    }
+
+    /** Whether both halves of the operation get the low half of a source. */
+    private boolean isReplicated(Value raw, int index) {
+        int operand = instruction.get(Role.source(index));
+        if (raw.isWide()) {
+            return !Operands.isVector(operand) && !settings.isBefore(Generation.GFX12_5);
+        }
+        return Operands.isInlineConstant(operand)
+                && !instruction.opcode().has(Modifier.OP_SEL_HI)
+                && !settings.isBefore(Generation.GFX11);
+    }
+
     /** What a source gives to the low (0) or high (1) half of the operation. */
     private Value element(Value raw, int index, int half) {
         boolean high = instruction.opcode().has(Modifier.OP_SEL_HI)
                 ? modifiers.bit(half == 0 ? Modifier.OP_SEL : Modifier.OP_SEL_HI, index)
                 : half == 1;
+        high &= !isReplicated(raw, index);
         Value element = raw.isWide() ? raw.dword(high ? 1 : 0) : modifiers.half(raw, high);
         boolean negate = modifiers.bit(half == 0 ? Modifier.NEG : Modifier.NEG_HI, index);
         return modifiers.sign(element, raw.isWide() ? 32 : 16, false, negate);
@@ -95,11 +116,15 @@ final class PackedInstructions {
     }
 
     private void addMixed() {
+        FloatFormat narrow = name.endsWith("_bf16") ? BF16 : F16;
         Value[] sources = new Value[3];
         for (int index = 0; index < 3; index++) {
             boolean isHalf = modifiers.bit(Modifier.OP_SEL_HI, index);
-            Value value = modifiers.raw(index, isHalf ? ValueType.F16 : ValueType.F32);
-            if (isHalf) {
+            Value value = modifiers.raw(index, isHalf && narrow == F16 ? ValueType.F16 : ValueType.F32);
+            if (isHalf && narrow == BF16) {
+                value = pipeline.map(
+                        (a, b, c) -> a << 16, modifiers.half(value, modifiers.bit(Modifier.OP_SEL, index)));
+            } else if (isHalf) {
                 value = modifiers.flushInput(modifiers.half(value, modifiers.bit(Modifier.OP_SEL, index)), F16);
                 value = pipeline.map((a, b, c) -> F32.encode(F16.decode(a)), value);
             }
@@ -109,7 +134,7 @@ final class PackedInstructions {
         int mode = settings.mode();
         LaneFunction single =
                 Objects.requireNonNull(FloatFunctions.find(new Key(name.substring(2, 5), 'f', 32), settings));
-        if (name.endsWith("_f32")) {
+        if (name.contains("_mix_")) {
             modifiers.compute(
                     single,
                     modifiers.finishing(F32, true),
@@ -119,15 +144,17 @@ final class PackedInstructions {
                     sources[2]);
             return;
         }
-        LaneFunction narrowed = (a, b, c) -> F16.round(F32.decode(single.apply(a, b, c)), mode);
+        LaneFunction narrowed = narrow == BF16
+                ? (a, b, c) -> BF16.encode(F32.decode(single.apply(a, b, c)))
+                : (a, b, c) -> F16.round(F32.decode(single.apply(a, b, c)), mode);
         Value result = modifiers.compute(
                 narrowed,
-                modifiers.finishing(F16, true),
+                modifiers.finishing(narrow, narrow == F16),
                 pipeline.temporary(false),
                 sources[0],
                 sources[1],
                 sources[2]);
-        modifiers.insert(result, name.endsWith("hi_f16") ? 16 : 0, 16, true);
+        modifiers.insert(result, name.contains("_mixhi_") ? 16 : 0, 16, true);
     }
 
     private boolean addDot() {

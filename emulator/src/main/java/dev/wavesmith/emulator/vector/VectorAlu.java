@@ -59,13 +59,12 @@ public final class VectorAlu {
         Pipeline pipeline = new Pipeline();
         VectorAlu first = new VectorAlu(pipeline, x, settings, null);
         VectorAlu second = new VectorAlu(pipeline, y, settings, null);
-        int written = x.get(Role.DST);
-        if (written != y.get(Role.SRC0) && written != y.get(Role.SRC1) && written != y.get(Role.SRC2)) {
+        if (!overwritesSource(x, y)) {
             return first.addPasses() && second.addPasses() ? pipeline.build() : null;
         }
         Value destination = first.modifiers.destination();
-        Value before = pipeline.temporary(false);
-        Value after = pipeline.temporary(false);
+        Value before = pipeline.temporary(destination.isWide());
+        Value after = pipeline.temporary(destination.isWide());
         pipeline.move(before, destination);
         boolean known = first.addPasses();
         pipeline.move(after, destination);
@@ -73,6 +72,17 @@ public final class VectorAlu {
         known &= second.addPasses();
         pipeline.move(destination, after);
         return known ? pipeline.build() : null;
+    }
+
+    /** The sources of a second half are single registers. */
+    private static boolean overwritesSource(Instruction x, Instruction y) {
+        for (int index = 0; index < 3; index++) {
+            int distance = y.get(Role.source(index)) - x.get(Role.DST);
+            if (distance >= 0 && distance < x.dwords(Role.DST)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean addPasses() {
@@ -88,7 +98,17 @@ public final class VectorAlu {
         if (key.stem().equals("div_fmas")) {
             return addDivisionFma(Objects.requireNonNull(key.format()));
         }
-        LaneFunction function = Conversions.find(opcode.key().text().substring(2), settings.mode());
+        if (key.stem().startsWith("perm_pk16")) {
+            TableLookups.addPasses(pipeline, instruction);
+            return true;
+        }
+        String name = opcode.key().text().substring(2);
+        // On gfx1250 this one rounds to nearest in every mode.
+        boolean isNearest = name.equals("cvt_pk_f16_f32") && !settings.isBefore(Generation.GFX12_5);
+        LaneFunction function = Conversions.find(name, isNearest ? settings.mode() & ~0xf : settings.mode());
+        if (function == null) {
+            function = BrainFloats.find(name, settings);
+        }
         if (function == null && key.format() != null) {
             function = FloatFunctions.find(key, settings);
         }
@@ -96,7 +116,7 @@ public final class VectorAlu {
             addFunction(function, true);
             return true;
         }
-        if (key.stem().equals("bitop3")) {
+        if (key.stem().startsWith("bitop")) {
             function = IntegerFunctions.truthTable(instruction.get(Modifier.BITOP3));
         } else if (key.format() == null) {
             function = IntegerFunctions.find(key, instruction.get(Modifier.CLAMP) != 0);
@@ -132,7 +152,7 @@ public final class VectorAlu {
         Value a = modifiers.source(0, flushes);
         Value b = modifiers.source(1, flushes);
         Value c = modifiers.source(2, flushes);
-        if (stem.startsWith("mbcnt")) {
+        if (stem.startsWith("mbcnt") || stem.equals("permlane_idx_gen")) {
             c = Value.LANE_NUMBERS;
         } else if (stem.startsWith("cvt_pkaccum")) {
             c = modifiers.destination();

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 final class Registers {
     static final List<String> SPECIAL = List.of("pc", "exec", "vcc", "scc", "m0", "mode");
 
-    private static final Pattern NUMBERED = Pattern.compile("(s|v|a|ttmp)(?:(\\d{1,3})|\\[(\\d{1,3}):(\\d{1,3})])");
+    private static final Pattern NUMBERED = Pattern.compile("(s|v|a|ttmp)(?:(\\d{1,4})|\\[(\\d{1,4}):(\\d{1,4})])");
     private static final int VECTOR_REGISTERS = Operands.AGPR0 - Operands.VGPR0;
 
     private Registers() {}
