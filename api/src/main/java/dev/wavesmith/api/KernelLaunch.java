@@ -1,5 +1,6 @@
 package dev.wavesmith.api;
 
+import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.Trace;
 import java.util.List;
@@ -71,6 +72,15 @@ public final class KernelLaunch {
     public KernelLaunch withThreads(int count) {
         requireAtLeast(1, count);
         return with(launch -> launch.threads(count));
+    }
+
+    /**
+     * Returns this launch with its workgroups in clusters of this size, which gfx1250 and gfx1251 have. By default the
+     * kernel's metadata decides.
+     */
+    public KernelLaunch withClusters(Dim3 workgroups) {
+        Dimensions size = new Dimensions(workgroups.x(), workgroups.y(), workgroups.z());
+        return with(launch -> launch.cluster(size));
     }
 
     /** Returns this launch with all workgroups resident at once, as grid barriers need. It may have 10,240 waves. */

@@ -67,8 +67,17 @@ public record KernelMetadata(Metadata.Mapping tree) {
 
     /** The X, Y and Z that every workgroup must have; empty if any will do. */
     public List<Long> requiredWorkgroupSize() {
+        return sizes(".reqd_workgroup_size");
+    }
+
+    /** The X, Y and Z, in workgroups, that every cluster must have; empty if the kernel does not say. */
+    public List<Long> requiredClusterSize() {
+        return sizes(".cluster_dims");
+    }
+
+    private List<Long> sizes(String key) {
         List<Long> sizes = new ArrayList<>();
-        for (Metadata item : tree.list(".reqd_workgroup_size")) {
+        for (Metadata item : tree.list(key)) {
             if (item instanceof Metadata.Int size) {
                 sizes.add(size.value());
             }

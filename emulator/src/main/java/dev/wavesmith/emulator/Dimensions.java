@@ -26,6 +26,20 @@ public record Dimensions(long x, long y, long z) {
         return new Dimensions(index % x, index / x % y, index / x / y);
     }
 
+    /** The inverse of {@link #position}. */
+    public long index(Dimensions position) {
+        return position.x + x * (position.y + y * position.z);
+    }
+
+    /** Along each axis, rounding down. */
+    public Dimensions dividedBy(Dimensions size) {
+        return new Dimensions(x / size.x, y / size.y, z / size.z);
+    }
+
+    public Dimensions modulo(Dimensions size) {
+        return new Dimensions(x % size.x, y % size.y, z % size.z);
+    }
+
     @Override
     public String toString() {
         return "(" + x + "," + y + "," + z + ")";

@@ -28,6 +28,8 @@ public record Finding(
         UNINITIALISED_LDS,
         UNINITIALISED_SCRATCH,
         BARRIER_NOT_REACHED,
+        /** A named or cluster barrier is used so that it may not hold waves back as it should. */
+        BARRIER_MISUSE,
         MISSING_WAIT,
         REGISTER_OUT_OF_RANGE,
         ILLEGAL_INSTRUCTION,

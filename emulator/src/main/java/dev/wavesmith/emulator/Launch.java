@@ -28,6 +28,7 @@ public final class Launch {
     private int rank = 1;
     private Dimensions globalOffset = new Dimensions(0, 0, 0);
     private List<Dimensions> chosenWorkgroups = List.of();
+    private @Nullable Dimensions clusterSize;
     private boolean cooperative;
     private int dynamicLdsBytes;
     private int stackBytes = DEFAULT_STACK_BYTES;
@@ -77,6 +78,12 @@ public final class Launch {
     /** Runs only the workgroups at these positions, which still see the whole grid's size. None stands for all. */
     public Launch onlyWorkgroups(List<Dimensions> positions) {
         chosenWorkgroups = List.copyOf(positions);
+        return this;
+    }
+
+    /** Groups the workgroups into clusters of this size. By default they are as the kernel's metadata says. */
+    public Launch cluster(Dimensions workgroups) {
+        clusterSize = workgroups;
         return this;
     }
 
@@ -178,6 +185,7 @@ public final class Launch {
                 Math.max(rank, globalSize.z() > 1 ? 3 : globalSize.y() > 1 ? 2 : 1),
                 globalOffset,
                 chosenWorkgroups,
+                clusterSize,
                 cooperative,
                 arguments,
                 argumentBlock == null ? null : new KernelArgument.ByValue(argumentBlock),

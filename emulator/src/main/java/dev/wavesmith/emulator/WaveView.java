@@ -61,7 +61,10 @@ public final class WaveView {
     }
 
     public boolean isAtBarrier() {
-        return wave.state == Wave.State.AT_BARRIER || wave.state == Wave.State.AT_GLOBAL_SYNC;
+        return wave.state == Wave.State.AT_BARRIER
+                || wave.state == Wave.State.AT_NAMED_BARRIER
+                || wave.state == Wave.State.AT_CLUSTER_BARRIER
+                || wave.state == Wave.State.AT_GLOBAL_SYNC;
     }
 
     /** The address of its next instruction, or of its last if it has ended. */

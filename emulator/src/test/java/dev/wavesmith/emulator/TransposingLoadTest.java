@@ -3,6 +3,8 @@ package dev.wavesmith.emulator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +30,37 @@ class TransposingLoadTest {
                     column = column.or(BigInteger.valueOf(element).shiftLeft(i * bits));
                 }
                 assertThat(got[lane]).isEqualTo(column.shiftRight(32 * dword).intValue());
+            }
+        }
+    }
+
+    /** The manual draws which lanes load the rows that lanes 0, 8 and 16 get a column of. */
+    @ParameterizedTest
+    @CsvSource({
+        "tr16_b128, 16, 0 1 2 3 4 5 6 7, 8, 16",
+        "tr8_b64, 8, 0 1 2 3 8 9 10 11, 4, 16",
+        "tr6_b96, 6, 0 1 2 3 8 9 10 11 16 17 18 19 24 25 26 27, 0, 4",
+        "tr4_b64, 4, 0 1 2 3 4 5 6 7 16 17 18 19 20 21 22 23, 0, 8"
+    })
+    void gfx1250TakesRowsInTurn(String name, int bits, String rows, int atEight, int atSixteen) {
+        String[] lanes = rows.split(" ", -1);
+        String into = " v[24:" + (23 + bits * lanes.length / 32) + "], v8";
+        Registers registers = new Registers();
+        Random random = new Random(1);
+        for (int i = 0; i < 128; i++) {
+            registers.put(16, i % 32, i / 32, 32, random.nextInt());
+        }
+        for (String load : List.of(
+                "ds_store_b128 v8, v[16:19] / s_mov_b32 exec_lo, 1 / ds_load_" + name + into
+                        + " / s_mov_b32 exec_lo, -1",
+                "global_store_b128 v8, v[16:19], s[4:5] / global_load_" + name + into + ", s[4:5]")) {
+            registers.execute("v_lshlrev_b32 v8, 4, v0 / v_mov_b64 v[24:25], 0 / " + load + " / s_wait_idle");
+            for (int lane = 0; lane < 32; lane++) {
+                for (int row = 0; row < lanes.length; row++) {
+                    int source = Integer.parseInt(lanes[row]) + lane / 8 % 2 * atEight + lane / 16 * atSixteen;
+                    assertThat(registers.get(24, lane, row, bits))
+                            .isEqualTo(registers.get(16, source, lane % lanes.length, bits));
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
+import dev.wavesmith.emulator.machine.CountedBarrier;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Position;
 import dev.wavesmith.emulator.machine.Report;
@@ -8,6 +9,7 @@ import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
@@ -49,6 +52,9 @@ public final class Checks {
 
     /** Every arrival at a barrier or semaphore of the whole grid. */
     final AtomicReference<History> gridSignals = new AtomicReference<>(History.NONE);
+
+    /** A round is forgotten when no wave can pass it any more. */
+    final Map<CountedBarrier.Round, BarrierRounds.Signals> rounds = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final CheckRequest request;
     private final Map<Topic, Report> reports = new HashMap<>();

@@ -23,6 +23,10 @@ final class Event implements History {
     final int loadsDone;
     final int storesDone;
 
+    /** If it is a part of a copy, that says when it finished, and {@link #number} does not. */
+    @Nullable
+    InFlight copy;
+
     // Enough to tell a finding's work-item. Only the low half of an address is kept.
     private int firstAddress;
     private int firstLane;

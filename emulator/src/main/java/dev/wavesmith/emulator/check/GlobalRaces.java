@@ -45,11 +45,20 @@ final class GlobalRaces {
         this.visibility = new Visibility(checks, ordering);
     }
 
-    void accessing(Wave wave, StepFacts facts, Access access, Region region, int[] offsets, long lanes, Ranges ranges) {
+    void accessing(
+            Wave wave,
+            StepFacts facts,
+            Access access,
+            Region region,
+            int[] offsets,
+            long lanes,
+            Ranges ranges,
+            @Nullable InFlight copy) {
         if (access.kind() == Access.Kind.LOAD && !facts.isScalar && !facts.reach.covers(checks.caches.across)) {
             ordering.loading(wave);
         }
         Visit visit = new Visit(wave, facts, access, region, offsets, lanes, ranges.count > 1);
+        visit.copy = copy;
         if (ranges.count >= FEWEST_PREFETCHED && region.size > CACHED_BYTES) {
             prefetch(region, ranges);
         }
@@ -143,6 +152,7 @@ final class GlobalRaces {
         private final boolean isScattered;
         private final Ordering.Party party;
 
+        private @Nullable InFlight copy;
         private @Nullable Event event;
 
         /** The last event that was found to be no trouble. */
@@ -164,6 +174,7 @@ final class GlobalRaces {
         private Event event() {
             if (event == null) {
                 event = ordering.event(wave, facts, access);
+                event.copy = copy;
                 event.placeLanes(wave, region, offsets, lanes);
             }
             return event;
@@ -246,7 +257,11 @@ final class GlobalRaces {
         }
 
         private void compare(Event earlier, Shadow.Page page, int cell) {
-            if (earlier.equals(cleared) || (earlier.actor.equals(party.actor) && !facts.isScalar)) {
+            if (earlier.equals(cleared)
+                    || (earlier.actor.equals(party.actor)
+                            && !facts.isScalar
+                            && copy == null
+                            && earlier.facts.copies == null)) {
                 return;
             }
             if (access.isAtomic() && earlier.facts.equals(facts) && facts.reach.covers(checks.caches.across)) {

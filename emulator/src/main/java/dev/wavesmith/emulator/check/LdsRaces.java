@@ -226,11 +226,7 @@ final class LdsRaces {
     }
 
     private void fitCells(int[] offsets, long lanes, int size) {
-        int lowBits = size;
-        for (int lane = 0; lane < offsets.length; lane++) {
-            lowBits |= offsets[lane] & -(int) (lanes >>> lane & 1);
-        }
-        if (cellShift != 0 && (lowBits & 3) != 0) {
+        if (cellShift != 0 && !Ranges.areWholeDwords(offsets, lanes, size)) {
             long[] bytes = new long[4 * cells.length];
             for (int cell = 0; cell < bytes.length / RECORDS; cell++) {
                 System.arraycopy(cells, RECORDS * (cell / 4), bytes, RECORDS * cell, RECORDS);
@@ -276,7 +272,9 @@ final class LdsRaces {
         fitCells(offsets, lanes, access.size());
         int[] clock = clockOf(wave.index);
         String name = access.isAtomic() ? "atomic" : "store";
-        int slots = hasConcurrent(lastEnteredReads, wave.index) ? SECOND_READ : WRITE;
+        // Whatever loads a barrier is waiting for an arrival.
+        boolean arrives = access.isAtomic() && factsOf(record).arrives;
+        int slots = !arrives && hasConcurrent(lastEnteredReads, wave.index) ? SECOND_READ : WRITE;
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             int first = cellAt(offsets[lane]);

@@ -15,6 +15,7 @@ final class Progress {
     private final Ordering ordering;
     private final GlobalRaces globalRaces;
     private final JunkFlow junk;
+    private final @Nullable CopyCheck copies;
 
     private @Nullable StretchFacts stretch;
     private int[] counted = {};
@@ -27,12 +28,19 @@ final class Progress {
     private int nextChecked;
     private int nextFollowed;
 
-    Progress(WaitCheck waits, ScalarLoadCheck scalarLoads, Ordering ordering, GlobalRaces globalRaces, JunkFlow junk) {
+    Progress(
+            WaitCheck waits,
+            ScalarLoadCheck scalarLoads,
+            Ordering ordering,
+            GlobalRaces globalRaces,
+            JunkFlow junk,
+            @Nullable CopyCheck copies) {
         this.waits = waits;
         this.scalarLoads = scalarLoads;
         this.ordering = ordering;
         this.globalRaces = globalRaces;
         this.junk = junk;
+        this.copies = copies;
     }
 
     void leaveStretch() {
@@ -61,6 +69,9 @@ final class Progress {
         waits.passed(wave, facts);
         ordering.passed(wave, facts);
         scalarLoads.passed(wave, facts);
+        if (copies != null) {
+            copies.passed(wave, facts);
+        }
     }
 
     /** Returns whether the checks can lag. If the wave goes step by step all the same, nothing is lost. */

@@ -36,6 +36,14 @@ final class Ranges {
         ascends = rising;
     }
 
+    static boolean areWholeDwords(int[] offsets, long lanes, int size) {
+        int lowBits = size;
+        for (int lane = 0; lane < offsets.length; lane++) {
+            lowBits |= offsets[lane] & -(int) (lanes >>> lane & 1);
+        }
+        return (lowBits & 3) == 0;
+    }
+
     /** The first lane that touches a byte. */
     static int laneAt(int[] offsets, long lanes, int size, int offset) {
         long rest = lanes;

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.check;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.memory.LdsBarrier;
 import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
@@ -38,6 +39,12 @@ final class StepFacts {
 
     /** What it does to caches, in the bits of {@link Caches}. */
     final int control;
+
+    /** The queue that it joins as an asynchronous or tensor instruction, if it is one. */
+    final InFlight.@Nullable Queue copies;
+
+    /** Whether an atomic that it makes is an arrival at a barrier in LDS. */
+    final boolean arrives;
 
     /** Whether it joins a queue, waits, or controls a cache. */
     final boolean isCounted;
@@ -81,8 +88,14 @@ final class StepFacts {
         this.joinsStores = target.has(Feature.STORE_COUNTER)
                 && (instruction.uses(Counter.STORE) || (control & Caches.WRITE_BACK) != 0);
         this.storeWait = storeWait(instruction, target);
-        this.isCounted =
-                counters.queues != 0 || counters.isWait || joinsStores || control != 0 || opcode.is(Key.BUFFER_WBL2);
+        this.copies = subject.hasCopies() ? InFlight.Queue.ofCopy(instruction) : null;
+        this.arrives = copies == InFlight.Queue.TENSOR || LdsBarrier.isArrival(opcode);
+        this.isCounted = copies != null
+                || counters.queues != 0
+                || counters.isWait
+                || joinsStores
+                || control != 0
+                || opcode.is(Key.BUFFER_WBL2);
         this.isScalar = opcode.unit() == Unit.SMEM;
         this.isAtomic = opcode.is(Trait.ATOMIC);
         String key = isAtomic ? opcode.key().text() : "";

@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
@@ -100,8 +101,17 @@ final class StretchFacts {
         this.ignoresExec = anyIgnoresExec;
         this.hasScalarMemory = anyScalar || all.length == 0;
         this.hasFlat = anyFlat;
-        this.countedFromIdleLds = anyFlat || !drainsLds(all) ? counted : withoutLds(all, counted);
+        this.countedFromIdleLds = anyFlat || !drainsLds(all) || (checks.subject.hasCopies() && storesToLds(all))
+                ? counted
+                : withoutLds(all, counted);
         this.ldsAddresses = anyFlat ? new int[0] : ldsAddresses(all, checks.subject);
+    }
+
+    /** A copy has to wait for such a store, so it needs its number. */
+    private static boolean storesToLds(StepFacts[] all) {
+        return Arrays.stream(all)
+                .anyMatch(facts -> facts.instruction.opcode().unit() == Unit.LDS
+                        && !facts.instruction.opcode().is(Trait.LOAD));
     }
 
     private static boolean drainsLds(StepFacts[] all) {
@@ -121,6 +131,10 @@ final class StretchFacts {
 
     private static boolean concernsOnlyLds(StepFacts facts) {
         CounterUse use = facts.counters;
+        Opcode opcode = facts.instruction.opcode();
+        if (opcode.is(Key.S_WAIT_ASYNCCNT) || opcode.is(Key.S_WAIT_TENSORCNT)) {
+            return false;
+        }
         // A count of 63 is how an instruction that names several counters leaves one alone.
         return use.isWait
                 ? use.waits[CounterUse.VECTOR] >= 63 && use.waits[CounterUse.SCALAR] != 0 && facts.storeWait >= 63
@@ -133,6 +147,9 @@ final class StretchFacts {
         for (StepFacts facts : all) {
             Opcode opcode = facts.instruction.opcode();
             int address = facts.instruction.get(Role.ADDR);
+            if (facts.copies != null) {
+                return new int[0];
+            }
             if (opcode.unit() == Unit.LDS) {
                 boolean isFixed = Operands.isVector(address) && !written.get(subject.canonical(address));
                 if (!opcode.is(Trait.LOAD) || !isFixed || subject.target().has(Feature.LDS_NEEDS_M0)) {

@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Lookahead;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.function.IntFunction;
@@ -16,6 +17,7 @@ import java.util.function.Predicate;
  *
  * @param image the code object in memory
  * @param ownVgprs the VGPRs from this one on are the AGPRs by another name
+ * @param clusterVolume how many workgroups with consecutive indices form a cluster
  * @param isHosts tells the memory whose races cannot be judged, as the host reads and writes it unseen
  * @param stepById finds a step that a wave has taken
  * @param code decodes the step at an address, or gives null if that lies outside the code
@@ -26,9 +28,15 @@ public record Subject(
         CodeObject object,
         Region image,
         int ownVgprs,
+        int clusterVolume,
         Predicate<Allocation> isHosts,
         IntFunction<Step> stepById,
         Lookahead code) {
+    /** Whether the processor has asynchronous and tensor copies. */
+    boolean hasCopies() {
+        return target.generation().atLeast(Generation.GFX12_5);
+    }
+
     /** A register that has two names, by the AGPR's. */
     int canonical(int code) {
         boolean isAlias = Operands.isVgpr(code) && Operands.number(code) >= ownVgprs;

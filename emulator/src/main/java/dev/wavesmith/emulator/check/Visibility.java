@@ -40,10 +40,17 @@ final class Visibility {
     @Nullable
     Verdict judge(Event earlier, Ordering.Party party, StepFacts facts, Access access, boolean isFlag) {
         boolean isOwn = earlier.actor.equals(party.actor);
-        Scope distance =
-                isOwn ? Scope.UNIT : earlier.actor.group() == party.actor.group() ? caches.within : caches.across;
+        Scope distance = isOwn ? Scope.UNIT : distance(earlier.actor.group(), party.actor.group());
+        InFlight copy = earlier.copy;
+        if (isOwn && copy != null && !copy.precedesInMemory(facts.copies) && !copy.hasFinishedFor(party)) {
+            return new Verdict(
+                    Finding.Kind.MISSING_WAIT,
+                    (earlier.access.writes() && access.reads() ? "may not see" : "can overtake") + " its own wave's "
+                            + copy.queue.noun + ": it was not waited for (" + copy.queue.wait + ")");
+        }
         boolean readsWrite = earlier.access.writes() && access.reads();
-        boolean crossesUnits = readsWrite && facts.isScalar && !earlier.facts.isScalar;
+        boolean crossesUnits = readsWrite
+                && (facts.isScalar ? !earlier.facts.isScalar : facts.copies == InFlight.Queue.TENSOR && copy == null);
         if (isOwn && !crossesUnits) {
             return null;
         }
@@ -74,6 +81,14 @@ final class Visibility {
                 : verdict;
     }
 
+    /** A cluster has the scope that a workgroup on two units has elsewhere. */
+    private Scope distance(long group, long other) {
+        int volume = checks.subject.clusterVolume();
+        return group == other
+                ? caches.within
+                : volume > 1 && group / volume == other / volume ? Scope.WORKGROUP : caches.across;
+    }
+
     private boolean mayBeAtomic(
             StepFacts facts, Access access, StepFacts other, Access others, Scope distance, boolean isFlag) {
         if (facts.isMarked || !access.writes()) {
@@ -101,13 +116,15 @@ final class Visibility {
             boolean readsWrite,
             boolean crossesUnits,
             Scope distance) {
-        if (!crossesUnits && earlier.time <= party.settled.getOrDefault(earlier.actor, 0)) {
+        if (!crossesUnits && earlier.copy == null && earlier.time <= party.settled.getOrDefault(earlier.actor, 0)) {
             return null;
         }
         // ScalarLoadCheck looks after scalar loads that are not waited for.
         int needed = earlier.access.writes() && caches.holdsBack(earlier.facts, distance)
                 ? WRITTEN_BACK
-                : earlier.facts.isScalar || (distance == Scope.UNIT && !crossesUnits) ? ISSUED : FINISHED;
+                : earlier.facts.isScalar || (distance == Scope.UNIT && !crossesUnits && earlier.copy == null)
+                        ? ISSUED
+                        : FINISHED;
         int stale = readsWrite ? caches.mayBeStale(facts, distance) : 0;
         int missing = 0;
         for (int rest = stale; rest != 0; rest &= rest - 1) {
@@ -138,8 +155,11 @@ final class Visibility {
         if (known == ISSUED && needed > ISSUED) {
             return new Verdict(
                     Finding.Kind.MISSING_WAIT,
-                    risk + "it was not waited for (" + caches.waitFor(earlier.facts.joinsStores) + ")"
-                            + (earlier.actor.equals(party.actor) ? "" : " before its wave's release"));
+                    risk + "it was not waited for ("
+                            + (earlier.copy != null
+                                    ? earlier.copy.queue.wait
+                                    : caches.waitFor(earlier.facts.joinsStores))
+                            + ")" + (earlier.actor.equals(party.actor) ? "" : " before its wave's release"));
         }
         if (known < needed) {
             return new Verdict(
@@ -154,7 +174,11 @@ final class Visibility {
 
     /** If a plain load sees a plain store, any access sees the earlier stores of that wave. */
     private void settle(Event earlier, Ordering.Party party, StepFacts facts, Scope distance) {
-        if (distance == caches.across && !facts.isScalar && !facts.isMarked && !earlier.facts.isMarked) {
+        if (distance == caches.across
+                && earlier.copy == null
+                && !facts.isScalar
+                && !facts.isMarked
+                && !earlier.facts.isMarked) {
             party.settled.merge(earlier.actor, earlier.time, Math::max);
         }
     }
@@ -163,7 +187,9 @@ final class Visibility {
         return (event.access.writes() ? "a write" : "a read") + " by "
                 + (distance == caches.across
                         ? "another workgroup"
-                        : "wave " + event.actor.wave() + " of its workgroup");
+                        : distance != caches.within
+                                ? "another workgroup of its cluster"
+                                : "wave " + event.actor.wave() + " of its workgroup");
     }
 
     private static String noun(Access access) {
@@ -196,15 +222,22 @@ final class Visibility {
         if (knowledge.get(wave, Knowledge.TIME) < event.time) {
             return UNORDERED;
         }
+        if (event.copy != null) {
+            return event.copy.hadFinished(knowledge) ? FINISHED : ISSUED;
+        }
         return isInOrder || knowledge.get(wave, event.column()) >= event.number ? FINISHED : ISSUED;
     }
 
     /** What one event of a workgroup tells of another. */
     private int signalled(Event signal, Event event, boolean leavesGroup) {
         int level;
-        if (signal.actor.equals(event.actor)) {
+        if (event.copy != null && event.copy.hadFinished(signal.actor.wave(), signal.time, signal.outlook.ordered())) {
+            level = FINISHED;
+        } else if (signal.actor.equals(event.actor)) {
             int done = event.facts.joinsStores ? signal.storesDone : signal.loadsDone;
-            level = signal.time < event.time ? UNORDERED : done >= event.number ? FINISHED : ISSUED;
+            level = signal.time < event.time
+                    ? UNORDERED
+                    : event.copy == null && done >= event.number ? FINISHED : ISSUED;
         } else {
             // A release covers what other waves sent through the same cache before it.
             level = localLevel(signal.outlook.ordered(), event, leavesGroup && caches.within == Scope.UNIT);

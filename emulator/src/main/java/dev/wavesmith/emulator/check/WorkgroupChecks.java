@@ -2,6 +2,7 @@ package dev.wavesmith.emulator.check;
 
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
+import dev.wavesmith.emulator.machine.CountedBarrier;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Observer;
 import dev.wavesmith.emulator.machine.Position;
@@ -13,10 +14,11 @@ import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Passes what one thread's workgroups do to each check. */
 final class WorkgroupChecks implements Observer {
-    /** What a signal to the whole grid counts as. */
+    /** What a signal to the whole grid, a cluster or a named barrier counts as. */
     private static final Access SIGNAL = new Access(Access.Kind.ATOMIC, 4, true);
 
     private final Checks checks;
@@ -29,6 +31,11 @@ final class WorkgroupChecks implements Observer {
     private final GlobalRaces globalRaces;
     private final StoredBytes storedBytes;
     private final JunkFlow junk;
+    private final BarrierRounds rounds;
+
+    /** Null if the processor has none. */
+    private final @Nullable CopyCheck copies;
+
     private final Progress progress;
     private final LdsReads ldsReads = new LdsReads();
     private final LdsRepeats ldsRepeats = new LdsRepeats();
@@ -48,7 +55,9 @@ final class WorkgroupChecks implements Observer {
         this.globalRaces = new GlobalRaces(reporter, ordering, scalarLoads);
         this.storedBytes = new StoredBytes(reporter);
         this.junk = new JunkFlow(checks);
-        this.progress = new Progress(waits, scalarLoads, ordering, globalRaces, junk);
+        this.rounds = new BarrierRounds(reporter, ordering);
+        this.copies = checks.subject.hasCopies() ? new CopyCheck(reporter, ordering) : null;
+        this.progress = new Progress(waits, scalarLoads, ordering, globalRaces, junk, copies);
     }
 
     @Override
@@ -61,6 +70,10 @@ final class WorkgroupChecks implements Observer {
         ordering.start(group);
         ldsRaces.start(group);
         junk.start(group);
+        if (copies != null) {
+            copies.start(group);
+            rounds.start();
+        }
     }
 
     @Override
@@ -76,7 +89,10 @@ final class WorkgroupChecks implements Observer {
     @Override
     public boolean foreseesLdsLoads(Wave wave, Stretch stretch) {
         List<LdsRepeats.Load> loads = ldsRepeats.predict(wave, stretch.id(), checks.facts(stretch), junk.ldsVersion());
-        if (loads == null || waits.hasSeenDirectLoads() || !ldsRaces.isQuiet(wave)) {
+        if (loads == null
+                || waits.hasSeenDirectLoads()
+                || (copies != null && !copies.ignoresLoads())
+                || !ldsRaces.isQuiet(wave)) {
             return false;
         }
         ldsRaces.repeating(wave, loads);
@@ -107,6 +123,9 @@ final class WorkgroupChecks implements Observer {
         progress.catchUp(wave);
         StepFacts facts = checks.facts(wave.step());
         waits.accessing(wave, access, region, offsets, lanes);
+        if (copies != null && region.space == Region.Space.LDS) {
+            copies.accessingLds(wave, facts, access, offsets, lanes);
+        }
         if (region.space == Region.Space.LDS && access.kind() == Access.Kind.LOAD) {
             loadingLds(wave, facts, access, region, ldsReads.of(wave, facts, access, offsets, lanes));
         } else {
@@ -153,11 +172,22 @@ final class WorkgroupChecks implements Observer {
         if (isGlobal) {
             checks.overflows.accessingGlobal(reporter, wave, access, region, offsets, lanes);
             if (isShared && !checks.subject.isHosts().test(region.allocation())) {
-                globalRaces.accessing(wave, facts, access, region, offsets, lanes, ranges);
+                globalRaces.accessing(
+                        wave,
+                        facts,
+                        access,
+                        region,
+                        offsets,
+                        lanes,
+                        ranges,
+                        copies == null ? null : copies.copyOf(wave, facts));
             }
         } else if (isShared) {
             checks.overflows.accessingLds(reporter, wave, access, offsets, lanes);
             ldsRaces.accessing(wave, facts, access, offsets, lanes);
+            if (copies != null && facts.arrives && access.isAtomic()) {
+                copies.arriving(wave, facts, access, offsets, lanes);
+            }
         }
     }
 
@@ -200,6 +230,25 @@ final class WorkgroupChecks implements Observer {
         progress.catchUp(wave);
         ordering.passBarrier(wave);
         ldsRaces.pass(wave);
+    }
+
+    @Override
+    public void countedMembers(Wave wave, int barrier) {
+        progress.catchUp(wave);
+        rounds.countedMembers(wave, barrier);
+    }
+
+    @Override
+    public void signalled(Wave wave, CountedBarrier.Round round) {
+        progress.catchUp(wave);
+        rounds.signalled(wave, round, ordering.event(wave, checks.facts(wave.step()), SIGNAL));
+        scalarLoads.release(wave);
+    }
+
+    @Override
+    public void passed(Wave wave, CountedBarrier.Round round) {
+        progress.catchUp(wave);
+        rounds.passed(wave, round);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.emulator.Launch;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.machine.Workgroup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The executors of one run of a launch, and the threads that drive them. An ordinary launch has an executor for each
- * thread. A cooperative one has one for each workgroup, and the threads pass them round. So has an ordinary one from
+ * thread. A cooperative one has one for each cluster, and the threads pass them round. So has an ordinary one from
  * the moment that its first workgroups seem to be waiting for the rest.
  */
 final class Crew {
@@ -50,13 +51,13 @@ final class Crew {
     Crew(Schedule schedule, Supplier<Executor> factory, int threads, Launch.@Nullable Progress progress) {
         this.schedule = schedule;
         this.factory = factory;
-        this.threads = (int) Math.max(1, Math.min(threads, schedule.workgroups));
+        this.threads = (int) Math.max(1, Math.min(threads, schedule.clusters));
         this.progress = progress;
     }
 
     /** Not before they are needed, as a queue may hold thousands of launches. */
     private void addFirstExecutors() {
-        while (executors.size() < (schedule.waveSync == null ? 1 : schedule.workgroups)) {
+        while (executors.size() < (schedule.waveSync == null ? 1 : schedule.clusters)) {
             addExecutor();
         }
     }
@@ -90,13 +91,14 @@ final class Crew {
         if (executor == null) {
             return 0;
         }
-        long before = executor.group.steps;
+        Workgroup group = executor.group;
+        long before = group.steps;
         executor.advance(Math.min(most, executor.restOfTurn()));
         if (executor.isBetweenTurns()) {
             ready.add(ready.remove());
             admitAllIfStalled(executor);
         }
-        return Math.max(1, executor.group.steps - before);
+        return Math.max(1, group.steps - before);
     }
 
     /** Runs to the end, on this thread and on others that do not outlive the call. */
@@ -148,9 +150,9 @@ final class Crew {
         if (executor.group.steps > PATIENCE
                 && !schedule.allResident
                 && schedule.started() <= executors.size()
-                && schedule.workgroups <= Launch.MOST_COOPERATIVE_WAVES / executor.group.waves.length) {
+                && schedule.clusters <= Launch.MOST_COOPERATIVE_WAVES / executor.waves.length) {
             schedule.allResident = true;
-            while (schedule.started() < schedule.workgroups) {
+            while (schedule.started() < schedule.clusters) {
                 addExecutor();
             }
         }
@@ -185,7 +187,7 @@ final class Crew {
         if (Thread.currentThread().isInterrupted()) {
             schedule.abandon();
         } else if (progress != null) {
-            progress.update(schedule.started(), schedule.workgroups);
+            progress.update(schedule.started() * schedule.clusterVolume, schedule.clusters * schedule.clusterVolume);
         }
         if (helpers.size() + 1 < threads && System.nanoTime() - startTime > ALONE_NANOSECONDS) {
             startHelpers();

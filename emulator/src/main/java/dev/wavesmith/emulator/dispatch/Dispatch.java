@@ -54,7 +54,8 @@ public final class Dispatch implements AutoCloseable {
         this.descriptor = loaded.descriptor;
         this.target = loaded.target;
         this.request = request;
-        this.grid = new Grid(request.globalSize(), request.localSize(), request.rank());
+        this.grid = new Grid(request.globalSize(), request.localSize(), request.rank(), Clusters.size(loaded, request));
+        Clusters.check(grid);
         checkWorkgroupSize();
         this.privateSize = privateSize();
         this.residentWorkgroups = residentWorkgroups();
@@ -74,7 +75,7 @@ public final class Dispatch implements AutoCloseable {
     private int residentWorkgroups() {
         long all = grid.workgroups().volume();
         if (!request.cooperative()) {
-            return (int) Math.max(1, Math.min(request.threads(), all));
+            return (int) Math.max(1, Math.min((long) request.threads() * grid.clusterVolume(), all));
         }
         int most = Launch.MOST_COOPERATIVE_WAVES / wavesIn(grid.local());
         if (all > most) {
@@ -179,7 +180,7 @@ public final class Dispatch implements AutoCloseable {
 
     /** The position of a workgroup, by its place in the order of dispatch. */
     public Dimensions workgroup(long index) {
-        return grid.workgroups().position(index);
+        return grid.position(index);
     }
 
     public Dimensions sizeOf(Dimensions workgroup) {
@@ -201,7 +202,7 @@ public final class Dispatch implements AutoCloseable {
     }
 
     Finding.Site site(Position position) {
-        Dimensions workgroup = grid.workgroups().position(position.workgroup());
+        Dimensions workgroup = grid.position(position.workgroup());
         Step step = position.step();
         return new Finding.Site(
                 kernel.name(),

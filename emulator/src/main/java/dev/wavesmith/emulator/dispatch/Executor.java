@@ -10,13 +10,16 @@ import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Operands;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place of one resident workgroup, which runs workgroups one after the other. Their waves take turns. All state is
- * in fields between two calls, so it can stop before any instruction, and go on later on any thread.
+ * The place of one resident workgroup or cluster, which runs them one after the other. Their waves take turns. All state
+ * is in fields between two calls, so it can stop before any instruction, and go on later on any thread.
  */
 final class Executor {
     /** Short enough for a wave that spins on a lock to let its holder go on. */
@@ -32,8 +35,14 @@ final class Executor {
     }
 
     final Counts counts;
-    final Workgroup group;
 
+    /** Of all its workgroups. */
+    final Wave[] waves;
+
+    /** That of the wave whose turn it is. */
+    Workgroup group;
+
+    private final Workgroup[] members;
     private final Program program;
     private final WaveSetup setup;
     private final Schedule schedule;
@@ -43,6 +52,7 @@ final class Executor {
     private Code lastCode;
 
     private boolean occupied;
+    private long cluster;
 
     /** The wave whose turn it is, and what it has had of that turn. */
     private int current;
@@ -55,12 +65,19 @@ final class Executor {
             WaveSetup setup,
             Schedule schedule,
             Counts counts,
-            List<Observer> observers) {
+            Supplier<List<Observer>> observers) {
         this.program = program;
         this.setup = setup;
         this.schedule = schedule;
         this.counts = counts;
-        this.group = setup.newWorkgroup(schedule.waveSync, observers.toArray(new Observer[0]));
+        this.members = new Workgroup[schedule.clusterVolume];
+        List<Wave> all = new ArrayList<>();
+        for (int i = 0; i < members.length; i++) {
+            members[i] = setup.newWorkgroup(schedule.waveSync, observers.get().toArray(new Observer[0]));
+            Collections.addAll(all, members[i].waves);
+        }
+        this.waves = all.toArray(new Wave[0]);
+        this.group = members[0];
         this.stepLimit = dispatch.request.stepLimit();
         this.lastCode = program.code(setup.mode, 0);
     }
@@ -68,13 +85,16 @@ final class Executor {
     /** Takes the next workgroup if it has none. Returns whether it has one now. */
     boolean occupy() {
         if (!occupied) {
-            long index = schedule.next();
-            if (index < 0) {
+            cluster = schedule.next();
+            if (cluster < 0) {
                 return false;
             }
-            setup.start(group, index);
-            counts.workgroups++;
-            counts.waves += group.waveCount;
+            setup.start(members, cluster);
+            for (Workgroup member : members) {
+                counts.workgroups++;
+                counts.waves += member.waveCount;
+            }
+            group = members[0];
             occupied = true;
             current = 0;
             used = 0;
@@ -84,12 +104,16 @@ final class Executor {
 
     /** The wave that runs next, or null if none can. */
     private @Nullable Wave nextWave() {
-        for (int tried = 0; tried < group.waves.length; tried++) {
-            Wave wave = group.waves[current];
+        for (int tried = 0; tried < waves.length; tried++) {
+            Wave wave = waves[current];
             if (wave.state == Wave.State.AT_BARRIER) {
                 group.waitAtBarrier(wave);
             } else if (wave.state == Wave.State.AT_GLOBAL_SYNC) {
                 Objects.requireNonNull(group.waveSync).poll(wave);
+            } else if (wave.state == Wave.State.AT_NAMED_BARRIER) {
+                group.namedBarriers().poll(wave);
+            } else if (wave.state == Wave.State.AT_CLUSTER_BARRIER) {
+                Objects.requireNonNull(group.cluster).await(wave);
             }
             if (wave.state == Wave.State.RUNNING || wave.state == Wave.State.YIELDING) {
                 return wave;
@@ -109,7 +133,10 @@ final class Executor {
 
     private void endTurn() {
         group.clock = group.steps;
-        current = current + 1 == group.waves.length ? 0 : current + 1;
+        current = current + 1 == waves.length ? 0 : current + 1;
+        if (members.length > 1) {
+            group = waves[current].group;
+        }
         used = 0;
     }
 
@@ -127,22 +154,32 @@ final class Executor {
     @Nullable
     Wave nextRunnable() {
         while (occupy()) {
-            if (schedule.wants(group.index)) {
+            if (schedule.wants(cluster)) {
                 Wave wave = nextWave();
                 if (wave != null || waveAt(Wave.State.AT_GLOBAL_SYNC) != null) {
                     return wave;
                 }
-                failIfAt(
-                        Wave.State.AT_BARRIER,
-                        "the wave waits for ever at a barrier that not all waves have signalled");
+                failIfStuck();
             }
             occupied = false;
         }
         return null;
     }
 
+    private void failIfStuck() {
+        String waits = "the wave waits for ever at ";
+        Wave named = waveAt(Wave.State.AT_NAMED_BARRIER);
+        if (named != null) {
+            failIfAt(named.state, waits + named.group.namedBarriers().describe(named));
+        } else if (group.cluster != null && waveAt(Wave.State.AT_CLUSTER_BARRIER) != null) {
+            failIfAt(Wave.State.AT_CLUSTER_BARRIER, waits + group.cluster.describe());
+        } else {
+            failIfAt(Wave.State.AT_BARRIER, waits + "a barrier that not all waves have signalled");
+        }
+    }
+
     private @Nullable Wave waveAt(Wave.State state) {
-        for (Wave wave : group.waves) {
+        for (Wave wave : waves) {
             if (wave.state == state) {
                 return wave;
             }
@@ -191,7 +228,7 @@ final class Executor {
     Position position(Wave wave) {
         Code code = codeOf(wave);
         Step step = code.step(code.contains(wave.pc) ? wave.pc : wave.stepAddress);
-        return new Position(step, group.index, wave.workItem(Fault.WHOLE_WAVE));
+        return new Position(step, wave.group.index, wave.workItem(Fault.WHOLE_WAVE));
     }
 
     private Code codeOf(Wave wave) {

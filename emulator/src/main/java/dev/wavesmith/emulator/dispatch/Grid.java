@@ -3,9 +3,18 @@ package dev.wavesmith.emulator.dispatch;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.LaunchException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The work-items of a launch, cut into workgroups. The last along each axis may be partial. */
-record Grid(Dimensions global, Dimensions local, int rank) {
+/**
+ * The work-items of a launch, cut into workgroups. The last along each axis may be partial.
+ *
+ * @param cluster in workgroups; null in a launch without clusters
+ */
+record Grid(
+        Dimensions global,
+        Dimensions local,
+        int rank,
+        @Nullable Dimensions cluster) {
     private static final int LARGEST_WORKGROUP = 1024;
 
     Grid {
@@ -31,18 +40,44 @@ record Grid(Dimensions global, Dimensions local, int rank) {
         return (global.get(axis) + local.get(axis) - 1) / local.get(axis);
     }
 
-    /** The places of these workgroups in the order of dispatch, ascending. */
-    long[] indices(List<Dimensions> positions) {
-        return positions.stream().mapToLong(this::index).sorted().distinct().toArray();
+    /** How many workgroups start together. */
+    int clusterVolume() {
+        return cluster == null ? 1 : (int) cluster.volume();
     }
 
-    private long index(Dimensions workgroup) {
+    /** The places in the order of dispatch of the clusters that hold these workgroups, ascending. */
+    long[] clusterIndices(List<Dimensions> positions) {
+        return positions.stream()
+                .mapToLong(position -> index(position) / clusterVolume())
+                .sorted()
+                .distinct()
+                .toArray();
+    }
+
+    /** The workgroup at this place in the order of dispatch, which goes cluster by cluster. */
+    Dimensions position(long index) {
+        if (cluster == null) {
+            return workgroups().position(index);
+        }
+        Dimensions outer = workgroups().dividedBy(cluster).position(index / cluster.volume());
+        Dimensions inner = cluster.position(index % cluster.volume());
+        return new Dimensions(
+                outer.x() * cluster.x() + inner.x(),
+                outer.y() * cluster.y() + inner.y(),
+                outer.z() * cluster.z() + inner.z());
+    }
+
+    long index(Dimensions workgroup) {
         for (int axis = 0; axis < 3; axis++) {
             if (workgroup.get(axis) < 0 || workgroup.get(axis) >= count(axis)) {
                 throw new LaunchException("there is no workgroup " + workgroup + " in a grid of " + workgroups());
             }
         }
-        return (workgroup.z() * count(1) + workgroup.y()) * count(0) + workgroup.x();
+        if (cluster == null) {
+            return workgroups().index(workgroup);
+        }
+        long outer = workgroups().dividedBy(cluster).index(workgroup.dividedBy(cluster));
+        return outer * cluster.volume() + cluster.index(workgroup.modulo(cluster));
     }
 
     /** The true size of the workgroup at this position. */

@@ -17,6 +17,7 @@ public record Request(
         int rank,
         Dimensions globalOffset,
         List<Dimensions> chosenWorkgroups,
+        @Nullable Dimensions clusterSize,
         boolean cooperative,
         List<KernelArgument> arguments,
         KernelArgument.@Nullable ByValue argumentBlock,

@@ -26,7 +26,6 @@ public final class Runner {
     private final Request request;
     private final Program program;
     private final WaveSetup setup;
-    private final long workgroups;
     private final @Nullable Checks checks;
     private final Schedule schedule;
     private final Crew crew;
@@ -38,7 +37,6 @@ public final class Runner {
         this.request = dispatch.request;
         this.program = dispatch.loaded.program(request.seed());
         this.setup = new WaveSetup(dispatch, program.budget);
-        this.workgroups = dispatch.grid.workgroups().volume();
         if (!program.code(setup.mode, 0).contains(setup.entry)) {
             throw new LaunchException("the descriptor of " + dispatch.kernel.name() + " points to no code");
         }
@@ -49,12 +47,13 @@ public final class Runner {
 
     private Schedule newSchedule() {
         if (request.chosenWorkgroups().isEmpty()) {
-            return new Schedule(workgroups, request.cooperative());
+            return new Schedule(
+                    dispatch.grid.workgroups().volume(), dispatch.grid.clusterVolume(), request.cooperative());
         }
         if (request.cooperative()) {
             throw new LaunchException("the workgroups of a cooperative launch cannot run alone");
         }
-        return new Schedule(dispatch.grid.indices(request.chosenWorkgroups()));
+        return new Schedule(dispatch.grid.clusterIndices(request.chosenWorkgroups()), dispatch.grid.clusterVolume());
     }
 
     private Subject subject() {
@@ -65,6 +64,7 @@ public final class Runner {
                 dispatch.image.object,
                 dispatch.image.region,
                 program.budget.ownVgprs,
+                dispatch.grid.clusterVolume(),
                 dispatch.host::servesCallsIn,
                 program::step,
                 (address, banks) ->
@@ -72,7 +72,10 @@ public final class Runner {
     }
 
     private Executor newExecutor() {
-        Counts counts = new Counts();
+        return new Executor(dispatch, program, setup, schedule, new Counts(), this::newObservers);
+    }
+
+    private List<Observer> newObservers() {
         List<Observer> observers = new ArrayList<>();
         if (checks != null) {
             observers.add(checks.newObserver());
@@ -91,7 +94,7 @@ public final class Runner {
         if (debugger != null) {
             observers.add(debugger.get());
         }
-        return new Executor(dispatch, program, setup, schedule, counts, observers);
+        return observers;
     }
 
     /** Gives each resident workgroup one more observer. It must come before all else. */
@@ -181,8 +184,7 @@ public final class Runner {
     /** Runs the launch again on this thread alone, which makes it deterministic. Returns whether it ran to its end. */
     private boolean replay(Supplier<List<Observer>> observers) {
         Schedule again = newSchedule();
-        Supplier<Executor> executors =
-                () -> new Executor(dispatch, program, setup, again, new Counts(), observers.get());
+        Supplier<Executor> executors = () -> new Executor(dispatch, program, setup, again, new Counts(), observers);
         new Crew(again, executors, 1, request.progress()).run();
         return again.fault() == null;
     }

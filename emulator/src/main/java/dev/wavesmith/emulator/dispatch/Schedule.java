@@ -5,9 +5,13 @@ import dev.wavesmith.emulator.machine.Report;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out workgroups in order, and keeps the fault of the first that has one, so that every run reports the same. */
+/**
+ * Hands out clusters in order, and keeps the fault of the first that has one, so that every run reports the same. In a
+ * launch without clusters, each workgroup is one here.
+ */
 final class Schedule {
-    final long workgroups;
+    final long clusters;
+    final int clusterVolume;
 
     /** Null unless the launch is cooperative. */
     final @Nullable GlobalWaveSync waveSync;
@@ -17,7 +21,7 @@ final class Schedule {
 
     private final AtomicLong next = new AtomicLong();
 
-    /** Workgroups from this one on are not wanted any more. */
+    /** Clusters from this one on are not wanted any more. */
     private volatile long end;
 
     /** The indices of those that run, ascending; empty if all do. */
@@ -25,21 +29,22 @@ final class Schedule {
 
     private @Nullable Report fault;
 
-    Schedule(long workgroups, boolean cooperative) {
-        this.workgroups = workgroups;
+    Schedule(long workgroups, int clusterVolume, boolean cooperative) {
+        this.clusters = workgroups / clusterVolume;
+        this.clusterVolume = clusterVolume;
         this.waveSync = cooperative ? new GlobalWaveSync((int) workgroups) : null;
         this.allResident = cooperative;
-        this.end = workgroups;
+        this.end = clusters;
     }
 
-    /** For some workgroups of a launch that is not cooperative. */
-    Schedule(long[] chosen) {
-        this(chosen.length, false);
+    /** For some clusters of a launch that is not cooperative. */
+    Schedule(long[] chosen, int clusterVolume) {
+        this((long) chosen.length * clusterVolume, clusterVolume, false);
         this.chosen = chosen;
         this.end = chosen[chosen.length - 1] + 1;
     }
 
-    /** The next workgroup's index, or -1. */
+    /** The next cluster's index, or -1. */
     long next() {
         long index = next.getAndIncrement();
         if (chosen.length > 0) {
@@ -49,18 +54,19 @@ final class Schedule {
     }
 
     long started() {
-        return Math.min(next.get(), workgroups);
+        return Math.min(next.get(), clusters);
     }
 
-    boolean wants(long workgroup) {
-        return workgroup < end;
+    boolean wants(long cluster) {
+        return cluster < end;
     }
 
     /** If all are resident the launch ends at once, as its other workgroups may be waiting for this one. */
     synchronized void fail(Report report) {
-        if (report.position().workgroup() < end) {
+        long cluster = report.position().workgroup() / clusterVolume;
+        if (cluster < end) {
             fault = report;
-            end = allResident ? 0 : report.position().workgroup();
+            end = allResident ? 0 : cluster;
         }
     }
 

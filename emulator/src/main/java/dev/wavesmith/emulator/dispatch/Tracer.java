@@ -44,16 +44,11 @@ final class Tracer implements Observer {
                         "there is no work-item " + item + " to trace in a grid of " + dispatch.grid.global());
             }
         }
-        Dimensions group = new Dimensions(item.x() / local.x(), item.y() / local.y(), item.z() / local.z());
-        Dimensions within = new Dimensions(item.x() % local.x(), item.y() % local.y(), item.z() % local.z());
+        Dimensions group = item.dividedBy(local);
         this.request = request;
         this.image = dispatch.image;
-        this.workgroup = index(group, dispatch.grid.workgroups());
-        this.workItem = (int) index(within, dispatch.grid.sizeOf(group));
-    }
-
-    private static long index(Dimensions position, Dimensions size) {
-        return position.x() + size.x() * (position.y() + size.y() * position.z());
+        this.workgroup = dispatch.grid.index(group);
+        this.workItem = (int) dispatch.grid.sizeOf(group).index(item.modulo(local));
     }
 
     private boolean follows(Wave wave) {

@@ -22,6 +22,7 @@ import static dev.wavesmith.codeobject.KernelDescriptor.Field.FP16_OVERFLOW;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.IEEE_MODE;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_LENGTH;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_OFFSET;
+import static dev.wavesmith.codeobject.KernelDescriptor.Field.NAMED_BARRIER_COUNT;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT_GFX125;
 
@@ -29,6 +30,7 @@ import dev.wavesmith.base.IntList;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.emulator.Dimensions;
 import dev.wavesmith.emulator.machine.Bytes;
+import dev.wavesmith.emulator.machine.Cluster;
 import dev.wavesmith.emulator.machine.GlobalWaveSync;
 import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Memory;
@@ -174,6 +176,8 @@ final class WaveSetup {
                 dispatch.ldsSize,
                 dispatch.privateSize,
                 observers);
+        group.namedBarrierCount =
+                target.generation().atLeast(Generation.GFX12_5) ? 4 * descriptor.get(NAMED_BARRIER_COUNT) : 0;
         for (Wave wave : group.waves) {
             for (int register : vectorRegisters) {
                 wave.vector[register] = new int[wave.lanes];
@@ -185,8 +189,18 @@ final class WaveSetup {
         return group;
     }
 
-    void start(Workgroup group, long index) {
-        Dimensions position = dispatch.grid.workgroups().position(index);
+    /** Starts the workgroups of the cluster with this index, or the one workgroup in a launch without clusters. */
+    void start(Workgroup[] members, long index) {
+        Cluster cluster = dispatch.grid.cluster() == null ? null : new Cluster(members.length, members[0].waves.length);
+        for (int i = 0; i < members.length; i++) {
+            members[i].cluster = cluster;
+            start(members[i], index * members.length + i);
+        }
+    }
+
+    private void start(Workgroup group, long index) {
+        Dimensions position = dispatch.grid.position(index);
+        Dimensions cluster = dispatch.grid.cluster();
         Dimensions size = dispatch.grid.sizeOf(position);
         int[][] ids = size.equals(dispatch.grid.local()) ? wholeGroupIds : workItemIds(size);
         group.start(index, dispatch.wavesIn(size));
@@ -198,7 +212,10 @@ final class WaveSetup {
             for (int row = 0; row < vectorRegisters.length; row++) {
                 System.arraycopy(VECTOR_JUNK, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
             }
-            setSystemSgprs(wave, position);
+            setSystemSgprs(wave, cluster == null ? position : position.dividedBy(cluster));
+            if (cluster != null) {
+                wave.scalar[Operands.ttmp(6)] = Clusters.ids(cluster, position.modulo(cluster));
+            }
             setWorkItems(wave, ids);
             wave.pc = entry;
             wave.stepAddress = entry;

@@ -49,6 +49,13 @@ public interface Observer {
 
     default void passedBarrier(Wave wave) {}
 
+    /** The wave has told a named barrier how many signals complete it. */
+    default void countedMembers(Wave wave, int barrier) {}
+
+    default void signalled(Wave wave, CountedBarrier.Round round) {}
+
+    default void passed(Wave wave, CountedBarrier.Round round) {}
+
     /** The wave has arrived at a barrier of the whole grid, or has signalled a semaphore. */
     default void signalledGrid(Wave wave) {}
 

@@ -19,6 +19,8 @@ public final class Wave {
         /** It lets the others run first, or its MODE register has changed. */
         YIELDING,
         AT_BARRIER,
+        AT_NAMED_BARRIER,
+        AT_CLUSTER_BARRIER,
         /** It waits for other workgroups, in {@link GlobalWaveSync}. */
         AT_GLOBAL_SYNC,
         ENDED

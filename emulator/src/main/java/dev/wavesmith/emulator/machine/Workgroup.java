@@ -24,6 +24,14 @@ public final class Workgroup {
     /** Its place in the order of dispatch. */
     public long index;
 
+    /** Null in a launch without clusters. */
+    public @Nullable Cluster cluster;
+
+    /** How many named barriers its descriptor asks for. */
+    public int namedBarrierCount;
+
+    private @Nullable NamedBarriers namedBarriers;
+
     public int waveCount;
     /** The instructions that its waves have executed. */
     public long steps;
@@ -66,6 +74,7 @@ public final class Workgroup {
         waveCount = liveWaves;
         steps = 0;
         clock = 0;
+        namedBarriers = null;
         for (Wave wave : waves) {
             wave.state = wave.index < liveWaves ? Wave.State.RUNNING : Wave.State.ENDED;
             wave.signalledBarrier = false;
@@ -74,6 +83,13 @@ public final class Workgroup {
         for (Observer observer : observers) {
             observer.workgroupStarted(this);
         }
+    }
+
+    public NamedBarriers namedBarriers() {
+        if (namedBarriers == null) {
+            namedBarriers = new NamedBarriers(this, namedBarrierCount);
+        }
+        return namedBarriers;
     }
 
     /** Returns whether this wave is the first to arrive. */
@@ -106,6 +122,9 @@ public final class Workgroup {
     public void end(Wave wave) {
         wave.state = Wave.State.ENDED;
         completeBarrier();
+        if (cluster != null) {
+            cluster.waveEnded(this);
+        }
     }
 
     /** As on the hardware, a barrier does not wait for waves that have ended. */

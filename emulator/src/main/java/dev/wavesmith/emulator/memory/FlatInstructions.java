@@ -7,6 +7,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -40,10 +41,19 @@ final class FlatInstructions {
             return block(instruction, settings);
         }
         DataType type = DataType.of(opcode.key().text());
+        if (opcode.is(Trait.TRANSPOSING)) {
+            Load load = TransposingLoad.staging(instruction, settings);
+            return new TransposingLoad(
+                    new FlatInstructions(instruction, settings, load, 0)::global, instruction, settings);
+        }
+        if (type != null && instruction.uses(Counter.ASYNC)) {
+            return new AsyncCopy(
+                    instruction, type, half -> new FlatInstructions(instruction, settings, half, 0)::global, settings);
+        }
         Transfer transfer = null;
         if (opcode.is(Trait.ATOMIC)) {
             transfer = Atomic.ofMemory(instruction, settings);
-        } else if (type != null && !opcode.key().text().contains("_tr_")) {
+        } else if (type != null) {
             transfer = MemoryInstructions.loadOrStore(instruction, type, 0, settings);
         }
         if (transfer == null) {

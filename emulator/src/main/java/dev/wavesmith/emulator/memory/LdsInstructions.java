@@ -77,6 +77,9 @@ final class LdsInstructions {
         if (key.contains("_src2_")) {
             return null;
         }
+        if (LdsBarrier.isArrival(instruction.opcode())) {
+            return LdsBarrier.arrival(result, data);
+        }
         if (!key.startsWith("ds_load_") && !key.startsWith("ds_store_")) {
             String name =
                     key.substring(3).replace("_rtn", "").replace("_2addr", "").replace("_stride64", "");

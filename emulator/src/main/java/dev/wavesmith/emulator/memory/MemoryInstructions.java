@@ -25,10 +25,13 @@ public final class MemoryInstructions {
         if (controlsCache(opcode)) {
             return wave -> VarHandle.fullFence();
         }
+        if (opcode.is(Key.TENSOR_LOAD_TO_LDS) || opcode.is(Key.TENSOR_STORE_FROM_LDS)) {
+            return new TensorCopy(instruction, settings);
+        }
         return switch (opcode.encoding()) {
             case SMEM -> ScalarMemory.bind(instruction, settings);
             case DS -> LdsInstructions.bind(instruction, settings);
-            case FLAT, GLOBAL, SCRATCH -> FlatInstructions.bind(instruction, settings);
+            case FLAT, GLOBAL, SCRATCH -> Multicast.around(FlatInstructions.bind(instruction, settings), opcode);
             case MUBUF, MTBUF -> BufferInstructions.bind(instruction, settings);
             default -> null;
         };

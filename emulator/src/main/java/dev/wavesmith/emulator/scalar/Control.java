@@ -15,10 +15,9 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.VgprBanks;
 import org.jspecify.annotations.Nullable;
 
-/** Branches, barriers, traps, messages and hardware registers. */
+/** Branches, waits, traps, messages and hardware registers. */
 final class Control {
     private static final int DEBUG_TRAP = 3;
-    private static final int WORKGROUP_BARRIER = -1;
 
     private static final int MESSAGE_INTERRUPT = 1;
     private static final int MESSAGE_DEALLOCATE_VGPRS = 3;
@@ -39,6 +38,9 @@ final class Control {
         Control control = new Control(instruction, settings);
         String key = instruction.opcode().key().text();
         Operation operation = control.jump(key);
+        if (operation == null) {
+            operation = Barriers.bind(instruction, settings);
+        }
         if (operation == null) {
             operation = control.synchronisation(key);
         }
@@ -99,22 +101,6 @@ final class Control {
 
     private @Nullable Operation synchronisation(String key) {
         return switch (key) {
-            case "s_barrier" ->
-                wave -> {
-                    wave.group.signalBarrier(wave);
-                    wave.group.waitAtBarrier(wave);
-                };
-            case "s_barrier_signal", "s_barrier_signal_isfirst" -> {
-                ScalarOperand barrier = operand(Role.SRC0);
-                requireWorkgroupBarrier(barrier.isConstant() ? (int) barrier.constantValue() : 0);
-                yield key.endsWith("isfirst")
-                        ? wave -> wave.setScc(wave.group.signalBarrier(wave))
-                        : wave -> wave.group.signalBarrier(wave);
-            }
-            case "s_barrier_wait" -> {
-                requireWorkgroupBarrier((short) immediate);
-                yield wave -> wave.group.waitAtBarrier(wave);
-            }
             case "s_sleep", "s_sleep_var", "s_monitor_sleep" -> wave -> wave.state = Wave.State.YIELDING;
             case "s_nop",
                     "s_clause",
@@ -133,12 +119,6 @@ final class Control {
             // Every access completes at once. The checks follow the counters.
             default -> key.startsWith("s_wait") ? Operation.NOTHING : null;
         };
-    }
-
-    private static void requireWorkgroupBarrier(int barrier) {
-        if (barrier != WORKGROUP_BARRIER) {
-            throw Fault.unsupported("barriers other than the workgroup's");
-        }
     }
 
     private @Nullable Operation state(String key) {

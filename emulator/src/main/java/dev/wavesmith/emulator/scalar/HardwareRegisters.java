@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Operation;
 import dev.wavesmith.emulator.machine.ScalarOperand;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.machine.Wave;
+import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -49,8 +50,7 @@ final class HardwareRegisters {
             return wave -> result.write(wave, ((int) (++wave.group.clock >>> shift) & mask) >>> offset);
         }
         if (register == CLUSTER_STATE && !settings.isBefore(Generation.GFX12_5)) {
-            // A cluster id of zero says that the wave is in none.
-            return wave -> result.write(wave, 0);
+            return wave -> result.write(wave, (clusterState(wave.group) & mask) >>> offset);
         }
         if (isSchedulingMode(register, settings)) {
             return wave -> result.write(wave, (wave.schedulingMode & mask) >>> offset);
@@ -65,6 +65,11 @@ final class HardwareRegisters {
         }
         boolean exceptions = (EXCEPTION_REGISTERS >>> register & 1) != 0;
         throw Fault.unsupported(exceptions ? "reading the exception flags" : "reading hardware register " + register);
+    }
+
+    /** The cluster's id is zero if there is none. Like the other places, it is otherwise always the first. */
+    private static int clusterState(Workgroup group) {
+        return group.cluster == null ? 0 : group.cluster.placeOf(group) << 21 | 1 << 6;
     }
 
     static Operation set(Instruction instruction, ScalarOperand source, Settings settings) {

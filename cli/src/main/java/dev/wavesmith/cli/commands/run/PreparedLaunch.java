@@ -46,6 +46,7 @@ public final class PreparedLaunch {
                 .value("block", "X[,Y,Z]", "The same as --local-size")
                 .value("global-offset", "X[,Y,Z]", "Where OpenCL's global ids start")
                 .value("workgroup", "X[,Y,Z]", "Run only this workgroup; each number may be FROM..TO; may be repeated")
+                .value("cluster", "X[,Y,Z]", "Workgroups in a cluster, on gfx1250 (default: as the kernel says)")
                 .flag("cooperative", "Keep all workgroups resident at once, as grid barriers need")
                 .value("arg", "ARG", "An argument; give one for each parameter")
                 .flag("zero-args", "Pass zeros for the parameters that no --arg names")
@@ -150,6 +151,9 @@ public final class PreparedLaunch {
                 .seed(arguments.integer("seed", 0, 0, Long.MAX_VALUE))
                 .check(arguments.flag("check"))
                 .acrossAgents(arguments.flag("across-agents"));
+        if (arguments.has("cluster")) {
+            launch.cluster(dimensions(arguments, "cluster", 1));
+        }
         if (arguments.has("global-offset")) {
             launch.globalOffset(dimensions(arguments, "global-offset", 0));
         }
