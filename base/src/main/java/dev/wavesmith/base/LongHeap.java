@@ -11,6 +11,10 @@ public final class LongHeap {
         return size == 0;
     }
 
+    public void clear() {
+        size = 0;
+    }
+
     public void add(long value) {
         if (size == values.length) {
             values = Arrays.copyOf(values, 2 * size);

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.pipeline;
 import dev.wavesmith.compiler.code.finish.RegisterPlan;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.Liveness;
+import dev.wavesmith.compiler.machine.MachineBlock;
 import dev.wavesmith.compiler.machine.Pressure;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.allocate.Accumulators;
@@ -19,6 +20,7 @@ import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,7 @@ final class RegisterPasses {
 
     private @Nullable Pressure pressure;
     private @Nullable Checkpoint unscheduled;
+    private @Nullable LatencyHiding scheduler;
     private boolean hasSpilled;
     private int waves;
     /** The VGPRs that are live at once in the leanest order, and that the scheduler was allowed to make live. */
@@ -97,7 +100,8 @@ final class RegisterPasses {
         unscheduled = plan.canAllocateAgain() ? new Checkpoint(procedure) : null;
         fewestVgprs = pressure().peak(Bank.VECTOR);
         RegisterTargets targets = targets();
-        waves = LatencyHiding.chooseWavesAndRun(procedure, pressure(), targets);
+        scheduler = new LatencyHiding(procedure, pressure(), targets);
+        waves = scheduler.chooseWavesAndRun();
         finishSchedule(targets, targets.liveVgprsFor(waves, fewestVgprs));
     }
 
@@ -108,7 +112,6 @@ final class RegisterPasses {
             ReplayedLoads.keepAddresses(procedure, pressure(), allowed);
         }
         UnreadResults.hold(procedure);
-        pressure = null;
     }
 
     void allocateSgprs() {
@@ -149,12 +152,15 @@ final class RegisterPasses {
             return false;
         }
         checkpoint.restoreAll();
+        for (MachineBlock block : procedure.blocks) {
+            pressure().measure(block);
+        }
         RegisterTargets targets = targets();
         if (!canShrink || allowed < fewestVgprs - RegisterTargets.gaps(fewestVgprs) && wantedVgprs < targets.vgprs()) {
             waves = targets.wavesWith(Math.min(attempt.taken(), targets.vgprs()));
             allowed = targets.vgprsFor(waves) - (attempt.taken() - attempt.mostLive()) - 1;
         }
-        LatencyHiding.run(procedure, pressure(), targets, allowed);
+        Objects.requireNonNull(scheduler).run(targets, allowed);
         finishSchedule(targets, allowed);
         return true;
     }

@@ -18,12 +18,19 @@ final class Deadlines {
     /** By node: whether it is a load, or a load needs it. */
     final boolean[] servesLoad;
 
-    private final Region region;
-    private final Latencies latencies;
+    /** The nodes, the most urgent first; and the reverse. */
+    final int[] byRank;
 
-    Deadlines(Region region, Latencies latencies) {
-        this.region = region;
-        this.latencies = latencies;
+    final int[] rank;
+
+    private final Region region;
+    private final TimedRegion timed;
+
+    Deadlines(TimedRegion timed, Latencies latencies) {
+        this.timed = timed;
+        region = timed.region;
+        byRank = new int[region.size];
+        rank = new int[region.size];
         due = new int[region.size];
         servesLoad = new boolean[region.size];
         int issueAt = 0;
@@ -31,8 +38,8 @@ final class Deadlines {
         int loadsDoneAt = 0;
         int ldsDoneAt = 0;
         for (int node = region.size - 1; node >= 0; node--) {
-            Timing timing = latencies.timing[node];
-            issueAt -= latencies.issue[node];
+            Timing timing = timed.timing[node];
+            issueAt -= timed.issue[node];
             due[node] = issueAt;
             if (isLoad(node)) {
                 int doneAt = timing == Timing.VECTOR_MEMORY ? loadsDoneAt : ldsDoneAt;
@@ -40,21 +47,22 @@ final class Deadlines {
                 servesLoad[node] = true;
             }
             meetFollowers(node);
-            if (latencies.matrixCycles[node] > 0) {
-                matrixAt = Math.min(due[node], matrixAt - latencies.matrixCycles[node]);
+            if (timed.matrixCycles[node] > 0) {
+                matrixAt = Math.min(due[node], matrixAt - timed.matrixCycles[node]);
                 due[node] = matrixAt;
             }
-            loadsDoneAt = (latencies.drains[node] & WaitRequest.VECTOR_LOADS) != 0 ? due[node] : loadsDoneAt;
-            ldsDoneAt = (latencies.drains[node] & WaitRequest.LDS) != 0 ? due[node] : ldsDoneAt;
+            loadsDoneAt = (timed.drains[node] & WaitRequest.VECTOR_LOADS) != 0 ? due[node] : loadsDoneAt;
+            ldsDoneAt = (timed.drains[node] & WaitRequest.LDS) != 0 ? due[node] : ldsDoneAt;
         }
+        rankNodes();
     }
 
     private boolean isLoad(int node) {
         int results = 0;
         for (int bank = 0; bank < Bank.COUNT; bank++) {
-            results += region.defined[Region.FILES * node + bank];
+            results += region.lives.defined[Bank.COUNT * node + bank];
         }
-        return results > 0 && isMemory(latencies.timing[node]);
+        return results > 0 && isMemory(timed.timing[node]);
     }
 
     private static boolean isMemory(Timing timing) {
@@ -64,26 +72,24 @@ final class Deadlines {
     private void meetFollowers(int node) {
         int[] starts = region.edges.starts(true);
         int[] edges = region.edges.all(true);
-        int factor = isMemory(latencies.timing[node]) ? SAFETY_FACTOR : 1;
+        int factor = isMemory(timed.timing[node]) ? SAFETY_FACTOR : 1;
         for (int i = starts[node]; i < starts[node + 1]; i++) {
             int follower = Edges.node(edges[i]);
             int kind = Edges.kind(edges[i]);
-            due[node] = Math.min(due[node], due[follower] - factor * latencies.between(node, follower, kind));
+            due[node] = Math.min(due[node], due[follower] - factor * timed.edgeCycles[i]);
             servesLoad[node] |= servesLoad[follower] && kind != Edges.ORDER;
         }
     }
 
-    /** The nodes, the most urgent first. */
-    int[] ranking() {
+    private void rankNodes() {
         long[] keys = new long[region.size];
         for (int node = 0; node < keys.length; node++) {
             keys[node] = (long) due[node] << 32 | node;
         }
         Arrays.sort(keys);
-        int[] nodes = new int[keys.length];
-        for (int rank = 0; rank < keys.length; rank++) {
-            nodes[rank] = (int) keys[rank];
+        for (int i = 0; i < keys.length; i++) {
+            byRank[i] = (int) keys[i];
+            rank[byRank[i]] = i;
         }
-        return nodes;
     }
 }

@@ -19,9 +19,7 @@ final class Edges {
     /** Each is a node and a kind. Those of one node stand together, from its entry in the starts. */
     private int[] incoming = new int[256];
 
-    private int[] outgoing = {};
     private int[] incomingStarts = new int[65];
-    private int[] outgoingStarts = {};
     /** By node: where its latest edge is in {@link #incoming}. */
     private int[] latest = new int[64];
 
@@ -48,14 +46,14 @@ final class Edges {
             return;
         }
         if (latest[from] >= incomingStarts[nodes - 1]) {
-            incoming[latest[from]] = Math.max(incoming[latest[from]], from << KIND_BITS | kind);
+            incoming[latest[from]] = Math.max(incoming[latest[from]], of(from, kind));
             return;
         }
         if (count == incoming.length) {
             incoming = Arrays.copyOf(incoming, 2 * count);
         }
         latest[from] = count;
-        incoming[count++] = from << KIND_BITS | kind;
+        incoming[count++] = of(from, kind);
     }
 
     void addAll(IntList from) {
@@ -64,35 +62,13 @@ final class Edges {
         }
     }
 
-    void finish() {
+    Dependences finish() {
         incomingStarts[nodes] = count;
-        if (outgoing.length < count) {
-            outgoing = new int[incoming.length];
-        }
-        if (outgoingStarts.length < nodes + 2) {
-            outgoingStarts = new int[latest.length + 2];
-        }
-        Arrays.fill(outgoingStarts, 0, nodes + 2, 0);
-        for (int i = 0; i < count; i++) {
-            outgoingStarts[node(incoming[i]) + 2]++;
-        }
-        for (int node = 0; node < nodes; node++) {
-            outgoingStarts[node + 2] += outgoingStarts[node + 1];
-        }
-        for (int node = 0; node < nodes; node++) {
-            for (int i = incomingStarts[node]; i < incomingStarts[node + 1]; i++) {
-                outgoing[outgoingStarts[node(incoming[i]) + 1]++] = node << KIND_BITS | kind(incoming[i]);
-            }
-        }
+        return new Dependences(Arrays.copyOf(incomingStarts, nodes + 1), Arrays.copyOf(incoming, count));
     }
 
-    /** The edges of a node are those from its start to the next node's. */
-    int[] starts(boolean leaving) {
-        return leaving ? outgoingStarts : incomingStarts;
-    }
-
-    int[] all(boolean leaving) {
-        return leaving ? outgoing : incoming;
+    static int of(int node, int kind) {
+        return node << KIND_BITS | kind;
     }
 
     /** The node at the other end. */

@@ -10,45 +10,46 @@ import java.util.Arrays;
 final class Headroom {
     private static final int PLACED = Integer.MIN_VALUE / 2;
 
-    private final Region region;
-    private final Values values;
+    private final Lives lives;
     /** By bank and node. */
     private final int[][] demand;
-    /** By value: its users that are left, and its last use that may be among them. */
+    /** By shared value: its users that are left, and its last use that may be among them. */
     private final int[] waiting;
 
     private final int[] lastUse;
     private final boolean[] isPlaced;
-    private final int[] live = new int[Region.FILES];
-    private final int[] growth = new int[Region.FILES];
+    private final int[] live;
+    private final int[] growth = new int[Bank.COUNT];
 
     /** The first node that is left. */
     int first;
 
     Headroom(Region region, int banks) {
-        this.region = region;
-        values = region.values;
+        lives = region.lives;
         int[] order = region.presentOrder();
         demand = new int[banks][];
         for (int bank = 0; bank < banks; bank++) {
-            demand[bank] = region.demand(order, bank);
-            live[bank] = region.liveAtStart(bank);
+            demand[bank] = lives.demand(order, bank);
         }
-        waiting = Arrays.copyOf(values.userCount, values.count);
-        lastUse = Arrays.copyOf(values.lastUse, values.count);
+        live = Arrays.copyOf(lives.atStart, Bank.COUNT);
+        waiting = Arrays.copyOf(lives.userCount, lives.userCount.length);
+        lastUse = Arrays.copyOf(lives.userStarts, waiting.length);
         isPlaced = new boolean[region.size];
     }
 
     /** The last node on the way at which running this one now would pass a bank's limit; -1 if there is none. */
     int obstacle(int node, int[] limits, int extraVgprs) {
-        System.arraycopy(region.defined, Region.FILES * node, growth, 0, Region.FILES);
+        for (int bank = 0; bank < Bank.COUNT; bank++) {
+            int at = Bank.COUNT * node + bank;
+            growth[bank] = lives.defined[at] + lives.unread[at] - lives.freed[at];
+        }
         growth[Bank.VECTOR.ordinal()] += extraVgprs;
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            growth[values.file[value]] -= waiting[value] == 1 && !values.outlives[value] ? 1 : 0;
+        for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
+            int value = lives.used[use];
+            growth[lives.bank[value]] -= waiting[value] == 1 ? lives.dwords[value] : 0;
         }
         for (int bank = 0; bank < demand.length; bank++) {
-            int more = growth[bank] + region.unread[Region.FILES * node + bank];
+            int more = growth[bank];
             int most = limits[bank] - more;
             int[] ofBank = demand[bank];
             for (int at = more > 0 ? node - 1 : -1; at >= first; at--) {
@@ -65,55 +66,40 @@ final class Headroom {
 
     void place(int node) {
         isPlaced[node] = true;
-
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            live[values.file[value]] -= --waiting[value] == 0 && !values.outlives[value] ? 1 : 0;
+        for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
+            int value = lives.used[use];
+            live[lives.bank[value]] -= --waiting[value] == 0 ? lives.dwords[value] : 0;
         }
-        for (int bank = 0; bank < demand.length; bank++) {
-            live[bank] += region.defined[Region.FILES * node + bank];
+        for (int bank = 0; bank < Bank.COUNT; bank++) {
+            live[bank] += lives.defined[Bank.COUNT * node + bank] - lives.freed[Bank.COUNT * node + bank];
         }
         if (node != first) {
             moveUp(node);
         }
-        while (first < region.size && isPlaced[first]) {
+        while (first < isPlaced.length && isPlaced[first]) {
             first++;
         }
     }
 
     private void moveUp(int node) {
         for (int bank = 0; bank < demand.length; bank++) {
-            add(bank, first, node, region.defined[Region.FILES * node + bank]);
+            add(bank, first, node, lives.defined[Bank.COUNT * node + bank] - lives.freed[Bank.COUNT * node + bank]);
             demand[bank][node] = PLACED;
         }
-        // The dwords of a tuple tend to die together, and are taken off together.
-        int runFile = 0;
-        int runStart = 0;
-        int runLength = 0;
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            int deadFrom = values.outlives[value] ? node : Math.max(first, lastUserLeft(value));
-            if (deadFrom >= node) {
-                continue;
-            }
-            if (values.file[value] != runFile || deadFrom != runStart) {
-                add(runFile, runStart, node, -runLength);
-                runFile = values.file[value];
-                runStart = deadFrom;
-                runLength = 0;
-            }
-            runLength++;
+        for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
+            int value = lives.used[use];
+            add(lives.bank[value], Math.max(first, lastUserLeft(value)), node, -lives.dwords[value]);
         }
-        add(runFile, runStart, node, -runLength);
     }
 
     private int lastUserLeft(int value) {
-        int use = lastUse[value];
-        while (use >= 0 && isPlaced[values.user[use]]) {
-            use = values.earlierUse[use];
+        if (waiting[value] == 0) {
+            return -1;
         }
-        lastUse[value] = use;
-        return use < 0 ? -1 : values.user[use];
+        while (isPlaced[lives.users[lastUse[value]]]) {
+            lastUse[value]++;
+        }
+        return lives.users[lastUse[value]];
     }
 
     private void add(int file, int from, int to, int amount) {

@@ -13,7 +13,7 @@ import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Timing;
 import dev.wavesmith.isa.Waitcnt;
 
-/** The {@link Timing} of each node of a region, and the cycles along its edges. */
+/** How many cycles a processor takes for each kind of instruction, and between two that depend on each other. */
 final class Latencies {
     /** The wait states that GCN and CDNA need before some readers of a vector instruction's result. */
     private static final int WAIT_STATES = 2;
@@ -26,25 +26,14 @@ final class Latencies {
     private final int[] issues = new int[Timing.values().length];
     private final int[] latencies = new int[issues.length];
 
-    Timing[] timing = {};
-    /** The cycles that it takes to issue, and that it keeps the matrix pipeline busy. */
-    int[] issue = {};
-
-    int[] matrixCycles = {};
-    /** The kinds of {@link WaitRequest} that it waits for to the last one. */
-    int[] drains = {};
-
-    /** For the whole region: how long it takes to issue, and to pass through the matrix pipeline. */
-    int issueCycles;
-
-    int pipelineCycles;
-
-    private boolean[] readsOtherLanes = {};
+    /** How long a matrix instruction keeps its SIMD from issuing for any wave. */
+    final int matrixIssue;
 
     Latencies(Target target, Registers registers, boolean spillsToMemory) {
         this.target = target;
         this.registers = registers;
         this.spillsToMemory = spillsToMemory;
+        matrixIssue = Timing.MATRIX.issue(target);
         isGcn = target.generation().isBefore(Generation.GFX10);
         isCdna3 = target.has(Feature.GFX940_INSTS);
         for (Timing each : Timing.values()) {
@@ -59,33 +48,11 @@ final class Latencies {
         return latencies[kind.ordinal()];
     }
 
-    void describe(Region region) {
-        if (timing.length < region.size) {
-            timing = new Timing[2 * region.size];
-            issue = new int[timing.length];
-            matrixCycles = new int[timing.length];
-            drains = new int[timing.length];
-            readsOtherLanes = new boolean[timing.length];
-        }
-        issueCycles = 0;
-        pipelineCycles = 0;
-        for (int node = 0; node < region.size; node++) {
-            issue[node] = 0;
-            for (int at = region.starts[node]; at < region.starts[node + 1]; at++) {
-                timing[node] = timingOf(region.code.get(at));
-                issue[node] += issues[timing[node].ordinal()];
-            }
-            MachineInstruction main = region.main(node);
-            Opcode opcode = main.kind == Kind.PLAIN ? main.hardware().opcode() : null;
-            matrixCycles[node] = opcode == null ? 0 : Timing.matrixCycles(opcode);
-            issueCycles += timing[node] == Timing.MATRIX ? Timing.MATRIX.issue(target) : issue[node];
-            pipelineCycles += matrixCycles[node];
-            drains[node] = opcode != null && main.isBarrier ? drainedBy(main.hardware()) : 0;
-            readsOtherLanes[node] = opcode != null && isGcn && readsOtherLanes(opcode);
-        }
+    int toIssue(Timing kind) {
+        return issues[kind.ordinal()];
     }
 
-    private Timing timingOf(MachineInstruction instruction) {
+    Timing timingOf(MachineInstruction instruction) {
         if (instruction.kind == Kind.PLAIN) {
             return Timing.of(instruction.hardware().opcode());
         }
@@ -101,14 +68,19 @@ final class Latencies {
         return isReload && spillsToMemory ? Timing.VECTOR_MEMORY : Timing.VECTOR;
     }
 
-    private static boolean readsOtherLanes(Opcode opcode) {
+    private static boolean readsOtherLanes(MachineInstruction instruction) {
+        if (instruction.kind != Kind.PLAIN) {
+            return false;
+        }
+        Opcode opcode = instruction.hardware().opcode();
         return switch (opcode.key()) {
             case V_PERMLANE16_SWAP_B32, V_PERMLANE32_SWAP_B32, V_READLANE_B32, V_READFIRSTLANE_B32 -> true;
             default -> opcode.has(Modifier.ROW_MASK);
         };
     }
 
-    private int drainedBy(Instruction wait) {
+    /** The kinds of {@link WaitRequest} that it waits for to the last one. */
+    int drainedBy(Instruction wait) {
         if (WaitRequest.is(wait)) {
             return wait.literal();
         }
@@ -125,25 +97,26 @@ final class Latencies {
     }
 
     /** Until any instruction can use the node's result. */
-    int ofResult(int node) {
-        return latencies[timing[node].ordinal()] + matrixCycles[node];
+    int ofResult(TimedRegion timed, int node) {
+        return of(timed.timing[node]) + timed.matrixCycles[node];
     }
 
     /** From the start of one node until the other can start. */
-    int between(int from, int to, int edgeKind) {
+    int between(TimedRegion timed, int from, int to, int edgeKind) {
         if (edgeKind == Edges.ORDER) {
             return 0;
         }
-        Timing producer = timing[from];
-        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timing[to] == Timing.MATRIX && isGcn) {
-            return matrixCycles[from];
+        Timing producer = timed.timing[from];
+        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timed.timing[to] == Timing.MATRIX && isGcn) {
+            return timed.matrixCycles[from];
         }
         int slot = issues[Timing.VECTOR.ordinal()];
         if (isGcn && producer == Timing.VECTOR) {
-            boolean isLate =
-                    timing[to] == Timing.MATRIX || readsOtherLanes[to] || isCdna3 && edgeKind == Edges.SCALAR_VALUE;
+            boolean isLate = timed.timing[to] == Timing.MATRIX
+                    || isCdna3 && edgeKind == Edges.SCALAR_VALUE
+                    || readsOtherLanes(timed.region.main(to));
             return isLate ? (1 + WAIT_STATES) * slot : slot;
         }
-        return ofResult(from) + (isCdna3 && producer == Timing.TRANSCENDENTAL ? slot : 0);
+        return ofResult(timed, from) + (isCdna3 && producer == Timing.TRANSCENDENTAL ? slot : 0);
     }
 }

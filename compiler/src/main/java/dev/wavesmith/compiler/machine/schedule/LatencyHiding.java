@@ -33,12 +33,12 @@ public final class LatencyHiding {
 
     private final Procedure procedure;
     private final Pressure pressure;
-    private final RegisterTargets targets;
     private final ListScheduler scheduler;
     private final int fewestVgprs;
     private final int fewestSgprs;
+    private RegisterTargets targets;
 
-    private LatencyHiding(Procedure procedure, Pressure pressure, RegisterTargets targets) {
+    public LatencyHiding(Procedure procedure, Pressure pressure, RegisterTargets targets) {
         this.procedure = procedure;
         this.pressure = pressure;
         this.targets = targets;
@@ -49,15 +49,13 @@ public final class LatencyHiding {
                 procedure, pressure, new Latencies(targets.target(), procedure.registers, spillsToMemory));
     }
 
-    /** Returns the waves that it has planned for. */
-    public static int chooseWavesAndRun(Procedure procedure, Pressure pressure, RegisterTargets targets) {
-        return new LatencyHiding(procedure, pressure, targets).chooseWaves();
-    }
-
-    /** Makes no more than this many VGPRs live, unless the present order does. */
-    public static void run(Procedure procedure, Pressure pressure, RegisterTargets targets, int vgprs) {
-        LatencyHiding pass = new LatencyHiding(procedure, pressure, targets);
-        pass.adopt(pass.schedule(vgprs, new Schedule[procedure.blocks.size()]));
+    /**
+     * Makes no more than this many VGPRs live, unless the present order does. The blocks must be as they were when this
+     * object was made.
+     */
+    public void run(RegisterTargets newTargets, int vgprs) {
+        targets = newTargets;
+        adopt(schedule(vgprs, new Schedule[procedure.blocks.size()]));
     }
 
     private void adopt(Schedule[] schedules) {
@@ -66,7 +64,8 @@ public final class LatencyHiding {
         }
     }
 
-    private int chooseWaves() {
+    /** Returns the waves that it has planned for. */
+    public int chooseWavesAndRun() {
         int waves = mostWaves();
         Schedule[] best = schedule(targets.liveVgprsFor(waves, fewestVgprs), new Schedule[procedure.blocks.size()]);
         int tried = waves;

@@ -10,6 +10,8 @@ import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.isa.Timing;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a block cycle by cycle, and each time issues the most urgent node that can start and has room. */
 final class ListScheduler {
@@ -31,9 +33,20 @@ final class ListScheduler {
     private static final int MOST_CANDIDATES = 48;
     private static final int RUN_DWORDS = 16;
 
+    /** Larger functions are seldom scheduled twice, and their regions would fill the heap. */
+    private static final int MOST_REGISTERS_KEPT = 1 << 14;
+
+    /** What all attempts at a region have in common. A single node has no deadlines. */
+    private record Stage(TimedRegion timed, @Nullable Deadlines deadlines) {}
+
     private final Pressure pressure;
-    private final Region region;
+    private final RegionBuilder regions;
     private final Latencies latencies;
+    private final boolean keepsStages;
+    /** By block. */
+    private final List<List<Stage>> stages = new ArrayList<>();
+
+    private final boolean hasHints;
     private final int banks;
     private final int shortestRun;
     /** By register: when a value from an earlier region arrives. */
@@ -49,14 +62,19 @@ final class ListScheduler {
     ListScheduler(Procedure procedure, Pressure pressure, Latencies latencies) {
         this.pressure = pressure;
         this.latencies = latencies;
-        region = new Region(procedure, pressure);
+        regions = new RegionBuilder(procedure, pressure);
+        keepsStages = procedure.registers.count() <= MOST_REGISTERS_KEPT;
+        while (stages.size() < procedure.blocks.size()) {
+            stages.add(keepsStages ? new ArrayList<>() : List.of());
+        }
+        hasHints = procedure.hasSchedulingHints;
         banks = procedure.hasAccumulators ? Bank.COUNT : Bank.COUNT - 1;
         shortestRun = procedure.hasMatrixInstructions ? RUN_DWORDS : 0;
         arrivals = new int[procedure.registers.count()];
     }
 
+    /** A block must be in the same order each time. */
     Schedule schedule(MachineBlock block, Limits limits) {
-        pressure.measure(block);
         // What other blocks loaded is taken to have arrived.
         now += 2 * latencies.of(Timing.VECTOR_MEMORY);
         int issuing = 0;
@@ -64,60 +82,84 @@ final class ListScheduler {
         stalled = 0;
         wantsRegisters = false;
         ArrayList<MachineInstruction> out = new ArrayList<>(block.code.size());
-        for (int start = 0; start < block.code.size(); ) {
-            start = region.build(block.code, start, MOST_NODES);
-            latencies.describe(region);
-            issuing += latencies.issueCycles;
-            multiplying += latencies.pipelineCycles;
-            if (region.size == 1) {
-                now += latencies.issue[0];
-                region.append(0, out);
+        List<Stage> kept = stages.get(block.index);
+        for (int i = 0, start = 0; start < block.code.size(); i++) {
+            Stage stage = i < kept.size() ? kept.get(i) : prepare(block, start);
+            TimedRegion timed = stage.timed;
+            issuing += timed.issueCycles;
+            multiplying += timed.pipelineCycles;
+            if (stage.deadlines == null) {
+                now += timed.issue[0];
+                timed.region.append(0, out);
             } else {
-                new Play(limits).run(out);
+                new Play(timed, stage.deadlines, limits).run(out);
             }
+            start = timed.region.end();
         }
         return new Schedule(out, Math.max(issuing, multiplying), stalled, wantsRegisters);
     }
 
+    private Stage prepare(MachineBlock block, int start) {
+        pressure.measure(block);
+        TimedRegion timed = new TimedRegion(regions.build(block.code, start, MOST_NODES), latencies);
+        Stage stage = new Stage(timed, timed.region.size == 1 ? null : new Deadlines(timed, latencies));
+        if (stage.deadlines != null) {
+            timed.noteBorders(regions.values);
+        }
+        if (keepsStages) {
+            stages.get(block.index).add(stage);
+        }
+        return stage;
+    }
+
     /** The scheduling of one region. */
     private final class Play {
+        private final TimedRegion timed;
+        private final Region region;
+        private final Deadlines deadlines;
         private final Limits limits;
-        private final Headroom headroom = new Headroom(region, banks);
-        private final Deadlines deadlines = new Deadlines(region, latencies);
-        private final int[] byRank = deadlines.ranking();
-        private final int[] rank = new int[region.size];
+        private final Headroom headroom;
+        private final int[] byRank;
+        private final int[] rank;
         /** The ranks of the nodes whose predecessors have all been issued. */
-        private final BitSet ready = new BitSet(region.size);
+        private final BitSet ready;
 
-        private final int[] blockers = new int[region.size];
+        private final int[] blockers;
         /** By node: when its sources are there; once it is issued, when that was. */
-        private final int[] earliest = new int[region.size];
+        private final int[] earliest;
         /** By node: it has no room until the first node that is left is this one. */
-        private final int[] roomFrom = new int[region.size];
+        private final int[] roomFrom;
         /** The kinds of work that a hint wants between matrix instructions. */
         private int interleaved;
 
         private Timing lastIssued = Timing.HINT;
         private int farDwordsLeft;
 
-        Play(Limits limits) {
+        Play(TimedRegion timed, Deadlines deadlines, Limits limits) {
+            this.timed = timed;
+            this.deadlines = deadlines;
             this.limits = limits;
+            region = timed.region;
+            headroom = new Headroom(region, banks);
+            byRank = deadlines.byRank;
+            rank = deadlines.rank;
+            ready = new BitSet(region.size);
+            blockers = new int[region.size];
+            earliest = new int[region.size];
+            roomFrom = new int[region.size];
             int[] starts = region.edges.starts(false);
-            for (int i = 0; i < region.size; i++) {
-                int node = byRank[i];
-                rank[node] = i;
+            for (int node = 0; node < region.size; node++) {
                 farDwordsLeft += loadedDwords(node);
                 blockers[node] = starts[node + 1] - starts[node];
-                ready.set(i, blockers[node] == 0);
-                SchedulingHint hint = region.main(node).hint;
+                if (blockers[node] == 0) {
+                    ready.set(rank[node]);
+                }
+                SchedulingHint hint = hasHints ? region.main(node).hint : null;
                 interleaved |= hint != null && hint.kind() == SchedulingHint.Kind.INTERLEAVE ? hint.mask() : 0;
             }
-            Values values = region.values;
-            for (int use = 0; use < values.useCount; use++) {
-                int value = values.usedValue[use];
-                if (values.definer[value] < 0) {
-                    earliest[values.user[use]] = Math.max(earliest[values.user[use]], arrivals[values.register[value]]);
-                }
+            for (int i = 0; i < timed.inputs.size(); i += 2) {
+                int node = timed.inputs.get(i + 1);
+                earliest[node] = Math.max(earliest[node], arrivals[timed.inputs.get(i)]);
             }
         }
 
@@ -128,12 +170,9 @@ final class ListScheduler {
                 issue(node);
                 region.append(node, out);
             }
-            Values values = region.values;
-            for (int value = 0; value < values.count; value++) {
-                int node = values.definer[value];
-                if (node >= 0 && values.outlives[value]) {
-                    arrivals[values.register[value]] = earliest[node] + latencies.ofResult(node);
-                }
+            for (int i = 0; i < timed.outputs.size(); i += 2) {
+                int node = timed.outputs.get(i + 1);
+                arrivals[timed.outputs.get(i)] = earliest[node] + latencies.ofResult(timed, node);
             }
         }
 
@@ -164,24 +203,24 @@ final class ListScheduler {
 
         private int startOf(int node) {
             int start = Math.max(now, earliest[node]);
-            int drains = latencies.drains[node];
+            int drains = timed.drains[node];
             if (drains != 0) {
                 start = (drains & WaitRequest.VECTOR_LOADS) != 0 ? Math.max(start, loadsDoneAt) : start;
                 return (drains & WaitRequest.LDS) != 0 ? Math.max(start, ldsDoneAt) : start;
             }
-            return latencies.matrixCycles[node] > 0 ? Math.max(start, matrixFreeAt) : start;
+            return timed.matrixCycles[node] > 0 ? Math.max(start, matrixFreeAt) : start;
         }
 
         private int loadedDwords(int node) {
-            return latencies.timing[node] == Timing.VECTOR_MEMORY
-                    ? region.defined[Region.FILES * node + Bank.VECTOR.ordinal()]
+            return timed.timing[node] == Timing.VECTOR_MEMORY
+                    ? region.lives.defined[Bank.COUNT * node + Bank.VECTOR.ordinal()]
                     : 0;
         }
 
         private boolean hasRoom(int node) {
             boolean isUrgent = deadlines.due[node] < deadlines.due[headroom.first];
-            boolean isFar = latencies.timing[node] == Timing.VECTOR_MEMORY;
-            boolean pays = isUrgent && (deadlines.servesLoad[node] || latencies.timing[node] == Timing.MATRIX);
+            boolean isFar = timed.timing[node] == Timing.VECTOR_MEMORY;
+            boolean pays = isUrgent && (deadlines.servesLoad[node] || timed.timing[node] == Timing.MATRIX);
             int[] limit = !pays ? limits.forFillers : isFar ? limits.forFarLoads : limits.forUrgentWork;
             // Loads from memory go in runs, which share cache lines, and not one by one as registers come free.
             int forRun = isFar && lastIssued != Timing.VECTOR_MEMORY
@@ -194,13 +233,13 @@ final class ListScheduler {
 
         private void issue(int node) {
             int start = startOf(node);
-            Timing timing = latencies.timing[node];
+            Timing timing = timed.timing[node];
             earliest[node] = start;
             int stall = Math.max(0, start - Math.max(now, matrixFreeAt));
             stalled += stall > latencies.of(Timing.LDS) ? Deadlines.SAFETY_FACTOR * stall : stall;
-            now = start + latencies.issue[node];
+            now = start + timed.issue[node];
             if (timing == Timing.MATRIX) {
-                matrixFreeAt = start + latencies.matrixCycles[node];
+                matrixFreeAt = start + timed.matrixCycles[node];
             } else if (timing == Timing.LDS) {
                 ldsDoneAt = start + latencies.of(timing);
             } else if (timing == Timing.VECTOR_MEMORY && Work.of(region.main(node)) == Work.VECTOR_READ) {
@@ -214,8 +253,7 @@ final class ListScheduler {
             int[] edges = region.edges.all(true);
             for (int i = starts[node]; i < starts[node + 1]; i++) {
                 int follower = Edges.node(edges[i]);
-                earliest[follower] =
-                        Math.max(earliest[follower], start + latencies.between(node, follower, Edges.kind(edges[i])));
+                earliest[follower] = Math.max(earliest[follower], start + timed.edgeCycles[i]);
                 if (--blockers[follower] == 0) {
                     ready.set(rank[follower]);
                 }

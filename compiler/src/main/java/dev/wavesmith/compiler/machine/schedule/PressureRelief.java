@@ -23,13 +23,13 @@ public final class PressureRelief {
     private static final int MOST_NODES = 1 << 20;
 
     private final Pressure pressure;
-    private final Region region;
+    private final RegionBuilder regions;
     private final RegisterTargets targets;
 
     private PressureRelief(Procedure procedure, Pressure pressure, RegisterTargets targets) {
         this.pressure = pressure;
         this.targets = targets;
-        region = new Region(procedure, pressure);
+        regions = new RegionBuilder(procedure, pressure);
     }
 
     public static void run(Procedure procedure, Pressure pressure, RegisterTargets targets) {
@@ -57,17 +57,20 @@ public final class PressureRelief {
         List<MachineInstruction> code = block.code;
         block.code = new ArrayList<>(code.size());
         for (int start = 0; start < code.size(); ) {
-            start = region.build(code, start, MOST_NODES);
-            for (int node : region.size == 1 ? region.presentOrder() : Pipelines.arrange(region, leanestOrder())) {
+            Region region = regions.build(code, start, MOST_NODES);
+            start = region.end();
+            for (int node :
+                    region.size == 1 ? region.presentOrder() : Pipelines.arrange(region, leanestOrder(region))) {
                 region.append(node, block.code);
             }
         }
     }
 
-    private int[] leanestOrder() {
+    private int[] leanestOrder(Region region) {
         int[] present = region.presentOrder();
-        int[] best = tightened(present);
-        int peak = region.peak(best, Bank.VECTOR);
+        Sweep sweep = new Sweep(region);
+        int[] best = tightened(sweep, present);
+        int peak = region.lives.peak(best, Bank.VECTOR);
         int atBorders = Math.max(
                 pressure.liveBefore(region.starts[0], Bank.VECTOR.ordinal()),
                 pressure.liveBefore(region.starts[region.size], Bank.VECTOR.ordinal()));
@@ -76,10 +79,11 @@ public final class PressureRelief {
             if (peak <= goodEnough) {
                 break;
             }
-            int[] order = tightened(Sweep.run(region, present, style));
-            int itsPeak = region.peak(order, Bank.VECTOR);
+            int[] order = tightened(sweep, sweep.run(present, style));
+            int itsPeak = region.lives.peak(order, Bank.VECTOR);
             if (itsPeak <= peak - LEAST_GAIN
-                    && region.peak(order, Bank.SCALAR) <= Math.max(targets.sgprs(), region.peak(best, Bank.SCALAR))) {
+                    && region.lives.peak(order, Bank.SCALAR)
+                            <= Math.max(targets.sgprs(), region.lives.peak(best, Bank.SCALAR))) {
                 best = order;
                 peak = itsPeak;
             }
@@ -87,7 +91,7 @@ public final class PressureRelief {
         return best;
     }
 
-    private int[] tightened(int[] order) {
-        return Sweep.run(region, Sweep.run(region, order, Style.RISE), Style.SINK);
+    private static int[] tightened(Sweep sweep, int[] order) {
+        return sweep.run(sweep.run(order, Style.RISE), Style.SINK);
     }
 }

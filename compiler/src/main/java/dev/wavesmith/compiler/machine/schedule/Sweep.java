@@ -1,11 +1,9 @@
 package dev.wavesmith.compiler.machine.schedule;
 
-import dev.wavesmith.base.IntList;
 import dev.wavesmith.base.LongHeap;
 import dev.wavesmith.compiler.machine.Bank;
-import java.util.Arrays;
 
-/** Makes one order of a region from another, by taking next whatever costs the fewest registers. */
+/** Makes orders of a region from others, by taking next whatever costs the fewest registers. */
 final class Sweep {
     /** Where it starts, and what it takes when every ready node costs registers. */
     enum Style {
@@ -24,11 +22,8 @@ final class Sweep {
     private static final int SCALAR = Bank.SCALAR.ordinal();
 
     private final Region region;
-    private final Values values;
-    private final Style style;
-    private final boolean isDownward;
+    private final Lives lives;
     private final LongHeap ready = new LongHeap();
-    private final IntList changed = new IntList();
 
     /** By node: its place in the given order, counted from where the sweep starts; and the reverse. */
     private final int[] rank;
@@ -38,48 +33,52 @@ final class Sweep {
     private final int[] blockers;
 
     private final int[] readySince;
-    /** By node: how many more registers are live on its far side. */
-    private final int[] vectorCost;
+    /** By node: how many more vector registers are live on its far side, and then how many more scalar ones. */
+    private final int[] costs;
+    /** Those before any node is taken. */
+    private final int[] downwardCosts;
 
-    private final int[] scalarCost;
-    /** By value: its users that are still to be taken. */
+    private final int[] upwardCosts;
+    /** By shared value: its users that are still to be taken. */
     private final int[] waiting;
 
+    private Style style = Style.RISE;
+    private boolean isDownward;
     private int taken;
 
-    private Sweep(Region region, int[] order, Style style) {
+    Sweep(Region region) {
         this.region = region;
-        this.style = style;
-        values = region.values;
-        isDownward = style == Style.RISE;
+        lives = region.lives;
         rank = new int[region.size];
         byRank = new int[region.size];
         blockers = new int[region.size];
         readySince = new int[region.size];
-        vectorCost = new int[region.size];
-        scalarCost = new int[region.size];
-        waiting = Arrays.copyOf(values.userCount, values.count);
-        for (int position = 0; position < region.size; position++) {
-            rank[order[position]] = fromStart(position);
-            byRank[fromStart(position)] = order[position];
-        }
-    }
-
-    static int[] run(Region region, int[] order, Style style) {
-        return new Sweep(region, order, style).run();
-    }
-
-    private int fromStart(int position) {
-        return isDownward ? position : region.size - 1 - position;
-    }
-
-    private int[] run() {
-        int[] before = region.edges.starts(!isDownward);
+        costs = new int[2 * region.size];
+        downwardCosts = new int[costs.length];
+        upwardCosts = new int[costs.length];
+        waiting = new int[lives.userCount.length];
         for (int node = 0; node < region.size; node++) {
-            findCost(node);
-            blockers[node] = before[node + 1] - before[node];
-            offer(node);
+            findCosts(node);
         }
+    }
+
+    private void findCosts(int node) {
+        for (int bank = 0; bank < Bank.COUNT; bank++) {
+            int growth = lives.defined[Bank.COUNT * node + bank] - lives.freed[Bank.COUNT * node + bank];
+            downwardCosts[costOf(node, bank)] += growth;
+            upwardCosts[costOf(node, bank)] -= growth;
+        }
+        for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
+            upwardCosts[costOf(node, lives.bank[lives.used[use]])] += lives.dwords[lives.used[use]];
+        }
+    }
+
+    private static int costOf(int node, int bank) {
+        return 2 * node + (bank == SCALAR ? 1 : 0);
+    }
+
+    int[] run(int[] given, Style itsStyle) {
+        start(given, itsStyle);
         int[] order = new int[region.size];
         for (int next = 0; taken < region.size; ) {
             while (blockers[byRank[next]] < 0) {
@@ -92,23 +91,26 @@ final class Sweep {
         return order;
     }
 
-    private void findCost(int node) {
-        int sign = isDownward ? 1 : -1;
-        for (int file = 0; file < Bank.COUNT; file++) {
-            charge(node, file, sign * region.defined[Region.FILES * node + file]);
-        }
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            if (!values.outlives[value] && (!isDownward || waiting[value] == 1)) {
-                charge(node, values.file[value], -sign);
-            }
+    private void start(int[] given, Style itsStyle) {
+        style = itsStyle;
+        isDownward = style == Style.RISE;
+        taken = 0;
+        ready.clear();
+        System.arraycopy(isDownward ? downwardCosts : upwardCosts, 0, costs, 0, costs.length);
+        System.arraycopy(lives.userCount, 0, waiting, 0, waiting.length);
+        int[] before = region.edges.starts(!isDownward);
+        for (int i = 0; i < region.size; i++) {
+            int node = given[fromStart(i)];
+            rank[node] = i;
+            byRank[i] = node;
+            readySince[node] = 0;
+            blockers[node] = before[node + 1] - before[node];
+            offer(node);
         }
     }
 
-    private void charge(int node, int file, int dwords) {
-        if (file < Bank.COUNT) {
-            (file == SCALAR ? scalarCost : vectorCost)[node] += dwords;
-        }
+    private int fromStart(int position) {
+        return isDownward ? position : region.size - 1 - position;
     }
 
     /** Stores and barriers are taken only in their turn, or a cheap one would pull all work to its other side. */
@@ -116,9 +118,11 @@ final class Sweep {
         if (blockers[node] != 0 || region.hasEffect[node] && !isDownward) {
             return;
         }
-        boolean isFree = vectorCost[node] <= 0 && scalarCost[node] <= 0;
+        int vectorCost = costs[2 * node];
+        int scalarCost = costs[2 * node + 1];
+        boolean isFree = vectorCost <= 0 && scalarCost <= 0;
         if (isFree || style == Style.CHEAPEST || style == Style.DEPTH_FIRST) {
-            long cost = isFree ? 0 : Math.min(MOST_COST, Math.max(1, 2 * vectorCost[node] + scalarCost[node]));
+            long cost = isFree ? 0 : Math.min(MOST_COST, Math.max(1, 2 * vectorCost + scalarCost));
             long tie = style == Style.DEPTH_FIRST ? region.size - readySince[node] : 0;
             ready.add((cost << NODE_BITS | tie) << NODE_BITS | rank[node]);
         }
@@ -143,17 +147,12 @@ final class Sweep {
 
     private void take(int node) {
         blockers[node] = -1;
-        changed.clear();
-        for (int use = region.useStarts[node]; use < region.useStarts[node + 1]; use++) {
-            int value = values.usedValue[use];
-            int left = --waiting[value];
+        for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
+            int value = lives.used[use];
             // Going down, the last user frees the value. Going up, the first has paid for it.
-            if (!values.outlives[value] && left > 0 && left == (isDownward ? 1 : values.userCount[value] - 1)) {
+            if (--waiting[value] == (isDownward ? 1 : lives.userCount[value] - 1)) {
                 relieveUsers(value);
             }
-        }
-        for (int i = 0; i < changed.size(); i++) {
-            offer(changed.get(i));
         }
         int[] starts = region.edges.starts(isDownward);
         int[] edges = region.edges.all(isDownward);
@@ -167,12 +166,9 @@ final class Sweep {
     }
 
     private void relieveUsers(int value) {
-        for (int use = values.lastUse[value]; use >= 0; use = values.earlierUse[use]) {
-            int user = values.user[use];
-            charge(user, values.file[value], -1);
-            if (blockers[user] == 0 && (changed.isEmpty() || changed.get(changed.size() - 1) != user)) {
-                changed.add(user);
-            }
+        for (int use = lives.userStarts[value]; use < lives.userStarts[value + 1]; use++) {
+            costs[costOf(lives.users[use], lives.bank[value])] -= lives.dwords[value];
+            offer(lives.users[use]);
         }
     }
 }

@@ -17,11 +17,11 @@ final class Values {
     /** Its last use, from which {@link #earlierUse} leads to the others; or -1. */
     int[] lastUse = new int[64];
 
-    /** The uses of one node stand together, and name each value once. */
-    int useCount;
+    private int useCount;
 
-    int[] usedValue = new int[64];
+    /** By use. A node uses a value once at most. */
     int[] user = new int[64];
+
     int[] earlierUse = new int[64];
 
     /** By register: its present value, if that value says so too. */
@@ -66,14 +66,25 @@ final class Values {
             return;
         }
         if (useCount == user.length) {
-            usedValue = Arrays.copyOf(usedValue, 2 * useCount);
             user = Arrays.copyOf(user, 2 * useCount);
             earlierUse = Arrays.copyOf(earlierUse, 2 * useCount);
         }
-        usedValue[useCount] = value;
         user[useCount] = node;
         earlierUse[useCount] = lastUse[value];
         lastUse[value] = useCount++;
         userCount[value]++;
+    }
+
+    /** Whether two values are in one file, and have the same users. */
+    boolean areUsedAlike(int one, int other) {
+        if (file[one] != file[other] || userCount[one] != userCount[other]) {
+            return false;
+        }
+        for (int a = lastUse[one], b = lastUse[other]; a >= 0; a = earlierUse[a], b = earlierUse[b]) {
+            if (user[a] != user[b]) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -23,7 +23,7 @@ class SchedulingTest {
         Procedure procedure = ProcedureText.read("gfx942", START + body);
         Pressure pressure = new Pressure(procedure);
         PressureRelief.run(procedure, pressure, TARGETS);
-        LatencyHiding.run(procedure, pressure, TARGETS, vgprs);
+        new LatencyHiding(procedure, pressure, TARGETS).run(TARGETS, vgprs);
         ProcedureVerifier.verify(procedure, true);
         return procedure;
     }
