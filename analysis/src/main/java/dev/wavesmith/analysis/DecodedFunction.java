@@ -3,17 +3,21 @@ package dev.wavesmith.analysis;
 import dev.wavesmith.analysis.flow.BlockBuilder;
 import dev.wavesmith.analysis.flow.Distances;
 import dev.wavesmith.analysis.flow.Explorer;
+import dev.wavesmith.analysis.modes.ModeFlow;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A function recovered from machine code by following its branches, jumps and calls from the entry. Each instruction's
- * tag is its offset in the section.
+ * tag is its offset in the section, and its VGPRs are the real ones, in whichever bank.
  */
 public final class DecodedFunction {
     /**
@@ -43,6 +47,7 @@ public final class DecodedFunction {
     private final Explorer explorer;
     private final boolean isKernel;
     private final boolean hasOnlyFlat;
+    private final boolean hasBanks;
     private final List<Gap> gaps;
     private final MachineFunction whole;
     private @Nullable MachineFunction own;
@@ -56,6 +61,10 @@ public final class DecodedFunction {
         explorer = new Explorer(target, section, extent);
         BlockBuilder blocks = BlockBuilder.whole(explorer.entry());
         whole = build(blocks);
+        hasBanks = target.has(Feature.VGPR_BANKS);
+        if (hasBanks) {
+            new ModeFlow(whole).resolveRegisters();
+        }
         gaps = new ArrayList<>(explorer.gaps());
         gaps.addAll(blocks.gaps());
     }
@@ -85,8 +94,22 @@ public final class DecodedFunction {
     public MachineFunction function() {
         if (own == null) {
             own = build(BlockBuilder.within(explorer.entry(), extent.start(), extent.end()));
+            if (hasBanks) {
+                takeRealRegisters(own);
+            }
         }
         return own;
+    }
+
+    /** A callee may select banks for its caller, which only the whole function shows. */
+    private void takeRealRegisters(MachineFunction function) {
+        Map<Integer, Instruction> resolved = new HashMap<>();
+        for (int block = 0; block < whole.blockCount(); block++) {
+            whole.block(block).forEach(instruction -> resolved.putIfAbsent(instruction.tag(), instruction));
+        }
+        for (int block = 0; block < function.blockCount(); block++) {
+            function.block(block).replaceAll(instruction -> resolved.getOrDefault(instruction.tag(), instruction));
+        }
     }
 
     /** All that runs: with what it jumps or falls into, and a copy of each callee that does not keep to LLVM's convention. */

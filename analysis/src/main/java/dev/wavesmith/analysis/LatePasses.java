@@ -2,10 +2,12 @@ package dev.wavesmith.analysis;
 
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.analysis.hazards.EntrySequence;
 import dev.wavesmith.analysis.hazards.Hazards;
 import dev.wavesmith.analysis.hints.Clauses;
 import dev.wavesmith.analysis.hints.Delays;
 import dev.wavesmith.analysis.waits.Waits;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 
 /**
@@ -31,6 +33,9 @@ public final class LatePasses {
     /** Adds waits, then what hazards need, then hints. */
     public void run(MachineFunction function) {
         code.load(function);
+        if (code.target().has(Feature.FIRST_ACCESS_BUG)) {
+            EntrySequence.insert(code);
+        }
         waits.run();
         hazards.run();
         delays.run();

@@ -7,7 +7,10 @@ import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.hazards.Hazards;
+import dev.wavesmith.analysis.modes.BankCheck;
+import dev.wavesmith.analysis.waits.UnawaitedCopies;
 import dev.wavesmith.analysis.waits.Waits;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +29,6 @@ public final class Linter {
     private final Waits waits;
     private final Hazards hazards;
 
-    /** Throws {@link IllegalArgumentException} for a processor whose rules are not known. */
     public Linter(Target target, Policy policy) {
         this.policy = policy;
         code = new Code(target, policy);
@@ -50,6 +52,9 @@ public final class Linter {
         }
         ClauseCheck.check(code, mends);
         FormCheck.check(code, allocation, mends);
+        if (code.target().has(Feature.VGPR_BANKS)) {
+            BankCheck.check(code, mends);
+        }
         waits.run();
         hazards.run();
         if (!policy.strict()) {
@@ -58,6 +63,7 @@ public final class Linter {
             waits.run();
             hazards.run();
         }
+        UnawaitedCopies.check(code, mends);
         return List.copyOf(mends.findings());
     }
 }

@@ -27,11 +27,17 @@ public final class WaitRequest {
     /** As {@link #LDS}, but only in a function with loads straight into LDS, which alone can pass those accesses. */
     public static final int LDS_IF_PASSED = 64;
 
+    /**
+     * The translation of every vector address, on gfx12.5, so that a page fault cannot make the next access happen twice.
+     * A volatile access or an atomic store needs it; other atomics get it unasked.
+     */
+    public static final int TRANSLATIONS = 128;
+
     private WaitRequest() {}
 
     /** A request for these kinds, of which there must be one or more. */
     public static Instruction of(Target target, int kinds) {
-        if (kinds <= 0 || kinds >= 2 * LDS_IF_PASSED) {
+        if (kinds <= 0 || kinds >= 2 * TRANSLATIONS) {
             throw new IllegalArgumentException("no kinds of operation are numbered " + kinds);
         }
         // A real wait has no literal, which leaves that field free to mark a request.

@@ -88,6 +88,10 @@ public enum Feature {
     LARGE_VGPR_FILE,
     /** A wave may have 1,024 VGPRs: see {@link VgprBanks}. */
     VGPR_BANKS,
+    /** Other vector instructions run beside a matrix or transcendental one, and do not wait for it. */
+    CO_EXECUTION,
+    /** Matrix instructions take at least twice the passes, and every other cycle of those can start another instruction. */
+    LOW_RATE_WMMA,
     /** A barrier need not be preceded by a wait for all memory accesses. */
     BACK_OFF_BARRIER,
     /** Erratum: a kernel must declare exactly 96 SGPRs. */
@@ -128,6 +132,12 @@ public enum Feature {
     SYSTEM_STORE_HAZARD,
     /** Erratum: misaligned multi-dword LDS accesses go wrong in WGP mode. */
     LDS_MISALIGNED_BUG,
+    /** Erratum: a wave's first vector memory access must be in no clause, so an entry point opens with a prefetch. */
+    FIRST_ACCESS_BUG,
+    /** Erratum: more than 11 outstanding tensor copies of one wave can deadlock the unit. */
+    TENSOR_LIMIT_BUG,
+    /** Erratum: beside a double-precision X, the Y of a VOPD pair misreads the last VGPR that the wave has. */
+    DUAL_DOUBLE_BUG,
     /** Erratum: any {@code s_setreg} of MODE sets the VGPR banks, and an {@code s_set_vgpr_msb} right after it is lost. */
     SETREG_BANKS_BUG
 }

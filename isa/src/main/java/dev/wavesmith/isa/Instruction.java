@@ -182,7 +182,8 @@ public final class Instruction {
         return 0;
     }
 
-    int literalBytes() {
+    /** 0, 4 or 8. */
+    public int literalBytes() {
         int own = ownLiteralBytes();
         return own > 0 || dualY == null ? own : dualY.ownLiteralBytes();
     }
@@ -257,6 +258,11 @@ public final class Instruction {
     /** Why this cannot be encoded or would not run, or null if it is legal. */
     public @Nullable String check() {
         return Legality.check(this);
+    }
+
+    /** Whether it asks for the second SGPR of a packed f32 source, on a processor that reads only the first. */
+    public boolean selectsSecondScalar() {
+        return VectorRules.selectsSecondScalar(this);
     }
 
     /** In bytes. A literal is always last. */

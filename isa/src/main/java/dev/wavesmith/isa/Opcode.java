@@ -83,7 +83,10 @@ public final class Opcode {
         return shape.is(trait);
     }
 
-    /** The passes of an MFMA or SMFMAC on this processor (for f8f6f4, with 4- and 6-bit inputs); 0 for anything else. */
+    /**
+     * The passes of a matrix instruction on CDNA; 0 for anything else. For f8f6f4 they are those of an MFMA with 4- and 6-bit
+     * inputs, and those of a WMMA unless both of its inputs have 4 bits, which halves them.
+     */
     public int passes() {
         return is(Trait.MATRIX) ? shape.detail : 0;
     }

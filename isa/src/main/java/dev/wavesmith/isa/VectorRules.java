@@ -141,7 +141,10 @@ final class VectorRules {
                 : opcode.is(Key.V_SWMMAC_I32_16X16X32_IU4) ? 1 : keys - 1;
     }
 
-    private static boolean selectsSecondScalar(Instruction instruction) {
+    static boolean selectsSecondScalar(Instruction instruction) {
+        if (instruction.opcode.set.generation != Generation.GFX12_5) {
+            return false;
+        }
         int high = instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.OP_SEL_HI);
         for (Field field : instruction.opcode.shape.operands) {
             if (field.type == ValueType.PACKED_F32
@@ -161,7 +164,7 @@ final class VectorRules {
                 && opcode.set.generation == Generation.GFX8) {
             return "an instruction that accumulates needs dst_sel:DWORD";
         }
-        if (opcode.set.generation == Generation.GFX12_5 && selectsSecondScalar(instruction)) {
+        if (selectsSecondScalar(instruction)) {
             return "only the first SGPR of a packed f32 source is read, so its op_sel and op_sel_hi must be 0";
         }
         int selects = instruction.get(Modifier.OP_SEL);

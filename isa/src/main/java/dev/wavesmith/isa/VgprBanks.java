@@ -114,7 +114,7 @@ public final class VgprBanks {
         return ((one ^ other) & maskOf(one & other)) == 0;
     }
 
-    /** The setting that an {@code s_set_vgpr_msb} makes. The operand's other bits are only a note for debuggers. */
+    /** The setting that an {@code s_set_vgpr_msb} makes. The operand's high byte is for the trap handler. */
     public static int settingOf(Instruction set) {
         return set.get(Modifier.IMMEDIATE) & 0xff;
     }
@@ -157,7 +157,8 @@ public final class VgprBanks {
         return setreg.opcode.set.target.has(Feature.SETREG_BANKS_BUG);
     }
 
-    private static int offsetOf(Instruction setreg) {
+    /** The lowest bit of the field that an {@code s_setreg} names. */
+    public static int offsetOf(Instruction setreg) {
         return setreg.get(Modifier.IMMEDIATE) >> 6 & 31;
     }
 }

@@ -30,7 +30,6 @@ public final class ObjectLinter {
     public ObjectLinter(CodeInput input, Policy policy) {
         this.input = input;
         this.policy = policy;
-        linterFor(input.target());
     }
 
     public Report lintAll() {
@@ -118,10 +117,6 @@ public final class ObjectLinter {
     }
 
     private Linter linterFor(Target target) {
-        try {
-            return linters.computeIfAbsent(target, unused -> new Linter(target, policy));
-        } catch (IllegalArgumentException e) {
-            throw input.object().elf().error(String.valueOf(e.getMessage()));
-        }
+        return linters.computeIfAbsent(target, unused -> new Linter(target, policy));
     }
 }

@@ -137,6 +137,7 @@ public final class RoutineFinder {
                     RelocationType type = RelocationType.of(relocation.type());
                     boolean isDirect = type == RelocationType.REL32_LO
                             || type == RelocationType.REL32
+                            || type == RelocationType.REL64
                             || type == RelocationType.REL16;
                     boolean isHere = isDirect && symbol.section() == sectionIndex;
                     long distance = (isHere ? symbol.value() : 0) + relocation.addend() - relocation.offset();

@@ -62,14 +62,16 @@ public final class SymbolicText {
     private void note(int section, ElfFile.Relocation relocation, ElfFile.Symbol symbol) {
         String name = symbol.name();
         if (object.isLinked()) {
-            relocated.put(relocation.offset(), quoted(name) + "@gotpcrel32@lo");
+            relocated.put(relocation.offset(), quoted(name));
             return;
         }
         RelocationType type = RelocationType.of(relocation.type());
         String specifier = type == null || type.specifier().isEmpty() ? "" : "@" + type.specifier();
         if (symbol.type() == Elf.STT_SECTION
                 && symbol.isInSection()
-                && (type == RelocationType.REL32_LO || type == RelocationType.REL32_HI)) {
+                && (type == RelocationType.REL32_LO
+                        || type == RelocationType.REL32_HI
+                        || type == RelocationType.REL64)) {
             local.put(
                     (long) section << 32 | relocation.offset(),
                     new Local(symbol.section(), relocation.addend(), specifier));
@@ -101,20 +103,26 @@ public final class SymbolicText {
         int lastCounter = -1;
         for (Instruction instruction : function.block(block)) {
             int next = instruction.tag() + instruction.size();
+            int literal = next - instruction.literalBytes();
             String symbolic = null;
             if (!object.isLinked()) {
-                int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : next - 4;
+                int field = instruction.opcode().is(Trait.BRANCH) ? instruction.tag() : literal;
                 long place = (long) routine.sectionIndex() << 32 | field;
                 lastCounter = instruction.opcode().is(Key.S_GETPC_B64) ? next : lastCounter;
                 symbolic = lastCounter < 0 ? null : localName(local.get(place), field - lastCounter);
                 symbolic = symbolic != null ? symbolic : relocated.get(place);
             } else if (instruction.opcode().is(Key.S_GETPC_B64)) {
                 counters.put(instruction.get(Role.DST), routine.base() + next);
-            } else if (instruction.opcode().is(Key.S_ADD_U32) && instruction.hasLiteral()) {
+            } else if ((instruction.opcode().is(Key.S_ADD_U32)
+                            || instruction.opcode().is(Key.S_ADD_NC_U64))
+                    && instruction.hasLiteral()) {
                 Long counter = counters.remove(instruction.get(Role.SRC0));
                 symbolic = counter == null
                         ? null
-                        : symbolAt(counter + instruction.literal(), routine.base() + next - 4 - counter);
+                        : symbolAt(
+                                counter + instruction.literal(),
+                                routine.base() + literal - counter,
+                                instruction.literalBytes() == 8);
             }
             if (symbolic == null && instruction.opcode().is(Trait.BRANCH)) {
                 symbolic = label(routine, next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
@@ -139,16 +147,18 @@ public final class SymbolicText {
         return name == null ? null : quoted(name) + reference.specifier + signed(distance);
     }
 
-    private @Nullable String symbolAt(long address, long addend) {
+    private @Nullable String symbolAt(long address, long addend, boolean isWide) {
         String slot = relocated.get(address);
         if (slot != null) {
-            return slot + signed(addend);
+            return slot + (isWide ? "@gotpcrel" : "@gotpcrel32@lo") + signed(addend);
         }
         Map.Entry<Long, ElfFile.Symbol> below = byAddress.floorEntry(address);
         if (below == null
                 || address - below.getKey() >= Math.max(1, below.getValue().size())) {
             return null;
         }
-        return quoted(below.getValue().name()) + "@rel32@lo" + signed(addend + address - below.getKey());
+        return quoted(below.getValue().name())
+                + (isWide ? "@rel64" : "@rel32@lo")
+                + signed(addend + address - below.getKey());
     }
 }

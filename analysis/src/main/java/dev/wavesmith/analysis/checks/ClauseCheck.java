@@ -60,7 +60,9 @@ public final class ClauseCheck {
         if (code.target().has(Feature.GFX10_1_HAZARDS) && code.operand(index, Role.ADDR1) != 0) {
             return "this processor cannot have an image instruction with listed addresses in a clause";
         }
-        if (code.is(index, Facts.COUNTER_WAIT | Facts.DEPENDENCY_WAIT) && !tolerated) {
+        if (code.is(index, Facts.COUNTER_WAIT | Facts.DEPENDENCY_WAIT)
+                && !tolerated
+                && !isInternal(code, index, type)) {
             return "a clause must not hold a wait";
         }
         return ClauseType.of(code, index) == type || isInternal(code, index, type) || tolerated
@@ -69,7 +71,9 @@ public final class ClauseCheck {
     }
 
     private static boolean isInternal(Code code, int index, ClauseType type) {
-        return code.is(index, Facts.NOP)
+        boolean takesWaits = code.target().generation() == Generation.GFX12_5;
+        return code.is(index, takesWaits ? Facts.NOP | Facts.COUNTER_WAIT | Facts.DEPENDENCY_WAIT : Facts.NOP)
+                || code.is(index, Key.S_SET_VGPR_MSB)
                 || code.is(index, Key.S_SLEEP)
                 || code.is(index, Key.S_TRAP)
                 || (code.is(index, Key.S_DELAY_ALU) && type != ClauseType.VALU);

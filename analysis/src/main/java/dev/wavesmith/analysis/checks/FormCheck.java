@@ -8,6 +8,7 @@ import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterNames;
+import dev.wavesmith.analysis.code.Replay;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -17,6 +18,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Trait;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the single instructions that assemble, and that a processor gets wrong. */
@@ -45,6 +47,8 @@ public final class FormCheck {
                 check.checkVector(code.instruction(check.index));
             } else if (code.is(check.index, Facts.FLAT | Facts.SEGMENT)) {
                 check.checkOffset(code.instruction(check.index));
+            } else if (code.is(check.index, Facts.SMEM)) {
+                check.checkScalarLoad();
             } else if (code.is(check.index, Facts.CONTROL | Facts.BRANCH)) {
                 check.checkControl();
             }
@@ -87,10 +91,35 @@ public final class FormCheck {
         }
         Instruction y = instruction.dualY();
         if (y != null && target.generation().atLeast(Generation.GFX12)) {
-            int result = instruction.get(Role.DST);
-            if (y.get(Role.SRC0) == result || y.get(Role.SRC1) == result || y.get(Role.SRC2) == result) {
-                report(Rule.DUAL_OVERWRITE, Evidence.UNDECIDED, RegisterNames.of(result, result + 1));
+            checkPair(instruction, y);
+        }
+        if (instruction.opcode().is(Trait.WITHDRAWN)) {
+            fault(Evidence.WRONG, "this instruction assembles, but is not in this processor's manual");
+        } else if (code.is(index, Facts.PACKED_FLOATS) && instruction.selectsSecondScalar()) {
+            fault(Evidence.UNDECIDED, "this processor takes both halves of a scalar source from its first SGPR");
+        }
+    }
+
+    /** On gfx12.5 only a double-precision X takes long enough to be seen by Y. */
+    private void checkPair(Instruction x, Instruction y) {
+        int result = x.get(Role.DST);
+        boolean isDouble = x.dwords(Role.DST) == 2;
+        for (int source = 0; source < 3; source++) {
+            int read = y.get(Role.source(source));
+            if (read >= result
+                    && read < result + x.dwords(Role.DST)
+                    && (isDouble || target.generation() == Generation.GFX12)) {
+                report(
+                        Rule.DUAL_OVERWRITE,
+                        isDouble ? Evidence.WRONG : Evidence.UNDECIDED,
+                        RegisterNames.of(read, read + 1));
+                return;
             }
+            faultIf(
+                    Feature.DUAL_DOUBLE_BUG,
+                    isDouble && isLastVgpr(read),
+                    Evidence.WRONG,
+                    "beside a double-precision X, Y must not read the kernel's last VGPR");
         }
     }
 
@@ -111,6 +140,17 @@ public final class FormCheck {
                 return;
             }
         }
+    }
+
+    /** A wide load may get some dwords and fault on the others, and is then done again. */
+    private void checkScalarLoad() {
+        faultIf(
+                Feature.REPLAY_MODE,
+                Replay.isPossible(target)
+                        && Access.count(code.operand(index, Role.DST)) > 1
+                        && code.touchesResult(index, Access.READ, index, false),
+                target.xnack() == Target.Setting.ON ? Evidence.WRONG : Evidence.UNDECIDED,
+                "a scalar load of several dwords that overwrites its own address cannot be replayed after a page fault");
     }
 
     private void checkOffset(Instruction access) {
@@ -170,7 +210,11 @@ public final class FormCheck {
 
     private void faultIf(Feature erratum, boolean applies, Evidence evidence, String message) {
         if (applies && target.has(erratum)) {
-            mends.report(Rule.FAULTY_FORM, evidence, message, index, Mends.NO_CAUSE);
+            fault(evidence, message);
         }
+    }
+
+    private void fault(Evidence evidence, String message) {
+        mends.report(Rule.FAULTY_FORM, evidence, message, index, Mends.NO_CAUSE);
     }
 }

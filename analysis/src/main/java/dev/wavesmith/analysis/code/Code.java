@@ -57,9 +57,6 @@ public final class Code {
      *     registers might do
      */
     public Code(Target target, @Nullable Policy policy) {
-        if (policy != null && target.generation().atLeast(Generation.GFX12_5)) {
-            throw new IllegalArgumentException("the wait and hazard rules of " + target.name() + " are not supported");
-        }
         this.target = target;
         linting = policy != null;
         registerLimit = Operands.limit(target);
@@ -135,7 +132,10 @@ public final class Code {
         if (second != null) {
             found |= table.get(second.opcode());
         }
-        if ((found & Facts.VMEM) != 0 && (found & Facts.LOAD) != 0 && instruction.get(Modifier.LDS) != 0) {
+        // The compiler leaves it to the program to wait for asynchronous copies, as llc does.
+        if ((found & Facts.VMEM) != 0
+                && (found & Facts.LOAD) != 0
+                && ((found & Facts.COPY) != 0 ? linting : instruction.get(Modifier.LDS) != 0)) {
             found |= Facts.TO_LDS;
         }
         instructions[index] = instruction;

@@ -32,7 +32,12 @@ public final class Counters {
 
     public static final int SCALAR = 5;
     public static final int EXPORT = 6;
-    public static final int COUNT = 7;
+    public static final int ASYNC = 7;
+    public static final int TENSOR = 8;
+    /** {@code xcnt}. */
+    public static final int TRANSLATION = 9;
+
+    public static final int COUNT = 10;
     public static final int NO_WAIT = 255;
 
     private static final Key[] SPLIT_WAITS = {
@@ -42,7 +47,10 @@ public final class Counters {
         Key.S_WAIT_BVHCNT,
         Key.S_WAIT_DSCNT,
         Key.S_WAIT_KMCNT,
-        Key.S_WAIT_EXPCNT
+        Key.S_WAIT_EXPCNT,
+        Key.S_WAIT_ASYNCCNT,
+        Key.S_WAIT_TENSORCNT,
+        Key.S_WAIT_XCNT
     };
 
     private final InstructionSet set;
@@ -74,8 +82,15 @@ public final class Counters {
             case LDS -> LDS;
             case SCALAR -> split ? SCALAR : LDS;
             case EXPORT -> EXPORT;
-            default -> LOAD;
+            case ASYNC -> ASYNC;
+            case TENSOR -> TENSOR;
+            case LOAD -> LOAD;
         };
+    }
+
+    /** Whether the processor has a counter that {@link #of} gives. */
+    public boolean exists(int counter) {
+        return split ? set.find(SPLIT_WAITS[counter]) != null : counter <= EXPORT;
     }
 
     /** The value at which a counter saturates. A wait for it waits for nothing. */
@@ -112,6 +127,9 @@ public final class Counters {
             case S_WAITCNT_EXPCNT, S_WAIT_EXPCNT -> counts[EXPORT] = value;
             case S_WAIT_SAMPLECNT -> counts[SAMPLE] = value;
             case S_WAIT_BVHCNT -> counts[BVH] = value;
+            case S_WAIT_ASYNCCNT -> counts[ASYNC] = value & 63;
+            case S_WAIT_TENSORCNT -> counts[TENSOR] = value & 63;
+            case S_WAIT_XCNT -> counts[TRANSLATION] = value & 63;
             case S_WAIT_KMCNT -> counts[SCALAR] = value;
             case S_WAIT_LOADCNT_DSCNT -> {
                 counts[LOAD] = value >> 8 & 63;

@@ -1,5 +1,7 @@
 package dev.wavesmith.analysis.code;
 
+import dev.wavesmith.isa.Key;
+
 /** The fields of {@code s_waitcnt_depctr}, as masks. A field that is zero waits until its counter drains. */
 public final class Dependency {
     /** {@code sa_sdst}: scalar instructions have written their results. */
@@ -13,7 +15,18 @@ public final class Dependency {
     /** {@code va_vdst}: vector instructions have written their VGPRs. */
     public static final int VALU_VGPRS = 0xf000;
 
+    /** Every field that gfx12 has. */
+    public static final int ALL = 0xff9f;
+
     private Dependency() {}
+
+    /** The count that the instruction at an index waits for in a field, which is at its greatest if it does not. */
+    public static int count(Code code, int index, int field) {
+        int value = code.is(index, Facts.DEPENDENCY_WAIT)
+                ? code.immediate(index)
+                : code.is(index, Key.S_WAIT_IDLE) ? 0 : -1;
+        return (value & field) >> Integer.numberOfTrailingZeros(field);
+    }
 
     /** Whether the instruction at an index waits for a field to drain. */
     public static boolean drains(Code code, int index, int field) {

@@ -1,5 +1,6 @@
 package dev.wavesmith.analysis.code;
 
+import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -97,6 +98,11 @@ public final class Facts {
     /** A conversion to 8 bits or fewer, which numbers the byte that it writes with the last two bits of op_sel. */
     public static final long WRITES_BYTE = 1L << 46;
 
+    /** An asynchronous or tensor copy, or the arrival at a barrier that follows those. */
+    public static final long COPY = 1L << 47;
+
+    public static final long PREFETCH = 1L << 58;
+
     // The rest depend on operands, and Code adds them.
     public static final long WRITES_VECTOR = 1L << 48;
     /** Writes a scalar register other than SCC. */
@@ -177,6 +183,7 @@ public final class Facts {
                 | (opcode.is(Trait.ATOMIC) ? ATOMIC : 0)
                 | (opcode.is(Trait.BRANCH) && !opcode.is(Key.S_CALL_B64) ? BRANCH : 0)
                 | (opcode.is(Trait.TRANSCENDENTAL) ? TRANSCENDENTAL : 0);
+        facts |= opcode.uses(Counter.ASYNC) || opcode.uses(Counter.TENSOR) ? COPY : 0;
         if (!opcode.is(Trait.MATRIX)) {
             return facts | (opcode.is(Trait.DOT) ? DOT : 0);
         }
@@ -185,9 +192,10 @@ public final class Facts {
             return facts | MATRIX | DGEMM;
         }
         // The XF32 instructions take two floats in a lane, and run on the dot-product units.
-        boolean singlePrecision = target.has(Feature.GFX940_INSTS)
-                && factors == ValueType.F32
-                && opcode.operand(Role.SRC0).dwords() == 1;
+        boolean singlePrecision = factors == ValueType.F32
+                && (target.has(Feature.CO_EXECUTION)
+                        || (target.has(Feature.GFX940_INSTS)
+                                && opcode.operand(Role.SRC0).dwords() == 1));
         return facts | MATRIX | (singlePrecision ? 0 : XDL);
     }
 
@@ -195,11 +203,12 @@ public final class Facts {
         return switch (key) {
             case S_CBRANCH_VCCZ, S_CBRANCH_VCCNZ -> VCCZ_BRANCH;
             case S_SWAPPC_B64, S_CALL_B64 -> CALL;
-            case S_SETPC_B64 -> SET_PC;
+            case S_SETPC_B64, S_ADD_PC_I64 -> SET_PC;
             case S_ENDPGM, S_ENDPGM_SAVED, S_ENDPGM_ORDERED_PS_DONE -> END_PROGRAM;
             case S_BARRIER, S_BARRIER_SIGNAL -> BARRIER;
             case S_BARRIER_SIGNAL_ISFIRST -> BARRIER | MESSAGE;
-            case S_GET_BARRIER_STATE, S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 -> MESSAGE;
+            case S_GET_BARRIER_STATE, S_BARRIER_LEAVE, S_SENDMSG, S_SENDMSGHALT, S_SENDMSG_RTN_B32, S_SENDMSG_RTN_B64 ->
+                MESSAGE;
             case S_WAITCNT_DEPCTR -> DEPENDENCY_WAIT;
             case S_WAITCNT,
                     S_WAITCNT_VMCNT,
@@ -214,8 +223,16 @@ public final class Facts {
                     S_WAIT_DSCNT,
                     S_WAIT_KMCNT,
                     S_WAIT_EXPCNT,
+                    S_WAIT_XCNT,
+                    S_WAIT_ASYNCCNT,
+                    S_WAIT_TENSORCNT,
                     S_WAIT_LOADCNT_DSCNT,
                     S_WAIT_STORECNT_DSCNT -> COUNTER_WAIT;
+            case S_PREFETCH_DATA,
+                    S_PREFETCH_DATA_PC_REL,
+                    S_PREFETCH_INST,
+                    S_PREFETCH_INST_PC_REL,
+                    S_BUFFER_PREFETCH_DATA -> PREFETCH;
             case S_NOP -> NOP;
             case S_CLAUSE -> CLAUSE;
             case S_SETREG_B32, S_SETREG_IMM32_B32, S_SETVSKIP -> SETREG;
@@ -240,6 +257,11 @@ public final class Facts {
                     V_PERMLANE16_VAR_B32,
                     V_PERMLANEX16_VAR_B32,
                     V_PERMLANE64_B32,
+                    V_PERMLANE_BCAST_B32,
+                    V_PERMLANE_UP_B32,
+                    V_PERMLANE_DOWN_B32,
+                    V_PERMLANE_XOR_B32,
+                    V_PERMLANE_IDX_GEN_B32,
                     V_PERMLANE16_SWAP_B32,
                     V_PERMLANE32_SWAP_B32 -> PERMLANE;
             case V_PK_ADD_F32, V_PK_MUL_F32, V_PK_FMA_F32 -> PACKED_FLOATS;
@@ -269,6 +291,7 @@ public final class Facts {
                     SCRATCH_LOAD_LDS_USHORT,
                     SCRATCH_LOAD_LDS_SSHORT,
                     SCRATCH_LOAD_LDS_DWORD -> TO_LDS;
+            case GLOBAL_PREFETCH_B8, FLAT_PREFETCH_B8 -> PREFETCH;
             case BUFFER_WBL2, GLOBAL_WB, GLOBAL_WBINV -> WRITE_BACK;
             case DS_SWIZZLE_B32, DS_PERMUTE_B32, DS_BPERMUTE_B32, DS_BPERMUTE_FI_B32, DS_NOP -> SHUFFLE;
             default -> 0;

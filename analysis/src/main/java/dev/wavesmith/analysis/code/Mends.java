@@ -3,6 +3,7 @@ package dev.wavesmith.analysis.code;
 import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
@@ -163,12 +164,29 @@ public final class Mends {
             }
             case PRIORITY -> mend.add(create(Key.S_SETPRIO).set(Modifier.IMMEDIATE, amount));
             case EXPORT_WAIT -> mend.add(create(Key.S_WAITCNT_EXPCNT).set(Role.SRC0, Operands.NULL));
-            case VECTOR_NOP -> mend.add(create(Key.V_NOP));
-            case VECTOR_MOVE -> mend.add(move(Key.V_MOV_B32, amount, amount));
+            case VECTOR_NOP -> {
+                for (int left = amount; left > 0; left--) {
+                    mend.add(create(Key.V_NOP));
+                }
+            }
+            case IDLE_WAIT -> mend.add(create(Key.S_WAIT_IDLE));
+            case BANKS -> mend.add(create(Key.S_SET_VGPR_MSB).set(Modifier.IMMEDIATE, amount));
+            case VECTOR_MOVE ->
+                mend.add(
+                        code.target().has(Feature.VGPR_BANKS) ? idleComparison() : move(Key.V_MOV_B32, amount, amount));
             case SCALAR_MOVE -> mend.add(move(Key.S_MOV_B32, Operands.NULL, Operands.ZERO));
             case REFRESH_VCCZ -> mend.add(move(Key.S_MOV_B64, Operands.VCC, Operands.VCC));
             case COUNTER_WAIT, DEPENDENCY_WAIT -> {}
         }
+    }
+
+    /** Unlike a move, it does nothing whichever banks are selected. */
+    private Instruction idleComparison() {
+        return new Instruction(
+                        Objects.requireNonNull(create(Key.V_CMP_EQ_U32).opcode().in(Encoding.VOP3)))
+                .set(Role.SDST, Operands.NULL)
+                .set(Role.SRC0, Operands.ZERO)
+                .set(Role.SRC1, Operands.ZERO);
     }
 
     private Instruction move(Key key, int destination, int source) {

@@ -8,7 +8,12 @@ public enum Remedy {
     WAIT_STATES,
     /** The amount has the bits of the {@link Dependency} fields that must drain. */
     DEPENDENCY_WAIT,
+    /** The amount is how many. */
     VECTOR_NOP,
+    /** A wait for all that the wave has started. */
+    IDLE_WAIT,
+    /** The amount is the new setting of the VGPR banks. */
+    BANKS,
     /** The amount is the wave's new priority. */
     PRIORITY,
     /** A wait for all exports that keeps its place among the other remedies. */

@@ -48,8 +48,8 @@ public final class Distances {
             return;
         }
         switch (instruction.opcode().key()) {
-            case S_SETPC_B64, S_SWAPPC_B64 ->
-                step.scalars.of(instruction.get(Role.SRC0)).forEach(value -> add(step, value, 0));
+            case S_SETPC_B64, S_SWAPPC_B64, S_ADD_PC_I64 ->
+                step.scalars.destinations(instruction, section).forEach(value -> add(step, value, 0));
             case S_CBRANCH_G_FORK -> add(step, Scalars.LOST, 0);
             case S_GETPC_B64, S_MOV_B32, S_MOV_B64 -> {}
             default -> listOther(step);

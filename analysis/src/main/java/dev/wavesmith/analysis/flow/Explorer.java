@@ -194,7 +194,7 @@ public final class Explorer {
             follow(step, target, after);
             return;
         }
-        Set<Value> addresses = step.scalars.of(instruction.get(Role.SRC0));
+        Set<Value> addresses = step.scalars.destinations(instruction, section);
         List<Value> places = addresses.stream()
                 .filter(Value::isPlace)
                 .sorted(Comparator.comparingInt(Value::number))

@@ -128,6 +128,14 @@ final class Scalars {
         return changed == registers ? this : new Scalars(changed);
     }
 
+    /** Where a jump or a call through a register may go. */
+    Set<Value> destinations(Instruction jump, CodeSection section) {
+        if (!jump.opcode().is(Key.S_ADD_PC_I64)) {
+            return of(jump.get(Role.SRC0));
+        }
+        return add(Set.of(new Value(Kind.COUNTER, jump.tag() + jump.size(), "")), source(jump, Role.SRC0, section), 1);
+    }
+
     /** The values that a scalar instruction may leave in its destination's low dword. */
     Set<Value> evaluate(Instruction instruction, CodeSection section) {
         Set<Value> first = source(instruction, Role.SRC0, section);
@@ -194,8 +202,9 @@ final class Scalars {
 
     private Set<Value> source(Instruction instruction, Role role, CodeSection section) {
         int operand = instruction.get(role);
-        if (operand == Operands.LITERAL) {
-            CodeSection.Relocated relocated = section.relocated(instruction.tag() + instruction.size() - 4);
+        if (Operands.isLiteral(operand)) {
+            int bytes = operand == Operands.LITERAL ? 4 : 8;
+            CodeSection.Relocated relocated = section.relocated(instruction.tag() + instruction.size() - bytes);
             return Set.of(
                     relocated == null
                             ? new Value(Kind.NUMBER, instruction.literal(), "")

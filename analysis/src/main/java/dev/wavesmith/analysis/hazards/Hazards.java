@@ -2,6 +2,9 @@ package dev.wavesmith.analysis.hazards;
 
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.analysis.modes.BankSwitches;
+import dev.wavesmith.analysis.waits.TensorLimit;
+import dev.wavesmith.analysis.waits.Translations;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
@@ -15,6 +18,7 @@ public final class Hazards {
     public Hazards(Code code, Mends mends) {
         Target target = code.target();
         Generation generation = target.generation();
+        boolean switchesBanks = target.has(Feature.VGPR_BANKS) && !code.linting();
         if (generation.isBefore(Generation.GFX10)) {
             passes.add(new StaleVccz(code, mends));
         } else {
@@ -31,6 +35,23 @@ public final class Hazards {
         }
         if (target.has(Feature.EXPORT_PRIORITY_BUG)) {
             passes.add(new ExportPriority(code, mends));
+        }
+        if (target.has(Feature.CO_EXECUTION)) {
+            passes.add(new CoExecution(code, mends));
+            passes.add(new StateHazards(code, mends));
+            if (code.linting()) {
+                passes.add(new ExpertMode(code, mends));
+            }
+        }
+        if (target.has(Feature.TENSOR_LIMIT_BUG)) {
+            passes.add(new TensorLimit(code, mends));
+        }
+        // A switch of banks waits for translations by itself.
+        if (switchesBanks) {
+            passes.add(new BankSwitches(code, mends));
+        }
+        if (target.has(Feature.REPLAY_MODE)) {
+            passes.add(new Translations(code, mends));
         }
         passes.add(new WaitStates(code, mends));
     }

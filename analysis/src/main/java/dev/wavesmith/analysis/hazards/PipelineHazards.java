@@ -4,6 +4,7 @@ import dev.wavesmith.analysis.Rule;
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Dependency;
+import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.Lookback;
 import dev.wavesmith.analysis.code.Mends;
@@ -48,6 +49,9 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     private final boolean transcendentalHazard;
     private final boolean forwardingHazard;
     private final boolean permlaneHazard;
+    /** Then {@link CoExecution} looks after matrix instructions. */
+    private final boolean coExecutes;
+
     private final RegisterSet transcendentalResults = new RegisterSet();
     private final int[] sources = new int[16];
     private int sourceCount;
@@ -64,6 +68,7 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
         this.mends = mends;
         lookback = new Lookback(code);
         Target target = code.target();
+        coExecutes = target.has(Feature.CO_EXECUTION);
         transcendentalHazard = target.has(Feature.TRANS_USE_HAZARD);
         forwardingHazard = target.generation() == Generation.GFX11 && target.waveSize() == 64;
         permlaneHazard =
@@ -116,8 +121,8 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
                     found,
                     Remedy.VECTOR_MOVE,
                     code.instruction(current).get(Role.SRC0));
-        } else if (code.is(current, Facts.MATRIX) && finds(block, Search.MATRIX)) {
-            mends.add(current, Rule.MATRIX_RESULT, found, Remedy.VECTOR_NOP, 0);
+        } else if (code.is(current, Facts.MATRIX) && !coExecutes && finds(block, Search.MATRIX)) {
+            mends.add(current, Rule.MATRIX_RESULT, found, Remedy.VECTOR_NOP, 1);
         }
     }
 
@@ -232,7 +237,9 @@ final class PipelineHazards implements Runnable, Lookback.Visitor {
     }
 
     private int stepToPreviousVector(int index) {
-        if (!code.is(index, Facts.VALU) || (search == Search.COMPARE && code.is(index, Key.V_NOP))) {
+        // Only the manual of gfx12.5 says that v_nop will do.
+        boolean nopCounts = search != Search.COMPARE || (coExecutes && !code.heeds(Evidence.CAUTION));
+        if (!code.is(index, Facts.VALU) || (!nopCounts && code.is(index, Key.V_NOP))) {
             return 0;
         }
         if (search == Search.COMPARE) {

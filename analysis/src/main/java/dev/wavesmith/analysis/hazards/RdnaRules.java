@@ -8,6 +8,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.VgprBanks;
 
 /** The few wait states that gfx10 and later need. */
 final class RdnaRules implements PairRules {
@@ -32,7 +33,10 @@ final class RdnaRules implements PairRules {
         if (generation == Generation.GFX10 && code.is(index, Facts.ATOMIC) && isFloatAtomic(index)) {
             return 3;
         }
-        if (generation == Generation.GFX12 && code.is(index, Facts.CONTROL)) {
+        if (generation == Generation.GFX12_5 && code.is(index, Facts.SETREG)) {
+            return VgprBanks.writesMode(code.instruction(index)) ? 1 : 0;
+        }
+        if (generation.atLeast(Generation.GFX12) && code.is(index, Facts.CONTROL)) {
             return code.is(index, Key.S_SETHALT) || code.is(index, Key.S_SETPRIO) ? 1 : 0;
         }
         return rdna1 && code.is(index, Facts.IMAGE) ? 1 : 0;
@@ -49,6 +53,10 @@ final class RdnaRules implements PairRules {
             int register = code.is(second, Key.S_GETREG_B32) ? code.immediate(second) & 63 : 0;
             if (register == PRIVILEGED_STATE_REGISTER
                     || (register == STATUS_REGISTER && code.is(first, Key.S_SETHALT))) {
+                shortfall.require(1, Rule.SETREG);
+            }
+        } else if (code.is(first, Facts.SETREG)) {
+            if (code.is(second, Key.S_SET_VGPR_MSB)) {
                 shortfall.require(1, Rule.SETREG);
             }
         } else if (code.is(second, Key.S_DENORM_MODE)) {

@@ -24,8 +24,11 @@ public enum ClauseType {
     SAMPLE,
     BVH;
 
-    /** gfx10 does not tell loads from stores, and only gfx11 tells images from buffers. */
+    /** gfx10 and gfx12.5 do not tell loads from stores, and only gfx11 tells images from buffers. */
     public static ClauseType of(Code code, int index) {
+        if (code.target().generation() == Generation.GFX12_5 && code.is(index, Facts.VMEM | Facts.COPY)) {
+            return code.is(index, Facts.IMAGE) ? NONE : code.is(index, Facts.FLAT) ? FLAT_LOAD : LOAD;
+        }
         if (!code.is(index, Facts.VMEM)) {
             return code.is(index, Facts.VALU)
                     ? VALU

@@ -4,11 +4,14 @@ import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Dependency;
 import dev.wavesmith.analysis.code.Facts;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,9 @@ public final class Delays {
     private final Code code;
     private final @Nullable Opcode delay;
 
+    /** Then products count as transcendentals and doubles do not, and a skip passes over switches of banks. */
+    private final boolean coExecutes;
+
     // By register: the kind of its latest writer, that writer's number among its kind, and when it is done.
     private final byte[] writerKind;
     private final int[] writerNumber;
@@ -49,6 +55,7 @@ public final class Delays {
     public Delays(Code code) {
         this.code = code;
         delay = code.target().instructions().find(Key.S_DELAY_ALU);
+        coExecutes = code.target().has(Feature.CO_EXECUTION);
         int registers = delay == null ? 0 : Operands.limit(code.target());
         writerKind = new byte[registers];
         writerNumber = new int[registers];
@@ -75,6 +82,8 @@ public final class Delays {
             } else if (code.is(index, Facts.BLOCK_END | Facts.BRANCH | Facts.SMEM) || code.is(index, Key.S_DELAY_ALU)) {
                 // A skip cannot count past a branch, another delay, or the clause that a scalar load may get.
                 open = null;
+            } else if (coExecutes && (code.is(index, Facts.DEPENDENCY_WAIT) || code.is(index, Key.S_SET_VGPR_MSB))) {
+                openAt++;
             }
             cycle++;
         }
@@ -118,10 +127,12 @@ public final class Delays {
         nearest[TRANSCENDENTAL] = 0;
         nearest[SCALAR] = 0;
         int ready = cycle;
+        // A product that waits for its accumulator holds up no other wave.
+        int accumulator = coExecutes && code.is(index, Facts.XDL) ? code.operand(index, Role.SRC2) : 0;
         int access;
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
             for (int register = Access.first(access);
-                    Access.reads(access) && register < Access.end(access);
+                    Access.reads(access) && access != accumulator && register < Access.end(access);
                     register++) {
                 if (readyAt[register] > cycle) {
                     int kind = writerKind[register];
@@ -138,6 +149,9 @@ public final class Delays {
 
     private void noteResults(int index) {
         int kind = code.is(index, Facts.SALU) ? SCALAR : code.is(index, Facts.TRANSCENDENTAL) ? TRANSCENDENTAL : VECTOR;
+        if (coExecutes && code.is(index, Facts.TRANSCENDENTAL | Facts.XDL)) {
+            kind = code.instruction(index).opcode().operand(Role.DST).type() == ValueType.F64 ? VECTOR : TRANSCENDENTAL;
+        }
         issued[kind]++;
         int access;
         for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {

@@ -100,7 +100,8 @@ final class Bounds {
     private boolean isPlain(int index, Instruction instruction) {
         return code.is(index, Facts.SALU | Facts.VALU)
                 && !indexed
-                && !code.is(index, Facts.DPP | Facts.DUAL)
+                && !code.is(index, Facts.DPP)
+                && instruction.dualY() == null
                 && !instruction.opcode().encoding().isSdwa()
                 && (instruction.get(Modifier.NEG) | instruction.get(Modifier.ABS)) == 0;
     }

@@ -2,6 +2,7 @@ package dev.wavesmith.analysis.waits;
 
 import dev.wavesmith.analysis.code.Access;
 import dev.wavesmith.analysis.code.Code;
+import dev.wavesmith.analysis.code.Counters;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Feature;
@@ -73,7 +74,9 @@ final class Issuer {
     }
 
     void issue(int index) {
-        if (code.is(index, Facts.VMEM)) {
+        if (code.is(index, Facts.COPY | Facts.PREFETCH)) {
+            issueCopy(index);
+        } else if (code.is(index, Facts.VMEM)) {
             issueVectorMemory(index);
         } else if (code.is(index, Facts.EXPORT)) {
             int target = code.instruction(index).get(Modifier.EXPORT_TARGET);
@@ -88,6 +91,20 @@ final class Issuer {
             if (queue == Queue.GDS) {
                 holdSources(index, Queue.GDS_DATA);
             }
+        }
+    }
+
+    /** Nothing counts a prefetch. Asynchronous stores complete in an order of their own, and prove nothing of loads. */
+    private void issueCopy(int index) {
+        Queue queue = code.is(index, Facts.IMAGE) ? Queue.TENSOR : Queue.ASYNC_LOAD;
+        if (code.isAll(index, Facts.COPY | Facts.DS)) {
+            // From here on a barrier in LDS tells when the loads have arrived.
+            board.retire(Counters.ASYNC, 0);
+        } else if (code.is(index, Facts.TO_LDS | Facts.IMAGE)) {
+            board.advance(queue.bit);
+        }
+        if (code.is(index, Facts.TO_LDS)) {
+            order.issue(index, queue);
         }
     }
 

@@ -77,7 +77,9 @@ final class LdsRanges {
                 Instruction access = code.instruction(index);
                 ranges.merge(
                         access,
-                        code.is(index, Facts.DS) ? ofAccess(access, bounds) : ofLoad(access, bounds),
+                        code.is(index, Facts.DS)
+                                ? ofAccess(access, bounds)
+                                : code.is(index, Facts.COPY) ? ofCopy(access, bounds) : ofLoad(access, bounds),
                         Range::with);
             }
             bounds.step(index);
@@ -94,6 +96,26 @@ final class LdsRanges {
         long least = bounds.least(Operands.M0) + load.get(Modifier.OFFSET);
         long most = bounds.most(Operands.M0) + load.get(Modifier.OFFSET);
         return within(least, most + (long) stride * code.target().waveSize(), least == most);
+    }
+
+    /** A tensor's tile starts where the second dword of its descriptor says, and its size is not followed. */
+    private Range ofCopy(Instruction copy, Bounds bounds) {
+        int address = copy.get(Role.DATA1);
+        if (!Operands.isVgpr(address)) {
+            int descriptor = copy.get(Role.SRC0);
+            return Operands.isSgpr(descriptor)
+                    ? within(bounds.least(descriptor + 1), code.target().ldsBytes(), false)
+                    : ALL;
+        }
+        int bytes = switch (copy.opcode().key()) {
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B128, CLUSTER_LOAD_ASYNC_TO_LDS_B128 -> 16;
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B64, CLUSTER_LOAD_ASYNC_TO_LDS_B64 -> 8;
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B32, CLUSTER_LOAD_ASYNC_TO_LDS_B32 -> 4;
+            default -> 1;
+        };
+        long least = bounds.least(address) + copy.get(Modifier.OFFSET);
+        long most = bounds.most(address) + copy.get(Modifier.OFFSET);
+        return within(least, most + bytes, least == most);
     }
 
     private Range ofAccess(Instruction access, Bounds bounds) {

@@ -141,7 +141,7 @@ final class MemoryOrder {
 
     private boolean touchesLds(int index) {
         return code.is(index, Facts.DS | Facts.LDS_DIRECT | Facts.FLAT)
-                && !code.is(index, Facts.SHUFFLE | Facts.AVOIDS_LDS)
+                && !code.is(index, Facts.SHUFFLE | Facts.AVOIDS_LDS | Facts.COPY | Facts.PREFETCH)
                 && code.instruction(index).get(Modifier.GDS) == 0;
     }
 
@@ -167,6 +167,10 @@ final class MemoryOrder {
             checkRead(index);
         } else if (touchesLds(index)) {
             loadsToLds.needOverlapping(index, Rule.LDS_LOAD);
+        }
+        if (code.isAll(index, Facts.COPY | Facts.STORE) && !code.linting()) {
+            // A copy out of LDS goes through another unit than the stores that filled it.
+            needs.slot(Scoreboard.ANY_LOAD, Queue.LDS.bit, Rule.LOAD_OVER_LDS);
         }
         if (code.is(index, Facts.TO_LDS) && code.linting()) {
             LdsRanges.Range loaded = placeOf(index).range();

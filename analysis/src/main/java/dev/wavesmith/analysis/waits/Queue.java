@@ -22,6 +22,8 @@ enum Queue {
     FLAT_VECTOR(Counter.LOAD, false),
     FLAT_LDS(Counter.LDS, false),
     PARAMETER(Counter.EXPORT, true),
+    ASYNC_LOAD(Counter.ASYNC, true),
+    TENSOR(Counter.TENSOR, true),
     // The rest hold registers that are still to be read, not written.
     COLOR_EXPORT(Counter.EXPORT, true),
     POSITION_EXPORT(Counter.EXPORT, true),
@@ -33,6 +35,7 @@ enum Queue {
     static final Queue[] ALL = values();
     static final int EXPORTS = COLOR_EXPORT.bit | POSITION_EXPORT.bit | OTHER_EXPORT.bit;
     static final int SENDING = EXPORTS | GDS_DATA.bit | STORE_DATA.bit;
+    static final int COPIES = ASYNC_LOAD.bit | TENSOR.bit;
     static final int VECTOR_READS = VECTOR.bit | SAMPLE.bit | BVH.bit;
 
     final Counter kind;

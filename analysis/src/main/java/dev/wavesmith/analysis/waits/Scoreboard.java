@@ -18,7 +18,7 @@ final class Scoreboard {
 
     static final long[] EMPTY = {};
 
-    private static final int QUEUE_BITS = 4;
+    private static final int QUEUE_BITS = 5;
     /** No counter can tell greater ages apart. */
     private static final int OLDEST = 63;
     // A saved entry is a slot and queue, then an age, then an origin: sorting by it sorts by slot, then youngest first.
@@ -45,7 +45,7 @@ final class Scoreboard {
     boolean stallsWhenFull;
 
     /** For each slot, the queues whose stamp and origin are valid. Completed ones are dropped lazily. */
-    private final char[] queues;
+    private final int[] queues;
 
     private final long[] usedSlots;
     /** By queue and slot, made on first use: the stamp of the operation, above the index of its instruction. */
@@ -54,7 +54,7 @@ final class Scoreboard {
     private long[] buffer = new long[64];
 
     Scoreboard(Counters counters, int slots) {
-        queues = new char[slots];
+        queues = new int[slots];
         usedSlots = new long[slots / 64];
         for (Queue queue : Queue.ALL) {
             counterOf[queue.ordinal()] = counters.of(queue.kind);
@@ -98,7 +98,7 @@ final class Scoreboard {
             operations[queue] = new long[queues.length];
         }
         operations[queue][slot] = (long) stamp << 32 | Integer.toUnsignedLong(origin);
-        queues[slot] |= (char) (1 << queue);
+        queues[slot] |= 1 << queue;
         usedSlots[slot >> 6] |= 1L << slot;
         busy |= 1 << queue;
     }
@@ -115,7 +115,7 @@ final class Scoreboard {
                 found &= ~(1 << queue);
             }
         }
-        queues[slot] = (char) found;
+        queues[slot] = found;
         return found;
     }
 

@@ -6,6 +6,7 @@ import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Counters;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.Mends;
+import dev.wavesmith.isa.Timing;
 
 /**
  * Makes one wait do for the next few instructions too, where that is unlikely to hold the wave up: their loads have had
@@ -49,7 +50,7 @@ final class WaitMerging {
         times = times.length > code.size() ? times : new int[2 * code.size() + 1];
         for (int index = 0; index < code.size(); index++) {
             int passes = code.is(index, Facts.MATRIX)
-                    ? code.instruction(index).opcode().passes()
+                    ? Timing.matrixCycles(code.instruction(index).opcode()) / Timing.VECTOR.issue(code.target())
                     : 1;
             times[index + 1] = times[index] + (passes == 0 ? WMMA_TIME : passes);
         }

@@ -75,8 +75,14 @@ public final class Waits extends ForwardFlow {
         boolean hasWaits = code.contains(Facts.COUNTER_WAIT) && !code.linting();
         solveAndMend();
         if (hasWaits) {
-            code.removeIf(index -> code.requestedKinds(index) != 0 || joinsNextWait(index));
+            code.removeIf(index -> isServed(code.requestedKinds(index)) || joinsNextWait(index));
         }
+    }
+
+    /** Whether these are the kinds of a request that leaves nothing for {@link Translations}. */
+    private boolean isServed(int kinds) {
+        return kinds != 0
+                && ((kinds & WaitRequest.TRANSLATIONS) == 0 || !code.target().has(Feature.REPLAY_MODE));
     }
 
     /** Moves the counts of one {@code s_waitcnt} into another that follows it. */
@@ -154,7 +160,10 @@ public final class Waits extends ForwardFlow {
     /** By LLVM's convention a caller waits for nothing, not even for the arguments. */
     private void waitForCaller() {
         for (Queue queue : Queue.ALL) {
-            needs.count(board.counterOf(queue.ordinal()), 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
+            int counter = board.counterOf(queue.ordinal());
+            if ((queue.bit & Queue.COPIES) == 0 && counters.exists(counter)) {
+                needs.count(counter, 0, Rule.READ_BEFORE_LOAD, Mends.NO_CAUSE);
+            }
         }
         needs.drop(Counters.STORE);
         for (int index = 0; code.is(index, Facts.COUNTER_WAIT) && code.requestedKinds(index) == 0; index++) {
@@ -250,7 +259,7 @@ public final class Waits extends ForwardFlow {
         // A function that does not open as the convention asks may have callers that do not expect it either.
         boolean isBound = code.is(0, Facts.COUNTER_WAIT) || code.heeds(Evidence.UNDECIDED);
         if (isBound && code.instruction(index).get(Role.SRC0) == RETURN_ADDRESS) {
-            needs.everything(Needs.EVERY_QUEUE & ~Queue.SENDING, Rule.RETURN_WAIT, false);
+            needs.everything(Needs.EVERY_QUEUE & ~Queue.SENDING & ~Queue.COPIES, Rule.RETURN_WAIT, false);
         }
     }
 

@@ -175,7 +175,9 @@ final class AssemblyExpansion {
             if (instruction == null
                     || instruction.check() != null
                     || instruction.opcode().is(Trait.BRANCH)
-                    || instruction.opcode().is(Key.S_GETPC_B64)) {
+                    || instruction.opcode().is(Key.S_GETPC_B64)
+                    || instruction.opcode().is(Key.S_ADD_PC_I64)
+                    || instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
                 return null;
             }
             code.add(instruction.setTag(Listing.VERBATIM));
