@@ -142,7 +142,7 @@ final class VectorRules {
     }
 
     static boolean selectsSecondScalar(Instruction instruction) {
-        if (instruction.opcode.set.generation != Generation.GFX12_5) {
+        if (!instruction.opcode.set.target.has(Feature.ONE_SCALAR_FOR_PAIRS)) {
             return false;
         }
         int high = instruction.get(Modifier.OP_SEL) | instruction.get(Modifier.OP_SEL_HI);

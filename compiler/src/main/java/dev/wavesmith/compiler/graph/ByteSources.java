@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Says where each byte of a dword comes from, looking through masks, shifts by whole bytes and ORs. */
 public final class ByteSources {
+    /** The selector with which {@code v_perm_b32} puts the high half of its second source in both halves. */
+    public static final int HIGH_HALF_TWICE = 0x03020302;
+
     /** The selector with which {@code v_perm_b32} gives a zero byte. */
     private static final int ZERO = 12;
 

@@ -108,6 +108,11 @@ public final class Node {
         return op == operation && inputs[1].op == Op.CONSTANT;
     }
 
+    /** Whether it is one half of its first input, as the high half of a dword that is otherwise zero. */
+    public boolean isWidenedBfloat() {
+        return dwords == 1 && (op == Op.SHL && b().is(16) || op == Op.AND && b().is(0xffff0000));
+    }
+
     /** Whether the node stands in no block's list. */
     public boolean isFloating() {
         return op == Op.CONSTANT || op == Op.UNDEFINED;

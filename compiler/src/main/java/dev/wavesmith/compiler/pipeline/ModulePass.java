@@ -105,7 +105,7 @@ public enum ModulePass {
             case SHARE_ADDRESSES -> Optimizer.shareAddresses(module);
             case OPTIMIZE -> Optimizer.finish(module, target);
             case ADD_CONSTRUCTOR_KERNELS -> Constructors.run(module);
-            case EXPAND_OPERATIONS -> OperationExpansion.run(module);
+            case EXPAND_OPERATIONS -> OperationExpansion.run(module, target);
             case LOWER_VARIADICS -> VariadicLowering.run(module);
             case INLINE -> {
                 Inliner.run(module);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.TestFactory;
 class NewerFormsTest {
     private static final Gpu PLAIN = new Gpu("gfx803", "");
     private static final List<String> PROCESSORS =
-            List.of("gfx900", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201");
+            List.of("gfx900", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250");
     private static final int WORK_ITEMS = 64;
 
     /** As singles and as pairs of halves: zeros, ties, denormals, and values that overflow a half. None is a NaN. */
@@ -37,6 +37,12 @@ class NewerFormsTest {
             %h1 = extractelement <4 x half> %halves, i32 1
             %h2 = extractelement <4 x half> %halves, i32 2
             %h3 = extractelement <4 x half> %halves, i32 3
+            %finite = and i64 %in, -4611756388245323777
+            %bfloats = bitcast i64 %finite to <4 x bfloat>
+            %bf0 = extractelement <4 x bfloat> %bfloats, i32 0
+            %bf1 = extractelement <4 x bfloat> %bfloats, i32 1
+            %bf2 = extractelement <4 x bfloat> %bfloats, i32 2
+            %bf3 = extractelement <4 x bfloat> %bfloats, i32 3
             """;
 
     @TestFactory

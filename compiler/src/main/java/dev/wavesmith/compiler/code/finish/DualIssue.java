@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins short vector instructions in VOPD pairs, moving the later one up or the earlier one down past what is between. */
+/** Joins vector instructions in VOPD pairs, moving the later one up or the earlier one down past what is between. */
 public final class DualIssue {
     private static final int LOOK_BACK = 24;
 
@@ -24,7 +24,10 @@ public final class DualIssue {
     private static final class Slot {
         Instruction instruction;
         final Footprint footprint = new Footprint();
-        boolean isUnpaired;
+        /** Whether it may still become a half of VOPD, and of VOPD3. */
+        boolean isShortHalf;
+
+        boolean isLongHalf;
 
         Slot(Instruction instruction) {
             this.instruction = instruction;
@@ -36,6 +39,7 @@ public final class DualIssue {
     private final boolean mindsDpp;
     private final boolean keepsOrder;
     private final boolean writesInTurn;
+    private final @Nullable DualHalves longHalves;
     private final RegisterList registers = new RegisterList();
     private final List<Slot> slots = new ArrayList<>();
     private final Footprint between = new Footprint();
@@ -52,6 +56,7 @@ public final class DualIssue {
         mindsParity = machine.has(Feature.VOPD_PARITY_HAZARD);
         mindsDpp = machine.has(Feature.VOPD_DPP_HAZARD);
         writesInTurn = machine.isAtLeast(Generation.GFX12);
+        longHalves = DualHalves.of(machine);
     }
 
     /** Needs short encodings. */
@@ -59,7 +64,12 @@ public final class DualIssue {
         if (machine.has(Feature.VOPD) && machine.target().waveSize() == 32) {
             DualIssue pass = new DualIssue(machine, listing.accesses.keepsOrder());
             for (Listing.Part part : listing.parts) {
-                if (part.code.stream().filter(DualIssue::isCandidate).limit(2).count() == 2) {
+                if (pass.longHalves != null
+                        || part.code.stream()
+                                        .filter(DualIssue::isCandidate)
+                                        .limit(2)
+                                        .count()
+                                == 2) {
                     pass.pairAll(part.code);
                 }
                 pass.hasPredecessors = true;
@@ -81,8 +91,10 @@ public final class DualIssue {
             Slot slot = new Slot(instruction);
             instruction.listRegisters(registers);
             slot.footprint.add(registers);
-            slot.isUnpaired = isCandidate(instruction);
-            if (!slot.isUnpaired || !join(slot)) {
+            slot.isShortHalf = isCandidate(instruction);
+            slot.isLongHalf =
+                    longHalves != null && instruction.tag() != Listing.VERBATIM && longHalves.suits(instruction);
+            if (!slot.isShortHalf && !slot.isLongHalf || !join(slot)) {
                 slots.add(slot);
             }
             awaited.forgetWritesOf(slot.footprint);
@@ -104,8 +116,7 @@ public final class DualIssue {
         boolean mayRise = true;
         for (int at = slots.size() - 1; at >= Math.max(0, slots.size() - LOOK_BACK); at--) {
             Slot first = slots.get(at);
-            if (first.isUnpaired
-                    && ((first.instruction.get(Role.DST) ^ second.instruction.get(Role.DST)) & 1) != 0
+            if ((mayBeShort(first, second) || first.isLongHalf && second.isLongHalf)
                     && !second.footprint.touchesResultOf(first.footprint)) {
                 if ((mayRise && second.footprint.commutesWith(between) && pairAt(at, at, second))
                         || (first.footprint.commutesWith(between) && pairAt(at, slots.size(), second))) {
@@ -125,6 +136,12 @@ public final class DualIssue {
             between.add(first.footprint);
         }
         return false;
+    }
+
+    private static boolean mayBeShort(Slot first, Slot second) {
+        return first.isShortHalf
+                && second.isShortHalf
+                && ((first.instruction.get(Role.DST) ^ second.instruction.get(Role.DST)) & 1) != 0;
     }
 
     /** Whether all that it has to do with vector arithmetic shows in its registers. */
@@ -156,16 +173,23 @@ public final class DualIssue {
     /** Puts the pair in the place of its first half, or at the end. */
     private boolean pairAt(int at, int place, Slot second) {
         Slot first = slots.get(at);
-        Instruction pair = pair(first.instruction, second.instruction, place);
         // From gfx12 on, a half that overwrites a source of the other must be Y.
-        if (pair == null && (!writesInTurn || !first.footprint.touchesResultOf(second.footprint))) {
-            pair = pair(second.instruction, first.instruction, place);
+        boolean mayReverse = !writesInTurn || !first.footprint.touchesResultOf(second.footprint);
+        Instruction pair = null;
+        if (mayBeShort(first, second)) {
+            pair = pair(first.instruction, second.instruction, place);
+            pair = pair == null && mayReverse ? pair(second.instruction, first.instruction, place) : pair;
+        }
+        if (pair == null && longHalves != null && first.isLongHalf && second.isLongHalf) {
+            pair = longHalves.pair(first.instruction, second.instruction);
+            pair = pair == null && mayReverse ? longHalves.pair(second.instruction, first.instruction) : pair;
         }
         if (pair == null) {
             return false;
         }
         first.instruction = pair;
-        first.isUnpaired = false;
+        first.isShortHalf = false;
+        first.isLongHalf = false;
         first.footprint.add(second.footprint);
         if (place != at) {
             slots.add(slots.remove(at));
@@ -212,7 +236,8 @@ public final class DualIssue {
 
     /** Whether two operands can have the same source position. Each of the four banks has one port for it. */
     private boolean canShare(int ofX, int ofY, int place) {
-        if (!DualInterlock.sharesParity(ofX, ofY)) {
+        // The processors with VOPD3 let both halves read one register, which the check of the pair knows.
+        if (!DualInterlock.sharesParity(ofX, ofY) || longHalves != null && !mindsParity) {
             return true;
         }
         return (ofX - ofY) % 4 != 0 && !(mindsParity && (isRecent(ofX, place, false) || isRecent(ofY, place, false)));

@@ -8,6 +8,7 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.FloatOp;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,16 @@ final class FloatFusion {
                 yield bounded != null ? bounded : ofThree(node, key);
             }
             case V_MAX_F16, V_MAX_F32, V_MINIMUM_F16, V_MINIMUM_F32, V_MAXIMUM_F16, V_MAXIMUM_F32 -> ofThree(node, key);
-            case V_ADD_F32, V_SUB_F32, V_MUL_F32, V_FMA_F32, V_CVT_F32_F16, V_CVT_F16_F32 -> mixed.fuse(node);
+            case V_PK_MIN_F16,
+                    V_PK_MAX_F16,
+                    V_PK_MINIMUM_F16,
+                    V_PK_MAXIMUM_F16,
+                    V_PK_MIN_I16,
+                    V_PK_MAX_I16,
+                    V_PK_MIN_U16,
+                    V_PK_MAX_U16 -> ofThree(node, key);
+            case V_ADD_F32, V_SUB_F32, V_MUL_F32, V_FMA_F32, V_CVT_F32_F16, V_CVT_F16_F32, V_CVT_PK_BF16_F32 ->
+                mixed.fuse(node);
             case V_CVT_F32_U32 -> fromByte(node.a());
             default -> null;
         };
@@ -147,8 +157,30 @@ final class FloatFusion {
             if (inner.key() == key && inner.a() != inner.b() && Fusion.isAbsorbable(inner, outer)) {
                 return three.ifCheap(key.withThreeSources(), inner.a(), inner.b(), outer.inputs[1 - side]);
             }
+            Key mixed = inner.op == Op.VECTOR && inner.inputs.length == 2 ? ofOpposites(inner.key(), key) : null;
+            if (mixed != null && inner.a() != inner.b() && Fusion.isAbsorbable(inner, outer)) {
+                return three.ifCheap(mixed, inner.a(), inner.b(), outer.inputs[1 - side]);
+            }
         }
         return null;
+    }
+
+    /** The instruction for one extreme of the other. Before gfx12 those that exist treat NaNs in a way of their own. */
+    private @Nullable Key ofOpposites(@Nullable Key inner, Key outer) {
+        if (!machine.isAtLeast(Generation.GFX12)) {
+            return null;
+        }
+        return switch (outer) {
+            case V_MIN_F16 -> inner == Key.V_MAX_F16 ? Key.V_MAXMIN_F16 : null;
+            case V_MIN_F32 -> inner == Key.V_MAX_F32 ? Key.V_MAXMIN_F32 : null;
+            case V_MAX_F16 -> inner == Key.V_MIN_F16 ? Key.V_MINMAX_F16 : null;
+            case V_MAX_F32 -> inner == Key.V_MIN_F32 ? Key.V_MINMAX_F32 : null;
+            case V_MINIMUM_F16 -> inner == Key.V_MAXIMUM_F16 ? Key.V_MAXIMUMMINIMUM_F16 : null;
+            case V_MINIMUM_F32 -> inner == Key.V_MAXIMUM_F32 ? Key.V_MAXIMUMMINIMUM_F32 : null;
+            case V_MAXIMUM_F16 -> inner == Key.V_MINIMUM_F16 ? Key.V_MINIMUMMAXIMUM_F16 : null;
+            case V_MAXIMUM_F32 -> inner == Key.V_MINIMUM_F32 ? Key.V_MINIMUMMAXIMUM_F32 : null;
+            default -> null;
+        };
     }
 
     private @Nullable Node fromByte(Node integer) {

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.graph.fuse;
 
 import dev.wavesmith.compiler.graph.Access;
 import dev.wavesmith.compiler.graph.Block;
+import dev.wavesmith.compiler.graph.ByteSources;
 import dev.wavesmith.compiler.graph.Graph;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -171,13 +172,15 @@ public final class HalfPairs extends Rewriter {
         if (key == null || key != high.key() || low == high || !isLocal(low) || !isLocal(high)) {
             return false;
         }
-        if (key == Key.V_CVT_PK_BF16_F32 || key == Key.V_CVT_F16_F32 && machine.has(Key.V_CVT_PK_F16_F32)) {
+        if (key == Key.V_CVT_PK_BF16_F32) {
             return true;
         }
         if (key == Key.V_CVT_F16_F32) {
-            return mixed.isAvailable() && usersMet[low.id] == 1 && usersMet[high.id] == 1;
+            // Neither way serves where the program sets the rounding mode.
+            return mixed.isAvailable()
+                    && (machine.has(Key.V_CVT_PK_F16_F32) || usersMet[low.id] == 1 && usersMet[high.id] == 1);
         }
-        if (depth == 0 || !machine.has(key.pairwise()) || low.uses != 1 || high.uses != 1) {
+        if (depth == 0 || !machine.has(pairwise(key)) || low.uses != 1 || high.uses != 1) {
             return false;
         }
         int toPack = 0;
@@ -189,27 +192,46 @@ public final class HalfPairs extends Rewriter {
         return toPack <= 1;
     }
 
+    /** A single bfloat is the low half of a packed operation already. */
+    private static @Nullable Key pairwise(Key key) {
+        return switch (key) {
+            case V_PK_ADD_BF16, V_PK_MUL_BF16, V_PK_FMA_BF16, V_PK_MIN_NUM_BF16, V_PK_MAX_NUM_BF16 -> key;
+            default -> key.pairwise();
+        };
+    }
+
     private static boolean isSigned(Node half) {
         return half.op == Op.FLOAT_NEGATE || half.op == Op.FLOAT_ABSOLUTE;
     }
 
     /** A packed instruction reads any two halves of one register. */
     private static boolean isFreePair(Node low, Node high) {
-        return low.isConstant() && high.isConstant()
-                || (isHighHalf(low) ? low.a() : low) == (isHighHalf(high) ? high.a() : high);
+        return low.isConstant() && high.isConstant() || dwordOf(low) == dwordOf(high);
+    }
+
+    private static Node dwordOf(Node half) {
+        return isHighHalf(half) ? half.a() : isHighHalfTwice(half) ? half.b() : half;
+    }
+
+    private static boolean isHighHalfTwice(Node node) {
+        return node.key() == Key.V_PERM_B32 && node.c().is(ByteSources.HIGH_HALF_TWICE);
+    }
+
+    private Node plainly(Node half) {
+        return isHighHalfTwice(half) ? build.binary(Op.LSHR, half.b(), 16) : half;
     }
 
     private Node join(Node low, Node high, int depth) {
         if (!canJoin(low, high, depth)) {
-            return build.or(build.binary(Op.AND, low, 0xffff), build.binary(Op.SHL, high, 16));
+            return build.or(build.binary(Op.AND, plainly(low), 0xffff), build.binary(Op.SHL, plainly(high), 16));
         }
         Key key = low.detail(Opcode.class).key();
-        if (key.pairwise() != null) {
+        if (pairwise(key) != null) {
             Node[] pairs = new Node[low.inputs.length];
             for (int i = 0; i < pairs.length; i++) {
                 pairs[i] = join(low.inputs[i], high.inputs[i], depth - 1);
             }
-            return build.pinned(Op.VECTOR, 1, 0, machine.find(key.pairwise()), pairs);
+            return build.pinned(Op.VECTOR, 1, 0, machine.find(pairwise(key)), pairs);
         }
         Opcode both = machine.find(key == Key.V_CVT_F16_F32 ? Key.V_CVT_PK_F16_F32 : key);
         Node pair =

@@ -11,13 +11,14 @@ import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import org.jspecify.annotations.Nullable;
 
-/** Folds conversions between halves and singles into {@code v_fma_mix}. Its inputs stay singles in the graph; selection looks through those that are converted halves. */
+/** Folds conversions between singles and halves or bfloats into {@code v_fma_mix}. Its inputs stay singles in the graph; selection looks through those that are converted from the instruction's format. */
 final class MixedPrecision {
     /** With more users, one conversion and short instructions do as well. */
     private static final int MOST_USERS = 3;
 
     private final Builder build;
     private final Machine machine;
+    private final boolean mixesBfloats;
     private boolean isAvailable;
     /** For each converted half: how many of its uses could absorb it.  */
     private int @Nullable [] absorbingUses;
@@ -27,6 +28,7 @@ final class MixedPrecision {
         this.build = build;
         this.machine = machine;
         isAvailable = machine.has(Key.V_FMA_MIX_F32);
+        mixesBfloats = machine.has(Key.V_FMA_MIX_F32_BF16);
         survey(build.graph());
     }
 
@@ -40,9 +42,9 @@ final class MixedPrecision {
                 Node node = block.nodes.get(i);
                 if (setsMode(node)) {
                     isAvailable = false;
-                } else if (isArithmetic(node) || node.key() == Key.V_FMA_MIXHI_F16) {
+                } else if (isArithmetic(node) || node.key() == Key.V_FMA_MIX_F32 || node.key() == Key.V_FMA_MIXHI_F16) {
                     for (Node input : node.inputs) {
-                        if (input.key() == Key.V_CVT_F32_F16) {
+                        if (absorber(input) != null) {
                             int[] counts = absorbingUses != null ? absorbingUses : new int[graph.nodeCount()];
                             absorbingUses = counts;
                             counts[input.id]++;
@@ -51,6 +53,14 @@ final class MixedPrecision {
                 }
             }
         }
+    }
+
+    /** The instruction that could take the place of this conversion to single, if it is one. */
+    private @Nullable Key absorber(Node value) {
+        if (value.key() == Key.V_CVT_F32_F16) {
+            return Key.V_FMA_MIX_F32;
+        }
+        return mixesBfloats && value.vector && value.isWidenedBfloat() ? Key.V_FMA_MIX_F32_BF16 : null;
     }
 
     /** When rounding downward, adding minus zero would change a zero's sign. */
@@ -67,7 +77,12 @@ final class MixedPrecision {
             return null;
         }
         if (node.key() == Key.V_CVT_F16_F32) {
-            return absorbs(node) ? make(Key.V_FMA_MIXLO_F16, factors(node.a())) : null;
+            return absorbs(node, Key.V_FMA_MIX_F32) ? make(Key.V_FMA_MIXLO_F16, factors(node.a())) : null;
+        }
+        if (node.key() == Key.V_CVT_PK_BF16_F32) {
+            return mixesBfloats && node.b().op == Op.UNDEFINED && absorbs(node, Key.V_FMA_MIX_F32_BF16)
+                    ? make(Key.V_FMA_MIXLO_BF16, factors(node.a()))
+                    : null;
         }
         if (node.key() == Key.V_CVT_F32_F16) {
             // Nothing else reads a high half where there is neither SDWA nor a name for it.
@@ -81,10 +96,12 @@ final class MixedPrecision {
                     : null;
         }
         for (Node input : node.inputs) {
-            if (input.key() == Key.V_CVT_F32_F16
+            Key mix = absorber(input);
+            if (mix != null
+                    && (mix == Key.V_FMA_MIX_F32 || input.block.loop == node.block.loop)
                     && (node.key() == Key.V_FMA_F32
                             || input.block.loop == node.block.loop && input.uses <= MOST_USERS && isAbsorbed(input))) {
-                return make(Key.V_FMA_MIX_F32, factors(node));
+                return make(mix, factors(node));
             }
         }
         return null;
@@ -97,21 +114,18 @@ final class MixedPrecision {
 
     /** The dword {@code low} with the result of a conversion to half in its high half. */
     Node intoHighHalf(Node conversion, Node low) {
-        Node[] sources = absorbs(conversion) ? factors(conversion.a()) : unchanged(conversion.a());
+        Node[] sources = absorbs(conversion, Key.V_FMA_MIX_F32) ? factors(conversion.a()) : unchanged(conversion.a());
         return make(Key.V_FMA_MIXHI_F16, sources[0], sources[1], sources[2], low);
     }
 
-    private static boolean absorbs(Node conversion) {
-        return isArithmetic(conversion.a()) && Fusion.isAbsorbable(conversion.a(), conversion);
+    private static boolean absorbs(Node conversion, Key mix) {
+        return (isArithmetic(conversion.a()) || conversion.a().key() == mix)
+                && Fusion.isAbsorbable(conversion.a(), conversion);
     }
 
     private static boolean isArithmetic(Node node) {
         Key key = node.key();
-        return key == Key.V_ADD_F32
-                || key == Key.V_SUB_F32
-                || key == Key.V_MUL_F32
-                || key == Key.V_FMA_F32
-                || key == Key.V_FMA_MIX_F32;
+        return key == Key.V_ADD_F32 || key == Key.V_SUB_F32 || key == Key.V_MUL_F32 || key == Key.V_FMA_F32;
     }
 
     /** The operation as a fused multiply-add. Adding minus zero changes nothing, not even the sign of a zero. */

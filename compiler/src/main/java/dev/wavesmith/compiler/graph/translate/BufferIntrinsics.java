@@ -104,6 +104,10 @@ final class BufferIntrinsics {
         }
         String operation =
                 name.substring(name.indexOf('.') + 1).replace("ptr.", "").replace("load.ptr", "load");
+        boolean isFormatted = operation.endsWith(".format") || operation.startsWith("tbuffer.");
+        if (isFormatted && !in.machine.has(Key.BUFFER_LOAD_FORMAT_X)) {
+            throw call.unavailable();
+        }
         CachePolicy policy = new CachePolicy(in, call.immediate(call.count() - 1));
         return switch (operation) {
             case "buffer.load" -> load(call, policy, true);
@@ -302,6 +306,9 @@ final class BufferIntrinsics {
 
     /** The immediate offset moves the place in LDS too, so nothing else may be folded into it. */
     private Node loadToLds(IntrinsicCall call, CachePolicy policy, Address address) {
+        if (!in.machine.opcode(Key.BUFFER_LOAD_B32).has(Modifier.LDS)) {
+            throw call.unavailable();
+        }
         Emission load = new Emission(in, loadKey((int) call.immediate(2)));
         if (!load.instruction().opcode().has(Modifier.LDS)) {
             throw call.unavailable();

@@ -16,6 +16,7 @@ import dev.wavesmith.ir.MetadataNode;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The IR's floating-point instructions and generic intrinsics. A 16-bit type that the hardware lacks is computed in single precision. */
@@ -24,10 +25,12 @@ final class FloatOperations {
     private final Floats floats;
     private final Quotients quotients;
     private final Transcendentals transcendentals;
+    private final Bfloats bfloats;
 
     FloatOperations(Translation in) {
         this.in = in;
         floats = in.floats;
+        bfloats = new Bfloats(in);
         quotients = new Quotients(in.build, in.machine, floats, in.modes);
         transcendentals = new Transcendentals(in.build, in.machine, floats, in.modes.keepsSingleDenormals());
     }
@@ -98,6 +101,10 @@ final class FloatOperations {
     }
 
     Node binary(IrOpcode opcode, IrInstruction instruction, IrType type, Node left, Node right) {
+        Node direct = bfloats.computes(type) ? bfloats.binary(opcode, left, right, mayErr(instruction)) : null;
+        if (direct != null) {
+            return direct;
+        }
         int bits = computedBits(type);
         Node a = promote(type, left);
         Node b = promote(type, right);
@@ -126,7 +133,7 @@ final class FloatOperations {
     /** {@code a * b + c}, rounded once or twice, whichever is faster. */
     Node[] multiplyAdd(IrType type, Node[] a, Node[] b, Node[] c) {
         int bits = computedBits(type);
-        if (!isPromoted(type) && (bits != 32 || in.machine.has(Feature.FAST_FMA_F32))) {
+        if (isPromoted(type) ? bfloats.computes(type) : bits != 32 || in.machine.has(Feature.FAST_FMA_F32)) {
             return fma(type, a, b, c);
         }
         // The unfused instruction flushes denormals whatever the mode.
@@ -144,6 +151,11 @@ final class FloatOperations {
     }
 
     Node[] fma(IrType type, Node[] a, Node[] b, Node[] c) {
+        if (bfloats.computes(type)) {
+            Node[] sums = new Node[a.length];
+            Arrays.setAll(sums, i -> bfloats.fma(a[i], b[i], c[i]));
+            return sums;
+        }
         if (type == IrType.BFLOAT) {
             throw new UnsupportedException("a fused multiply-add of bfloat");
         }
@@ -182,20 +194,23 @@ final class FloatOperations {
     @Nullable
     Node intrinsic(String name, IrInstruction call, IrType type, Node[] arguments) {
         int ownBits = Conversions.floatBits(type);
-        Node signOnly = switch (name) {
+        Node direct = switch (name) {
             case "llvm.fabs" -> floats.absolute(ownBits, arguments[0]);
             case "llvm.copysign" -> floats.copySign(ownBits, arguments[0], arguments[1]);
             case "llvm.arithmetic.fence" -> arguments[0];
-            default -> null;
+            default -> bfloats.computes(type) ? bfloats.intrinsic(name, arguments, mayErr(call)) : null;
         };
-        if (signOnly != null) {
-            return signOnly;
+        if (direct != null) {
+            return direct;
         }
         int bits = computedBits(type);
         Node x = promote(type, arguments[0]);
         boolean mayBeNan = !call.has(IrFlags.NNAN);
         Node result = switch (name) {
-            case "llvm.sqrt" -> quotients.squareRoot(bits, x, accuracy(call, 1));
+            // No root of a bfloat is so close to a tie that a float's last bit could matter.
+            case "llvm.sqrt" ->
+                quotients.squareRoot(
+                        bits, x, type == IrType.BFLOAT && !mayErr(call) ? Accuracy.NEAR : accuracy(call, 1));
             case "llvm.floor" -> floats.floor(bits, x);
             case "llvm.ceil" -> floats.ceiling(bits, x);
             case "llvm.trunc" -> floats.truncate(bits, x);
@@ -280,6 +295,10 @@ final class FloatOperations {
         Node restOfExponent = build.select(build.compare(Relation.UGE, fields, 0x1f << 23), 0x7 << 28, 0);
         return floats.isInClass(
                 32, floats.copySign(32, build.or(fields, restOfExponent), build.binary(Op.SHL, value, 16)), classes);
+    }
+
+    private static boolean mayErr(IrInstruction instruction) {
+        return accuracy(instruction, 1) != Accuracy.CORRECTLY_ROUNDED;
     }
 
     private static Accuracy accuracy(IrInstruction instruction, double nearUlps) {

@@ -3,9 +3,12 @@ package dev.wavesmith.compiler.graph.translate;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.target.UnsupportedException;
+import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
 import java.util.Objects;
 
 /** The intrinsics that belong to no one target. */
@@ -44,7 +47,6 @@ final class Intrinsics {
                     "llvm.invariant.end",
                     "llvm.sideeffect",
                     "llvm.donothing",
-                    "llvm.prefetch",
                     "llvm.var.annotation",
                     "llvm.codeview.annotation",
                     "llvm.fake.use",
@@ -67,6 +69,7 @@ final class Intrinsics {
                 yield Node.NO_INPUTS;
             }
             case "llvm.trap", "llvm.ubsantrap" -> in.inputs.trap(true);
+            case "llvm.prefetch" -> prefetch(call);
             case "llvm.debugtrap", "llvm.readcyclecounter", "llvm.readsteadycounter" ->
                 gpuIntrinsics.translateGeneric(name, call);
             case "llvm.fma", "llvm.fmuladd" -> fma(name, call);
@@ -79,6 +82,21 @@ final class Intrinsics {
             default ->
                 name.startsWith(REDUCTION) ? reduce(name.substring(REDUCTION.length()), call) : elementwise(name, call);
         };
+    }
+
+    /** The more locality, the nearer the cache, but never the workgroup's own. Elsewhere the hint is dropped. */
+    private Node[] prefetch(IrInstruction instruction) {
+        IntrinsicCall call = new IntrinsicCall(in, "llvm.prefetch", instruction);
+        if (!in.machine.has(Key.GLOBAL_PREFETCH_B8) || !call.type(0).isPointer() || call.immediate(3) == 0) {
+            return Node.NO_INPUTS;
+        }
+        int space = call.type(0).addressSpace();
+        if (space == AddressSpace.FLAT || space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT) {
+            new Emission(in, space == AddressSpace.FLAT ? Key.FLAT_PREFETCH_B8 : Key.GLOBAL_PREFETCH_B8)
+                    .set(Modifier.SCOPE, Math.max(1, 3 - call.immediate(2)))
+                    .access(space, call.argument(0, 2), 0);
+        }
+        return Node.NO_INPUTS;
     }
 
     private Node[] fma(String name, IrInstruction call) {

@@ -7,6 +7,7 @@ import dev.wavesmith.ir.IrFlags;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Role;
@@ -42,7 +43,9 @@ final class Packed {
             return null;
         }
         String name = opcode == IrOpcode.CALL ? String.valueOf(instruction.intrinsic()) : opcode.keyword();
-        Opcode packed = type.scalarBits() == 16 && type.scalar() != IrType.BFLOAT ? in.machine.find(key(name)) : null;
+        Opcode packed = type.scalarBits() == 16
+                ? in.machine.find(type.scalar() == IrType.BFLOAT ? bfloatKey(name) : key(name))
+                : null;
         if (packed == null && !isBitwise(name)) {
             return null;
         }
@@ -151,13 +154,25 @@ final class Packed {
         };
     }
 
+    private static @Nullable Key bfloatKey(String name) {
+        return switch (name) {
+            case "fadd", "fsub" -> Key.V_PK_ADD_BF16;
+            case "fmul" -> Key.V_PK_MUL_BF16;
+            case "llvm.fma", "llvm.fmuladd" -> Key.V_PK_FMA_BF16;
+            case "llvm.minnum", "llvm.minimumnum" -> Key.V_PK_MIN_NUM_BF16;
+            case "llvm.maxnum", "llvm.maximumnum" -> Key.V_PK_MAX_NUM_BF16;
+            default -> null;
+        };
+    }
+
     private Node arithmetic(String name, Opcode opcode, IrInstruction instruction, Node[] sources) {
         return switch (name) {
             case "shl", "lshr", "ashr" -> in.floats.vector(opcode, sources[1], sources[0]);
             case "fsub" -> in.floats.vector(opcode, sources[0], negate(sources[1]));
             case "llvm.canonicalize" -> quiet(sources[0]);
             case "llvm.minnum", "llvm.minimumnum", "llvm.maxnum", "llvm.maximumnum" ->
-                instruction.has(IrFlags.NNAN)
+                // From gfx12 on the instructions pass over a signalling NaN too.
+                instruction.has(IrFlags.NNAN) || in.machine.isAtLeast(Generation.GFX12)
                         ? in.floats.vector(opcode, sources)
                         : in.floats.vector(opcode, quiet(sources[0]), quiet(sources[1]));
             default -> build.pure(Op.VECTOR, 1, name.endsWith(".sat") ? 1 : 0, opcode, sources);

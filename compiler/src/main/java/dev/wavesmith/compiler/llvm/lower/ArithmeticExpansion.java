@@ -30,7 +30,7 @@ final class ArithmeticExpansion {
     }
 
     /** Whether an instruction is to be expanded, one element at a time. Formats wider than double are refused later. */
-    static boolean isNeeded(IrInstruction instruction) {
+    static boolean isNeeded(IrInstruction instruction, boolean fusesBfloats) {
         int bits = instruction.type().scalarBits();
         return switch (instruction.opcode()) {
             case FREM -> bits <= 64;
@@ -39,19 +39,20 @@ final class ArithmeticExpansion {
                 bits <= 64 && sourceBits(instruction) > (instruction.type().scalar() == IrType.BFLOAT ? 32 : 64);
             case FPTOUI, FPTOSI -> bits > 64 && sourceBits(instruction) <= 64;
             case CALL ->
-                instruction.intrinsic() != null && isNeeded(requireNonNull(instruction.intrinsic()), instruction, bits);
+                instruction.intrinsic() != null
+                        && isNeeded(requireNonNull(instruction.intrinsic()), instruction, bits, fusesBfloats);
             default -> false;
         };
     }
 
-    private static boolean isNeeded(String intrinsic, IrInstruction call, int bits) {
+    private static boolean isNeeded(String intrinsic, IrInstruction call, int bits, boolean fusesBfloats) {
         return switch (intrinsic) {
             case "llvm.fptosi.sat", "llvm.fptoui.sat" -> bits > 64 && sourceBits(call) <= 64;
             case "llvm.lround", "llvm.llround", "llvm.lrint", "llvm.llrint" -> bits <= 64;
             case "llvm.sshl.sat", "llvm.ushl.sat" -> true;
             case "llvm.powi" -> bits <= 64 && call.operand(1).type().scalarBits() <= 32;
             case "llvm.pow" -> bits <= 32;
-            case "llvm.fma", "llvm.fmuladd" -> call.type().scalar() == IrType.BFLOAT;
+            case "llvm.fma", "llvm.fmuladd" -> call.type().scalar() == IrType.BFLOAT && !fusesBfloats;
             default -> false;
         };
     }

@@ -6,6 +6,8 @@ import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,14 +15,15 @@ import java.util.List;
 public final class OperationExpansion {
     private OperationExpansion() {}
 
-    public static void run(IrModule module) {
+    public static void run(IrModule module, Target target) {
+        boolean fusesBfloats = target.instructions().find(Key.V_PK_FMA_BF16) != null;
         List<IrFunction> functions = new ArrayList<>(module.functions());
         functions.forEach(OperationExpansion::expandIntrinsics);
         Routines routines = new Routines(module);
         for (IrFunction function : functions) {
             for (IrBlock block : function.blocks()) {
                 for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-                    if (ArithmeticExpansion.isNeeded(instruction)) {
+                    if (ArithmeticExpansion.isNeeded(instruction, fusesBfloats)) {
                         instruction.replaceAndRemove(
                                 new ArithmeticExpansion(routines, new IrBuilder(instruction), instruction).expand());
                     }

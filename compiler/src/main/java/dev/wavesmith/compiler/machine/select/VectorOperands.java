@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
@@ -50,16 +51,45 @@ final class VectorOperands {
         Node source = isPair ? foldPair(role, value) : foldModifiers(role, field, value);
         if (isPair && source.dwords == 1) {
             draft.hardware.set(role, opcode.set().inlineConstant(source.immediate, ValueType.F32));
-            return;
+        } else if (isPair && machine.has(Feature.ONE_SCALAR_FOR_PAIRS) && !selection.isInVectorRegisters(source)) {
+            addScalarPair(role, source);
+        } else {
+            addPlain(role, source);
         }
-        addPlain(role, source);
+    }
+
+    /** Two scalars that differ need VGPRs. */
+    private void addScalarPair(Role role, Node pair) {
+        int forLow = draft.hardware.get(Modifier.OP_SEL) >> role.sourceIndex() & 1;
+        int forHigh = draft.hardware.get(Modifier.OP_SEL_HI) >> role.sourceIndex() & 1;
+        Node single = selection.part(pair, forLow);
+        Node first = packed(pair, single, selection.graph.undefined(1));
+        if (forLow == forHigh && single.isConstant() && takesAsConstant(opcode.operand(role), single)) {
+            clearHalves(role);
+            draft.hardware.setConstant(role, single.immediate);
+        } else if (forLow == forHigh && takesAsScalar(first)) {
+            clearHalves(role);
+            draft.use(role, selection.in(Bank.SCALAR, first));
+        } else {
+            draft.use(role, selection.in(Bank.VECTOR, pair));
+        }
+    }
+
+    private void clearHalves(Role role) {
+        draft.set(Modifier.OP_SEL, draft.hardware.get(Modifier.OP_SEL) & ~(1 << role.sourceIndex()));
+        selectHalves(role, 0, 0);
     }
 
     /** A source of {@code v_fma_mix_f32}, which may be either half of a dword, converted. */
     void addMixed(Role role, Node value) {
         int bit = 1 << role.sourceIndex();
         Node source = stripSign(role, 32, value);
-        if (VectorAlu.isHalfToSingle(source)) {
+        boolean takesBfloats = opcode.operand(role).type() == ValueType.BF16;
+        if (takesBfloats && source.isWidenedBfloat() && source.op == Op.AND) {
+            source = source.a();
+            setBit(Modifier.OP_SEL_HI, bit);
+            setBit(Modifier.OP_SEL, bit);
+        } else if (takesBfloats ? source.isWidenedBfloat() : VectorAlu.isHalfToSingle(source)) {
             source = source == value ? stripSign(role, 16, source.a()) : source.a();
             setBit(Modifier.OP_SEL_HI, bit);
             if (source.op == Op.LSHR && source.b().is(16)) {
@@ -155,7 +185,7 @@ final class VectorOperands {
     private Node foldHalves(Role role, ValueType type, Node value) {
         int bit = 1 << role.sourceIndex();
         Node source = value;
-        if (type == ValueType.PACKED_F16 && source.op == Op.XOR && source.b().is(Node.HALF_SIGNS)) {
+        if (type.isFloat() && source.op == Op.XOR && source.b().is(Node.HALF_SIGNS)) {
             setBit(Modifier.NEG, bit);
             setBit(Modifier.NEG_HI, bit);
             source = source.a();
