@@ -255,8 +255,16 @@ public final class Instruction {
         }
     }
 
-    /** Why this cannot be encoded or would not run, or null if it is legal. */
+    /** Why this cannot be encoded, would not run or would not do what it says; null if it is legal. */
     public @Nullable String check() {
+        String reason = checkRunnable();
+        return reason == null && selectsSecondScalar()
+                ? "only the first SGPR of a packed f32 source is read, so its op_sel and op_sel_hi must be 0"
+                : reason;
+    }
+
+    /** The same, but it may ask for what the hardware ignores, as AMD's kernels do. */
+    public @Nullable String checkRunnable() {
         return Legality.check(this);
     }
 

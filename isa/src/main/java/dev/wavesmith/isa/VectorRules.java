@@ -164,9 +164,6 @@ final class VectorRules {
                 && opcode.set.generation == Generation.GFX8) {
             return "an instruction that accumulates needs dst_sel:DWORD";
         }
-        if (selectsSecondScalar(instruction)) {
-            return "only the first SGPR of a packed f32 source is read, so its op_sel and op_sel_hi must be 0";
-        }
         int selects = instruction.get(Modifier.OP_SEL);
         if (selects == 0) {
             return null;

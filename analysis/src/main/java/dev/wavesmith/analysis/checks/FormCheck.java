@@ -96,7 +96,7 @@ public final class FormCheck {
         if (instruction.opcode().is(Trait.WITHDRAWN)) {
             fault(Evidence.WRONG, "this instruction assembles, but is not in this processor's manual");
         } else if (code.is(index, Facts.PACKED_FLOATS) && instruction.selectsSecondScalar()) {
-            fault(Evidence.UNDECIDED, "this processor takes both halves of a scalar source from its first SGPR");
+            fault(Evidence.CAUTION, "this processor takes both halves of a scalar source from its first SGPR");
         }
     }
 

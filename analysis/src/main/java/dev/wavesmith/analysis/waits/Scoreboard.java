@@ -119,6 +119,11 @@ final class Scoreboard {
         return found;
     }
 
+    /** Notes that what was outstanding on a slot has arrived, whatever the counters say. */
+    void release(int slot) {
+        queues[slot] = 0;
+    }
+
     /** The first slot from this one on that may have something outstanding, or -1. */
     int nextSlot(int from) {
         for (int word = from >> 6; word < usedSlots.length; word++) {

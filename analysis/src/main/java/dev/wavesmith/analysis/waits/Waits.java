@@ -12,6 +12,7 @@ import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterSet;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
@@ -24,6 +25,7 @@ public final class Waits extends ForwardFlow {
 
     private static final int RETURN_ADDRESS = Operands.sgpr(30);
     private static final int SYSTEM_SCOPE = 3;
+    private static final int WORKGROUP_BARRIER = -1;
 
     private final Counters counters;
     private final Scoreboard board;
@@ -33,6 +35,7 @@ public final class Waits extends ForwardFlow {
     private final Issuer issuer;
     private final boolean systemStoresOvertake;
     private final boolean barrierNeedsIdle;
+    private final boolean barrierBringsScc;
     private final boolean hasInterpolationWaits;
     private final int[] decoded = new int[Counters.COUNT];
     private final RegisterSet[] loadedInLoop = new RegisterSet[Counters.COUNT];
@@ -53,6 +56,7 @@ public final class Waits extends ForwardFlow {
         issuer = new Issuer(code, board, order);
         systemStoresOvertake = code.target().has(Feature.SYSTEM_STORE_HAZARD);
         barrierNeedsIdle = !code.target().has(Feature.BACK_OFF_BARRIER);
+        barrierBringsScc = code.target().has(Feature.CLUSTERS);
         hasInterpolationWaits = code.target().instructions().find(Key.V_INTERP_P10_F32) != null;
         for (int counter = 0; counter < Counters.COUNT; counter++) {
             loadedInLoop[counter] = new RegisterSet();
@@ -232,12 +236,26 @@ public final class Waits extends ForwardFlow {
         }
         if (code.is(index, Facts.BARRIER)) {
             needAtBarrier();
+        } else if (barrierBringsScc && code.is(index, Key.S_BARRIER_WAIT)) {
+            noteBarrierWait(index);
         } else if (code.is(index, Facts.RETURN)) {
             needAtReturn(index);
         } else if (code.is(index, Facts.VMEM)
                 && code.is(index, Facts.STORE | Facts.ATOMIC)
                 && code.heeds(Evidence.UNDECIDED)) {
             needAtStore(block, index);
+        }
+    }
+
+    /** Once a barrier is complete, the wave has been told whether it signalled first. */
+    private void noteBarrierWait(int index) {
+        if (board.pending(Operands.SCC) != 0) {
+            Instruction signal = code.instruction(board.origin(Operands.SCC, Queue.SCALAR.ordinal()));
+            if (signal.opcode().is(Key.S_BARRIER_SIGNAL_ISFIRST)
+                    && signal.get(Role.SRC0) == Operands.integer(WORKGROUP_BARRIER)
+                    && (short) code.immediate(index) == WORKGROUP_BARRIER) {
+                board.release(Operands.SCC);
+            }
         }
     }
 

@@ -81,7 +81,7 @@ final class Program {
     synchronized @Nullable Step peek(long address, int mode, int banks) {
         Instruction instruction = new Instruction(kernel.target.instructions().opcode(0));
         int size = read(address, banks, instruction);
-        if (size == 0 || instruction.check() != null || (mode & Mode.VSKIP) != 0) {
+        if (size == 0 || instruction.checkRunnable() != null || (mode & Mode.VSKIP) != 0) {
             return null;
         }
         try {
@@ -123,7 +123,7 @@ final class Program {
                             same.registers(),
                             banks));
         }
-        String illegal = instruction.check();
+        String illegal = instruction.checkRunnable();
         if (illegal != null) {
             return faulty(
                     address,
