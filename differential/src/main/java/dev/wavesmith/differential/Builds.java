@@ -24,7 +24,7 @@ final class Builds {
     /** llc sizes a kernel that calls through a pointer by its module's greediest function, and ours may be greedier. */
     private static final String GREEDY_FUNCTION = """
             define void @llc.greedy() "amdgpu-flat-work-group-size"="1,64" {
-              call void asm sideeffect "", "~{v255},~{s%d},~{vcc}"()
+              call void asm sideeffect "", "~{v%d},~{s%d},~{vcc}"()
               ret void
             }
             """;
@@ -81,7 +81,7 @@ final class Builds {
     Optional<CodeObject> optimised() {
         for (int attempt = 0; attempt < LLC_ATTEMPTS && !subjects.isEmpty(); attempt++) {
             theirText = text(theirs, THEIRS, subjects, List.of(Wrapper.Call.INDIRECT), false)
-                    + GREEDY_FUNCTION.formatted(processor.lastSgpr());
+                    + GREEDY_FUNCTION.formatted(processor.lastVgpr(), processor.lastSgpr());
             try {
                 return Optional.of(CodeObject.read(theirs.name(), llc.compile(theirText, processor, "-O2")));
             } catch (Llc.Failure failure) {

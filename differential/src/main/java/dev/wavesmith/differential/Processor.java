@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.compiler.OutputKind;
 import dev.wavesmith.compiler.PassObserver;
 import dev.wavesmith.compiler.TargetRequest;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.List;
 
@@ -25,7 +26,8 @@ record Processor(String name, String attributes) {
             "gfx1030",
             "gfx1100",
             "gfx1100:+wavefrontsize64",
-            "gfx1200");
+            "gfx1200",
+            "gfx1250");
 
     private static final PassObserver VERIFYING = new PassObserver() {
         @Override
@@ -63,6 +65,10 @@ record Processor(String name, String attributes) {
             throw source.error(
                     -1, "internal error outside the passes: " + fault + (trace.length > 0 ? " at " + trace[0] : ""));
         }
+    }
+
+    int lastVgpr() {
+        return Operands.number(Operands.vgprLimit(target()) - 1);
     }
 
     /** The last SGPR that a function may use beside VCC and FLAT_SCRATCH, as far as it decides a kernel's allocation. */

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.abi;
 
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.BitSet;
 
 /** The registers of LLVM's convention for {@code ccc}, {@code fastcc} and {@code coldcc} functions. */
@@ -35,13 +36,15 @@ public final class CallConvention {
                 || convention == CallingConvention.AMDGPU_CS_CHAIN_PRESERVE;
     }
 
-    /** Whether a function must leave this register as it found it. Above the first few, they alternate in eights. */
+    /** Whether a function must leave this register as it found it. Above the first few, they alternate in eights, up to v255. */
     public static boolean isPreserved(int operand) {
         int number = Operands.number(operand);
         if (Operands.isSgpr(operand)) {
             return number >= 30 && number < 40 || number >= 48 && (number & 8) == 0 || number >= 96;
         }
-        return Operands.isVgpr(operand) ? number >= 40 && (number & 8) != 0 : Operands.isAgpr(operand) && number >= 32;
+        return Operands.isVgpr(operand)
+                ? number >= 40 && number < VgprBanks.SIZE && (number & 8) != 0
+                : Operands.isAgpr(operand) && number >= 32;
     }
 
     /** Likewise for {@code amdgpu_gfx}, which differs in its SGPRs. */
@@ -63,8 +66,7 @@ public final class CallConvention {
     public static BitSet clobberedByAnyCall() {
         BitSet clobbered = new BitSet(Operands.LIMIT);
         for (int operand = 0; operand < Operands.LIMIT; operand++) {
-            boolean exists = operand < Operands.vgpr(256) || Operands.isAgpr(operand);
-            clobbered.set(operand, exists && !isPreserved(operand));
+            clobbered.set(operand, !isPreserved(operand));
         }
         clobbered.set(RETURN_ADDRESS, RETURN_ADDRESS + 2);
         return clobbered;

@@ -142,7 +142,7 @@ public final class CallGraph {
         for (int i = 0; i < reached.size(); i++) {
             GlobalVariable variable = reached.get(i);
             if (variable.addressSpace() == AddressSpace.LOCAL) {
-                use.ldsVariables.add(variable);
+                (NamedBarriers.isOne(variable) ? use.namedBarriers : use.ldsVariables).add(variable);
             }
             for (GlobalVariable other : namedByInitializer.getOrDefault(variable, Set.of())) {
                 boolean awaitsPlace = LdsLayout.fixedAddress(other) < 0;

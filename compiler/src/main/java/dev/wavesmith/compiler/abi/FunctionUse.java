@@ -19,6 +19,9 @@ public final class FunctionUse {
     /** The LDS variables that its own instructions name. */
     public final Set<GlobalVariable> ldsVariables = new LinkedHashSet<>();
 
+    /** Likewise for named barriers. */
+    final Set<GlobalVariable> namedBarriers = new LinkedHashSet<>();
+
     /** Whether it makes a call whose callee this module does not settle. */
     public boolean callsUnknownCode;
 

@@ -25,12 +25,18 @@ public final class LdsLayout {
 
     long size;
     boolean hasDynamicPart;
+    int namedBarriers;
 
     LdsLayout() {}
 
     /** The bytes that a kernel's fixed variables take. */
     public long size() {
         return size;
+    }
+
+    /** The highest number of a named barrier that a kernel uses. */
+    public int namedBarriers() {
+        return namedBarriers;
     }
 
     public long sizeSeenBy(IrFunction function) {

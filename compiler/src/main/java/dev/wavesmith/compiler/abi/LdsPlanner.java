@@ -64,12 +64,15 @@ public final class LdsPlanner {
     public LdsPlanner(CallGraph calls, Map<FunctionUse, FunctionModes> modes, boolean isHsa, PassObserver observer) {
         this.guardBytes = observer.guardBytes();
         boolean calleesUseLds = false;
+        boolean hasBarriers = false;
         for (FunctionUse use : calls.calleesFirst()) {
             boolean isEntry = use.function.convention().isEntryPoint();
             if (isEntry || !isHsa && isCalledByDriver(use.function)) {
                 kernels.put(use, new Kernel());
             }
-            calleesUseLds |= !isEntry && (use.readsStaticLdsSize || !use.ldsVariables.isEmpty());
+            calleesUseLds |=
+                    !isEntry && (use.readsStaticLdsSize || !use.ldsVariables.isEmpty() || !use.namedBarriers.isEmpty());
+            hasBarriers |= !use.namedBarriers.isEmpty();
             for (GlobalVariable variable : isEntry && !use.tabledLds ? Set.<GlobalVariable>of() : use.ldsVariables) {
                 users.putIfAbsent(variable, new LinkedHashSet<>());
             }
@@ -89,6 +92,11 @@ public final class LdsPlanner {
             }
         }
         placeDynamicParts();
+        if (hasBarriers) {
+            Map<FunctionUse, LdsLayout> layouts = new LinkedHashMap<>();
+            kernels.forEach((use, kernel) -> layouts.put(use, kernel.layout));
+            NamedBarriers.number(calls, layouts, shared);
+        }
         for (Map.Entry<FunctionUse, Kernel> root : kernels.entrySet()) {
             shared.neededSizes.put(root.getKey().function, root.getValue().layout.size);
             for (GlobalVariable variable :

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.graph;
 
 import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.isa.Key;
+import dev.wavesmith.isa.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,8 @@ public final class Access {
     public enum Scope {
         WAVE,
         WORKGROUP,
+        /** Only where there are clusters. */
+        CLUSTER,
         AGENT,
         SYSTEM
     }
@@ -63,6 +66,12 @@ public final class Access {
     public Scope scope = Scope.WAVE;
     public boolean isVolatile;
     public boolean nonTemporal;
+
+    /** Whether the lanes' accesses are one atomic access together, which only the agent's cache can do. */
+    public boolean isCooperative;
+
+    /** Whether the lane's part of the address counts in units of {@link #bytes}. */
+    public boolean scalesOffset;
 
     /** Whether a load of one or two bytes sign-extends them. */
     public boolean signed;
@@ -113,11 +122,19 @@ public final class Access {
         copy.scope = scope;
         copy.isVolatile = isVolatile;
         copy.nonTemporal = nonTemporal;
+        copy.isCooperative = isCooperative;
         copy.invariant = invariant;
         copy.scalarSafe = scalarSafe && newBytes % 4 == 0 && newAlignment >= 4;
         copy.distinctObject = distinctObject;
         copy.aliasing = aliasing;
         return copy;
+    }
+
+    /** What {@link #scalesOffset} would multiply by; 0 if the access cannot scale. */
+    public int offsetUnit() {
+        boolean scales = transposition == null
+                && (template == null || template.prototype.opcode().has(Modifier.SCALE_OFFSET));
+        return scales && bytes > 1 ? bytes : 0;
     }
 
     /** Whether the access may be moved, merged with another, or dropped when its result is unused. */

@@ -29,7 +29,7 @@ public enum Op {
     SHL(Kind.PURE),
     LSHR(Kind.PURE),
     ASHR(Kind.PURE),
-    /** Of two dwords only until addresses are chosen. */
+    /** Of two dwords until addresses are chosen, and then only where one instruction does that. */
     MUL(Kind.COMMUTATIVE),
     MUL_HIGH_UNSIGNED(Kind.COMMUTATIVE),
     MUL_HIGH_SIGNED(Kind.COMMUTATIVE),

@@ -43,6 +43,7 @@ import dev.wavesmith.compiler.graph.translate.Translator;
 import dev.wavesmith.compiler.llvm.UnreachableBlocks;
 import dev.wavesmith.compiler.llvm.allocas.AllocaPromotion;
 import dev.wavesmith.compiler.llvm.allocas.LaneStacks;
+import dev.wavesmith.compiler.llvm.allocas.LdsPromotion;
 import dev.wavesmith.compiler.llvm.allocas.SlotSharing;
 import dev.wavesmith.compiler.llvm.lower.AddressSpaceInference;
 import dev.wavesmith.compiler.llvm.lower.AtomicExpansion;
@@ -113,6 +114,7 @@ final class FunctionPipeline {
             case PROMOTE_ALLOCAS -> AllocaPromotion.run(function, LONGEST_PROMOTED_ARRAY);
             case SHARE_SLOTS -> SlotSharing.run(function);
             case EXPAND_MEMORY_INTRINSICS -> MemoryIntrinsics.run(function);
+            case PROMOTE_TO_LDS -> LdsPromotion.run(function, machine.target());
             case INFER_ADDRESS_SPACES -> AddressSpaceInference.run(function);
             case EXPAND_ATOMICS -> AtomicExpansion.run(function, new Atomics(machine));
 
@@ -137,7 +139,7 @@ final class FunctionPipeline {
             case REDUCE_STRENGTH -> StrengthReduction.run(graph(), machine);
             case MERGE_ACCESSES -> AccessMerging.run(graph(), machine);
             case CHOOSE_ADDRESSING -> {
-                Addressing.run(graph(), machine.memory());
+                Addressing.run(graph(), machine);
                 DeadCode.run(graph());
             }
             case LOWER_INDEXED_ELEMENTS -> {

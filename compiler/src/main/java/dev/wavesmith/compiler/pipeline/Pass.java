@@ -17,6 +17,7 @@ public enum Pass {
     SHARE_SLOTS(Form.IR, PROMOTE_ALLOCAS),
     /** Promotion sees through a copy, but not through the loop that it becomes. */
     EXPAND_MEMORY_INTRINSICS(Form.IR, PROMOTE_ALLOCAS),
+    PROMOTE_TO_LDS(Form.IR, EXPAND_MEMORY_INTRINSICS),
     INFER_ADDRESS_SPACES(Form.IR, EXPAND_MEMORY_INTRINSICS),
     /** Which atomics exist depends on the address space. */
     EXPAND_ATOMICS(Form.IR, INFER_ADDRESS_SPACES),

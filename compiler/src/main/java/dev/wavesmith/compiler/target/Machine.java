@@ -152,6 +152,12 @@ public final class Machine {
         return binary != null ? binary : opcode.in(Encoding.VOP1);
     }
 
+    /** The instruction that adds the product of two dwords to a pair; one without a carry, if there is that. */
+    public Key wideMultiplyAdd(boolean signed) {
+        Key carryless = signed ? Key.V_MAD_NC_I64_I32 : Key.V_MAD_NC_U64_U32;
+        return has(carryless) ? carryless : signed ? Key.V_MAD_I64_I32 : Key.V_MAD_U64_U32;
+    }
+
     /** A scalar instruction on lane masks, given by its key for wave32. */
     public Opcode maskOpcode(Key key) {
         return opcode(maskDwords() == 1 ? key : Objects.requireNonNull(key.doubled()));

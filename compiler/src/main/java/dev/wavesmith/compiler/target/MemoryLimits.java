@@ -100,9 +100,14 @@ public final class MemoryLimits {
         };
     }
 
-    /** How many bits of an offset beside a scalar base count as positive. */
-    public int laneOffsetBits() {
-        return target.has(Feature.SIGNED_LANE_OFFSET) ? 31 : 32;
+    /** Whether an address may be a scalar base plus a dword for each lane. */
+    public boolean takesScalarBase(Space space) {
+        return route(space) == Route.GLOBAL || space == Space.FLAT && hasSignedLaneOffsets();
+    }
+
+    /** Whether that dword is signed. It may then count in units of the access's size, as may a scratch address. */
+    public boolean hasSignedLaneOffsets() {
+        return target.has(Feature.SIGNED_LANE_OFFSET);
     }
 
     /** On gfx10.1 a flat instruction ignores its offset when the address is global. */

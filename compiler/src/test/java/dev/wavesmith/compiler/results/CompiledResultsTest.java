@@ -30,7 +30,8 @@ import org.junit.jupiter.api.TestFactory;
  */
 class CompiledResultsTest {
     private static final List<String> PROCESSORS = List.of(
-            "gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200");
+            "gfx600", "gfx700", "gfx803", "gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200",
+            "gfx1250");
     private static final Pattern CASE =
             Pattern.compile("^; CASE (\\w+)(?: x(\\d+))?: (.*) -> (.*)$", Pattern.MULTILINE);
 

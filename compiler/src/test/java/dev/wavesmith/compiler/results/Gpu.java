@@ -24,7 +24,8 @@ record Gpu(String processor, String attributes) {
                 new Gpu("gfx1010", ""),
                 new Gpu("gfx1100", ""),
                 new Gpu("gfx1100", "+wavefrontsize64"),
-                new Gpu("gfx1200", ""));
+                new Gpu("gfx1200", ""),
+                new Gpu("gfx1250", ""));
     }
 
     /** The module's {@code @test} takes one buffer, and runs as one workgroup. Returns the buffer afterwards. */

@@ -13,6 +13,7 @@ import dev.wavesmith.differential.model.Reals;
 import dev.wavesmith.differential.model.Shapes;
 import dev.wavesmith.differential.model.Type;
 import dev.wavesmith.differential.model.Variable;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +59,10 @@ public final class Generator {
     private final Scope scope;
     private final List<Matrix> matrices;
     private final boolean isCrowded;
+
+    /** Whether it is to need VGPRs beyond the first 256. */
+    private final boolean fillsBanks;
+
     private final boolean makesCalls;
     private final List<Variable> pointers = new ArrayList<>();
     private final List<Runnable> epilogue = new ArrayList<>();
@@ -68,6 +73,7 @@ public final class Generator {
         theme = dice.pick(themes.isEmpty() ? THEMES : themes);
         matrices = theme == Theme.MATRICES ? WaveUses.matrices(target) : List.of();
         isCrowded = theme == Theme.PRESSURE || !matrices.isEmpty();
+        fillsBanks = isCrowded && target.has(Feature.VGPR_BANKS) && dice.nextBoolean();
         makesCalls = theme == Theme.CALLS || dice.oneIn(isCrowded ? 4 : 12);
         int items = matrices.isEmpty() ? dice.any(1, 5, 11, 20, 37, 45, 64, 70) : target.waveSize();
         int tableSpace = dice.any(Type.CONSTANT, Type.GLOBAL);
@@ -84,11 +90,13 @@ public final class Generator {
     }
 
     private void write() {
-        if (dice.nextBoolean()) {
+        if (dice.nextBoolean() || fillsBanks) {
             kernel.body().addAttribute("\"amdgpu-flat-work-group-size\"=\"1,128\"");
         }
         if (theme == Theme.PRESSURE && !makesCalls && !dice.oneIn(3)) {
-            kernel.body().addAttribute("\"amdgpu-waves-per-eu\"=\"" + dice.any(6, 8) + "\"");
+            kernel.body()
+                    .addAttribute(
+                            "\"amdgpu-waves-per-eu\"=\"" + (fillsBanks ? dice.any(1, 2, 3) : dice.any(6, 8)) + "\"");
         }
         addVariables();
         addRegions();
@@ -114,7 +122,9 @@ public final class Generator {
     private void addVariables() {
         List<Type> wide = List.of(dice.pick(Dice.WIDE), dice.pick(Dice.WIDE), Type.I32.times(4));
         int uniformWords = isCrowded ? dice.any(4, 4, 40, 120) : 0;
-        int divergentWords = theme == Theme.PRESSURE ? dice.any(30, 50, 70, 70, 140, 270) : 0;
+        int divergentWords = fillsBanks
+                ? dice.any(270, 400, 600, 1050)
+                : theme == Theme.PRESSURE ? dice.any(30, 50, 70, 70, 140, 270) : 0;
         for (int count = dice.nextInt(1, 4); count > 0 || uniformWords > 0; count--) {
             Type type = isCrowded && !dice.oneIn(3) ? dice.pick(wide) : anyType();
             uniformWords -= (type.size() + 3) / 4;
@@ -133,7 +143,8 @@ public final class Generator {
             }
         }
         if (!matrices.isEmpty()) {
-            Type table = Type.array(32, Type.I32.times(4));
+            Type table = Type.array(
+                    32, Type.I32.times(Math.max(4, matrices.get(0).factor().size() / 4)));
             factors = kernel.addToTable(table, dice.value(table));
         }
     }

@@ -31,6 +31,9 @@ final class WaveUses {
         if (target.instructions().find(Key.V_MFMA_I32_4X4X4_16B_I8) != null) {
             return List.of(Matrix.MFMA_4, Matrix.MFMA_16, Matrix.MFMA_32);
         }
+        if (target.instructions().find(Key.V_WMMA_I32_16X16X64_IU8) != null) {
+            return List.of(Matrix.WMMA_CDNA5);
+        }
         if (target.waveSize() == 64 || target.instructions().find(Key.V_WMMA_I32_16X16X16_IU8) == null) {
             return List.of();
         }

@@ -8,7 +8,8 @@ public enum Matrix {
     /** In waves of 32. Lanes 16 apart must hold the same factors. */
     WMMA_RDNA3(16, 4, 8),
     /** In waves of 32. */
-    WMMA_RDNA4(16, 2, 8);
+    WMMA_RDNA4(16, 2, 8),
+    WMMA_CDNA5(16, 8, 8);
 
     private final int side;
     private final int factorWords;
@@ -32,7 +33,10 @@ public enum Matrix {
         Type accumulator = accumulator();
         String call = factorWords == 1
                 ? "mfma.i32." + side + "x" + side + "x4i8($0, $1, $2, i32 0, i32 0, i32 0)"
-                : "wmma.i32.16x16x16.iu8.v8i32." + factor().suffix() + "(i1 true, $0, i1 true, $1, $2, i1 false)";
+                : this == WMMA_CDNA5
+                        ? "wmma.i32.16x16x64.iu8.v8i32.v8i32(i1 true, $0, i1 true, $1, $2, i1 false, i1 false, i1 false)"
+                        : "wmma.i32.16x16x16.iu8.v8i32." + factor().suffix()
+                                + "(i1 true, $0, i1 true, $1, $2, i1 false)";
         return Waves.of(
                 accumulator,
                 "call " + accumulator + " @llvm.amdgcn." + call,
@@ -55,7 +59,7 @@ public enum Matrix {
                 Undefined.unless(product == dot(wave, row + 16, column + 16), "the halves of a factor differ");
                 yield product;
             }
-            case WMMA_RDNA4 -> {
+            case WMMA_RDNA4, WMMA_CDNA5 -> {
                 int row = lane / 16 * 8 + register;
                 yield dot(wave, row, column) + dot(wave, row + 16, column + 16);
             }

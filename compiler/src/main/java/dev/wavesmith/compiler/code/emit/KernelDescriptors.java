@@ -17,6 +17,7 @@ import java.util.Objects;
 final class KernelDescriptors {
     private static final int CACHE_LINE = 128;
     private static final int MOST_PREFETCHED_LINES = 63;
+    private static final int BARRIER_GRANULE = 4;
 
     private KernelDescriptors() {}
 
@@ -39,6 +40,9 @@ final class KernelDescriptors {
                 .set(KernelSetting.USER_SGPR_QUEUE_PTR, bit(inputs.has(HiddenInput.QUEUE_POINTER)))
                 .set(KernelSetting.USER_SGPR_KERNARG_SEGMENT_PTR, bit(inputs.has(HiddenInput.IMPLICIT_ARGUMENTS)))
                 .set(KernelSetting.USER_SGPR_DISPATCH_ID, bit(inputs.has(HiddenInput.DISPATCH_ID)))
+                .setWhereSupported(
+                        KernelSetting.NAMED_BARRIER_COUNT,
+                        (kernel.lds().namedBarriers() + BARRIER_GRANULE - 1) / BARRIER_GRANULE)
                 .set(KernelSetting.USES_DYNAMIC_STACK, bit(resources.hasDynamicStack))
                 .set(KernelSetting.SYSTEM_SGPR_WORKGROUP_ID_X, bit(inputs.has(HiddenInput.WORKGROUP_ID_X)))
                 .set(KernelSetting.SYSTEM_SGPR_WORKGROUP_ID_Y, bit(inputs.has(HiddenInput.WORKGROUP_ID_Y)))

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.code.emit;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.assembler.Section;
 import dev.wavesmith.assembler.Symbol;
+import dev.wavesmith.codeobject.KernelSetting;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.codeobject.Platform;
 import dev.wavesmith.compiler.PassObserver;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a whole compiled module, with its functions in the order of the source. */
 public final class ModuleWriter {
     private static final int KERNEL_ALIGNMENT = 256;
+    private static final int MOST_NAMED_BARRIERS = 16;
     private static final int FUNCTION_ALIGNMENT = 4;
     private static final int ASSUMED_STACK_BYTES = 1 << 14;
 
@@ -129,7 +131,7 @@ public final class ModuleWriter {
             new MesaConfiguration(out).writeHeader(symbol, program, target);
         }
         KernelInputs inputs = signature.kernelInputs();
-        if (inputs != null && inputs.preloadedDwords() > 0) {
+        if (inputs != null && inputs.preloadedDwords() > 0 && PreloadHeader.isExpected(machine)) {
             PreloadHeader.write(out, machine, inputs, number);
         }
         int codeBytes = new CodeWriter(out, symbols, signature.machine().opcode(Key.S_GETPC_B64), number)
@@ -188,6 +190,11 @@ public final class ModuleWriter {
         }
 
         require(source, "bytes of LDS", signature.lds().size(), target.ldsBytes());
+        require(
+                source,
+                "named barriers",
+                signature.lds().namedBarriers(),
+                KernelSetting.NAMED_BARRIER_COUNT.existsOn(target) ? MOST_NAMED_BARRIERS : 0);
         require(
                 source,
                 "bytes of scratch memory for each lane",

@@ -5,6 +5,7 @@ import dev.wavesmith.assembler.Symbol;
 import dev.wavesmith.compiler.abi.HiddenInput;
 import dev.wavesmith.compiler.abi.KernelInputs;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Role;
@@ -14,6 +15,11 @@ final class PreloadHeader {
     private static final int BYTES = 256;
 
     private PreloadHeader() {}
+
+    /** Preloading came to CDNA 2 and 3 with an update. Later processors always had it, and skip nothing. */
+    static boolean isExpected(Machine machine) {
+        return machine.has(Feature.GFX90A_INSTS);
+    }
 
     static void write(Emitter out, Machine machine, KernelInputs inputs, int functionNumber) {
         for (int dword = 0; dword < inputs.preloadedDwords(); dword++) {

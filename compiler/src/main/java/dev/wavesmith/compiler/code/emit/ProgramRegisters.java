@@ -99,7 +99,11 @@ final class ProgramRegisters {
     }
 
     private int ldsGranule() {
-        return target.generation() == Generation.GFX6 ? 256 : target.has(Feature.GFX950_INSTS) ? 1280 : 512;
+        return switch (target.generation()) {
+            case GFX6 -> 256;
+            case GFX12_5 -> 2048;
+            default -> target.has(Feature.GFX950_INSTS) ? 1280 : 512;
+        };
     }
 
     private int ldsBlocks() {

@@ -14,12 +14,14 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Trait;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class AssemblyExpansion {
     /** Each gives eight wait states. Together they outlast the slowest matrix instruction. */
     private static final int NOPS_AFTER_MATRIX = 3;
+
+    /** Likewise where only vector instructions count. */
+    private static final int VECTOR_NOPS_AFTER_MATRIX = 17;
 
     private static final List<Key> SPLIT_WAITS = List.of(
             Key.S_WAIT_LOADCNT_DSCNT, Key.S_WAIT_EXPCNT, Key.S_WAIT_SAMPLECNT, Key.S_WAIT_BVHCNT, Key.S_WAIT_KMCNT);
@@ -196,7 +201,16 @@ final class AssemblyExpansion {
                         .set(Role.SRC0, Operands.VCC),
                 text));
         for (Key wait : machine.has(Feature.SPLIT_COUNTERS) ? SPLIT_WAITS : List.of(Key.S_WAITCNT)) {
-            code.add(machine.instruction(wait).setTag(Listing.VERBATIM));
+            if (machine.has(wait)) {
+                code.add(machine.instruction(wait).setTag(Listing.VERBATIM));
+            }
+        }
+        if (machine.has(Key.S_WAIT_XCNT)) {
+            code.add(machine.instruction(Key.S_WAIT_XCNT).setTag(Listing.VERBATIM));
+            Opcode idle = Objects.requireNonNull(Machine.shortForm(machine.opcode(Key.V_NOP)));
+            for (int i = text.contains("wmma") ? VECTOR_NOPS_AFTER_MATRIX : 1; i > 0; i--) {
+                code.add(new Instruction(idle).setTag(Listing.VERBATIM));
+            }
         }
         int nops = text.contains("mfma") ? NOPS_AFTER_MATRIX : machine.isAtLeast(Generation.GFX10) ? 0 : 1;
         for (int i = 0; i < nops; i++) {

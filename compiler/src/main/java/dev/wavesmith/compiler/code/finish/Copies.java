@@ -14,6 +14,7 @@ import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Expands parallel copies between registers, spill slots and constants. A place is an operand code, or a slot above those. */
@@ -32,6 +33,8 @@ final class Copies implements MoveOrder.Mover {
 
     /** The last one-dword move, which the next may extend to a pair. */
     private @Nullable Instruction lastMove;
+
+    private int lastConstant;
 
     /** The dwords that are on their way between neighbouring registers and neighbouring slots in scratch. */
     private int runLength;
@@ -263,15 +266,40 @@ final class Copies implements MoveOrder.Mover {
         if (previous != null && pair != null) {
             previous.setOpcode(pair);
             lastMove = null;
+        } else if (previous != null
+                && follows
+                && source == CONSTANT
+                && joinsConstant(previous, move, pairKey, constant)) {
+            lastMove = null;
         } else {
+            lastConstant = constant;
             code.add(move);
             lastMove = move;
         }
     }
 
+    /** Makes the low half's move one of both constants, if that takes no more bytes, and says whether it did. */
+    private boolean joinsConstant(Instruction low, Instruction high, Key pairKey, int highConstant) {
+        boolean isConstant = low.hasLiteral() || Operands.isInlineConstant(low.get(Role.SRC0));
+        if (!machine.has(Feature.LITERAL64) || !isConstant || !areNeighbours(low, high) || !machine.has(pairKey)) {
+            return false;
+        }
+        long both = (long) highConstant << 32 | lastConstant & 0xffffffffL;
+        if (!low.hasLiteral() && !high.hasLiteral() && !machine.isInline(both, ValueType.I64)) {
+            return false;
+        }
+        Opcode pair = machine.opcode(pairKey);
+        low.setOpcode(Objects.requireNonNullElse(Machine.shortForm(pair), pair)).setConstant(Role.SRC0, both);
+        return true;
+    }
+
+    private static boolean areNeighbours(Instruction low, Instruction high) {
+        return low.get(Role.DST) % 2 == 0 && high.get(Role.DST) == low.get(Role.DST) + 1;
+    }
+
     private static boolean completesPair(Instruction low, Instruction high) {
         int source = low.get(Role.SRC0);
-        if (low.get(Role.DST) % 2 != 0 || high.get(Role.DST) != low.get(Role.DST) + 1) {
+        if (!areNeighbours(low, high)) {
             return false;
         }
         if (source >= Operands.ZERO && source <= Operands.integer(-16)) {

@@ -2,16 +2,15 @@ package dev.wavesmith.compiler.code.finish;
 
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.RegisterList;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.Arrays;
 
 /** What some instructions read and write. Scalar registers share bits, so they may seem to depend on each other when they do not. */
 final class Footprint {
-    private static final int WORDS = 5;
-    private static final int SCALAR_WORD = 4;
     private static final int SGPR_BITS = 61;
 
-    /** The words of what is read, then those of what is written. */
-    private final long[] bits = new long[2 * WORDS];
+    /** For the scalar registers and then for each 64 VGPRs: a word of what is read, and one of what is written. */
+    private long[] bits = new long[2 * (1 + VgprBanks.SIZE / Long.SIZE)];
 
     void clear() {
         Arrays.fill(bits, 0);
@@ -20,18 +19,30 @@ final class Footprint {
     void add(RegisterList list) {
         for (int i = 0; i < list.size(); i++) {
             for (int operand = list.first(i); operand < list.first(i) + list.dwords(i); operand++) {
-                int word = Operands.isVgpr(operand) ? Operands.number(operand) >> 6 : SCALAR_WORD;
-                long bit = 1L << (word == SCALAR_WORD ? scalarBit(operand) : operand);
+                int word = Operands.isVgpr(operand) ? wordOf(operand) : 0;
+                long bit = 1L << (word == 0 ? scalarBit(operand) : operand);
+                reach(word + 2);
                 bits[word] |= list.isRead(i) ? bit : 0;
-                bits[WORDS + word] |= list.isWritten(i) ? bit : 0;
+                bits[word + 1] |= list.isWritten(i) ? bit : 0;
             }
         }
     }
 
     void add(Footprint other) {
-        for (int word = 0; word < bits.length; word++) {
+        reach(other.bits.length);
+        for (int word = 0; word < other.bits.length; word++) {
             bits[word] |= other.bits[word];
         }
+    }
+
+    private void reach(int words) {
+        if (words > bits.length) {
+            bits = Arrays.copyOf(bits, words);
+        }
+    }
+
+    private static int wordOf(int vgpr) {
+        return 2 + 2 * (Operands.number(vgpr) >> 6);
     }
 
     private static int scalarBit(int operand) {
@@ -42,14 +53,14 @@ final class Footprint {
     }
 
     boolean writes(int vgpr) {
-        return (bits[WORDS + (Operands.number(vgpr) >> 6)] & 1L << vgpr) != 0;
+        return wordOf(vgpr) < bits.length && (bits[wordOf(vgpr) + 1] & 1L << vgpr) != 0;
     }
 
     /** Whether this reads or writes what the other writes. */
     boolean touchesResultOf(Footprint other) {
         long shared = 0;
-        for (int word = 0; word < WORDS; word++) {
-            shared |= (bits[word] | bits[WORDS + word]) & other.bits[WORDS + word];
+        for (int word = Math.min(bits.length, other.bits.length) - 2; word >= 0; word -= 2) {
+            shared |= (bits[word] | bits[word + 1]) & other.bits[word + 1];
         }
         return shared != 0;
     }
@@ -60,8 +71,8 @@ final class Footprint {
 
     /** Takes what another touches as no longer written. */
     void forgetWritesOf(Footprint other) {
-        for (int word = 0; word < WORDS; word++) {
-            bits[WORDS + word] &= ~(other.bits[word] | other.bits[WORDS + word]);
+        for (int word = Math.min(bits.length, other.bits.length) - 2; word >= 0; word -= 2) {
+            bits[word + 1] &= ~(other.bits[word] | other.bits[word + 1]);
         }
     }
 }

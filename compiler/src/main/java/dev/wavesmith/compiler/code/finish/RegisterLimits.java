@@ -11,11 +11,11 @@ import dev.wavesmith.compiler.machine.schedule.RegisterTargets;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
+import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 
 /** How many registers of each bank a function may have, by its processor, its attributes and its place among calls. */
 public final class RegisterLimits {
-    static final int MOST_VGPRS = 256;
 
     private static final int SGPRS_WITH_INIT_BUG = 96;
     private static final int SPECIAL_SGPRS = 6;
@@ -52,7 +52,7 @@ public final class RegisterLimits {
     }
 
     public int vectorBudget() {
-        return Math.min(budget, MOST_VGPRS);
+        return Math.min(budget, Operands.vgprLimit(machine.target()) - Operands.VGPR0);
     }
 
     /** The AGPRs that cost nothing. A callee could overwrite them, and a caller may have been promised that there are none. */
@@ -65,7 +65,7 @@ public final class RegisterLimits {
         if (!machine.has(Feature.GFX90A_INSTS)) {
             return machine.has(Feature.MAI) && signature.isKernel() ? vectorBudget() : 0;
         }
-        int spare = Math.max(0, budget - MOST_VGPRS);
+        int spare = budget - vectorBudget();
         return signature.isKernel() ? spare : Math.min(spare, UNPRESERVED_AGPRS);
     }
 

@@ -198,7 +198,7 @@ public final class RegisterPlan {
 
     /** The numbers of the VGPRs that a convention or a constraint fixes. */
     private BitSet boundVgprs() {
-        BitSet bound = procedure.namedRegisters.get(Operands.VGPR0, Operands.VGPR0 + RegisterLimits.MOST_VGPRS);
+        BitSet bound = procedure.namedRegisters.get(Operands.VGPR0, Operands.AGPR0);
         Registers registers = procedure.registers;
         for (int register = 0; register < registers.count(); register++) {
             if (registers.isFixed(register) && registers.isIn(Bank.VECTOR, register)) {
@@ -250,7 +250,7 @@ public final class RegisterPlan {
                 0,
                 FunctionModes.defaultVectorRegisterBudget(machine.target())
                         / (machine.has(Feature.GFX90A_INSTS) ? 2 : 1));
-        for (int number = 0; number < RegisterLimits.MOST_VGPRS; number++) {
+        for (int number = 0; number < candidates.length(); number++) {
             int operand = Operands.vgpr(number);
             if ((operand & -2) == vectorTemporaries || !isAlone() && !CallConvention.isPreserved(operand)) {
                 candidates.clear(number);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives vector instructions their one-dword encoding where the registers that they got allow it. */
 public final class Shrinking {
     /** The short encodings of 16-bit instructions use a register number's top bit to name the half. */
-    private static final int FIRST_VGPR_WITHOUT_HALVES = Operands.vgpr(128);
+    private static final int HALF_BIT = 128;
 
     private final Machine machine;
 
@@ -85,7 +85,8 @@ public final class Shrinking {
     }
 
     private static boolean reachesHalf(Instruction instruction, Role role) {
-        return instruction.get(role) < FIRST_VGPR_WITHOUT_HALVES
+        return !Operands.isVgpr(instruction.get(role))
+                || (Operands.number(instruction.get(role)) & HALF_BIT) == 0
                 || !instruction.opcode().operand(role).type().isHalf();
     }
 }

@@ -15,13 +15,14 @@ final class AddressCost {
     static final int UNIT = 12;
 
     private static final int DEEPEST = 6;
+    private static final int WIDEST_SHIFT = 4;
 
     private final boolean shiftsAndAddsPairs;
-    private final MemoryLimits.Route globalRoute;
+    private final MemoryLimits limits;
 
     AddressCost(Machine machine) {
         shiftsAndAddsPairs = machine.has(Key.V_LSHL_ADD_U64);
-        globalRoute = machine.memory().route(Access.Space.GLOBAL);
+        limits = machine.memory();
     }
 
     /** Of one addition as wide as the value. */
@@ -31,7 +32,12 @@ final class AddressCost {
 
     /** Whether the access itself can add a scalar base and this part for each lane. */
     boolean isAddedByAccess(Node lanePart, Access.Space space) {
-        return space == Access.Space.GLOBAL && globalRoute == MemoryLimits.Route.GLOBAL && lanePart.fitsUnsigned(32);
+        if (!limits.takesScalarBase(space)) {
+            return false;
+        }
+        // Accesses are yet to be merged, so any that is indexed by its size is taken to get that size.
+        boolean isShift = lanePart.isWithConstant(Op.SHL) && lanePart.b().immediate <= WIDEST_SHIFT;
+        return LaneOffset.of(lanePart, isShift ? 1 << lanePart.b().immediate : 0, limits) != null;
     }
 
     /** Counts what is computed in the same loop as the value. */
@@ -41,7 +47,7 @@ final class AddressCost {
             return cost;
         }
         boolean isFree = isAddedByAccess(value.a().vector ? value.a() : value.b(), space)
-                || space == Access.Space.GLOBAL && globalRoute == MemoryLimits.Route.BUFFER;
+                || space == Access.Space.GLOBAL && limits.route(space) == MemoryLimits.Route.BUFFER;
         return isFree ? cost - ofAddition(value) : cost;
     }
 

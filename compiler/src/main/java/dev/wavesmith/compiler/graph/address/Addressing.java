@@ -7,11 +7,12 @@ import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.graph.Rewriter;
 import dev.wavesmith.compiler.graph.Template;
+import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses addressing modes: leaves in each access only as much of its constant offset as the instruction can hold, and
@@ -25,23 +26,28 @@ public final class Addressing extends Rewriter {
     /** How many additions deep a lane's part is looked for. */
     private static final int DEEPEST_SUM = 2;
 
+    private final Machine machine;
     private final MemoryLimits limits;
 
-    private Addressing(Graph graph, MemoryLimits limits) {
+    private Addressing(Graph graph, Machine machine) {
         super(graph);
-        this.limits = limits;
+        this.machine = machine;
+        limits = machine.memory();
     }
 
-    public static void run(Graph graph, MemoryLimits limits) {
-        new Addressing(graph, limits).sweep();
+    public static void run(Graph graph, Machine machine) {
+        new Addressing(graph, machine).sweep();
     }
 
     @Override
     protected Node rewrite(Node node) {
         if (node.op == Op.FREEZE) {
+            if (limits.hasSignedLaneOffsets()) {
+                LaneOffset.forgetPromises(node.a(), DEEPEST_SUM + 1);
+            }
             return node.a();
         }
-        if (node.op == Op.MUL && node.dwords == 2) {
+        if (node.op == Op.MUL && node.dwords == 2 && !isOneInstruction(node)) {
             return build.multiply(node.a(), node.b());
         }
         if (node.op.isAccess()) {
@@ -49,18 +55,23 @@ public final class Addressing extends Rewriter {
             long kept = keptOffset(node, address);
             long excess = node.immediate - kept;
             node.immediate = kept;
-            boolean isGlobal = node.vector && node.access().space == Space.GLOBAL;
-            Route route = limits.route(Space.GLOBAL);
-            Node laneOffset = isGlobal && route == Route.GLOBAL ? laneOffset(address, DEEPEST_SUM) : null;
-            if (laneOffset != null) {
-                setAddress(node, build.binary(Op.ADD, scalarBase(address), excess), laneOffset);
-            } else if (isGlobal && route == Route.BUFFER) {
+            Space space = node.access().space;
+            if (node.vector && space == Space.GLOBAL && limits.route(space) == Route.BUFFER) {
                 throughBuffer(node, address, excess);
-            } else {
-                setAddress(node, build.binary(Op.ADD, address, excess));
+            } else if (!node.vector || !limits.takesScalarBase(space) || !splitOffLanePart(node, address, excess)) {
+                setWholeAddress(node, build.binary(Op.ADD, address, excess));
             }
         }
         return keep(node);
+    }
+
+    /** With a short factor, two multiply-adds are quicker than the vector instruction. */
+    private boolean isOneInstruction(Node product) {
+        return product.vector
+                ? machine.has(Key.V_MUL_U64)
+                        && !product.a().fitsUnsigned(32)
+                        && !product.b().fitsUnsigned(32)
+                : machine.has(Key.S_MUL_U64);
     }
 
     private static void setAddress(Node access, Node... parts) {
@@ -121,12 +132,27 @@ public final class Addressing extends Rewriter {
         return kept % element == 0 && kept + access.pairDistance < PAIR_REACH * element ? kept : 0;
     }
 
-    /** If the address is scalars plus one unsigned dword per lane: that dword. */
-    private @Nullable Node laneOffset(Node address, int depth) {
-        if (address.vector && address.fitsUnsigned(limits.laneOffsetBits()) && depth < DEEPEST_SUM) {
-            return build.low(address);
+    /** Says whether the address is scalars plus an offset that the access can take. */
+    private boolean splitOffLanePart(Node access, Node address, long excess) {
+        Node rest = address;
+        for (int depth = 0; depth < DEEPEST_SUM && isScalarPlusVector(rest); depth++) {
+            rest = vectorPart(rest);
+            LaneOffset offset = LaneOffset.of(rest, access.access().offsetUnit(), limits);
+            if (offset != null) {
+                access.access().scalesOffset = offset.isScaled();
+                Node lanePart = build.low(offset.value());
+                setAddress(access, build.binary(Op.ADD, scalarBase(address, rest), excess), lanePart);
+                return true;
+            }
         }
-        return isScalarPlusVector(address) && depth > 0 ? laneOffset(vectorPart(address), depth - 1) : null;
+        return false;
+    }
+
+    private void setWholeAddress(Node access, Node address) {
+        boolean mayScale = access.access().space == Space.SCRATCH && address.vector && limits.hasSignedLaneOffsets();
+        Node index = mayScale ? LaneOffset.index(address, access.access().offsetUnit()) : null;
+        access.access().scalesOffset = index != null;
+        setAddress(access, index != null ? index : address);
     }
 
     private static boolean isScalarPlusVector(Node address) {
@@ -141,11 +167,9 @@ public final class Addressing extends Rewriter {
         return sum.a().vector ? sum.b() : sum.a();
     }
 
-    private Node scalarBase(Node address) {
+    private Node scalarBase(Node address, Node lanePart) {
         Node rest = vectorPart(address);
-        return rest.fitsUnsigned(limits.laneOffsetBits())
-                ? scalarPart(address)
-                : build.add(scalarPart(address), scalarBase(rest));
+        return rest == lanePart ? scalarPart(address) : build.add(scalarPart(address), scalarBase(rest, lanePart));
     }
 
     /** A descriptor's base has only 48 bits, so it can hold an address but not a negative offset. */

@@ -46,7 +46,10 @@ public final class Fusion extends Rewriter {
         if (node.op == Op.VECTOR || node.op == Op.FLOAT_NEGATE || node.op == Op.SELECT) {
             return floats.fuse(node);
         }
-        if (node.op == Op.MUL && node.b().isConstant() && multiplyAddKey(node.a(), node.b()) == null) {
+        if (node.op == Op.MUL
+                && node.dwords == 1
+                && node.b().isConstant()
+                && multiplyAddKey(node.a(), node.b()) == null) {
             return shiftAndAdd(node.a(), (int) node.b().immediate);
         }
         if (node.op == Op.FIELD_SIGNED) {
@@ -154,8 +157,11 @@ public final class Fusion extends Rewriter {
         return op == Op.AND ? a & b : op == Op.OR ? a | b : a ^ b;
     }
 
-    /** The low half of a wide multiply-add, whose addend may have anything in its high half. */
+    /** Without an instruction for it: the low half of a wide multiply-add, whose addend may have anything in its high half. */
     private @Nullable Node multiplyAdd(Node product, Node addend) {
+        if (machine.has(Key.V_MAD_U32)) {
+            return three.ifCheap(Key.V_MAD_U32, product.a(), product.b(), addend);
+        }
         boolean isCheap = machine.isAtLeast(Generation.GFX9) && addend.vector;
         Node wide = isCheap
                 ? three.ifCheap(Key.V_MAD_U64_U32, product.a(), product.b(), build.pack(addend, build.undefined()))
@@ -240,8 +246,8 @@ public final class Fusion extends Rewriter {
 
     private @Nullable Node wideAdd(Node inner, Node other) {
         return switch (inner.op) {
-            case MUL_WIDE_UNSIGNED -> three.ifPresent(Key.V_MAD_U64_U32, inner.a(), inner.b(), other);
-            case MUL_WIDE_SIGNED -> three.ifPresent(Key.V_MAD_I64_I32, inner.a(), inner.b(), other);
+            case MUL_WIDE_UNSIGNED -> three.ifPresent(machine.wideMultiplyAdd(false), inner.a(), inner.b(), other);
+            case MUL_WIDE_SIGNED -> three.ifPresent(machine.wideMultiplyAdd(true), inner.a(), inner.b(), other);
             case SHL ->
                 inner.b().isConstant() && inner.b().immediate <= LARGEST_WIDE_ADD_SHIFT
                         ? three.ifPresent(Key.V_LSHL_ADD_U64, inner.a(), inner.b(), other)

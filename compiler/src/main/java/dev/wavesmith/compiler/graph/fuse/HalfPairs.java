@@ -157,6 +157,7 @@ public final class HalfPairs extends Rewriter {
         load.inputs = inputs;
         Access access = load.access().resized(2, load.access().alignment);
         access.half = half;
+        access.scalesOffset = load.access().scalesOffset;
         load.detail = access;
         load.divergent |= old.divergent;
         load.knownZeros = -1L << 32;

@@ -7,6 +7,7 @@ import dev.wavesmith.compiler.llvm.lower.AtomicExpansion;
 import dev.wavesmith.compiler.target.AtomicOp;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.compiler.target.MemoryLimits.Route;
+import dev.wavesmith.compiler.target.NamedFeature;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOperation;
@@ -71,6 +72,11 @@ public final class Atomics implements AtomicExpansion.Target {
                 || !convention.isShader() && convention != CallingConvention.AMDGPU_GFX;
     }
 
+    @Override
+    public boolean sharesPrivateMemory() {
+        return machine.has(Feature.GLOBALLY_ADDRESSABLE_SCRATCH);
+    }
+
     private @Nullable Opcode opcode(IrInstruction atomic, int space) {
         AtomicOp operation = operation(atomic);
         Route route = switch (space) {
@@ -110,10 +116,12 @@ public final class Atomics implements AtomicExpansion.Target {
     private boolean staysOnDevice(IrInstruction atomic) {
         boolean handlesFineGrained = machine.has(Feature.GFX940_INSTS) || machine.isAtLeast(Generation.GFX12);
         return atomic.metadata("amdgpu.no.fine.grained.memory") != null
+                || NamedFeature.holds("emulated-system-scope-atomics", machine.target())
                 || takesRisks(atomic)
                 || (handlesFineGrained || !atomic.type().scalar().isFloatingPoint())
                         && atomic.metadata("amdgpu.no.remote.memory") != null
-                || handlesFineGrained && scope(atomic) != Scope.SYSTEM;
+                || handlesFineGrained
+                        && scope(atomic.syncScope(), atomic.parent().function(), machine) != Scope.SYSTEM;
     }
 
     /** Null if no processor has the operation. */
@@ -148,14 +156,15 @@ public final class Atomics implements AtomicExpansion.Target {
     }
 
     /** A scope that orders one address space only is treated as ordering all, which is stronger. */
-    static Scope scope(IrInstruction instruction) {
-        return switch (instruction.syncScope()) {
+    static Scope scope(String name, IrFunction function, Machine machine) {
+        return switch (name) {
             case "singlethread", "singlethread-one-as", "wavefront", "wavefront-one-as" -> Scope.WAVE;
             case "workgroup", "workgroup-one-as" ->
-                FunctionModes.splitsWorkgroups(instruction.parent().function()) ? Scope.AGENT : Scope.WORKGROUP;
-            case "agent", "agent-one-as", "cluster", "cluster-one-as" -> Scope.AGENT;
+                FunctionModes.splitsWorkgroups(function) ? Scope.AGENT : Scope.WORKGROUP;
+            case "cluster", "cluster-one-as" -> machine.has(Feature.CLUSTERS) ? Scope.CLUSTER : Scope.AGENT;
+            case "agent", "agent-one-as" -> Scope.AGENT;
             case "", "one-as" -> Scope.SYSTEM;
-            default -> throw new UnsupportedException("the synchronisation scope \"" + instruction.syncScope() + "\"");
+            default -> throw new UnsupportedException("the synchronisation scope \"" + name + "\"");
         };
     }
 }

@@ -125,9 +125,8 @@ final class BufferIntrinsics {
 
     private Node descriptor(IntrinsicCall call) {
         Node base = call.argument(0, 2);
-        Node stride = build.binary(Op.SHL, call.argument(1, 1), 16);
-        Node second = build.or(build.field(build.high(base), 0, 16, false), stride);
-        Node descriptor = build.pack(build.low(base), second, build.low(call.argument(2)), call.argument(3, 1));
+        Node size = in.integers.extend(call.argument(2), call.type(2).scalarBits(), 2, false);
+        Node descriptor = BufferDescriptors.of(build, in.machine, base, call.argument(1, 1), size, call.argument(3, 1));
         return call.resultDwords() == DESCRIPTOR_DWORDS ? descriptor : Texels.joined(in, build.constant(0), descriptor);
     }
 
@@ -149,7 +148,7 @@ final class BufferIntrinsics {
                 in.machine,
                 address.laneOffset,
                 distance,
-                isRaw ? BufferOffset.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
+                isRaw ? BufferDescriptors.limit(address.descriptor, in.machine) : Long.MAX_VALUE);
         Node offset = split.register();
         access.set(Modifier.OFFSET, split.immediate()).set(Modifier.OFFEN, !offset.is(0));
         if (address.index != null) {

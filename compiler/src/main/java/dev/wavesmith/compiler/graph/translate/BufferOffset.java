@@ -13,8 +13,6 @@ record BufferOffset(Node register, long immediate) {
     private static final int LONGEST_REACH = 1 << 23;
 
     private static final int DEEPEST = 4;
-    private static final int CHECKS_RAW_OFFSET = 3;
-    private static final int ADDS_LANE_NUMBER = 1 << 23;
 
     /** {@code limit} is the offset from which accesses are known to be out of range, or {@link Long#MAX_VALUE}. */
     static BufferOffset of(Builder build, Machine machine, Node offset, int distance, long limit) {
@@ -33,20 +31,6 @@ record BufferOffset(Node register, long immediate) {
         return sharesRest
                 ? new BufferOffset(build.binary(Op.ADD, split.register, sum & -reach), sum & reach - 1)
                 : new BufferOffset(offset, distance);
-    }
-
-    /** The size of a raw buffer whose descriptor says that offsets are checked against it; else {@link Long#MAX_VALUE}. */
-    static long limit(Node descriptor, Machine machine) {
-        if (descriptor.op != Op.PACK
-                || !descriptor.b().fitsUnsigned(16)
-                || !descriptor.c().isConstant()
-                || !descriptor.inputs[3].isConstant()) {
-            return Long.MAX_VALUE;
-        }
-        long flags = descriptor.inputs[3].immediate;
-        boolean checks = (flags & ADDS_LANE_NUMBER) == 0
-                && (!machine.isAtLeast(Generation.GFX10) || (flags >> 28 & 3) == CHECKS_RAW_OFFSET);
-        return checks ? descriptor.c().immediate & 0xffffffffL : Long.MAX_VALUE;
     }
 
     private static BufferOffset split(Builder build, Node offset, long limit, int depth) {

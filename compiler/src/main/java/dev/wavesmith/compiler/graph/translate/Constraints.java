@@ -19,6 +19,7 @@ import dev.wavesmith.ir.Names;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.ValueType;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates a call to inline assembly, deciding from its constraints what holds each operand. */
 final class Constraints {
     private static final int WIDEST_OPERAND = 32;
+    private static final int AGPRS = 256;
 
     private final Translation in;
     private final IrInstruction call;
@@ -193,6 +195,9 @@ final class Constraints {
         }
         operand.isMask = type == IrType.I1 && operand.holder == Holder.SGPR;
         operand.dwords = operand.isMask ? in.machine.maskDwords() : Integers.dwords(type.bits());
+        if (named != null && Operands.isVgpr(named.first) && VgprBanks.bank(named.first) != 0) {
+            throw refusal(constraint, "for an operand, which assembly can name only below v256,");
+        }
         if (named != null
                 && (!exists(named.first, operand.dwords) || named.count > 1 && named.count < operand.dwords)) {
             throw refusal(
@@ -221,7 +226,7 @@ final class Constraints {
     private boolean exists(int first, int dwords) {
         int end = Operands.number(first) + dwords;
         if (Operands.isVector(first)) {
-            return end <= 256 && (Operands.isVgpr(first) || in.machine.has(Feature.MAI));
+            return end <= vectorRegisters(first);
         }
         if (Operands.isSgpr(first)) {
             return end <= in.machine.target().addressableSgprs();
@@ -261,8 +266,16 @@ final class Constraints {
         int colon = range.indexOf(':');
         int low = number(colon < 0 ? range : range.substring(0, colon));
         int high = number(range.substring(colon + 1));
-        int limit = file == 0 ? Operands.VCC : file == 1 || in.machine.has(Feature.MAI) ? 256 : 0;
-        return file < 0 || low < 0 || high < low || high >= limit ? null : new Named(256 * file + low, high - low + 1);
+        int first = file == 0 ? Operands.SGPR0 : file == 1 ? Operands.VGPR0 : Operands.AGPR0;
+        int limit = file == 0 ? Operands.VCC : vectorRegisters(first);
+        return file < 0 || low < 0 || high < low || high >= limit ? null : new Named(first + low, high - low + 1);
+    }
+
+    /** How many registers the file of this VGPR or AGPR has. */
+    private int vectorRegisters(int operand) {
+        return Operands.isVgpr(operand)
+                ? Operands.vgprLimit(in.machine.target()) - Operands.VGPR0
+                : in.machine.has(Feature.MAI) ? AGPRS : 0;
     }
 
     /** A short run of digits, or else -1. */

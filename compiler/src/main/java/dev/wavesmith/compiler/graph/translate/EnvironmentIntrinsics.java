@@ -10,12 +10,14 @@ import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.MetadataValue;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.List;
 import java.util.Objects;
 
@@ -67,12 +69,14 @@ final class EnvironmentIntrinsics {
                         build.binary(
                                 Op.AND,
                                 lowBits(MODE, 24),
-                                FLOAT_MODES | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
-                    case "llvm.get.fpenv" -> build.pack(lowBits(MODE, 23), lowBits(TRAP_STATUS, 5));
+                                FLOAT_MODES & ~bankBits()
+                                        | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
+                    case "llvm.get.fpenv" ->
+                        build.pack(build.binary(Op.AND, lowBits(MODE, 23), ~bankBits()), lowBits(TRAP_STATUS, 5));
                     case "llvm.get.rounding" -> rounding();
                     case "llvm.set.fpmode" -> setModes(call.argument(0, 1));
                     case "llvm.set.fpenv" -> {
-                        setField(MODE, 0, 23, build.low(call.argument(0, 2)));
+                        setField(MODE, 0, bankBits() == 0 ? 23 : 12, build.low(call.argument(0, 2)));
                         yield setField(TRAP_STATUS, 0, 5, build.high(call.argument(0, 2)));
                     }
                     case "llvm.set.rounding" -> setRounding(call.argument(0, 1));
@@ -89,6 +93,11 @@ final class EnvironmentIntrinsics {
                     case "llvm.frameaddress" -> frameAddress(call);
                     default -> gridSize(call);
                 });
+    }
+
+    /** The bits of MODE that choose VGPRs, where others enable exceptions. */
+    private int bankBits() {
+        return in.machine.has(Feature.VGPR_BANKS) ? VgprBanks.MODE_BITS : 0;
     }
 
     private Node lowBits(int hardwareRegister, int width) {
@@ -115,7 +124,9 @@ final class EnvironmentIntrinsics {
         if (in.machine.isAtLeast(Generation.GFX9)) {
             setField(MODE, 23, 1, build.binary(Op.LSHR, modes, 23));
         }
-        setField(MODE, 12, 7, build.binary(Op.LSHR, modes, 12));
+        if (bankBits() == 0) {
+            setField(MODE, 12, 7, build.binary(Op.LSHR, modes, 12));
+        }
         return setField(MODE, 0, 10, modes);
     }
 

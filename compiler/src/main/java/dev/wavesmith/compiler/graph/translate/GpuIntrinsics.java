@@ -85,7 +85,10 @@ final class GpuIntrinsics {
             case "frexp.exp" -> call.type(0) == IrType.HALF ? halfExponent(call) : null;
             case "mul.u24" -> wideProduct(call, Key.V_MUL_U32_U24, Key.V_MUL_HI_U32_U24);
             case "mul.i24" -> wideProduct(call, Key.V_MUL_I32_I24, Key.V_MUL_HI_I32_I24);
-            default -> in.inputs.placeInCluster(call.name);
+            default ->
+                call.name.startsWith("cooperative.atomic.")
+                        ? in.memory.cooperativeAtomic(call)
+                        : in.inputs.placeInCluster(call.name);
         };
     }
 

@@ -64,6 +64,17 @@ final class IntegerIntrinsics {
 
     Node extreme(Op op, int bits, Node a, Node b) {
         boolean signed = op == Op.SMIN || op == Op.SMAX;
+        Key whole = op == Op.SMIN
+                ? Key.V_MIN_I64
+                : op == Op.SMAX ? Key.V_MAX_I64 : op == Op.UMIN ? Key.V_MIN_U64 : Key.V_MAX_U64;
+        if (bits == 64
+                && (a.divergent || b.divergent)
+                && !(a.fitsUnsigned(32) && b.fitsUnsigned(32))
+                && machine.has(whole)) {
+            Node extreme = build.pure(Op.VECTOR, 2, 0, machine.opcode(whole), a, b);
+            extreme.knownZeros |= a.knownZeros & b.knownZeros;
+            return extreme;
+        }
         return integers.extreme(op, integers.clean(a, bits, signed), integers.clean(b, bits, signed));
     }
 

@@ -10,6 +10,7 @@ import dev.wavesmith.compiler.graph.Relation;
 import dev.wavesmith.compiler.graph.Template;
 import dev.wavesmith.compiler.graph.translate.Leaves.Member;
 import dev.wavesmith.compiler.target.AtomicOp;
+import dev.wavesmith.compiler.target.NamedFeature;
 import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.AtomicOrdering;
@@ -21,6 +22,8 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.MetadataNode;
+import dev.wavesmith.ir.MetadataValue;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -223,6 +226,40 @@ final class Memory {
         return !lacksAcquire ? success : success.releases() ? Ordering.ACQUIRE_RELEASE : Ordering.ACQUIRE;
     }
 
+    /** A load or store that is atomic for 128 bytes of neighbouring lanes together. Its ordering is numbered as in C. */
+    Node cooperativeAtomic(IntrinsicCall call) {
+        boolean stores = call.type().isVoid();
+        int space = call.type(0).addressSpace();
+        if (!NamedFeature.holds("gfx1250-insts", in.machine.target())) {
+            throw call.unavailable();
+        }
+        if (space != AddressSpace.FLAT && space != AddressSpace.GLOBAL) {
+            throw call.wrongType(0);
+        }
+        int bytes = (int) (stores ? call.type(1) : call.type()).storeSize();
+        Access access = new Access(space == AddressSpace.FLAT ? Space.FLAT : Space.GLOBAL, bytes, bytes);
+        access.isCooperative = true;
+        long ordering = call.immediate(call.count() - 2);
+        access.ordering = ordering == 0
+                ? Ordering.RELAXED
+                : ordering == 5 ? Ordering.SEQUENTIAL : stores ? Ordering.RELEASE : Ordering.ACQUIRE;
+        boolean isKnown = ordering == 0 || ordering == 5 || (stores ? ordering == 3 : ordering == 1 || ordering == 2);
+        String scope = call.instruction.operand(call.count() - 1) instanceof MetadataValue value
+                        && value.metadata() instanceof MetadataNode node
+                        && node.size() == 1
+                ? node.string(0)
+                : null;
+        if (!isKnown || scope == null) {
+            throw call.unsupported(isKnown ? "without the name of a scope" : "with the ordering " + ordering);
+        }
+        access.scope = Atomics.scope(scope, in.signature.function(), in.machine);
+        Node pointer = call.argument(0, 2);
+        Address address = access.space == Space.FLAT ? new Address(pointer, 0) : split(pointer);
+        return stores
+                ? build.pinned(Op.STORE, 0, address.offset, access, call.argument(1), address.base)
+                : build.pinned(Op.LOAD, bytes / 4, address.offset, access, address.base);
+    }
+
     Node[] fence(IrInstruction fence) {
         Access access = new Access(Space.FLAT, 0, 1);
         order(access, fence);
@@ -289,7 +326,7 @@ final class Memory {
         }
     }
 
-    private static void order(Access access, IrInstruction instruction) {
+    private void order(Access access, IrInstruction instruction) {
         access.ordering = switch (instruction.ordering()) {
             case NOT_ATOMIC -> Ordering.NOT_ATOMIC;
             case UNORDERED, MONOTONIC -> Ordering.RELAXED;
@@ -299,7 +336,7 @@ final class Memory {
             case SEQ_CST -> Ordering.SEQUENTIAL;
         };
         if (access.ordering != Ordering.NOT_ATOMIC) {
-            access.scope = Atomics.scope(instruction);
+            access.scope = Atomics.scope(instruction.syncScope(), in.signature.function(), in.machine);
         }
     }
 }

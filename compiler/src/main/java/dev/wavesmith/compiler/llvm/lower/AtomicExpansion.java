@@ -18,7 +18,7 @@ import dev.wavesmith.ir.MetadataNode;
 
 /**
  * Leaves only atomic updates that the target has. An update that it lacks becomes a loop around {@code cmpxchg}, one of 8 or
- * 16 bits works on the word that holds it, and one on private memory, which no other lane can see, is not atomic at all.
+ * 16 bits works on the word that holds it, and one on private memory that no other lane can see is not atomic at all.
  */
 public final class AtomicExpansion {
     /** Says which {@code atomicrmw} instructions of 32 bits or more can be selected. */
@@ -28,6 +28,11 @@ public final class AtomicExpansion {
         /** Whether the function can learn where scratch memory lies among flat addresses. */
         default boolean knowsApertures(IrFunction function) {
             return true;
+        }
+
+        /** Whether other lanes can reach a lane's private memory, through flat pointers. */
+        default boolean sharesPrivateMemory() {
+            return false;
         }
 
         /** Whether an update through a flat pointer has instructions only for each address space by itself. */
@@ -75,6 +80,14 @@ public final class AtomicExpansion {
 
     private void expand(Target target) {
         boolean exchanges = atomic.opcode() == IrOpcode.CMPXCHG;
+        if (pointer.type().addressSpace() == AddressSpace.PRIVATE
+                && target.sharesPrivateMemory()
+                && type.bits() <= 32
+                && atomic.alignment() >= type.storeSize()) {
+            // Only flat instructions are atomic there.
+            pointer = builder.cast(IrOpcode.ADDRSPACECAST, pointer, IrType.PTR);
+            atomic.setOperand(atomic.pointerIndex(), pointer);
+        }
         if (pointer.type().addressSpace() == AddressSpace.PRIVATE) {
             atomic.replaceAndRemove(plainUpdate(exchanges));
         } else if (atomic.alignment() < type.storeSize()) {
@@ -130,12 +143,16 @@ public final class AtomicExpansion {
         head.moveTail(atomic, rest);
         builder.atEnd(head).branch(isInside, inside, outside);
         IrInstruction special = atomic.copy();
-        special.setOperand(
-                atomic.pointerIndex(),
-                builder.atEnd(inside)
-                        .reinterpret(
-                                builder.cast(IrOpcode.PTRTOINT, pointer, IrType.I32),
-                                builder.types().pointer(space)));
+        builder.atEnd(inside);
+        // The pointer may lead to another lane's private memory, so it stays flat.
+        boolean staysFlat = space == AddressSpace.PRIVATE && target.sharesPrivateMemory();
+        if (!staysFlat) {
+            special.setOperand(
+                    atomic.pointerIndex(),
+                    builder.reinterpret(
+                            builder.cast(IrOpcode.PTRTOINT, pointer, IrType.I32),
+                            builder.types().pointer(space)));
+        }
         builder.insert(special);
         builder.jump(rest);
         IrInstruction general = builder.atEnd(outside).insert(atomic.copy());
@@ -146,7 +163,11 @@ public final class AtomicExpansion {
         atomic.replaceAndRemove(merged);
         atomic = general;
         builder.before(general);
-        new AtomicExpansion(special).expand(target);
+        if (staysFlat) {
+            special.replaceAndRemove(new AtomicExpansion(special).plainUpdate(special.opcode() == IrOpcode.CMPXCHG));
+        } else {
+            new AtomicExpansion(special).expand(target);
+        }
     }
 
     private IrValue plainUpdate(boolean exchanges) {

@@ -2,6 +2,7 @@ package dev.wavesmith.compiler.machine.allocate;
 
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -12,7 +13,7 @@ final class Assigner {
     private static final int OVERFLOW = 64;
 
     /** A fixed register may be past those that are usable, but not past this. */
-    private static final int MOST_PLACES = 256 + OVERFLOW;
+    private static final int MOST_PLACES = VgprBanks.SIZE + OVERFLOW;
 
     private final Registers registers;
     private final RegisterFile file;
@@ -106,7 +107,10 @@ final class Assigner {
     private boolean fits(Group group, int number) {
         int end = number + group.width();
         boolean straddlesVcc = number < file.vcc() && end > file.vcc();
-        if (number < 0 || end > usable.length || (number & group.alignment - 1) != group.residue || straddlesVcc) {
+        if (number < 0
+                || end > (group.staysLow ? VgprBanks.SIZE : usable.length)
+                || (number & group.alignment - 1) != group.residue
+                || straddlesVcc) {
             return false;
         }
         for (int i = 0; i < group.width(); i++) {

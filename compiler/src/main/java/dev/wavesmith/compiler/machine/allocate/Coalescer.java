@@ -48,6 +48,16 @@ final class Coalescer {
         return columns[register];
     }
 
+    /** The group of an operand's registers, once the groups are complete; null if they are of another bank. */
+    @Nullable
+    Group groupOf(MachineInstruction instruction, int operand) {
+        int[] all = MachineInstruction.isDef(operand)
+                ? instruction.defs
+                : copiedUses.getOrDefault(instruction, instruction.uses);
+        int register = all[MachineInstruction.first(operand)];
+        return registers.isIn(file.bank(), register) ? groups[register] : null;
+    }
+
     /** Returns every group, with one of its own for each live register that joined none. */
     List<Group> run() {
         int registerCount = registers.count();

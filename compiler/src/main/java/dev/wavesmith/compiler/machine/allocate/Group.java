@@ -18,6 +18,9 @@ final class Group {
 
     int residue;
 
+    /** Whether some instruction can name it only in the first bank of VGPRs. */
+    boolean staysLow;
+
     /** The caller adds the members. */
     Group(int[]... columns) {
         this.columns = columns;

@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.machine.allocate;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.Arrays;
 import java.util.List;
 
@@ -21,6 +22,7 @@ final class Packing {
 
     private static final int INDEX_BITS = 26;
 
+    private final Procedure procedure;
     private final Registers registers;
 
     private final int fileSize;
@@ -30,6 +32,7 @@ final class Packing {
     private final Assigner assigner;
 
     Packing(Procedure procedure, RegisterFile file, LiveRanges ranges) {
+        this.procedure = procedure;
         registers = procedure.registers;
         fileSize = file.usable().length();
         this.ranges = ranges;
@@ -40,7 +43,11 @@ final class Packing {
 
     /** Gives a place to all that is not spilled, and returns how many registers that takes, which may be more than there are. */
     int run(int wanted) {
-        return search(Math.min(wanted, fileSize));
+        int taken = search(Math.min(wanted, fileSize));
+        boolean leavesFirstBank = taken > VgprBanks.SIZE && fileSize > VgprBanks.SIZE;
+        return leavesFirstBank && BankUses.markLowGroups(procedure, coalescer)
+                ? search(Math.min(wanted, fileSize))
+                : taken;
     }
 
     /** Accepts the places: hands out spill slots, and adds the copies that tuples need. */
@@ -112,7 +119,9 @@ final class Packing {
         long[] keys = new long[groups.size()];
         for (int i = 0; i < keys.length; i++) {
             Group group = groups.get(i);
-            int rank = isBound(group) ? 0 : wishesForFixed(group) ? 1 : 255 - Math.min(group.width(), 250);
+            int rank = isBound(group)
+                    ? 0
+                    : wishesForFixed(group) || group.staysLow ? 1 : 255 - Math.min(group.width(), 250);
             keys[i] = (long) rank << 55 | (long) group.start() << INDEX_BITS | i;
         }
         return sorted(keys);
@@ -122,7 +131,9 @@ final class Packing {
         long[] keys = new long[groups.size()];
         for (int i = 0; i < keys.length; i++) {
             Group group = groups.get(i);
-            long rank = isBound(group) ? group.start() : (1L << 32) - Float.floatToRawIntBits(sizes[i]);
+            long rank = isBound(group)
+                    ? group.start()
+                    : group.staysLow ? (1L << 30) + group.start() : (1L << 32) - Float.floatToRawIntBits(sizes[i]);
             keys[i] = rank << INDEX_BITS | i;
         }
         return sorted(keys);

@@ -22,7 +22,9 @@ final class Caches {
         /** Likewise, but DLC steers the last-level cache and no longer the second. */
         RDNA3,
         /** Instructions state their scope. */
-        RDNA4
+        RDNA4,
+        /** Likewise, but an agent has several L2 caches, and loads and stores can pass a write-back or an invalidation. */
+        CDNA5
     }
 
     private static final int NON_TEMPORAL_HINT = 1;
@@ -34,7 +36,9 @@ final class Caches {
     Caches(Selection selection) {
         this.selection = selection;
         machine = selection.machine;
-        if (machine.isAtLeast(Generation.GFX10)) {
+        if (machine.isAtLeast(Generation.GFX12_5)) {
+            family = Family.CDNA5;
+        } else if (machine.isAtLeast(Generation.GFX10)) {
             family = machine.isAtLeast(Generation.GFX12)
                     ? Family.RDNA4
                     : machine.isAtLeast(Generation.GFX11) ? Family.RDNA3 : Family.RDNA;
@@ -53,12 +57,21 @@ final class Caches {
 
     /** Whether the scope's work-items see each other's vector accesses in order without any wait. */
     boolean keepsOrderWithin(Scope scope) {
-        return sharesNearestCache(scope) && !machine.has(Feature.WGP_MODE);
+        return sharesNearestCache(scope) && !machine.isAtLeast(Generation.GFX10);
+    }
+
+    /** Whether a write-back must wait for earlier accesses, and later loads for an invalidation. */
+    boolean passesMaintenance(Scope scope) {
+        return family == Family.CDNA5 && scope.compareTo(Scope.AGENT) >= 0;
+    }
+
+    private boolean hasScopeField() {
+        return family == Family.RDNA4 || family == Family.CDNA5;
     }
 
     void setPolicy(Draft access, Op op, Scope scope, boolean isVolatile, boolean streams) {
         Scope reach = isVolatile ? Scope.SYSTEM : scope;
-        if (family == Family.RDNA4) {
+        if (hasScopeField()) {
             stateScope(access, reach);
             if (streams) {
                 access.set(Modifier.TH, NON_TEMPORAL_HINT);
@@ -81,7 +94,7 @@ final class Caches {
             selection.emit(stateScope(control(Key.BUFFER_WBL2), scope));
         } else if (family == Family.CDNA2 && scope == Scope.SYSTEM) {
             selection.emit(control(Key.BUFFER_WBL2));
-        } else if (family == Family.RDNA4 && scope == Scope.SYSTEM) {
+        } else if (family == Family.RDNA4 && scope == Scope.SYSTEM || passesMaintenance(scope)) {
             selection.emit(stateScope(control(Key.GLOBAL_WB), scope));
         }
     }
@@ -105,7 +118,7 @@ final class Caches {
                 selection.emit(control(Key.BUFFER_GL0_INV));
             }
             case CDNA3 -> selection.emit(stateScope(control(Key.BUFFER_INV), scope));
-            case RDNA4 -> selection.emit(stateScope(control(Key.GLOBAL_INV), scope));
+            case RDNA4, CDNA5 -> selection.emit(stateScope(control(Key.GLOBAL_INV), scope));
         }
     }
 
@@ -113,12 +126,17 @@ final class Caches {
         return new Draft(machine.opcode(key)).barrier();
     }
 
-    /** Both families number the scopes as {@link Scope} does. */
     private Draft stateScope(Draft draft, Scope scope) {
-        if (family == Family.RDNA4) {
-            return draft.set(Modifier.SCOPE, sharesNearestCache(scope) ? 0 : scope.ordinal());
+        int level = switch (scope) {
+            case WAVE -> 0;
+            case WORKGROUP, CLUSTER -> 1;
+            case AGENT -> 2;
+            case SYSTEM -> 3;
+        };
+        if (hasScopeField()) {
+            return draft.set(Modifier.SCOPE, sharesNearestCache(scope) ? 0 : level);
         }
-        return draft.set(Modifier.GLC, scope.ordinal() & 1).set(Modifier.SC1, scope.ordinal() >> 1);
+        return draft.set(Modifier.GLC, level & 1).set(Modifier.SC1, level >> 1);
     }
 
     private static int bit(boolean value) {

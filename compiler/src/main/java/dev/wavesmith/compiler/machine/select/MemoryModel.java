@@ -6,6 +6,8 @@ import dev.wavesmith.compiler.graph.Access.Ordering;
 import dev.wavesmith.compiler.graph.Access.Scope;
 import dev.wavesmith.compiler.graph.Access.Space;
 import dev.wavesmith.compiler.graph.Op;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Key;
 
 /** The order of the waits, write-backs and invalidations that the AMDGPU memory model asks for around an access. */
 final class MemoryModel {
@@ -19,9 +21,9 @@ final class MemoryModel {
         caches = new Caches(selection);
     }
 
-    /** LDS is seen by one workgroup and scratch by one lane, whatever the scope says. */
-    private static Scope scope(Access access) {
-        if (access.space == Space.SCRATCH) {
+    /** LDS is seen by one workgroup and scratch mostly by one lane, whatever the scope says. */
+    private Scope scope(Access access) {
+        if (access.space == Space.SCRATCH && !selection.machine.has(Feature.GLOBALLY_ADDRESSABLE_SCRATCH)) {
             return Scope.WAVE;
         }
         return access.space == Space.LDS && access.scope != Scope.WAVE ? Scope.WORKGROUP : access.scope;
@@ -32,12 +34,18 @@ final class MemoryModel {
         Scope scope = scope(access);
         boolean isVolatile = access.isVolatile && op != Op.ATOMIC && access.space != Space.LDS;
         if (access.space != Space.LDS) {
-            caches.setPolicy(draft, op, scope, isVolatile, access.nonTemporal && access.isPlain());
+            Scope reach = access.isCooperative && scope != Scope.SYSTEM ? Scope.AGENT : scope;
+            caches.setPolicy(draft, op, reach, isVolatile, access.nonTemporal && access.isPlain());
         }
         if (op != Op.LOAD && access.ordering.releases()) {
             release(scope);
         } else if (access.ordering == Ordering.SEQUENTIAL) {
             awaitAll(isVolatile ? Scope.SYSTEM : scope, 0);
+        }
+        boolean mustRunOnce = access.isVolatile || op == Op.STORE && access.ordering != Ordering.NOT_ATOMIC;
+        if (mustRunOnce && access.space != Space.LDS && selection.machine.has(Feature.REPLAY_MODE)) {
+            // A page fault replays every access that awaits translation.
+            await(WaitRequest.TRANSLATIONS);
         }
         selection.emit(draft);
         if (op != Op.STORE && access.ordering.acquires()) {
@@ -61,6 +69,9 @@ final class MemoryModel {
     }
 
     private void release(Scope scope) {
+        if (caches.passesMaintenance(scope)) {
+            await(VECTOR_MEMORY);
+        }
         caches.writeBack(scope);
         // Scalar loads and loads into LDS go through units of their own, which later accesses can pass.
         awaitAll(scope, WaitRequest.WRITABLE_SCALAR | WaitRequest.LOADS_TO_LDS);
@@ -71,6 +82,10 @@ final class MemoryModel {
             await(WaitRequest.LDS | (caches.keepsOrderWithin(scope) ? 0 : vectorKinds));
         }
         caches.invalidate(scope);
+        if (caches.passesMaintenance(scope)) {
+            // No request would do, as the analyses do not count an invalidation.
+            selection.emit(new Draft(selection.machine.opcode(Key.S_WAIT_LOADCNT)).barrier());
+        }
     }
 
     private void awaitAll(Scope scope, int otherKinds) {

@@ -19,6 +19,9 @@ import java.util.Arrays;
 
 /** Loads, stores and atomics, whose addressing modes have been chosen. */
 final class MemorySelector {
+    /** Where the unit of a scaled offset goes in {@link Access#base}: above the id of any node. */
+    private static final int SCALE_SHIFT = 27;
+
     private final Selection selection;
     private final Machine machine;
     private final MemoryModel model;
@@ -48,6 +51,7 @@ final class MemorySelector {
             int first = firstOfAddress(node);
             access.base = node.inputs[first].id + 1L << 32
                     | (node.inputs.length > first + 1 ? node.inputs[first + 1].id + 1 : 0);
+            access.base ^= access.scalesOffset ? (long) access.bytes << SCALE_SHIFT : 0;
             access.offset = node.immediate;
             draft.instruction.isBarrier = !access.isPlain();
             model.emit(node.op, access, draft);
@@ -125,7 +129,7 @@ final class MemorySelector {
         if (route == Route.BUFFER) {
             return access.space == Space.SCRATCH ? scratchBuffer(draft, address[0]) : globalBuffer(draft, address);
         }
-        return flatAddress(draft, route, address);
+        return flatAddress(draft, access, address);
     }
 
     /** For a NAMED_ACCESS, whose inputs from {@code first} on are its address. */
@@ -135,15 +139,22 @@ final class MemorySelector {
         if (route == Route.LDS) {
             draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
         } else {
-            flatAddress(draft, route, address);
+            flatAddress(draft, node.access(), address);
         }
     }
 
-    private Draft flatAddress(Draft draft, Route route, Node[] address) {
-        if (route == Route.FLAT || selection.isInVectorRegisters(address[0])) {
+    private Draft flatAddress(Draft draft, Access access, Node[] address) {
+        Route route = machine.memory().route(access.space);
+        if (access.scalesOffset) {
+            draft.set(Modifier.SCALE_OFFSET, 1);
+        }
+        boolean needsVgprs = route == Route.FLAT
+                ? !machine.memory().takesScalarBase(Space.FLAT)
+                : route == Route.SCRATCH && access.scalesOffset;
+        if (needsVgprs || selection.isInVectorRegisters(address[0])) {
             return draft.use(Role.ADDR, selection.in(Bank.VECTOR, address[0]));
         }
-        return route == Route.GLOBAL ? scalarBase(draft, address) : scalarScratchAddress(draft, address[0]);
+        return route == Route.SCRATCH ? scalarScratchAddress(draft, address[0]) : scalarBase(draft, address);
     }
 
     private Draft scalarBase(Draft draft, Node[] address) {

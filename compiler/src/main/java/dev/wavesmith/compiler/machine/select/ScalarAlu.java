@@ -3,6 +3,7 @@ package dev.wavesmith.compiler.machine.select;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
 import dev.wavesmith.compiler.machine.Bank;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
@@ -41,13 +42,20 @@ final class ScalarAlu {
         }
         if (source.isConstant()) {
             boolean isWide = selection.dwords(source) == 2;
-            boolean literalIsFree = !isWide && !draft.hardware.hasLiteral();
+            boolean literalIsFree = (!isWide || takesWideLiteral(draft, role)) && !draft.hardware.hasLiteral();
             if (literalIsFree || selection.machine.isInline(source.immediate, isWide ? ValueType.I64 : ValueType.I32)) {
                 draft.hardware.setConstant(role, source.immediate);
                 return draft;
             }
         }
         return draft.use(role, selection.in(Bank.SCALAR, source));
+    }
+
+    private static boolean takesWideLiteral(Draft draft, Role role) {
+        Opcode opcode = draft.hardware.opcode();
+        return opcode.set().hasOperand(Operands.LITERAL64)
+                && opcode.operand(role).type() == ValueType.I64
+                && opcode.operand(role).accepts(Operands.LITERAL64);
     }
 
     private void emit(Key key, int[] result, Node... sources) {
@@ -154,7 +162,7 @@ final class ScalarAlu {
             case SHL -> wide ? Key.S_LSHL_B64 : Key.S_LSHL_B32;
             case LSHR -> wide ? Key.S_LSHR_B64 : Key.S_LSHR_B32;
             case ASHR -> wide ? Key.S_ASHR_I64 : Key.S_ASHR_I32;
-            case MUL -> Key.S_MUL_I32;
+            case MUL -> wide ? Key.S_MUL_U64 : Key.S_MUL_I32;
             case MUL_HIGH_UNSIGNED -> Key.S_MUL_HI_U32;
             case MUL_HIGH_SIGNED -> Key.S_MUL_HI_I32;
             case AND -> Key.S_AND_B32;
@@ -190,7 +198,7 @@ final class ScalarAlu {
     /** Whether the value is an operand as it stands, with no move to put it together. */
     private boolean isPair(Node node) {
         return node.isConstant()
-                ? selection.machine.isInline(node.immediate, ValueType.I64)
+                ? selection.machine.has(Feature.LITERAL64) || selection.machine.isInline(node.immediate, ValueType.I64)
                 : node.op != Op.PACK || !node.a().isFloating() && !node.b().isFloating();
     }
 

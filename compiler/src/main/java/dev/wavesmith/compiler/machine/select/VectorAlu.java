@@ -54,7 +54,7 @@ final class VectorAlu {
             case SHL -> shift(wide ? Key.V_LSHLREV_B64 : Key.V_LSHLREV_B32, node, result);
             case LSHR -> shift(wide ? Key.V_LSHRREV_B64 : Key.V_LSHRREV_B32, node, result);
             case ASHR -> shift(wide ? Key.V_ASHRREV_I64 : Key.V_ASHRREV_I32, node, result);
-            case MUL -> emit(multiplyKey(node.a(), node.b()), result, node.inputs);
+            case MUL -> emit(wide ? Key.V_MUL_U64 : multiplyKey(node.a(), node.b()), result, node.inputs);
             case MUL_WIDE_UNSIGNED, MUL_WIDE_SIGNED -> multiplyWide(node, result);
             case FIELD_UNSIGNED ->
                 emit(Key.V_BFE_U32, result, node.a(), constant(node.fieldOffset()), constant(node.fieldWidth()));
@@ -128,12 +128,7 @@ final class VectorAlu {
     private void multiplyWide(Node node, int[] result) {
         boolean signed = node.op == Op.MUL_WIDE_SIGNED;
         if (machine.has(Key.V_MAD_U64_U32)) {
-            emit(
-                    signed ? Key.V_MAD_I64_I32 : Key.V_MAD_U64_U32,
-                    result,
-                    node.a(),
-                    node.b(),
-                    selection.graph.constant(2, 0));
+            emit(machine.wideMultiplyAdd(signed), result, node.a(), node.b(), selection.graph.constant(2, 0));
         } else {
             emit(multiplyKey(node.a(), node.b()), new int[] {result[0]}, node.inputs);
             emit(signed ? Key.V_MUL_HI_I32 : Key.V_MUL_HI_U32, new int[] {result[1]}, node.inputs);
@@ -155,6 +150,8 @@ final class VectorAlu {
                     NONE,
                     NONE,
                     node.inputs);
+        } else if (machine.has(adds ? Key.V_ADD_NC_U64 : Key.V_SUB_NC_U64)) {
+            emit(adds ? Key.V_ADD_NC_U64 : Key.V_SUB_NC_U64, result, node.inputs);
         } else if (adds && machine.find(Key.V_LSHL_ADD_U64) != null) {
             emit(Key.V_LSHL_ADD_U64, result, node.a(), constant(0), node.b());
         } else {
@@ -195,6 +192,11 @@ final class VectorAlu {
             instruction = emit(opcode, result, second, NONE, node.inputs);
         } else if (node.immediate != 0) {
             instruction = emit(new Draft(opcode).set(Modifier.CLAMP, 1), result, NONE, NONE, node.inputs);
+        } else if (opcode.is(Key.V_FMA_F64)) {
+            Draft withConstant = fmaWithLiteral(opcode, node);
+            instruction = withConstant != null
+                    ? finish(withConstant, result, NONE)
+                    : emit(opcode, result, NONE, NONE, node.inputs);
         } else if (opcode.is(Key.V_FMA_F32) || opcode.is(Key.V_MAD_F32)) {
             instruction = fma(opcode, result, node);
         } else {
@@ -244,20 +246,23 @@ final class VectorAlu {
         int literal = node.c().isConstant() ? 2 : 1;
         Node constant = node.inputs[literal];
         Node other = node.inputs[3 - literal];
-        if (!constant.isConstant() || machine.isInline(constant.immediate, ValueType.F32)) {
+        if (!constant.isConstant()
+                || machine.isInline(constant.immediate, wide.operand(Role.SRC0).type())) {
             return null;
         }
         Opcode opcode = machine.find(
-                wide.is(Key.V_FMA_F32)
-                        ? (literal == 2 ? Key.V_FMAAK_F32 : Key.V_FMAMK_F32)
-                        : (literal == 2 ? Key.V_MADAK_F32 : Key.V_MADMK_F32));
+                wide.is(Key.V_FMA_F64)
+                        ? (literal == 2 ? Key.V_FMAAK_F64 : Key.V_FMAMK_F64)
+                        : wide.is(Key.V_FMA_F32)
+                                ? (literal == 2 ? Key.V_FMAAK_F32 : Key.V_FMAMK_F32)
+                                : (literal == 2 ? Key.V_MADAK_F32 : Key.V_MADMK_F32));
         if (opcode == null || !isPlainVgpr(node.a()) || !isPlainVgpr(other)) {
             return null;
         }
         Draft draft = new Draft(opcode)
                 .use(Role.SRC0, selection.in(Bank.VECTOR, node.a()))
                 .use(Role.source(3 - literal), selection.in(Bank.VECTOR, other));
-        draft.hardware.setLiteral((int) constant.immediate);
+        draft.hardware.setLiteral64(constant.dwords == 2 ? constant.immediate : constant.immediate & 0xffffffffL);
         return draft;
     }
 
@@ -352,17 +357,21 @@ final class VectorAlu {
         }
     }
 
-    /** Where only short encodings take a literal: one of those, if the other source is a plain VGPR. */
+    /** Where only short encodings take a literal, or one of 64 bits: one of those, if the other source is a plain VGPR. */
     private @Nullable Draft shortWithLiteral(Opcode wide, Node[] sources) {
-        if (sources.length != 2 || machine.has(Feature.VOP3_LITERAL)) {
+        if (sources.length != 2) {
+            return null;
+        }
+        int dwords = machine.has(Feature.VOP3_LITERAL) ? 2 : 1;
+        if (dwords == 2 && !machine.has(Feature.LITERAL64)) {
             return null;
         }
         boolean swaps = sources[1].isConstant();
         Node constant = sources[swaps ? 1 : 0];
         Node other = sources[swaps ? 0 : 1];
         if (!constant.isConstant()
-                || constant.dwords != 1
-                || other.dwords != 1
+                || constant.dwords != dwords
+                || other.dwords != dwords
                 || !selection.isInVectorRegisters(other)) {
             return null;
         }

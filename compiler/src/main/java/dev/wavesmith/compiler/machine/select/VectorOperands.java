@@ -134,7 +134,9 @@ final class VectorOperands {
             return !field.type().isPacked() && field.type() != ValueType.BF16 || constant.is(0);
         }
         // The literal of a double is its high half.
-        boolean fits = constant.dwords == 1 || field.type() == ValueType.F64 && (int) constant.immediate == 0;
+        boolean fits = constant.dwords == 1
+                || field.type() == ValueType.F64 && (int) constant.immediate == 0
+                || field.type() == ValueType.I64 && constant.fitsUnsigned(31) && machine.has(Feature.LITERAL64);
         if (fits && busRoom > 0 && !draft.hardware.hasLiteral() && field.accepts(Operands.LITERAL)) {
             busRoom--;
             return true;
