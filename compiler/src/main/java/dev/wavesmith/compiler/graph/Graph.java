@@ -26,7 +26,7 @@ public final class Graph {
     /** Whether it has had an {@link Op#EXTRACT} or {@link Op#INSERT} node. */
     public boolean indexesElements;
 
-    private final ValueTable constants = new ValueTable();
+    private final Constants constants = new Constants();
     private final Node undefinedFlag;
     private final Node undefinedDword;
     private int nodeCount;
@@ -73,12 +73,12 @@ public final class Graph {
 
     public Node constant(int dwords, long value) {
         long canonical = dwords == 2 ? value : (int) value;
-        Node node = constants.find(Op.CONSTANT, dwords, Node.NO_INPUTS, canonical, null, entry);
+        Node node = constants.find(dwords, canonical);
         if (node == null) {
             node = newNode(Op.CONSTANT, dwords, Node.NO_INPUTS, entry);
             node.immediate = canonical;
             KnownBits.compute(node);
-            constants.add(node, 0);
+            constants.add(node);
         }
         return node;
     }

@@ -1,20 +1,28 @@
 package dev.wavesmith.compiler.graph;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a pure node that already computes a value. Nodes chain through themselves, so each is in one table at most. */
+/**
+ * Finds a pure node that already computes a value. Nodes chain through themselves, so each is in one table at most. A
+ * bucket's number is close to the ids of its nodes' inputs. So a sweep moves along the table as it moves along the graph,
+ * and stays in the cache however large that is; and the table grows without being filled again.
+ */
 final class ValueTable {
     /** Copies of one value in many sibling blocks share a chain; searching all of it would be quadratic. */
     private static final int LONGEST_SEARCH = 16;
 
-    private @Nullable Node[] buckets = new Node[128];
-    private int size;
+    /** The nodes that have the same inputs are spread over this many buckets. */
+    private static final int SPREAD = 128;
+
+    private @Nullable Node[] buckets = Node.NO_INPUTS;
 
     /** A matching node in a block that dominates {@code user}, and not one that the wave may have computed again since. */
     @Nullable
     Node find(Op op, int dwords, Node[] inputs, long immediate, @Nullable Object detail, Block user) {
-        Node node = buckets[hash(op, inputs, immediate) & buckets.length - 1];
-        for (int steps = 0; node != null && (steps < LONGEST_SEARCH || op == Op.CONSTANT); steps++) {
+        int bucket = bucket(op, inputs, immediate);
+        Node node = bucket < buckets.length ? buckets[bucket] : null;
+        for (int steps = 0; node != null && steps < LONGEST_SEARCH; steps++) {
             if (node.op == op
                     && node.immediate == immediate
                     && node.dwords == dwords
@@ -29,28 +37,11 @@ final class ValueTable {
         return null;
     }
 
-    /** {@code likelySize} spares it the steps on the way there, each of which visits every node. */
-    void add(Node node, int likelySize) {
-        if (++size > buckets.length) {
-            grow(likelySize);
+    void add(Node node, int nodeCount) {
+        int bucket = bucket(node.op, node.inputs, node.immediate);
+        if (bucket >= buckets.length) {
+            buckets = Arrays.copyOf(buckets, Math.max(2 * buckets.length, nodeCount + SPREAD));
         }
-        link(node);
-    }
-
-    private void grow(int likelySize) {
-        @Nullable Node[] old = buckets;
-        buckets = new Node[Math.max(4 * old.length, Integer.highestOneBit(likelySize))];
-        for (Node chain : old) {
-            while (chain != null) {
-                Node next = chain.nextWithHash;
-                link(chain);
-                chain = next;
-            }
-        }
-    }
-
-    private void link(Node node) {
-        int bucket = hash(node.op, node.inputs, node.immediate) & buckets.length - 1;
         node.nextWithHash = buckets[bucket];
         buckets[bucket] = node;
     }
@@ -67,11 +58,11 @@ final class ValueTable {
         return true;
     }
 
-    private static int hash(Op op, Node[] inputs, long immediate) {
-        long hash = immediate * 61 + op.ordinal();
-        for (Node input : inputs) {
-            hash = hash * 0x100000001b3L + input.id;
-        }
-        return (int) (hash * 0x9e3779b97f4a7c15L >>> 32);
+    private static int bucket(Op op, Node[] inputs, long immediate) {
+        int first = inputs.length == 0 ? 0 : inputs[0].id;
+        int middle = inputs.length == 0 ? 0 : inputs[inputs.length >> 1].id;
+        int last = inputs.length == 0 ? 0 : inputs[inputs.length - 1].id;
+        long hash = ((immediate * 61 + op.ordinal()) * 0x100000001b3L + middle) * 31 + first;
+        return (first + last >>> 1) + (int) (hash * 0x9e3779b97f4a7c15L >>> 32 & SPREAD - 1);
     }
 }
