@@ -19,18 +19,20 @@ final class Assigner {
     private final RegisterFile file;
     private final LiveRanges ranges;
     private final Coalescer coalescer;
+    private final List<Group> groups;
     private final Occupancy inRegisters;
 
     private final boolean[] usable;
 
-    Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer) {
+    Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer, List<Group> groups, Spans spans) {
         this.registers = registers;
         this.file = file;
         this.ranges = ranges;
         this.coalescer = coalescer;
+        this.groups = groups;
 
         usable = new boolean[file.usable().length() + OVERFLOW];
-        inRegisters = new Occupancy(ranges.positionCount, Math.max(usable.length, MOST_PLACES));
+        inRegisters = new Occupancy(spans, Math.max(usable.length, MOST_PLACES));
         for (int number = 0; number < usable.length; number++) {
             usable[number] =
                     file.usable().get(number) || number >= file.usable().length();
@@ -46,14 +48,14 @@ final class Assigner {
             int position = ranges.callPositions.get(i);
             for (int number = 0; number < file.usable().length(); number++) {
                 if (clobbers.get(file.firstCode() + number)) {
-                    inRegisters.take(number, position, position + 1);
+                    inRegisters.takeAt(number, position);
                 }
             }
         }
     }
 
     /** Returns one more than the highest register number that it took. It goes past the file's end if it must. */
-    int run(List<Group> groups, int[] order) {
+    int run(int[] order) {
         clear();
         for (Group group : groups) {
             for (int member = 0; member < group.members.size(); member++) {
@@ -68,16 +70,14 @@ final class Assigner {
             Group group = groups.get(index);
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
-                inRegisters.take(registers.location(first), group.column(0));
+                inRegisters.take(group, registers.location(first));
             } else if (!registers.isSpilled(first)) {
                 int number = find(group);
                 if (number < 0) {
                     return usable.length;
                 }
                 end = Math.max(end, number + group.width());
-                for (int i = 0; i < group.width(); i++) {
-                    inRegisters.take(number + i, group.column(i));
-                }
+                inRegisters.take(group, number);
                 place(group, number);
             }
         }
@@ -91,34 +91,38 @@ final class Assigner {
             int wished = partner != Registers.NONE && !registers.isSpilled(partner)
                     ? registers.location(partner)
                     : registers.prefersVcc(member) ? file.vcc() : Registers.NONE;
-            if (wished != Registers.NONE && fits(group, wished - coalescer.column(member))) {
+            if (wished != Registers.NONE && obstacle(group, wished - coalescer.column(member)) == 0) {
                 return wished - coalescer.column(member);
             }
         }
-        int[] first = group.column(0);
         int step = group.alignment;
-        int number = inRegisters.nextCandidate(group.residue, step, first);
-        while (number < usable.length && !fits(group, number)) {
-            number = inRegisters.nextCandidate(number + step, step, first);
+        int number = inRegisters.nextCandidate(group, group.residue, step);
+        while (number < usable.length) {
+            int distance = obstacle(group, number);
+            if (distance == 0) {
+                return number;
+            }
+            number = inRegisters.nextCandidate(group, number + (distance + step - 1 & -step), step);
         }
-        return number < usable.length ? number : -1;
+        return -1;
     }
 
-    private boolean fits(Group group, int number) {
+    /** See {@link Occupancy#obstacle}. */
+    private int obstacle(Group group, int number) {
         int end = number + group.width();
         boolean straddlesVcc = number < file.vcc() && end > file.vcc();
         if (number < 0
                 || end > (group.staysLow ? VgprBanks.SIZE : usable.length)
                 || (number & group.alignment - 1) != group.residue
                 || straddlesVcc) {
-            return false;
+            return 1;
         }
         for (int i = 0; i < group.width(); i++) {
-            if (!usable[number + i] || !inRegisters.isFree(number + i, group.column(i))) {
-                return false;
+            if (!usable[number + i]) {
+                return i + 1;
             }
         }
-        return true;
+        return inRegisters.obstacle(group, number);
     }
 
     private void place(Group group, int number) {

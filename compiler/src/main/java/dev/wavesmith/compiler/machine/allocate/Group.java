@@ -21,6 +21,9 @@ final class Group {
     /** Whether some instruction can name it only in the first bank of VGPRs. */
     boolean staysLow;
 
+    /** The number of its first column in the {@link Spans}. */
+    int firstColumn;
+
     /** The caller adds the members. */
     Group(int[]... columns) {
         this.columns = columns;
@@ -52,6 +55,29 @@ final class Group {
             }
         }
         return area;
+    }
+
+    int segmentCount() {
+        int length = 0;
+        for (int ofColumn : lengths) {
+            length += ofColumn;
+        }
+        return length / Segments.STRIDE;
+    }
+
+    /** Writes the starts and ends of a column from an index on, with segments that touch as one. Returns where they stop. */
+    int copySpans(int index, int[] ends, int start) {
+        int[] segments = columns[index];
+        int stop = start;
+        for (int at = 0; at < lengths[index]; at += Segments.STRIDE) {
+            if (stop > start && segments[at] <= ends[stop - 1]) {
+                ends[stop - 1] = Math.max(ends[stop - 1], segments[at + 1]);
+            } else {
+                ends[stop++] = segments[at];
+                ends[stop++] = segments[at + 1];
+            }
+        }
+        return stop;
     }
 
     int[] column(int index) {

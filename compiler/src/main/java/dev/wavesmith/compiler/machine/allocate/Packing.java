@@ -29,6 +29,7 @@ final class Packing {
     private final LiveRanges ranges;
     private final Coalescer coalescer;
     private final List<Group> groups;
+    private final Spans spans;
     private final Assigner assigner;
 
     Packing(Procedure procedure, RegisterFile file, LiveRanges ranges) {
@@ -38,7 +39,8 @@ final class Packing {
         this.ranges = ranges;
         coalescer = new Coalescer(procedure, file, ranges);
         groups = coalescer.run();
-        assigner = new Assigner(registers, file, ranges, coalescer);
+        spans = new Spans(groups, ranges.positionCount, ranges.callPositions);
+        assigner = new Assigner(registers, file, ranges, coalescer, groups, spans);
     }
 
     /** Gives a place to all that is not spilled, and returns how many registers that takes, which may be more than there are. */
@@ -59,7 +61,7 @@ final class Packing {
     }
 
     private void assignSlots() {
-        SpillSlots slots = new SpillSlots(ranges.positionCount);
+        SpillSlots slots = new SpillSlots(spans);
         for (int index : widestFirst()) {
             Group group = groups.get(index);
             if (registers.isSpilled(group.members.get(0))) {
@@ -73,7 +75,7 @@ final class Packing {
     }
 
     private int search(int wanted) {
-        int fewest = assign(widestFirst());
+        int fewest = assigner.run(widestFirst());
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
         }
@@ -88,7 +90,7 @@ final class Packing {
         int[] best = registers.locations();
         int previous = 0;
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
-            int taken = assign(largestFirst(sizes));
+            int taken = assigner.run(largestFirst(sizes));
             if (taken < fewest) {
                 fewest = taken;
                 best = registers.locations();
@@ -110,9 +112,6 @@ final class Packing {
         return registers.location(member) - coalescer.column(member) + group.width();
     }
 
-    private int assign(int[] order) {
-        return assigner.run(groups, order);
-    }
 
     /** Values of one width are taken in dominance order, in which they leave no gaps. */
     private int[] widestFirst() {

@@ -13,35 +13,25 @@ final class SpillSlots {
     /** Each holds the position where a slot becomes free, and the slot. */
     private final PriorityQueue<Long> busy = new PriorityQueue<>();
 
-    SpillSlots(int positionCount) {
-        packed = new Occupancy(positionCount, PACKED);
+    SpillSlots(Spans spans) {
+        packed = new Occupancy(spans, PACKED);
     }
 
     /** A slot for each column. They are neighbours if the packed slots have room for that. */
     int[] take(Group group) {
         int[] slots = new int[group.width()];
-        int first = packed.nextCandidate(0, 1, group.column(0));
-        while (first + slots.length <= PACKED && !fits(group, first)) {
-            first = packed.nextCandidate(first + 1, 1, group.column(0));
+        int first = packed.nextCandidate(group, 0, 1);
+        while (first + slots.length <= PACKED && packed.obstacle(group, first) > 0) {
+            first = packed.nextCandidate(group, first + 1, 1);
+        }
+        boolean isPacked = first + slots.length <= PACKED;
+        if (isPacked) {
+            packed.take(group, first);
         }
         for (int i = 0; i < slots.length; i++) {
-            if (first + slots.length <= PACKED) {
-                slots[i] = first + i;
-                packed.take(slots[i], group.column(i));
-            } else {
-                slots[i] = takeWhole(group.column(i));
-            }
+            slots[i] = isPacked ? first + i : takeWhole(group.column(i));
         }
         return slots;
-    }
-
-    private boolean fits(Group group, int first) {
-        for (int i = 0; i < group.width(); i++) {
-            if (!packed.isFree(first + i, group.column(i))) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private int takeWhole(int[] segments) {
