@@ -4,6 +4,7 @@ import dev.wavesmith.base.Source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class IrModule {
     private final List<GlobalVariable> variables = new ArrayList<>();
     private final List<GlobalAlias> aliases = new ArrayList<>();
     private final Map<String, List<MetadataNode>> namedMetadata = new LinkedHashMap<>();
+    private final Set<String> intrinsics = new HashSet<>();
     private String sourceFileName = "";
     private String triple = "";
     private String dataLayout = "";
@@ -83,10 +85,18 @@ public final class IrModule {
     }
 
     private void name(GlobalValue global, String wanted) {
+        if (global instanceof IrFunction function && function.intrinsic() != null) {
+            intrinsics.add(function.intrinsic());
+        }
         global.name = wanted;
         for (int suffix = symbols.size(); symbols.putIfAbsent(global.name, global) != null; suffix++) {
             global.name = wanted + "." + suffix;
         }
+    }
+
+    /** False only if nothing calls an intrinsic with this base name; lets a pass skip a function without a scan. */
+    public boolean mayCall(String intrinsic) {
+        return intrinsics.contains(intrinsic);
     }
 
     /** Removes globals that nothing refers to any more. */

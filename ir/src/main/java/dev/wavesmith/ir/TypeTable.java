@@ -48,6 +48,11 @@ public final class TypeTable {
         return type;
     }
 
+    /** False only if nothing has a pointer into this address space. */
+    public boolean mayHavePointer(int addressSpace) {
+        return addressSpace == 0 || addressSpace >= pointers.length || pointers[addressSpace] != null;
+    }
+
     /** The integer type in which offsets from this pointer are computed. */
     public IrType index(IrType pointer) {
         return integer(AddressSpace.indexBits(pointer.addressSpace()));

@@ -11,8 +11,7 @@ public final class Builder {
     private final ValueTable values = new ValueTable();
     private final Folder folder = new Folder(this);
     private Block block;
-    private int position;
-    private int line;
+    private int origin;
 
     public Builder(Graph graph) {
         this.graph = graph;
@@ -32,17 +31,22 @@ public final class Builder {
     }
 
     public int position() {
-        return position;
+        return graph.positionOf(origin);
     }
 
     /** Sets the source offset that new nodes get. */
     public void setPosition(int position) {
-        this.position = position;
+        origin = graph.newOrigin(position, graph.lineOf(origin));
     }
 
-    /** Sets the {@link Node#line} that new nodes get. */
+    /** Sets which of {@link Graph#lines} new nodes get. */
     public void setLine(int line) {
-        this.line = line;
+        origin = graph.newOrigin(position(), line);
+    }
+
+    /** Gives new nodes the offset and the line of this one. */
+    public void standFor(Node node) {
+        origin = node.origin;
     }
 
     public Node pure(Op op, int dwords, long immediate, @Nullable Object detail, Node... inputs) {
@@ -63,7 +67,7 @@ public final class Builder {
         Node node = simpler(op, dwords, immediate, detail, inputs, noWrap);
         if (node == null) {
             node = pinned(op, dwords, immediate, detail, inputs);
-            node.noWrap = noWrap;
+            node.noWrap = (byte) noWrap;
             values.add(node, graph.nodeCount());
         }
         return node;
@@ -80,8 +84,7 @@ public final class Builder {
         Node node = graph.newNode(op, dwords, inputs, block);
         node.immediate = immediate;
         node.detail = detail;
-        node.position = position;
-        node.line = line;
+        node.origin = origin;
         KnownBits.compute(node);
         Uniformity.update(node, graph.scalarUnit);
         block.nodes.add(node);
@@ -127,7 +130,7 @@ public final class Builder {
         }
         Node equal = values.find(op, dwords, inputs, immediate, detail, block);
         if (equal != null) {
-            equal.noWrap &= noWrap;
+            equal.noWrap &= (byte) noWrap;
         }
         return equal;
     }

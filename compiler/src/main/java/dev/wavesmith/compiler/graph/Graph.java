@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.base.IntList;
 import dev.wavesmith.ir.DebugLocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,9 @@ public final class Graph {
     public boolean indexesElements;
 
     private final Constants constants = new Constants();
+    /** Pairs of a position and a line. */
+    private final IntList origins = new IntList();
+
     private final Node undefinedFlag;
     private final Node undefinedDword;
     private int nodeCount;
@@ -34,6 +38,7 @@ public final class Graph {
     public Graph(ScalarUnit scalarUnit) {
         this.scalarUnit = scalarUnit;
         blocks.add(entry);
+        newOrigin(0, 0);
         undefinedFlag = newNode(Op.UNDEFINED, Node.FLAG, Node.NO_INPUTS, entry);
         undefinedDword = newNode(Op.UNDEFINED, 1, Node.NO_INPUTS, entry);
     }
@@ -41,6 +46,22 @@ public final class Graph {
     /** An upper bound on node ids. */
     public int nodeCount() {
         return nodeCount;
+    }
+
+    int newOrigin(int position, int line) {
+        origins.add(position);
+        origins.add(line);
+        return origins.size() - 2;
+    }
+
+    /** The offset in the source of the IR instruction that a {@link Node#origin} stands for. */
+    public int positionOf(int origin) {
+        return origins.get(origin);
+    }
+
+    /** Which of {@link #lines} it belongs to, counted from 1; or 0. */
+    public int lineOf(int origin) {
+        return origins.get(origin + 1);
     }
 
     public Block newBlock() {

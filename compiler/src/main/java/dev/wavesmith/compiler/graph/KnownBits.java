@@ -10,7 +10,7 @@ final class KnownBits {
         if (node.dwords == 1) {
             node.knownZeros |= zeros(node) | HIGH_HALF;
             int leadingZeros = Integer.numberOfLeadingZeros(~(int) node.knownZeros);
-            node.signBits = Math.max(node.signBits, Math.max(leadingZeros, signBits(node)));
+            node.signBits = (byte) Math.max(node.signBits, Math.max(leadingZeros, signBits(node)));
         } else if (node.dwords == 2) {
             node.knownZeros |= zeros(node);
         }

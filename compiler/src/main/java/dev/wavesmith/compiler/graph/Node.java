@@ -1,11 +1,12 @@
 package dev.wavesmith.compiler.graph;
 
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Opcode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One operation, and the value that it yields. */
+/** One operation, and the value that it yields. Its fields fill 72 bytes exactly, so a new one should replace an old one. */
 public final class Node {
     /** The {@link #dwords} of a one-bit value, which is held as a mask with a bit per lane. */
     public static final int FLAG = -1;
@@ -20,11 +21,13 @@ public final class Node {
 
     public static final Node[] NO_INPUTS = {};
 
+    private static final Lanes[] LANES = Lanes.values();
+
     /** Dense within the graph. */
     public final int id;
 
     /** The size of the result: 0 when there is none, or {@link #FLAG}. */
-    public final int dwords;
+    public final short dwords;
 
     public Op op;
     public Node[] inputs;
@@ -32,31 +35,26 @@ public final class Node {
     public @Nullable Object detail;
     public Block block;
 
-    /** The offset in the source of the IR instruction that this came from. */
-    public int position;
-
-    /** Which of {@link Graph#lines} it belongs to, counted from 1; or 0. */
-    public int line;
+    /** Where in the source it came from; see {@link Graph#positionOf} and {@link Graph#lineOf}. */
+    public int origin;
 
     /** The bits known to be zero; for one dword, the high half is all set. */
     public long knownZeros;
 
     /** For one dword: how many of the top bits are known to be alike. */
-    public int signBits = 1;
+    public byte signBits = 1;
 
     /**
      * What every IR instruction that this node stands for promises: were the exact result not to fit, it would be
      * poison. An OR with these bits is a sum, and a dword packed with zero has no sign.
      */
-    public int noWrap;
+    public byte noWrap;
 
     /** Whether lanes may disagree on the value. */
     public boolean divergent;
 
     /** Whether the vector unit computes it: the value is then in VGPRs, or for a flag, set for active lanes only. */
     public boolean vector;
-
-    public Lanes lanes = Lanes.ACTIVE;
 
     /** Whether the IR used it as a pointer, so that it is an address and not some offset. */
     public boolean isAddress;
@@ -70,10 +68,15 @@ public final class Node {
     @Nullable
     Node nextWithHash;
 
+    private byte lanes;
+
     Node(int id, Op op, int dwords, Node[] inputs, Block block) {
+        if (dwords > Short.MAX_VALUE) {
+            throw new UnsupportedException("a value of " + dwords + " dwords");
+        }
         this.id = id;
         this.op = op;
-        this.dwords = dwords;
+        this.dwords = (short) dwords;
         this.inputs = inputs;
         this.block = block;
     }
@@ -88,6 +91,14 @@ public final class Node {
 
     public Node c() {
         return inputs[2];
+    }
+
+    public Lanes lanes() {
+        return LANES[lanes];
+    }
+
+    public void setLanes(Lanes all) {
+        lanes = (byte) all.ordinal();
     }
 
     public boolean isFlag() {

@@ -36,8 +36,7 @@ public abstract class Rewriter {
                     continue;
                 }
                 resolveInputs(node);
-                build.setPosition(node.position);
-                build.setLine(node.line);
+                build.standFor(node);
                 Node result = rewrite(node);
                 if (result != node) {
                     node.replacement = result;

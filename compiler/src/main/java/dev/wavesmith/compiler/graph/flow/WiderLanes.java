@@ -46,7 +46,7 @@ public final class WiderLanes {
     }
 
     private boolean isRoot(Node node) {
-        return node.op == Op.WIDER_LANES && node.detail == lanes && node.lanes == Lanes.ACTIVE;
+        return node.op == Op.WIDER_LANES && node.detail == lanes && node.lanes() == Lanes.ACTIVE;
     }
 
     private void findFilled() {
@@ -147,7 +147,7 @@ public final class WiderLanes {
             copy.signBits = node.signBits;
             copy.divergent = node.divergent;
             copy.vector = node.vector;
-            copy.lanes = lanes;
+            copy.setLanes(lanes);
             copies[node.id] = copy;
             isPartial[node.id] = hasPartialInput;
         }
@@ -157,7 +157,7 @@ public final class WiderLanes {
         if (fillsInactive[node.id]) {
             String message = "a value from llvm.amdgcn.set.inactive that passes through a phi, a call or an access with"
                     + " effects on its way to whole-wave mode is not supported";
-            throw new UnsupportedException(message, node.op == Op.PHI ? -1 : node.position);
+            throw new UnsupportedException(message, node.op == Op.PHI ? -1 : graph.positionOf(node.origin));
         }
         isPartial[node.id] = node.divergent || node.isFlag();
         if (node.vector && !isPartial[node.id]) {
@@ -177,8 +177,7 @@ public final class WiderLanes {
 
     private Node append(Node original, Op op, int dwords, Node... inputs) {
         Node node = graph.newNode(op, dwords, inputs, original.block);
-        node.position = original.position;
-        node.line = original.line;
+        node.origin = original.origin;
         original.block.nodes.add(node);
         return node;
     }

@@ -276,8 +276,7 @@ public final class SinglePairs {
     }
 
     private void combine(Node low, Node high) {
-        build.setPosition(low.position);
-        build.setLine(low.line);
+        build.standFor(low);
         Node[] operands = new Node[low.inputs.length];
         for (int i = 0; i < operands.length; i++) {
             boolean negates = i == 1 && low.key() == Key.V_SUB_F32;

@@ -27,7 +27,7 @@ final class Ranges {
 
     static Node atMost(Node dword, long largest) {
         dword.knownZeros |= -1L << 64 - Long.numberOfLeadingZeros(largest);
-        dword.signBits = Math.max(dword.signBits, Integer.numberOfLeadingZeros(~(int) dword.knownZeros));
+        dword.signBits = (byte) Math.max(dword.signBits, Integer.numberOfLeadingZeros(~(int) dword.knownZeros));
         return dword;
     }
 }

@@ -36,7 +36,7 @@ public final class LaneStacks {
 
     /** Allocas must be promoted afterwards. */
     public static void run(IrFunction function) {
-        if (function.blocks().size() == 1 || !function.mayContain(IrOpcode.CALL)) {
+        if (function.blocks().size() == 1 || !function.module().mayCall("llvm.stackrestore")) {
             return;
         }
         List<IrInstruction> operations = new ArrayList<>();

@@ -4,6 +4,7 @@ import dev.wavesmith.ir.Constant;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBuilder;
 import dev.wavesmith.ir.IrInstruction;
+import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
@@ -26,6 +27,14 @@ public record MemoryCall(IrInstruction call, boolean fills, boolean overlaps) {
                     case "llvm.memset", "llvm.memset.inline" -> new MemoryCall(instruction, true, false);
                     default -> null;
                 };
+    }
+
+    public static boolean mayBeIn(IrModule module) {
+        return module.mayCall("llvm.memcpy")
+                || module.mayCall("llvm.memcpy.inline")
+                || module.mayCall("llvm.memmove")
+                || module.mayCall("llvm.memset")
+                || module.mayCall("llvm.memset.inline");
     }
 
     public IrValue destination() {

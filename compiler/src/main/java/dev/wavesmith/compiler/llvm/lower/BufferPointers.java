@@ -14,6 +14,7 @@ import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrOpcode;
 import dev.wavesmith.ir.IrType;
 import dev.wavesmith.ir.IrValue;
+import dev.wavesmith.ir.TypeTable;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import java.util.ArrayList;
@@ -59,6 +60,11 @@ public final class BufferPointers {
     }
 
     public static void run(IrFunction function, Machine machine) {
+        TypeTable types = function.module().types();
+        if (!types.mayHavePointer(AddressSpace.BUFFER_FAT_POINTER)
+                && !types.mayHavePointer(AddressSpace.CONSTANT_32BIT)) {
+            return;
+        }
         for (IrBlock block : function.blocks()) {
             IrInstruction next = block.first();
             while (next != null) {

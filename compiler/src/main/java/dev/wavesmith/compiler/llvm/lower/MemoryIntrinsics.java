@@ -37,6 +37,9 @@ public final class MemoryIntrinsics {
     }
 
     public static void run(IrFunction function) {
+        if (!MemoryCall.mayBeIn(function.module())) {
+            return;
+        }
         for (IrInstruction call : CallOrder.lastFirst(function)) {
             MemoryCall operation = MemoryCall.of(call);
             if (operation != null) {

@@ -24,7 +24,13 @@ final class Assigner {
 
     private final boolean[] usable;
 
-    Assigner(Registers registers, RegisterFile file, LiveRanges ranges, Coalescer coalescer, List<Group> groups, Spans spans) {
+    Assigner(
+            Registers registers,
+            RegisterFile file,
+            LiveRanges ranges,
+            Coalescer coalescer,
+            List<Group> groups,
+            Spans spans) {
         this.registers = registers;
         this.file = file;
         this.ranges = ranges;

@@ -112,7 +112,6 @@ final class Packing {
         return registers.location(member) - coalescer.column(member) + group.width();
     }
 
-
     /** Values of one width are taken in dominance order, in which they leave no gaps. */
     private int[] widestFirst() {
         long[] keys = new long[groups.size()];

@@ -74,7 +74,8 @@ final class Flags {
     /** A comparison that leaves active the lanes where the flag is set, or clear, and writes nothing else; or null. It spares the wait for a mask to reach the scalar unit, but on gfx10.1 has hazards that cost more. */
     @Nullable
     Draft narrowing(Node flag, boolean whereSet) {
-        boolean isOwn = isClearInInactiveLanes(flag, selection.block()) && flag.uses == 1 && flag.lanes == Lanes.ACTIVE;
+        boolean isOwn =
+                isClearInInactiveLanes(flag, selection.block()) && flag.uses == 1 && flag.lanes() == Lanes.ACTIVE;
         Opcode opcode = isOwn && !machine.has(Feature.GFX10_1_HAZARDS)
                 ? machine.find(vectorKey(flag, whereSet).narrowing())
                 : null;
@@ -107,7 +108,7 @@ final class Flags {
     }
 
     void ballot(Node node) {
-        if (isClearInInactiveLanes(node.a(), node.block) && node.a().lanes == node.lanes) {
+        if (isClearInInactiveLanes(node.a(), node.block) && node.a().lanes() == node.lanes()) {
             selection.copy(selection.result(node), node.a());
         } else {
             selection.emit(activeLanes(node.a(), true).def(Role.DST, selection.result(node)));

@@ -70,10 +70,10 @@ public final class Selector {
             }
             for (Node node : block.nodes) {
                 try {
-                    selection.line = node.line;
+                    selection.line = graph.lineOf(node.origin);
                     selector.select(node);
                 } catch (UnsupportedException refusal) {
-                    throw source.error(node.position, String.valueOf(refusal.getMessage()));
+                    throw source.error(graph.positionOf(node.origin), String.valueOf(refusal.getMessage()));
                 }
             }
             selector.laneModes.switchTo(Lanes.ACTIVE);
@@ -92,7 +92,7 @@ public final class Selector {
 
     private void select(Node node) {
         if (node.op != Op.PACK && node.op != Op.PART) {
-            laneModes.switchTo(node.lanes);
+            laneModes.switchTo(node.lanes());
         }
         switch (node.op) {
             case SET_INACTIVE -> laneModes.setInactive(node);

@@ -182,7 +182,7 @@ final class WaveFlow {
         ArrayList<MachineInstruction> tail = new ArrayList<>();
         tails.add(tail);
         selection.appendTo(block, tail);
-        selection.line = block.successors.size() == 2 ? block.last().line : 0;
+        selection.line = block.successors.size() == 2 ? selection.graph.lineOf(block.last().origin) : 0;
         List<Block> direct = new ArrayList<>(2);
         for (Block successor : block.successors) {
             if (!hasOwnCopies(block, successor)) {

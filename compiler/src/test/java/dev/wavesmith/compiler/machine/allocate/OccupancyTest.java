@@ -3,10 +3,10 @@ package dev.wavesmith.compiler.machine.allocate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wavesmith.base.IntList;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +27,8 @@ class OccupancyTest {
 
                 int place = occupancy.nextCandidate(group, expected, step);
                 while (occupancy.obstacle(group, place) > 0) {
-                    place = occupancy.nextCandidate(group, place + (occupancy.obstacle(group, place) + step - 1 & -step), step);
+                    place = occupancy.nextCandidate(
+                            group, place + (occupancy.obstacle(group, place) + step - 1 & -step), step);
                 }
 
                 while (overlaps(group, expected, taken)) {
