@@ -115,6 +115,8 @@ class TensorCopyTest {
     @Test
     void aNullDescriptorMovesNothing() {
         assertThat(loaded(Tile.row(4).with(0, 0, 1))).containsOnly(-1);
+        String untyped = Tile.row(4).at(6) + "s_bitset0_b32 s19, 31 / " + STORE;
+        assertThat(words(new TileKernel(untyped).check())).containsOnly(0);
     }
 
     @Test

@@ -202,6 +202,15 @@ final class WaitCheck {
         endStep();
     }
 
+    /** The answer to {@code s_barrier_signal_isfirst} comes before the barrier's completion, and llc counts on that. */
+    void passedBarrier(Wave wave) {
+        int[] loads = waves[wave.index].loads;
+        int writer = loads[Operands.SCC];
+        if (writer != NONE && reporter.checks.facts(writer).instruction.opcode().is(Key.S_BARRIER_SIGNAL_ISFIRST)) {
+            loads[Operands.SCC] = NONE;
+        }
+    }
+
     void endStep() {
         touched = 0;
     }

@@ -228,6 +228,7 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void passedBarrier(Wave wave) {
         progress.catchUp(wave);
+        waits.passedBarrier(wave);
         ordering.passBarrier(wave);
         ldsRaces.pass(wave);
     }
@@ -248,6 +249,7 @@ final class WorkgroupChecks implements Observer {
     @Override
     public void passed(Wave wave, CountedBarrier.Round round) {
         progress.catchUp(wave);
+        waits.passedBarrier(wave);
         rounds.passed(wave, round);
     }
 

@@ -38,17 +38,14 @@ final class TensorDescriptor {
         return low & -1L >>> -width;
     }
 
-    /** Such a descriptor moves nothing and signals nothing. */
+    /** Such a descriptor moves nothing and signals nothing. AMD's kernels clear the type of those that point astray. */
     boolean isNull() {
-        return field(0, 2) == 0;
+        return field(0, 2) == 0 || field(126, 2) != IMAGE_TYPE;
     }
 
     void validate() {
         if (field(0, 2) != 1 || field(2, 2) != 0) {
             throw illegal("has bits set that are for the trap handler: its count must be 0 or 1");
-        }
-        if (field(126, 2) != IMAGE_TYPE) {
-            throw illegal("has type " + field(126, 2) + ", not 2");
         }
         if (gathers() && tileSize(1) > 256 / indexBits()) {
             throw illegal("gathers " + tileSize(1) + " rows, but has indices for " + 256 / indexBits());
