@@ -18,7 +18,7 @@ from triton.tools.tensor_descriptor import TensorDescriptor
 import wavesmith
 from wavesmith.triton import Tensor, disable, emulate, enable
 
-PROCESSORS = ["gfx942", "gfx1100"]
+PROCESSORS = ["gfx942", "gfx1100", "gfx1250"]
 
 
 def random(*shape: int, dtype: Any = np.float32) -> NDArray[Any]:
@@ -85,6 +85,14 @@ def test_matrix_product(processor: str) -> None:
     with emulate(processor):
         kernels.matmul[(2,)](a, b, c, 64, 128, 128, BM=64, BN=64, BK=32, TN=False)
     np.testing.assert_allclose(c, a.astype(np.float32) @ b.astype(np.float32), atol=1e-4)
+
+
+def test_a_program_may_be_a_cluster() -> None:
+    x, z = random(1024), np.zeros(1024, np.float32)
+    with emulate("gfx1250") as emulator:
+        kernels.vadd[(2,)](x, x, z, 1024, B=512, num_ctas=2)
+    assert emulator.launches[0].statistics["workgroups"] == 4
+    assert (z == 2 * x).all()
 
 
 def test_attention() -> None:

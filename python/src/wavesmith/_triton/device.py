@@ -54,6 +54,10 @@ class Emulator:
 
     def launcher_cls(self, source: Any, metadata: Any) -> Callable[..., None]:
         def launch(x: int, y: int, z: int, stream: None, code: bytes, packed: object, *rest: Any) -> None:
+            if getattr(metadata, "tensordesc_meta", None):
+                raise _worker.WavesmithError(
+                    "make descriptors for the tensor data mover in the kernel, not on the host"
+                )
             hook_data, enter, leave, *values = rest
             arguments = [*flatten(tuple(source.signature.values()), values)]
             if enter:
@@ -70,18 +74,22 @@ class Emulator:
         # Triton adds two pointers to each kernel, for scratch memory that it uses only on other GPUs or to profile.
         if metadata.profile_scratch_size:
             raise _worker.WavesmithError("kernels that are instrumented for profiling are not supported")
+        options = [*["--cooperative"] * metadata.launch_cooperative_grid, *self._options]
+        if metadata.num_ctas > 1:
+            # Each program is then a cluster.
+            options.append(f"--cluster={metadata.num_ctas}")
         try:
             result = _emulator.run(
                 code,
                 *arguments,
                 None,
                 None,
-                grid=grid,
+                grid=(grid[0] * metadata.num_ctas, *grid[1:]),
                 block=metadata.num_warps * metadata.warp_size,
                 kernel=metadata.name,
                 dynamic_lds=metadata.shared,
                 check=self._check,
-                options=[*["--cooperative"] * metadata.launch_cooperative_grid, *self._options],
+                options=options,
             )
         except _worker.WavesmithError as error:
             if sizes := re.search(r"needs (\d+) bytes of LDS, but \S+ has (\d+)", str(error)):

@@ -40,7 +40,8 @@ class MatrixCoreTest {
         "gfx1100,32",
         "gfx1100,64",
         "gfx1201,32",
-        "gfx1201,64"
+        "gfx1201,64",
+        "gfx1250,32"
     })
     void productsAreRight(String processor, int waveSize) {
         GpuTarget target = GpuTarget.of(processor).withWaveSize(waveSize);
@@ -49,9 +50,10 @@ class MatrixCoreTest {
             multiply(target, F16, F32, size, true);
             multiply(target, BF16, F32, size, false);
             multiply(target, I8, I32, size, size == 16);
-            if (isCdna) {
+            if (isCdna || processor.equals("gfx1250")) {
                 multiply(target, F32, F32, size, size == 32);
-            } else {
+            }
+            if (!isCdna) {
                 multiply(target, U8, I32, size, false);
             }
         }

@@ -86,7 +86,7 @@ class WaveTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"gfx700,64", "gfx942,64", "gfx1030,32", "gfx1100,64", "gfx1201,32"})
+    @CsvSource({"gfx700,64", "gfx942,64", "gfx1030,32", "gfx1100,64", "gfx1201,32", "gfx1251,32"})
     void onlyActiveLanesCount(String processor, int size) {
         GpuTarget target = GpuTarget.of(processor).withWaveSize(size);
         for (boolean tuned : new boolean[] {false, true}) {

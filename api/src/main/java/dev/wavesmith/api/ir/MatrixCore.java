@@ -3,6 +3,7 @@ package dev.wavesmith.api.ir;
 import dev.wavesmith.api.GpuTarget;
 import dev.wavesmith.ir.IntrinsicNames;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -183,6 +184,13 @@ public final class MatrixCore<V extends NumberValue<V>> {
         String name = instruction.intrinsic() + "."
                 + IntrinsicNames.suffix(sums.ir().type()) + "." + IntrinsicNames.suffix(a.ir().type());
         BoolValue signed = f.bool(source.kind() == Type.Kind.SIGNED);
+        if (target.generation().atLeast(Generation.GFX12_5)) {
+            // Nothing is negated or clamped, and no factor is marked for reuse.
+            BoolValue no = f.bool(false);
+            return source.kind() == Type.Kind.FLOAT
+                    ? f.call(sums.type(), name, no, a, no, b, f.zero(Type.I16), sums, no, no)
+                    : f.call(sums.type(), name, signed, a, signed, b, sums, no, no, no);
+        }
         return source.kind() == Type.Kind.FLOAT
                 ? f.call(sums.type(), name, a, b, sums)
                 : f.call(sums.type(), name, signed, a, signed, b, sums, f.bool(false));

@@ -60,7 +60,7 @@ class BuilderTest {
 
     private void verify() {
         Input built = module.build();
-        for (String processor : List.of("gfx803", "gfx942", "gfx1201")) {
+        for (String processor : List.of("gfx803", "gfx942", "gfx1201", "gfx1250")) {
             GpuCode code = GpuCompiler.of(GpuTarget.of(processor))
                     .withOptimization(processor.equals("gfx942"))
                     .compile(built);

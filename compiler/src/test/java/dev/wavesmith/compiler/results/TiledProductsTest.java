@@ -53,23 +53,39 @@ class TiledProductsTest {
                 .replace("TILES", "" + tiles)
                 .replace("LOADS", "" + (2 + tiles))
                 .lines()
-                .flatMap(line -> IntStream.range(0, line.contains("@@") ? tiles : 1).mapToObj(tile -> line.replace("@@", "" + tile)))
+                .flatMap(line -> IntStream.range(0, line.contains("@@") ? tiles : 1)
+                        .mapToObj(tile -> line.replace("@@", "" + tile)))
                 .collect(Collectors.joining("\n", "", "\n"));
         String assembly = build(compiler, module);
         assertThat(assembly.contains("s_set_vgpr_msb")).isEqualTo(8 * tiles > 256);
-        verify(assembly, "s_wait_asynccnt", 1, factor(ROWS, 128, F16, 16, true), factor(16 * tiles, 128, F16, 16, true));
+        verify(
+                assembly,
+                "s_wait_asynccnt",
+                1,
+                factor(ROWS, 128, F16, 16, true),
+                factor(16 * tiles, 128, F16, 16, true));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"wavesmith", "optimised", "llc"})
     void tensorCopiesAndTransposingLoads(String compiler) throws IOException, InterruptedException {
-        verify(build(compiler, read("tensor")), "s_wait_tensorcnt", 1, factor(ROWS, 100, F16, 16, true), factor(16, 100, F16, 16, false));
+        verify(
+                build(compiler, read("tensor")),
+                "s_wait_tensorcnt",
+                1,
+                factor(ROWS, 100, F16, 16, true),
+                factor(16, 100, F16, 16, false));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"wavesmith", "optimised", "llc"})
     void scalesInAClusterWithANamedBarrier(String compiler) throws IOException, InterruptedException {
-        verify(build(compiler, read("scaled")), "s_wait_asynccnt", 2, scaled(factor(ROWS, 128, FP8, 8, true)), scaled(factor(16, 128, FP4, 4, true)));
+        verify(
+                build(compiler, read("scaled")),
+                "s_wait_asynccnt",
+                2,
+                scaled(factor(ROWS, 128, FP8, 8, true)),
+                scaled(factor(16, 128, FP4, 4, true)));
     }
 
     private Factor factor(int lines, int depth, int[] codes, int width, boolean alongK) {
@@ -89,7 +105,8 @@ class TiledProductsTest {
 
     /** Appends a power of two for each 32 elements. */
     private Factor scaled(Factor factor) {
-        ByteBuffer bytes = ByteBuffer.allocate(factor.bytes.length + 4 * factor.values.length).put(factor.bytes);
+        ByteBuffer bytes = ByteBuffer.allocate(factor.bytes.length + 4 * factor.values.length)
+                .put(factor.bytes);
         for (double[] line : factor.values) {
             for (int start = 0; start < line.length; start += 32) {
                 int exponent = random.nextInt(7) - 3;
@@ -114,17 +131,26 @@ class TiledProductsTest {
         assertThat(run(assembly, workgroups, a, b, result)).isEmpty();
         assertThat(result).containsExactly(expected);
 
-        String count = assembly.lines().filter(line -> line.contains(wait)).findFirst().orElseThrow().strip();
+        String count = assembly.lines()
+                .filter(line -> line.contains(wait))
+                .findFirst()
+                .orElseThrow()
+                .strip();
         for (String weaker : List.of("", count + " + 1")) {
             assertThat(run(assembly.replace(count, weaker), workgroups, a, b, result))
                     .isNotEmpty()
-                    .allMatch(finding -> finding.kind() == Finding.Kind.MISSING_WAIT && finding.detail().contains(wait));
+                    .allMatch(finding -> finding.kind() == Finding.Kind.MISSING_WAIT
+                            && finding.detail().contains(wait));
         }
     }
 
     private static List<Finding> run(String assembly, int workgroups, Factor a, Factor b, float[] result) {
         Source source = Source.of("test.s", assembly);
-        Device device = new Device(CodeObject.read("test.hsaco", Assembler.forSource(source, TRIPLE, "gfx1250", "").toCodeObject(source).bytes()));
+        Device device = new Device(CodeObject.read(
+                "test.hsaco",
+                Assembler.forSource(source, TRIPLE, "gfx1250", "")
+                        .toCodeObject(source)
+                        .bytes()));
         Buffer product = device.allocate("c", 4L * result.length);
         Launch launch = new Launch("test", Dimensions.of(64L * workgroups), Dimensions.of(64))
                 .arguments(List.of(
@@ -133,7 +159,10 @@ class TiledProductsTest {
                         new KernelArgument.Pointer(product)))
                 .check(true);
         List<Finding> findings = device.run(launch).findings();
-        ByteBuffer.wrap(product.read()).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(result);
+        ByteBuffer.wrap(product.read())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asFloatBuffer()
+                .get(result);
         return findings;
     }
 
