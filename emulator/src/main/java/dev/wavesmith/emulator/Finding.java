@@ -31,6 +31,8 @@ public record Finding(
         /** A named or cluster barrier is used so that it may not hold waves back as it should. */
         BARRIER_MISUSE,
         MISSING_WAIT,
+        /** A function is entered or left with VGPR banks other than the first. */
+        CALLING_CONVENTION,
         REGISTER_OUT_OF_RANGE,
         ILLEGAL_INSTRUCTION,
         TRAP,

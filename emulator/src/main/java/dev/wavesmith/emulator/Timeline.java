@@ -305,8 +305,9 @@ public final class Timeline implements AutoCloseable {
         return execution.runner.isCode(execution.dispatch.codeBase() + address);
     }
 
-    public Decoded decode(long address) {
-        Step step = execution.runner.peek(execution.dispatch.codeBase() + address);
+    /** {@code banks} is the setting of {@code s_set_vgpr_msb} there. */
+    public Decoded decode(long address, int banks) {
+        Step step = execution.runner.peek(execution.dispatch.codeBase() + address, banks);
         return step == null
                 ? new Decoded(null, 4, "(no instruction that can run)", false)
                 : new Decoded(

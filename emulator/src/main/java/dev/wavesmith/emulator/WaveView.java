@@ -116,6 +116,11 @@ public final class WaveView {
         return wave.mode | VgprBanks.toMode(wave.banks);
     }
 
+    /** The setting of {@link VgprBanks}. */
+    public int banks() {
+        return wave.banks;
+    }
+
     public int callDepth() {
         return trail.calls.size();
     }

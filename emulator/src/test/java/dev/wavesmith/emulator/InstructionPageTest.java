@@ -28,12 +28,12 @@ class InstructionPageTest {
     private static final int LINE_WIDTH = 120;
     private static final List<String> PROCESSORS = List.of(
             "gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010",
-            "gfx1030", "gfx1100", "gfx1150", "gfx1200");
+            "gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx1250", "gfx1251");
 
     private static final String HEAD = """
             # Instructions in the emulator
 
-            Every instruction from gfx600 to gfx1201, by how [`run`](run.md) treats it. An instruction is listed once, under its
+            Every instruction from gfx600 to gfx1251, by how [`run`](run.md) treats it. An instruction is listed once, under its
             gfx11 name if it has one, and otherwise under its newest; all its encodings are treated alike. A test makes this page
             from the emulator itself:
 
@@ -46,7 +46,8 @@ class InstructionPageTest {
                 is a right one, but its last bits may not be the hardware's. The clocks count instructions."""),
         PARTLY_REFUSED("Refused in some forms", """
                 These run for the registers, messages and barriers that a compute kernel uses. Any other operand ends the run with a
-                message that names it. So does `gds` or `tfe` on any instruction, and DPP, SDWA or a modifier on an indexed move."""),
+                message that names it. So does `gds` or `tfe` on any instruction, and DPP, SDWA or a modifier on an indexed move.
+                Named barriers and transposing global loads run only on gfx1250 and gfx1251."""),
         REFUSED("Refused", """
                 Reaching one ends the run with its name and address, and exit status 2. All `image_` instructions are refused too."""),
         EXACT("Exact", """
@@ -60,6 +61,14 @@ class InstructionPageTest {
             this.title = title;
             this.explanation = explanation;
         }
+
+        /** For an instruction that two processors treat differently. */
+        Treatment with(Treatment other) {
+            if (this != other && (this == REFUSED || other == REFUSED)) {
+                return PARTLY_REFUSED;
+            }
+            return compareTo(other) < 0 ? this : other;
+        }
     }
 
     @Test
@@ -69,10 +78,10 @@ class InstructionPageTest {
             Target target = Target.of(processor);
             for (int id = 0; id < target.instructions().size(); id++) {
                 Opcode opcode = target.instructions().opcode(id);
-                Treatment treatment = opcode.encoding() == Encoding.MIMG ? null : treatment(opcode, target);
+                Treatment treatment = opcode.key().text().startsWith("image_") ? null : treatment(opcode, target);
                 if (treatment != null && opcode.encoding() == opcode.encoding().base()) {
                     treatments.merge(
-                            opcode.key().text(), treatment, (one, other) -> one.compareTo(other) < 0 ? one : other);
+                            opcode.key().text(), treatment, Treatment::with);
                 }
             }
         }
@@ -95,7 +104,7 @@ class InstructionPageTest {
         }
         boolean sumsFloats =
                 (opcode.is(Trait.DOT) || opcode.is(Trait.MATRIX)) && key.matches("v_[a-z0-9]+_(scale_)?b?f\\d+_.*");
-        boolean approximates = key.matches("v_(s_)?(rcp|rsq|sqrt|exp|log|sin|cos)_.*|s_mem(real)?time|v_cvt_.*sr_.*");
+        boolean approximates = key.matches("v_(s_)?(rcp|rsq|sqrt|exp|log|sin|cos|tanh)_.*|s_mem(real)?time|s_get_shader_cycles_u64|v_cvt_.*sr_.*");
         return sumsFloats || approximates ? Treatment.APPROXIMATE : Treatment.EXACT;
     }
 

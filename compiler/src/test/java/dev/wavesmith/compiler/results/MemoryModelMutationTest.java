@@ -37,10 +37,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MemoryModelMutationTest {
     private static final String TRIPLE = "amdgcn-amd-amdhsa";
     private static final List<String> PROCESSORS =
-            List.of("gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200");
+            List.of("gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200", "gfx1250");
 
     private static final Pattern WHOLE_LINE =
-            Pattern.compile("^(s_waitcnt|s_wait_(load|store|ds|km|sample|bvh)cnt|(buffer|global)_\\w*(inv|wb)).*");
+            Pattern.compile("^(s_waitcnt|s_wait_(load|store|ds|km|sample|bvh|x)cnt|(buffer|global)_\\w*(inv|wb)).*");
     private static final Pattern CACHE_BIT = Pattern.compile(" (glc|dlc|sc0|sc1|scope:SCOPE_[A-Z]+)\\b");
 
     /** One deletion. {@code deleted} is the whole line or a bit of it. */

@@ -47,7 +47,9 @@ final class Caches {
         /** GL1 is far, and GLC gets past both. */
         RDNA3,
         /** Instructions state their scope. */
-        RDNA4
+        RDNA4,
+        /** They state it too. A workgroup's cache has two queues, and L2 holds stores back even within an agent. */
+        CDNA5
     }
 
     private static final List<Scope> SCOPES = List.of(Scope.values());
@@ -73,7 +75,7 @@ final class Caches {
 
     private static Family familyOf(Target target) {
         if (target.has(Feature.SPLIT_COUNTERS)) {
-            return Family.RDNA4;
+            return target.generation().atLeast(Generation.GFX12_5) ? Family.CDNA5 : Family.RDNA4;
         }
         if (target.generation().atLeast(Generation.GFX10)) {
             return target.generation().atLeast(Generation.GFX11) ? Family.RDNA3 : Family.RDNA;
@@ -83,21 +85,35 @@ final class Caches {
                 : target.has(Feature.GFX90A_INSTS) ? Family.CDNA2 : Family.GCN;
     }
 
+    private boolean statesScopes() {
+        return family == Family.RDNA4 || family == Family.CDNA5;
+    }
+
+    /** Whether the waves of a workgroup reach their cache in the order in which they issue their accesses. */
+    boolean keepsWavesInOrder() {
+        return within == Scope.UNIT && !hasTwoQueues();
+    }
+
+    /** Whether each pair of SIMDs has a queue of its own to the cache and LDS. */
+    boolean hasTwoQueues() {
+        return family == Family.CDNA5;
+    }
+
     /** Whether an atomic store that is meant for this scope is encoded as a plain one. */
     boolean hidesAtomicStores(Scope scope) {
-        return scope == Scope.UNIT || (family != Family.CDNA3 && family != Family.RDNA4);
+        return scope == Scope.UNIT || (family != Family.CDNA3 && !statesScopes());
     }
 
     /** Whether a load or store has bits that only an atomic, volatile or streaming one is given. */
     boolean isMarked(Instruction access) {
-        return family == Family.RDNA4
+        return statesScopes()
                 ? access.get(Modifier.SCOPE) != 0
                 : access.get(Modifier.GLC) != 0 || (family == Family.CDNA3 && access.get(Modifier.SC1) != 0);
     }
 
     Scope reach(Instruction access) {
         boolean isLoad = access.opcode().is(Trait.LOAD);
-        if (family == Family.RDNA4) {
+        if (statesScopes()) {
             return stated(access);
         }
         if (family == Family.CDNA3 && access.opcode().unit() != Unit.SMEM) {
@@ -114,7 +130,7 @@ final class Caches {
 
     private Scope stated(Instruction instruction) {
         return SCOPES.get(
-                family == Family.RDNA4
+                statesScopes()
                         ? instruction.get(Modifier.SCOPE)
                         : instruction.get(Modifier.GLC) + 2 * instruction.get(Modifier.SC1));
     }
@@ -148,7 +164,7 @@ final class Caches {
         }
         return switch (family) {
             case CDNA2 -> distance == Scope.SYSTEM && !write.isAtomic;
-            case CDNA3 -> !write.reach.covers(distance);
+            case CDNA3, CDNA5 -> !write.reach.covers(distance);
             case RDNA4 -> distance == Scope.SYSTEM && write.reach != Scope.SYSTEM;
             default -> false;
         };
@@ -176,7 +192,7 @@ final class Caches {
                         : target.generation().isBefore(Generation.GFX7) ? "buffer_wbinvl1" : "buffer_wbinvl1_vol";
             case RDNA, RDNA3 -> cache == FAR ? "buffer_gl1_inv" : "buffer_gl0_inv";
             case CDNA3 -> "buffer_inv " + bits(distance);
-            case RDNA4 -> "global_inv " + bits(distance);
+            case RDNA4, CDNA5 -> "global_inv " + bits(distance);
         };
     }
 
@@ -188,7 +204,7 @@ final class Caches {
 
     /** The wait for a vector memory operation. */
     String waitFor(boolean storeCounter) {
-        if (family == Family.RDNA4) {
+        if (statesScopes()) {
             return storeCounter ? "s_wait_storecnt" : "s_wait_loadcnt";
         }
         return storeCounter ? "s_waitcnt_vscnt" : "s_waitcnt vmcnt";
@@ -198,7 +214,7 @@ final class Caches {
     String bits(Scope scope) {
         return switch (family) {
             case CDNA3 -> List.of("sc0", "sc0", "sc1", "sc0 sc1").get(scope.ordinal());
-            case RDNA4 -> "scope:SCOPE_" + List.of("CU", "SE", "DEV", "SYS").get(scope.ordinal());
+            case RDNA4, CDNA5 -> "scope:SCOPE_" + List.of("CU", "SE", "DEV", "SYS").get(scope.ordinal());
             default -> family == Family.RDNA && scope.covers(Scope.AGENT) ? "glc dlc" : "glc";
         };
     }

@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.check;
 
+import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
@@ -137,7 +138,7 @@ final class Flow {
         for (Operand read : reads) {
             allSources.add(read.register);
             boolean isStored = opcode.is(Trait.STORE) && (read.role == Role.DATA0 || read.role == Role.DATA1);
-            if ((rule == Rule.USE || writes.isEmpty()) && !isStored) {
+            if ((rule == Rule.USE || writes.isEmpty()) && !isStored && !MemoryInstructions.prefetches(opcode)) {
                 allUsed.add(read.register);
             }
         }

@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator.check;
 
+import org.jspecify.annotations.Nullable;
+import java.util.BitSet;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Position;
@@ -66,7 +68,14 @@ final class LdsRaces {
 
     private int waveCount;
 
-    LdsRaces(Reporter reporter, Ordering ordering) {
+    /** Null where a barrier passes on every store before it. */
+    private final @Nullable UnfinishedStores unfinished;
+
+    /** The steps of the stores that a barrier has failed to pass on. */
+    private final BitSet lateSteps = new BitSet();
+
+    LdsRaces(Reporter reporter, Ordering ordering, @Nullable UnfinishedStores unfinished) {
+        this.unfinished = unfinished;
         this.ordering = ordering;
         this.flags = new LdsFlags(ordering);
         this.reporter = reporter;
@@ -83,6 +92,28 @@ final class LdsRaces {
         Arrays.fill(lastWrites, 0);
         Arrays.fill(lastEnteredReads, 0);
         flags.start(group);
+        if (unfinished != null) {
+            unfinished.start(group);
+        }
+    }
+
+    /** The wave has just signalled a barrier. What it has not waited for counts as written after that. */
+    void signalled(Wave wave) {
+        if (unfinished == null) {
+            return;
+        }
+        int time = ordering.of(wave.index).time + 1;
+        for (UnfinishedStores.Store store : unfinished.of(wave)) {
+            lateSteps.set(store.step());
+            lastWrites[wave.index] = time;
+            for (long rest = store.lanes(); rest != 0; rest &= rest - 1) {
+                int offset = store.offsets()[Long.numberOfTrailingZeros(rest)];
+                for (int cell = cellAt(offset); cell < cellAt(offset + store.size()); cell += RECORDS) {
+                    long written = cells[cell + WRITE];
+                    cells[cell + WRITE] = waveOf(written) == wave.index ? Wave.join((int) written, time) : written;
+                }
+            }
+        }
     }
 
     void completeBarrier(Workgroup group) {
@@ -128,6 +159,9 @@ final class LdsRaces {
             enterLoggedReads();
             write(wave, access, offsets, lanes, record);
             lastWrites[wave.index] = time;
+            if (unfinished != null && facts.copies == null && !facts.arrives) {
+                unfinished.add(wave, offsets, lanes, access.size());
+            }
             if (access.isAtomic() || mayRaiseFlag(access, lanes)) {
                 flags.signal(wave, facts, access, offsets, lanes);
             }
@@ -322,7 +356,10 @@ final class LdsRaces {
         Position other =
                 new Position(earlierStep, wave.group.index, waveOf(earlier) * wave.lanes + ((int) earlier & LANE_MASK));
         String detail = "wave " + wave.index + "'s " + access + " at LDS address " + (cell / RECORDS << cellShift)
-                + " races with a " + earlierAccess + " by wave " + waveOf(earlier) + "; no barrier lies between them";
+                + " races with a " + earlierAccess + " by wave " + waveOf(earlier)
+                + (lateSteps.get(earlierStep.id())
+                        ? "; it was not waited for (s_wait_dscnt) before its wave signalled the barrier"
+                        : "; no barrier lies between them");
         Position position = Position.of(wave, (int) record & LANE_MASK);
         reporter.reportRace(new Report(Finding.Kind.LDS_RACE, detail, position, other), load);
     }

@@ -62,6 +62,7 @@ final class StepFacts {
     private final Subject subject;
     private volatile @Nullable Boolean polls;
     private @Nullable Flow flow;
+    private @Nullable ReplayFacts replay;
 
     StepFacts(Step step, Subject subject, Caches caches) {
         this.step = step;
@@ -124,6 +125,13 @@ final class StepFacts {
             polls = known;
         }
         return known;
+    }
+
+    ReplayFacts replay() {
+        if (replay == null) {
+            replay = new ReplayFacts(this);
+        }
+        return replay;
     }
 
     Flow flow() {

@@ -122,7 +122,7 @@ final class Visibility {
         // ScalarLoadCheck looks after scalar loads that are not waited for.
         int needed = earlier.access.writes() && caches.holdsBack(earlier.facts, distance)
                 ? WRITTEN_BACK
-                : earlier.facts.isScalar || (distance == Scope.UNIT && !crossesUnits && earlier.copy == null)
+                : earlier.facts.isScalar || (distance == Scope.UNIT && caches.keepsWavesInOrder() && !crossesUnits && earlier.copy == null)
                         ? ISSUED
                         : FINISHED;
         int stale = readsWrite ? caches.mayBeStale(facts, distance) : 0;
@@ -240,7 +240,7 @@ final class Visibility {
                     : event.copy == null && done >= event.number ? FINISHED : ISSUED;
         } else {
             // A release covers what other waves sent through the same cache before it.
-            level = localLevel(signal.outlook.ordered(), event, leavesGroup && caches.within == Scope.UNIT);
+            level = localLevel(signal.outlook.ordered(), event, leavesGroup && caches.keepsWavesInOrder());
         }
         boolean isWrittenBack = signal.outlook.writtenBack().get(event.actor.wave(), Knowledge.TIME) >= event.time;
         return level == FINISHED && isWrittenBack ? WRITTEN_BACK : level;

@@ -90,6 +90,15 @@ final class WaitCheck {
         return waves[wave.index].retired[VECTOR];
     }
 
+    /** Likewise in the queue of LDS. */
+    long issuedToLds(Wave wave) {
+        return waves[wave.index].issued[LDS];
+    }
+
+    long retiredFromLds(Wave wave) {
+        return waves[wave.index].retired[LDS];
+    }
+
     /** A digest of the operations that a wave has outstanding. */
     long state(Wave wave) {
         Queues queues = waves[wave.index];

@@ -37,6 +37,10 @@ final class WorkgroupChecks implements Observer {
     private final @Nullable CopyCheck copies;
 
     private final Progress progress;
+    /** Null unless accesses may be replayed. */
+    private final @Nullable ReplayCheck replays;
+
+    private final BankConvention banks;
     private final LdsReads ldsReads = new LdsReads();
     private final LdsRepeats ldsRepeats = new LdsRepeats();
     private final Ranges ranges = new Ranges();
@@ -51,7 +55,9 @@ final class WorkgroupChecks implements Observer {
         this.scalarLoads = new ScalarLoadCheck(reporter);
         this.seedLoads = checks.seedLoads.new View();
         this.ordering = new Ordering(checks, waits);
-        this.ldsRaces = new LdsRaces(reporter, ordering);
+        this.ldsRaces = new LdsRaces(reporter, ordering, checks.caches.hasTwoQueues() ? new UnfinishedStores(waits) : null);
+        this.replays = ReplayCheck.appliesTo(checks.subject.target()) ? new ReplayCheck(reporter) : null;
+        this.banks = new BankConvention(reporter);
         this.globalRaces = new GlobalRaces(reporter, ordering, scalarLoads);
         this.storedBytes = new StoredBytes(reporter);
         this.junk = new JunkFlow(checks);
@@ -70,6 +76,9 @@ final class WorkgroupChecks implements Observer {
         ordering.start(group);
         ldsRaces.start(group);
         junk.start(group);
+        if (replays != null) {
+            replays.start(group);
+        }
         if (copies != null) {
             copies.start(group);
             rounds.start();
@@ -100,14 +109,29 @@ final class WorkgroupChecks implements Observer {
     }
 
     @Override
+    public void beforeStretch(Wave wave) {
+        if (replays != null) {
+            replays.noteMode(wave);
+        }
+    }
+
+    @Override
     public void afterStretch(Wave wave, Stretch stretch) {
         ldsRepeats.finish(wave, stretch.id());
-        progress.finish(wave, checks.facts(stretch));
+        StretchFacts facts = checks.facts(stretch);
+        progress.finish(wave, facts);
+        if (replays != null) {
+            replays.passed(wave, stretch, facts.steps);
+        }
+        if (wave.banks != 0) {
+            banks.passed(wave, facts.steps[facts.steps.length - 1].step);
+        }
     }
 
     @Override
     public void beforeStep(Wave wave) {
         progress.leaveStretch();
+        beforeStretch(wave);
         if (wave.step().registers().length > 0) {
             progress.beforeStep(wave, checks.facts(wave.step()));
         }
@@ -115,7 +139,14 @@ final class WorkgroupChecks implements Observer {
 
     @Override
     public void afterStep(Wave wave) {
-        progress.afterStep(wave, checks.facts(wave.step()));
+        StepFacts facts = checks.facts(wave.step());
+        progress.afterStep(wave, facts);
+        if (replays != null) {
+            replays.passed(wave, facts);
+        }
+        if (wave.banks != 0) {
+            banks.passed(wave, facts.step);
+        }
     }
 
     @Override
@@ -200,6 +231,7 @@ final class WorkgroupChecks implements Observer {
     public void signalledBarrier(Wave wave) {
         progress.catchUp(wave);
         ordering.signalBarrier(wave);
+        ldsRaces.signalled(wave);
         scalarLoads.signalBarrier(wave);
         barrierSteps[wave.index] = wave.step();
     }
@@ -243,6 +275,7 @@ final class WorkgroupChecks implements Observer {
     public void signalled(Wave wave, CountedBarrier.Round round) {
         progress.catchUp(wave);
         rounds.signalled(wave, round, ordering.event(wave, checks.facts(wave.step()), SIGNAL));
+        ldsRaces.signalled(wave);
         scalarLoads.release(wave);
     }
 

@@ -21,7 +21,6 @@ final class RegisterBudget {
     /** From gfx90a on there is one file, so the VGPRs from this one on are the AGPRs by another name. */
     final int ownVgprs;
 
-    private final boolean hasBanks;
     private final int sgprs;
     /** Before gfx10, VCC and FLAT_SCRATCH are the last of the declared SGPRs. This is what the second takes. */
     private final int flatScratchSgprs;
@@ -30,7 +29,6 @@ final class RegisterBudget {
     private int specialSgprs;
 
     RegisterBudget(Target target, KernelDescriptor descriptor) {
-        hasBanks = target.has(Feature.VGPR_BANKS);
         int declared = descriptor.allocatedVgprs(target);
         vgprs = Math.min(Operands.vgprLimit(target) - Operands.VGPR0, declared);
         if (target.has(Feature.GFX90A_INSTS)) {
@@ -51,9 +49,6 @@ final class RegisterBudget {
         for (int entry : registers) {
             int code = entry & Step.CODE_MASK;
             int number = Operands.number(code);
-            if (Operands.isAgpr(code) && hasBanks) {
-                return beyond("the registers run past v" + Operands.number(Operands.AGPR0 - 1));
-            }
             if (Operands.isVgpr(code) && number >= vgprs) {
                 return beyond("v" + number + " does not exist: the descriptor declares " + vgprs + " VGPRs");
             }

@@ -122,8 +122,8 @@ public final class Runner {
     }
 
     /** The instruction at an address of the code, or null if it could not run. */
-    public @Nullable Step peek(long address) {
-        return program.peek(address, setup.mode, 0);
+    public @Nullable Step peek(long address, int banks) {
+        return program.peek(address, setup.mode, banks);
     }
 
     /** The wave that takes the next step, or null if the launch is over. */

@@ -22,6 +22,9 @@ public final class MemoryInstructions {
             // It orders a workgroup, and one thread runs all of that.
             return Operation.NOTHING;
         }
+        if (prefetches(opcode)) {
+            return Operation.NOTHING;
+        }
         if (controlsCache(opcode)) {
             return wave -> VarHandle.fullFence();
         }
@@ -37,10 +40,15 @@ public final class MemoryInstructions {
         };
     }
 
-    /** There are no caches, so invalidating, writing back and prefetching only order the host's accesses. */
+    /** Such an instruction changes nothing and never faults, whatever its address. */
+    public static boolean prefetches(Opcode opcode) {
+        return opcode.key().text().contains("_prefetch_");
+    }
+
+    /** There are no caches, so invalidating and writing back only order the host's accesses. */
     private static boolean controlsCache(Opcode opcode) {
         for (String word : opcode.key().text().split("_", -1)) {
-            if (word.startsWith("inv") || word.startsWith("wb") || word.equals("prefetch") || word.equals("dcache")) {
+            if (word.startsWith("inv") || word.startsWith("wb") || word.equals("dcache")) {
                 return true;
             }
         }

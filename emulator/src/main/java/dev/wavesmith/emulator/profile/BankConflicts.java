@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.profile;
 
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
@@ -21,7 +22,7 @@ final class BankConflicts {
     private final int[] dwords;
 
     BankConflicts(Target target) {
-        this.banks = target.has(Feature.GFX950_INSTS) ? 64 : 32;
+        this.banks = target.has(Feature.GFX950_INSTS) || target.generation().atLeast(Generation.GFX12_5) ? 64 : 32;
         this.bankLoads = new int[banks];
         this.dwords = new int[banks * banks];
     }

@@ -1,5 +1,6 @@
 package dev.wavesmith.hip.calls;
 
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.hip.process.HostMemory;
 import dev.wavesmith.hip.runtime.Card;
 import dev.wavesmith.hip.runtime.Status;
@@ -97,7 +98,7 @@ final class Properties {
         return switch (property) {
             case TOTAL_MEMORY -> card.memoryBytes();
             case LDS_PER_BLOCK, LDS_PER_BLOCK_ON_REQUEST, LDS_PER_UNIT, MOST_LDS_PER_UNIT -> target.ldsBytes();
-            case REGISTERS_PER_BLOCK, REGISTERS_PER_UNIT -> 65_536;
+            case REGISTERS_PER_BLOCK, REGISTERS_PER_UNIT -> target.has(Feature.VGPR_BANKS) ? 131_072 : 65_536;
             case REGISTERS_PER_WORK_ITEM -> target.addressableVgprs();
             case WAVE_SIZE -> target.waveSize();
             case LARGEST_BLOCK, BLOCK_X, BLOCK_Y, BLOCK_Z -> Card.LARGEST_WORKGROUP;

@@ -31,7 +31,7 @@ public final class Kernel {
         this.module = module;
         this.code = code;
         this.metadata = Status.INVALID_IMAGE.ifNull(code.metadata());
-        this.target = target.has(Feature.WAVE32)
+        this.target = target.has(Feature.WAVE32) && target.has(Feature.WAVE64)
                 ? target.with(
                         code.descriptor().has(KernelDescriptor.Field.WAVEFRONT_SIZE32)
                                 ? "-wavefrontsize64,+wavefrontsize32"

@@ -1,5 +1,10 @@
 package dev.wavesmith.cli.commands.debug;
 
+import dev.wavesmith.emulator.WaveView;
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.VgprBanks;
+import dev.wavesmith.isa.Key;
+import java.util.HashMap;
 import dev.wavesmith.base.Demangler;
 import dev.wavesmith.cli.commands.debug.Sources.Line;
 import dev.wavesmith.cli.frame.CommandException;
@@ -39,6 +44,9 @@ final class CodeMap {
     private final NavigableSet<Long> instructions = new TreeSet<>();
     private final Set<Long> blockStarts = new HashSet<>();
 
+    /** The setting of the VGPR banks at each instruction where it is not 0, read in the order of the layout. */
+    private final Map<Long, Integer> banks = new HashMap<>();
+
     CodeMap(Timeline timeline, Sources sources) {
         this.timeline = timeline;
         this.sources = sources;
@@ -69,11 +77,18 @@ final class CodeMap {
     private void decodeFunction(long start) {
         blockStarts.add(start);
         long end = endOfFunction(start);
+        int setting = 0;
         for (long address = start; address < end && timeline.isCode(address); ) {
-            Timeline.Decoded decoded = timeline.decode(address);
+            Timeline.Decoded decoded = timeline.decode(address, 0);
             instructions.add(address);
+            if (setting != 0) {
+                banks.put(address, setting);
+            }
             address += decoded.size();
             Instruction instruction = decoded.instruction();
+            if (instruction != null && instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
+                setting = VgprBanks.settingOf(instruction);
+            }
             if (decoded.branches()
                     && instruction != null
                     && instruction.opcode().encoding() == Encoding.SOPP) {
@@ -105,7 +120,19 @@ final class CodeMap {
     }
 
     String text(long address) {
-        return timeline.isCode(address) ? timeline.decode(address).text() : "(no code)";
+        if (timeline.module().object().target().has(Feature.VGPR_BANKS)) {
+            instructions();
+        }
+        return text(address, banks.getOrDefault(address, 0));
+    }
+
+    /** For the instruction that a wave stands at, its banks are known. */
+    String text(long address, WaveView wave) {
+        return address == wave.pc() ? text(address, wave.banks()) : text(address);
+    }
+
+    private String text(long address, int setting) {
+        return timeline.isCode(address) ? timeline.decode(address, setting).text() : "(no code)";
     }
 
     /** Without its parameters. */

@@ -52,7 +52,7 @@ final class Views {
     }
 
     String instruction(long address) {
-        return (address == debugger.wave().pc() ? "=> " : "   ") + code.describe(address) + ": " + code.text(address)
+        return (address == debugger.wave().pc() ? "=> " : "   ") + code.describe(address) + ": " + code.text(address, debugger.wave())
                 + "\n";
     }
 
