@@ -42,6 +42,8 @@ class Gfx1250ChecksTest {
             OTHER / STORE / s_wait_loadcnt 0 / v_mov_b32 v0, 0          | v0 is overwritten
             OTHER / STORE / s_wait_storecnt 0 / s_mov_b32 s8, 0         |
             LOAD / global_load_b32 v1, v1, s[4:5]                       |
+            LOAD / global_load_b32 v1, v0, s[8:9] / s_mov_b32 s4, 0     |
+            LOAD / global_load_b32 v1, v0, s[8:9] / s_mov_b32 s8, 0     | s8 is overwritten
             LOAD / s_branch 0 / v_mov_b32 v1, 0                         |
             LOAD / s_set_vgpr_msb 0 / v_mov_b32 v1, 0                   |
             LOAD / s_get_pc_i64 s[12:13] / v_mov_b32 v1, 0              | v1 is overwritten
@@ -65,6 +67,12 @@ class Gfx1250ChecksTest {
             """)
     void replayInSingleGroupMode(String body, String expected) {
         expect(new TestKernel("gfx1250", expand(body)), expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,", "12, ttmp6 is read before it is written"})
+    void outsideAClusterOnlyThePositionInItIsSet(int bit, String expected) {
+        expect(new TestKernel("gfx1250", "v_bfe_u32 v2, ttmp6, " + bit + ", 12" + TestKernel.STORE), expected);
     }
 
     /** Each of two waves reads what the other wrote before the barrier. */

@@ -60,14 +60,15 @@ final class JunkRegisters {
             int axes = subject.descriptor().get(KernelDescriptor.Field.ENABLE_VGPR_WORKITEM_ID);
             return code > Operands.vgpr(subject.target().has(Feature.PACKED_WORKITEM_IDS) ? 0 : axes);
         }
-        return code == Operands.SCC || (code <= Operands.M0 && wave.scalar[code] == Junk.scalar(code));
+        int junk = Junk.scalar(code) & Junk.scalarBits(code, subject.target());
+        return code == Operands.SCC || (code <= Operands.M0 && wave.scalar[code] == junk);
     }
 
     void start(Wave wave) {
         if (initial.length == 0) {
             initial = new long[junk.length];
             for (int code = 0; code < initial.length; code++) {
-                long all = Operands.isVector(code) ? wave.allLanes : ALL_BITS;
+                long all = Operands.isVector(code) ? wave.allLanes : ALL_BITS & Junk.scalarBits(code, checks.subject.target());
                 initial[code] = startsAsJunk(checks.subject, wave, code) ? all : 0;
             }
         }

@@ -150,7 +150,8 @@ final class JunkReplay {
                     int[] row = wave.vector[code];
                     Arrays.setAll(row, lane -> ~row[lane] & flipped);
                 } else {
-                    wave.scalar[code] = code == Operands.SCC ? 0 : ~wave.scalar[code] & flipped;
+                    int bits = flipped & Junk.scalarBits(code, checks.subject.target());
+                    wave.scalar[code] = code == Operands.SCC ? 0 : ~wave.scalar[code] & bits;
                 }
             }
         }

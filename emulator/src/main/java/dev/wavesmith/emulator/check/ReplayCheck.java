@@ -129,16 +129,21 @@ final class ReplayCheck {
 
     private void check(Wave wave, List<StepFacts> group, StepFacts facts) {
         ReplayFacts replay = facts.replay();
-        // A vector result comes after the translations before it.
         boolean isVectorAccess = replay.isAccess && !facts.isScalar;
         for (int i = group.size() - 1; i >= 0; i--) {
             StepFacts earlier = group.get(i);
             if (!earlier.replay().isAccess) {
                 continue;
             }
-            int register = isVectorAccess ? -1 : common(replay.results, earlier.replay().sources);
-            if (register >= 0 || (isVectorAccess && facts.isAtomic && !earlier.isAtomic)) {
-                String detail = register >= 0
+            int register = common(replay.results, earlier.replay().sources);
+            boolean repeatsAtomic = isVectorAccess && facts.isAtomic && !earlier.isAtomic;
+            if (register >= 0 && isVectorAccess && !facts.isAtomic) {
+                // As LLVM has it, a vector access waits by itself for those whose sources it replaces.
+                group.subList(0, i + 1).clear();
+                return;
+            }
+            if ((register >= 0 && !isVectorAccess) || repeatsAtomic) {
+                String detail = !repeatsAtomic
                         ? Step.registerName(register) + " is overwritten while an access that reads it may be replayed"
                         : "an atomic follows an access that may be replayed, and would then be done twice";
                 int workItem = wave.workItem(Fault.WHOLE_WAVE);

@@ -92,6 +92,7 @@ final class WaveSetup {
 
         initialScalars[Operands.NULL] = 0;
         initialScalars[Operands.SCC] = 1;
+        initialScalars[Operands.ttmp(6)] &= Junk.scalarBits(Operands.ttmp(6), target);
         // As the LDS limit, junk would nearly always do; this does not.
         initialScalars[Operands.M0] = target.has(Feature.LDS_NEEDS_M0) ? 3 : initialScalars[Operands.M0];
         int[] user = userSgprs();

@@ -1,5 +1,8 @@
 package dev.wavesmith.emulator.machine;
 
+import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Operands;
 import java.util.Arrays;
 
 /** What registers and memory hold before they are written: arbitrary, but the same in every run. */
@@ -17,6 +20,14 @@ public final class Junk {
     /** What a scalar register starts as. */
     public static int scalar(int code) {
         return word(code << 24);
+    }
+
+    /**
+     * The bits of a scalar register that are junk unless the launch sets them; the others are zero. Triton's kernels read
+     * their position in a cluster from TTMP6 even if there is none.
+     */
+    public static int scalarBits(int code, Target target) {
+        return code == Operands.ttmp(6) && target.has(Feature.CLUSTERS) ? ~0xfff : -1;
     }
 
     public static byte byteAt(int position) {
