@@ -86,7 +86,8 @@ class Gfx1250ChecksTest {
             STORE                                | global_load_b32 v2, v3, s[4:5] | not waited for (s_wait_storecnt)
             """)
     void aBarrierPassesOnOnlyFinishedStores(String before, String after, String expected) {
-        String body = "v_xor_b32 v3, 128, v1 / " + expand(before) + " / s_barrier_signal -1 / s_barrier_wait -1 / " + after;
+        String body =
+                "v_xor_b32 v3, 128, v1 / " + expand(before) + " / s_barrier_signal -1 / s_barrier_wait -1 / " + after;
         expect(new TestKernel("gfx1250", body).lds(512).size(1, 64), expected);
     }
 }

@@ -84,7 +84,8 @@ class Gfx1250InstructionsTest {
             v_mov_b64 v[8:9], 1 / s_add_pc_i64 4 / v_mov_b64 v[8:9], 2  | 0, 0         | 0000000000000001
             """)
     void pairResult(String code, String sources, String expected) {
-        String setUp = "v_mov_b64 v[10:11], %s / v_mov_b64 v[12:13], %s / ".formatted((Object[]) sources.split(", ", -1));
+        String setUp =
+                "v_mov_b64 v[10:11], %s / v_mov_b64 v[12:13], %s / ".formatted((Object[]) sources.split(", ", -1));
         int[] lanes = TestKernel.lanes(
                 "gfx1250", setUp + code + " / v_cmp_eq_u32 vcc_lo, 0, v0 / v_cndmask_b32 v2, v9, v8, vcc_lo");
         assertThat("%08x%08x".formatted(lanes[1], lanes[0])).isEqualTo(expected);

@@ -57,15 +57,16 @@ class Gfx1250MemoryTest {
         String body = """
                 s_mov_b32 m0, 0x4ff00 / ds_store_addtid_b32 v0 offset:128
                 v_add_nc_u32 v3, 0x4ff80, v1 / ds_load_b32 v2, v3 / s_wait_dscnt 0""";
-        TestKernel.Run run = new TestKernel("gfx1250", body + STORE).lds(320 << 10).check();
+        TestKernel.Run run =
+                new TestKernel("gfx1250", body + STORE).lds(320 << 10).check();
         assertThat(run.kinds()).isEmpty();
         assertThat(run.word(31)).isEqualTo(31);
     }
 
     @Test
     void aFlatAddressNamesOneLanesScratch() {
-        String body = "v_mov_b32 v6, 2 / scratch_store_b32 v6, v0, off scale_offset / v_xor_b32 v3, 1, v0" + FLAT_SCRATCH
-                + "flat_load_b32 v2, v[4:5] offset:8 / s_wait_idle";
+        String body = "v_mov_b32 v6, 2 / scratch_store_b32 v6, v0, off scale_offset / v_xor_b32 v3, 1, v0"
+                + FLAT_SCRATCH + "flat_load_b32 v2, v[4:5] offset:8 / s_wait_idle";
         TestKernel.Run run = new TestKernel("gfx1250", body + STORE).scratch(16).check();
         assertThat(run.kinds()).isEmpty();
         assertThat(run.word(6)).isEqualTo(7);

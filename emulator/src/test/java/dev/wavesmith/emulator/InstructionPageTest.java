@@ -6,7 +6,6 @@ import dev.wavesmith.emulator.dispatch.Semantics;
 import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Settings;
 import dev.wavesmith.emulator.numeric.Mode;
-import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Field;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Opcode;
@@ -80,8 +79,7 @@ class InstructionPageTest {
                 Opcode opcode = target.instructions().opcode(id);
                 Treatment treatment = opcode.key().text().startsWith("image_") ? null : treatment(opcode, target);
                 if (treatment != null && opcode.encoding() == opcode.encoding().base()) {
-                    treatments.merge(
-                            opcode.key().text(), treatment, Treatment::with);
+                    treatments.merge(opcode.key().text(), treatment, Treatment::with);
                 }
             }
         }
@@ -104,7 +102,8 @@ class InstructionPageTest {
         }
         boolean sumsFloats =
                 (opcode.is(Trait.DOT) || opcode.is(Trait.MATRIX)) && key.matches("v_[a-z0-9]+_(scale_)?b?f\\d+_.*");
-        boolean approximates = key.matches("v_(s_)?(rcp|rsq|sqrt|exp|log|sin|cos|tanh)_.*|s_mem(real)?time|s_get_shader_cycles_u64|v_cvt_.*sr_.*");
+        boolean approximates = key.matches(
+                "v_(s_)?(rcp|rsq|sqrt|exp|log|sin|cos|tanh)_.*|s_mem(real)?time|s_get_shader_cycles_u64|v_cvt_.*sr_.*");
         return sumsFloats || approximates ? Treatment.APPROXIMATE : Treatment.EXACT;
     }
 

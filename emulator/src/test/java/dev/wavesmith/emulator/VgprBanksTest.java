@@ -55,10 +55,8 @@ class VgprBanksTest {
             1024 | s_set_vgpr_msb 0x40 / global_load_b32 v2, v1, s[4:5] / s_set_vgpr_msb 1 / v_mov_b32 v2, v2 | MISSING_WAIT | v258 is read
             """)
     void findingsNameRealRegisters(int vgprs, String body, Kind kind, String detail) {
-        Finding finding = kernel("gfx1250", body)
-                .with("next_free_vgpr", vgprs)
-                .check()
-                .onlyFinding();
+        Finding finding =
+                kernel("gfx1250", body).with("next_free_vgpr", vgprs).check().onlyFinding();
         assertThat(finding.kind()).isEqualTo(kind);
         assertThat(finding.detail()).contains(detail);
     }
@@ -71,7 +69,12 @@ class VgprBanksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0, function, ''", "1, 0, function, helper is called", "0, 4, function, helper returns", "1, 4, notype, ''"})
+    @CsvSource({
+        "0, 0, function, ''",
+        "1, 0, function, helper is called",
+        "0, 4, function, helper returns",
+        "1, 4, notype, ''"
+    })
     void functionsMeetInTheFirstBank(int atCall, int atReturn, String type, String expected) {
         String body = """
                 v_mov_b32 v2, 0 / s_set_vgpr_msb %d / s_call_i64 s[30:31], helper / s_branch done

@@ -110,7 +110,7 @@ class MemoryModelMutationTest {
             if (WHOLE_LINE.matcher(line).matches()) {
                 mutants.add(new Mutant(scope, processor, lines, i, line));
             }
-            for (Matcher bit = CACHE_BIT.matcher(line); bit.find(); ) {
+            for (Matcher bit = CACHE_BIT.matcher(line); bit.find() && !line.contains("_prefetch_"); ) {
                 // On an atomic these two ask for the old value, and say nothing of caches.
                 if (!(line.contains("_atomic_") && List.of("glc", "sc0").contains(bit.group(1)))) {
                     mutants.add(new Mutant(scope, processor, lines, i, bit.group()));

@@ -214,7 +214,8 @@ final class Caches {
     String bits(Scope scope) {
         return switch (family) {
             case CDNA3 -> List.of("sc0", "sc0", "sc1", "sc0 sc1").get(scope.ordinal());
-            case RDNA4, CDNA5 -> "scope:SCOPE_" + List.of("CU", "SE", "DEV", "SYS").get(scope.ordinal());
+            case RDNA4, CDNA5 ->
+                "scope:SCOPE_" + List.of("CU", "SE", "DEV", "SYS").get(scope.ordinal());
             default -> family == Family.RDNA && scope.covers(Scope.AGENT) ? "glc dlc" : "glc";
         };
     }

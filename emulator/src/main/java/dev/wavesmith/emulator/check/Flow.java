@@ -1,7 +1,7 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.base.IntList;
+import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;

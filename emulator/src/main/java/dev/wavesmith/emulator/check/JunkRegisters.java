@@ -68,7 +68,9 @@ final class JunkRegisters {
         if (initial.length == 0) {
             initial = new long[junk.length];
             for (int code = 0; code < initial.length; code++) {
-                long all = Operands.isVector(code) ? wave.allLanes : ALL_BITS & Junk.scalarBits(code, checks.subject.target());
+                long all = Operands.isVector(code)
+                        ? wave.allLanes
+                        : ALL_BITS & Junk.scalarBits(code, checks.subject.target());
                 initial[code] = startsAsJunk(checks.subject, wave, code) ? all : 0;
             }
         }

@@ -1,7 +1,5 @@
 package dev.wavesmith.emulator.check;
 
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
 import dev.wavesmith.emulator.Finding;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Position;
@@ -12,8 +10,10 @@ import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.isa.Operands;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds two waves of a workgroup that touch the same LDS, one of them writing, with nothing to order them.

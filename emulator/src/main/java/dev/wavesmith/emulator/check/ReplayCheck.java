@@ -119,7 +119,9 @@ final class ReplayCheck {
         for (int i = group.size() - 1; i >= 0; i--) {
             StepFacts facts = group.get(i);
             boolean hasFinished = allowed[facts.replay().queue.ordinal()]-- <= 0
-                    || (facts.copies != null && count == 0 && wait.instruction.opcode().is(Key.S_WAIT_ASYNCCNT));
+                    || (facts.copies != null
+                            && count == 0
+                            && wait.instruction.opcode().is(Key.S_WAIT_ASYNCCNT));
             if (facts.replay().isAccess && (untranslated-- <= 0 || hasFinished)) {
                 group.subList(0, i + 1).clear();
                 return;

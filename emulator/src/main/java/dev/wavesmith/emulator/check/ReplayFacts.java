@@ -1,9 +1,9 @@
 package dev.wavesmith.emulator.check;
 
-import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.emulator.Statistics;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Instruction;

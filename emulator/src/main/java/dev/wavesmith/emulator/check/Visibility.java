@@ -122,7 +122,11 @@ final class Visibility {
         // ScalarLoadCheck looks after scalar loads that are not waited for.
         int needed = earlier.access.writes() && caches.holdsBack(earlier.facts, distance)
                 ? WRITTEN_BACK
-                : earlier.facts.isScalar || (distance == Scope.UNIT && caches.keepsWavesInOrder() && !crossesUnits && earlier.copy == null)
+                : earlier.facts.isScalar
+                                || (distance == Scope.UNIT
+                                        && caches.keepsWavesInOrder()
+                                        && !crossesUnits
+                                        && earlier.copy == null)
                         ? ISSUED
                         : FINISHED;
         int stale = readsWrite ? caches.mayBeStale(facts, distance) : 0;

@@ -55,7 +55,8 @@ final class WorkgroupChecks implements Observer {
         this.scalarLoads = new ScalarLoadCheck(reporter);
         this.seedLoads = checks.seedLoads.new View();
         this.ordering = new Ordering(checks, waits);
-        this.ldsRaces = new LdsRaces(reporter, ordering, checks.caches.hasTwoQueues() ? new UnfinishedStores(waits) : null);
+        this.ldsRaces =
+                new LdsRaces(reporter, ordering, checks.caches.hasTwoQueues() ? new UnfinishedStores(waits) : null);
         this.replays = ReplayCheck.appliesTo(checks.subject.target()) ? new ReplayCheck(reporter) : null;
         this.banks = new BankConvention(reporter);
         this.globalRaces = new GlobalRaces(reporter, ordering, scalarLoads);

@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.machine;
 
 import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.Target;
 import dev.wavesmith.isa.Operands;
+import dev.wavesmith.isa.Target;
 import java.util.Arrays;
 
 /** What registers and memory hold before they are written: arbitrary, but the same in every run. */

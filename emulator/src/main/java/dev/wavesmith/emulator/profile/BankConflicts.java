@@ -1,8 +1,8 @@
 package dev.wavesmith.emulator.profile;
 
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.Arrays;
 

@@ -1,9 +1,9 @@
 package dev.wavesmith.hip.calls;
 
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.hip.process.HostMemory;
 import dev.wavesmith.hip.runtime.Card;
 import dev.wavesmith.hip.runtime.Status;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Target;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -1,10 +1,5 @@
 package dev.wavesmith.cli.commands.debug;
 
-import dev.wavesmith.emulator.WaveView;
-import dev.wavesmith.isa.Feature;
-import dev.wavesmith.isa.VgprBanks;
-import dev.wavesmith.isa.Key;
-import java.util.HashMap;
 import dev.wavesmith.base.Demangler;
 import dev.wavesmith.cli.commands.debug.Sources.Line;
 import dev.wavesmith.cli.frame.CommandException;
@@ -12,10 +7,15 @@ import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
 import dev.wavesmith.codeobject.ElfFile;
 import dev.wavesmith.emulator.Timeline;
+import dev.wavesmith.emulator.WaveView;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
+import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
+import dev.wavesmith.isa.VgprBanks;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -52,8 +52,8 @@ final class Views {
     }
 
     String instruction(long address) {
-        return (address == debugger.wave().pc() ? "=> " : "   ") + code.describe(address) + ": " + code.text(address, debugger.wave())
-                + "\n";
+        return (address == debugger.wave().pc() ? "=> " : "   ") + code.describe(address) + ": "
+                + code.text(address, debugger.wave()) + "\n";
     }
 
     String disassembly(Iterable<Long> addresses, boolean withSource) {
