@@ -8,7 +8,6 @@ import dev.wavesmith.analysis.code.Evidence;
 import dev.wavesmith.analysis.code.Facts;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.code.RegisterNames;
-import dev.wavesmith.analysis.code.Replay;
 import dev.wavesmith.isa.Encoding;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
@@ -142,14 +141,14 @@ public final class FormCheck {
         }
     }
 
-    /** A wide load may get some dwords and fault on the others, and is then done again. */
+    /** A wide load may get some dwords and fault on the others, and is then done again. llc and AMD's kernels risk it. */
     private void checkScalarLoad() {
         faultIf(
                 Feature.REPLAY_MODE,
-                Replay.isPossible(target)
+                target.xnack() == Target.Setting.ON
                         && Access.count(code.operand(index, Role.DST)) > 1
                         && code.touchesResult(index, Access.READ, index, false),
-                target.xnack() == Target.Setting.ON ? Evidence.WRONG : Evidence.UNDECIDED,
+                Evidence.UNDECIDED,
                 "a scalar load of several dwords that overwrites its own address cannot be replayed after a page fault");
     }
 

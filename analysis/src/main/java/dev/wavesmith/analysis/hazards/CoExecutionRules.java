@@ -78,7 +78,8 @@ final class CoExecutionRules {
         } else if (code.is(first, Facts.XDL)) {
             if (code.touchesResult(second, Access.ANY, first, true)) {
                 shortfall.require(slots(first), Rule.MATRIX_RESULT);
-            } else if (overwritesSource(first, second)) {
+            } else if (overwritesSource(first, second) && (!code.is(second, Facts.PERMLANE) || code.heeds(Evidence.UNDECIDED))) {
+                // AMD's kernels swap the lanes of a factor at once.
                 shortfall.require(slots(first), Rule.MATRIX_OVERWRITE);
             }
         }
@@ -93,11 +94,16 @@ final class CoExecutionRules {
     }
 
     private void checkTranscendental(int first, int second) {
-        // The manual makes no exception for a second transcendental, and llc does.
-        if (code.is(second, Facts.TRANSCENDENTAL) && !code.heeds(Evidence.UNDECIDED)) {
+        // The manual makes no exceptions. AMD's kernels keep to it only for a matrix instruction and for a transcendental
+        // that reads the result, and llc only for what is no transcendental.
+        boolean isUse = reads(second, first);
+        Evidence evidence = code.is(second, Facts.MATRIX)
+                ? Evidence.WRONG
+                : isUse && code.is(second, Facts.TRANSCENDENTAL) ? Evidence.UNDECIDED : Evidence.CAUTION;
+        if (!code.heeds(evidence)) {
             return;
         }
-        if (reads(second, first)) {
+        if (isUse) {
             shortfall.require(1, Rule.TRANSCENDENTAL_USE);
         } else if (reads(first, second)) {
             shortfall.require(1, Rule.TRANSCENDENTAL_OVERWRITE);
