@@ -40,7 +40,7 @@ public final class ModeFlow {
 
     boolean keepsConvention() {
         List<Instruction> first = function.block(0);
-        return function.kind() == MachineFunction.Kind.CALLABLE
+        return function.kind() != MachineFunction.Kind.KERNEL
                 && !first.isEmpty()
                 && is(first.get(0), Facts.COUNTER_WAIT);
     }
