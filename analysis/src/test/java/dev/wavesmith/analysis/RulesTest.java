@@ -18,7 +18,7 @@ class RulesTest {
     @TestFactory
     List<DynamicTest> cases() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (String file : List.of("waits.txt", "gcn.txt", "rdna.txt")) {
+        for (String file : List.of("waits.txt", "gcn.txt", "rdna.txt", "cdna5.txt")) {
             try (InputStream in = Objects.requireNonNull(RulesTest.class.getResourceAsStream(file))) {
                 String[] cases = new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^== ", -1);
                 for (int i = 1; i < cases.length; i++) {

@@ -150,6 +150,11 @@ public final class KernelDescriptor {
         return (get(Field.GRANULATED_VGPR_COUNT) + 1) * target.vgprEncodingGranule();
     }
 
+    /** The named barriers of a workgroup, which come in fours. */
+    public int namedBarriers(Target target) {
+        return KernelSetting.NAMED_BARRIER_COUNT.existsOn(target) ? 4 * get(Field.NAMED_BARRIER_COUNT) : 0;
+    }
+
     /** The SGPRs that a wave is given before gfx10. */
     public int allocatedSgprs() {
         return (get(Field.GRANULATED_SGPR_COUNT) + 1) * SGPR_GRANULE;

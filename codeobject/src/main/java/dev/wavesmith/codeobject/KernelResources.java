@@ -1,5 +1,6 @@
 package dev.wavesmith.codeobject;
 
+import java.util.stream.Collectors;
 import dev.wavesmith.codeobject.KernelDescriptor.Field;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * counts are used where they fit those. Without metadata there are no spills or arguments to tell of.
  *
  * @param vgprs with the AGPRs, where the two share a file
+ * @param namedBarriers how many a workgroup is given, which is a multiple of 4
+ * @param clusterSize the X, Y and Z that every cluster must have, or nothing
  * @param disagreements a sentence for each thing on which the metadata contradicts the descriptor
  */
 public record KernelResources(
@@ -24,6 +27,8 @@ public record KernelResources(
         boolean dynamicStack,
         long vgprSpills,
         long sgprSpills,
+        int namedBarriers,
+        List<Long> clusterSize,
         Occupancy occupancy,
         List<KernelMetadata.Argument> arguments,
         List<String> disagreements) {
@@ -53,10 +58,24 @@ public record KernelResources(
                 descriptor.has(Field.USES_DYNAMIC_STACK),
                 metadata != null ? metadata.vgprSpillCount() : 0,
                 metadata != null ? metadata.sgprSpillCount() : 0,
+                descriptor.namedBarriers(target),
+                metadata != null ? metadata.requiredClusterSize() : List.of(),
                 Occupancy.of(
                         descriptor, Math.max(sgprs, descriptor.allocatedSgprs() - SGPR_GRANULE + 1L), workItems, sized),
                 metadata != null ? metadata.arguments() : List.of(),
                 figures.disagreements);
+    }
+
+    /** A phrase for each thing that few kernels ask for. */
+    public List<String> extras() {
+        List<String> extras = new ArrayList<>();
+        if (namedBarriers > 0) {
+            extras.add(namedBarriers + " named barriers");
+        }
+        if (!clusterSize.isEmpty()) {
+            extras.add("clusters of " + clusterSize.stream().map(String::valueOf).collect(Collectors.joining("x")));
+        }
+        return extras;
     }
 
     private record Comparison(@Nullable KernelMetadata metadata, List<String> disagreements) {

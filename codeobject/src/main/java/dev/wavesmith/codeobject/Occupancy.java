@@ -13,6 +13,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
         VGPRS("VGPRs"),
         SGPRS("SGPRs"),
         LDS("LDS"),
+        NAMED_BARRIERS("named barriers"),
         WORKGROUP_SIZE("workgroup size");
 
         private final String label;
@@ -28,6 +29,7 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
     }
 
     private static final int SIMDS = 4;
+    private static final int NAMED_BARRIER_POOL = 64;
     private static final int MOST_WAVES_BEFORE_GFX10 = 10;
 
     /** The most SGPRs with which 10, 9, 8 and so on waves fit. */
@@ -47,7 +49,13 @@ public record Occupancy(int waves, int mostWaves, Limit limit) {
                         Integer.toUnsignedLong(descriptor.get(Field.GROUP_SEGMENT_FIXED_SIZE)),
                         descriptor.has(Field.WORKGROUP_PROCESSOR_MODE),
                         workItems,
-                        target);
+                        target)
+                .limitedTo(wavesByBarriers(descriptor.namedBarriers(target), workItems, target), Limit.NAMED_BARRIERS);
+    }
+
+    private static long wavesByBarriers(int barriers, long workItems, Target target) {
+        long wavesPerGroup = ceiling(Math.min(workItems, 1024), target.waveSize());
+        return barriers == 0 ? Long.MAX_VALUE : ceiling(NAMED_BARRIER_POOL / barriers * wavesPerGroup, SIMDS);
     }
 
     /** How many waves fit if registers are no limit. */

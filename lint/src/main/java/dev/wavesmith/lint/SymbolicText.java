@@ -1,5 +1,6 @@
 package dev.wavesmith.lint;
 
+import java.util.regex.Pattern;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints a code object's instructions with labels for branch offsets, and symbols for the literals that address them. */
 public final class SymbolicText {
+    private static final String VGPR = "v(?:\\d++(?:\\.[lh])?|\\[\\d++:\\d++])";
+    private static final Pattern BANKED = Pattern.compile("\\b" + VGPR + " /\\*(" + VGPR + ")\\*/");
+
     private final CodeObject object;
     /** In a relocatable object, by section and offset; in a linked one, the GOT's slots by address. */
     private final Map<Long, String> relocated = new HashMap<>();
@@ -95,7 +99,12 @@ public final class SymbolicText {
         return ".L" + Long.toHexString(routine.base() + tag);
     }
 
-    /** The text of each instruction of a block. */
+    /** Puts each VGPR that a comment names after {@code s_set_vgpr_msb} in the place of the one that is encoded. */
+    public static String withRealRegisters(String line) {
+        return line.contains("/*v") ? BANKED.matcher(line).replaceAll("$1") : line;
+    }
+
+    /** The text of each instruction of a block, with its real VGPRs. */
     public List<String> lines(Routine routine, int block) {
         MachineFunction function = routine.code().function();
         Map<Integer, Long> counters = new HashMap<>();
@@ -127,7 +136,7 @@ public final class SymbolicText {
             if (symbolic == null && instruction.opcode().is(Trait.BRANCH)) {
                 symbolic = label(routine, next + 4 * (short) instruction.get(Modifier.IMMEDIATE));
             }
-            lines.add(Routine.text(instruction, symbolic));
+            lines.add(withRealRegisters(Routine.text(instruction, symbolic)));
         }
         return lines;
     }

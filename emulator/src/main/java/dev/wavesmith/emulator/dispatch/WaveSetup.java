@@ -178,7 +178,7 @@ final class WaveSetup {
                 dispatch.privateSize,
                 observers);
         group.namedBarrierCount =
-                target.generation().atLeast(Generation.GFX12_5) ? 4 * descriptor.get(NAMED_BARRIER_COUNT) : 0;
+                descriptor.namedBarriers(target);
         for (Wave wave : group.waves) {
             for (int register : vectorRegisters) {
                 wave.vector[register] = new int[wave.lanes];

@@ -38,6 +38,12 @@ public final class Figures {
         table.row("spills", a, b, kernel -> kernel.vgprSpills() + kernel.sgprSpills());
         table.row("LDS bytes", a, b, KernelResources::ldsBytes);
         table.row("scratch bytes", a, b, KernelResources::scratchBytes);
+        if (a.namedBarriers() + b.namedBarriers() > 0) {
+            table.row("named barriers", a, b, KernelResources::namedBarriers);
+        }
+        if (!a.clusterSize().isEmpty() || !b.clusterSize().isEmpty()) {
+            table.row("workgroups in a cluster", a, b, kernel -> kernel.clusterSize().stream().reduce(1L, (x, y) -> x * y));
+        }
         table.row("waves per SIMD", a, b, kernel -> kernel.occupancy().waves());
         String limitOfA = a.occupancy().limit().label();
         String limitOfB = b.occupancy().limit().label();

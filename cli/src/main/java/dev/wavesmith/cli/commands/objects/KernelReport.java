@@ -47,7 +47,8 @@ public final class KernelReport {
                 used.occupancy().limit() == Occupancy.Limit.NONE
                         ? "-"
                         : used.occupancy().limit().label(),
-                shown.equals(name) ? name + "(" + String.join(", ", visible) + ")" : shown);
+                (shown.equals(name) ? name + "(" + String.join(", ", visible) + ")" : shown)
+                        + (used.extras().isEmpty() ? "" : " [" + String.join(", ", used.extras()) + "]"));
     }
 
     /** Where the metadata contradicts the descriptor. */
@@ -70,6 +71,12 @@ public final class KernelReport {
         json.writeBooleanField("dynamicStack", used.dynamicStack());
         json.writeNumberField("vgprSpills", used.vgprSpills());
         json.writeNumberField("sgprSpills", used.sgprSpills());
+        json.writeNumberField("namedBarriers", used.namedBarriers());
+        json.writeArrayFieldStart("clusterSize");
+        for (long workgroups : used.clusterSize()) {
+            json.writeNumber(workgroups);
+        }
+        json.writeEndArray();
         json.writeNumberField("occupancy", used.occupancy().waves());
         json.writeNumberField("maxOccupancy", used.occupancy().mostWaves());
         json.writeStringField("limitedBy", used.occupancy().limit().name().toLowerCase(Locale.ROOT));

@@ -50,15 +50,18 @@ public final class Search {
         Comments comments = new Comments(isIr);
         String[] lines = text.split("\n", -1);
         for (int i = 0; i < lines.length; i++) {
-            String code = comments.strip(lines[i]);
+            String real = SymbolicText.withRealRegisters(lines[i]);
+            String code = comments.strip(real);
             if (query.mayBeIn(lines[i])) {
                 // A check file need not hide its directives in comments.
                 boolean bare = checks.startsWithDirective(code);
                 int uses = bare ? 0 : isIr ? scanner.scanIr(code) : scanner.scanAssembly(code);
-                if (bare || !code.equals(lines[i])) {
-                    uses |= checks.scan(lines[i]);
+                if (bare || !code.equals(real)) {
+                    uses |= checks.scan(real);
                 }
-                print(source.name() + ":" + (i + 1), uses | hidden.getOrDefault(i + 1, 0), lines[i].strip());
+                // The assembler knows only the registers that are encoded.
+                uses |= real.equals(lines[i]) ? hidden.getOrDefault(i + 1, 0) : 0;
+                print(source.name() + ":" + (i + 1), uses, lines[i].strip());
             }
         }
     }

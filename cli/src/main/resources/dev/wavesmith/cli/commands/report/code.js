@@ -48,7 +48,7 @@ function openFunction(routine) {
   Object.assign(byId('name'), { textContent: routine.title, title: routine.title });
   byId('resources').textContent = [`${routine.target}, wave${routine.waveSize}`, counted(code.length, 'instruction'), ...(!kernel ? [] : [
     counted(kernel.sgprs, 'SGPR'), counted(kernel.vgprs, 'VGPR'), counted(kernel.spills, 'spill'), `LDS ${number(kernel.lds)} B`,
-    `scratch ${number(kernel.scratch)} B`, `waves per SIMD: ${occupancyOf(kernel)}`])].join(' · ');
+    `scratch ${number(kernel.scratch)} B`, ...kernel.extras, `waves per SIMD: ${occupancyOf(kernel)}`])].join(' · ');
   const peak = (className, measure, text) => (!view[measure] ? ''
     : link(className, placeOf(code.find(row => row[measure === 'hottest' ? 'heat' : measure] === view[measure])), element('i', ''), text));
   byId('legend').replaceChildren(peak('heat', 'hottest', 'Hottest'), peak('scalar', 'scalars', `Peak ${counted(view.scalars, 'SGPR')}`),

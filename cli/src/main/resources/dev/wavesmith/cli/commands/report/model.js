@@ -4,7 +4,7 @@ const data = JSON.parse(byId('data').textContent);
 const DEFINES = 1;
 const USES = 2;
 // Registers are numbered as operand codes are.
-const FILES = new Map([['s', 0], ['ttmp', 108], ['v', 256], ['a', 512]]);
+const FILES = new Map([['s', 0], ['ttmp', 108], ['v', 256], ['a', 1280]]);
 const NAMED = new Map([
   ['vcc', [106, 2]], ['vcc_lo', [106, 1]], ['vcc_hi', [107, 1]], ['m0', [124, 1]],
   ['exec', [126, 2]], ['exec_lo', [126, 1]], ['exec_hi', [127, 1]],

@@ -131,14 +131,13 @@ class LintCommandTest {
         assertThat(Invocation.of("v_bogus v0\n", "lint", "-mcpu=gfx942").status())
                 .isEqualTo(2);
         assertThat(Invocation.of("s_endpgm\n", "lint").status()).isEqualTo(2);
-        assertThat(Invocation.of("s_endpgm\n", "lint", "-mcpu=gfx1250").err()).contains("gfx1250 are not supported");
         Invocation undecodable = Invocation.of(kernel("s_nop 0\n.long 0xffffffff\n"), "lint");
         assertThat(undecodable.status()).isEqualTo(2);
         assertThat(undecodable.err()).contains("not checked");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx600", "gfx803", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200"})
+    @ValueSource(strings = {"gfx600", "gfx803", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200", "gfx1250", "gfx1251"})
     void findsNothingInTheCompilersOutput(String processor) {
         String module = """
                 define float @scale(ptr addrspace(1) %from, float %by) noinline {
