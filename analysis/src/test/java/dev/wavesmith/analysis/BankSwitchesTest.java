@@ -72,8 +72,10 @@ class BankSwitchesTest {
         function.addBlock(block(move(256, 257), create(Key.S_CBRANCH_SCC0)), 1, 2);
         function.addBlock(block(leave()));
         compile(function);
-        assertThat(function.block(0)).anyMatch(instruction -> instruction.opcode().is(Key.S_SET_VGPR_MSB));
-        assertThat(function.block(1)).noneMatch(instruction -> instruction.opcode().is(Key.S_SET_VGPR_MSB));
+        assertThat(function.block(0))
+                .anyMatch(instruction -> instruction.opcode().is(Key.S_SET_VGPR_MSB));
+        assertThat(function.block(1))
+                .noneMatch(instruction -> instruction.opcode().is(Key.S_SET_VGPR_MSB));
     }
 
     @Test
@@ -143,8 +145,10 @@ class BankSwitchesTest {
         return switch (random.nextInt(12)) {
             case 0 -> create(Key.S_SWAPPC_B64).set(Role.DST, Operands.sgpr(30)).set(Role.SRC0, Operands.sgpr(0));
             case 1 -> setRounding();
-            case 2, 3 -> add(registers[0], registers[1], registers[2]).setOpcode(create(Key.V_FMA_F32).opcode())
-                    .set(Role.SRC2, Operands.vgpr(registers[3]));
+            case 2, 3 ->
+                add(registers[0], registers[1], registers[2])
+                        .setOpcode(create(Key.V_FMA_F32).opcode())
+                        .set(Role.SRC2, Operands.vgpr(registers[3]));
             case 4, 5, 6 -> add(registers[0], registers[1], registers[2]);
             case 7, 8 -> move(registers[0], 0).set(Role.SRC0, Operands.ZERO);
             default -> move(registers[0], registers[1]);
@@ -162,7 +166,8 @@ class BankSwitchesTest {
                     setting = instruction.get(Modifier.IMMEDIATE) & 0xff;
                 } else if (instruction.opcode().is(Key.S_SETREG_B32)) {
                     setting = random.nextInt(256);
-                } else if (instruction.opcode().is(Key.S_SWAPPC_B64) || instruction.opcode().is(Key.S_SETPC_B64)) {
+                } else if (instruction.opcode().is(Key.S_SWAPPC_B64)
+                        || instruction.opcode().is(Key.S_SETPC_B64)) {
                     assertThat(setting).isZero();
                 }
                 checkBanks(instruction, setting);

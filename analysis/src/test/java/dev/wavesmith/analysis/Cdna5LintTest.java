@@ -15,7 +15,8 @@ class Cdna5LintTest {
     private static final String EXPERT = "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2\n";
 
     private static List<Finding> findings(Policy policy, String text) {
-        return new Linter(TARGET, policy).check(Snippets.decode(TARGET, text + "\ns_endpgm\n").whole());
+        return new Linter(TARGET, policy)
+                .check(Snippets.decode(TARGET, text + "\ns_endpgm\n").whole());
     }
 
     /** Each finding's rule, with a question mark for a warning. */
@@ -88,17 +89,21 @@ class Cdna5LintTest {
         assertThat(lint(TENSOR + "s_wait_tensorcnt 0\n" + READ)).isEmpty();
         assertThat(findings(Policy.DEFAULT, ASYNC + "s_wait_loadcnt 0\ns_wait_tensorcnt 0\n" + READ))
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.mend()).map(Snippets::text).containsExactly("s_wait_asynccnt 0x0"));
+                .satisfies(finding ->
+                        assertThat(finding.mend()).map(Snippets::text).containsExactly("s_wait_asynccnt 0x0"));
         assertThat(findings(Policy.DEFAULT, TENSOR + "s_wait_asynccnt 0\n" + READ))
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.mend()).map(Snippets::text).containsExactly("s_wait_tensorcnt 0x0"));
+                .satisfies(finding ->
+                        assertThat(finding.mend()).map(Snippets::text).containsExactly("s_wait_tensorcnt 0x0"));
     }
 
     @Test
     void letsACopyStayInFlightBesideOtherBytes() {
         assertThat(lint(TENSOR + TENSOR + "s_wait_tensorcnt 1\n" + READ)).isEmpty();
-        assertThat(lint("s_mov_b32 s1, 1024\nv_mov_b32 v3, 16\n" + TENSOR + READ)).isEmpty();
-        assertThat(lint(ASYNC + "ds_atomic_async_barrier_arrive_b64 v4\n" + READ)).isEmpty();
+        assertThat(lint("s_mov_b32 s1, 1024\nv_mov_b32 v3, 16\n" + TENSOR + READ))
+                .isEmpty();
+        assertThat(lint(ASYNC + "ds_atomic_async_barrier_arrive_b64 v4\n" + READ))
+                .isEmpty();
     }
 
     @Test
@@ -116,7 +121,8 @@ class Cdna5LintTest {
 
     @Test
     void needsNoWaitForTranslationsWithOneGroup() {
-        assertThat(lint(Policy.STRICT, "global_store_b32 v0, v1, s[0:1]\nv_mov_b32 v1, 0")).isEmpty();
+        assertThat(lint(Policy.STRICT, "global_store_b32 v0, v1, s[0:1]\nv_mov_b32 v1, 0"))
+                .isEmpty();
     }
 
     @Test
@@ -130,14 +136,17 @@ class Cdna5LintTest {
                 .isEmpty();
         String source = EXPERT + "ds_store_b32 v0, v2\n%sv_mov_b32 v2, 0";
         assertThat(lint(Policy.STRICT, source.replace("%s", ""))).containsExactly("expert-mode");
-        assertThat(lint(Policy.STRICT, source.replace("%s", "s_wait_alu depctr_vm_vsrc(0)\n"))).isEmpty();
-        assertThat(lint(Policy.STRICT, source.replace("%s", "s_wait_dscnt 0\n"))).isEmpty();
+        assertThat(lint(Policy.STRICT, source.replace("%s", "s_wait_alu depctr_vm_vsrc(0)\n")))
+                .isEmpty();
+        assertThat(lint(Policy.STRICT, source.replace("%s", "s_wait_dscnt 0\n")))
+                .isEmpty();
     }
 
     @Test
     void knowsWhatAClauseMayHold() {
         String load = "global_load_b32 v4, v0, s[0:1]\n";
-        assertThat(lint("s_clause 2\n" + load + "s_set_vgpr_msb 4\nglobal_store_b32 v0, v1, s[0:1]")).isEmpty();
+        assertThat(lint("s_clause 2\n" + load + "s_set_vgpr_msb 4\nglobal_store_b32 v0, v1, s[0:1]"))
+                .isEmpty();
         assertThat(lint("s_clause 1\n" + load + TENSOR)).containsExactly("illegal-clause");
     }
 
@@ -145,7 +154,8 @@ class Cdna5LintTest {
     void checksPairsWithADoublePrecisionHalf() {
         String pair = "v_dual_add_f64 v[0:1], v[4:5], v[8:9] :: v_dual_mov_b32 v2, ";
         assertThat(lint(pair + "v3")).isEmpty();
-        assertThat(lint("v_dual_add_f64 v[0:1], v[6:7], v[8:9] :: v_dual_mov_b32 v2, v1")).containsExactly("dual-overwrite");
+        assertThat(lint("v_dual_add_f64 v[0:1], v[6:7], v[8:9] :: v_dual_mov_b32 v2, v1"))
+                .containsExactly("dual-overwrite");
         assertThat(new Linter(TARGET, Policy.DEFAULT)
                         .check(Snippets.function(TARGET, pair + "v15"), new Linter.Allocation(106, 16, 0)))
                 .map(Finding::rule)

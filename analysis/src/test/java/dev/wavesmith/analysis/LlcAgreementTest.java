@@ -1,16 +1,15 @@
 package dev.wavesmith.analysis;
 
-import dev.wavesmith.isa.Modifier;
-import dev.wavesmith.isa.Trait;
-import dev.wavesmith.isa.Feature;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Trait;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -72,12 +71,9 @@ class LlcAgreementTest {
         assertThat(found).as("of %d deleted fixes", fixes).isGreaterThanOrEqualTo((int) Math.ceil(0.97 * fixes));
     }
 
-    /** On gfx12.5 llc lets a transcendental depend on the one before, and takes an access as translated once a load overwrites its source. */
+    /** On gfx12.5 llc lets a transcendental depend on the one before. */
     private static boolean isKnownToLack(Target target, Finding finding) {
         Instruction cause = finding.cause();
-        if (finding.rule() == Rule.WRITE_BEFORE_REPLAY) {
-            return finding.mend().get(0).get(Modifier.IMMEDIATE) > 0;
-        }
         return target.has(Feature.CO_EXECUTION)
                 && cause != null
                 && cause.opcode().is(Trait.TRANSCENDENTAL)

@@ -1,11 +1,11 @@
 package dev.wavesmith.codeobject;
 
-import java.util.stream.Collectors;
 import dev.wavesmith.codeobject.KernelDescriptor.Field;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +73,8 @@ public record KernelResources(
             extras.add(namedBarriers + " named barriers");
         }
         if (!clusterSize.isEmpty()) {
-            extras.add("clusters of " + clusterSize.stream().map(String::valueOf).collect(Collectors.joining("x")));
+            extras.add(
+                    "clusters of " + clusterSize.stream().map(String::valueOf).collect(Collectors.joining("x")));
         }
         return extras;
     }

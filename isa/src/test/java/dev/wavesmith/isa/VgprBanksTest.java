@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class VgprBanksTest {
     private static Instruction create(String processor, Key key) {
-        return new Instruction(Objects.requireNonNull(Target.of(processor).instructions().find(key)));
+        return new Instruction(
+                Objects.requireNonNull(Target.of(processor).instructions().find(key)));
     }
 
     private static Instruction decode(String hex) {
@@ -53,7 +54,9 @@ class VgprBanksTest {
                 .set(Role.SRC0, Operands.vgpr(256))
                 .set(Role.SRC1, Operands.vgpr(0));
         assertThat(scales.check()).contains("s_set_vgpr_msb");
-        Instruction move = create("gfx1200", Key.V_MOV_B32).set(Role.DST, Operands.vgpr(256)).set(Role.SRC0, Operands.ZERO);
+        Instruction move = create("gfx1200", Key.V_MOV_B32)
+                .set(Role.DST, Operands.vgpr(256))
+                .set(Role.SRC0, Operands.ZERO);
         assertThat(move.check()).contains("v256 runs past");
     }
 

@@ -1,6 +1,5 @@
 package dev.wavesmith.lint;
 
-import java.util.regex.Pattern;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.codeobject.Elf;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a code object's instructions with labels for branch offsets, and symbols for the literals that address them. */

@@ -78,7 +78,8 @@ final class CoExecutionRules {
         } else if (code.is(first, Facts.XDL)) {
             if (code.touchesResult(second, Access.ANY, first, true)) {
                 shortfall.require(slots(first), Rule.MATRIX_RESULT);
-            } else if (overwritesSource(first, second) && (!code.is(second, Facts.PERMLANE) || code.heeds(Evidence.UNDECIDED))) {
+            } else if (overwritesSource(first, second)
+                    && (!code.is(second, Facts.PERMLANE) || code.heeds(Evidence.UNDECIDED))) {
                 // AMD's kernels swap the lanes of a factor at once.
                 shortfall.require(slots(first), Rule.MATRIX_OVERWRITE);
             }
@@ -94,7 +95,8 @@ final class CoExecutionRules {
     }
 
     private void checkTranscendental(int first, int second) {
-        // The manual makes no exceptions. AMD's kernels keep to it only for a matrix instruction and for a transcendental
+        // The manual makes no exceptions. AMD's kernels keep to it only for a matrix instruction and for a
+        // transcendental
         // that reads the result, and llc only for what is no transcendental.
         boolean isUse = reads(second, first);
         Evidence evidence = code.is(second, Facts.MATRIX)

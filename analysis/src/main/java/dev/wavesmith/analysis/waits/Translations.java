@@ -50,6 +50,7 @@ public final class Translations implements Runnable {
     private int translated;
     private int latestPlain;
     private boolean areScalar;
+    private boolean isRequested;
 
     public Translations(Code code, Mends mends) {
         this.code = code;
@@ -82,6 +83,7 @@ public final class Translations implements Runnable {
         }
         translated = 0;
         latestPlain = 0;
+        isRequested = false;
         ModeFlow flow = code.linting() ? new ModeFlow(code.function()) : null;
         for (int block = 0; block < code.blockCount(); block++) {
             int mode = flow == null ? WaveMode.MULTI_GROUP : flow.atStartOf(block);
@@ -101,6 +103,11 @@ public final class Translations implements Runnable {
     }
 
     private void visit(int index, boolean runsOn) {
+        if (code.requestedKinds(index) != 0) {
+            // The waits that follow a request may well serve it.
+            isRequested = true;
+            return;
+        }
         boolean isAccess = isAccess(index);
         if (isAccess && areScalar != code.is(index, Facts.SMEM)) {
             // The hardware finishes with one kind before it starts on the other.
@@ -120,6 +127,7 @@ public final class Translations implements Runnable {
         }
         if (isAccess) {
             issue(index);
+            isRequested &= areScalar;
         }
     }
 
@@ -147,9 +155,11 @@ public final class Translations implements Runnable {
     private boolean needsAll(int index) {
         if (code.is(index, Facts.ATOMIC) && code.is(index, Facts.VMEM)) {
             // The hardware keeps track of a run of atomics, as AMD's kernels expect. llc does so only of buffers.
-            return latestPlain > translated || (code.heeds(Evidence.CAUTION) && !code.is(index, Facts.BUFFER));
+            return isRequested
+                    || latestPlain > translated
+                    || (code.heeds(Evidence.CAUTION) && !code.is(index, Facts.BUFFER));
         }
-        return (code.requestedKinds(index) != 0 && !areScalar)
+        return (isRequested && code.is(index, Facts.VMEM) && isAccess(index))
                 || switch (code.instruction(index).opcode().key()) {
                     case S_SLEEP, S_MONITOR_SLEEP -> (code.immediate(index) & FOREVER) != 0;
                     default -> isScalarPrefetch(index);
@@ -193,6 +203,9 @@ public final class Translations implements Runnable {
             boolean mayComeEarly = (code.facts(index) & (Facts.FLAT | Facts.AVOIDS_LDS | Facts.ATOMIC)) == Facts.FLAT
                     && (!runsOn || !code.linting());
             if (!mayComeEarly) {
+                // llc takes the overwritten access, and those before it, as translated from here on. Our own code does
+                // not.
+                translated = code.linting() ? Math.max(translated, stamp) : translated;
                 return;
             }
             stamp = code.touchesResult(index, Access.READ, index, true) ? latest() : stamp;

@@ -22,7 +22,6 @@ import static dev.wavesmith.codeobject.KernelDescriptor.Field.FP16_OVERFLOW;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.IEEE_MODE;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_LENGTH;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.KERNARG_PRELOAD_OFFSET;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.NAMED_BARRIER_COUNT;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.USER_SGPR_COUNT_GFX125;
 
@@ -177,8 +176,7 @@ final class WaveSetup {
                 dispatch.ldsSize,
                 dispatch.privateSize,
                 observers);
-        group.namedBarrierCount =
-                descriptor.namedBarriers(target);
+        group.namedBarrierCount = descriptor.namedBarriers(target);
         for (Wave wave : group.waves) {
             for (int register : vectorRegisters) {
                 wave.vector[register] = new int[wave.lanes];

@@ -42,7 +42,11 @@ public final class Figures {
             table.row("named barriers", a, b, KernelResources::namedBarriers);
         }
         if (!a.clusterSize().isEmpty() || !b.clusterSize().isEmpty()) {
-            table.row("workgroups in a cluster", a, b, kernel -> kernel.clusterSize().stream().reduce(1L, (x, y) -> x * y));
+            table.row(
+                    "workgroups in a cluster",
+                    a,
+                    b,
+                    kernel -> kernel.clusterSize().stream().reduce(1L, (x, y) -> x * y));
         }
         table.row("waves per SIMD", a, b, kernel -> kernel.occupancy().waves());
         String limitOfA = a.occupancy().limit().label();

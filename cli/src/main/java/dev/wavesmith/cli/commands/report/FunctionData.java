@@ -136,7 +136,8 @@ final class FunctionData {
         json.writeNumberField("maxWaves", resources.occupancy().mostWaves());
         json.writeStringField("limitedBy", resources.occupancy().limit().label());
         json.writeFieldName("extras");
-        json.writeArray(resources.extras().toArray(new String[0]), 0, resources.extras().size());
+        json.writeArray(
+                resources.extras().toArray(new String[0]), 0, resources.extras().size());
         json.writeEndObject();
     }
 

@@ -137,7 +137,8 @@ class LintCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx600", "gfx803", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200", "gfx1250", "gfx1251"})
+    @ValueSource(
+            strings = {"gfx600", "gfx803", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200", "gfx1250", "gfx1251"})
     void findsNothingInTheCompilersOutput(String processor) {
         String module = """
                 define float @scale(ptr addrspace(1) %from, float %by) noinline {

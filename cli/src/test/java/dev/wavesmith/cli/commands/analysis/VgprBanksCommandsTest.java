@@ -2,7 +2,6 @@ package dev.wavesmith.cli.commands.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wavesmith.cli.Invocation;
 import dev.wavesmith.isa.Operands;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,12 +48,13 @@ class VgprBanksCommandsTest {
 
     private String assemble(String text, String name) {
         String file = folder.resolve(name).toString();
-        assertThat(Invocation.of(text, "mc", "-filetype=hsaco", "-o", file).err()).isEmpty();
+        assertThat(Invocation.of(text, "mc", "-filetype=hsaco", "-o", file).err())
+                .isEmpty();
         return file;
     }
 
     private static Invocation run(String... arguments) {
-        return Invocation.of("", arguments);
+        return Invocation.of("", (Object[]) arguments);
     }
 
     @Test
@@ -62,13 +62,15 @@ class VgprBanksCommandsTest {
         assertThat(run("lint", object).err()).contains("v772: a register is read while its load is outstanding");
         assertThat(run("lint", "--fix", source).status()).isZero();
         assertThat(Files.readString(Path.of(source))).contains("s_wait_dscnt 0x0\n  v_mov_b32 v1, v4");
-        assertThat(run("lint", assemble(KERNEL.replace("784", "512"), "small.hsaco")).err())
+        assertThat(run("lint", assemble(KERNEL.replace("784", "512"), "small.hsaco"))
+                        .err())
                 .contains("v772: a register lies beyond");
     }
 
     @Test
     void refsFindsTheRealRegister() {
-        assertThat(run("refs", "v772", object).out()).contains("def: ds_load_b32 v772, v0", "use: v_mov_b32_e32 v1, v772");
+        assertThat(run("refs", "v772", object).out())
+                .contains("def: ds_load_b32 v772, v0", "use: v_mov_b32_e32 v1, v772");
         assertThat(run("refs", "v4", object).status()).isEqualTo(1);
         String commented = "s_set_vgpr_msb 1\nv_mov_b32 v1, -v4 /*v260*/\n";
         assertThat(Invocation.of(commented, "refs", "v260", "-").out()).contains(":2: use:");
