@@ -78,7 +78,7 @@ define <2 x half> @conversions_in_a_mode(<2 x float> %a) {
 }
 
 ; CHECK-LABEL: three_sources_beside_bits:
-; CHECK: v_dual_fma_f32 v0, -v0, v2, v3 :: v_dual_bitop2_b32 v1, v1, v4 bitop3:0x14
+; CHECK: v_dual_fma_f32 v0, v2, -v0, v3 :: v_dual_bitop2_b32 v1, v4, v1 bitop3:0x14
 define {float, i32} @three_sources_beside_bits(float %a, i32 %x, float %b, float %c, i32 %y) {
   %minus = fneg float %a
   %sum = call float @llvm.fma.f32(float %minus, float %b, float %c)

@@ -5,8 +5,8 @@
 
 ; A copy gets a scalar base, and the offset that its two addresses have in common. LDS is read after the wait.
 ; CHECK-LABEL: copies:
-; CHECK: global_load_async_to_lds_b32 [[SLOT:v[0-9]+]], {{v[0-9]+}}, [[BASE:s\[[0-9:]+\]]]{{$}}
-; CHECK: global_load_async_to_lds_b32 [[SLOT]], {{v[0-9]+}}, [[BASE]] offset:1024
+; CHECK: global_load_async_to_lds_b32 [[SLOT:v[0-9]+]], {{v[0-9]+}}, [[BASE:s\[[0-9:]+\]]] scale_offset
+; CHECK: global_load_async_to_lds_b32 [[SLOT]], {{v[0-9]+}}, [[BASE]] offset:1024 scale_offset
 ; CHECK-NOT: ds_load
 ; CHECK: s_wait_asynccnt 0x1
 ; CHECK: ds_load_b32

@@ -45,6 +45,8 @@ public enum Feature {
     /** DPP applies to 64-bit operands too, with one kind of control. */
     DPP_64_BIT,
     VOPD,
+    /** Pairs also have a long form, with three sources, and their halves may read the same VGPR. */
+    VOPD3,
     /** A scalar source of a packed f32 instruction is one dword, which serves both elements. */
     ONE_SCALAR_FOR_PAIRS,
     /** Short encodings can name either half of the first 128 VGPRs. */

@@ -121,7 +121,8 @@ class Gfx1250IntrinsicResultsTest {
     @ParameterizedTest
     @CsvSource({"0,0,0,64,-5", "1,0,1,-64,5", "0,1,2,-64,5", "1,1,3,64,-5"})
     void aProductNegatesItsMatrices(int negatesA, int negatesB, int ofC, int factor, int addend) {
-        check("""
+        check(
+                """
                 %column = and i32 %item, 15
                 %number = uitofp i32 %column to half
                 %first = insertelement <16 x half> poison, half %number, i32 0
@@ -131,8 +132,10 @@ class Gfx1250IntrinsicResultsTest {
                 %element = extractelement <8 x float> %d, i32 5
                 %out = fptosi float %element to i64
                 """.replace("NEG_A", "" + negatesA)
-                .replace("NEG_B", "" + negatesB)
-                .replace("OF_C", "" + ofC), WAVE, i -> (long) factor * (i % 16) + addend);
+                        .replace("NEG_B", "" + negatesB)
+                        .replace("OF_C", "" + ofC),
+                WAVE,
+                i -> (long) factor * (i % 16) + addend);
     }
 
     /** Both matrices are all 1: in FP8 a byte of 0x38, and in FP4 a nibble of 2. */

@@ -9,6 +9,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Restates vector instructions as halves of VOPD3, which has three sources, signs and any mask, but no literal. */
@@ -19,15 +20,10 @@ final class DualHalves {
     private final Machine machine;
     private final Opcode bitwise;
 
-    private DualHalves(Machine machine, Opcode bitwise) {
+    DualHalves(Machine machine) {
         this.machine = machine;
-        this.bitwise = bitwise;
-    }
-
-    /** Null if the processor lacks the format. */
-    static @Nullable DualHalves of(Machine machine) {
-        Opcode bitwise = machine.find(Key.V_BITOP2_B32);
-        return bitwise == null ? null : new DualHalves(machine, bitwise);
+        bitwise =
+                Objects.requireNonNull(machine.target().instructions().find(Key.V_BITOP2_B32.text(), Encoding.VOPD3_Y));
     }
 
     /** Whether it may be either half, with its sources either way round. */
@@ -106,7 +102,7 @@ final class DualHalves {
 
     private @Nullable Opcode half(Opcode opcode, Encoding encoding) {
         if (truthTable(opcode.key()) != NO_TABLE) {
-            return bitwise.in(encoding);
+            return encoding == Encoding.VOPD3_Y ? bitwise : null;
         }
         return (opcode.is(Key.V_FMAC_F64) ? machine.opcode(Key.V_FMA_F64) : opcode).in(encoding);
     }

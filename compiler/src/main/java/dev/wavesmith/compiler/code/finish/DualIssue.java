@@ -56,7 +56,7 @@ public final class DualIssue {
         mindsParity = machine.has(Feature.VOPD_PARITY_HAZARD);
         mindsDpp = machine.has(Feature.VOPD_DPP_HAZARD);
         writesInTurn = machine.isAtLeast(Generation.GFX12);
-        longHalves = DualHalves.of(machine);
+        longHalves = machine.has(Feature.VOPD3) ? new DualHalves(machine) : null;
     }
 
     /** Needs short encodings. */

@@ -114,13 +114,13 @@ final class Emission {
     }
 
     /** Like {@link #effect}, with one more input: an address, whose addressing mode is chosen later. */
-    Node access(int addressSpace, Node address, int dwords) {
+    Node access(int addressSpace, Node address, int bytes, int dwords) {
         Access.Space space = switch (addressSpace) {
             case AddressSpace.FLAT -> Access.Space.FLAT;
             case AddressSpace.LOCAL -> Access.Space.LDS;
             default -> Access.Space.GLOBAL;
         };
-        Access access = new Access(space, 4 * dwords, 1);
+        Access access = new Access(space, bytes, 1);
         access.isVolatile = true;
         access.template = template;
         // The base of a flat access must itself be a valid address.

@@ -25,14 +25,15 @@ record InstructionChoice(boolean isPlain, boolean repeats, String key, List<Use>
     /** The constant picks the part of the source that starts at this multiple of it. */
     record Shift(int step) implements Use {}
 
+    /** It is the address of this many bytes for each lane, and gets the addressing modes of a load. */
+    record Address(int bytes) implements Use {}
+
     /** The constant's low bits go to the first of these places that the instruction has. */
     record Constant(int bits, List<Place> places) implements Use {}
 
     /** It is no operand with a role of its own. */
     enum Other implements Use {
         M0,
-        /** The address of an access that gets the addressing modes of a load. */
-        ADDRESS,
         POLICY,
         /** The flag changes the sign of each float in the next argument. */
         NEGATES,
@@ -47,6 +48,7 @@ record InstructionChoice(boolean isPlain, boolean repeats, String key, List<Use>
 
     record Setting(Modifier modifier, int value) {}
 
+    private static final String ADDRESS = "address";
     private static final String SHIFT = "shift";
     private static final Map<String, List<InstructionChoice>> PARSED = new ConcurrentHashMap<>();
 
@@ -88,9 +90,15 @@ record InstructionChoice(boolean isPlain, boolean repeats, String key, List<Use>
         return switch (bare) {
             case "dst", "src0", "src1", "src2", "src3", "src4", "addr", "data0", "data1" ->
                 new Operand(Role.valueOf(bare.toUpperCase(Locale.ROOT)), isUpdated);
-            case "m0", "address", "policy", "negates", "zero", "any" -> Other.valueOf(bare.toUpperCase(Locale.ROOT));
-            default ->
-                word.startsWith(SHIFT) ? new Shift(Integer.parseInt(word.substring(SHIFT.length()))) : constant(word);
+            case "m0", "policy", "negates", "zero", "any" -> Other.valueOf(bare.toUpperCase(Locale.ROOT));
+            default -> {
+                if (word.startsWith(ADDRESS)) {
+                    yield new Address(Integer.parseInt(word.substring(ADDRESS.length())));
+                }
+                yield word.startsWith(SHIFT)
+                        ? new Shift(Integer.parseInt(word.substring(SHIFT.length())))
+                        : constant(word);
+            }
         };
     }
 

@@ -94,7 +94,7 @@ final class Intrinsics {
         if (space == AddressSpace.FLAT || space == AddressSpace.GLOBAL || space == AddressSpace.CONSTANT) {
             new Emission(in, space == AddressSpace.FLAT ? Key.FLAT_PREFETCH_B8 : Key.GLOBAL_PREFETCH_B8)
                     .set(Modifier.SCOPE, Math.max(1, 3 - call.immediate(2)))
-                    .access(space, call.argument(0, 2), 0);
+                    .access(space, call.argument(0, 2), 1, 0);
         }
         return Node.NO_INPUTS;
     }

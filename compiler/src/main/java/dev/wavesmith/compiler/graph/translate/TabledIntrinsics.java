@@ -109,9 +109,8 @@ final class TabledIntrinsics {
                     ? 1
                     : 0;
         }
-        int address = row.arguments().indexOf(Other.ADDRESS);
-        if (address >= 0) {
-            return emission.access(call.type(address).addressSpace(), call.argument(address), dwords);
+        if (call.count() > 0 && row.arguments().get(0) instanceof InstructionChoice.Address address) {
+            return emission.access(call.type(0).addressSpace(), call.argument(0), address.bytes(), dwords);
         }
         return effect.compareTo(Effect.READS) >= 0 ? emission.effect(dwords) : emission.value(dwords);
     }

@@ -77,7 +77,9 @@ record ExampleCall(String name, List<String> types, Source source, int raised, i
             calls.add(from(other));
         }
         for (int i = 1; i < types.size(); i++) {
-            for (int bit = 0; types.get(i).startsWith("#") && bit < (types.get(i).equals("#i1") ? 1 : 6); bit++) {
+            for (int bit = 0;
+                    types.get(i).startsWith("#") && bit < (types.get(i).equals("#i1") ? 1 : 6);
+                    bit++) {
                 calls.add(new ExampleCall(name, types, source, i, 1 << bit));
             }
         }
@@ -111,8 +113,8 @@ record ExampleCall(String name, List<String> types, Source source, int raised, i
         String raw = dwords == 1 ? "i32" : "<" + dwords + " x i32>";
         String made = source == Source.CONSTANTS && !type.startsWith("p")
                 ? "bitcast " + raw + (dwords == 1 ? " " + constant : " splat (i32 " + constant + ")") + " to " + raw
-                : "call " + raw + " asm sideeffect \"; def " + id + " $0\", \"="
-                        + (source == Source.VGPRS ? "v" : "s") + "\"()";
+                : "call " + raw + " asm sideeffect \"; def " + id + " $0\", \"=" + (source == Source.VGPRS ? "v" : "s")
+                        + "\"()";
         return """
                 %ID.raw = MADE
                 %ID.whole = bitcast RAW %ID.raw to WHOLE

@@ -18,7 +18,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
@@ -28,8 +28,9 @@ import org.junit.jupiter.api.Test;
 /** Holds each {@code llvm.amdgcn} intrinsic with a signature in the table against what llc makes of it in a kernel for gfx1250. */
 class Gfx1250IntrinsicsTest {
     /** For shaders, or for LLVM's own lowering. llc takes some in a kernel, even where the processor lacks the instruction. */
-    private static final String NOT_FOR_KERNELS = "exp(\\..*)?|interp\\..*|init\\..*|kill|wqm.*|softwqm|set.inactive.chain.arg"
-            + "|.*bvh.*|s.wait.event.*|if.*|else|loop|end.cf|lds.kernel.id";
+    private static final String NOT_FOR_KERNELS =
+            "exp(\\..*)?|interp\\..*|init\\..*|kill|wqm.*|softwqm|set.inactive.chain.arg"
+                    + "|.*bvh.*|s.wait.event.*|if.*|else|loop|end.cf|lds.kernel.id";
 
     /** llc fails on the example's comparison, which is never true. */
     private static final String ODD_EXAMPLES = "fcmp";
@@ -38,7 +39,7 @@ class Gfx1250IntrinsicsTest {
             + "|s.barrier.*|s.*barrier.state|s.wakeup.barrier|s.cluster.barrier|raw.ptr.buffer.(load|store)";
 
     /** Moves are followed, and these only serve the others. */
-    private static final Predicate<String> IS_WORK = mnemonic -> !mnemonic.matches(
+    private static final Pattern SERVANTS = Pattern.compile(
             "s_(wait_(?!async|tensor)|delay|clause|setreg_imm|endpgm|code_end|set_vgpr|c|and|or|bfe|lsh|pack|nop).*"
                     + "|scratch_.*|v_(dual_)?(nop|bitop2|cndmask|cmp|and|or|bfe|lsh).*");
 
@@ -70,14 +71,16 @@ class Gfx1250IntrinsicsTest {
         assertThat(REFUSED).hasSizeGreaterThan(200);
         assertThat(REFUSED.entrySet().stream()
                         .filter(refusal -> !refusal.getValue()
-                                .contains("error: the intrinsic " + IntrinsicCall.PREFIX + refusal.getKey().name())))
+                                .contains("error: the intrinsic " + IntrinsicCall.PREFIX
+                                        + refusal.getKey().name())))
                 .isEmpty();
     }
 
     @Test
     void llcCompilesWhatWeCompile() throws IOException, InterruptedException {
-        List<ExampleCall> calls =
-                COMPILED.stream().map(call -> call.from(ExampleCall.Source.SGPRS)).toList();
+        List<ExampleCall> calls = COMPILED.stream()
+                .map(call -> call.from(ExampleCall.Source.SGPRS))
+                .toList();
         assertThat(listingsOfLlc(calls)).hasSameSizeAs(calls).hasSizeGreaterThan(400);
     }
 
@@ -136,22 +139,32 @@ class Gfx1250IntrinsicsTest {
         return Target.of(processor).instructions().find(key) != null;
     }
 
-    /** Shape tests cover these. */
+    /** Where we choose another instruction or mode, or llc gives nothing to compare with. */
     private static boolean differsOnPurpose(ExampleCall call) {
         String word = call.raised() == 0 || rows(call).isEmpty()
                 ? ""
                 : rows(call).get(0).get(call.raised());
         boolean narrowsMatrix = word.matches("matrix_._format") && call.value() > 1;
-        boolean isFoldedByLlc = call.source() != ExampleCall.Source.VGPRS && call.name().matches("rcp|rsq|sqrt|sin|cos|log|exp2");
+        boolean isFoldedByLlc =
+                call.source() != ExampleCall.Source.VGPRS && call.name().matches("rcp|rsq|sqrt|sin|cos|log|exp2");
         boolean isWiderBitwise = call.name().equals("bitop3") && call.types().contains("i16");
         boolean failsInLlc = call.name().equals("s.get.barrier.state") && call.source() == ExampleCall.Source.CONSTANTS;
-        return word.equals("negates") || failsInLlc || narrowsMatrix || isFoldedByLlc || isWiderBitwise;
+        boolean takesScalarBase =
+                call.source() != ExampleCall.Source.VGPRS && call.name().startsWith("flat.load.monitor");
+        return word.equals("negates")
+                || takesScalarBase
+                || failsInLlc
+                || narrowsMatrix
+                || isFoldedByLlc
+                || isWiderBitwise;
     }
 
     /** llc may exchange constants that commute. */
     private static List<String> trace(ExampleCall call, String listing) {
-        List<String> trace =
-                OperandTrace.of(listing, IS_WORK, rows(call).stream().anyMatch(row -> row.contains("+dst")));
+        List<String> trace = OperandTrace.of(
+                listing,
+                SERVANTS.asMatchPredicate().negate(),
+                rows(call).stream().anyMatch(row -> row.contains("+dst")));
         return call.source() != ExampleCall.Source.CONSTANTS
                 ? trace
                 : trace.stream()

@@ -29,7 +29,11 @@ final class OperandTrace {
 
     static List<String> of(String listing, Predicate<String> isShown, boolean updatesResult) {
         OperandTrace tracer = new OperandTrace(isShown, updatesResult);
-        for (String line : listing.lines().map(String::strip).toList()) {
+        // What comes before the first write of MODE only sets the wave up.
+        for (String line : listing.substring(listing.indexOf("s_setreg"))
+                .lines()
+                .map(String::strip)
+                .toList()) {
             Map<String, String> written = new HashMap<>();
             for (String half : line.split(" :: ", -1)) {
                 tracer.step(List.of(half.split(",? +", -1)), written);
@@ -44,7 +48,9 @@ final class OperandTrace {
         List<String> operands = words.subList(1, words.size());
         if (mnemonic.equals(";") && operands.size() == 3 && operands.get(0).equals("def")) {
             define(operands.get(2), operands.get(1), written);
-        } else if (mnemonic.equals(";") && operands.size() == 2 && operands.get(0).equals("use")) {
+        } else if (mnemonic.equals(";")
+                && operands.size() == 2
+                && operands.get(0).equals("use")) {
             if (!trace.isEmpty()) {
                 trace.add("use " + shown(operands.get(1)));
             }
@@ -65,10 +71,8 @@ final class OperandTrace {
                 && !WITHOUT_RESULT.matcher(mnemonic).matches();
         if (isShown.test(mnemonic)) {
             boolean showsFirst = !hasResult || updatesResult || mnemonic.startsWith("buffer_atomic");
-            List<String> shown = operands.stream()
-                    .skip(showsFirst ? 0 : 1)
-                    .map(this::shown)
-                    .toList();
+            List<String> shown =
+                    operands.stream().skip(showsFirst ? 0 : 1).map(this::shown).toList();
             boolean readsM0 = mnemonic.matches("cluster_.*|s_sendmsg(halt)?|s_ttracedata");
             trace.add(mnemonic + " " + String.join(" ", shown) + (readsM0 ? " m0=" + shown("m0") : ""));
         }
