@@ -25,6 +25,12 @@ final class Executor {
     /** Short enough for a wave that spins on a lock to let its holder go on. */
     private static final int TURN = 4096;
 
+    /**
+     * For a workgroup that makes tensor copies. AMD's kernels that do leave out barriers where one wave would have to be
+     * hundreds of instructions ahead. The checks find that in any order; this gets them the result that they have on a GPU.
+     */
+    private static final int SHORT_TURN = 32;
+
     /** What came of a call to {@link #advance}. */
     enum Status {
         MOVED,
@@ -58,6 +64,7 @@ final class Executor {
     private int current;
 
     private int used;
+    private int turn = TURN;
 
     Executor(
             Dispatch dispatch,
@@ -97,6 +104,7 @@ final class Executor {
             group = members[0];
             occupied = true;
             current = 0;
+            turn = TURN;
             used = 0;
         }
         return true;
@@ -128,7 +136,7 @@ final class Executor {
     }
 
     int restOfTurn() {
-        return TURN - used;
+        return turn - used;
     }
 
     private void endTurn() {
@@ -137,6 +145,7 @@ final class Executor {
         if (members.length > 1) {
             group = waves[current].group;
         }
+        turn = group.copiesTensors ? SHORT_TURN : TURN;
         used = 0;
     }
 
@@ -204,7 +213,7 @@ final class Executor {
         }
         wave.state = Wave.State.RUNNING;
         long limit = Math.min(most, stepLimit - group.steps);
-        int budget = (int) Math.min(TURN - used, limit);
+        int budget = (int) Math.min(turn - used, limit);
         try {
             int taken;
             if (wave.indexesVgprs) {
@@ -216,7 +225,7 @@ final class Executor {
             }
             group.steps += taken;
             used += taken;
-            if (used >= TURN || wave.state != Wave.State.RUNNING) {
+            if (used >= turn || wave.state != Wave.State.RUNNING) {
                 endTurn();
             }
         } catch (Fault fault) {

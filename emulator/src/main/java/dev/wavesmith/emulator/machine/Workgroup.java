@@ -32,6 +32,9 @@ public final class Workgroup {
 
     private @Nullable NamedBarriers namedBarriers;
 
+    /** Whether one of its waves has made a tensor copy. */
+    public boolean copiesTensors;
+
     public int waveCount;
     /** The instructions that its waves have executed. */
     public long steps;
@@ -75,6 +78,7 @@ public final class Workgroup {
         steps = 0;
         clock = 0;
         namedBarriers = null;
+        copiesTensors = false;
         for (Wave wave : waves) {
             wave.state = wave.index < liveWaves ? Wave.State.RUNNING : Wave.State.ENDED;
             wave.signalledBarrier = false;

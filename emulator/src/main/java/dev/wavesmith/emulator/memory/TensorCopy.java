@@ -45,6 +45,7 @@ final class TensorCopy implements Operation {
             return;
         }
         descriptor.validate();
+        wave.group.copiesTensors = true;
         if (toLds) {
             Multicast.check(wave, descriptor.multicastMask());
         }
