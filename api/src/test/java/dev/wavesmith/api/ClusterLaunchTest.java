@@ -15,11 +15,12 @@ class ClusterLaunchTest {
         GpuTarget target = GpuTarget.of("gfx1250");
         ModuleBuilder module = new ModuleBuilder("clusters", target);
         FunctionBuilder f = module.kernel("clusters");
-        f.parameter("out", I32.pointer(Space.GLOBAL)).at(f.globalId(Axis.X)).store(f.call(I32, "llvm.amdgcn.cluster.id.x"));
+        f.parameter("out", I32.pointer(Space.GLOBAL))
+                .at(f.globalId(Axis.X))
+                .store(f.call(I32, "llvm.amdgcn.cluster.id.x"));
         int[] out = new int[6];
         GpuEmulator.load(GpuCompiler.of(target).compile(module.build()))
                 .run(KernelLaunch.of("clusters", 6, 1).withClusters(new Dim3(3, 1, 1)), out);
         assertThat(out).containsExactly(0, 0, 0, 1, 1, 1);
     }
-
 }

@@ -106,8 +106,9 @@ class CopyChecksTest {
 
     @Test
     void wavesThatCopyTensorsKeepInStepButTheirRaceIsFound() {
-        String words = "TILE; s_wait_tensorcnt 0; BARRIER; PEEK; s_movk_i32 s9, 200; top:; s_sub_co_u32 s9, s9, 1; s_cbranch_scc0 top;"
-                + " WRITE; global_store_b32 v1, v2, s[6:7]";
+        String words =
+                "TILE; s_wait_tensorcnt 0; BARRIER; PEEK; s_movk_i32 s9, 200; top:; s_sub_co_u32 s9, s9, 1; s_cbranch_scc0 top;"
+                        + " WRITE; global_store_b32 v1, v2, s[6:7]";
         TestKernel.Run run = kernel(words).run();
         assertThat(new int[] {run.word(0), run.word(32)}).containsExactly(33, 1);
         assertThat(kernel(words).check().kinds()).containsExactly(Finding.Kind.LDS_RACE);

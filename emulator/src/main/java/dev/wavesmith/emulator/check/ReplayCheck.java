@@ -134,7 +134,8 @@ final class ReplayCheck {
         boolean isVectorAccess = replay.isAccess && !facts.isScalar;
         for (int i = group.size() - 1; i >= 0; i--) {
             StepFacts earlier = group.get(i);
-            if (!earlier.replay().isAccess) {
+            // Only LLVM says which sources a replay needs, and it protects none of an asynchronous copy.
+            if (!earlier.replay().isAccess || earlier.copies != null) {
                 continue;
             }
             int register = common(replay.results, earlier.replay().sources);
