@@ -10,6 +10,7 @@ import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Stretch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
+import dev.wavesmith.emulator.memory.MemoryInstructions;
 import dev.wavesmith.emulator.numeric.Mode;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Key;
@@ -135,7 +136,10 @@ final class ReplayCheck {
         for (int i = group.size() - 1; i >= 0; i--) {
             StepFacts earlier = group.get(i);
             // Only LLVM says which sources a replay needs, and it protects none of an asynchronous copy.
-            if (!earlier.replay().isAccess || earlier.copies != null) {
+            // A prefetch of another address does no harm, and AMD's kernels do not wait for one.
+            if (!earlier.replay().isAccess
+                    || earlier.copies != null
+                    || MemoryInstructions.prefetches(earlier.instruction.opcode())) {
                 continue;
             }
             int register = common(replay.results, earlier.replay().sources);
