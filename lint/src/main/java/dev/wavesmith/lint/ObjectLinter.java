@@ -1,5 +1,6 @@
 package dev.wavesmith.lint;
 
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Linter;
@@ -106,6 +107,10 @@ public final class ObjectLinter {
                     .toList();
             faults.add(new Report.Fault(
                     finding.rule(), finding.isError(), finding.message(), routine.place(finding.at()), cause, mend));
+        }
+        SourceMap map = input.sourceMap();
+        if (map != null && routine.target().has(Feature.VGPR_BANKS) && policy.rules().contains(Rule.VGPR_BANK)) {
+            faults.addAll(BankComments.check(routine, map, policy.strict()));
         }
         Instruction last = routine.code().lastBeforeEnd();
         if (allocation != null && last != null && policy.rules().contains(Rule.MISSING_END)) {
