@@ -23,11 +23,13 @@ final class BankComments {
             boolean isReported = false;
             for (Instruction instruction : function.block(block)) {
                 isReported &= !instruction.opcode().is(Key.S_SET_VGPR_MSB);
-                List<String> meant = isReported ? List.of() : registers(statement(routine.place(instruction.tag()), map));
+                List<String> meant =
+                        isReported ? List.of() : registers(statement(routine.place(instruction.tag()), map));
                 if (!meant.isEmpty() && !meant.equals(registers(Routine.text(instruction, null)))) {
                     Place place = routine.place(instruction);
-                    String message = "the selected VGPR banks make this '" + SymbolicText.withRealRegisters(place.instruction())
-                            + "', which is not what its comments say";
+                    String message =
+                            "the selected VGPR banks make this '" + SymbolicText.withRealRegisters(place.instruction())
+                                    + "', which is not what its comments say";
                     faults.add(new Report.Fault(Rule.VGPR_BANK, isError, message, place, null, List.of()));
                     isReported = true;
                 }
@@ -50,6 +52,9 @@ final class BankComments {
     }
 
     private static List<String> registers(String statement) {
-        return COMMENT.matcher(statement).results().map(comment -> comment.group(1)).toList();
+        return COMMENT.matcher(statement)
+                .results()
+                .map(comment -> comment.group(1))
+                .toList();
     }
 }

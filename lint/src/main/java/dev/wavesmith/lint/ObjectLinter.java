@@ -1,12 +1,12 @@
 package dev.wavesmith.lint;
 
-import dev.wavesmith.isa.Feature;
 import dev.wavesmith.analysis.DecodedFunction;
 import dev.wavesmith.analysis.Finding;
 import dev.wavesmith.analysis.Linter;
 import dev.wavesmith.analysis.MachineFunction;
 import dev.wavesmith.analysis.Policy;
 import dev.wavesmith.analysis.Rule;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
 import java.util.ArrayList;
@@ -109,7 +109,9 @@ public final class ObjectLinter {
                     finding.rule(), finding.isError(), finding.message(), routine.place(finding.at()), cause, mend));
         }
         SourceMap map = input.sourceMap();
-        if (map != null && routine.target().has(Feature.VGPR_BANKS) && policy.rules().contains(Rule.VGPR_BANK)) {
+        if (map != null
+                && routine.target().has(Feature.VGPR_BANKS)
+                && policy.rules().contains(Rule.VGPR_BANK)) {
             faults.addAll(BankComments.check(routine, map, policy.strict()));
         }
         Instruction last = routine.code().lastBeforeEnd();

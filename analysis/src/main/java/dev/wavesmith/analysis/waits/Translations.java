@@ -245,8 +245,8 @@ public final class Translations implements Runnable {
         if (isScalarPrefetch(index)) {
             return;
         }
-        // No manual says that a prefetch counts, so our own code does not rely on it.
-        counted.add(counted.get(latest()) + (code.is(index, Facts.PREFETCH) && !code.linting() ? 0 : 1));
+        // No manual says that a prefetch or an asynchronous copy counts, so our own code does not rely on it.
+        counted.add(counted.get(latest()) + (code.is(index, Facts.PREFETCH | Facts.COPY) && !code.linting() ? 0 : 1));
         indices.add(index);
         int stamp = latest();
         int access;

@@ -70,8 +70,11 @@ class VgprBanksCommandsTest {
     @Test
     void lintHoldsCommentsAgainstTheSelectedBanks() {
         String move = "v_mov_b32 v4 /*v516*/, v49\n";
-        assertThat(Invocation.of("s_set_vgpr_msb 0x80\n" + move, "lint", "-mcpu=gfx1250").err()).isEmpty();
-        assertThat(Invocation.of("s_set_vgpr_msb 0x8005\n" + move, "lint", "-mcpu=gfx1250").err())
+        assertThat(Invocation.of("s_set_vgpr_msb 0x80\n" + move, "lint", "-mcpu=gfx1250")
+                        .err())
+                .isEmpty();
+        assertThat(Invocation.of("s_set_vgpr_msb 0x8005\n" + move, "lint", "-mcpu=gfx1250")
+                        .err())
                 .contains("warning: the selected VGPR banks make this 'v_mov_b32_e32 v4, v305'");
     }
 
