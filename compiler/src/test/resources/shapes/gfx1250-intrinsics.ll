@@ -122,3 +122,12 @@ define void @barrier_numbers() {
   call void @llvm.amdgcn.s.barrier.join(ptr addrspace(3) inttoptr (i32 8396848 to ptr addrspace(3)))
   ret void
 }
+
+; CHECK-LABEL: short_indices:
+; CHECK: v_{{(dual_)?}}mov_b32{{(_e32)?}} v33, 0
+; CHECK: v_swmmac_f32_16x16x128_fp8_fp8 v[0:7], v[8:15], v[16:31], v[32:33]
+define <8 x float> @short_indices(<8 x float> %c, <8 x i32> %a, <16 x i32> %b, i32 inreg %indices) {
+  %d = call <8 x float> @llvm.amdgcn.swmmac.f32.16x16x128.fp8.fp8(<8 x i32> %a, <16 x i32> %b, <8 x float> %c, i32 %indices,
+      i1 false, i1 false)
+  ret <8 x float> %d
+}

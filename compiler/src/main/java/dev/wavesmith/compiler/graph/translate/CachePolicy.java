@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.graph.translate;
 
+import dev.wavesmith.isa.Unit;
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.isa.Feature;
@@ -38,7 +39,8 @@ final class CachePolicy {
         boolean bypasses = isVolatile() && !isAtomic;
         if (opcode.has(Modifier.TH)) {
             setIfPresent(access, Modifier.NV, (bits & NON_VOLATILE) != 0);
-            return access.set(Modifier.TH, bits & (isAtomic ? 6 : 7))
+            int hintBits = isAtomic ? 6 : opcode.unit() == Unit.SMEM ? 3 : 7;
+            return access.set(Modifier.TH, bits & hintBits)
                     .set(Modifier.SCOPE, bypasses ? SYSTEM_SCOPE : bits >> 3 & 3);
         }
         boolean isCdna3 = in.machine.has(Feature.GFX940_INSTS);

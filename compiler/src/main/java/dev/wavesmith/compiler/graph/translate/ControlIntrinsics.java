@@ -60,7 +60,12 @@ final class ControlIntrinsics {
             case "iglp.opt" -> interleave(call);
             case "s.getpc" -> programCounter();
             case "s.wait.event.export.ready" ->
-                withImmediate(Key.S_WAIT_EVENT, in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
+{
+                if (!in.machine.has(Key.S_WAIT_EVENT)) {
+                    throw call.unavailable();
+                }
+                yield withImmediate(Key.S_WAIT_EVENT, in.machine.has(Feature.SPLIT_COUNTERS) ? 2 : 0, 0);
+            }
             case "wave.id" -> waveId(call);
             case "groupstaticsize" -> build.constant((int) in.signature.lds().sizeSeenBy(in.signature.function()));
             case "pops.exiting.wave.id" ->

@@ -107,6 +107,9 @@ final class ShaderIntrinsics {
     }
 
     private Emission export(IntrinsicCall call, int channelsPerValue, int done) {
+        if (!in.machine.has(Key.EXP)) {
+            throw call.unavailable();
+        }
         Emission export = new Emission(in, Key.EXP)
                 .set(Modifier.EXPORT_TARGET, call.immediate(0))
                 .set(Modifier.DONE, call.immediate(done));

@@ -170,9 +170,9 @@ final class TabledIntrinsics {
         if (role == Role.SRC3
                 && opcode.has(Modifier.INDEX_KEY)
                 && opcode.operand(role).dwords() == 2) {
-            // The key, which stays 0, picks the first of two registers of indices.
+            // Clang 22 passes only the first of two registers of indices.
             Node indices = call.argument(index);
-            return indices.dwords == 1 ? build.pack(indices, build.undefined()) : call.argument(index, 2);
+            return indices.dwords == 1 ? build.widen(indices, false) : call.argument(index, 2);
         }
         if (!opcode.is(Trait.MATRIX) || !opcode.hasVariableSizes() || role != Role.SRC0 && role != Role.SRC1) {
             return call.argument(index, opcode.operand(role).dwords());
