@@ -87,7 +87,7 @@ class DirectedRoundingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx900", "gfx1100"})
+    @ValueSource(strings = {"gfx900", "gfx1100", "gfx1250"})
     void quotientsAndRoots(String processor) {
         String pair =
                 "%pair = bitcast i64 %in to <2 x float>\n%a = extractelement <2 x float> %pair, i32 0\n%b = extractelement <2 x float> %pair, i32 1\n";
@@ -112,7 +112,7 @@ class DirectedRoundingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx900", "gfx1100"})
+    @ValueSource(strings = {"gfx900", "gfx1100", "gfx1250"})
     void conversions(String processor) {
         check(processor, data(0, 1L << 40), narrow("float", 32, "sitofp i64 %in to float"), FLOAT, BigDecimal::valueOf);
         check(
@@ -132,7 +132,7 @@ class DirectedRoundingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx900", "gfx1100"})
+    @ValueSource(strings = {"gfx900", "gfx1100", "gfx1250"})
     void integersDoNotDependOnTheModeButRintDoes(String processor) {
         check(
                 processor,

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.graph.translate;
 
-import dev.wavesmith.isa.Unit;
 import dev.wavesmith.analysis.WaitRequest;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.isa.Feature;
@@ -8,6 +7,7 @@ import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Opcode;
 import dev.wavesmith.isa.Trait;
+import dev.wavesmith.isa.Unit;
 
 /** The cache-policy argument of the intrinsics that access memory. */
 final class CachePolicy {

@@ -59,8 +59,7 @@ final class ControlIntrinsics {
                                 call.immediate(2)));
             case "iglp.opt" -> interleave(call);
             case "s.getpc" -> programCounter();
-            case "s.wait.event.export.ready" ->
-{
+            case "s.wait.event.export.ready" -> {
                 if (!in.machine.has(Key.S_WAIT_EVENT)) {
                     throw call.unavailable();
                 }
