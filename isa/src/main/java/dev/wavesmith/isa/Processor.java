@@ -5,11 +5,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,7 @@ final class Processor {
     int[] version = new int[3];
     int ldsBytes;
     String set = "";
-    private final Set<Feature> features = EnumSet.noneOf(Feature.class);
+    private final boolean[] features = new boolean[FEATURES.size()];
 
     private Processor(String name) {
         this.name = name;
@@ -56,7 +54,7 @@ final class Processor {
     }
 
     boolean has(Feature feature) {
-        return features.contains(feature);
+        return features[feature.ordinal()];
     }
 
     static byte[] resource(String name) {
@@ -100,9 +98,9 @@ final class Processor {
                     throw new IllegalStateException("processors.txt names the unknown feature " + word);
                 }
                 if (word.charAt(0) == '+') {
-                    features.add(feature);
+                    features[feature.ordinal()] = true;
                 } else {
-                    features.remove(feature);
+                    features[feature.ordinal()] = false;
                 }
             } else {
                 set(word.substring(0, equals), word.substring(equals + 1));

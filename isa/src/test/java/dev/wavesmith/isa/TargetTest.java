@@ -44,8 +44,7 @@ class TargetTest {
     }
 
     @Test
-    void featuresFitTheirBitSet() {
-        assertThat(Feature.values()).hasSizeLessThanOrEqualTo(Long.SIZE);
+    void traitsFitTheirBitSet() {
         assertThat(Trait.values()).hasSizeLessThanOrEqualTo(Integer.SIZE);
     }
 }
