@@ -1,5 +1,6 @@
 package dev.wavesmith.cli;
 
+import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.LocalCaller;
@@ -19,6 +20,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("llc")) {
+            loadTablesAside();
+        }
         Context context = new Context(
                 new FileInputStream(FileDescriptor.in),
                 new BufferedOutputStream(Launch.undelivered(new FileOutputStream(FileDescriptor.out), 0), 1 << 16),
@@ -37,6 +41,18 @@ public final class Main {
             }
         };
         newThread(process).start();
+    }
+
+    /** They take a tenth of a small compilation, and can load while the options and the IR are read. */
+    private static void loadTablesAside() {
+        Thread loader = new Thread("tables") {
+            @Override
+            public void run() {
+                IrCompiler.loadTables();
+            }
+        };
+        loader.setDaemon(true);
+        loader.start();
     }
 
     /** Bazel puts the flag last, after the words that start each request. In another program's words it is not ours. */

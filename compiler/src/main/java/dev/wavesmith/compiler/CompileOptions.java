@@ -33,6 +33,12 @@ public record CompileOptions(
     }
 
     /** The options that llc has by default. */
+    /** A class rather than a lambda, whose bootstrap would lengthen every cold start. */
+    private static final Consumer<Diagnostic> IGNORED = new Consumer<>() {
+        @Override
+        public void accept(Diagnostic warning) {}
+    };
+
     public static CompileOptions of(TargetRequest target, OutputKind kind) {
         return new CompileOptions(
                 target,
@@ -43,7 +49,7 @@ public record CompileOptions(
                 PassObserver.NONE,
                 ModuleDefaults.NONE,
                 null,
-                warning -> {},
+                IGNORED,
                 false);
     }
 

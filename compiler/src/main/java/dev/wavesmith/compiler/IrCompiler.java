@@ -1,5 +1,8 @@
 package dev.wavesmith.compiler;
 
+import dev.wavesmith.compiler.target.NamedFeature;
+import dev.wavesmith.isa.Key;
+import dev.wavesmith.ir.Intrinsic;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
@@ -23,6 +26,16 @@ import java.util.stream.Stream;
 /** Compiles LLVM IR to AMD GPU code. Safe to call from many threads. */
 public final class IrCompiler {
     private IrCompiler() {}
+
+    /**
+     * Loads the tables that every compilation needs, in the order in which it needs them, for a new process to do on a second
+     * thread. Their classes need no others of ours to start, so the two threads cannot wait for each other.
+     */
+    public static void loadTables() {
+        Intrinsic.of("llvm.fma");
+        Key.S_NOP.text();
+        NamedFeature.find("cumode");
+    }
 
     /** Throws {@link dev.wavesmith.base.InputException} if the IR is malformed or uses something unsupported. */
     public static byte[] compile(Source source, TargetRequest request, OutputKind kind) {

@@ -24,6 +24,9 @@ public final class Opcode {
     /** By encoding: the id of what {@link #in} gives plus one, -1 for nothing, or 0 until it is asked. Threads may race to fill it. */
     private final short[] siblings = new short[Shape.ENCODINGS.length];
 
+    /** Null until {@link Timing#of} is asked. Threads may race to fill it. */
+    @Nullable Timing timing;
+
     Opcode(InstructionSet set, int id, Table table, int at, Shape shape) {
         this.set = set;
         this.id = id;
@@ -98,20 +101,23 @@ public final class Opcode {
 
     /** Whether it reads SCC, VCC, EXEC, M0 or FLAT_SCRATCH without naming it. */
     public boolean readsImplicitly(int register) {
-        return isAmong(register, shape.implicit & 0xff);
+        return (shape.implicit & implicitBit(register)) != 0;
     }
 
     public boolean writesImplicitly(int register) {
-        return isAmong(register, shape.implicit >> 8 & 0xff);
+        return (shape.implicit >> 8 & implicitBit(register)) != 0;
     }
 
-    private static boolean isAmong(int register, int implicitBits) {
-        for (int rest = implicitBits; rest != 0; rest &= rest - 1) {
-            if (IMPLICIT[Integer.numberOfTrailingZeros(rest)] == register) {
-                return true;
-            }
-        }
-        return false;
+    /** Its place in {@link #IMPLICIT}. */
+    private static int implicitBit(int register) {
+        return switch (register) {
+            case Operands.SCC -> 1;
+            case Operands.VCC -> 1 << 1;
+            case Operands.EXEC -> 1 << 2;
+            case Operands.M0 -> 1 << 3;
+            case Operands.FLAT_SCRATCH -> 1 << 4;
+            default -> 0;
+        };
     }
 
     public boolean has(Role role) {

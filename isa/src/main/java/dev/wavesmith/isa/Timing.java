@@ -37,6 +37,15 @@ public enum Timing {
     }
 
     public static Timing of(Opcode opcode) {
+        Timing known = opcode.timing;
+        if (known == null) {
+            known = ofUnit(opcode);
+            opcode.timing = known;
+        }
+        return known;
+    }
+
+    private static Timing ofUnit(Opcode opcode) {
         return switch (opcode.unit()) {
             case SALU, EXPORT -> SCALAR;
             case CONTROL ->

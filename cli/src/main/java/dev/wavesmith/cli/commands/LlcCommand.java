@@ -1,5 +1,7 @@
 package dev.wavesmith.cli.commands;
 
+import dev.wavesmith.base.Diagnostic;
+import java.util.function.Consumer;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -155,7 +157,12 @@ public final class LlcCommand implements Command {
                 .withOptimization(arguments.flag("optimize"))
                 .withScalarGlobalLoads(arguments.flag("amdgpu-scalarize-global-loads", true))
                 .withDefaults(defaults(arguments))
-                .withWarnings(context::report)
+                .withWarnings(new Consumer<>() {
+                    @Override
+                    public void accept(Diagnostic warning) {
+                        context.report(warning);
+                    }
+                })
                 .withInternalization(arguments.flag("amdgpu-internalize-symbols"))
                 .withObserver(observer);
         byte[] output = IrCompiler.compile(context.read(arguments.input()), options);

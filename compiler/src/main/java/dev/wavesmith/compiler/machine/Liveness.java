@@ -47,31 +47,32 @@ public final class Liveness {
     }
 
     private void collect(Procedure procedure) {
+        // By register: twice the last block that named it, plus two; and one more if that block has written it.
+        int[] states = new int[firstRead.length];
         for (MachineBlock block : procedure.blocks) {
+            int read = 2 * block.index + 2;
             for (int i = 0; i < block.code.size(); i++) {
                 MachineInstruction instruction = block.code.get(i);
                 for (int use : instruction.uses) {
-                    if (use >= 0 && !startsWith(firstWrite, use, block)) {
+                    if (use >= 0 && states[use] < read) {
+                        states[use] = read;
                         prepend(firstRead, use, block);
                     }
                 }
                 for (int def : instruction.defs) {
-                    prepend(firstWrite, def, block);
+                    if (states[def] <= read) {
+                        states[def] = read + 1;
+                        prepend(firstWrite, def, block);
+                    }
                 }
             }
         }
     }
 
-    private boolean startsWith(int[] lists, int register, MachineBlock block) {
-        return lists[register] >= 0 && linkBlocks.get(lists[register]) == block.index;
-    }
-
     private void prepend(int[] lists, int register, MachineBlock block) {
-        if (!startsWith(lists, register, block)) {
-            linkBlocks.add(block.index);
-            links.add(lists[register]);
-            lists[register] = links.size() - 1;
-        }
+        linkBlocks.add(block.index);
+        links.add(lists[register]);
+        lists[register] = links.size() - 1;
     }
 
     private void propagate(Procedure procedure) {

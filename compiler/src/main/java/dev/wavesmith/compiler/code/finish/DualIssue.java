@@ -65,16 +65,20 @@ public final class DualIssue {
             DualIssue pass = new DualIssue(machine, listing.accesses.keepsOrder());
             for (Listing.Part part : listing.parts) {
                 if (pass.longHalves != null
-                        || part.code.stream()
-                                        .filter(DualIssue::isCandidate)
-                                        .limit(2)
-                                        .count()
-                                == 2) {
+                        || hasTwoCandidates(part.code)) {
                     pass.pairAll(part.code);
                 }
                 pass.hasPredecessors = true;
             }
         }
+    }
+
+    private static boolean hasTwoCandidates(List<Instruction> code) {
+        int count = 0;
+        for (int i = 0; i < code.size() && count < 2; i++) {
+            count += isCandidate(code.get(i)) ? 1 : 0;
+        }
+        return count == 2;
     }
 
     private static boolean isCandidate(Instruction instruction) {

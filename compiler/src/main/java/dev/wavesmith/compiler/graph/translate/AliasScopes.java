@@ -44,9 +44,13 @@ final class AliasScopes {
         if (access.attachments() == null && distinctObject == null) {
             return Aliasing.UNKNOWN;
         }
-        return known.computeIfAbsent(
-                new Attached(distinctObject, access.metadata("alias.scope"), access.metadata("noalias")),
-                key -> read(key, access.parent().function()));
+        Attached key = new Attached(distinctObject, access.metadata("alias.scope"), access.metadata("noalias"));
+        Aliasing aliasing = known.get(key);
+        if (aliasing == null) {
+            aliasing = read(key, access.parent().function());
+            known.put(key, aliasing);
+        }
+        return aliasing;
     }
 
     private Aliasing read(Attached key, IrFunction function) {

@@ -18,7 +18,9 @@ public final class OperationExpansion {
     public static void run(IrModule module, Target target) {
         boolean fusesBfloats = target.instructions().find(Key.V_PK_FMA_BF16) != null;
         List<IrFunction> functions = new ArrayList<>(module.functions());
-        functions.forEach(OperationExpansion::expandIntrinsics);
+        for (IrFunction function : functions) {
+            expandIntrinsics(function);
+        }
         Routines routines = new Routines(module);
         for (IrFunction function : functions) {
             for (IrBlock block : function.blocks()) {
