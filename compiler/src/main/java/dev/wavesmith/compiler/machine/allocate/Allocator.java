@@ -25,6 +25,7 @@ public final class Allocator {
         if (pressure.peak(Bank.VECTOR) <= vgprs || !procedure.farValues.isEmpty() || vgprs < FEWEST_TO_FIT) {
             return false;
         }
+        ProductChains.split(procedure, Bank.VECTOR);
         LoopBorders borders = LoopBorders.split(procedure, Bank.VECTOR, pressure.liveness());
         int limit = vgprs - ROOM_FOR_RELOADS;
         new Spiller(procedure, Bank.VECTOR, new Liveness(procedure), limit, limit).run();
@@ -70,6 +71,7 @@ public final class Allocator {
             file = ranges.hasSlots ? file.withoutTemporaries() : file;
             if (mustSpill(procedure, file, ranges, slack)) {
                 if (unspilled == null) {
+                    ProductChains.split(procedure, bank);
                     borders = LoopBorders.split(procedure, bank, liveness);
                     liveness = new Liveness(procedure);
                     unspilled = new Checkpoint(procedure);

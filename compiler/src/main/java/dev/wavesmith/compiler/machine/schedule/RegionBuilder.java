@@ -132,8 +132,12 @@ final class RegionBuilder {
         }
     }
 
-    private void addUses(int node, int at, boolean updatesInPlace) {
-        int[] uses = code.get(at).uses;
+    private void addUses(int node, int at, boolean prepares) {
+        MachineInstruction instruction = code.get(at);
+        int[] uses = instruction.uses;
+        // A product that continues a chain has no copy before it, and its accumulator is its last operand.
+        boolean continuesChain = at == starts[node] && instruction.isMatrix() && instruction.updatesInPlace();
+        int firstUpdated = prepares ? 0 : continuesChain ? uses.length - instruction.defs.length : uses.length;
         for (int i = 0; i < uses.length; i++) {
             if (uses[i] < 0) {
                 continue;
@@ -147,14 +151,14 @@ final class RegionBuilder {
             if (values.definer[value] == node) {
                 continue;
             }
-            if (updatesInPlace && isLast) {
+            if (prepares && isLast) {
                 // Before its other readers, it would need a copy.
                 followReaders(value);
             }
             boolean isScalar = values.file[value] == Bank.SCALAR.ordinal();
             edges.add(
                     values.definer[value],
-                    isScalar ? Edges.SCALAR_VALUE : updatesInPlace ? Edges.ACCUMULATOR : Edges.VECTOR_VALUE);
+                    isScalar ? Edges.SCALAR_VALUE : i >= firstUpdated ? Edges.ACCUMULATOR : Edges.VECTOR_VALUE);
             values.addUse(value, node);
         }
     }

@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.machine.select;
 
+import org.jspecify.annotations.Nullable;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -175,8 +176,15 @@ final class TemplateSelector {
     }
 
     private void define(Node node, Template template, Draft draft) {
-        int[] result = selection.result(node);
         Opcode opcode = draft.hardware.opcode();
+        Node sum = opcode.is(Trait.MATRIX) ? continuedSum(node, template) : null;
+        if (sum != null) {
+            int[] shared = selection.result(sum);
+            selection.bind(node, shared);
+            draft.use(Role.SRC2, shared).def(Role.DST, shared);
+            return;
+        }
+        int[] result = selection.result(node);
         int end = result.length;
         boolean isDefined = false;
         for (int i = template.inputs.size() - 1; i >= 0; i--) {
@@ -206,6 +214,19 @@ final class TemplateSelector {
         if (!isDefined && end > 0) {
             draft.def(Role.DST, Arrays.copyOf(result, end));
         }
+    }
+
+    /** The product that this one adds to, if it can take over its registers. That spares later passes a wide copy for each. */
+    private static @Nullable Node continuedSum(Node product, Template template) {
+        for (int i = 0; i < template.inputs.size(); i++) {
+            if (template.inputs.get(i).passing() == Passing.UPDATED && template.inputs.get(i).role() == Role.SRC2) {
+                Node sum = product.inputs[i];
+                boolean isProduct = sum.detail instanceof Template earlier && earlier.prototype.opcode().is(Trait.MATRIX);
+                boolean isAlike = sum.block == product.block && sum.lanes() == product.lanes() && sum.dwords == product.dwords;
+                return isProduct && isAlike && sum.uses == 1 ? sum : null;
+            }
+        }
+        return null;
     }
 
     /** A product of halves keeps the other half of each register, and so needs those filled all the same. */
