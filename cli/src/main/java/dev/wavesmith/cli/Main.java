@@ -1,11 +1,11 @@
 package dev.wavesmith.cli;
 
-import dev.wavesmith.compiler.IrCompiler;
 import dev.wavesmith.cli.frame.CommandException;
 import dev.wavesmith.cli.frame.Context;
 import dev.wavesmith.cli.frame.LocalCaller;
 import dev.wavesmith.cli.server.Server;
 import dev.wavesmith.cli.worker.Worker;
+import dev.wavesmith.compiler.IrCompiler;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

@@ -41,16 +41,7 @@ public record CompileOptions(
 
     public static CompileOptions of(TargetRequest target, OutputKind kind) {
         return new CompileOptions(
-                target,
-                kind,
-                List.of(),
-                false,
-                true,
-                PassObserver.NONE,
-                ModuleDefaults.NONE,
-                null,
-                IGNORED,
-                false);
+                target, kind, List.of(), false, true, PassObserver.NONE, ModuleDefaults.NONE, null, IGNORED, false);
     }
 
     public CompileOptions withLibraries(List<Source> value) {

@@ -1,8 +1,5 @@
 package dev.wavesmith.compiler;
 
-import dev.wavesmith.compiler.target.NamedFeature;
-import dev.wavesmith.isa.Key;
-import dev.wavesmith.ir.Intrinsic;
 import dev.wavesmith.assembler.Emitter;
 import dev.wavesmith.base.ByteSink;
 import dev.wavesmith.base.Source;
@@ -16,9 +13,12 @@ import dev.wavesmith.compiler.pipeline.ModulePipeline;
 import dev.wavesmith.compiler.pipeline.Pass;
 import dev.wavesmith.compiler.pipeline.StatedSettings;
 import dev.wavesmith.compiler.pipeline.TargetChoice;
+import dev.wavesmith.compiler.target.NamedFeature;
+import dev.wavesmith.ir.Intrinsic;
 import dev.wavesmith.ir.IrModule;
 import dev.wavesmith.ir.IrPrinter;
 import dev.wavesmith.ir.IrReader;
+import dev.wavesmith.isa.Key;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

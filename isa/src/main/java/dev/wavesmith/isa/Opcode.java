@@ -25,7 +25,8 @@ public final class Opcode {
     private final short[] siblings = new short[Shape.ENCODINGS.length];
 
     /** Null until {@link Timing#of} is asked. Threads may race to fill it. */
-    @Nullable Timing timing;
+    @Nullable
+    Timing timing;
 
     Opcode(InstructionSet set, int id, Table table, int at, Shape shape) {
         this.set = set;

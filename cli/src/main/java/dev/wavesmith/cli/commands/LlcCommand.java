@@ -1,7 +1,6 @@
 package dev.wavesmith.cli.commands;
 
 import dev.wavesmith.base.Diagnostic;
-import java.util.function.Consumer;
 import dev.wavesmith.base.Source;
 import dev.wavesmith.cli.frame.Arguments;
 import dev.wavesmith.cli.frame.Command;
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** {@code wavesmith llc}. */

@@ -25,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class ValueParser {
     private static final IrValue[] NO_VALUES = {};
 
+    private record Spelled(IrValue value, int start, int length) {}
+
+    private final @Nullable Spelled[] recentVectors = new Spelled[16];
+    private int vectorsRead;
+
     private final Lexer lexer;
     private final TypeParser typeParser;
     private final TypeTable types;
@@ -195,7 +200,18 @@ final class ValueParser {
         return new BlockAddress(type, function, block);
     }
 
+    /** Code is full of shuffles with the same few masks, so a vector that is spelled like a recent one is not read again. */
     private IrValue aggregate(IrType type) {
+        for (int i = 0; type.isVector() && i < recentVectors.length; i++) {
+            Spelled recent = recentVectors[i];
+            if (recent != null && recent.value.type() == type && lexer.skipRepetition(recent.start, recent.length)) {
+                return recent.value;
+            }
+        }
+        return members(type);
+    }
+
+    private IrValue members(IrType type) {
         int start = lexer.start;
         Token open = lexer.token;
         requireType(
@@ -218,6 +234,7 @@ final class ValueParser {
                 elements.add(member(type.member(elements.size())));
             } while (lexer.accept(Token.COMMA));
         }
+        int length = lexer.start + 1 - start;
         lexer.expect(close);
         if (type.isPacked()) {
             lexer.expect(Token.GREATER);
@@ -226,7 +243,11 @@ final class ValueParser {
         if (elements.size() != type.count()) {
             throw lexer.errorAt(start, "too few elements for type '" + type + "'");
         }
-        return new AggregateConstant(type, elements.toArray(NO_VALUES));
+        IrValue aggregate = new AggregateConstant(type, elements.toArray(NO_VALUES));
+        if (type.isVector() && type.element() == IrType.I32) {
+            recentVectors[vectorsRead++ & recentVectors.length - 1] = new Spelled(aggregate, start, length);
+        }
+        return aggregate;
     }
 
     private IrValue member(IrType expected) {

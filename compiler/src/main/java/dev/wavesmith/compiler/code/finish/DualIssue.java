@@ -64,8 +64,7 @@ public final class DualIssue {
         if (machine.has(Feature.VOPD) && machine.target().waveSize() == 32) {
             DualIssue pass = new DualIssue(machine, listing.accesses.keepsOrder());
             for (Listing.Part part : listing.parts) {
-                if (pass.longHalves != null
-                        || hasTwoCandidates(part.code)) {
+                if (pass.longHalves != null || hasTwoCandidates(part.code)) {
                     pass.pairAll(part.code);
                 }
                 pass.hasPredecessors = true;

@@ -24,7 +24,8 @@ final class ProductChains {
     }
 
     static void split(Procedure procedure, Bank bank) {
-        ProductChains chains = procedure.hasMatrixInstructions && bank != Bank.SCALAR ? new ProductChains(procedure.registers) : null;
+        ProductChains chains =
+                procedure.hasMatrixInstructions && bank != Bank.SCALAR ? new ProductChains(procedure.registers) : null;
         for (int i = 0; chains != null && i < procedure.blocks.size(); i++) {
             chains.split(procedure.blocks.get(i), bank);
         }

@@ -8,11 +8,9 @@ import java.util.Arrays;
  * only if they still fit then, so scheduling never has to back out.
  */
 final class Headroom {
-    private static final int PLACED = Integer.MIN_VALUE / 2;
-
     private final Lives lives;
-    /** By bank and node. */
-    private final int[][] demand;
+    /** By bank. */
+    private final Demand[] demand;
     /** By shared value: its users that are left, and its last use that may be among them. */
     private final int[] waiting;
 
@@ -27,9 +25,9 @@ final class Headroom {
     Headroom(Region region, int banks) {
         lives = region.lives;
         int[] order = region.presentOrder();
-        demand = new int[banks][];
+        demand = new Demand[banks];
         for (int bank = 0; bank < banks; bank++) {
-            demand[bank] = lives.demand(order, bank);
+            demand[bank] = new Demand(lives.demand(order, bank));
         }
         live = Arrays.copyOf(lives.atStart, Bank.COUNT);
         waiting = Arrays.copyOf(lives.userCount, lives.userCount.length);
@@ -51,11 +49,9 @@ final class Headroom {
         for (int bank = 0; bank < demand.length; bank++) {
             int more = growth[bank];
             int most = limits[bank] - more;
-            int[] ofBank = demand[bank];
-            for (int at = more > 0 ? node - 1 : -1; at >= first; at--) {
-                if (ofBank[at] > most) {
-                    return at;
-                }
+            int at = more > 0 ? demand[bank].lastAbove(most, first, node) : -1;
+            if (at >= 0) {
+                return at;
             }
             if (more > 0 && live[bank] > most && node != first) {
                 return first;
@@ -84,7 +80,7 @@ final class Headroom {
     private void moveUp(int node) {
         for (int bank = 0; bank < demand.length; bank++) {
             add(bank, first, node, lives.defined[Bank.COUNT * node + bank] - lives.freed[Bank.COUNT * node + bank]);
-            demand[bank][node] = PLACED;
+            demand[bank].remove(node);
         }
         for (int use = lives.useStarts[node]; use < lives.useStarts[node + 1]; use++) {
             int value = lives.used[use];
@@ -102,12 +98,9 @@ final class Headroom {
         return lives.users[lastUse[value]];
     }
 
-    private void add(int file, int from, int to, int amount) {
-        if (amount != 0 && file < demand.length) {
-            int[] ofBank = demand[file];
-            for (int at = from; at < to; at++) {
-                ofBank[at] += amount;
-            }
+    private void add(int bank, int from, int to, int amount) {
+        if (amount != 0 && from < to && bank < demand.length) {
+            demand[bank].add(from, to, amount);
         }
     }
 }

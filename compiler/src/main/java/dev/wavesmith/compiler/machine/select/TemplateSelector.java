@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.machine.select;
 
-import org.jspecify.annotations.Nullable;
 import dev.wavesmith.base.IntList;
 import dev.wavesmith.compiler.graph.Node;
 import dev.wavesmith.compiler.graph.Op;
@@ -25,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gives operands to the instructions that intrinsics name. */
 final class TemplateSelector {
@@ -219,10 +219,13 @@ final class TemplateSelector {
     /** The product that this one adds to, if it can take over its registers. That spares later passes a wide copy for each. */
     private static @Nullable Node continuedSum(Node product, Template template) {
         for (int i = 0; i < template.inputs.size(); i++) {
-            if (template.inputs.get(i).passing() == Passing.UPDATED && template.inputs.get(i).role() == Role.SRC2) {
+            if (template.inputs.get(i).passing() == Passing.UPDATED
+                    && template.inputs.get(i).role() == Role.SRC2) {
                 Node sum = product.inputs[i];
-                boolean isProduct = sum.detail instanceof Template earlier && earlier.prototype.opcode().is(Trait.MATRIX);
-                boolean isAlike = sum.block == product.block && sum.lanes() == product.lanes() && sum.dwords == product.dwords;
+                boolean isProduct = sum.detail instanceof Template earlier
+                        && earlier.prototype.opcode().is(Trait.MATRIX);
+                boolean isAlike =
+                        sum.block == product.block && sum.lanes() == product.lanes() && sum.dwords == product.dwords;
                 return isProduct && isAlike && sum.uses == 1 ? sum : null;
             }
         }
