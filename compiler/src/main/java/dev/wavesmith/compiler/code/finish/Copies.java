@@ -1,5 +1,6 @@
 package dev.wavesmith.compiler.code.finish;
 
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
@@ -35,6 +36,9 @@ final class Copies implements MoveOrder.Mover {
     private @Nullable Instruction lastMove;
 
     private int lastConstant;
+
+/** False while they hold a value that a constraint has bound to them. */
+boolean hasVectorTemporaries = true;
 
     /** The dwords that are on their way between neighbouring registers and neighbouring slots in scratch. */
     private int runLength;
@@ -198,7 +202,7 @@ final class Copies implements MoveOrder.Mover {
     @Override
     public int setAside(int place) {
         endRun();
-        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : frame.vectorTemporaries();
+        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : vectorTemporaries();
         transfer(temporary, place, 0);
         return temporary;
     }
@@ -241,7 +245,12 @@ final class Copies implements MoveOrder.Mover {
         }
     }
 
-    private int inSgpr(int source, int constant) {
+    private int vectorTemporaries() {
+if (!hasVectorTemporaries) { throw new UnsupportedException("a function that spills and has values bound to every VGPR that could serve its spill code"); }
+return frame.vectorTemporaries();
+}
+
+private int inSgpr(int source, int constant) {
         if (source != CONSTANT && !isLane(source)) {
             return source;
         }
@@ -253,8 +262,8 @@ final class Copies implements MoveOrder.Mover {
         if (Operands.isVgpr(source)) {
             return source;
         }
-        toVgpr(frame.vectorTemporaries() + 1, source, constant);
-        return frame.vectorTemporaries() + 1;
+        toVgpr(vectorTemporaries() + 1, source, constant);
+        return vectorTemporaries() + 1;
     }
 
     private void plainMove(Key key, Key pairKey, int target, int source, int constant) {

@@ -266,21 +266,50 @@ public final class RegisterPlan {
         return CallConvention.isPreserved(sgpr) || isGraphics && CallConvention.isPreservedByGraphics(sgpr);
     }
 
-    /** Refuses a function whose spill code would overwrite a register that a convention or a constraint fixes. */
+    /** Refuses a function whose spill code would overwrite an SGPR that a convention or a constraint fixes. */
     void requireFreeTemporaries() {
-        Registers registers = procedure.registers;
-        boolean spillsVgprs = slots(Bank.VECTOR) > 0 || slots(Bank.ACCUMULATOR) > 0;
-        for (int register = 0; register < registers.count() && (spillsVgprs || scalarSlots > 0); register++) {
-            int pair = registers.location(register) & -2;
-            if (registers.isFixed(register)
-                    && !registers.isIn(Bank.ACCUMULATOR, register)
-                    && (registers.bank(register) == Bank.SCALAR
-                            ? pair == SCALAR_TEMPORARIES
-                            : spillsVgprs && Operands.vgpr(pair) == vectorTemporaries)) {
-                throw new UnsupportedException(
-                        "a function that spills and has values bound to s46 or s47, or to every VGPR that could serve its spill code");
+        boolean spills = scalarSlots > 0 || slots(Bank.VECTOR) > 0 || slots(Bank.ACCUMULATOR) > 0;
+        if (spills && fixesPair(Bank.SCALAR, SCALAR_TEMPORARIES)) {
+            throw new UnsupportedException("a function that spills and has values bound to s46 or s47");
+        }
+    }
+
+    /** Whether constraints have left no pair of VGPRs to the copies alone. */
+    boolean sharesVectorTemporaries() {
+        return !procedure.namedRegisters.isEmpty() && fixesPair(Bank.VECTOR, vectorTemporaries);
+    }
+
+    private boolean fixesPair(Bank bank, int pair) {
+        for (int register = 0; register < procedure.registers.count(); register++) {
+            if (isFixedIn(bank, pair, register)) {
+                return true;
             }
         }
+        return false;
+    }
+
+    private boolean isFixedIn(Bank bank, int pair, int register) {
+        Registers registers = procedure.registers;
+        return registers.isIn(bank, register) && registers.isFixed(register) && bank.firstCode + (registers.location(register) & -2) == pair;
+    }
+
+    /** The places in a block where the vector temporaries hold a fixed value, which lives within that block. */
+    BitSet whereTemporariesAreTaken(MachineBlock block) {
+        BitSet taken = new BitSet();
+        BitSet live = new BitSet();
+        for (int at = block.code.size() - 1; at >= 0; at--) {
+            boolean isLiveAfter = !live.isEmpty();
+            for (int def : block.code.get(at).defs) {
+                live.clear(def);
+            }
+            for (int use : block.code.get(at).uses) {
+                if (isFixedIn(Bank.VECTOR, vectorTemporaries, use)) {
+                    live.set(use);
+                }
+            }
+            taken.set(at, isLiveAfter || !live.isEmpty());
+        }
+        return taken;
     }
 
     /** How many spill slots the bank's allocation uses. */
