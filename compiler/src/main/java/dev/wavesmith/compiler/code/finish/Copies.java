@@ -1,11 +1,11 @@
 package dev.wavesmith.compiler.code.finish;
 
-import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.compiler.machine.Bank;
 import dev.wavesmith.compiler.machine.MachineInstruction;
 import dev.wavesmith.compiler.machine.Procedure;
 import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
@@ -37,8 +37,8 @@ final class Copies implements MoveOrder.Mover {
 
     private int lastConstant;
 
-/** False while they hold a value that a constraint has bound to them. */
-boolean hasVectorTemporaries = true;
+    /** False while they hold a value that a constraint has bound to them. */
+    boolean hasVectorTemporaries = true;
 
     /** The dwords that are on their way between neighbouring registers and neighbouring slots in scratch. */
     private int runLength;
@@ -246,11 +246,14 @@ boolean hasVectorTemporaries = true;
     }
 
     private int vectorTemporaries() {
-if (!hasVectorTemporaries) { throw new UnsupportedException("a function that spills and has values bound to every VGPR that could serve its spill code"); }
-return frame.vectorTemporaries();
-}
+        if (!hasVectorTemporaries) {
+            throw new UnsupportedException(
+                    "a function that spills and has values bound to every VGPR that could serve its spill code");
+        }
+        return frame.vectorTemporaries();
+    }
 
-private int inSgpr(int source, int constant) {
+    private int inSgpr(int source, int constant) {
         if (source != CONSTANT && !isLane(source)) {
             return source;
         }

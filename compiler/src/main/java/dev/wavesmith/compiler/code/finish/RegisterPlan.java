@@ -290,7 +290,9 @@ public final class RegisterPlan {
 
     private boolean isFixedIn(Bank bank, int pair, int register) {
         Registers registers = procedure.registers;
-        return registers.isIn(bank, register) && registers.isFixed(register) && bank.firstCode + (registers.location(register) & -2) == pair;
+        return registers.isIn(bank, register)
+                && registers.isFixed(register)
+                && bank.firstCode + (registers.location(register) & -2) == pair;
     }
 
     /** The places in a block where the vector temporaries hold a fixed value, which lives within that block. */

@@ -6,6 +6,7 @@ import dev.wavesmith.isa.VgprBanks;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each group in turn the lowest registers that are free throughout its life. */
 final class Assigner {
@@ -62,6 +63,10 @@ final class Assigner {
 
     /** Returns one more than the highest register number that it took. It goes past the file's end if it must. */
     int run(int[] order) {
+        return run(order, null);
+    }
+
+    int run(int[] order, @Nullable BankChoice choice) {
         clear();
         for (Group group : groups) {
             for (int member = 0; member < group.members.size(); member++) {
@@ -77,20 +82,26 @@ final class Assigner {
             int first = group.members.get(0);
             if (registers.isFixed(first)) {
                 inRegisters.take(group, registers.location(first));
+                if (choice != null) {
+                    choice.banks[index] = registers.location(first) / VgprBanks.SIZE;
+                }
             } else if (!registers.isSpilled(first)) {
-                int number = find(group);
+                int number = find(group, choice);
                 if (number < 0) {
                     return usable.length;
                 }
                 end = Math.max(end, number + group.width());
                 inRegisters.take(group, number);
                 place(group, number);
+                if (choice != null) {
+                    choice.banks[index] = number / VgprBanks.SIZE;
+                }
             }
         }
         return end;
     }
 
-    private int find(Group group) {
+    private int find(Group group, @Nullable BankChoice choice) {
         for (int i = 0; i < group.members.size(); i++) {
             int member = group.members.get(i);
             int partner = registers.partner(member);
@@ -101,9 +112,22 @@ final class Assigner {
                 return wished - coalescer.column(member);
             }
         }
+        if (choice != null) {
+            choice.consider(group);
+            for (int bank = choice.nextBank(); bank != BankUses.NONE; bank = choice.nextBank()) {
+                int number = lowest(group, bank * VgprBanks.SIZE, choice.end(bank, group));
+                if (number >= 0) {
+                    return number;
+                }
+            }
+        }
+        return lowest(group, 0, usable.length);
+    }
+
+    private int lowest(Group group, int start, int end) {
         int step = group.alignment;
-        int number = inRegisters.nextCandidate(group, group.residue, step);
-        while (number < usable.length) {
+        int number = inRegisters.nextCandidate(group, start + group.residue, step);
+        while (number + group.width() <= end) {
             int distance = obstacle(group, number);
             if (distance == 0) {
                 return number;

@@ -24,6 +24,9 @@ final class Group {
     /** The number of its first column in the {@link Spans}. */
     int firstColumn;
 
+    /** Its place in the list of all groups, once {@link BankUses} has seen that. */
+    int index;
+
     /** The caller adds the members. */
     Group(int[]... columns) {
         this.columns = columns;

@@ -6,6 +6,8 @@ import dev.wavesmith.compiler.machine.Registers;
 import dev.wavesmith.isa.VgprBanks;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches for an order in which the {@link Assigner} fits all groups below a register number. Wide groups first is best
@@ -20,6 +22,9 @@ final class Packing {
     /** Further rounds seldom gain more registers than this. */
     private static final int HOPELESS = 6;
 
+    /** How many more registers, that cost no wave, fewer changes of bank are worth. */
+    private static final int EXTRA_FOR_BANKS = 32;
+
     private static final int INDEX_BITS = 26;
 
     private final Procedure procedure;
@@ -31,6 +36,9 @@ final class Packing {
     private final List<Group> groups;
     private final Spans spans;
     private final Assigner assigner;
+    private @Nullable BankUses bankUses;
+    private int wanted;
+    private int taken;
 
     Packing(Procedure procedure, RegisterFile file, LiveRanges ranges) {
         this.procedure = procedure;
@@ -45,15 +53,57 @@ final class Packing {
 
     /** Gives a place to all that is not spilled, and returns how many registers that takes, which may be more than there are. */
     int run(int wanted) {
-        int taken = search(Math.min(wanted, fileSize));
-        boolean leavesFirstBank = taken > VgprBanks.SIZE && fileSize > VgprBanks.SIZE;
-        return leavesFirstBank && BankUses.markLowGroups(procedure, coalescer)
-                ? search(Math.min(wanted, fileSize))
-                : taken;
+        this.wanted = Math.min(wanted, fileSize);
+        taken = search();
+        if (taken > VgprBanks.SIZE && fileSize > VgprBanks.SIZE) {
+            bankUses = new BankUses(procedure, coalescer, groups);
+            taken = bankUses.hasLowGroups ? search() : taken;
+        }
+        return taken;
+    }
+
+    /** Assigns again, for fewer changes of bank, if that costs no wave. */
+    private void chooseBanks(BankUses uses) {
+        int limit = Math.max(taken, Math.min(wanted, taken + EXTRA_FOR_BANKS));
+        int[] banks = new int[groups.size()];
+        for (int i = 0; i < banks.length; i++) {
+            banks[i] = (end(groups.get(i)) - groups.get(i).width()) / VgprBanks.SIZE;
+        }
+        long fewest = uses.switches(banks);
+        int[] best = registers.locations();
+
+        int[] order = widestFirst();
+        int kept = (int) groups.stream()
+                .filter(group -> isBound(group) || goesEarly(group))
+                .count();
+        order = BankChoice.reorder(uses, groups, order, kept);
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            BankChoice choice = new BankChoice(uses, groups, limit);
+            int spread = assigner.run(order, choice);
+            if (spread <= limit) {
+                if (uses.switches(choice.banks) < fewest) {
+                    return;
+                }
+                break;
+            }
+            // What found no room goes first next time.
+            IntStream late = Arrays.stream(order, kept, order.length).filter(index -> end(groups.get(index)) > limit);
+            order = IntStream.concat(IntStream.concat(Arrays.stream(order, 0, kept), late), Arrays.stream(order))
+                    .distinct()
+                    .toArray();
+        }
+        registers.setLocations(best);
+    }
+
+    private boolean goesEarly(Group group) {
+        return wishesForFixed(group) || group.staysLow;
     }
 
     /** Accepts the places: hands out spill slots, and adds the copies that tuples need. */
     void commit() {
+        if (bankUses != null) {
+            chooseBanks(bankUses);
+        }
         if (ranges.hasSlots) {
             assignSlots();
         }
@@ -74,7 +124,7 @@ final class Packing {
         }
     }
 
-    private int search(int wanted) {
+    private int search() {
         int fewest = assigner.run(widestFirst());
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
@@ -90,15 +140,15 @@ final class Packing {
         int[] best = registers.locations();
         int previous = 0;
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
-            int taken = assigner.run(largestFirst(sizes));
-            if (taken < fewest) {
-                fewest = taken;
+            int needed = assigner.run(largestFirst(sizes));
+            if (needed < fewest) {
+                fewest = needed;
                 best = registers.locations();
             }
-            if (taken > wanted + HOPELESS || taken == previous) {
+            if (needed > wanted + HOPELESS || needed == previous) {
                 break;
             }
-            previous = taken;
+            previous = needed;
             for (int i = 0; i < sizes.length; i++) {
                 sizes[i] *= end(groups.get(i)) > wanted ? PROMOTION : 1;
             }
@@ -117,9 +167,7 @@ final class Packing {
         long[] keys = new long[groups.size()];
         for (int i = 0; i < keys.length; i++) {
             Group group = groups.get(i);
-            int rank = isBound(group)
-                    ? 0
-                    : wishesForFixed(group) || group.staysLow ? 1 : 255 - Math.min(group.width(), 250);
+            int rank = isBound(group) ? 0 : goesEarly(group) ? 1 : 255 - Math.min(group.width(), 250);
             keys[i] = (long) rank << 55 | (long) group.start() << INDEX_BITS | i;
         }
         return sorted(keys);
