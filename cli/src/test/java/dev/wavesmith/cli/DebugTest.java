@@ -277,4 +277,37 @@ class DebugTest {
                 .containsSubsequence("*private#0 = 3", "* 3")
                 .doesNotContain("(4,0,0)");
     }
+
+    @Test
+    void showsTheRealRegistersAndSharedScratchOfGfx1250() throws IOException {
+        Path source = Files.writeString(folder.resolve("banks.s"), """
+                .amdgcn_target "amdgcn-amd-amdhsa--gfx1250"
+                .globl k
+                .type k,@function
+                k:  scratch_store_b32 off, v0, off
+                    s_setreg_imm32_b32 hwreg(1, 25, 1), 0x3001
+                    v_mov_b32 v232, 7
+                    s_set_vgpr_msb 0x03
+                    v_add_nc_u32 v1, v232, v0
+                    s_set_vgpr_msb 0
+                    v_mov_b64 v[2:3], src_flat_scratch_base_lo
+                    global_load_async_to_lds_b32 v2, v[2:3], off
+                    s_endpgm
+                .rodata
+                .amdhsa_kernel k
+                .amdhsa_next_free_vgpr 1024
+                .amdhsa_next_free_sgpr 8
+                .amdhsa_enable_private_segment 1
+                .amdhsa_private_segment_fixed_size 4
+                .end_amdhsa_kernel
+                """);
+        Outcome outcome = debug(
+                source,
+                "--global-size 4",
+                "disassemble;si 7;p $v1000;p *$v[2:3];p *($v[2:3] + 0x30000000000000);i waits");
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.out())
+                .containsSubsequence("v232 /*v1000*/, 7", "v1, v232 /*v1000*/, v0", "$v1000 = 7", " = 0\n", " = 3\n")
+                .contains("asynccnt: 0");
+    }
 }

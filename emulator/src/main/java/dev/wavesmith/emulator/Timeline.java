@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator;
 
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.emulator.check.UndoLog;
@@ -121,11 +122,20 @@ public final class Timeline implements AutoCloseable {
                 Address address = switch (region.space) {
                     case GLOBAL -> new Address(Space.GLOBAL, region.base + offsets[lane]);
                     case LDS -> new Address(Space.LDS, offsets[lane]);
-                    case SCRATCH -> new Address(Space.PRIVATE, offsets[lane] - (long) lane * wave.group.privateSize);
+                    case SCRATCH -> inScratch(wave, lane, region, offsets[lane]);
                 };
                 accesses.before(lane, address, access.size(), access.reads(), access.writes());
             }
         }
+    }
+
+    /** Another work-item's scratch goes by its flat address. */
+    private static Address inScratch(Wave wave, int lane, Region scratch, int offset) {
+        int size = wave.group.privateSize;
+        Wave owner = wave.group.waves[wave.group.ownerOf(scratch)];
+        return owner.equals(wave) && offset / size == lane
+                ? new Address(Space.PRIVATE, offset % size)
+                : new Address(Space.GLOBAL, SharedScratch.address(owner, offset / size, offset % size));
     }
 
     private static List<Object> topic(Finding finding) {

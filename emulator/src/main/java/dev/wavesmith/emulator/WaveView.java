@@ -1,5 +1,7 @@
 package dev.wavesmith.emulator;
 
+import dev.wavesmith.emulator.machine.Fault;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.debug.Trail;
 import dev.wavesmith.emulator.dispatch.Dispatch;
 import dev.wavesmith.emulator.machine.Memory;
@@ -147,10 +149,29 @@ public final class WaveView {
     public @Nullable Long load(Timeline.Address address, int size, int lane) {
         long offset = address.offset();
         return switch (address.space()) {
-            case GLOBAL -> loadGlobal(wave.group.memory, offset, size);
+            case GLOBAL -> SharedScratch.contains(offset) ? loadShared(offset, size) : loadGlobal(wave.group.memory, offset, size);
             case LDS -> load(wave.group.lds, 0, wave.group.lds.size, offset, size);
             case PRIVATE -> load(wave.scratch, lane * wave.group.privateSize, wave.group.privateSize, offset, size);
         };
+    }
+
+    /** What a generic pointer leads to, for one of its lanes. */
+    public Timeline.Address flat(long address, int lane) {
+        int within = SharedScratch.privateAddress(address);
+        return address == SharedScratch.address(wave, lane, within)
+                ? new Timeline.Address(Timeline.Space.PRIVATE, within)
+                : Timeline.Address.flat(address);
+    }
+
+    private @Nullable Long loadShared(long address, int size) {
+        int privateSize = wave.group.privateSize;
+        try {
+            Region scratch = SharedScratch.owner(wave, 0, address).scratch;
+            int start = SharedScratch.lane(address) * privateSize;
+            return load(scratch, start, privateSize, SharedScratch.privateAddress(address), size);
+        } catch (Fault outside) {
+            return null;
+        }
     }
 
     private static @Nullable Long loadGlobal(Memory memory, long address, int size) {

@@ -53,6 +53,23 @@ class Gfx1250MemoryTest {
     }
 
     @Test
+    void theEstimateChargesACopyAtItsWait() {
+        String copy = "global_load_async_to_lds_b32 v1, v1, s[4:5] / ";
+        assertThat(cycles(copy + "s_wait_asynccnt 0") - cycles(copy + "s_wait_asynccnt 1"))
+                .isBetween(300L, 320L);
+    }
+
+    private static long cycles(String body) {
+        return new TestKernel("gfx1250", body)
+                .lds(128)
+                .launch(launch -> launch.measureTraffic(true))
+                .run()
+                .outcome()
+                .statistics()
+                .estimatedCycles();
+    }
+
+    @Test
     void ldsHas320KiB() {
         String body = """
                 s_mov_b32 m0, 0x4ff00 / ds_store_addtid_b32 v0 offset:128

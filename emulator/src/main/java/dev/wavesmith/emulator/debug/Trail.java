@@ -1,5 +1,6 @@
 package dev.wavesmith.emulator.debug;
 
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Counter;
@@ -20,7 +21,10 @@ public final class Trail {
     /** The queue of stores that have a counter of their own, after those of {@link CounterUse}. */
     private static final int STORE = CounterUse.QUEUES;
 
-    private static final int QUEUES = STORE + 1;
+    /** Then come the two of gfx1250's copies. */
+    private static final int COPIES = STORE + 1;
+
+    private static final int QUEUES = COPIES + 2;
 
     /** As many as the hardware's counters hold. */
     private static final int REMEMBERED = 64;
@@ -38,8 +42,9 @@ public final class Trail {
             Key key = instruction.opcode().key();
             int count = instruction.get(Modifier.IMMEDIATE);
             boolean stores = target.has(Feature.STORE_COUNTER) && instruction.uses(Counter.STORE);
-            queues = use.queues | (stores ? 1 << STORE : 0);
+            queues = use.queues | (stores ? 1 << STORE : 0) | (use.copyQueue < 0 ? 0 : 1 << (COPIES + use.copyQueue));
             waits = Arrays.copyOf(use.waits, QUEUES);
+            System.arraycopy(use.copyWaits, 0, waits, COPIES, use.copyWaits.length);
             waits[STORE] = switch (key) {
                 case S_WAITCNT_VSCNT, S_WAIT_STORECNT -> count;
                 case S_WAIT_STORECNT_DSCNT -> count >> 8 & 63;
@@ -92,10 +97,13 @@ public final class Trail {
     /** The operations that each of the target's counters may still count, the oldest of a kind first. */
     public Map<String, List<Step>> outstanding(Target target) {
         String[] names = target.has(Feature.SPLIT_COUNTERS)
-                ? new String[] {"loadcnt", "dscnt", "kmcnt", "storecnt"}
+                ? new String[] {"loadcnt", "dscnt", "kmcnt", "storecnt", "asynccnt", "tensorcnt"}
                 : new String[] {"vmcnt", "lgkmcnt", "lgkmcnt", "vscnt"};
         Map<String, List<Step>> counters = new LinkedHashMap<>();
-        for (int queue = 0; queue < (target.has(Feature.STORE_COUNTER) ? QUEUES : STORE); queue++) {
+        int count = target.generation().atLeast(Generation.GFX12_5)
+                ? QUEUES
+                : target.has(Feature.STORE_COUNTER) ? COPIES : STORE;
+        for (int queue = 0; queue < count; queue++) {
             List<Step> steps = counters.computeIfAbsent(names[queue], unused -> new ArrayList<>());
             for (long number = retired[queue]; number < issued[queue]; number++) {
                 steps.add(recent[queue][(int) (number % REMEMBERED)]);

@@ -27,12 +27,19 @@ public final class CounterUse {
     /** For each queue, how many operations may still be outstanding afterwards. */
     public final int[] waits = {NO_WAIT, NO_WAIT, NO_WAIT};
 
+    /** The counter of gfx1250's copies that it joins: 0 or 1, for ASYNCcnt or TENSORcnt, or else -1. */
+    public final int copyQueue;
+
+    /** For those two, how many copies may still be outstanding afterwards. */
+    public final int[] copyWaits = {NO_WAIT, NO_WAIT};
+
     public CounterUse(Instruction instruction, Target target) {
         boolean countsStores = !target.has(Feature.STORE_COUNTER);
         boolean vector = instruction.uses(Counter.LOAD) || (countsStores && instruction.uses(Counter.STORE));
         queues = (vector ? 1 << VECTOR : 0)
                 | (instruction.uses(Counter.LDS) ? 1 << LDS : 0)
                 | (instruction.uses(Counter.SCALAR) ? 1 << SCALAR : 0);
+        copyQueue = instruction.uses(Counter.ASYNC) ? 0 : instruction.uses(Counter.TENSOR) ? 1 : -1;
         isFlat = instruction.opcode().encoding() == Encoding.FLAT;
         String key = instruction.opcode().key().text();
         int count = instruction.get(Modifier.IMMEDIATE);
@@ -57,7 +64,12 @@ public final class CounterUse {
                 waits[VECTOR] = count >> 8 & 63;
                 waits[LDS] = count & 63;
             }
-            case "s_wait_idle" -> Arrays.fill(waits, 0);
+            case "s_wait_asynccnt" -> copyWaits[0] = count;
+            case "s_wait_tensorcnt" -> copyWaits[1] = count;
+            case "s_wait_idle" -> {
+                Arrays.fill(waits, 0);
+                Arrays.fill(copyWaits, 0);
+            }
             default -> {}
         }
         waits[SCALAR] = waits[SCALAR] == 0 ? 0 : NO_WAIT;

@@ -26,6 +26,10 @@ public final class SharedScratch {
         return APERTURE << APERTURE_SHIFT | (wave.scratch.size == 0 ? 0 : place);
     }
 
+    public static long address(Wave owner, int lane, int privateAddress) {
+        return base(owner) + ((long) lane << LANE_SHIFT) + privateAddress;
+    }
+
     public static boolean contains(long address) {
         return address >>> APERTURE_SHIFT == APERTURE;
     }

@@ -30,7 +30,7 @@ final class LatencyModel {
     /** As many operations as a counter can tell apart. */
     private static final int HISTORY = 64;
 
-    /** What a wave can wait for is numbered: the registers, then the matrix unit, then the queues. */
+    /** What a wave can wait for is numbered: the registers, then the matrix unit, then the queues, with those of copies last. */
     private static final int MATRIX_UNIT = Operands.LIMIT;
 
     private static final int FIRST_QUEUE = MATRIX_UNIT + 1;
@@ -104,6 +104,15 @@ final class LatencyModel {
             }
             if ((cost.counters.queues >> queue & 1) != 0) {
                 begin(FIRST_QUEUE + queue, QUEUES.get(queue).latency(target), step);
+            }
+        }
+        for (int queue = 0; queue < cost.counters.copyWaits.length; queue++) {
+            int resource = FIRST_QUEUE + CounterUse.QUEUES + queue;
+            if (cost.counters.copyWaits[queue] < HISTORY) {
+                await(index, resource, cost.counters.copyWaits[queue], Measure.STALLS.get(CounterUse.VECTOR));
+            }
+            if (cost.counters.copyQueue == queue) {
+                begin(resource, Timing.VECTOR_MEMORY.latency(target), step);
             }
         }
         if (cost.matrixCycles > 0) {

@@ -47,7 +47,10 @@ final class CodeMap {
     /** The setting of the VGPR banks at each instruction where it is not 0, read in the order of the layout. */
     private final Map<Long, Integer> banks = new HashMap<>();
 
+    private final boolean hasBanks;
+
     CodeMap(Timeline timeline, Sources sources) {
+        this.hasBanks = timeline.module().object().target().has(Feature.VGPR_BANKS);
         this.timeline = timeline;
         this.sources = sources;
         for (ElfFile.Symbol symbol : timeline.module().object().elf().symbols()) {
@@ -88,6 +91,8 @@ final class CodeMap {
             Instruction instruction = decoded.instruction();
             if (instruction != null && instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
                 setting = VgprBanks.settingOf(instruction);
+            } else if (instruction != null && hasBanks && instruction.opcode().is(Key.S_SETREG_IMM32_B32)) {
+                setting = VgprBanks.afterSetreg(instruction, instruction.literal(), setting);
             }
             if (decoded.branches()
                     && instruction != null
@@ -120,7 +125,7 @@ final class CodeMap {
     }
 
     String text(long address) {
-        if (timeline.module().object().target().has(Feature.VGPR_BANKS)) {
+        if (hasBanks) {
             instructions();
         }
         return text(address, banks.getOrDefault(address, 0));

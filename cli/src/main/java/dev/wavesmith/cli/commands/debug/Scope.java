@@ -58,7 +58,7 @@ record Scope(WaveView wave, int lane, Names names) {
         if (value instanceof Value.Array array) {
             return array.start();
         }
-        return value instanceof Pointer pointer ? pointer : new Pointer(ElementType.I32, Address.flat(integer(value)));
+        return value instanceof Pointer pointer ? pointer : new Pointer(ElementType.I32, wave.flat(integer(value), lane));
     }
 
     Scalar load(Pointer pointer) {
