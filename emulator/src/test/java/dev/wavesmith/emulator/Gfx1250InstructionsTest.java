@@ -45,6 +45,8 @@ class Gfx1250InstructionsTest {
             v_pk_add_bf16 v2, v3, 1.0 op_sel:[0,1] | 0x40003f80, 0, 0            | 40404000
             v_pk_add_bf16 v2, v3, 1.0 op_sel_hi:[1,0] | 0x40003f80, 0, 0         | 40003f80
             v_pk_fmac_f16 v2, 0x3c003c00, v3       | 0x78007800, 0, 0            | 78007800
+            s_sendmsg_rtn_b32 s8, 135 / s_wait_kmcnt 0 / v_mov_b32 v2, s8 | 0, 0, 0 | 00000000
+            s_setreg_imm32_b32 hwreg(26, 0, 3), 6 / s_getreg_b32 s8, hwreg(26, 1, 2) / v_mov_b32 v2, s8 | 0, 0, 0 | 00000003
             v_tanh_f32 v2, v3                      | 0x80000001, 0, 0            | 80000001
             v_tanh_f32 v2, v3                      | 0xc1000000, 0, 0            | bf800000
             v_tanh_f16 v2, v3                      | 0x3c00, 0, 0                | aaaa3a18

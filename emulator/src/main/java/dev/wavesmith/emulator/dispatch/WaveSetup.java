@@ -1,7 +1,6 @@
 package dev.wavesmith.emulator.dispatch;
 
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.DX10_CLAMP;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_PRIVATE_SEGMENT;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_DISPATCH_ID;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_DISPATCH_PTR;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_FLAT_SCRATCH_INIT;
@@ -9,10 +8,6 @@ import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_KERNAR
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_PRIVATE_SEGMENT_SIZE;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_QUEUE_PTR;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_X;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_Y;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_ID_Z;
-import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_SGPR_WORKGROUP_INFO;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.ENABLE_VGPR_WORKITEM_ID;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_DENORM_MODE_16_64;
 import static dev.wavesmith.codeobject.KernelDescriptor.Field.FLOAT_DENORM_MODE_32;
@@ -34,7 +29,6 @@ import dev.wavesmith.emulator.machine.GlobalWaveSync;
 import dev.wavesmith.emulator.machine.Junk;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Observer;
-import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;
 import dev.wavesmith.emulator.numeric.Mode;
@@ -71,7 +65,7 @@ final class WaveSetup {
     private final KernelDescriptor descriptor;
     private final int[] vectorRegisters;
     private final RegisterBudget budget;
-    private final int userSgprCount;
+    private final SystemSgprs systemSgprs;
     private final int[] memoryJunk;
     private final int[][] wholeGroupIds;
     private final int[] initialScalars = SCALAR_JUNK.clone();
@@ -82,7 +76,8 @@ final class WaveSetup {
         this.descriptor = dispatch.descriptor;
         this.budget = budget;
         boolean isGfx125 = target.generation().atLeast(Generation.GFX12_5);
-        this.userSgprCount = descriptor.get(isGfx125 ? USER_SGPR_COUNT_GFX125 : USER_SGPR_COUNT);
+        int userSgprCount = descriptor.get(isGfx125 ? USER_SGPR_COUNT_GFX125 : USER_SGPR_COUNT);
+        this.systemSgprs = new SystemSgprs(target, descriptor, userSgprCount);
         this.vectorRegisters = new int[budget.ownVgprs + budget.agprs];
         Arrays.setAll(
                 vectorRegisters, i -> i < budget.ownVgprs ? Operands.vgpr(i) : Operands.agpr(i - budget.ownVgprs));
@@ -211,7 +206,7 @@ final class WaveSetup {
             for (int row = 0; row < vectorRegisters.length; row++) {
                 System.arraycopy(VECTOR_JUNK, row * wave.lanes, wave.vector[vectorRegisters[row]], 0, wave.lanes);
             }
-            setSystemSgprs(wave, cluster == null ? position : position.dividedBy(cluster));
+            systemSgprs.set(wave, cluster == null ? position : position.dividedBy(cluster));
             if (cluster != null) {
                 wave.scalar[Operands.ttmp(6)] = Clusters.ids(cluster, position.modulo(cluster));
             }
@@ -222,42 +217,6 @@ final class WaveSetup {
             wave.banks = 0;
             wave.schedulingMode = 0;
             wave.indexesVgprs = false;
-        }
-    }
-
-    private void setSystemSgprs(Wave wave, Dimensions position) {
-        int[] scalar = wave.scalar;
-        int next = userSgprCount;
-        boolean hasY = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Y);
-        boolean hasZ = descriptor.has(ENABLE_SGPR_WORKGROUP_ID_Z);
-        if (target.has(Feature.ARCHITECTED_SGPRS)) {
-            scalar[Operands.ttmp(9)] = (int) position.x();
-            scalar[Operands.ttmp(8)] = wave.index << 25 | (hasY || hasZ ? 1 << 30 : 0);
-            if (hasY || hasZ) {
-                scalar[Operands.ttmp(7)] = ((int) position.y() & 0xffff) | (hasZ ? (int) position.z() << 16 : 0);
-            }
-        } else {
-            if (descriptor.has(ENABLE_SGPR_WORKGROUP_ID_X)) {
-                scalar[next++] = (int) position.x();
-            }
-            if (hasY) {
-                scalar[next++] = (int) position.y();
-            }
-            if (hasZ) {
-                scalar[next++] = (int) position.z();
-            }
-        }
-        if (descriptor.has(ENABLE_SGPR_WORKGROUP_INFO)) {
-            scalar[next++] = (wave.index == 0 ? 1 << 31 : 0) | wave.group.waveCount;
-        }
-        if (target.has(Feature.GLOBALLY_ADDRESSABLE_SCRATCH)) {
-            wave.setPair(Operands.FLAT_SCRATCH, 0);
-            wave.setPair(Operands.FLAT_SCRATCH_BASE, SharedScratch.base(wave));
-        }
-        if (descriptor.has(ENABLE_PRIVATE_SEGMENT) && target.has(Feature.ARCHITECTED_FLAT_SCRATCH)) {
-            wave.setPair(Operands.FLAT_SCRATCH, wave.scratch.base);
-        } else if (descriptor.has(ENABLE_PRIVATE_SEGMENT)) {
-            scalar[next] = (int) (wave.scratch.base - Memory.SCRATCH_BACKING);
         }
     }
 

@@ -23,6 +23,7 @@ final class Control {
     private static final int MESSAGE_DEALLOCATE_VGPRS = 3;
     private static final int MESSAGE_GET_DOORBELL = 128;
     private static final int MESSAGE_GET_REAL_TIME = 131;
+    private static final int MESSAGE_GET_ENGINE = 135;
 
     private final Instruction instruction;
     private final Settings settings;
@@ -144,7 +145,9 @@ final class Control {
                 HardwareRegisters.set(instruction, operand(Role.SRC0), settings);
             case "s_sendmsg" -> message();
             case "s_sendmsg_rtn_b32", "s_sendmsg_rtn_b64" -> {
-                if (immediate != MESSAGE_GET_REAL_TIME && immediate != MESSAGE_GET_DOORBELL) {
+                // A wave is always on the first shader engine.
+                boolean asksPlace = immediate == MESSAGE_GET_ENGINE && !settings.isBefore(Generation.GFX12_5);
+                if (immediate != MESSAGE_GET_REAL_TIME && immediate != MESSAGE_GET_DOORBELL && !asksPlace) {
                     throw Fault.unsupported("message " + immediate);
                 }
                 ScalarOperand result = operand(Role.DST);
