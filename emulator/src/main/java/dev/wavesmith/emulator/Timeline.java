@@ -1,6 +1,5 @@
 package dev.wavesmith.emulator;
 
-import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.codeobject.CodeObject;
 import dev.wavesmith.emulator.check.UndoLog;
@@ -8,6 +7,7 @@ import dev.wavesmith.emulator.debug.Tracker;
 import dev.wavesmith.emulator.machine.Access;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.emulator.machine.Workgroup;

@@ -1,11 +1,11 @@
 package dev.wavesmith.emulator;
 
-import dev.wavesmith.emulator.machine.Fault;
-import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.debug.Trail;
 import dev.wavesmith.emulator.dispatch.Dispatch;
+import dev.wavesmith.emulator.machine.Fault;
 import dev.wavesmith.emulator.machine.Memory;
 import dev.wavesmith.emulator.machine.Region;
+import dev.wavesmith.emulator.machine.SharedScratch;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.emulator.machine.Wave;
 import dev.wavesmith.isa.Operands;
@@ -149,7 +149,8 @@ public final class WaveView {
     public @Nullable Long load(Timeline.Address address, int size, int lane) {
         long offset = address.offset();
         return switch (address.space()) {
-            case GLOBAL -> SharedScratch.contains(offset) ? loadShared(offset, size) : loadGlobal(wave.group.memory, offset, size);
+            case GLOBAL ->
+                SharedScratch.contains(offset) ? loadShared(offset, size) : loadGlobal(wave.group.memory, offset, size);
             case LDS -> load(wave.group.lds, 0, wave.group.lds.size, offset, size);
             case PRIVATE -> load(wave.scratch, lane * wave.group.privateSize, wave.group.privateSize, offset, size);
         };

@@ -112,7 +112,7 @@ class Gfx1250MemoryTest {
             v_mov_b32 v4, 0 / flat_load_b32 v2, v[4:5]        | SCRATCH_OUT_OF_BOUNDS   | in no work-item's
             v_xor_b32 v5, 1, v5 / flat_load_b32 v2, v[4:5]    | UNSUPPORTED_INSTRUCTION | another workgroup
             # v_mov_b64 v[3:4], 0
-            .long 0x7e063a80                                  | ILLEGAL_INSTRUCTION     | align
+            .long 0x7e063a80                                  | ILLEGAL_INSTRUCTION     | even register
             flat_atomic_add_u64 v[4:5], v[0:1]                | MEMORY_VIOLATION        | in scratch
             global_load_monitor_b64 v[2:3], v1, s[4:5]        | MEMORY_VIOLATION        | misaligned
             s_mov_b64 s[8:9], src_private_base / flat_load_b32 v2, v1, s[8:9] | GLOBAL_OUT_OF_BOUNDS | load

@@ -1,10 +1,10 @@
 package dev.wavesmith.emulator.debug;
 
-import dev.wavesmith.isa.Generation;
 import dev.wavesmith.emulator.machine.CounterUse;
 import dev.wavesmith.emulator.machine.Step;
 import dev.wavesmith.isa.Counter;
 import dev.wavesmith.isa.Feature;
+import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;

@@ -4,7 +4,6 @@ import dev.wavesmith.cli.commands.debug.Value.Pointer;
 import dev.wavesmith.cli.commands.debug.Value.Scalar;
 import dev.wavesmith.cli.commands.run.ElementType;
 import dev.wavesmith.cli.frame.CommandException;
-import dev.wavesmith.emulator.Timeline.Address;
 import dev.wavesmith.emulator.WaveView;
 import dev.wavesmith.isa.Operands;
 import java.util.StringJoiner;
@@ -58,7 +57,9 @@ record Scope(WaveView wave, int lane, Names names) {
         if (value instanceof Value.Array array) {
             return array.start();
         }
-        return value instanceof Pointer pointer ? pointer : new Pointer(ElementType.I32, wave.flat(integer(value), lane));
+        return value instanceof Pointer pointer
+                ? pointer
+                : new Pointer(ElementType.I32, wave.flat(integer(value), lane));
     }
 
     Scalar load(Pointer pointer) {
