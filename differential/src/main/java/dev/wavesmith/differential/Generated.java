@@ -63,7 +63,7 @@ public final class Generated {
     }
 
     private boolean testAll() throws IOException {
-        List<Processor> processors = Processor.parse(options.list("--targets"));
+        List<Processor> processors = Processor.parseOrAll(options.list("--targets"));
         Llc llc = options.has("--llc") ? new Llc(Path.of(options.text("--llc"))) : null;
         long end = options.number("--seed") + options.number("--functions");
         boolean passes = true;

@@ -10,11 +10,12 @@ import dev.wavesmith.compiler.TargetRequest;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What llc's {@code -mcpu} and {@code -mattr} give. */
 record Processor(String name, String attributes) {
-    /** One of each generation, and both wave sizes. */
-    private static final List<String> ALL = List.of(
+    /** One of each generation up to gfx12, and both wave sizes. */
+    private static final List<String> FOR_FILES = List.of(
             "gfx600",
             "gfx700",
             "gfx803",
@@ -26,8 +27,7 @@ record Processor(String name, String attributes) {
             "gfx1030",
             "gfx1100",
             "gfx1100:+wavefrontsize64",
-            "gfx1200",
-            "gfx1250");
+            "gfx1200");
 
     private static final PassObserver VERIFYING = new PassObserver() {
         @Override
@@ -43,8 +43,18 @@ record Processor(String name, String attributes) {
     }
 
     /** With no names, one of each generation. */
+    static List<Processor> parseOrAll(List<String> names) {
+        return parse(
+                names.isEmpty()
+                        ? Stream.concat(FOR_FILES.stream(), Stream.of("gfx1250"))
+                                .toList()
+                        : names);
+    }
+
+    /** With no names, those among which files are shared out. Adding one would move every file to another. */
     static List<Processor> parse(List<String> names) {
-        return (names.isEmpty() ? ALL : names).stream().map(Processor::parse).toList();
+        return (names.isEmpty() ? FOR_FILES : names)
+                .stream().map(Processor::parse).toList();
     }
 
     Target target() {

@@ -19,9 +19,6 @@ public final class FunctionModes {
     private static final int LARGEST_WORKGROUP = 1024;
     private static final int LARGEST_WAVE = 64;
 
-    /** The budget of the most waves that a processor holds. A wish for fewer registers gains nothing. */
-    private static final int FEWEST_VECTOR_REGISTERS = 24;
-
     private final IrFunction function;
     private final int singleDenormals;
     private final int otherDenormals;
@@ -185,7 +182,7 @@ public final class FunctionModes {
         int budget = vectorRegisterBudget(target, largestWorkgroup, fewestWaves);
         // The attribute counts VGPRs, and where AGPRs share their file it stands for as many of those.
         int wished = Math.min(wishedVgprs, budget) * (target.has(Feature.GFX90A_INSTS) ? 2 : 1);
-        return wished <= 0 ? budget : Math.min(budget, Math.max(wished, FEWEST_VECTOR_REGISTERS));
+        return wished <= 0 ? budget : Math.min(budget, wished);
     }
 
     /** The most SGPRs, the special ones included, that its attributes wish for. */

@@ -167,10 +167,15 @@ final class RegisterPasses {
 
     private void allocate(RegisterFile file, int wanted, int slack) {
         allocated.put(file.bank(), file);
-        if (!Allocator.run(procedure, liveness(), file, wanted, slack)) {
+        if (Allocator.run(procedure, liveness(), file, wanted, slack)) {
+            return;
+        }
+        if (file.copyTemporaries().isEmpty()) {
             throw new UnsupportedException(
                     "an instruction that needs more than " + file.usable().cardinality() + " registers");
         }
+        liveness = null;
+        allocate(plan.withoutVectorTemporaries(file), wanted, 0);
     }
 
     /** Throws {@link IllegalStateException} if some use would not find its value. */

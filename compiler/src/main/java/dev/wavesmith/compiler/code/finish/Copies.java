@@ -37,8 +37,8 @@ final class Copies implements MoveOrder.Mover {
 
     private int lastConstant;
 
-    /** False while they hold a value that a constraint has bound to them. */
-    boolean hasVectorTemporaries = true;
+    /** VGPRs for the next copy: one for values that pass between two other places, and one to break a cycle with. */
+    int[] temporaries;
 
     /** The dwords that are on their way between neighbouring registers and neighbouring slots in scratch. */
     private int runLength;
@@ -51,6 +51,7 @@ final class Copies implements MoveOrder.Mover {
         this.machine = machine;
         this.registers = registers;
         this.frame = frame;
+        temporaries = new int[] {frame.vectorTemporaries() + 1, frame.vectorTemporaries()};
     }
 
     /** Whether some copy to or from the allocated AGPRs has to pass through a VGPR. */
@@ -202,7 +203,7 @@ final class Copies implements MoveOrder.Mover {
     @Override
     public int setAside(int place) {
         endRun();
-        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : vectorTemporaries();
+        int temporary = isScalar(place) ? RegisterPlan.SCALAR_TEMPORARIES : temporary(1);
         transfer(temporary, place, 0);
         return temporary;
     }
@@ -245,12 +246,11 @@ final class Copies implements MoveOrder.Mover {
         }
     }
 
-    private int vectorTemporaries() {
-        if (!hasVectorTemporaries) {
-            throw new UnsupportedException(
-                    "a function that spills and has values bound to every VGPR that could serve its spill code");
+    private int temporary(int index) {
+        if (index >= temporaries.length) {
+            throw new UnsupportedException("a function whose budget and constraints leave no VGPR for its spill code");
         }
-        return frame.vectorTemporaries();
+        return temporaries[index];
     }
 
     private int inSgpr(int source, int constant) {
@@ -265,8 +265,8 @@ final class Copies implements MoveOrder.Mover {
         if (Operands.isVgpr(source)) {
             return source;
         }
-        toVgpr(vectorTemporaries() + 1, source, constant);
-        return vectorTemporaries() + 1;
+        toVgpr(temporary(0), source, constant);
+        return temporary(0);
     }
 
     private void plainMove(Key key, Key pairKey, int target, int source, int constant) {

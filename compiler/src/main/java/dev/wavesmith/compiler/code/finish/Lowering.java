@@ -68,16 +68,18 @@ public final class Lowering {
         }
         frame.enter(listing.parts.get(0).code);
         Lowering lowering = new Lowering(machine, procedure, frame, listing, usage);
-        boolean sharesTemporaries = plan.sharesVectorTemporaries();
+        IdleVgprs idle = plan.sharesVectorTemporaries() ? new IdleVgprs(procedure, plan.borrowableVgprs()) : null;
         for (MachineBlock block : procedure.blocks) {
-            BitSet taken = sharesTemporaries ? plan.whereTemporariesAreTaken(block) : null;
+            int[][] borrowed = idle == null ? null : idle.in(block);
             Part part = listing.parts.get(block.index);
             part.code.ensureCapacity(block.code.size() + 8);
             part.condition = block.condition;
             part.taken = block.taken == null ? null : listing.parts.get(block.taken.index);
             part.next = block.next == null ? null : listing.parts.get(block.next.index);
             for (int i = 0; i < block.code.size(); i++) {
-                lowering.copies.hasVectorTemporaries = taken == null || !taken.get(i);
+                if (borrowed != null) {
+                    lowering.copies.temporaries = borrowed[i];
+                }
                 lowering.lower(block.code.get(i), part);
             }
         }

@@ -18,6 +18,7 @@ import dev.wavesmith.compiler.target.UnsupportedException;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Operands;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 
@@ -44,6 +45,7 @@ public final class RegisterPlan {
     private int[] laneRegisters = {};
     private int scalarSlots;
     private int vectorTemporaries = USUAL_VECTOR_TEMPORARIES;
+    private boolean hasVectorTemporaries = true;
     private boolean hasLeftInputs;
     private int spareAgprs;
     private int firstSpareAgpr;
@@ -186,8 +188,12 @@ public final class RegisterPlan {
     /** A kernel that spills fills its file, so it takes the last pair, which splits no room for a tuple. */
     private void chooseTemporaries(int vgprs, boolean servesAgprs) {
         BitSet bound = boundVgprs();
-        int preferred = isAlone() && !servesAgprs ? vgprs - 2 & -2 : Operands.number(USUAL_VECTOR_TEMPORARIES);
-        for (int number = preferred; number < Math.max(vgprs, preferred + 2); number += 2) {
+        int usual = Operands.number(USUAL_VECTOR_TEMPORARIES);
+        int last = Math.max(0, vgprs - 2 & -2);
+        int preferred = isAlone() && !servesAgprs ? last : Math.min(usual, last);
+        for (int number = preferred;
+                number < (vgprs > usual ? Math.max(vgprs, preferred + 2) : usual + 2);
+                number += 2) {
             boolean isPreserved = !signature.isKernel() && CallConvention.isPreserved(Operands.vgpr(number));
             if (!bound.get(number) && !bound.get(number + 1) && !isPreserved) {
                 vectorTemporaries = Operands.vgpr(number);
@@ -274,44 +280,43 @@ public final class RegisterPlan {
         }
     }
 
-    /** Whether constraints have left no pair of VGPRs to the copies alone. */
+    /** The same file with no VGPR set aside for copies, which must then borrow idle ones. */
+    public RegisterFile withoutVectorTemporaries(RegisterFile file) {
+        hasVectorTemporaries = false;
+        BitSet usable = (BitSet) file.usable().clone();
+        file.copyTemporaries().stream()
+                .filter(number -> number < limits.vectorBudget())
+                .forEach(usable::set);
+        return new RegisterFile(file.bank(), usable, new BitSet(), file.widestAlignment(), file.vcc());
+    }
+
+    /** Whether constraints or the budget have left no pair of VGPRs to the copies alone. */
     boolean sharesVectorTemporaries() {
-        return !procedure.namedRegisters.isEmpty() && fixesPair(Bank.VECTOR, vectorTemporaries);
+        return !hasVectorTemporaries
+                || !procedure.namedRegisters.isEmpty() && fixesPair(Bank.VECTOR, vectorTemporaries);
     }
 
     private boolean fixesPair(Bank bank, int pair) {
-        for (int register = 0; register < procedure.registers.count(); register++) {
-            if (isFixedIn(bank, pair, register)) {
+        Registers registers = procedure.registers;
+        for (int register = 0; register < registers.count(); register++) {
+            if (registers.isIn(bank, register)
+                    && registers.isFixed(register)
+                    && bank.firstCode + (registers.location(register) & -2) == pair) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean isFixedIn(Bank bank, int pair, int register) {
-        Registers registers = procedure.registers;
-        return registers.isIn(bank, register)
-                && registers.isFixed(register)
-                && bank.firstCode + (registers.location(register) & -2) == pair;
-    }
-
-    /** The places in a block where the vector temporaries hold a fixed value, which lives within that block. */
-    BitSet whereTemporariesAreTaken(MachineBlock block) {
-        BitSet taken = new BitSet();
-        BitSet live = new BitSet();
-        for (int at = block.code.size() - 1; at >= 0; at--) {
-            boolean isLiveAfter = !live.isEmpty();
-            for (int def : block.code.get(at).defs) {
-                live.clear(def);
-            }
-            for (int use : block.code.get(at).uses) {
-                if (isFixedIn(Bank.VECTOR, vectorTemporaries, use)) {
-                    live.set(use);
-                }
-            }
-            taken.set(at, isLiveAfter || !live.isEmpty());
+    /** The VGPRs that a copy may borrow where they hold nothing. */
+    BitSet borrowableVgprs() {
+        BitSet vgprs = new BitSet();
+        for (int number = 0; number < limits.vectorBudget(); number++) {
+            vgprs.set(
+                    Operands.vgpr(number), signature.isKernel() || !CallConvention.isPreserved(Operands.vgpr(number)));
         }
-        return taken;
+        Arrays.stream(laneRegisters).forEach(vgprs::clear);
+        return vgprs;
     }
 
     /** How many spill slots the bank's allocation uses. */

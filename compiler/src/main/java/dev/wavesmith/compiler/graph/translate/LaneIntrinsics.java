@@ -45,6 +45,9 @@ final class LaneIntrinsics {
                 asFlag(Key.S_MOV_B32, in.machine.maskDwords() == 1 ? build.low(call.argument(0)) : call.argument(0, 2));
             case "wqm.vote" -> asFlag(Key.S_WQM_B32, ballot(call.flag(0)));
             case "readfirstlane", "readlane" -> readLane(call);
+            // With 32 lanes the instruction writes nothing.
+            case "permlane64" ->
+                in.machine.maskDwords() == 1 && in.machine.has(Key.V_PERMLANE64_B32) ? call.argument(0) : null;
             case "writelane" -> writeLane(call);
             case "update.dpp" -> dpp(call, call.argument(0, call.resultDwords()), 1);
             case "mov.dpp" -> dpp(call, in.undefined(call.resultDwords()), 0);

@@ -89,13 +89,13 @@ public final class Allocator {
                 packing.commit();
                 return true;
             }
+            if (unspilled != null) {
+                unspilled.restore(bank);
+            }
             if (slack >= file.usable().cardinality()) {
                 return false;
             }
             slack = moreSlack(slack, file, ranges, excess);
-            if (unspilled != null) {
-                unspilled.restore(bank);
-            }
         }
     }
 

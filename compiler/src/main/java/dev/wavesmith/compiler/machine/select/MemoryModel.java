@@ -43,7 +43,8 @@ final class MemoryModel {
             awaitAll(isVolatile ? Scope.SYSTEM : scope, 0);
         }
         boolean mustRunOnce = access.isVolatile || op == Op.STORE && access.ordering != Ordering.NOT_ATOMIC;
-        if (mustRunOnce && access.space != Space.LDS && selection.machine.has(Feature.REPLAY_MODE)) {
+        boolean hasDrained = op != Op.LOAD && access.ordering.releases() && scope != Scope.WAVE;
+        if (mustRunOnce && !hasDrained && access.space != Space.LDS && selection.machine.has(Feature.REPLAY_MODE)) {
             // A page fault replays every access that awaits translation.
             await(WaitRequest.TRANSLATIONS);
         }
