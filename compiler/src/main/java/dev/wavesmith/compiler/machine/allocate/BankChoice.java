@@ -11,12 +11,13 @@ import java.util.PriorityQueue;
  * neighbours are in. Those that live long go first, and leave some room in every bank for the others to follow them.
  */
 final class BankChoice {
-    /** In instructions. */
-    private static final int LONG_LIFE = 24;
+    
 
     private static final int ROOM_FOR_SHORT_LIVES = 4;
 
-    private static final int INDEX_BITS = 26;
+    
+
+private static final int INDEX_BITS = 26;
 
     private final BankUses uses;
 
@@ -38,12 +39,10 @@ final class BankChoice {
         votes = new long[(limit + VgprBanks.SIZE - 1) / VgprBanks.SIZE];
     }
 
-    private static boolean livesLong(Group group) {
-        return group.area() > (long) LONG_LIFE * LiveRanges.POSITIONS * group.width();
-    }
+    
 
     /**
-     * The same groups: the first {@code kept} as they are, then those that live long, then the rest. Each
+     * The same groups: the first {@code kept} as they are, then those that live long, then the rest as they start. Each
      * long one is the closest neighbour of those before it, so that what belongs together fills a bank together.
      */
     static int[] reorder(BankUses uses, List<Group> groups, int[] order, int kept) {
@@ -52,7 +51,7 @@ final class BankChoice {
         long[] pull = new long[order.length];
         PriorityQueue<Long> closest = new PriorityQueue<>();
         for (int at = 0; at < order.length; at++) {
-            if (at < kept || livesLong(groups.get(order[at]))) {
+            if (at < kept || uses.livesLong[order[at]]) {
                 closest.add((long) order[at]);
             }
             while (!closest.isEmpty()) {
@@ -67,18 +66,14 @@ final class BankChoice {
                     int other = near.get(i);
                     if (!isTaken[other]
                             && groups.get(other).width() == groups.get(index).width()
-                            && livesLong(groups.get(other))) {
+                            && uses.livesLong[other]) {
                         pull[other] += near.get(i + 1);
                         closest.add(-pull[other] << INDEX_BITS | other);
                     }
                 }
             }
         }
-        for (int index : order) {
-            if (!isTaken[index]) {
-                result.add(index);
-            }
-        }
+        Arrays.stream(order).filter(index -> !isTaken[index]).mapToLong(index -> (long) groups.get(index).start() << INDEX_BITS | index).sorted().forEach(key -> result.add((int) key & (1 << INDEX_BITS) - 1));
         return result.toArray();
     }
 
@@ -107,6 +102,6 @@ final class BankChoice {
 
     /** One more than the highest register of the bank that the group should take. */
     int end(int bank, Group group) {
-        return Math.min(limit, (bank + 1) * VgprBanks.SIZE) - (livesLong(group) ? ROOM_FOR_SHORT_LIVES : 0);
+        return Math.min(limit, (bank + 1) * VgprBanks.SIZE) - (uses.livesLong[group.index] ? ROOM_FOR_SHORT_LIVES : 0);
     }
 }

@@ -17,7 +17,10 @@ final class BankUses {
     static final int NONE = -1;
 
     private static final int SLOTS = VgprBanks.DESTINATION + 1;
-    private static final int LOOP_SHIFT = 3;
+    /** In instructions. */
+private static final int LONG_LIFE = 24;
+
+private static final int LOOP_SHIFT = 3;
     private static final int DEEPEST_LOOP = 4;
 
     /** For each instruction with VGPRs: the index of the group in each slot, and how often it is taken to run. */
@@ -26,12 +29,16 @@ final class BankUses {
     /** By group: pairs of a neighbour's index and how often they meet at one place. */
     final IntList[] neighbours;
 
-    boolean hasLowGroups;
+    final boolean[] livesLong;
+boolean hasLowGroups;
 
     BankUses(Procedure procedure, Coalescer coalescer, List<Group> groups) {
         neighbours = new IntList[groups.size()];
+livesLong = new boolean[groups.size()];
         for (int i = 0; i < neighbours.length; i++) {
-            groups.get(i).index = i;
+            Group group = groups.get(i);
+group.index = i;
+livesLong[i] = group.area() > (long) LONG_LIFE * LiveRanges.POSITIONS * group.width();
             neighbours[i] = new IntList(4);
         }
         int[] last = new int[SLOTS];

@@ -22,6 +22,7 @@ final class Latencies {
     private final Registers registers;
     private final boolean isGcn;
     private final boolean isCdna3;
+private final boolean hasMatrixPipeline;
     private final boolean spillsToMemory;
     private final int[] issues = new int[Timing.values().length];
     private final int[] latencies = new int[issues.length];
@@ -35,10 +36,11 @@ final class Latencies {
         this.spillsToMemory = spillsToMemory;
         matrixIssue = Timing.MATRIX.issue(target);
         isGcn = target.generation().isBefore(Generation.GFX10);
-        isCdna3 = target.has(Feature.GFX940_INSTS);
+        hasMatrixPipeline = isGcn || target.has(Feature.CO_EXECUTION);
+isCdna3 = target.has(Feature.GFX940_INSTS);
         for (Timing each : Timing.values()) {
-            // A WMMA holds up every wave of its SIMD alike, so no order hides it, and it hides nothing for certain.
-            Timing counted = each == Timing.MATRIX && !isGcn ? Timing.VECTOR : each;
+            // On RDNA a WMMA holds up every wave of its SIMD alike, so no order hides it, and it hides nothing for certain.
+            Timing counted = each == Timing.MATRIX && !hasMatrixPipeline ? Timing.VECTOR : each;
             issues[each.ordinal()] = counted.issue(target);
             latencies[each.ordinal()] = counted.latency(target);
         }
@@ -107,7 +109,7 @@ final class Latencies {
             return 0;
         }
         Timing producer = timed.timing[from];
-        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timed.timing[to] == Timing.MATRIX && isGcn) {
+        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timed.timing[to] == Timing.MATRIX && hasMatrixPipeline) {
             return timed.matrixCycles[from];
         }
         int slot = issues[Timing.VECTOR.ordinal()];
