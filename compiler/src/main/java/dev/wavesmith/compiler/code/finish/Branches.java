@@ -9,6 +9,7 @@ import dev.wavesmith.compiler.code.finish.Listing.Part;
 import dev.wavesmith.compiler.code.finish.Listing.Reference;
 import dev.wavesmith.compiler.machine.MachineBlock.Condition;
 import dev.wavesmith.compiler.target.Machine;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Key;
 import dev.wavesmith.isa.Modifier;
@@ -28,6 +29,9 @@ public final class Branches {
 
     /** A branch reaches 128 KiB each way. An instruction is at most this long with the waits and hints it may yet get. */
     private static final int REACH_IN_INSTRUCTIONS = (1 << 17) / 32;
+
+    /** In such instructions: the 17 {@code v_nop} that may follow a WMMA. */
+    private static final int ROOM_FOR_MATRIX_NOPS = 3;
 
     private static final int LARGEST_WORK_ITEM_ID = 1023;
 
@@ -164,7 +168,7 @@ public final class Branches {
     private void addLongJumps() {
         int[] starts = new int[parts.size() + 1];
         for (Part part : parts) {
-            starts[part.index + 1] = starts[part.index] + part.code.size() + 4;
+            starts[part.index + 1] = starts[part.index] + length(part) + 4;
         }
         if (starts[parts.size()] < REACH_IN_INSTRUCTIONS) {
             return;
@@ -178,6 +182,14 @@ public final class Branches {
             part.next = withinReach(part.next, from, starts);
         }
         number();
+    }
+
+    private int length(Part part) {
+        int length = part.code.size();
+        for (int i = 0; machine.has(Feature.CO_EXECUTION) && i < part.code.size(); i++) {
+            length += part.code.get(i).opcode().is(Trait.MATRIX) ? ROOM_FOR_MATRIX_NOPS : 0;
+        }
+        return length;
     }
 
     private @Nullable Part withinReach(@Nullable Part target, int from, int[] starts) {

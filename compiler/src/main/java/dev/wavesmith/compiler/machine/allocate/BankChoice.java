@@ -11,13 +11,10 @@ import java.util.PriorityQueue;
  * neighbours are in. Those that live long go first, and leave some room in every bank for the others to follow them.
  */
 final class BankChoice {
-    
 
     private static final int ROOM_FOR_SHORT_LIVES = 4;
 
-    
-
-private static final int INDEX_BITS = 26;
+    private static final int INDEX_BITS = 26;
 
     private final BankUses uses;
 
@@ -38,8 +35,6 @@ private static final int INDEX_BITS = 26;
         Arrays.fill(banks, BankUses.NONE);
         votes = new long[(limit + VgprBanks.SIZE - 1) / VgprBanks.SIZE];
     }
-
-    
 
     /**
      * The same groups: the first {@code kept} as they are, then those that live long, then the rest as they start. Each
@@ -73,7 +68,11 @@ private static final int INDEX_BITS = 26;
                 }
             }
         }
-        Arrays.stream(order).filter(index -> !isTaken[index]).mapToLong(index -> (long) groups.get(index).start() << INDEX_BITS | index).sorted().forEach(key -> result.add((int) key & (1 << INDEX_BITS) - 1));
+        Arrays.stream(order)
+                .filter(index -> !isTaken[index])
+                .mapToLong(index -> (long) groups.get(index).start() << INDEX_BITS | index)
+                .sorted()
+                .forEach(key -> result.add((int) key & (1 << INDEX_BITS) - 1));
         return result.toArray();
     }
 

@@ -18,9 +18,9 @@ final class BankUses {
 
     private static final int SLOTS = VgprBanks.DESTINATION + 1;
     /** In instructions. */
-private static final int LONG_LIFE = 24;
+    private static final int LONG_LIFE = 24;
 
-private static final int LOOP_SHIFT = 3;
+    private static final int LOOP_SHIFT = 3;
     private static final int DEEPEST_LOOP = 4;
 
     /** For each instruction with VGPRs: the index of the group in each slot, and how often it is taken to run. */
@@ -30,15 +30,15 @@ private static final int LOOP_SHIFT = 3;
     final IntList[] neighbours;
 
     final boolean[] livesLong;
-boolean hasLowGroups;
+    boolean hasLowGroups;
 
     BankUses(Procedure procedure, Coalescer coalescer, List<Group> groups) {
         neighbours = new IntList[groups.size()];
-livesLong = new boolean[groups.size()];
+        livesLong = new boolean[groups.size()];
         for (int i = 0; i < neighbours.length; i++) {
             Group group = groups.get(i);
-group.index = i;
-livesLong[i] = group.area() > (long) LONG_LIFE * LiveRanges.POSITIONS * group.width();
+            group.index = i;
+            livesLong[i] = group.area() > (long) LONG_LIFE * LiveRanges.POSITIONS * group.width();
             neighbours[i] = new IntList(4);
         }
         int[] last = new int[SLOTS];

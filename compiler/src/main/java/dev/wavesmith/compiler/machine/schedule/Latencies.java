@@ -22,7 +22,7 @@ final class Latencies {
     private final Registers registers;
     private final boolean isGcn;
     private final boolean isCdna3;
-private final boolean hasMatrixPipeline;
+    private final boolean hasMatrixPipeline;
     private final boolean spillsToMemory;
     private final int[] issues = new int[Timing.values().length];
     private final int[] latencies = new int[issues.length];
@@ -37,9 +37,10 @@ private final boolean hasMatrixPipeline;
         matrixIssue = Timing.MATRIX.issue(target);
         isGcn = target.generation().isBefore(Generation.GFX10);
         hasMatrixPipeline = isGcn || target.has(Feature.CO_EXECUTION);
-isCdna3 = target.has(Feature.GFX940_INSTS);
+        isCdna3 = target.has(Feature.GFX940_INSTS);
         for (Timing each : Timing.values()) {
-            // On RDNA a WMMA holds up every wave of its SIMD alike, so no order hides it, and it hides nothing for certain.
+            // On RDNA a WMMA holds up every wave of its SIMD alike, so no order hides it, and it hides nothing for
+            // certain.
             Timing counted = each == Timing.MATRIX && !hasMatrixPipeline ? Timing.VECTOR : each;
             issues[each.ordinal()] = counted.issue(target);
             latencies[each.ordinal()] = counted.latency(target);
@@ -109,7 +110,10 @@ isCdna3 = target.has(Feature.GFX940_INSTS);
             return 0;
         }
         Timing producer = timed.timing[from];
-        if (producer == Timing.MATRIX && edgeKind == Edges.ACCUMULATOR && timed.timing[to] == Timing.MATRIX && hasMatrixPipeline) {
+        if (producer == Timing.MATRIX
+                && edgeKind == Edges.ACCUMULATOR
+                && timed.timing[to] == Timing.MATRIX
+                && hasMatrixPipeline) {
             return timed.matrixCycles[from];
         }
         int slot = issues[Timing.VECTOR.ordinal()];
