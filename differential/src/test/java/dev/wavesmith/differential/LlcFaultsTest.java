@@ -65,6 +65,17 @@ class LlcFaultsTest {
                         %bytes = load i64, ptr addrspace(1) %first, align 1
                         %r = call i64 @llvm.ctlz.i64(i64 %bytes, i1 false)
                         """),
+                new Fault("lost-negative-bfloat-zero", "gfx1250", "bfloat", 0x8000, 0x4000, "bfloat", 0x8000, """
+                        %r = fmul bfloat %a, %b
+                        """),
+                // The cosine of 100 is 0.86232, and 100 / (2 pi) is too coarse as a half.
+                new Fault("coarse-half-angle", "gfx1250", "half", 0x5640, 0, "half", 0x3ae6, """
+                        %r = call half @llvm.cos.f16(half %a)
+                        """),
+                // One lane takes 123 from zero.
+                new Fault("constant-wave-difference", "gfx1250", "i32", 0, 0, "i32", 0xffffff85L, """
+                        %r = call i32 @llvm.amdgcn.wave.reduce.sub.i32(i32 123, i32 1)
+                        """),
                 new Fault("misplaced-inreg", "gfx90a", "i32", 1234, 0, "i32", 1234, """
                         %r = call i32 @identity(i32 inreg 1234)
                         """));

@@ -256,6 +256,8 @@ class ChecksTest {
             gfx900  | s_mov_b32 s40, 0                               | s_mov_b32 s31, 0
             gfx900  | s_mov_b32 s38, 0 / v_cmp_eq_u32 vcc, 0, v0     | s_mov_b32 s37, 0 / v_cmp_eq_u32 vcc, 0, v0
             gfx1100 | s_mov_b32 m0, 4 / v_movreld_b32 v60, v0        | s_mov_b32 m0, 3 / v_movreld_b32 v60, v0
+            gfx1100 | v_mov_b32 v2, v64                              | v_mov_b32 v2, v0
+            gfx1250 | v_mov_b32 v2, v200                             | v_mov_b32 v2, v0
             """)
     void registerBeyondTheDescriptor(String processor, String faulty, String mended) {
         twins(Kind.REGISTER_OUT_OF_RANGE, body -> new TestKernel(processor, body), faulty, mended);

@@ -127,6 +127,10 @@ final class Flow {
             Role role = list.role(i);
             for (int dword = 0; dword < list.dwords(i); dword++) {
                 Operand operand = new Operand(role, dword, subject.canonical(list.first(i) + dword));
+                if (operand.register >= Operands.limit(subject.target())) {
+                    // The wave has no such register, so the instruction will fault.
+                    continue;
+                }
                 if (list.isRead(i) && !(keeps && role == Role.DST) && !isExec(operand.register)) {
                     reads.add(operand);
                 }
