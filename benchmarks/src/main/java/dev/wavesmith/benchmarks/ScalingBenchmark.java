@@ -26,7 +26,9 @@ import java.util.concurrent.FutureTask;
 public final class ScalingBenchmark {
     private static final Path FOLDER = Path.of("benchmarks/target/scaling");
     private static final int SMALL_RUNS = 10;
-    private static final int LARGE_RUNS = 2;
+    /** The first two grow the heap, and pay for its new pages. */
+    private static final int LARGE_RUNS = 4;
+
     private static final long STACK_BYTES = 256L << 20;
 
     private ScalingBenchmark() {}

@@ -78,6 +78,7 @@ public final class IrBlock implements Iterable<IrInstruction> {
             position.previous = instruction;
         }
         function.register(instruction);
+        function.noteMove(instruction);
         return instruction;
     }
 
@@ -93,6 +94,7 @@ public final class IrBlock implements Iterable<IrInstruction> {
             instruction.next.previous = instruction.previous;
         }
         instruction.parent = null;
+        function.noteMove(instruction);
     }
 
     /**

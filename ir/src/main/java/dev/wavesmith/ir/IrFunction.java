@@ -1,6 +1,8 @@
 package dev.wavesmith.ir;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,11 @@ public final class IrFunction extends GlobalValue {
     private int blockCount;
     /** One bit per opcode; see {@link #mayContain}. */
     private long opcodesSeen;
+
+    /** What {@link #callsLastFirst} last found, and the blocks that it searched; null since a call came or went. */
+    private @Nullable List<IrInstruction> calls;
+
+    private Object[] searched = {};
 
     /** A declaration, not yet added to the module. */
     public IrFunction(IrModule module, String name, IrType functionType, int addressSpace) {
@@ -121,6 +128,33 @@ public final class IrFunction extends GlobalValue {
     /** False only if no instruction has this opcode; lets a pass skip the function without a scan. */
     public boolean mayContain(IrOpcode opcode) {
         return (opcodesSeen >>> opcode.ordinal() & 1) != 0;
+    }
+
+    /**
+     * Every call, from the function's end, so that splitting a block at each never moves an instruction twice. Many passes
+     * want only these, so the list is kept while it holds. Later changes to the function leave it as it is.
+     */
+    public List<IrInstruction> callsLastFirst() {
+        Object[] present = blocks.toArray();
+        if (calls == null || !Arrays.equals(present, searched)) {
+            List<IrInstruction> found = new ArrayList<>();
+            for (int i = mayContain(IrOpcode.CALL) ? blocks.size() - 1 : -1; i >= 0; i--) {
+                for (IrInstruction at = blocks.get(i).last(); at != null; at = at.previous) {
+                    if (at.opcode() == IrOpcode.CALL) {
+                        found.add(at);
+                    }
+                }
+            }
+            calls = Collections.unmodifiableList(found);
+            searched = present;
+        }
+        return calls;
+    }
+
+    void noteMove(IrInstruction instruction) {
+        if (instruction.opcode() == IrOpcode.CALL) {
+            calls = null;
+        }
     }
 
     void register(IrInstruction instruction) {

@@ -39,6 +39,45 @@ class ReaderTest {
     }
 
     @Test
+    void vectorsThatStartAlikeKeepTheirOwnElements() {
+        IrFunction function = Samples.function(Samples.read("""
+                define void @f(<16 x i8> %v) {
+                  %a = shufflevector <16 x i8> %v, <16 x i8> %v, <2 x i32> <i32 0, i32 1>
+                  %b = shufflevector <16 x i8> %v, <16 x i8> %v, <2 x i32> <i32 0, i32 12>
+                  %c = shufflevector <16 x i8> %v, <16 x i8> %v, <3 x i32> <i32 0, i32 1, i32 2>
+                  %d = shufflevector <16 x i8> %v, <16 x i8> %v, <2 x i32> <i32 0, i32 1>
+                  ret void
+                }
+                """), "f");
+        assertThat(function.entry())
+                .map(IrInstruction::indices)
+                .containsExactly(
+                        new int[] {0, 1}, new int[] {0, 12}, new int[] {0, 1, 2}, new int[] {0, 1}, new int[0]);
+    }
+
+    @Test
+    void theListOfCallsFollowsChanges() {
+        IrFunction function = Samples.function(Samples.read("""
+                define void @f() {
+                  call void @f()
+                  ret void
+                unreached:
+                  call void @f()
+                  ret void
+                }
+                """), "f");
+        IrInstruction first = function.entry().first();
+        IrInstruction second = function.blocks().get(1).first();
+        assertThat(function.callsLastFirst()).containsExactly(second, first);
+        IrInstruction added = function.entry().insert(first.copy(), first);
+        assertThat(function.callsLastFirst()).containsExactly(second, first, added);
+        first.remove();
+        assertThat(function.callsLastFirst()).containsExactly(second, added);
+        function.blocks().remove(1);
+        assertThat(function.callsLastFirst()).containsExactly(added);
+    }
+
+    @Test
     void printedTextReadsBackTheSame() {
         String printed = IrPrinter.toText(IrReader.read(Samples.resource("language.ll")));
         assertThat(IrPrinter.toText(Samples.read(printed))).isEqualTo(printed);

@@ -164,6 +164,9 @@ final class FunctionPipeline {
             }
             case SELECT -> {
                 procedure = Selector.run(graph(), machine, signature().modes(), knownClobbers, source);
+                listing.lines.addAll(graph().lines);
+                // Each form is dropped once the next is there, or the collector would keep copying it.
+                graph = null;
                 UnusedCode.remove(procedure);
                 plan = new RegisterPlan(machine, signature(), procedure);
                 registers = new RegisterPasses(machine, procedure, plan, localBytes);
@@ -179,6 +182,9 @@ final class FunctionPipeline {
             case ALLOCATE_VGPRS -> registers().allocateVgprs();
             case LEAVE_SSA -> {
                 Lowering.run(machine, procedure(), plan(), localBytes, listing, usage);
+                procedure = null;
+                plan = null;
+                registers = null;
                 if (machine.restrictions().awaitsAccesses()) {
                     RestrictedCode.awaitAccesses(listing, machine);
                 }
@@ -206,7 +212,6 @@ final class FunctionPipeline {
     }
 
     CompiledFunction finish() {
-        listing.lines.addAll(graph().lines);
         usage.measure(listing, machine);
         return new CompiledFunction(signature(), listing, usage);
     }

@@ -19,7 +19,6 @@ import dev.wavesmith.compiler.abi.RegisterBudgets;
 import dev.wavesmith.compiler.abi.Signature;
 import dev.wavesmith.compiler.code.emit.CompiledFunction;
 import dev.wavesmith.compiler.code.emit.ModuleWriter;
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.compiler.llvm.lower.FunctionFeatures;
 import dev.wavesmith.compiler.llvm.lower.TargetExpansion;
 import dev.wavesmith.compiler.target.Machine;
@@ -147,7 +146,7 @@ public final class ModulePipeline {
     }
 
     private static boolean hasAssembly(IrFunction function) {
-        return CallOrder.lastFirst(function).stream().anyMatch(call -> call.callee() instanceof InlineAssembly);
+        return function.callsLastFirst().stream().anyMatch(call -> call.callee() instanceof InlineAssembly);
     }
 
     private FunctionPipeline pipelineFor(IrFunction function) {

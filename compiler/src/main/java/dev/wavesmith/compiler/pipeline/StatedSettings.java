@@ -3,7 +3,6 @@ package dev.wavesmith.compiler.pipeline;
 import dev.wavesmith.base.Diagnostic;
 import dev.wavesmith.base.EditDistance;
 import dev.wavesmith.compiler.CompileOptions;
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.compiler.target.NamedFeature;
 import dev.wavesmith.compiler.target.StatedFeatures;
 import dev.wavesmith.compiler.target.Tables;
@@ -76,7 +75,7 @@ public final class StatedSettings {
     static void checkCalls(IrModule module, Target target, CompileOptions options) {
         StatedSettings settings = new StatedSettings(module, target, options);
         for (IrFunction function : module.functions()) {
-            for (IrInstruction call : CallOrder.lastFirst(function)) {
+            for (IrInstruction call : function.callsLastFirst()) {
                 settings.checkAttributes(call.attributeList().function(), call.offset());
                 IrFunction callee = call.calledFunction();
                 if (callee != null && callee.intrinsic() == null) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** More live values than registers, in both banks, round a loop and across a call. */
@@ -106,5 +107,42 @@ class RegisterPressureTest {
 
     private static String numbered(String template, int level) {
         return template.replace("#", Integer.toString(level)).replace("^", Integer.toString(level - 1));
+    }
+
+    /** Barriers keep every accumulator live between the products that add to it. Each product adds its depth. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            gfx908; 140; 4; 4; mfma.f32.16x16x4f32(float 1.0, float 1.0, #, i32 0, i32 0, i32 0)
+            gfx942; 140; 4; 4; mfma.f32.16x16x4f32(float 1.0, float 1.0, #, i32 0, i32 0, i32 0)
+            gfx942; 10; 4; 4; mfma.f32.16x16x4f32(float 1.0, float 1.0, #, i32 0, i32 0, i32 0)
+            gfx1100; 40; 8; 16; wmma.f32.16x16x16.f16.v8f32.v16f16(<16 x half> splat (half 1.0), <16 x half> splat (half 1.0), #)
+            """)
+    void chainsOfProductsSurviveSpilling(String processor, int sums, int width, int depth, String product) {
+        String type = "<" + width + " x float>";
+        StringBuilder text = new StringBuilder("%seed = uitofp i64 %in to float\n%total0 = add i64 0, 0\n");
+        for (int i = 0; i < sums; i++) {
+            text.append("%own" + i + " = fadd float %seed, " + i + ".0\n");
+            text.append("%sum0." + i + " = insertelement " + type + " zeroinitializer, float %own" + i + ", i32 1\n");
+        }
+        for (int round = 1; round <= ROUNDS; round++) {
+            for (int i = 0; i < sums; i++) {
+                text.append("%sum" + round + "." + i + " = call " + type + " @llvm.amdgcn."
+                        + product.replace("#", type + " %sum" + (round - 1) + "." + i) + "\n");
+            }
+            text.append("call void @llvm.amdgcn.sched.barrier(i32 0)\n");
+        }
+        for (int i = 0; i < sums; i++) {
+            text.append("%last" + i + " = extractelement " + type + " %sum" + ROUNDS + "." + i + ", i32 1\n");
+            text.append("%whole" + i + " = fptoui float %last" + i + " to i64\n%scaled" + i + " = mul i64 %total" + i
+                    + ", 3\n");
+            text.append(
+                    (i == sums - 1 ? "%out" : "%total" + (i + 1)) + " = add i64 %scaled" + i + ", %whole" + i + "\n");
+        }
+        long[] seeds = LongStream.range(0, 64).toArray();
+        assertThat(new Gpu(processor, "").run(Gpu.elementwise(text.toString()), seeds.length, seeds))
+                .isEqualTo(LongStream.of(seeds)
+                        .map(seed -> LongStream.range(0, sums)
+                                .reduce(0, (total, i) -> 3 * total + seed + i + (long) ROUNDS * depth))
+                        .toArray());
     }
 }

@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.llvm.allocas;
 
 import dev.wavesmith.base.Interruption;
 import dev.wavesmith.compiler.llvm.analysis.Address;
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.ir.ControlFlow;
 import dev.wavesmith.ir.IntConstant;
 import dev.wavesmith.ir.IrBlock;
@@ -61,7 +60,7 @@ public final class SlotSharing {
 
     /** False if some marker's object is not known. */
     private boolean findSlots() {
-        for (IrInstruction call : CallOrder.lastFirst(function)) {
+        for (IrInstruction call : function.callsLastFirst()) {
             if (!AllocaUses.isLifetimeMarker(call) || call.operand(0) instanceof UndefConstant) {
                 continue;
             }

@@ -6,7 +6,6 @@ import dev.wavesmith.ir.IrBlock;
 import dev.wavesmith.ir.IrFunction;
 import dev.wavesmith.ir.IrInstruction;
 import dev.wavesmith.ir.IrModule;
-import dev.wavesmith.ir.IrOpcode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,21 +49,6 @@ public final class CallOrder {
             for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
                 IrFunction callee = instruction.calledFunction();
                 if (callee != null && !callee.isDeclaration()) {
-                    calls.add(instruction);
-                }
-            }
-        }
-        return calls;
-    }
-
-    /** Every call of the function, from its end, so that splitting a block at each never moves an instruction twice. */
-    public static List<IrInstruction> lastFirst(IrFunction function) {
-        List<IrInstruction> calls = new ArrayList<>();
-        for (int i = function.mayContain(IrOpcode.CALL) ? function.blocks().size() - 1 : -1; i >= 0; i--) {
-            for (IrInstruction instruction = function.blocks().get(i).last();
-                    instruction != null;
-                    instruction = instruction.previous()) {
-                if (instruction.opcode() == IrOpcode.CALL) {
                     calls.add(instruction);
                 }
             }

@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.llvm.lower;
 
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.ir.CallingConvention;
 import dev.wavesmith.ir.ComparePredicate;
 import dev.wavesmith.ir.Constant;
@@ -20,7 +19,7 @@ public final class IndirectCalls {
     private IndirectCalls() {}
 
     public static void run(IrFunction function) {
-        for (IrInstruction call : CallOrder.lastFirst(function)) {
+        for (IrInstruction call : function.callsLastFirst()) {
             if (call.callee() instanceof GlobalAlias alias
                     && !alias.linkage().isInterposable()
                     && alias.aliasee() instanceof IrFunction named

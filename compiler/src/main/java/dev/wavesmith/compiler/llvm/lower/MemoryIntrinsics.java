@@ -1,6 +1,5 @@
 package dev.wavesmith.compiler.llvm.lower;
 
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.compiler.llvm.analysis.MemoryCall;
 import dev.wavesmith.ir.AddressSpace;
 import dev.wavesmith.ir.ComparePredicate;
@@ -40,7 +39,7 @@ public final class MemoryIntrinsics {
         if (!MemoryCall.mayBeIn(function.module())) {
             return;
         }
-        for (IrInstruction call : CallOrder.lastFirst(function)) {
+        for (IrInstruction call : function.callsLastFirst()) {
             MemoryCall operation = MemoryCall.of(call);
             if (operation != null) {
                 new MemoryIntrinsics(operation).expand();

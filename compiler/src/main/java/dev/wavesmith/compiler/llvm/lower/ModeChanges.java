@@ -59,7 +59,7 @@ public final class ModeChanges {
         Set<IrFunction> affected = new HashSet<>();
         Deque<IrFunction> work = new ArrayDeque<>();
         for (IrFunction function : calleesFirst) {
-            if (CallOrder.lastFirst(function).stream().anyMatch(this::setsRounding)) {
+            if (function.callsLastFirst().stream().anyMatch(this::setsRounding)) {
                 affected.add(function);
                 work.add(function);
                 if (leaks(function)) {
@@ -130,7 +130,7 @@ public final class ModeChanges {
     private static void rewrite(IrFunction function, boolean isAffected) {
         Set<IrInstruction> following = new HashSet<>();
         boolean setsOtherModes = false;
-        for (IrInstruction call : CallOrder.lastFirst(function)) {
+        for (IrInstruction call : function.callsLastFirst()) {
             setsOtherModes |= firstBitSet(call) >= 0 && !holdsThroughout(call);
             String name = call.intrinsic();
             if (name != null

@@ -37,19 +37,18 @@ public final class OperationExpansion {
 
     private static void expandIntrinsics(IrFunction function) {
         List<IrInstruction> branching = new ArrayList<>(0);
-        for (IrBlock block : function.blocks()) {
-            for (IrInstruction call = block.first(); call != null; call = call.next()) {
-                String name = call.intrinsic();
-                if (name == null) {
-                    continue;
-                }
-
-                IrValue result = IntrinsicExpansion.expand(call, name);
-                if (result != null) {
-                    call.replaceAndRemove(result);
-                } else if (name.startsWith("llvm.masked.") || name.equals(PatternFill.NAME)) {
-                    branching.add(call);
-                }
+        List<IrInstruction> calls = function.callsLastFirst();
+        for (int i = calls.size() - 1; i >= 0; i--) {
+            IrInstruction call = calls.get(i);
+            String name = call.intrinsic();
+            if (name == null) {
+                continue;
+            }
+            IrValue result = IntrinsicExpansion.expand(call, name);
+            if (result != null) {
+                call.replaceAndRemove(result);
+            } else if (name.startsWith("llvm.masked.") || name.equals(PatternFill.NAME)) {
+                branching.add(call);
             }
         }
         // Backwards, so that splitting a block never moves an instruction twice.

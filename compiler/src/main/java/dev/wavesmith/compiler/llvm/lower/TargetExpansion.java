@@ -2,7 +2,6 @@ package dev.wavesmith.compiler.llvm.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wavesmith.compiler.llvm.analysis.CallOrder;
 import dev.wavesmith.compiler.target.Machine;
 import dev.wavesmith.ir.AttributeList;
 import dev.wavesmith.ir.CallingConvention;
@@ -46,7 +45,7 @@ public final class TargetExpansion {
     }
 
     public static void run(IrFunction function, Machine machine) {
-        List<IrInstruction> calls = CallOrder.lastFirst(function);
+        List<IrInstruction> calls = function.callsLastFirst();
         Uses uses = null;
         for (IrInstruction call : calls) {
             if (call.intrinsic() != null && ImageChannels.appliesTo(call, call.intrinsic())) {

@@ -46,9 +46,13 @@ public final class VariadicLowering {
                     function.intrinsic() == null && function.valueType().isVariadic()
                             ? pass.redefine(function)
                             : function;
-            for (IrBlock block : lowered.blocks()) {
+            List<IrInstruction> calls = lowered.callsLastFirst();
+            for (int i = calls.size() - 1; i >= 0; i--) {
+                pass.lower(calls.get(i), lowered != function);
+            }
+            for (IrBlock block : lowered.mayContain(IrOpcode.VA_ARG) ? lowered.blocks() : List.<IrBlock>of()) {
                 for (IrInstruction instruction = block.first(); instruction != null; instruction = instruction.next()) {
-                    if (instruction.opcode() == IrOpcode.CALL || instruction.opcode() == IrOpcode.VA_ARG) {
+                    if (instruction.opcode() == IrOpcode.VA_ARG) {
                         pass.lower(instruction, lowered != function);
                     }
                 }

@@ -15,10 +15,15 @@ public final class Checkpoint {
     private final BitSet writesEarly = new BitSet();
     private final List<ArrayList<MachineInstruction>> codes = new ArrayList<>();
     /** Each instruction's defs and then its uses.  */
-    private final List<int[]> operands = new ArrayList<>();
+    private final List<int[]> operands;
 
     public Checkpoint(Procedure procedure) {
         this.procedure = procedure;
+        int instructions = 0;
+        for (MachineBlock block : procedure.blocks) {
+            instructions += block.code.size();
+        }
+        operands = new ArrayList<>(2 * instructions);
         spilled = procedure.registers.spilled();
         for (MachineBlock block : procedure.blocks) {
             codes.add(block.code);
