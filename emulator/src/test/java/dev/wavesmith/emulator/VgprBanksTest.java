@@ -50,6 +50,7 @@ class VgprBanksTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             512  | s_set_vgpr_msb 0x80 / v_mov_b32 v4, 0                       | REGISTER_OUT_OF_RANGE | v516 does not exist
+            272  | s_set_vgpr_msb 3 / s_branch 0 / v_not_b32 v4, v4 / v_not_b32 v5, v5 / v_not_b32 v6, v6 | REGISTER_OUT_OF_RANGE | v772 does not exist
             1024 | s_set_vgpr_msb 0xc0 / global_load_b128 v[254:257], v1, s[4:5] | ILLEGAL_INSTRUCTION | v[1022:1025] runs past
             1024 | s_set_vgpr_msb 1 / v_mov_b32 v2, v0                         | UNINITIALISED_REGISTER | v256
             1024 | s_set_vgpr_msb 0x40 / global_load_b32 v2, v1, s[4:5] / s_set_vgpr_msb 1 / v_mov_b32 v2, v2 | MISSING_WAIT | v258 is read

@@ -6,6 +6,7 @@ import dev.wavesmith.emulator.machine.Allocation;
 import dev.wavesmith.emulator.machine.Lookahead;
 import dev.wavesmith.emulator.machine.Region;
 import dev.wavesmith.emulator.machine.Step;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Generation;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Target;
@@ -39,7 +40,7 @@ public record Subject(
 
     /** A register that has two names, by the AGPR's. */
     int canonical(int code) {
-        boolean isAlias = Operands.isVgpr(code) && Operands.number(code) >= ownVgprs;
+        boolean isAlias = Operands.isVgpr(code) && Operands.number(code) >= ownVgprs && target.has(Feature.MAI);
         return isAlias ? Operands.agpr(Operands.number(code) - ownVgprs) : code;
     }
 }
