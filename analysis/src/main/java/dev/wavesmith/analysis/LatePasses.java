@@ -12,7 +12,7 @@ import dev.wavesmith.isa.Target;
 
 /**
  * The compiler's last passes, which make a function safe to run by the rules that {@link Linter} checks. They only add
- * instructions, apart from removing each {@link WaitRequest}. Reuse one instance for many functions, on one thread.
+ * instructions, apart from removing each {@link WaitRequest} and each hint that does not hold. Reuse one instance for many functions, on one thread.
  */
 public final class LatePasses {
     private final Code code;

@@ -10,6 +10,7 @@ public enum Rule {
     WRITE_BEFORE_SEND("a register is overwritten before a store or export has read it"),
     LDS_LOAD("LDS is read while a load straight into it is outstanding"),
     LOAD_OVER_LDS("a load straight into LDS may overtake an earlier access of the same bytes"),
+    WRITE_BEFORE_COPY("LDS is overwritten while an asynchronous copy out of it is outstanding"),
     STORE_OVER_LOAD("a store may overtake a scalar load from the same base address"),
     SYSTEM_STORE("a store of system scope may overtake earlier accesses, unless it is atomic"),
     BARRIER_WAIT("a barrier is reached with memory operations outstanding, which this processor does not allow"),
@@ -36,6 +37,7 @@ public enum Rule {
     MATRIX_INPUT("a matrix instruction comes too soon after a write of its operand or of EXEC"),
     MATRIX_RESULT("the result of a matrix instruction is used too soon"),
     MATRIX_OVERWRITE("a register is overwritten while a matrix instruction still reads it"),
+    MATRIX_REUSE("a product is told to reuse a matrix that the one before it did not have"),
     MATRIX_NEIGHBOR("a matrix or accumulator instruction keeps a result from being forwarded"),
 
     VMEM_SGPR_OVERWRITE("a scalar instruction overwrites a register that a memory instruction may not have read"),

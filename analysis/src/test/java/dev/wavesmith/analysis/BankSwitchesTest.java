@@ -8,6 +8,7 @@ import dev.wavesmith.isa.Modifier;
 import dev.wavesmith.isa.Operands;
 import dev.wavesmith.isa.Role;
 import dev.wavesmith.isa.Target;
+import dev.wavesmith.isa.Trait;
 import dev.wavesmith.isa.Unit;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,35 @@ class BankSwitchesTest {
     }
 
     @Test
+    void switchesBeforeALongJumpOrInTheLoopThatItEnters() {
+        MachineFunction function = new MachineFunction(MachineFunction.Kind.CALLABLE);
+        function.addBlock(block(create(Key.S_CBRANCH_SCC0)), 2, 1);
+        function.addBlock(block(jumpByAddress()), 3);
+        function.addBlock(block(move(0, 1)), 3);
+        function.addBlock(block(move(256, 257), create(Key.S_CBRANCH_SCC0)), 3, 4);
+        function.addBlock(block(leave()));
+        compile(function);
+        assertThat(function.block(1)).last().matches(last -> last.opcode().is(Key.S_SETPC_B64));
+    }
+
+    private static Instruction jumpByAddress() {
+        return create(Key.S_SETPC_B64).set(Role.SRC0, Operands.sgpr(46));
+    }
+
+    @Test
+    void keepsSwitchesOutOfAClause() {
+        MachineFunction function = Snippets.function(
+                TARGET, "s_clause 1\nglobal_load_b32 v2, v0, s[0:1]\nglobal_store_b32 v0, v1, s[0:1]");
+        function.block(0).add(0, add(256, 257, 258));
+        assertThat(compile(function))
+                .containsSequence(
+                        "s_set_vgpr_msb 0x4500",
+                        "s_clause 0x1",
+                        "global_load_b32 v2, v0, s[0:1]",
+                        "global_store_b32 v0, v1, s[0:1]");
+    }
+
+    @Test
     void selectsTheFirstBanksAgainAfterAnUnknownWriteOfMode() {
         MachineFunction function = new MachineFunction(MachineFunction.Kind.CALLABLE);
         function.addBlock(block(setRounding(), move(0, 1), leave()));
@@ -112,8 +142,25 @@ class BankSwitchesTest {
         for (int trial = 0; trial < 300; trial++) {
             MachineFunction function = randomFunction(random);
             passes.run(function);
+            list(function);
             for (int path = 0; path < 10; path++) {
                 walk(function, random);
+            }
+        }
+    }
+
+    /** As llvm-objdump does: straight through the layout, and in the first banks after each branch. */
+    private static void list(MachineFunction function) {
+        int setting = 0;
+        for (int block = 0; block < function.blockCount(); block++) {
+            for (Instruction instruction : function.block(block)) {
+                if (instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
+                    setting = instruction.get(Modifier.IMMEDIATE) & 0xff;
+                } else if (instruction.opcode().is(Trait.BRANCH) || instruction.opcode().is(Key.S_SETPC_B64)) {
+                    setting = 0;
+                } else {
+                    checkBanks(instruction, setting);
+                }
             }
         }
     }

@@ -120,6 +120,61 @@ class Cdna5LintTest {
     }
 
     @Test
+    void findsLdsOverwrittenUnderACopyOutOfIt() {
+        String copy = "global_store_async_from_lds_b64 v0, v1, s[0:1] offset:16\n";
+        String other = copy.replace("16", "64");
+        String store = "ds_store_b32 v1, v2 offset:20\n";
+        assertThat(lint(copy + store + store)).containsExactly("write-before-copy");
+        assertThat(lint(copy + "ds_store_b128 v1, v[4:7] offset:4")).containsExactly("write-before-copy");
+        assertThat(lint(copy + ASYNC.replace("\n", " offset:16"))).containsExactly("write-before-copy");
+        assertThat(lint(other + copy + "s_wait_asynccnt 1\n" + store)).containsExactly("write-before-copy");
+        assertThat(lint(".Ltop:" + store + "s_wait_dscnt 0\n" + copy + "s_cbranch_scc0 .Ltop"))
+                .containsExactly("write-before-copy?");
+        for (String between : List.of(
+                "s_wait_asynccnt 0", other + "s_wait_asynccnt 1", "v_add_nc_u32 v1, 64, v1", "s_not_b32 exec_lo, s2")) {
+            assertThat(lint(copy + between + "\n" + store)).as(between).isEmpty();
+        }
+        assertThat(lint(copy + "ds_store_b32 v1, v2 offset:24\nds_store_b32 v1, v2 offset:12\nds_store_b32 v3, v2"))
+                .isEmpty();
+    }
+
+    @Test
+    void keepsAScaledConversionsResultOffItsSources() {
+        assertThat(lint("v_cvt_scale_pk8_bf16_fp4 v[0:3], v4, v5")).isEmpty();
+        assertThat(lint("v_cvt_scale_pk8_bf16_fp4 v[0:3], v4, v1")).containsExactly("operand-overlap");
+        assertThat(lint("v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[0:7], v8")).isEmpty();
+        assertThat(lint(Policy.STRICT, "v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[0:7], v8")).containsExactly("operand-overlap");
+    }
+
+    @Test
+    void holdsAReuseBitAgainstTheNextProduct() {
+        String first = "v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], 0 matrix_a_reuse\n";
+        String next = "v_wmma_f32_16x16x32_f16 v[32:39], v[8:15], v[24:31], 0\n";
+        assertThat(lint(Policy.STRICT, first + "v_mov_b32 v40, 0\n" + next + first)).isEmpty();
+        assertThat(lint(first.replace("_a_", "_b_") + next)).containsExactly("matrix-reuse?");
+        assertThat(lint(first + next.replace("f16", "bf16"))).containsExactly("matrix-reuse?");
+        assertThat(findings(Policy.DEFAULT, ".Ltop:" + next + first + "ds_load_b32 v9, v40\ns_wait_dscnt 0\ns_cbranch_scc0 .Ltop"))
+                .map(Finding::message)
+                .containsExactly("the product after one with matrix_a_reuse finds that matrix overwritten");
+    }
+
+    @Test
+    void takesAScalarUseForAWaitForATranscendental() {
+        String reciprocal = "v_s_rcp_f32 s8, s8\n";
+        assertThat(lint(reciprocal + reciprocal)).containsExactly("transcendental-use?");
+        assertThat(lint(reciprocal + "s_mul_f32 s8, s8, s9\n" + reciprocal)).isEmpty();
+    }
+
+    @Test
+    void onlyWarnsOfACopysSourcesEvenWithXnackOn() {
+        Target target = Snippets.target("gfx1250,+xnack");
+        String text = "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1\n" + ASYNC + "v_mov_b32 v0, 0";
+        assertThat(new Linter(target, Policy.DEFAULT).check(Snippets.function(target, text)))
+                .singleElement()
+                .matches(finding -> finding.rule() == Rule.WRITE_BEFORE_REPLAY && !finding.isError());
+    }
+
+    @Test
     void needsNoWaitForTranslationsWithOneGroup() {
         assertThat(lint(Policy.STRICT, "global_store_b32 v0, v1, s[0:1]\nv_mov_b32 v1, 0"))
                 .isEmpty();

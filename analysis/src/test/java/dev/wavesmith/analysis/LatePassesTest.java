@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.Target;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +48,20 @@ class LatePassesTest {
         assertThat(withRequest(GFX1100, code, 1, WaitRequest.VECTOR_STORES)).contains("s_waitcnt_vscnt null, 0x0");
         assertThat(withRequest(Target.of("gfx1200"), code, 1, WaitRequest.VECTOR_STORES))
                 .contains("s_wait_storecnt 0x0");
+    }
+
+    @Test
+    void waitsBeforeALongJumpIntoALoop() {
+        List<Instruction> code = Snippets.function(GFX1100, """
+                ds_load_b32 v1, v0
+                v_add_f32 v2, v1, v2
+                s_setpc_b64 s[46:47]
+                """).block(0);
+        MachineFunction function = new MachineFunction(MachineFunction.Kind.KERNEL);
+        function.addBlock(new ArrayList<>(List.of(code.get(0), code.get(2))), 1);
+        function.addBlock(new ArrayList<>(List.of(code.get(1))), 1);
+        new LatePasses(GFX1100).run(function);
+        assertThat(Snippets.listing(function)).containsSequence("s_waitcnt lgkmcnt(0)", "s_setpc_b64 s[46:47]");
     }
 
     @Test

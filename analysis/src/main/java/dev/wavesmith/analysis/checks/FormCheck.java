@@ -58,7 +58,8 @@ public final class FormCheck {
         switch (instruction.opcode().key()) {
             case V_MAD_U64_U32, V_MAD_I64_I32 -> {
                 if (target.has(Feature.MAD_64_FORWARDING_BUG)) {
-                    checkOverlap();
+                    // llc lets an addend overlap the result where a half of either does not matter.
+                    checkOverlap(Evidence.WRONG, Evidence.UNDECIDED);
                 }
             }
             case V_CVT_F32_FP8, V_CVT_F32_BF8 ->
@@ -80,6 +81,11 @@ public final class FormCheck {
                         Evidence.WRONG,
                         "a 64-bit shift must not take its amount from the kernel's last VGPR");
             default -> {}
+        }
+        if (instruction.opcode().is(Trait.SCALING) && target.generation() == Generation.GFX12_5) {
+            // The manual forbids it for all of these, but AMD's kernels narrow in place.
+            Evidence evidence = instruction.opcode().has(Modifier.SCALE_SEL) ? Evidence.WRONG : Evidence.CAUTION;
+            checkOverlap(evidence, evidence);
         }
         if (code.is(index, Facts.MATRIX)) {
             faultIf(
@@ -126,15 +132,14 @@ public final class FormCheck {
         return allocation != null && allocation.agprs() == 0 && operand == Operands.VGPR0 + allocation.vgprs() - 1;
     }
 
-    private void checkOverlap() {
+    private void checkOverlap(Evidence ofFirstTwo, Evidence ofThird) {
         int result = code.operand(index, Role.DST);
         for (int source = 0; source < 3; source++) {
             int read = code.operand(index, Role.source(source));
             if (Access.overlap(result, read)) {
-                // llc lets an addend overlap the result where a half of either does not matter.
                 report(
                         Rule.OPERAND_OVERLAP,
-                        source == 2 ? Evidence.UNDECIDED : Evidence.WRONG,
+                        source == 2 ? ofThird : ofFirstTwo,
                         RegisterNames.of(Access.first(read), Access.end(read)));
                 return;
             }

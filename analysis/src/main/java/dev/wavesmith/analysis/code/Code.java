@@ -318,6 +318,15 @@ public final class Code {
         return blockStarts[block + 1] - 1;
     }
 
+    /** The last place in a block that runs whichever way it is left: in front of its branches, or of its long jump. */
+    public int exit(int block) {
+        int exit = end(block);
+        while (exit > start(block) && is(exit - 1, Facts.BRANCH | Facts.SET_PC)) {
+            exit--;
+        }
+        return exit;
+    }
+
     public int blockOf(int index) {
         int found = Arrays.binarySearch(blockStarts, index);
         return found >= 0 ? found : -found - 2;

@@ -95,13 +95,12 @@ final class CoExecutionRules {
     }
 
     private void checkTranscendental(int first, int second) {
-        // The manual makes no exceptions. AMD's kernels keep to it only for a matrix instruction and for a
-        // transcendental
-        // that reads the result, and llc only for what is no transcendental.
+        // The manual makes no exceptions. AMD's kernels keep to it only for a product and for a
+        // transcendental that reads the result, and llc only for what is no transcendental.
         boolean isUse = reads(second, first);
         Evidence evidence = code.is(second, Facts.MATRIX)
                 ? Evidence.WRONG
-                : isUse && code.is(second, Facts.TRANSCENDENTAL) ? Evidence.UNDECIDED : Evidence.CAUTION;
+                : isUse && code.is(second, Facts.TRANSCENDENTAL) && !isAwaited(first, second) ? Evidence.UNDECIDED : Evidence.CAUTION;
         if (!code.heeds(evidence)) {
             return;
         }
@@ -110,6 +109,16 @@ final class CoExecutionRules {
         } else if (reads(first, second)) {
             shortfall.require(1, Rule.TRANSCENDENTAL_OVERWRITE);
         }
+    }
+
+    /** A scalar instruction that touches a vector instruction's result waits for it. */
+    private boolean isAwaited(int first, int second) {
+        for (int index = first + 1; index != second && !code.is(index, Facts.BLOCK_END); index++) {
+            if (code.is(index, Facts.SALU) && code.touchesResult(index, Access.ANY, first, false)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean reads(int reader, int writer) {

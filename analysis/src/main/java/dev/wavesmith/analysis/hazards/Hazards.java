@@ -3,6 +3,7 @@ package dev.wavesmith.analysis.hazards;
 import dev.wavesmith.analysis.code.Code;
 import dev.wavesmith.analysis.code.Mends;
 import dev.wavesmith.analysis.modes.BankSwitches;
+import dev.wavesmith.analysis.waits.CopySources;
 import dev.wavesmith.analysis.waits.TensorLimit;
 import dev.wavesmith.analysis.waits.Translations;
 import dev.wavesmith.isa.Feature;
@@ -39,8 +40,10 @@ public final class Hazards {
         if (target.has(Feature.CO_EXECUTION)) {
             passes.add(new CoExecution(code, mends));
             passes.add(new StateHazards(code, mends));
+            passes.add(new MatrixReuse(code, mends));
             if (code.linting()) {
                 passes.add(new ExpertMode(code, mends));
+                passes.add(new CopySources(code, mends));
             }
         }
         if (target.has(Feature.TENSOR_LIMIT_BUG)) {

@@ -13,8 +13,8 @@ import dev.wavesmith.isa.VgprBanks;
 
 /**
  * Puts {@code s_set_vgpr_msb} where the compiler's code needs other banks. Each serves as many instructions after it as
- * one setting can, which in a block takes the fewest. A setting lasts across branches, and a loop that needs only one gets
- * it before its first trip. Functions are entered, called and left in the first banks.
+ * one setting can, which in a block takes the fewest. A loop that needs only one
+ * gets it before its first trip. Functions are entered, called and left in the first banks.
  */
 public final class BankSwitches extends ForwardFlow implements Runnable {
     private static final long[] UNREACHED = {0};
@@ -58,7 +58,8 @@ public final class BankSwitches extends ForwardFlow implements Runnable {
     }
 
     private int needOf(int index) {
-        if (code.is(index, Facts.CALL | Facts.RETURN)) {
+        // Only inline assembly has clauses yet, and a switch inside one would change what its length covers.
+        if (code.is(index, Facts.CALL | Facts.RETURN | Facts.CLAUSE)) {
             return WaveMode.ALL_IN_FIRST_BANK;
         }
         int need = code.is(index, Facts.VALU | Facts.VMEM | Facts.DS) ? VgprBanks.needs(code.instruction(index)) : 0;
@@ -80,14 +81,11 @@ public final class BankSwitches extends ForwardFlow implements Runnable {
 
     @Override
     protected long[] visit(int block, long[] state) {
-        int mode = (int) state[0];
+        int mode = (int) state[0] | (followsJump(block) ? WaveMode.FIRST_BANKS : 0);
         if (mode == 0) {
             return UNREACHED;
         }
-        int exit = code.end(block);
-        while (exit > code.start(block) && code.is(exit - 1, Facts.BRANCH)) {
-            exit--;
-        }
+        int exit = code.exit(block);
         for (int index = code.start(block); index <= code.end(block); index++) {
             int need = index == exit && needs[index] == 0 ? needOfLoopAfter(block) : needs[index];
             if (!WaveMode.serves(mode, need)) {
@@ -102,11 +100,17 @@ public final class BankSwitches extends ForwardFlow implements Runnable {
         return new long[] {mode};
     }
 
+    /** A disassembler takes such a block to start in the first banks. It is right if nothing counts on others there. */
+    private boolean followsJump(int block) {
+        int last = code.start(block) - 2;
+        return last >= 0 && code.is(last, Facts.BRANCH | Facts.SET_PC | Facts.END_PROGRAM);
+    }
+
     /** The need of a whole loop that a block enters, if one setting serves it; otherwise 0. */
     private int needOfLoopAfter(int block) {
         for (int header : code.graph().successors(block)) {
             int latch = code.graph().latch(header);
-            if (header > block && latch >= 0 && code.end(latch) - code.start(header) <= LOOKAHEAD) {
+            if (header > block && latch >= 0 && !followsJump(header) && code.end(latch) - code.start(header) <= LOOKAHEAD) {
                 int all = 0;
                 for (int index = code.start(header); index < code.end(latch); index++) {
                     if (!VgprBanks.agree(all, needs[index])) {

@@ -107,15 +107,19 @@ final class LdsRanges {
                     ? within(bounds.least(descriptor + 1), code.target().ldsBytes(), false)
                     : ALL;
         }
-        int bytes = switch (copy.opcode().key()) {
-            case GLOBAL_LOAD_ASYNC_TO_LDS_B128, CLUSTER_LOAD_ASYNC_TO_LDS_B128 -> 16;
-            case GLOBAL_LOAD_ASYNC_TO_LDS_B64, CLUSTER_LOAD_ASYNC_TO_LDS_B64 -> 8;
-            case GLOBAL_LOAD_ASYNC_TO_LDS_B32, CLUSTER_LOAD_ASYNC_TO_LDS_B32 -> 4;
-            default -> 1;
-        };
         long least = bounds.least(address) + copy.get(Modifier.OFFSET);
         long most = bounds.most(address) + copy.get(Modifier.OFFSET);
-        return within(least, most + bytes, least == most);
+        return within(least, most + bytesCopied(copy), least == most);
+    }
+
+    /** By each lane of an asynchronous copy. */
+    static int bytesCopied(Instruction copy) {
+        return switch (copy.opcode().key()) {
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B128, CLUSTER_LOAD_ASYNC_TO_LDS_B128, GLOBAL_STORE_ASYNC_FROM_LDS_B128 -> 16;
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B64, CLUSTER_LOAD_ASYNC_TO_LDS_B64, GLOBAL_STORE_ASYNC_FROM_LDS_B64 -> 8;
+            case GLOBAL_LOAD_ASYNC_TO_LDS_B32, CLUSTER_LOAD_ASYNC_TO_LDS_B32, GLOBAL_STORE_ASYNC_FROM_LDS_B32 -> 4;
+            default -> 1;
+        };
     }
 
     private Range ofAccess(Instruction access, Bounds bounds) {

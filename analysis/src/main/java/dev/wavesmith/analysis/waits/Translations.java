@@ -111,6 +111,9 @@ public final class Translations implements Runnable {
         boolean isAccess = isAccess(index);
         if (isAccess && areScalar != code.is(index, Facts.SMEM)) {
             // The hardware finishes with one kind before it starts on the other.
+            if (translated < latest() && areScalar && !isCounted(index)) {
+                waitFor(latest(), index, Rule.REPLAY_WAIT);
+            }
             translated = latest();
             areScalar = !areScalar;
         }
@@ -135,6 +138,11 @@ public final class Translations implements Runnable {
     private boolean isAccess(int index) {
         return code.is(index, Facts.SMEM | Facts.BUFFER | Facts.FLAT | Facts.SEGMENT)
                 && code.is(index, Facts.LOAD | Facts.STORE | Facts.ATOMIC | Facts.PREFETCH);
+    }
+
+    /** No manual says that XCNT counts a prefetch or an asynchronous copy. Our own code is right whether it does or not. */
+    private boolean isCounted(int index) {
+        return code.linting() || !code.is(index, Facts.PREFETCH | Facts.COPY);
     }
 
     private boolean drains(int index) {
@@ -184,8 +192,18 @@ public final class Translations implements Runnable {
         for (int counter = 0; counter < Counters.COUNT; counter++) {
             int complete = completions[counter].size() - counts[counter];
             if (counts[counter] <= LARGEST_COUNT && complete > 0) {
-                translated = Math.max(translated, completions[counter].get(complete - 1));
+                noteComplete(completions[counter].get(complete - 1));
             }
+        }
+    }
+
+    /** An access that may not be counted proves nothing of the counted ones before it. */
+    private void noteComplete(int stamp) {
+        if (isCounted(indices.get(stamp))) {
+            translated = Math.max(translated, stamp);
+        }
+        while (translated < stamp && !isCounted(indices.get(translated + 1))) {
+            translated++;
         }
     }
 
@@ -198,13 +216,11 @@ public final class Translations implements Runnable {
         int stamp = latestReaderOfResults(index);
         if (code.is(index, Facts.VMEM)) {
             // A vector result comes after the translations before it, unless it comes from LDS. Only AMD's rules for
-            // one
-            // group say so, and llc does not heed that.
+            // one group say so, and llc does not heed that.
             boolean mayComeEarly = (code.facts(index) & (Facts.FLAT | Facts.AVOIDS_LDS | Facts.ATOMIC)) == Facts.FLAT
                     && (!runsOn || !code.linting());
             if (!mayComeEarly) {
-                // llc takes the overwritten access, and those before it, as translated from here on. Our own code does
-                // not.
+                // Only llc takes the overwritten access, and those before it, as translated from here on.
                 translated = code.linting() ? Math.max(translated, stamp) : translated;
                 return;
             }
@@ -245,27 +261,35 @@ public final class Translations implements Runnable {
         if (isScalarPrefetch(index)) {
             return;
         }
-        // No manual says that a prefetch or an asynchronous copy counts, so our own code does not rely on it.
-        counted.add(counted.get(latest()) + (code.is(index, Facts.PREFETCH | Facts.COPY) && !code.linting() ? 0 : 1));
+        counted.add(counted.get(latest()) + (isCounted(index) ? 1 : 0));
         indices.add(index);
         int stamp = latest();
-        int access;
-        for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
-            if (Access.reads(access) && !Access.hasRole(access, Role.DST)) {
-                Arrays.fill(readAt, Access.first(access), Access.end(access), stamp);
-            }
+        // Whether a copy is replayed from its registers is undecided, even with XNACK on.
+        if (!code.is(index, Facts.COPY) || code.heeds(Evidence.UNDECIDED)) {
+            holdSources(index, stamp);
         }
         latestPlain = code.is(index, Facts.ATOMIC) ? latestPlain : stamp;
         if (areScalar) {
             return;
         }
-        readAt[Operands.EXEC] = stamp;
         if (code.is(index, Facts.COPY)) {
             if (code.is(index, Facts.LOAD)) {
                 completions[Counters.ASYNC].add(stamp);
             }
         } else if (!code.is(index, Facts.PREFETCH)) {
             completions[code.instruction(index).uses(Counter.LOAD) ? Counters.LOAD : Counters.STORE].add(stamp);
+        }
+    }
+
+    private void holdSources(int index, int stamp) {
+        int access;
+        for (int at = code.firstAccess(index); (access = code.access(at)) != 0; at++) {
+            if (Access.reads(access) && !Access.hasRole(access, Role.DST)) {
+                Arrays.fill(readAt, Access.first(access), Access.end(access), stamp);
+            }
+        }
+        if (!areScalar) {
+            readAt[Operands.EXEC] = stamp;
         }
     }
 }

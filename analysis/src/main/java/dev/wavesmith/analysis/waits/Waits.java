@@ -64,7 +64,6 @@ public final class Waits extends ForwardFlow {
     }
 
     public void run() {
-
         board.stallsWhenFull = !code.heeds(Evidence.CAUTION);
         doubts.clear();
         if (!code.heeds(Evidence.UNDECIDED)) {
@@ -129,10 +128,7 @@ public final class Waits extends ForwardFlow {
             waitForCaller();
         }
         int end = code.end(block);
-        int exit = end;
-        while (exit > code.start(block) && code.is(exit - 1, Facts.BRANCH)) {
-            exit--;
-        }
+        int exit = code.exit(block);
         int requested = 0;
         for (int index = code.start(block); index <= end; index++) {
             if (code.is(index, Facts.COUNTER_WAIT)) {
@@ -186,7 +182,6 @@ public final class Waits extends ForwardFlow {
     private int noteWait(int index) {
         int kinds = code.requestedKinds(index);
         if (kinds != 0) {
-
             return kinds;
         }
         counters.decode(code.instruction(index), decoded);

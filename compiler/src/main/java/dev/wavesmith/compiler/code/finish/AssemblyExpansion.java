@@ -212,6 +212,10 @@ final class AssemblyExpansion {
                 code.add(new Instruction(idle).setTag(Listing.VERBATIM));
             }
         }
+        if (machine.has(Feature.VGPR_BANKS) && text.contains("s_setreg")) {
+            // A write of MODE may have selected other banks.
+            code.add(machine.instruction(Key.S_SET_VGPR_MSB).setTag(Listing.VERBATIM));
+        }
         int nops = text.contains("mfma") ? NOPS_AFTER_MATRIX : machine.isAtLeast(Generation.GFX10) ? 0 : 1;
         for (int i = 0; i < nops; i++) {
             code.add(machine.instruction(Key.S_NOP).set(Modifier.IMMEDIATE, 7));
