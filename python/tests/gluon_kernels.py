@@ -73,3 +73,10 @@ def sum_of_copies(X: gl.tensor, Y: gl.tensor, Z: gl.tensor) -> None:
     mbarrier.wait(barriers.index(0), 0)
     mbarrier.wait(barriers.index(1), 0)
     gl.store(Z + places(32, 32, COLUMNS), tiles.index(0).load(COLUMNS) + tiles.index(1).load(COLUMNS))
+
+
+@gluon.jit
+def load_described(X: tdm.tensor_descriptor) -> None:
+    tile = gl.allocate_shared_memory(X.dtype, X.block_shape, X.layout)
+    tdm.async_load(X, [0, 0], tile)
+    tdm.async_wait(0)

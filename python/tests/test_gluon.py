@@ -4,6 +4,8 @@ import gluon_kernels as kernels
 import numpy as np
 import pytest
 import triton.language as tl
+from triton.experimental.gluon import language as gl
+from triton.experimental.gluon.amd.gfx1250 import TensorDescriptor
 
 import wavesmith
 from wavesmith.triton import Tensor, emulate
@@ -42,3 +44,10 @@ def test_copies_arrive_at_barriers_in_lds() -> None:
     with emulate("gfx1250"):
         kernels.sum_of_copies[(1,)](x, y, z)
     assert (z == x + y).all()
+
+
+def test_a_descriptor_from_the_host_is_refused() -> None:
+    x = Tensor(np.zeros((32, 32), np.float32))
+    described = TensorDescriptor.from_tensor(x, [32, 32], gl.SwizzledSharedLayout(1, 1, 1, [1, 0]))
+    with emulate("gfx1250"), pytest.raises(wavesmith.WavesmithError, match="in the kernel, not on the host"):
+        kernels.load_described[(1,)](described)

@@ -156,7 +156,8 @@ class BankSwitchesTest {
             for (Instruction instruction : function.block(block)) {
                 if (instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
                     setting = instruction.get(Modifier.IMMEDIATE) & 0xff;
-                } else if (instruction.opcode().is(Trait.BRANCH) || instruction.opcode().is(Key.S_SETPC_B64)) {
+                } else if (instruction.opcode().is(Trait.BRANCH)
+                        || instruction.opcode().is(Key.S_SETPC_B64)) {
                     setting = 0;
                 } else {
                     checkBanks(instruction, setting);

@@ -143,17 +143,21 @@ class Cdna5LintTest {
         assertThat(lint("v_cvt_scale_pk8_bf16_fp4 v[0:3], v4, v5")).isEmpty();
         assertThat(lint("v_cvt_scale_pk8_bf16_fp4 v[0:3], v4, v1")).containsExactly("operand-overlap");
         assertThat(lint("v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[0:7], v8")).isEmpty();
-        assertThat(lint(Policy.STRICT, "v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[0:7], v8")).containsExactly("operand-overlap");
+        assertThat(lint(Policy.STRICT, "v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[0:7], v8"))
+                .containsExactly("operand-overlap");
     }
 
     @Test
     void holdsAReuseBitAgainstTheNextProduct() {
         String first = "v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], 0 matrix_a_reuse\n";
         String next = "v_wmma_f32_16x16x32_f16 v[32:39], v[8:15], v[24:31], 0\n";
-        assertThat(lint(Policy.STRICT, first + "v_mov_b32 v40, 0\n" + next + first)).isEmpty();
+        assertThat(lint(Policy.STRICT, first + "v_mov_b32 v40, 0\n" + next + first))
+                .isEmpty();
         assertThat(lint(first.replace("_a_", "_b_") + next)).containsExactly("matrix-reuse?");
         assertThat(lint(first + next.replace("f16", "bf16"))).containsExactly("matrix-reuse?");
-        assertThat(findings(Policy.DEFAULT, ".Ltop:" + next + first + "ds_load_b32 v9, v40\ns_wait_dscnt 0\ns_cbranch_scc0 .Ltop"))
+        assertThat(findings(
+                        Policy.DEFAULT,
+                        ".Ltop:" + next + first + "ds_load_b32 v9, v40\ns_wait_dscnt 0\ns_cbranch_scc0 .Ltop"))
                 .map(Finding::message)
                 .containsExactly("the product after one with matrix_a_reuse finds that matrix overwritten");
     }

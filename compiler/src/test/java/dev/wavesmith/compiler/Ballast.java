@@ -6,8 +6,7 @@ import java.util.stream.IntStream;
 
 /** IR that takes nearly all of the first 256 VGPRs, so that on gfx12.5 the code between its two parts gets the others. */
 public final class Ballast {
-    public static final String OPENING =
-            lines(i -> "%ballast" + i + " = call <8 x i32> asm sideeffect \"\", \"=v\"()");
+    public static final String OPENING = lines(i -> "%ballast" + i + " = call <8 x i32> asm sideeffect \"\", \"=v\"()");
 
     public static final String CLOSING =
             lines(i -> "call void asm sideeffect \"\", \"v\"(<8 x i32> %ballast" + i + ")");

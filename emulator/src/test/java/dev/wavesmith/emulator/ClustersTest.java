@@ -39,6 +39,17 @@ class ClustersTest {
     }
 
     @Test
+    void aCooperativeLaunchHasClustersToo() {
+        TestKernel.Run run = exchange(SYNC + INVALIDATE, 1)
+                .launch(launch -> launch.cluster(Dimensions.of(2)).cooperative(true))
+                .check();
+        assertThat(run.outcome().findings()).isEmpty();
+        for (int item = 0; item < 512; item++) {
+            assertThat(run.word(1024 + item)).isEqualTo(4 * item ^ 256);
+        }
+    }
+
+    @Test
     void aWorkgroupKnowsItsPlaceAndBringsItsCluster() {
         String body =
                 "s_getreg_b32 s8, hwreg(HW_REG_IB_STS2) / s_lshr_b32 s9, s8, 21 / s_lshl_b32 s9, s9, 4 / v_mov_b32 v1, s9"

@@ -100,7 +100,9 @@ final class CoExecutionRules {
         boolean isUse = reads(second, first);
         Evidence evidence = code.is(second, Facts.MATRIX)
                 ? Evidence.WRONG
-                : isUse && code.is(second, Facts.TRANSCENDENTAL) && !isAwaited(first, second) ? Evidence.UNDECIDED : Evidence.CAUTION;
+                : isUse && code.is(second, Facts.TRANSCENDENTAL) && !isAwaited(first, second)
+                        ? Evidence.UNDECIDED
+                        : Evidence.CAUTION;
         if (!code.heeds(evidence)) {
             return;
         }

@@ -110,7 +110,10 @@ public final class BankSwitches extends ForwardFlow implements Runnable {
     private int needOfLoopAfter(int block) {
         for (int header : code.graph().successors(block)) {
             int latch = code.graph().latch(header);
-            if (header > block && latch >= 0 && !followsJump(header) && code.end(latch) - code.start(header) <= LOOKAHEAD) {
+            if (header > block
+                    && latch >= 0
+                    && !followsJump(header)
+                    && code.end(latch) - code.start(header) <= LOOKAHEAD) {
                 int all = 0;
                 for (int index = code.start(header); index < code.end(latch); index++) {
                     if (!VgprBanks.agree(all, needs[index])) {

@@ -100,7 +100,7 @@ class VgprBankResultsTest {
                 %odd = trunc i32 %item to i1
                 %callee = select i1 %odd, ptr @onward, ptr @twice
                 %result = call i32 %callee(i32 %last)
-                """, lane -> 2 * (word(lane, 15) + lane % 2));
+                """, lane -> 2L * (word(lane, 15) + lane % 2));
     }
 
     @Test
@@ -168,7 +168,8 @@ class VgprBankResultsTest {
     /** The jump leads straight to the loop's header, with a load still outstanding. */
     @Test
     void aLongJumpIntoALoop() {
-        String listing = check("""
+        String listing =
+                check("""
                 %late = load i32, ptr addrspace(1) %at
                 %never = icmp ne i32 %zero, 0
                 br i1 %never, label %long, label %loop

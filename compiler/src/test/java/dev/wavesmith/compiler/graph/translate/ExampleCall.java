@@ -147,7 +147,7 @@ record ExampleCall(String name, List<String> types, Source source, int raised, i
         return element * (parts.group(1) == null ? 1 : Integer.parseInt(parts.group(1)));
     }
 
-    private static String spelled(String type) {
+    static String spelled(String type) {
         return type.replaceAll("v(\\d+)(\\w+)", "<$1 x $2>")
                 .replaceAll("p(\\d+)", "ptr addrspace($1)")
                 .replace("bf16", "bfloat")
