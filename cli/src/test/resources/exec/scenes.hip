@@ -199,6 +199,17 @@ int main(int, char** argv) {
         speak<<<1, 1>>>(12);
         EXPECT(hipDeviceSynchronize() == hipErrorAssert);
     }
+    SCENE("clusters") {
+        hipModule_t module;
+        hipFunction_t function;
+        OK(hipModuleLoad(&module, "clusters.hsaco"));
+        OK(hipModuleGetFunction(&function, module, "clusters"));
+        int *data = zeros(), found[6];
+        void* arguments[] = {&data};
+        OK(hipModuleLaunchKernel(function, atoi(argv[2]), 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+        if (hipMemcpy(found, data, sizeof found, hipMemcpyDeviceToHost) == hipSuccess)
+            for (int each : found) printf("%d ", each);
+    }
     SCENE("unsupported") {
         hipIpcMemHandle_t handle;
         for (int round = 0; round < 2; round++) EXPECT(hipIpcGetMemHandle(&handle, zeros()) == hipErrorNotSupported);

@@ -52,7 +52,7 @@ public final class CodeListing {
     private final byte[] comment = new byte[128];
     private final Map<Integer, List<Section>> relocationTables = new HashMap<>();
     private int labelCount;
-    /** The operand of the last {@code s_set_vgpr_msb}, until control leaves the straight line. */
+    /** The setting of the last {@code s_set_vgpr_msb}, until control leaves the straight line. */
     private int vgprBanks;
 
     /** What is known of the section at hand. */

@@ -142,6 +142,26 @@ class ExecProgramsTest {
     }
 
     @Test
+    void aKernelGetsTheClustersThatItAsksFor() throws Exception {
+        assertThat(installation.run("""
+                $W llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 -filetype=hsaco - -o clusters.hsaco <<'END'
+                define amdgpu_kernel void @clusters(ptr addrspace(1) %out) "amdgpu-cluster-dims"="3,1,1" {
+                  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+                  %cluster = call i32 @llvm.amdgcn.cluster.id.x()
+                  %at = getelementptr i32, ptr addrspace(1) %out, i32 %group
+                  call void @llvm.amdgcn.s.cluster.barrier()
+                  store i32 %cluster, ptr addrspace(1) %at
+                  ret void
+                }
+                END
+                """)).isEmpty();
+        assertThat(run("-mcpu=gfx1250 --check", "clusters 6")).isEqualTo("0 0 0 1 1 1 status 0\n");
+        assertThat(run("-mcpu=gfx1250", "clusters 4"))
+                .contains("cannot be cut into clusters of (3,1,1)")
+                .endsWith("status 1\n");
+    }
+
+    @Test
     void anUnsupportedCallIsNamedOnce() throws Exception {
         assertThat(run("", "unsupported"))
                 .isEqualTo("wavesmith exec: warning: hipIpcGetMemHandle is not supported\nstatus 0\n");
