@@ -27,6 +27,7 @@ final class EnvironmentIntrinsics {
     private static final List<String> GRID_FIELDS = List.of("ngroups.", "global.size.", "local.size.");
     private static final int MODE = 1;
     private static final int TRAP_STATUS = 3;
+    private static final int USER_EXCEPTION_FLAGS = 18;
 
     /** The bits of MODE that count as floating-point modes; gfx9 adds one for the overflow of halves. */
     private static final int FLOAT_MODES = 0x7f3ff;
@@ -72,12 +73,12 @@ final class EnvironmentIntrinsics {
                                 FLOAT_MODES & ~bankBits()
                                         | (in.machine.isAtLeast(Generation.GFX9) ? HALF_OVERFLOW : 0));
                     case "llvm.get.fpenv" ->
-                        build.pack(build.binary(Op.AND, lowBits(MODE, 23), ~bankBits()), lowBits(TRAP_STATUS, 5));
+                        build.pack(build.binary(Op.AND, lowBits(MODE, 23), ~bankBits()), lowBits(exceptionFlags(), 5));
                     case "llvm.get.rounding" -> rounding();
                     case "llvm.set.fpmode" -> setModes(call.argument(0, 1));
                     case "llvm.set.fpenv" -> {
                         setField(MODE, 0, bankBits() == 0 ? 23 : 12, build.low(call.argument(0, 2)));
-                        yield setField(TRAP_STATUS, 0, 5, build.high(call.argument(0, 2)));
+                        yield setField(exceptionFlags(), 0, 5, build.high(call.argument(0, 2)));
                     }
                     case "llvm.set.rounding" -> setRounding(call.argument(0, 1));
                     case "llvm.read_register", "llvm.read_volatile_register" ->
@@ -93,6 +94,11 @@ final class EnvironmentIntrinsics {
                     case "llvm.frameaddress" -> frameAddress(call);
                     default -> gridSize(call);
                 });
+    }
+
+    /** gfx12 has no trap status, although llc 22 names it. */
+    private int exceptionFlags() {
+        return in.machine.isAtLeast(Generation.GFX12) ? USER_EXCEPTION_FLAGS : TRAP_STATUS;
     }
 
     /** The bits of MODE that choose VGPRs, where others enable exceptions. */
