@@ -12,6 +12,7 @@ import dev.wavesmith.codeobject.KernelCodeField;
 import dev.wavesmith.codeobject.KernelDescriptor;
 import dev.wavesmith.codeobject.KernelSettings;
 import dev.wavesmith.isa.Encoding;
+import dev.wavesmith.isa.Feature;
 import dev.wavesmith.isa.Instruction;
 import dev.wavesmith.isa.InstructionSet;
 import dev.wavesmith.isa.Key;
@@ -52,7 +53,7 @@ public final class CodeListing {
     private final byte[] comment = new byte[128];
     private final Map<Integer, List<Section>> relocationTables = new HashMap<>();
     private int labelCount;
-    /** The setting of the last {@code s_set_vgpr_msb}, until control leaves the straight line. */
+    /** The setting of the last {@code s_set_vgpr_msb}, until control leaves the straight line: llvm-objdump's guess. */
     private int vgprBanks;
 
     /** What is known of the section at hand. */
@@ -62,11 +63,21 @@ public final class CodeListing {
         final SectionSymbols symbols;
         final TreeMap<Integer, String> relocations = new TreeMap<>();
         final TreeMap<Integer, String> branchLabels = new TreeMap<>();
+        final @Nullable CertainBanks banks;
 
         Listed(Section section, List<Symbol> members) {
             this.section = section;
             bytes = elf.contents(section);
             symbols = new SectionSymbols(section, members);
+            banks = target.has(Feature.VGPR_BANKS) ? new CertainBanks(instructions, bytes, entries(members)) : null;
+        }
+
+        private int[] entries(List<Symbol> members) {
+            int[] functions = members.stream()
+                    .filter(symbol -> symbol.type() == Elf.STT_FUNC)
+                    .mapToInt(symbol -> (int) (symbol.value() - section.address()))
+                    .toArray();
+            return functions.length > 0 ? functions : new int[] {0};
         }
     }
 
@@ -248,7 +259,8 @@ public final class CodeListing {
         } else if (instruction.opcode().is(Trait.BRANCH)) {
             destination = printBranch(listed, at);
         } else {
-            (vgprBanks == 0 ? instruction : VgprBanks.resolve(instruction, vgprBanks)).printDisassembly(out, null);
+            int setting = listed.banks == null ? 0 : listed.banks.settingAt(at, vgprBanks);
+            (setting == 0 ? instruction : VgprBanks.resolve(instruction, setting)).printDisassembly(out, null);
         }
         if (size != 0 && instruction.opcode().is(Key.S_SET_VGPR_MSB)) {
             vgprBanks = VgprBanks.settingOf(instruction);

@@ -176,7 +176,7 @@ class ObjectCommandsTest {
                 .contains(
                         "v[0:1] /*v[256:257]*/, v[2:3] /*v[258:259]*/, v[4:5] /*v[516:517]*/",
                         "v1 /*v257*/, v2 /*v514*/, s[0:1]",
-                        "v_mov_b32_e32 v1, v2 ");
+                        "v_mov_b32_e32 v1 /*v257*/, v2 /*v258*/");
     }
 
     @ParameterizedTest

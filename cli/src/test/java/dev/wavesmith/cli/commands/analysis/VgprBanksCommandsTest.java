@@ -68,6 +68,30 @@ class VgprBanksCommandsTest {
     }
 
     @Test
+    void objdumpNamesTheBanksOnWhichAllPathsAgree() {
+        String code = KERNEL.replace("  s_endpgm", """
+                  s_cbranch_scc0 other
+                  v_mov_b32 v2, v5
+                  s_set_vgpr_msb 0x341
+                  s_branch .Ljoin
+                other:
+                  v_mov_b32 v3, v6
+                  s_set_vgpr_msb 0x342
+                  s_branch .Ljoin
+                .Ljoin:
+                  v_mov_b32 v4, v7
+                  s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 0x2001
+                  v_mov_b32 v5, v8
+                  s_swap_pc_i64 s[30:31], s[0:1]
+                  v_mov_b32 v6, v9
+                  s_endpgm
+                """);
+        assertThat(run("objdump", "-d", assemble(code, "paths.hsaco")).out())
+                .containsSubsequence(
+                        "v2, v5 /*v773*/", "v3, v6 /*v774*/", "v4 /*v260*/, v7  ", "v5 /*v517*/, v8  ", "v6, v9  ");
+    }
+
+    @Test
     void lintHoldsCommentsAgainstTheSelectedBanks() {
         String move = "v_mov_b32 v4 /*v516*/, v49\n";
         assertThat(Invocation.of("s_set_vgpr_msb 0x80\n" + move, "lint", "-mcpu=gfx1250")
