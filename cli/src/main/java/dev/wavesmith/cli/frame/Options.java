@@ -1,9 +1,12 @@
 package dev.wavesmith.cli.frame;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import joptsimple.OptionException;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;
@@ -76,13 +79,21 @@ public final class Options {
         OptionParser parser = new OptionParser(false);
         Map<OptionSpec<?>, String> names = new HashMap<>();
         Arguments arguments = new Arguments(words);
+        String[] explicit = withExplicitFlags(words);
+        // Telling the parser of every option would take milliseconds of a cold start.
+        Set<String> given = new HashSet<>();
+        for (String word : explicit) {
+            given.add(nameIn(word));
+        }
         for (Option option : declared) {
-            names.put(parser.acceptsAll(option.names).withRequiredArg(), option.names.get(0));
+            if (!Collections.disjoint(given, option.names)) {
+                names.put(parser.acceptsAll(option.names).withRequiredArg(), option.names.get(0));
+            }
             arguments.declare(option.names.get(0));
         }
         OptionSet parsed;
         try {
-            parsed = parser.parse(withExplicitFlags(words));
+            parsed = parser.parse(explicit);
         } catch (OptionException e) {
             throw new CommandException("option '" + dashed(e.options().get(0)) + "' needs a value");
         }
@@ -99,6 +110,15 @@ public final class Options {
         return arguments;
     }
 
+    /** Empty if the word is no option. */
+    private static String nameIn(String word) {
+        if (word.length() < 2 || word.charAt(0) != '-') {
+            return "";
+        }
+        int equals = word.indexOf('=');
+        return word.substring(word.charAt(1) == '-' ? 2 : 1, equals < 0 ? word.length() : equals);
+    }
+
     /** Gives each flag a value, since the parser's own flags can take none and its optional values eat operands. */
     private String[] withExplicitFlags(List<String> words) {
         List<String> result = new ArrayList<>();
@@ -110,7 +130,7 @@ public final class Options {
                 continue;
             }
             int equals = word.indexOf('=');
-            String name = word.substring(word.charAt(1) == '-' ? 2 : 1, equals < 0 ? word.length() : equals);
+            String name = nameIn(word);
             Option option = byName.get(name);
             if (option == null && name.equals("h")) {
                 result.add("--help=true");
