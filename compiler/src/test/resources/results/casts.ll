@@ -12,3 +12,17 @@ define amdgpu_kernel void @local_and_back(ptr addrspace(1) %out, ptr addrspace(1
   store i32 %low, ptr addrspace(1) %out
   ret void
 }
+
+; The callee's high bits hold, though it asks to be inlined in a kernel that states others.
+; CASE high_bits_of_callee: 0x1234 -> 0x1234 0xabcd0000
+define amdgpu_kernel void @high_bits_of_callee(ptr addrspace(1) %out, ptr addrspace(1) %in) "amdgpu-32bit-address-high-bits"="7" {
+  %narrow = load ptr addrspace(6), ptr addrspace(1) %in
+  %wide = call ptr @widened(ptr addrspace(6) %narrow)
+  store ptr %wide, ptr addrspace(1) %out
+  ret void
+}
+
+define internal ptr @widened(ptr addrspace(6) %narrow) alwaysinline "amdgpu-32bit-address-high-bits"="0xabcd0000" {
+  %wide = addrspacecast ptr addrspace(6) %narrow to ptr
+  ret ptr %wide
+}

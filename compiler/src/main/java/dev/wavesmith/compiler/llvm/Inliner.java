@@ -28,6 +28,9 @@ public final class Inliner {
     /** A chain of calls can double the code at each step. Beyond this many values, a function keeps its calls. */
     private static final int LARGEST_CALLER = 1 << 20;
 
+    private static final String HIGH_BITS = "amdgpu-32bit-address-high-bits";
+    private static final String UNSAFE_ATOMICS = "amdgpu-unsafe-fp-atomics";
+
     private Inliner() {}
 
     public static void run(IrModule module) {
@@ -74,6 +77,8 @@ public final class Inliner {
                 || call.attributeList().function().has("noinline")
                 || !call.bundles().isEmpty()
                 || callee.mayContain(IrOpcode.INDIRECTBR)
+                || statesOtherHighBits(callee, caller)
+                || wouldTakeRisks(callee, caller)
                 || caller.valueCount() + callee.valueCount() > LARGEST_CALLER) {
             return false;
         }
@@ -89,6 +94,29 @@ public final class Inliner {
             }
         }
         return true;
+    }
+
+    /** They complete each 32-bit pointer that the function uses. */
+    private static boolean statesOtherHighBits(IrFunction callee, IrFunction caller) {
+        long callers = caller.attributes().integer(HIGH_BITS, 0);
+        return callee.attributes().integer(HIGH_BITS, callers) != callers;
+    }
+
+    /** Whether the callee has a float atomic to which only the caller's attribute would allow an unsafe instruction. */
+    private static boolean wouldTakeRisks(IrFunction callee, IrFunction caller) {
+        if (!"true".equals(caller.attributes().value(UNSAFE_ATOMICS))
+                || "true".equals(callee.attributes().value(UNSAFE_ATOMICS))) {
+            return false;
+        }
+        for (IrBlock block : callee.blocks()) {
+            for (IrInstruction instruction : block) {
+                if (instruction.opcode() == IrOpcode.ATOMICRMW
+                        && instruction.type().scalar().isFloatingPoint()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Replaces a call with its callee's blocks, which must all be reachable. May leave unreachable blocks. */

@@ -16,6 +16,7 @@ import dev.wavesmith.ir.IrVerifier;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shapes that the passes leave. That they keep results is tested on random functions, with the optimiser. */
@@ -171,6 +172,51 @@ class PreparationTest {
         assertThat(result)
                 .contains("alloca i32", "@llvm.memcpy", "phi i32", "define internal void @forever", "@kept")
                 .doesNotContain("@g", "@unused");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 4096, true", "8192, 4096, true", "8192, 0, true", "0x1000, 4096, false", "8192, '', false"})
+    void aCalleeKeepsTheHighAddressBitsThatItStates(String callers, String callees, boolean staysACall) {
+        String name = "\"amdgpu-32bit-address-high-bits\"";
+        String text = """
+                define i32 @f(ptr addrspace(6) %%p) %s {
+                  %%r = call i32 @g(ptr addrspace(6) %%p)
+                  ret i32 %%r
+                }
+                define i32 @g(ptr addrspace(6) %%p) alwaysinline %s {
+                  %%r = load i32, ptr addrspace(6) %%p
+                  ret i32 %%r
+                }
+                """.formatted(stated(name, callers), stated(name, callees));
+        assertThat(afterModulePass(text, Inliner::run).contains("call i32 @g")).isEqualTo(staysACall);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "true, '', fadd, float, true",
+        "true, false, fmax, double, true",
+        "true, true, fadd, float, false",
+        "'', true, fadd, float, false",
+        "true, '', add, i32, false"
+    })
+    void aCalleesAtomicsDoNotTakeItsCallersRisks(
+            String callers, String callees, String operation, String type, boolean staysACall) {
+        String name = "\"amdgpu-unsafe-fp-atomics\"";
+        String text = """
+                define void @f(ptr %%p) %s {
+                  call void @g(ptr %%p)
+                  ret void
+                }
+                define void @g(ptr %%p) alwaysinline %s {
+                  %%old = atomicrmw %s ptr %%p, %s zeroinitializer monotonic
+                  ret void
+                }
+                """.formatted(stated(name, callers), stated(name, callees), operation, type);
+        assertThat(afterModulePass(text, Inliner::run).contains("call void @g")).isEqualTo(staysACall);
+    }
+
+    private static String stated(String attribute, String value) {
+        return value.isEmpty() ? "" : attribute + "=\"" + value + "\"";
     }
 
     @Test
