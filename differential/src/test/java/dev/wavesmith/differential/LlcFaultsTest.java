@@ -76,6 +76,24 @@ class LlcFaultsTest {
                 new Fault("constant-wave-difference", "gfx1250", "i32", 0, 0, "i32", 0xffffff85L, """
                         %r = call i32 @llvm.amdgcn.wave.reduce.sub.i32(i32 123, i32 1)
                         """),
+                // One s_bitcmp0_b32 serves for both "the index is 0" and "it is 1", so 7 replaces both elements.
+                new Fault("shared-bit-test", "gfx1250", "i64", 5, 6, "i64", 1, """
+                        %pair = load <2 x i64>, ptr addrspace(1) %first, align 8
+                        %uniform = extractelement <2 x i64> %pair, i32 1
+                        %index = and i64 %uniform, 1
+                        %changed = insertelement <2 x i64> %pair, i64 7, i64 %index
+                        %low = extractelement <2 x i64> %changed, i32 0
+                        %high = extractelement <2 x i64> %changed, i32 1
+                        %r = sub i64 %low, %high
+                        """),
+                // The clobber sends %a beyond v255. The store's s_set_vgpr_msb rises past the barrier, and past the sum
+                // too.
+                new Fault("early-bank-switch", "gfx1250", "i32", 5, 0, "i32", 1005, """
+                        call void asm sideeffect "", "~{v[0:31]},~{v[32:63]},~{v[64:95]},~{v[96:127]},~{v[128:159]},~{v[160:191]},~{v[192:223]},~{v[224:255]}"()
+                        store i32 %a, ptr addrspace(1) %second
+                        call void @llvm.amdgcn.s.barrier()
+                        %r = add i32 %a, 1000
+                        """),
                 new Fault("misplaced-inreg", "gfx90a", "i32", 1234, 0, "i32", 1234, """
                         %r = call i32 @identity(i32 inreg 1234)
                         """));
@@ -90,7 +108,7 @@ class LlcFaultsTest {
                 define hidden i32 @identity(i32 inreg %x) noinline {
                   ret i32 %x
                 }
-                define amdgpu_kernel void @k(ptr addrspace(1) %first) {
+                define amdgpu_kernel void @k(ptr addrspace(1) %first) "amdgpu-flat-work-group-size"="1,64" {
                   %item = call i32 @llvm.amdgcn.workitem.id.x()
                   %p = getelementptr [3 x i64], ptr addrspace(1) %first, i32 %item
                   %second = getelementptr i64, ptr addrspace(1) %p, i32 1
