@@ -44,6 +44,10 @@ class LlcFaultsTest {
                         %old = atomicrmw fadd ptr addrspace(1) %p, bfloat %b monotonic
                         %r = load volatile bfloat, ptr addrspace(1) %p
                         """),
+                // 1.0625 squared lies halfway between two bfloats, and 2^-40 more is lost in a float.
+                new Fault("twice-rounded-bfloat-fma", "gfx1100", "bfloat", 0x3f88, 0x2b80, "bfloat", 0x3f91, """
+                        %r = call bfloat @llvm.fma.bf16(bfloat %a, bfloat %a, bfloat %b)
+                        """),
                 new Fault("negative-powi", "gfx942", "i32", 0xbf800000L, 2, "float", 0x3f800000, """
                         %base = bitcast i32 %a to float
                         %r = call float @llvm.powi.f32.i32(float %base, i32 %b)

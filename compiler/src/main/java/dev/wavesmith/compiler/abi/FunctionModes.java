@@ -185,6 +185,11 @@ public final class FunctionModes {
         return wished <= 0 ? budget : Math.min(budget, wished);
     }
 
+    /** The most VGPRs, and the most AGPRs, for a function that has to have both. */
+    public int budgetOfEachKind() {
+        return wishedVgprs > 0 ? wishedVgprs : Integer.MAX_VALUE;
+    }
+
     /** The most SGPRs, the special ones included, that its attributes wish for. */
     public int scalarRegisterBudget(Target target) {
         return Math.min(wishedSgprs > 0 ? wishedSgprs : Integer.MAX_VALUE, Occupancy.mostSgprs(target, fewestWaves));

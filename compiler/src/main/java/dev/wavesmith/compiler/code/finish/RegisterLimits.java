@@ -52,7 +52,8 @@ public final class RegisterLimits {
     }
 
     public int vectorBudget() {
-        return Math.min(budget, Operands.vgprLimit(machine.target()) - Operands.VGPR0);
+        int most = Math.min(budget, Operands.vgprLimit(machine.target()) - Operands.VGPR0);
+        return procedure.needsAccumulators ? Math.min(most, signature.modes().budgetOfEachKind()) : most;
     }
 
     /** The AGPRs that cost nothing. A callee could overwrite them, and a caller may have been promised that there are none. */
