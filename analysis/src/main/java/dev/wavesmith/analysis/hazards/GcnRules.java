@@ -51,7 +51,7 @@ final class GcnRules implements PairRules {
     public int reach(int index) {
         if (code.is(index, Facts.VALU)) {
             if (code.is(index, Facts.MATRIX)) {
-                return MatrixRules.LONGEST;
+                return matrix.reach(index);
             }
             if (code.is(index, Facts.WRITES_SCALAR)) {
                 return 5;

@@ -13,7 +13,6 @@ import dev.wavesmith.isa.Role;
 
 /** The wait states around CDNA's matrix core. Most grow with the passes that an instruction takes. */
 final class MatrixRules {
-    static final int LONGEST = 20;
     /** What, right before a memory instruction, can keep the result before it from reaching that instruction. */
     static final long BLOCKS_FORWARDING = Facts.DGEMM | Facts.ACCUMULATOR_READ | Facts.ACCUMULATOR_WRITE;
 
@@ -39,6 +38,11 @@ final class MatrixRules {
         cdna3 = code.target().has(Feature.GFX940_INSTS);
         cdna4 = code.target().has(Feature.GFX950_HAZARDS);
         onlyCdna4 = code.target().has(Feature.GFX950_INSTS);
+    }
+
+    /** No rule asks for more wait states than this after a matrix instruction. */
+    int reach(int index) {
+        return code.is(index, Facts.DGEMM) ? 19 : passes(index) + 4;
     }
 
     /** The first instruction is a vector one. */

@@ -202,15 +202,21 @@ public final class DualIssue {
 
     /** Tries each half with its sources either way round. */
     private @Nullable Instruction pair(Instruction x, Instruction y, int place) {
-        for (int swaps = 0; swaps < 4 && x.opcode().in(Encoding.VOPD_X) != null; swaps++) {
+        if (x.opcode().in(Encoding.VOPD_X) == null) {
+            return null;
+        }
+        // Swapping both halves puts the same sources side by side as swapping neither.
+        boolean sharesAlike = canShare(x, y, false, place);
+        boolean sharesCrossed = canShare(x, y, true, place);
+        for (int swaps = 0; swaps < 4; swaps++) {
             boolean swapsX = swaps >= 2;
             boolean swapsY = swaps % 2 != 0;
+            if (!(swapsX == swapsY ? sharesAlike : sharesCrossed)) {
+                continue;
+            }
             Opcode opcodeX = half(x, swapsX, Encoding.VOPD_X);
             Opcode opcodeY = half(y, swapsY, Encoding.VOPD_Y);
-            if (opcodeX != null
-                    && opcodeY != null
-                    && canShare(source(x, swapsX), source(y, swapsY), place)
-                    && canShare(source(x, !swapsX), source(y, !swapsY), place)) {
+            if (opcodeX != null && opcodeY != null) {
                 Instruction pair = as(x, opcodeX, swapsX).pairWith(as(y, opcodeY, swapsY));
                 return pair.check() == null && !(mindsDpp && readsDppResult(pair, place)) ? pair : null;
             }
@@ -235,6 +241,11 @@ public final class DualIssue {
     private static Instruction as(Instruction instruction, Opcode half, boolean swaps) {
         Instruction copy = instruction.copy().setOpcode(half);
         return swaps ? copy.set(Role.SRC0, source(instruction, true)).set(Role.SRC1, source(instruction, false)) : copy;
+    }
+
+    private boolean canShare(Instruction x, Instruction y, boolean isCrossed, int place) {
+        return canShare(source(x, false), source(y, isCrossed), place)
+                && canShare(source(x, true), source(y, !isCrossed), place);
     }
 
     /** Whether two operands can have the same source position. Each of the four banks has one port for it. */

@@ -18,12 +18,13 @@ final class Footprint {
 
     void add(RegisterList list) {
         for (int i = 0; i < list.size(); i++) {
-            for (int operand = list.first(i); operand < list.first(i) + list.dwords(i); operand++) {
+            for (int operand = list.first(i), end = operand + list.dwords(i), count; operand < end; operand += count) {
                 int word = Operands.isVgpr(operand) ? wordOf(operand) : 0;
-                long bit = 1L << (word == 0 ? scalarBit(operand) : operand);
+                count = word == 0 ? 1 : Math.min(end - operand, Long.SIZE - (operand & Long.SIZE - 1));
+                long run = -1L >>> -count << (word == 0 ? scalarBit(operand) : operand);
                 reach(word + 2);
-                bits[word] |= list.isRead(i) ? bit : 0;
-                bits[word + 1] |= list.isWritten(i) ? bit : 0;
+                bits[word] |= list.isRead(i) ? run : 0;
+                bits[word + 1] |= list.isWritten(i) ? run : 0;
             }
         }
     }

@@ -34,6 +34,8 @@ public final class Usage {
     /** The operand codes of the registers that a call to it may change. */
     public final BitSet clobbers = new BitSet(Operands.LIMIT);
 
+    private final BitSet written = new BitSet(Operands.LIMIT);
+
     /** Counts the registers of the final code. */
     public void measure(Listing listing, Machine machine) {
         RegisterList list = new RegisterList();
@@ -51,6 +53,11 @@ public final class Usage {
             }
         }
         vgprs += vgprs % 8 == 0 && highestShiftAmount == Operands.VGPR0 + vgprs - 1 ? 1 : 0;
+        for (int operand = written.nextSetBit(0); operand >= 0; operand = written.nextSetBit(operand + 1)) {
+            if (!CallConvention.isPreserved(operand)) {
+                clobbers.set(operand);
+            }
+        }
         clobbers.set(CallConvention.RETURN_ADDRESS, CallConvention.RETURN_ADDRESS + 2);
     }
 
@@ -77,10 +84,8 @@ public final class Usage {
         } else {
             usesVcc |= first == Operands.VCC || first == Operands.VCC_HI;
         }
-        for (int operand = first; isWritten && operand < first + dwords; operand++) {
-            if (!CallConvention.isPreserved(operand)) {
-                clobbers.set(operand);
-            }
+        if (isWritten) {
+            written.set(first, first + dwords);
         }
     }
 

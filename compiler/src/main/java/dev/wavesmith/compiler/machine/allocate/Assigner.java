@@ -61,12 +61,15 @@ final class Assigner {
         }
     }
 
-    /** Returns one more than the highest register number that it took. It goes past the file's end if it must. */
-    int run(int[] order) {
-        return run(order, null);
+    /**
+     * Returns one more than the highest register number that it took. It goes past the file's end if it must, and leaves
+     * the rest without places once it has taken {@code tooMany}.
+     */
+    int run(int[] order, int tooMany) {
+        return run(order, tooMany, null);
     }
 
-    int run(int[] order, @Nullable BankChoice choice) {
+    int run(int[] order, int tooMany, @Nullable BankChoice choice) {
         clear();
         for (Group group : groups) {
             for (int member = 0; member < group.members.size(); member++) {
@@ -91,6 +94,9 @@ final class Assigner {
                     return usable.length;
                 }
                 end = Math.max(end, number + group.width());
+                if (end >= tooMany) {
+                    return end;
+                }
                 inRegisters.take(group, number);
                 place(group, number);
                 if (choice != null) {

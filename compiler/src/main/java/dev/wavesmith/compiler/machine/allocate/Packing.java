@@ -79,7 +79,7 @@ final class Packing {
         order = BankChoice.reorder(uses, groups, order, kept);
         for (int round = 0; round < MOST_ROUNDS; round++) {
             BankChoice choice = new BankChoice(uses, groups, limit);
-            int spread = assigner.run(order, choice);
+            int spread = assigner.run(order, Integer.MAX_VALUE, choice);
             if (spread <= limit) {
                 if (uses.switches(choice.banks) < fewest) {
                     return;
@@ -125,7 +125,7 @@ final class Packing {
     }
 
     private int search() {
-        int fewest = assigner.run(widestFirst());
+        int fewest = assigner.run(widestFirst(), Integer.MAX_VALUE);
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
         }
@@ -140,7 +140,7 @@ final class Packing {
         int[] best = registers.locations();
         int previous = 0;
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
-            int needed = assigner.run(largestFirst(sizes));
+            int needed = assigner.run(largestFirst(sizes), Math.max(fewest, wanted + HOPELESS + 1));
             if (needed < fewest) {
                 fewest = needed;
                 best = registers.locations();
