@@ -47,7 +47,12 @@ public final class Allocator {
             packing.commit();
         }
         int excess = taken - file.usable().length();
-        int slack = excess > 0 && !mustSpill(procedure, file, ranges, 0) ? moreSlack(0, file, ranges, excess) : 0;
+        int slack = 0;
+        if (excess > 0) {
+            // Spilling leaves about as many gaps as there are now.
+            int gaps = Math.min(Math.max(0, taken - ranges.mostLive), mostSlackAtOnce(file));
+            slack = mustSpill(procedure, file, ranges, 0) ? gaps : moreSlack(0, file, ranges, excess);
+        }
         return new Attempt(fits, taken, ranges.mostLive, slack);
     }
 
@@ -66,7 +71,6 @@ public final class Allocator {
         Checkpoint unspilled = null;
         LoopBorders borders = null;
         while (true) {
-
             LiveRanges ranges = new LiveRanges(procedure, bank, liveness);
             file = ranges.hasSlots ? file.withoutTemporaries() : file;
             if (mustSpill(procedure, file, ranges, slack)) {
@@ -107,8 +111,11 @@ public final class Allocator {
 
     private static int moreSlack(int slack, RegisterFile file, LiveRanges ranges, int excess) {
         int unused = file.usable().cardinality() - ranges.mostLive;
-        return Math.max(
-                slack + 2 + slack / 2, unused + Math.min(excess, file.usable().cardinality() / 16));
+        return Math.max(slack + 2 + slack / 2, unused + Math.min(excess, mostSlackAtOnce(file)));
+    }
+
+    private static int mostSlackAtOnce(RegisterFile file) {
+        return file.usable().cardinality() / 16;
     }
 
     private static int preservedByCalls(RegisterFile file, LiveRanges ranges) {
