@@ -44,6 +44,7 @@ class LauncherTest {
 
     private Path folder;
     private Path jar;
+    private String javaOptions = "";
 
     @BeforeEach
     void layOutCheckout() throws IOException {
@@ -74,6 +75,7 @@ class LauncherTest {
         builder.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
         builder.environment().put("LOG", folder.resolve("log").toString());
         builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+        builder.environment().put("WAVESMITH_JAVA_OPTS", javaOptions);
         return builder.start();
     }
 
@@ -218,5 +220,17 @@ class LauncherTest {
         assertThat(folder.resolve("log.options")).content().contains("UseSerialGC");
         finish(start("mc", "small.bc"));
         assertThat(folder.resolve("log.options")).content().contains("UseG1GC");
+    }
+
+    @Test
+    void leavesOutTheOptionsThatWouldClashWithTheUsers() throws Exception {
+        finish(start("llc", "kernel.ll"));
+        assertThat(folder.resolve("log.options")).content().contains("UseG1GC", "CICompilerCount");
+        javaOptions = "-XX:+UseParallelGC -XX:TieredStopAtLevel=4";
+        finish(start("llc", "kernel.ll"));
+        assertThat(folder.resolve("log.options"))
+                .content()
+                .contains(javaOptions)
+                .doesNotContain("UseG1GC", "CICompilerCount");
     }
 }

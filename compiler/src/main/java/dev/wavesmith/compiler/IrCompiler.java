@@ -35,6 +35,7 @@ public final class IrCompiler {
         Intrinsic.of("llvm.fma");
         Key.S_NOP.text();
         NamedFeature.find("cumode");
+        StatedSettings.knowsAttribute("naked");
     }
 
     /** Throws {@link dev.wavesmith.base.InputException} if the IR is malformed or uses something unsupported. */

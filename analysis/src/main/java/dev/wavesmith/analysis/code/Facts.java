@@ -15,7 +15,7 @@ import dev.wavesmith.isa.Unit;
 import dev.wavesmith.isa.ValueType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /** What the rules ask about an instruction, as the bits of one {@code long}. */
 public final class Facts {
@@ -126,12 +126,12 @@ public final class Facts {
     private static final Map<InstructionSet, Facts> TABLES = new ConcurrentHashMap<>();
 
     private final Target target;
-    /** By opcode id, worked out on first use. Every opcode has a unit, so 0 means not yet. */
-    private final AtomicLongArray known;
+    /** By opcode id, worked out on first use. Threads can share a box without a lock, and atomics are slow to start. */
+    private final @Nullable Long[] known;
 
     private Facts(InstructionSet set) {
         target = set.target();
-        known = new AtomicLongArray(set.size());
+        known = new Long[set.size()];
     }
 
     public static Facts of(InstructionSet set) {
@@ -144,13 +144,14 @@ public final class Facts {
     }
 
     public long get(Opcode opcode) {
-        long facts = known.get(opcode.id());
-        if (facts == 0) {
-            facts = ofEncoding(opcode) | ofTraits(opcode) | ofScalarKey(opcode.key()) | ofVectorKey(opcode.key());
-            if (readsM0Early(opcode)) {
-                facts |= EARLY_M0;
-            }
-            known.set(opcode.id(), facts);
+        Long facts = known[opcode.id()];
+        if (facts == null) {
+            facts = ofEncoding(opcode)
+                    | ofTraits(opcode)
+                    | ofScalarKey(opcode.key())
+                    | ofVectorKey(opcode.key())
+                    | (readsM0Early(opcode) ? EARLY_M0 : 0);
+            known[opcode.id()] = facts;
         }
         return facts;
     }

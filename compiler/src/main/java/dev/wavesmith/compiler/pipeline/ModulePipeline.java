@@ -38,7 +38,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /**
  * Compiles a module. All functions are prepared as IR first, since what they refer to decides the layout of LDS and
@@ -63,7 +63,7 @@ public final class ModulePipeline {
     private final Map<FunctionUse, FunctionModes> modes = new HashMap<>();
 
     /** Each holds working arrays for one thread at a time. */
-    private final Queue<LatePasses> idleLatePasses = new ConcurrentLinkedQueue<>();
+    private final Queue<LatePasses> idleLatePasses = new LinkedBlockingQueue<>();
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {
         this.module = module;

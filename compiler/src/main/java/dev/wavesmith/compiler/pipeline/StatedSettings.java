@@ -49,7 +49,7 @@ public final class StatedSettings {
     }
 
     /** Whether the table of function attributes has a verdict on this one. */
-    static boolean knowsAttribute(String name) {
+    public static boolean knowsAttribute(String name) {
         return VERDICTS.containsKey(name);
     }
 
