@@ -40,9 +40,9 @@ final class MatrixRules {
         onlyCdna4 = code.target().has(Feature.GFX950_INSTS);
     }
 
-    /** No rule asks for more wait states than this after a matrix instruction. */
+    /** Until anything may use a matrix instruction's result. No rule asks for more wait states. */
     int reach(int index) {
-        return code.is(index, Facts.DGEMM) ? 19 : passes(index) + 4;
+        return Math.max(resultLatency(index), memoryLatency(index));
     }
 
     /** The first instruction is a vector one. */
@@ -51,8 +51,7 @@ final class MatrixRules {
             checkAfterOrdinary(first, second);
         } else if (code.is(second, Facts.CALL | Facts.RETURN)) {
             // The other side of a call cannot see this instruction.
-            int latency = Math.max(resultLatency(first), memoryLatency(first));
-            shortfall.require(code.linting() ? 0 : latency - JUMP_WAIT_STATES, Rule.MATRIX_RESULT);
+            shortfall.require(code.linting() ? 0 : reach(first) - JUMP_WAIT_STATES, Rule.MATRIX_RESULT);
         } else if (!cdna2) {
             checkOnCdna1(first, second);
         } else if (code.is(second, Facts.MATRIX)) {

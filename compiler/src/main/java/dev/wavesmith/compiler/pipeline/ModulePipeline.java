@@ -62,7 +62,7 @@ public final class ModulePipeline {
 
     private final Map<FunctionUse, FunctionModes> modes = new HashMap<>();
 
-    /** Each holds working arrays for one thread at a time. */
+    /** Each holds working arrays for one thread at a time. A lock-free queue would be slower to start. */
     private final Queue<LatePasses> idleLatePasses = new LinkedBlockingQueue<>();
 
     private ModulePipeline(IrModule module, Target target, Platform platform, CompileOptions options) {

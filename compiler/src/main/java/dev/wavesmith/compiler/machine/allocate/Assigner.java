@@ -65,10 +65,6 @@ final class Assigner {
      * Returns one more than the highest register number that it took. It goes past the file's end if it must, and leaves
      * the rest without places once it has taken {@code tooMany}.
      */
-    int run(int[] order, int tooMany) {
-        return run(order, tooMany, null);
-    }
-
     int run(int[] order, int tooMany, @Nullable BankChoice choice) {
         clear();
         for (Group group : groups) {

@@ -125,7 +125,7 @@ final class Packing {
     }
 
     private int search() {
-        int fewest = assigner.run(widestFirst(), Integer.MAX_VALUE);
+        int fewest = assigner.run(widestFirst(), Integer.MAX_VALUE, null);
         if (fewest <= wanted || ranges.mostLive > wanted) {
             return fewest;
         }
@@ -140,7 +140,8 @@ final class Packing {
         int[] best = registers.locations();
         int previous = 0;
         for (int round = 0; round < MOST_ROUNDS && fewest > wanted; round++) {
-            int needed = assigner.run(largestFirst(sizes), Math.max(fewest, wanted + HOPELESS + 1));
+            // An order that is hopeless, and no better than the best, need not be finished.
+            int needed = assigner.run(largestFirst(sizes), Math.max(fewest, wanted + HOPELESS + 1), null);
             if (needed < fewest) {
                 fewest = needed;
                 best = registers.locations();
